@@ -44,7 +44,7 @@ def test_an_installed_server_has_all_that_the_checkout_has(source, tmp_path, mon
     venv, pins = tmp_path / "venv", CHECKOUT / "requirements.txt"
     run(sys.executable, "-m", "venv", venv)
     run(venv / "bin/pip", "install", "--quiet", "-c", pins, source(tmp_path / "dist"))
-    assert list(venv.glob("lib/*/site-packages/hexmarch/formats/pictures/font/*.ttf"))
+    assert list(venv.glob("lib/*/site-packages/hexmarch/pictures/font/*.ttf"))
 
     # With no setting, the database is made in the user's data folder.
     server = Server(tmp_path, HEXMARCH_DATABASE_URL="", XDG_DATA_HOME=str(tmp_path / "data"))

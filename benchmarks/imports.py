@@ -10,8 +10,8 @@ from openpyxl import Workbook
 
 from hexmarch import limits
 from hexmarch.atlas.grid import hex_id
-from hexmarch.formats.maps.importing import MapOptions, import_map
-from hexmarch.formats.tables.importing import TableOptions, import_tables
+from hexmarch.imports.maps.importing import MapOptions, import_map
+from hexmarch.imports.tables.importing import TableOptions, import_tables
 from hexmarch.rules.rulebook import DEFAULT_RULESET, Rulebook
 
 RULES = Rulebook().resolve(DEFAULT_RULESET)

@@ -16,11 +16,11 @@ from hexmarch.api.answer import Answer
 from hexmarch.api.bodies import declared_length, read_body
 from hexmarch.api.call import Call
 from hexmarch.api.desk import Desk
+from hexmarch.api.http.markup import with_discord_summaries
 from hexmarch.api.operation import OPERATIONS, Operation, Overrun, wants_discord
 from hexmarch.api.problems import problem
 from hexmarch.api.sittings import require_token
 from hexmarch.errors import Refusal
-from hexmarch.formats.chat import with_discord_summaries
 from hexmarch.settings import Settings
 
 EXPOSED_HEADERS = ("ETag", "Location", "Retry-After", "Idempotent-Replayed")

@@ -14,10 +14,10 @@ from hexmarch.api.routes.questions import RolledResolution, Seeded, dice_for, sh
 from hexmarch.atlas.rolling import TableSet
 from hexmarch.atlas.tables import Tables, Total
 from hexmarch.fields import Name
-from hexmarch.formats.maps import importing as map_files
-from hexmarch.formats.maps.importing import ImportedMap, MapOptions
-from hexmarch.formats.tables import importing as table_files
-from hexmarch.formats.tables.importing import ImportedTables, TableOptions
+from hexmarch.imports.maps import importing as map_files
+from hexmarch.imports.maps.importing import ImportedMap, MapOptions
+from hexmarch.imports.tables import importing as table_files
+from hexmarch.imports.tables.importing import ImportedTables, TableOptions
 from hexmarch.rules.rulebook import DEFAULT_RULESET
 
 TAG = "Imports"

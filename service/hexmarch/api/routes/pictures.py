@@ -12,10 +12,10 @@ from hexmarch.api.call import Call
 from hexmarch.api.operation import F, operation
 from hexmarch.api.sittings import SESSION, read_here
 from hexmarch.fields import INPUT
-from hexmarch.formats.pictures.png import draw_png
-from hexmarch.formats.pictures.sessions import players_sketch, referee_sketch
-from hexmarch.formats.pictures.sketch import Sketch
-from hexmarch.formats.pictures.svg import draw_svg
+from hexmarch.pictures.drawing import draw_svg
+from hexmarch.pictures.png import draw_png
+from hexmarch.pictures.sessions import players_sketch, referee_sketch
+from hexmarch.pictures.sketch import Sketch
 from hexmarch.store.codec import Audience
 
 _HEADERS = [(b"cache-control", b"no-store"), (b"content-security-policy", b"default-src 'none'")]

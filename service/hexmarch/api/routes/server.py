@@ -67,5 +67,5 @@ def get_example_map() -> Answer:
 @operation("GET", "/page/font.ttf", TAG, response_model=None, include_in_schema=False)
 def get_font() -> Answer:
     """The face that the pictures' labels are measured for."""
-    font = files("hexmarch.formats.pictures") / "font" / "Vollkorn-Medium.ttf"
+    font = files("hexmarch.pictures") / "font" / "Vollkorn-Medium.ttf"
     return Answer(font.read_bytes(), 200, b"font/ttf", [(b"cache-control", b"max-age=86400")])

@@ -11,12 +11,12 @@ from pydantic import Field
 from hexmarch import limits
 from hexmarch.api.answer import Answer
 from hexmarch.api.call import Call
+from hexmarch.api.http.markup import with_discord_summaries
 from hexmarch.api.operation import operation, wants_discord
 from hexmarch.api.sittings import SESSION, read, require_token
 from hexmarch.errors import Invalid
 from hexmarch.expedition.report import PlayerEvent, RefereeEvent
 from hexmarch.fields import Input, Output
-from hexmarch.formats.chat import with_discord_summaries
 from hexmarch.store.codec import Audience
 from hexmarch.store.feeds import Listener
 from hexmarch.store.logs import last_number, read_log

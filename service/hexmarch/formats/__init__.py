@@ -1,1 +1,0 @@
-"""Files in, pictures and chat text out."""

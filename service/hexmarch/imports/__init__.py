@@ -1,0 +1,1 @@
+"""Readers for the map and table files that referees have."""

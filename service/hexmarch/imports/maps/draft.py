@@ -1,0 +1,132 @@
+"""A map being gathered from a file, which may speak of one hex many times."""
+
+from collections import Counter
+from dataclasses import dataclass, field
+
+from hexmarch import limits
+from hexmarch.atlas.grid import Layout, hex_id
+from hexmarch.atlas.maps import Feature, Hex, Map, Route
+from hexmarch.errors import Invalid
+from hexmarch.imports.maps.terrain_words import BLANK, Reading, TerrainWords
+from hexmarch.imports.report import ImportReport
+from hexmarch.imports.text import one_line, quoted
+from hexmarch.travel.words import counted
+
+
+@dataclass(slots=True)
+class HexDraft:
+    id: str
+    reading: Reading | None = None
+    name: str | None = None
+    region: str | None = None
+    settlement: bool = False
+    # Dictionaries keep the order and drop the repeats.
+    notes: dict[str, None] = field(default_factory=dict)
+    features: dict[Feature, None] = field(default_factory=dict)
+
+
+class MapDraft:
+    def __init__(self, words: TerrainWords, report: ImportReport) -> None:
+        self.words = words
+        self.report = report
+        self.hexes: dict[str, HexDraft] = {}
+        self.routes: list[Route] = []
+        self.guessed: dict[str, str] = {}
+        self.unknown: Counter[str] = Counter()
+        self._blank = 0
+
+    def hex(self, col: int, row: int, where: str) -> HexDraft:
+        id = checked_id(col, row, where)
+        if id not in self.hexes:
+            if len(self.hexes) == limits.MAP_HEXES:
+                raise Invalid(f"{where}: a map has at most {limits.MAP_HEXES:,} hexes.")
+            self.hexes[id] = HexDraft(id)
+        return self.hexes[id]
+
+    def cover(self, hex: HexDraft, written: str, where: str) -> None:
+        """Give a hex its terrain. The first that can be understood stays."""
+        new, old = self.words.read(written), hex.reading
+        if old is None or (new.terrain and not old.terrain):
+            hex.reading = new
+        elif new.terrain != old.terrain:
+            self.report.warn(
+                "hexes with two terrains",
+                f"{where}: {hex.id} is both {quoted(old.words)} and {quoted(new.words)}. "
+                "The first was kept.",
+            )
+
+    def name(self, hex: HexDraft, written: str, where: str) -> None:
+        """Name a hex. A second name is a second thing in it."""
+        name = self.as_name(written, where)
+        if hex.name is None:
+            hex.name = name or None
+        elif name.lower() != hex.name.lower():
+            self.place(hex, name, where)
+
+    def place(self, hex: HexDraft, written: str, where: str, hidden: bool = False) -> None:
+        if not (name := self.as_name(written, where)):
+            return
+        hex.features[Feature(name=name, hidden=hidden)] = None
+        if len(hex.features) > limits.HEX_FEATURES:
+            hex.features.popitem()
+            self.report.warn(
+                "features past the limit",
+                f"{where}: {quoted(name)} was skipped. A hex holds {limits.HEX_FEATURES} features.",
+            )
+
+    def as_name(self, written: str, where: str) -> str:
+        return self.report.fit(one_line(written), limits.NAME_LENGTH, where)
+
+    def final_terrain(self, reading: Reading | None) -> str | None:
+        """The terrain of one finished hex, counted for the report."""
+        if reading is None:
+            reading = self.words.read(BLANK)
+            self._blank += reading.terrain is None
+        elif reading.terrain is None:
+            self.unknown[reading.words] += 1
+        if reading.terrain and reading.guessed:
+            self.guessed[reading.words] = reading.terrain
+        return reading.terrain
+
+    def finish(self, layout: Layout) -> Map:
+        hexes = {id: self._finished(hex) for id, hex in self.hexes.items()}
+        return Map(layout=layout, hexes=hexes, routes=self.routes)
+
+    def report_terrain(self) -> None:
+        warn = self.report.warn
+        for words, terrain in self.guessed.items():
+            warn("guesses, all in guessed_terrain", f"Read {quoted(words)} as {terrain}.")
+        for words, count in self.unknown.most_common():
+            warn(
+                "unknown terrains, all in unknown_terrain",
+                f"Unknown terrain {quoted(words)} was left null in "
+                f"{counted(count, 'hex', 'hexes')}. Say what it is with terrain={words}=<terrain>.",
+            )
+        if self._blank:
+            warn(
+                "hexes with no terrain",
+                f"The file gives no terrain for {counted(self._blank, 'hex', 'hexes')}. "
+                f"Give one with terrain={BLANK}=<terrain>.",
+            )
+        for words in self.words.unused:
+            warn("unused meanings", f"No hex took its terrain from your word {quoted(words)}.")
+
+    def _finished(self, hex: HexDraft) -> Hex:
+        notes = self.report.fit("\n\n".join(hex.notes), limits.TEXT_LENGTH, f"Hex {hex.id}")
+        return Hex(
+            terrain=self.final_terrain(hex.reading),
+            name=hex.name,
+            notes=notes or None,
+            features=tuple(hex.features),
+            region=hex.region,
+            settlement=hex.settlement,
+        )
+
+
+def checked_id(col: int, row: int, where: str) -> str:
+    if max(abs(col), abs(row)) > limits.COORDINATE:
+        raise Invalid(
+            f"{where}: {col}.{row} is off the grid. "
+            f"Columns and rows run from -{limits.COORDINATE} to {limits.COORDINATE}."
+        )
+    return hex_id(col, row)

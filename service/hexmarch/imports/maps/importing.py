@@ -1,0 +1,101 @@
+"""A map from a file in any of the formats that referees have."""
+
+from pydantic import BaseModel, ConfigDict
+from pydantic_core import to_json
+
+from hexmarch.atlas.maps import Map
+from hexmarch.errors import Invalid
+from hexmarch.imports.maps.draft import MapDraft
+from hexmarch.imports.maps.hex_key import read_hex_key
+from hexmarch.imports.maps.options import MapFormat, MapOptions
+from hexmarch.imports.maps.own_json import read_own_json
+from hexmarch.imports.maps.terrain_words import TerrainWords
+from hexmarch.imports.maps.text_mapper import read_text_mapper
+from hexmarch.imports.maps.text_mapper_lines import is_text_mapper
+from hexmarch.imports.maps.worldographer import read_worldographer
+from hexmarch.imports.packed import GZIP, ZIP
+from hexmarch.imports.report import ImportReport
+from hexmarch.imports.sheets import read_delimited
+from hexmarch.imports.text import check_size, decode, located
+from hexmarch.imports.workbooks import read_workbook
+from hexmarch.rules.ruleset import Ruleset
+
+__all__ = ["ImportedMap", "MapOptions", "import_map"]
+
+_FORMATS_BY_OPTION = {
+    "columns": ("csv", "xlsx"),
+    "sheet": ("xlsx", "text_mapper"),
+    "level": ("text_mapper",),
+    "route": ("text_mapper",),
+}
+
+
+class ImportedMap(BaseModel):
+    """A map that a session takes as it is, and what was guessed or skipped to make it."""
+
+    model_config = ConfigDict(use_attribute_docstrings=True, defer_build=True)
+
+    map: Map
+    format: MapFormat
+    warnings: list[str]
+    guessed_terrain: dict[str, str]
+    """The file's words, and the terrain that each was taken for."""
+    unknown_terrain: dict[str, int]
+    """Words that were not understood, and how many hexes each left with a null terrain."""
+
+    def to_json(self) -> bytes:
+        return to_json({"map": self.map.in_brief(), **self.model_dump(exclude={"map"})})
+
+
+def import_map(data: bytes, rules: Ruleset, options: MapOptions) -> ImportedMap:
+    """Read a map file, or raise a Refusal that says where it is wrong. Nothing else is opened."""
+    check_size(data)
+    report = ImportReport()
+    draft = MapDraft(TerrainWords(rules, options.terrain), report)
+    format = options.format or _recognise(data, options)
+    map = _read(data, format, options, draft)
+    if options.default_terrain:
+        terrain = rules.ground(options.default_terrain, "/default_terrain").terrain
+        map = map.model_copy(update={"default_terrain": terrain})
+    try:
+        map.check(rules, pointer="")
+    except Invalid as error:
+        raise located(error) from None
+    draft.report_terrain()
+    for option, formats in _FORMATS_BY_OPTION.items():
+        if getattr(options, option) and format not in formats:
+            report.warn("unused options", f"The option {option} does not apply to {format}.")
+    return ImportedMap(
+        map=map,
+        format=format,
+        warnings=report.warnings,
+        guessed_terrain=draft.guessed,
+        unknown_terrain=dict(draft.unknown.most_common()),
+    )
+
+
+def _recognise(data: bytes, options: MapOptions) -> MapFormat:
+    if data.startswith(ZIP):
+        return "xlsx"
+    if data.startswith(GZIP):
+        return "worldographer"
+    text = decode(data).lstrip()
+    if text.startswith(("<?xml", "<map", "<!DOCTYPE map")):
+        return "worldographer"
+    if text.startswith("{"):
+        return "hexmarch"
+    return "text_mapper" if not options.columns and is_text_mapper(text) else "csv"
+
+
+def _read(data: bytes, format: MapFormat, options: MapOptions, draft: MapDraft) -> Map:
+    match format:
+        case "text_mapper":
+            return read_text_mapper(decode(data), options, draft)
+        case "csv":
+            return read_hex_key([read_delimited(decode(data))], options, draft)
+        case "xlsx":
+            return read_hex_key(read_workbook(data, options.sheet, draft.report), options, draft)
+        case "worldographer":
+            return read_worldographer(data, options, draft)
+        case "hexmarch":
+            return read_own_json(decode(data), options, draft)

@@ -1,0 +1,178 @@
+"""Which column of a hex key holds what."""
+
+import re
+from collections import Counter
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from hexmarch.errors import Invalid, unknown
+from hexmarch.imports.maps.key_ids import column_number, looks_like_id
+from hexmarch.imports.maps.options import pairs
+from hexmarch.imports.maps.terrain_words import TerrainWords, words_of
+from hexmarch.imports.sheets import Line, Sheet
+from hexmarch.imports.text import quoted
+
+# The headings of each role, with no spaces or marks. Where a sheet has two, the earlier wins.
+_HEADINGS = {
+    "hex": "hex hexkey hexid hexnumber hexno hexnum hexnr hexcode hexref hexes hexagon "
+    "hexcoordinates hexcoords coordinates coordinate coords coord key id ref",
+    "x": "x xindex xcoord xcoordinate hexx col column",
+    "y": "y yindex ycoord ycoordinate hexy row",
+    "terrain": "terrain terraintype terrains primaryterrain mainterrain hexterrain biome "
+    "landscape hextype environment type",
+    "name": "name hexname placename locationname title label place location",
+    "settlement": "settlement settlements settlementname town",
+    "feature": "feature features landmark landmarks site poi pointofinterest pointsofinterest",
+    "region": "region regionname area zone",
+    "notes": "notes note description descriptions desc details contents text summary gmnotes "
+    "dmnotes refereenotes secret secrets hidden",
+}
+_ROLES = {
+    heading: (role, rank)
+    for role, headings in _HEADINGS.items()
+    for rank, heading in enumerate(headings.split())
+}
+_ASIDE = re.compile(r"\([^()]*+\)")
+_POSITION = re.compile(r"([1-9]\d{0,3})|([a-z]{1,2})", re.ASCII)
+_SEARCHED_LINES = 200
+_NOTE_COLUMNS = 20
+
+
+@dataclass(frozen=True, slots=True)
+class Columns:
+    by_role: dict[str, list[int]]
+    header: Line | None
+
+    def of(self, role: str) -> int | None:
+        return self.by_role[role][0] if role in self.by_role else None
+
+    def cell(self, line: Line, role: str) -> str:
+        return line.cells.get(self.by_role[role][0], "") if role in self.by_role else ""
+
+    @property
+    def place_hexes(self) -> bool:
+        return "hex" in self.by_role or self.by_role.keys() >= {"x", "y"}
+
+    @property
+    def unread(self) -> list[str]:
+        """The headings of the columns that have no role."""
+        read = {column for columns in self.by_role.values() for column in columns}
+        cells = self.header.cells if self.header else {}
+        return [heading for column, heading in cells.items() if column not in read]
+
+
+def wanted_columns(option: str | None) -> list[tuple[str, str]]:
+    """The caller's `hex=4,terrain=Biome`, as roles and where to find them."""
+    wanted = []
+    for name, place in pairs([option or ""], "columns", "hex=4,terrain=5,name=6"):
+        if _squeezed(name) not in _ROLES:
+            raise Invalid(unknown("column", name, _HEADINGS), "/columns")
+        wanted.append((_ROLES[_squeezed(name)][0], _squeezed(place) or place))
+    return list(dict.fromkeys(wanted))
+
+
+def find_columns(sheet: Sheet, wanted: list[tuple[str, str]]) -> Columns | None:
+    """The columns by the sheet's header and the caller's word, if hexes can be placed by them."""
+    named = {place for _, place in wanted if not place.isdigit()}
+    gives_hex = any(role in ("hex", "x") for role, _ in wanted)
+
+    def merit(line: Line) -> tuple[int, int]:
+        # A title such as "Hex key" passes for a header, until a fuller row is found below it.
+        columns = Columns(_by_heading(line), line)
+        matched = sum(_squeezed(cell) in named for cell in line.cells.values()) if named else 0
+        # A row of data may hold one such word by chance, as in "0101, Key".
+        by_chance = len(columns.by_role) < 2 and any(map(looks_like_id, line.cells.values()))
+        if by_chance or not (columns.place_hexes or matched or "terrain" in columns.by_role):
+            return 0, 0
+        return len(columns.by_role) + 2 * (matched + columns.place_hexes), len(line.cells)
+
+    header = max(sheet.lines[:_SEARCHED_LINES], key=merit, default=None)
+    if header and not merit(header)[0]:
+        header = None
+    given: dict[str, list[int]] = {}
+    for role, place in wanted:
+        if (column := _column_at(place, header)) is None:
+            return None
+        given.setdefault(role, []).append(column)
+    taken = {column for columns in given.values() for column in columns}
+    found = {
+        role: columns
+        for role, columns in (_by_heading(header) if header else {}).items()
+        if taken.isdisjoint(columns) and not (role == "hex" and gives_hex)
+    }
+    columns = Columns(found | given, header)
+    return columns if columns.place_hexes else None
+
+
+def no_columns(sheet: Sheet, wanted: list[tuple[str, str]], words: TerrainWords) -> Invalid:
+    """Say why hexes cannot be placed, and what to send so that they can."""
+    if not sheet.lines:
+        return Invalid("The file has no rows.")
+    lines = sheet.lines[:_SEARCHED_LINES]
+    likely = _likely_columns(lines, words)
+    example = next((line for line in lines if len(line.cells) > 1), lines[0])
+    cells = list(example.cells.items())[:12]
+    shown = ", ".join(f"{column + 1}: {quoted(cell[:30])}" for column, cell in cells)
+    if wanted:
+        problem = "The columns given were not all found, or name neither hex nor both x and y."
+    elif likely:
+        problem = "The file has no header row with a Hex column, or x and y."
+    else:
+        problem = (
+            "The file is not Text Mapper, Worldographer or Hexmarch JSON, and as a hex key it has "
+            "no header row with a Hex column, or x and y."
+        )
+    send = ",".join(f"{role}={column + 1}" for role, column in likely.items())
+    return Invalid(
+        f"{problem} Name the columns by number from 1, {'probably' if likely else 'as in'} "
+        f"columns={send or 'hex=1,terrain=2,name=3'} ({sheet.where(example)} has {shown}).",
+        "/columns",
+    )
+
+
+def _likely_columns(lines: list[Line], words: TerrainWords) -> dict[str, int]:
+    likely: dict[str, int] = {}
+
+    def choose(role: str, suits: Callable[[int, str], bool]) -> None:
+        votes = Counter(
+            column
+            for line in lines
+            for column, cell in line.cells.items()
+            if column not in likely.values() and suits(column, cell)
+        )
+        if votes:
+            likely[role] = votes.most_common(1)[0][0]
+
+    choose("hex", lambda _, cell: looks_like_id(cell))
+    if likely:
+        choose("terrain", lambda _, cell: len(cell) < 40 and bool(words.read(cell).terrain))
+        after = max(likely.values()) + 1
+        choose("name", lambda column, cell: column == after and len(cell) < 40)
+        choose("notes", lambda _, cell: len(cell) >= 40 and " " in cell)
+    return likely
+
+
+def _by_heading(line: Line) -> dict[str, list[int]]:
+    found = (
+        (*_ROLES[heading], column)
+        for column, cell in line.cells.items()
+        if (heading := _squeezed(cell)) in _ROLES
+    )
+    by_role: dict[str, list[int]] = {}
+    for role, _, column in sorted(found):
+        if len(by_role.get(role, ())) < (_NOTE_COLUMNS if role == "notes" else 1):
+            by_role.setdefault(role, []).append(column)
+    return by_role
+
+
+def _column_at(place: str, header: Line | None) -> int | None:
+    for column, cell in header.cells.items() if header and not place.isdigit() else ():
+        if _squeezed(cell) == place:
+            return column
+    if position := _POSITION.fullmatch(place):
+        return (int(position[1]) if position[1] else column_number(position[2])) - 1
+    return None
+
+
+def _squeezed(heading: str) -> str:
+    return "".join(words_of(_ASIDE.sub("", heading[:100])))

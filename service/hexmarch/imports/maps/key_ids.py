@@ -1,0 +1,89 @@
+"""Hex ids as people, and their spreadsheets, write them."""
+
+import re
+from collections.abc import Iterable
+
+from hexmarch.imports.report import ImportReport
+
+_DRESSING = re.compile(r"^(?:hex\b)?[\s#'=\"(\[*]*+|[)\]\"*:]{1,4}$", re.IGNORECASE)
+# A spreadsheet drops the leading zeros of 0101, and may add decimals or group the thousands.
+_PLAIN = re.compile(r"(\d{1,6})|(\d{3,4})[.,]0+", re.ASCII)
+_THOUSANDS = re.compile(r"(\d)[.,'\s\u00a0\u202f](\d{3})", re.ASCII)
+_PAIR = re.compile(r"(-?\d{1,9}) ?[-.,:;/x ] ?(-?\d{1,9})", re.ASCII)
+_DECIMAL = re.compile(r"(?:0|[1-9]\d?)[.,](\d\d?)", re.ASCII)
+_SIGNED = re.compile(r"(-\d\d)(-?\d\d)", re.ASCII)
+_LETTERED = re.compile(r"([a-z]{1,2})[-. ]?(\d{1,3})", re.ASCII)
+_NUMBER = re.compile(r"(-?\d{1,9})(?:[.,]0+)?", re.ASCII)
+
+
+def read_number(cell: str) -> int | None:
+    """A column or row on its own."""
+    number = _NUMBER.fullmatch(_bare(cell))
+    return int(number[1]) if number else None
+
+
+def looks_like_id(cell: str) -> bool:
+    bare = _bare(cell)
+    return len(bare) > 2 and bool(_PLAIN.fullmatch(bare) or _PAIR.fullmatch(bare))
+
+
+class IdColumn:
+    """Reads each id in the light of the others in its column."""
+
+    def __init__(self, cells: Iterable[str], report: ImportReport) -> None:
+        ids = [_bare(cell) for cell in cells]
+        plain = [id for id in ids if _PLAIN.fullmatch(id)]
+        rows = [pair[2] for id in ids if not _PLAIN.fullmatch(id) and (pair := _PAIR.fullmatch(id))]
+        lettered = sum(bool(_LETTERED.fullmatch(id)) for id in ids)
+        self._lettered = lettered > len(plain) + len(rows)
+        self._grouped = bool(plain) and all(len(row) == 3 for row in rows)
+        self._half = 3 if 2 * sum(len(id) > 4 and id.isdigit() for id in plain) > len(plain) else 2
+        if self._lettered:
+            report.warn("notes on ids", "In ids such as B7, the letter was read as the column.")
+        if self._half == 3:
+            report.warn(
+                "notes on ids", "Long ids were read as three digits each of column and row."
+            )
+        decimals = [number[1] for id in ids if (number := _DECIMAL.fullmatch(id))]
+        self._lost_zero = len(decimals) == len(rows) and self._zeros_were_lost(decimals, report)
+
+    def read(self, cell: str) -> tuple[int, int] | None:
+        bare = _bare(cell)
+        if self._lettered:
+            lettered = _LETTERED.fullmatch(bare)
+            return (column_number(lettered[1]), int(lettered[2])) if lettered else None
+        if self._grouped and (thousands := _THOUSANDS.fullmatch(bare)):
+            bare = thousands[1] + thousands[2]
+        if plain := _PLAIN.fullmatch(bare):
+            digits = plain[1] or plain[2]
+            return divmod(int(digits), 1000 if len(digits) > 4 or self._half == 3 else 100)
+        if pair := _SIGNED.fullmatch(bare) or _PAIR.fullmatch(bare):
+            return int(pair[1]), int(pair[2].ljust(2, "0") if self._lost_zero else pair[2])
+        return None
+
+    @staticmethod
+    def _zeros_were_lost(rows: list[str], report: ImportReport) -> bool:
+        """Whether `07.10` has been taken for a decimal, and saved as `7.1`."""
+        long = [row for row in rows if len(row) == 2]
+        if not long or all(len(row) > 1 for row in rows) or any(row[1] == "0" for row in long):
+            return False
+        lost = any(row[0] == "0" for row in long)
+        report.warn(
+            "notes on ids",
+            f"An id such as 7.1 was read as row {10 if lost else 1}. A spreadsheet drops the last "
+            "zero of 7.10: if that is wrong, format the column as text.",
+        )
+        return lost
+
+
+def column_number(letters: str) -> int:
+    """A is 1, and AA is 27."""
+    number = 0
+    for letter in letters.lower():
+        number = number * 26 + ord(letter) - ord("a") + 1
+    return number
+
+
+def _bare(cell: str) -> str:
+    cell = cell[:40].lower().replace("\u2212", "-").replace("\u2013", "-")
+    return cell if cell.isdigit() else _DRESSING.sub("", cell).strip()

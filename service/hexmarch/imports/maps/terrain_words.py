@@ -1,0 +1,101 @@
+"""From what a file calls the land to a terrain of the ruleset."""
+
+import re
+import tomllib
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import NamedTuple
+
+from hexmarch import limits
+from hexmarch.imports.maps.options import pairs
+from hexmarch.rules.ruleset import Ruleset
+
+BLANK = "blank"
+
+_VOCABULARY = tomllib.loads(Path(__file__).with_name("vocabulary.toml").read_text("utf-8"))
+_IDEAS = {word: idea for idea, words in _VOCABULARY["ideas"].items() for word in words.split()}
+_GUESSES = [(set(ideas.split()), terrain) for ideas, terrain in _VOCABULARY["guesses"].items()]
+_DOUBTFUL = frozenset(_VOCABULARY["doubtful"].split())
+SETTLEMENTS = frozenset(_VOCABULARY["settlements"].split())
+ROADS = frozenset(_VOCABULARY["roads"].split())
+
+_WORD = re.compile(r"[^\W_]+")
+_BETWEEN_PARTS = re.compile(r"[/\\,;+&|()]|\b(?:and|with|or)\b")
+_LONGEST_RUN = 4
+
+
+class Reading(NamedTuple):
+    """What some words were taken to mean."""
+
+    words: str
+    terrain: str | None
+    guessed: bool = False
+
+
+def words_of(text: str) -> tuple[str, ...]:
+    return tuple(_WORD.findall(text[: limits.NAME_LENGTH].lower()))
+
+
+class TerrainWords:
+    """The caller's meanings first, then the ruleset's names, then ordinary English."""
+
+    def __init__(self, rules: Ruleset, meanings: Iterable[str] = ()) -> None:
+        self._rules = rules
+        self._meanings: dict[tuple[str, ...], str | None] = {}
+        for phrase, name in pairs(meanings, "terrain", "sludge forest=swamp"):
+            is_null = name.lower() in ("null", "none")
+            terrain = None if is_null else rules.ground(name, "/terrain").terrain
+            self._meanings[words_of(phrase) or (phrase,)] = terrain
+        self._used: set[tuple[str, ...]] = set()
+        self._read: dict[str, Reading] = {}
+
+    def read(self, written: str) -> Reading:
+        if written not in self._read:
+            phrase = " ".join(written.lower().split())[: limits.NAME_LENGTH]
+            self._read[written] = self._work_out(phrase)
+        return self._read[written]
+
+    @property
+    def unused(self) -> list[str]:
+        """The caller's words that the file never had."""
+        return [" ".join(words) for words in self._meanings if words not in self._used]
+
+    def _work_out(self, phrase: str) -> Reading:
+        whole = words_of(phrase) or (phrase,)
+        if whole in self._meanings:
+            return Reading(phrase, self._meant(whole))
+        if "_".join(whole) in self._rules.terrains:
+            return Reading(phrase, "_".join(whole))
+        # Of `Hills / Badlands`, the first is taken for most of the hex.
+        for words in map(words_of, _BETWEEN_PARTS.split(phrase)):
+            for run in _runs(words) if self._meanings else ():
+                if run in self._meanings:
+                    return Reading(phrase, self._meant(run))
+            if terrain := self._guess(words):
+                return Reading(phrase, terrain, guessed=True)
+        return Reading(phrase, None)
+
+    def _meant(self, words: tuple[str, ...]) -> str | None:
+        self._used.add(words)
+        return self._meanings[words]
+
+    def _guess(self, words: tuple[str, ...]) -> str | None:
+        terrains = self._rules.terrains
+        # `light` names a class as well as a terrain, but in `light-green` it is neither.
+        if (name := "_".join(words)) in terrains and name not in self._rules.classes:
+            return name
+        if not _DOUBTFUL.isdisjoint(words):
+            return None
+        stems = [word.rstrip("0123456789") for word in words]
+        ideas = {_IDEAS.get(stem) or _IDEAS.get(stem.removesuffix("s")) for stem in stems} - {None}
+        fitting = (terrain for needed, terrain in _GUESSES if ideas and needed <= ideas)
+        named = (word for word in words if word not in self._rules.classes)
+        return next((name for name in (*fitting, *named) if name in terrains), None)
+
+
+def _runs(words: tuple[str, ...]) -> Iterator[tuple[str, ...]]:
+    """All of `words`, then each shorter run of them, longest first."""
+    yield words
+    for length in range(min(len(words) - 1, _LONGEST_RUN), 0, -1):
+        for start in range(len(words) - length + 1):
+            yield words[start : start + length]

@@ -1,0 +1,186 @@
+"""Text Mapper maps, and the dialect that Obsidian keeps in a fenced block."""
+
+import re
+from collections import Counter
+from itertools import islice
+
+from hexmarch import limits
+from hexmarch.atlas.grid import Layout
+from hexmarch.atlas.maps import Map, Route
+from hexmarch.errors import Invalid, unknown
+from hexmarch.imports.maps.draft import HexDraft, MapDraft, checked_id
+from hexmarch.imports.maps.options import MapOptions, pairs
+from hexmarch.imports.maps.paths import walk
+from hexmarch.imports.maps.terrain_words import SETTLEMENTS, words_of
+from hexmarch.imports.maps.text_mapper_lines import (
+    Entry,
+    Numbered,
+    is_style,
+    map_lines,
+    read_entry,
+)
+from hexmarch.imports.report import ImportReport
+from hexmarch.imports.text import quoted
+from hexmarch.rules.terrain import RouteKind
+from hexmarch.travel.words import counted
+
+_ROUTE_KINDS: dict[str, RouteKind] = {
+    "road": "road",
+    "highway": "road",
+    "path": "path",
+    "track": "track",
+    "trail": "track",
+    "river": "river",
+    "stream": "river",
+}
+_SITES = SETTLEMENTS | {
+    *("castle", "keep", "tower", "fort", "shrine", "temple", "house", "cave", "mine", "ruin"),
+    *("ruins", "dungeon", "port"),
+}
+# Some fills are named for what they look like, and then stand for it if nothing is drawn on top.
+_FILLS = {
+    *("white", "grey", "gray", "black", "red", "orange", "yellow", "green", "blue", "purple"),
+    *("pink", "brown", "soil", "dust", "sand", "rock", "water", "ocean", "poisoned"),
+}
+# The number of `cliff3` or `port3` is the edge of the hex that it is drawn on.
+_ORNAMENT = re.compile(r"law|chaos|zone|(?:arrow|dot)\d?|(?:cliff|port)\d")
+# By whether the map is horizontal, and whether even and odd are swapped.
+_LAYOUTS: dict[tuple[bool, bool], Layout] = {
+    (False, False): "even_q",
+    (False, True): "odd_q",
+    (True, False): "even_r",
+    (True, True): "odd_r",
+}
+
+_Entries = list[tuple[str, Entry]]
+
+
+def read_text_mapper(text: str, options: MapOptions, draft: MapDraft) -> Map:
+    lines, blocks = map_lines(text, options.sheet)
+    if blocks > 1 and not options.sheet:
+        draft.report.warn(
+            "maps", f"The note holds {blocks} maps, and the first was read. Choose with sheet=2."
+        )
+    entries, layout = _read_lines(lines, draft.report)
+    layout = options.layout or layout
+    entries = _on_level(entries, options.level, draft.report)
+    _add_hexes([pair for pair in entries if len(pair[1].points) == 1], draft)
+    _add_paths([pair for pair in entries if len(pair[1].points) > 1], layout, options, draft)
+    return draft.finish(layout)
+
+
+def _read_lines(lines: Numbered, report: ImportReport) -> tuple[_Entries, Layout]:
+    entries, settings = [], set()
+    first_fault = ""
+    for number, line in lines:
+        where = f"Line {number}"
+        keyword, rest, *_ = *line.split(maxsplit=1), ""
+        if entry := read_entry(line, where):
+            entries.append((where, entry))
+        elif keyword.lower() == "option":
+            settings.update(rest.lower().split()[:1])
+        elif keyword.lower() == "include":
+            report.warn("includes", f"{where}: the include {quoted(rest)} was not opened.")
+        elif not is_style(line):
+            fault = f"{where}: {quoted(line)} is neither a hex nor a path."
+            first_fault = first_fault or f"{fault} "
+            report.warn("lines skipped", f"{fault} It was skipped.")
+    if not any(len(entry.points) == 1 for _, entry in entries):
+        raise Invalid(
+            f'{first_fault}The file has no hexes. A hex is a line such as 0101 forest "Name", '
+            "and includes are never opened."
+        )
+    return entries, _LAYOUTS["horizontal" in settings, "swap-even-odd" in settings]
+
+
+def _on_level(entries: _Entries, wanted: str | None, report: ImportReport) -> _Entries:
+    levels = sorted({min(entry.levels) for _, entry in entries if len(entry.points) == 1})
+    level = int(wanted) if wanted else levels[0]
+    listed = ", ".join(map(str, levels))
+    if level not in levels:
+        raise Invalid(f"The map has no level {level}. It has: {listed}.", "/level")
+    if len(levels) > 1 and not wanted:
+        message = f"The map has levels {listed}, and {level} was read. Choose with level=."
+        report.warn("levels", message)
+    for where, entry in entries:
+        if level in entry.levels and len(entry.levels) > 1:
+            report.warn("paths skipped", f"{where}: a path that changes level was skipped.")
+    return [(where, entry) for where, entry in entries if entry.levels == {level}]
+
+
+def _add_hexes(entries: _Entries, draft: MapDraft) -> None:
+    tags: dict[str, dict[str, None]] = {}
+    places = {}
+    for where, entry in entries:
+        hex = draft.hex(*entry.points[0], where)
+        tags.setdefault(hex.id, {}).update(dict.fromkeys(entry.tags))
+        places[hex.id] = where
+        if entry.label:
+            draft.name(hex, entry.label, where)
+    for id, layers in tags.items():
+        _read_layers(draft.hexes[id], list(layers), places[id], draft)
+
+
+def _read_layers(hex: HexDraft, tags: list[str], where: str, draft: MapDraft) -> None:
+    drawn, fills, sites = [], [], []
+    for tag in tags:
+        noun = tag.rpartition("-")[2]
+        if noun in _SITES:
+            sites.append(tag)
+            hex.settlement |= noun in SETTLEMENTS
+            draft.place(hex, tag.replace("-", " ").capitalize(), where)
+        elif noun in _FILLS:
+            fills.append(tag)
+        elif not _ORNAMENT.fullmatch(noun):
+            drawn.append(tag)
+    for layer in filter(None, (drawn, fills, sites)):
+        reading = draft.words.read(" ".join(layer))
+        if reading.terrain or hex.reading is None:
+            hex.reading = reading
+        if reading.terrain:
+            break
+
+
+def _add_paths(entries: _Entries, layout: Layout, options: MapOptions, draft: MapDraft) -> None:
+    kinds = _route_kinds(options.route)
+    skipped: Counter[str] = Counter()
+    stretches = leaving = 0
+    for where, entry in entries:
+        names = [name for tag in entry.tags for name in (tag, *reversed(words_of(tag)))]
+        kind = next((kinds[name] for name in names if name in kinds), None)
+        if kind is None:
+            skipped[entry.tags[0] if entry.tags else ""] += 1
+            continue
+        points = islice(walk(layout, entry.points), limits.ROUTE_HEXES + 1)
+        hexes = [checked_id(col, row, where) for col, row in points]
+        stretches += len(hexes) - 1
+        _check_room(len(hexes), stretches, len(draft.routes), where)
+        if len(hexes) > 1:
+            name = draft.as_name(entry.label, where) or None
+            draft.routes.append(Route(kind=kind, hexes=hexes, name=name))
+            leaving += any(id not in draft.hexes for id in hexes)
+    for tag, count in skipped.items():
+        hint = f" To travel on them, send route={tag[:60]}=track." if tag else ""
+        message = f"Skipped {counted(count, 'path')} of the type {quoted(tag)}.{hint}"
+        draft.report.warn("types of path skipped", message)
+    if leaving:
+        message = f"Kept {counted(leaving, 'route')} through hexes that the map does not list."
+        draft.report.warn("routes off the map", message)
+
+
+def _route_kinds(meanings: list[str]) -> dict[str, RouteKind]:
+    kinds = dict(_ROUTE_KINDS)
+    for tag, name in pairs(meanings, "route", "canyon=track"):
+        if name.lower() not in _ROUTE_KINDS:
+            raise Invalid(unknown("route", name, _ROUTE_KINDS), "/route")
+        kinds[tag.lower()] = _ROUTE_KINDS[name.lower()]
+    return kinds
+
+
+def _check_room(hexes: int, stretches: int, routes: int, where: str) -> None:
+    if hexes > limits.ROUTE_HEXES:
+        raise Invalid(f"{where}: a path has at most {limits.ROUTE_HEXES:,} hexes.")
+    if stretches > limits.MAP_STRETCHES:
+        raise Invalid(f"{where}: paths have at most {limits.MAP_STRETCHES:,} stretches in all.")
+    if routes == limits.MAP_ROUTES:
+        raise Invalid(f"{where}: a map has at most {limits.MAP_ROUTES:,} paths.")

@@ -1,0 +1,110 @@
+"""The grammar of Text Mapper: which lines are hexes and paths, and what each says."""
+
+import re
+from typing import NamedTuple
+
+from hexmarch import limits
+from hexmarch.errors import Invalid
+from hexmarch.imports.text import check_lines, quoted
+from hexmarch.travel.words import counted
+
+_POINT = re.compile(
+    r"(-?\d{1,9})\.(-?\d{1,9})(?:\.(\d{1,2}))?|(-?\d\d)(-?\d\d)(\d\d)?(?![\d.])", re.ASCII
+)
+_OPENING_QUOTE = re.compile('["\u201c\u201e\u201d]')
+_CLOSING_QUOTE = re.compile('["\u201d\u201c]')
+_TAG = re.compile(r"[^\W\d][\w-]*")
+_STYLE = re.compile(
+    r"[<#]|(?:text|glow|label|license|other|url)(?:\s|$)|\S++\s++(?:attributes|path|lib|xml)\s"
+)
+_FENCE = re.compile(r"(?:`{3,}+|~{3,}+)\s*+(text-?mapper)?", re.IGNORECASE)
+_LOOKS_DRAWN = re.compile(r"-?\d[-\d.]{2,}+ \s*+(?:[^\W\d][\w-]*+(?:\s|$)|[\"\u201c])")
+_SEPARATED = re.compile(r"[,;\t|]")
+
+Numbered = list[tuple[int, str]]
+
+
+class Entry(NamedTuple):
+    """A hex, or with several points a path."""
+
+    points: list[tuple[int, int]]
+    levels: set[int]
+    tags: list[str]
+    label: str
+
+
+def is_text_mapper(text: str) -> bool:
+    """Whether more of the lines read as Text Mapper than as rows of a spreadsheet."""
+    if any(_blocks(lines := _numbered(text))):
+        return True
+    drawn = [bool(_LOOKS_DRAWN.match(line)) for _, line in lines if not is_style(line)]
+    rows = sum(bool(_SEPARATED.search(line)) for _, line in lines if _could_be_row(line))
+    return sum(drawn) > rows
+
+
+def map_lines(text: str, block: str | None) -> tuple[Numbered, int]:
+    """The lines of the map, and how many fenced maps the text holds."""
+    blocks = _blocks(lines := _numbered(text))
+    if not blocks:
+        return lines, 0
+    by_number = {str(number): lines for number, lines in enumerate(blocks, 1)}
+    if (block or "1") not in by_number:
+        has = counted(len(blocks), "text-mapper block")
+        raise Invalid(f"The note has {has}, and {quoted(block or '')} is not one.", "/sheet")
+    return by_number[block or "1"], len(blocks)
+
+
+def is_style(line: str) -> bool:
+    """A comment, or a line that only says how to draw."""
+    return bool(_STYLE.match(line)) and not _POINT.match(line)
+
+
+def read_entry(line: str, where: str) -> Entry | None:
+    points, levels, place = [], set(), 0
+    while point := _POINT.match(line, place):
+        col, row, level = point.group(1, 2, 3) if point[1] else point.group(4, 5, 6)
+        points.append((int(col), int(row)))
+        levels.add(int(level or 0))
+        if len(points) > limits.ROUTE_HEXES:
+            raise Invalid(f"{where}: a path has at most {limits.ROUTE_HEXES:,} hexes.")
+        after = line[point.end() : point.end() + 1]
+        if after not in ("-", "\u2013"):
+            ends_well = not after.strip() or _OPENING_QUOTE.match(after)
+            return Entry(points, levels, *_words(line[point.end() :])) if ends_well else None
+        place = point.end() + 1
+    return None
+
+
+def _words(rest: str) -> tuple[list[str], str]:
+    before, *quote = _OPENING_QUOTE.split(rest, maxsplit=1)
+    before, comment, _ = before.partition("#")
+    label, after = "", ""
+    if quote and not comment:
+        label, after, *_ = *_CLOSING_QUOTE.split(quote[0], maxsplit=1), ""
+    # Sizes, `rotate(30)` and `curve=0.5` are not tags.
+    words = f"{before} {after.partition('#')[0]}".lower().split()
+    # Obsidian writes a label that is a link as `page|label`.
+    label = label.rpartition("|")[2].removeprefix("[[").removesuffix("]]")
+    return [word for word in words if _TAG.fullmatch(word)], label.strip()
+
+
+def _could_be_row(line: str) -> bool:
+    return not (is_style(line) or _LOOKS_DRAWN.match(line))
+
+
+def _numbered(text: str) -> Numbered:
+    check_lines(text)
+    lines = enumerate(text.split("\n"), 1)
+    return [(number, line) for number, raw in lines if (line := raw.strip())]
+
+
+def _blocks(lines: Numbered) -> list[Numbered]:
+    blocks: list[Numbered] = []
+    inside = False
+    for number, line in lines:
+        if fence := _FENCE.match(line):
+            if inside := bool(fence[1]):
+                blocks.append([])
+        elif inside:
+            blocks[-1].append((number, line))
+    return blocks

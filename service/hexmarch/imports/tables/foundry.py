@@ -1,0 +1,124 @@
+"""Foundry VTT's RollTable exports. Versions are often missing, so this goes by the fields."""
+
+import re
+from collections.abc import Iterator
+from typing import Any
+
+from hexmarch.errors import Invalid
+from hexmarch.imports.report import ImportReport
+from hexmarch.imports.tables.collector import TableCollector, table_name
+from hexmarch.imports.tables.draft import TableDraft
+from hexmarch.imports.tables.foundry_text import plain_text
+from hexmarch.imports.tables.keys import Span, as_notation, find_dice
+from hexmarch.imports.text import quoted
+
+Json = dict[str, Any]
+
+_WHOLE = re.compile(r"-?\d{1,9}(?:\.0)?", re.ASCII)
+# Whatever the version, and whether as a number or a word, this type is plain text.
+_TEXT_TYPES = (0, "0", "text")
+
+
+def read_foundry(values: list[Any], collector: TableCollector) -> None:
+    """Read one table, a list of them, or a compendium that has one to a line."""
+    tables = list(_tables_in(values))
+    names = [
+        collector.claim(_string(table, "name"), f"Table {n}") for n, table in enumerate(tables, 1)
+    ]
+    # A row may point at a table that comes later, by its id or by its name.
+    known = {
+        key: name
+        for table, name in reversed(list(zip(tables, names, strict=True)))
+        for key in (_string(table, "_id"), _string(table, "name"))
+        if key
+    }
+    for number, (table, name) in enumerate(zip(tables, names, strict=True), 1):
+        draft = TableDraft(name, f"Table {number}")
+        _add_results(draft, table, known, collector.report)
+        if draft.rows:
+            collector.add(draft)
+        else:
+            collector.report.warn("empty tables", f"The table {name!r} has no results.")
+
+
+def _tables_in(values: list[Any]) -> Iterator[Json]:
+    for value in values:
+        if isinstance(value, dict) and "results" not in value:
+            # Adventures and compendium exporters wrap the list.
+            value = value.get("tables") or value.get("items") or value.get("entries")
+        for table in value if isinstance(value, list) else [value]:
+            if not isinstance(table, dict) or not isinstance(table.get("results"), list):
+                raise Invalid("The JSON is not a Foundry RollTable: it has no list of results.")
+            yield table
+
+
+def _add_results(
+    draft: TableDraft, table: Json, known: dict[str, str], report: ImportReport
+) -> None:
+    results = table["results"]
+    ranged = any(isinstance(result, dict) and _ends(result) for result in results)
+    for number, result in enumerate(results, 1):
+        where = f"Result {number} of {draft.name!r}"
+        if not isinstance(result, dict):
+            raise Invalid(f"{where} is not an object with a range and a text.")
+        text = _text(result, known, where, report)
+        if not ranged:
+            draft.add_weighted(_whole(result.get("weight", 1), "weight", where), text, where)
+        elif isinstance(ends := _ends(result), list) and len(ends) == 2:
+            draft.add(Span(*(_whole(end, "range", where) for end in ends)), text, where)
+        else:
+            raise Invalid(f"{where} needs a range of two numbers, such as [1, 3].")
+    if ranged:
+        draft.dice = _dice(_string(table, "formula").strip(), draft.name, report)
+
+
+def _ends(result: Json) -> Any:
+    ends = result.get("range") or [result.get("rangeL"), result.get("rangeH")]
+    return None if ends == [None, None] else ends
+
+
+def _dice(formula: str, name: str, report: ImportReport) -> str | None:
+    if not formula or as_notation(formula):
+        return formula or None
+    die = find_dice(formula)
+    if die and as_notation(die.dice):
+        message = f"{name!r} is rolled as {die.dice}, without the rest of {quoted(formula)}."
+        report.warn("formulas cut short", message)
+    return die.dice if die else None
+
+
+def _text(result: Json, known: dict[str, str], where: str, report: ImportReport) -> str:
+    title = _string(result, "name") or _string(result, "text")
+    description = plain_text(_string(result, "description"), where, report)
+    target = _target(result, title, known)
+    lead = f"[[{target}]]" if target else plain_text(title, where, report)
+    if description.startswith(lead):
+        return description
+    return f"{lead}: {description}" if description else lead
+
+
+def _target(result: Json, title: str, known: dict[str, str]) -> str | None:
+    """The name of the table that a result points at, if it does."""
+    if result.get("type", 0) in _TEXT_TYPES:
+        return None
+    uuid = _string(result, "documentUuid").split(".")
+    collection = _string(result, "documentCollection") or _string(result, "collection")
+    id = uuid[-1] or _string(result, "documentId") or _string(result, "resultId")
+    if id in known:
+        return known[id]
+    if "RollTable" in (collection, *uuid):
+        return known.get(title) or table_name(title) or table_name(id)
+    # An old export names a compendium, but not what kind of thing is in it.
+    return known.get(title) if "." in collection and "table" in collection.lower() else None
+
+
+def _string(entry: Json, field: str) -> str:
+    value = entry.get(field)
+    return str(value) if isinstance(value, str) or type(value) in (int, float) else ""
+
+
+def _whole(value: Any, field: str, where: str) -> int:
+    written = str(value) if isinstance(value, str | int | float | None) else "a list or an object"
+    if not _WHOLE.fullmatch(written):
+        raise Invalid(f"{where}: its {field} holds {quoted(written)}, and not a whole number.")
+    return int(written.removesuffix(".0"))

@@ -1,0 +1,36 @@
+"""The HTML, inline rolls and links of a Foundry result, as plain words and `[[dice]]`."""
+
+import re
+
+from hexmarch.imports.report import ImportReport
+from hexmarch.imports.tables.keys import as_notation
+from hexmarch.imports.text import quoted, without_html
+
+_LABEL = r"(?:\{([^{}]{0,500}+)\})?"
+_BRACKETED = r"((?:[^\[\]]++|\[[^\[\]]*+\])*+)"
+_ROLL = re.compile(rf"\[\[{_BRACKETED}\]\]{_LABEL}")
+_LINK = re.compile(rf"[@&][A-Za-z]{{1,30}}+\[{_BRACKETED}\]{_LABEL}")
+_COMMAND = re.compile(r"^/\w+\s*")
+_FLAVOUR = re.compile(r"\[[^\[\]]*+\]|#.*")
+_SUM_TIMES = re.compile(r"^\(([^()]*+)\)(?=\s*\*|$)")
+
+
+def plain_text(written: str, where: str, report: ImportReport) -> str:
+    def roll(match: re.Match[str]) -> str:
+        formula = _FLAVOUR.sub("", _COMMAND.sub("", match[1].strip())).strip()
+        label = match[2] or ""
+        if dice := as_notation(_SUM_TIMES.sub(r"\1", formula)):
+            if formula in label:
+                return label.replace(formula, f"[[{dice}]]", 1)
+            return f"{label} ([[{dice}]])" if label else f"[[{dice}]]"
+        if not match[1].startswith("/") and not any(map(str.isdigit, formula)):
+            return match[0]
+        if not formula.isdigit():
+            message = (
+                f"{where}: the roll {quoted(formula)} is not plain dice, and was left as text."
+            )
+            report.warn("rolls left as text", message)
+        return label or formula
+
+    text = _LINK.sub(lambda link: link[2] or link[1], without_html(written))
+    return _ROLL.sub(roll, text)

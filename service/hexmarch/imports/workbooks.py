@@ -1,0 +1,123 @@
+"""The sheets of an xlsx workbook."""
+
+import warnings
+from collections.abc import Iterable
+from datetime import datetime
+from io import BytesIO
+from zipfile import ZipFile
+
+from hexmarch import limits
+from hexmarch.errors import Invalid, Refusal, unknown
+from hexmarch.imports.packed import count_tags, unzip_xml
+from hexmarch.imports.report import ImportReport
+from hexmarch.imports.sheets import Line, Sheet
+from hexmarch.imports.text import one_line, too_large
+
+# A row takes as long to step over as this many cells.
+_EMPTY_ROW = 15
+
+
+def read_workbook(data: bytes, wanted: str | None, report: ImportReport) -> list[Sheet]:
+    """The visible sheets, or the one `wanted`, by name or by number from 1."""
+    # Imported here so that only the worker that reads a workbook pays for it in memory.
+    from openpyxl import load_workbook
+
+    archive = _repacked(data)
+    reading = _Reading()
+    try:
+        # openpyxl warns of every feature that it drops, and none of them holds cells.
+        with warnings.catch_warnings(action="ignore"):
+            pages = load_workbook(archive, read_only=True, data_only=True, keep_links=False)
+            sheets = []
+            names = [one_line(page.title)[: limits.NAME_LENGTH] for page in pages.worksheets]
+            chosen = None if wanted is None else _place_of(wanted, names)
+            for place, (name, page) in enumerate(zip(names, pages.worksheets, strict=True)):
+                if chosen is None and page.sheet_state != "visible":
+                    report.warn("hidden sheets", f"The hidden sheet {name!r} was not read.")
+                elif chosen in (None, place):
+                    # The size that a sheet claims is often wrong, and may be a billion cells.
+                    page.reset_dimensions()
+                    sheets.append(Sheet(reading.lines(page.iter_rows(values_only=True)), name))
+            return sheets
+    except Refusal:
+        raise
+    except Exception as error:
+        # openpyxl has no error of its own: a damaged workbook raises nearly anything.
+        cause = one_line(str(error.__cause__ or error)[:150])
+        raise Invalid(f"The file is not an xlsx workbook, or is damaged ({cause}).") from None
+
+
+def _place_of(wanted: str, names: list[str]) -> int:
+    places = {str(place + 1): place for place in range(len(names))}
+    places |= {name.lower(): place for place, name in enumerate(names)}
+    if (place := places.get(one_line(wanted).lower())) is None:
+        raise Invalid(unknown("sheet", wanted, names), "/sheet")
+    return place
+
+
+class _Reading:
+    """The work done on all of one workbook's sheets."""
+
+    def __init__(self) -> None:
+        self._cells = 0
+        self._text = 0
+
+    def lines(self, rows: Iterable[tuple[object, ...]]) -> list[Line]:
+        lines = []
+        for number, row in enumerate(rows, 1):
+            self._cells += max(len(row), _EMPTY_ROW)
+            if self._cells > limits.WORKBOOK_CELLS:
+                raise too_large(
+                    f"A workbook spans at most {limits.WORKBOOK_CELLS:,} cells, with the empty "
+                    "ones. Delete the stray cells far to the right or below, or save it as CSV."
+                )
+            if row and (cells := self._filled(row)):
+                lines.append(Line(number, cells))
+        return lines
+
+    def _filled(self, row: tuple[object, ...]) -> dict[int, str]:
+        cells = {}
+        for column, value in enumerate(row):
+            if value is not None and (cell := _shown(value)):
+                # One stored string can fill any number of cells.
+                self._text += len(cell)
+                if self._text > limits.FILE_TEXT:
+                    raise too_large(f"A workbook holds at most {limits.FILE_TEXT:,} characters.")
+                if cell := cell.strip():
+                    cells[column] = cell
+        return cells
+
+
+def _shown(value: object) -> str:
+    if isinstance(value, float):
+        return f"{value:.12g}"
+    return value.date().isoformat() if isinstance(value, datetime) else str(value)
+
+
+class _Rationed(BytesIO):
+    """An archive that can be read only so often, since many sheets may name one large part."""
+
+    allowance = 0
+
+    def read(self, size: int | None = -1) -> bytes:
+        block = super().read(size)
+        self.allowance -= len(block)
+        if self.allowance < 0:
+            raise too_large("The workbook's sheets use the same data over and over.")
+        return block
+
+
+def _repacked(data: bytes) -> BytesIO:
+    """The workbook with no compression, so that openpyxl sees only what has been measured."""
+    parts = unzip_xml(data)
+    if "content.xml" in parts:
+        raise Invalid("This is an OpenDocument file. Save it as xlsx or CSV.")
+    count_tags(parts.get("xl/styles.xml", b""), limits.WORKBOOK_STYLE_TAGS)
+    room = limits.XML_TAGS
+    repacked = _Rationed()
+    with ZipFile(repacked, "w") as archive:
+        for name, xml in parts.items():
+            room -= count_tags(xml, room)
+            archive.writestr(name, xml)
+    repacked.allowance = 4 * repacked.tell() + limits.BODY_BYTES
+    return repacked

@@ -1,0 +1,152 @@
+"""A sketch as a whole page: title, map and legend."""
+
+import math
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from hexmarch import limits
+from hexmarch.pictures import land, legend, places, trails, ways
+from hexmarch.pictures import svg_elements as svg
+from hexmarch.pictures.motifs import Stamps
+from hexmarch.pictures.sketch import Sketch
+from hexmarch.pictures.view import View
+from hexmarch.travel.words import counted
+
+_MARGIN = 30
+_NARROWEST = 430
+_COMFORTABLE = 1100
+"""Round a map larger than this, the title and legend grow so as to stay legible."""
+
+
+class Page(NamedTuple):
+    svg: str
+    width: int
+    height: int
+
+
+def draw_svg(sketch: Sketch, radius: int | None = None) -> str:
+    """The map, cropped to `radius` columns and rows round the party if that is given.
+
+    A map of more than `limits.PICTURE_SPAN` columns or rows, counting its rim of fog, is cropped
+    anyway, and no radius counts for more than `limits.PICTURE_RADIUS`.
+
+    The SVG is safe to inline in a page. Each hex is a `polygon` with its id in `data-hex`, and
+    nothing above those takes pointer events.
+    """
+    return draw_page(sketch, radius).svg
+
+
+def draw_page(sketch: Sketch, radius: int | None) -> Page:
+    view, stamp = View(sketch, radius), Stamps()
+    drawing, marks = _draw_map(view, stamp)
+    title = svg.tidy(sketch.title, 120) or "Map"
+    caption = list(_caption(view))
+
+    # Everything round the map is laid out `inner` wide, then scaled by `zoom`.
+    zoom = max(view.size.real / _COMFORTABLE, view.size.imag / _COMFORTABLE / 1.3, 1)
+    inner = max(view.size.real / zoom, _NARROWEST)
+    heading, top = _draw_heading(title, caption, inner)
+    key, key_height = _draw_key(list(legend.terrain_entries(view, stamp)), marks, inner)
+    key_top = top + view.size.imag / zoom + 16
+    size = complex(inner + 2 * _MARGIN, key_top + key_height + 22)
+    width, height = math.ceil(size.real * zoom), math.ceil(size.imag * zoom)
+
+    sheet = _draw_sheet(size) + svg.moved(heading, _MARGIN) + svg.moved(key, _MARGIN + key_top * 1j)
+    document = svg.tag(
+        "svg",
+        svg.tooltip([title])
+        + svg.tag("defs", "".join(stamp.definitions()))
+        + svg.tag("rect", width=width, height=height, fill=svg.PAPER)
+        + svg.moved(sheet, 0, zoom)
+        + svg.moved(drawing, complex((width - view.size.real) / 2, top * zoom)),
+        xmlns="http://www.w3.org/2000/svg",
+        viewBox=f"0 0 {width} {height}",
+        width=width,
+        height=height,
+        role="img",
+        aria_label=f"{title}. {' '.join(caption)}",
+        font_family=svg.FONTS,
+        stroke_linecap="round",
+        stroke_linejoin="round",
+    )
+    return Page(document, width, height)
+
+
+def _draw_map(view: View, stamp: Stamps) -> tuple[str, list[legend.Entry]]:
+    """The map, and the legend's entries for what is marked on its terrain."""
+    routes = ways.trace_ways(view)
+    walks = trails.steps_in_view(view)
+    icons = places.icons_in_view(view)
+    layers = [
+        *land.draw_terrain(view, stamp),
+        land.draw_borders(view),
+        *(svg.tag("g", ways.draw_way(it, path), data_way=it.label) for it, path in routes.items()),
+        trails.draw_rings(view),
+        *(svg.tag("g", trails.draw_steps(it, walks[it]), data_trail=it) for it in walks),
+        places.draw_places(view, icons, stamp),
+        trails.draw_pins(view, stamp),
+    ]
+    motifs = {icon.motif for icon in icons}
+    marks = legend.mark_entries(view, reversed(routes), motifs, walks, stamp)
+    return land.draw_hexes(view) + svg.group(layers, pointer_events="none"), list(marks)
+
+
+def _caption(view: View) -> Iterator[str]:
+    sketch = view.sketch
+    if sketch.believed_party in (None, sketch.party):
+        yield f"The party is at {sketch.party}."
+    else:
+        unseen = "" if sketch.believed_party in view.tiles else ", out of view"
+        belief = f"thinks it is at {sketch.believed_party}{unseen}"
+        yield f"The party is at {sketch.party}, but {belief}."
+    if crop := view.crop:
+        reach = f"{counted(crop.radius, 'hex', 'hexes')} round the party"
+        if crop.forced:
+            yield f"Over {limits.PICTURE_SPAN} hexes across, so cropped to {reach}."
+        else:
+            yield f"Cropped to {reach}."
+
+
+def _draw_heading(title: str, caption: list[str], width: float) -> tuple[str, float]:
+    """The title, caption and compass, and the height that they take."""
+    room = width - 44
+    size = min(max(room / svg.width_of(title, 1), 17), 27)
+    parts = [svg.text(svg.fitted(title, size, room + 1), 52j, font_size=size, fill=svg.INK)]
+    if svg.width_of(one_line := " ".join(caption), 13) < room:
+        caption = [one_line]
+    for row, line in enumerate(caption):
+        parts.append(svg.text(line, (72 + 16 * row) * 1j, font_size=13, fill=svg.FADED))
+    compass = (
+        svg.tag(
+            "path", d="M0,-17L4,-4 14,0 4,4 0,15 -4,4 -14,0 -4,-4Z", fill="#fffaf0", stroke=svg.INK
+        )
+        + svg.tag("path", d="M0,0V-17L4,-4ZH14L4,4ZV15L-4,4ZH-14L-4,-4Z", fill=svg.INK)
+        + svg.text("N", -20j, font_size=11, text_anchor="middle", fill=svg.INK)
+    )
+    parts.append(svg.moved(compass, width - 16 + 57j))
+    return "".join(parts), 70 + 16 * len(caption)
+
+
+def _draw_key(
+    terrains: list[legend.Entry], marks: list[legend.Entry], width: float
+) -> tuple[str, float]:
+    parts, height = [], 0.0
+    for entries, row_height in ((terrains, 47), (marks, 27)):
+        block, block_height = legend.draw_entries(entries, width, row_height)
+        parts.append(svg.stroke(f"M0,{height:.1f}h{width:.1f}", "#c9bda2", 0.8))
+        parts.append(svg.moved(block, (height + 5) * 1j))
+        height += block_height + 10
+    return "".join(parts), height - 6
+
+
+def _draw_sheet(size: complex) -> str:
+    """A double rule round the page."""
+    return "".join(
+        svg.stroke(
+            f"M{inset},{inset}H{size.real - inset:.1f}V{size.imag - inset:.1f}H{inset}Z",
+            svg.INK,
+            weight,
+            stroke_linejoin="miter",
+        )
+        for inset, weight in ((8, 2), (12, 0.6))
+    )

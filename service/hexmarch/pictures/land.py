@@ -1,0 +1,210 @@
+"""Terrain and fog. Motifs say what the country is, and their number how hard the going is."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from itertools import cycle
+
+from hexmarch.pictures import svg_elements as svg
+from hexmarch.pictures.motifs import Stamps
+from hexmarch.pictures.sketch import Tile
+from hexmarch.pictures.view import Point, View
+from hexmarch.rules.terrain import Ground
+
+FOG = "#e9e0cb"
+LAKE = "#a9cede"
+SHORE = "#3c6f8f"
+SEEN = "#5a4a33"
+_UNKNOWN = "#efe9dc"
+_TOOLTIP_SITES = 6
+
+_TERRAINS = {
+    "light": ("#e3e2b4", "dots"),
+    "moderate": ("#d3c9a0", "dots"),
+    "difficult": ("#bbb092", "dots"),
+    "plain": ("#dfe2a9", "grass"),
+    "meadow": ("#d5e4a6", "flower grass"),
+    "farmland": ("#efe2a8", "field"),
+    "scrub": ("#dcd8a0", "bush"),
+    "desert": ("#f1dba6", "dune"),
+    "open_forest": ("#c5dba0", "tree grass"),
+    "forest": ("#aac98c", "tree"),
+    "fungal_forest": ("#d2cbc4", "mushroom tree"),
+    "hilly_forest": ("#bcc78b", "tree hill"),
+    "tangled_forest": ("#9ebf88", "tree tangle"),
+    "heavy_forest": ("#8bb07f", "pine"),
+    "boggy_forest": ("#96b59a", "tree pool"),
+    "craggy_forest": ("#a4b393", "pine crag"),
+    "thorny_forest": ("#9fac7c", "thorn tree"),
+    "hills": ("#e3d49f", "hill"),
+    "steep_hills": ("#d6c18e", "steep"),
+    "mountains": ("#c4bcae", "peak"),
+    "rough": ("#dacdab", "stones"),
+    "bluffs": ("#cdb999", "cliff"),
+    "broken_ground": ("#c9b9a2", "crack stones"),
+    "light_bog": ("#cbd3ad", "tussock grass"),
+    "bog": ("#bcc5a3", "tussock pool"),
+    "marsh": ("#b8d0b2", "reeds"),
+    "swamp": ("#9db9a7", "reeds snag pool"),
+    "snow": ("#f3f6f6", "flake"),
+    "deep_snow": ("#e4edf2", "flake drift"),
+    "small_watercourse": ("#d0e2c4", "brook grass"),
+    "large_watercourse": ("#c0dcd2", "brook"),
+    "broad_watercourse": ("#b2d4d9", "brook wave"),
+    "water": (LAKE, "wave"),
+}
+"""A colour and the motifs to take in turn. Every shipped kind is named for one of these."""
+
+_SPOTS: tuple[tuple[Point, ...], ...] = (
+    (-12 - 6j, 12 + 10j),
+    (-15 - 7j, 16 - 3j, -1 + 17j),
+    (-14 - 11j, 13 - 12j, 1 + 3j, -17 + 15j, 17 + 16j),
+    (-11 - 13j, 12 - 13j, -23 + 3j, 23 + 3j, 0 + 3j, -12 + 20j, 12 + 20j),
+)
+"""Where motifs stand, back to front, for a cost of 1, 2, 3, and 4 or more."""
+
+
+@dataclass(frozen=True, slots=True)
+class Look:
+    """How a terrain is drawn. Grounds that look alike share a line of the legend."""
+
+    label: str
+    colour: str
+    motifs: tuple[str, ...]
+    cost: int = 0
+    impassable: bool = False
+    badge: str = ""
+    """What motifs cannot say: which house terrain this is, or a cost beyond the densest."""
+
+
+UNKNOWN = Look("unknown terrain", _UNKNOWN, ("query",))
+MIST = Look("fog", FOG, ("mist",))
+
+
+def look_of(tile: Tile | None) -> Look:
+    if tile is None:
+        return MIST
+    return _look(tile.ground) if tile.ground else UNKNOWN
+
+
+def _look(ground: Ground) -> Look:
+    label = svg.tidy(ground.label, 40)
+    likenesses = (
+        ground.terrain,
+        "water" if ground.needs_boat else ground.kind,
+        ground.terrain_class,
+        "moderate",
+    )
+    like = next(name for name in likenesses if name in _TERRAINS)
+    colour, motifs = _TERRAINS[like]
+    badge = ""
+    if like != ground.terrain:
+        words = label.split()
+        badge = "".join(word[0] for word in words[:2]).upper() if words[1:] else label[:2].title()
+        colour = svg.blend(colour, "#6d6a4f", 0.07 * min(max(ground.cost - 2, 0), 3))
+    if ground.impassable:
+        colour = svg.blend(colour, "#57514a", 0.25)
+    elif ground.cost > len(_SPOTS):
+        badge = f"{badge} {ground.cost}".strip()
+    return Look(label, colour, tuple(motifs.split()), ground.cost, ground.impassable, badge)
+
+
+def colour_of(tile: Tile | None) -> str:
+    colour = look_of(tile).colour
+    return svg.blend(colour, svg.PAPER, 0.3) if tile and not tile.explored else colour
+
+
+def draw_hexes(view: View) -> str:
+    """The coloured hexes, which are what a pointer meets."""
+    hexes = []
+    for id, tile in view.tiles.items():
+        centre, colour = view.centre(id), colour_of(tile)
+        corners = (centre + corner for corner in view.corners)
+        hexes.append(svg.polygon(corners, svg.tooltip(_told(id, tile)), data_hex=id, fill=colour))
+    return svg.group(hexes, stroke=svg.FADED, stroke_opacity=0.22, stroke_width=0.8)
+
+
+def _told(id: str, tile: Tile | None) -> Iterator[str]:
+    if tile is None:
+        yield f"{id}: fog"
+        return
+    look = look_of(tile)
+    facts = {
+        look.label: True,
+        "impassable": look.impassable,
+        f"cost {look.cost}": look.cost and not look.impassable,
+        "settlement": tile.settlement,
+        "landmark": tile.landmark,
+        "not yet seen": not tile.explored,
+    }
+    heading = f"{id} {svg.tidy(tile.name or '', 60)}".strip()
+    yield f"{heading}: {', '.join(fact for fact, holds in facts.items() if holds)}"
+    for site in tile.sites[:_TOOLTIP_SITES]:
+        yield svg.tidy(site.name, 60) + ("" if site.found else " (not found)")
+    if len(tile.sites) > _TOOLTIP_SITES:
+        yield f"and {len(tile.sites) - _TOOLTIP_SITES} more"
+
+
+def draw_terrain(view: View, stamp: Stamps) -> Iterator[str]:
+    for id, tile in view.tiles.items():
+        crowded = bool(tile and (tile.settlement or tile.landmark))
+        yield draw_look(look_of(tile), view.centre(id), view, stamp, id, crowded)
+
+
+def draw_look(
+    look: Look, centre: Point, view: View, stamp: Stamps, id: str = "", crowded: bool = False
+) -> str:
+    """What is drawn on one hex's colour. A `crowded` hex keeps its middle clear."""
+    if not look.cost:
+        return "" if crowded else stamp(look.motifs[0], centre + 3j)
+    spots = _SPOTS[min(look.cost, len(_SPOTS)) - 1]
+    parts = [
+        stamp(motif, centre + spot + 2 * svg.wobble(f"{id}{spot}"))
+        for spot, motif in zip(spots, cycle(look.motifs))
+        if not (crowded and abs(spot) < 10)
+    ]
+    if look.impassable:
+        parts.append(_barred(centre, view))
+    if look.badge:
+        at = centre + 32j
+        parts.append(svg.plate(at - 3j, svg.width_of(look.badge, 9) / 2, 11, svg.PAPER))
+        parts.append(svg.text(look.badge, at, font_size=9, text_anchor="middle", fill=svg.INK))
+    return "".join(parts)
+
+
+def _barred(centre: Point, view: View) -> str:
+    corners = [centre + corner * 0.9 for corner in view.corners]
+    cross = f"M{svg.xy(centre - 12 - 15j)}l24,24m0,-24l-24,24"
+    return (
+        svg.polygon(corners, fill="none", stroke=svg.INK, stroke_width=2.2)
+        + svg.stroke(cross, svg.PAPER, 7)
+        + svg.stroke(cross, svg.INK, 3.5)
+    )
+
+
+def is_water(tile: Tile | None) -> bool:
+    return bool(tile and tile.ground and tile.ground.needs_boat)
+
+
+def has_unseen(view: View) -> bool:
+    return any(tile and not tile.explored for tile in view.tiles.values())
+
+
+def draw_borders(view: View) -> str:
+    """Shores, the edge of the fog, and on the referee's map the edge of what has been seen."""
+    borders = svg.stroke(_outline(view, is_water), SHORE, 1.4)
+    borders += svg.stroke(_outline(view, lambda tile: tile is not None), svg.FADED, 1.4)
+    if has_unseen(view):
+        borders += svg.stroke(_outline(view, lambda tile: bool(tile and tile.explored)), SEEN, 2)
+    return borders
+
+
+def _outline(view: View, inside: Callable[[Tile | None], bool]) -> str:
+    within = {id: inside(tile) for id, tile in view.tiles.items()}
+    sides = (
+        view.edge(id, neighbour)
+        for id in within
+        if within[id]
+        for neighbour in view.around(id)
+        if within.get(neighbour) is False
+    )
+    return "".join(f"M{svg.xy(start)}L{svg.xy(end)}" for start, end in sides)

@@ -1,0 +1,133 @@
+"""Which hexes a picture shows, and where each lies on the page."""
+
+import math
+from collections.abc import Iterable
+from dataclasses import dataclass
+from itertools import chain
+from typing import NamedTuple
+
+from hexmarch import limits
+from hexmarch.atlas.grid import col_row, hex_id, neighbours, on_grid, to_axial
+from hexmarch.pictures.sketch import Sketch, Tile
+
+Point = complex
+"""x + yj, with y running down the page. Complex numbers add, scale and turn as points should."""
+
+SIDE = 44
+"""The length of a hex's side, and so the distance from its centre to a corner."""
+ACROSS = SIDE * math.sqrt(3)
+"""The distance between the centres of hexes that touch."""
+_BELIEF_REACH = 6
+"""How far past its radius a crop stretches to show where the party thinks it is."""
+
+
+class Window(NamedTuple):
+    """Columns and rows, both ends included."""
+
+    west: int
+    north: int
+    east: int
+    south: int
+
+    @classmethod
+    def round(cls, ids: Iterable[str], margin: int) -> "Window":
+        cols, rows = zip(*map(col_row, ids), strict=True)
+        return cls(min(cols) - margin, min(rows) - margin, max(cols) + margin, max(rows) + margin)
+
+    @property
+    def span(self) -> int:
+        return max(self.east - self.west, self.south - self.north) + 1
+
+    def holds(self, id: str) -> bool:
+        col, row = col_row(id)
+        return self.west <= col <= self.east and self.north <= row <= self.south
+
+    def __or__(self, other: "Window") -> "Window":
+        return Window(*map(min, self[:2], other[:2]), *map(max, self[2:], other[2:]))
+
+    def __and__(self, other: "Window") -> "Window":
+        return Window(*map(max, self[:2], other[:2]), *map(min, self[2:], other[2:]))
+
+
+@dataclass(frozen=True, slots=True)
+class Crop:
+    radius: int
+    forced: bool
+    """The map was too large to draw whole."""
+
+
+class View:
+    """The part of a sketch that is drawn. The top left of its hexes is at the origin."""
+
+    def __init__(self, sketch: Sketch, radius: int | None) -> None:
+        self.sketch = sketch
+        self.flat_topped = sketch.layout.endswith("q")
+        window, self.crop = _choose_window(sketch, radius)
+        everywhere = (
+            hex_id(col, row)
+            for row in range(window.north, window.south + 1)
+            for col in range(window.west, window.east + 1)
+        )
+        walked = {sketch.party, *sketch.trail}
+        self.tiles = {id: _tile(sketch, id, id in walked) for id in everywhere if on_grid(id)}
+        """Every hex in view, row by row. None is fog."""
+
+        first_corner = SIDE if self.flat_topped else SIDE * 1j
+        self.corners = [first_corner * 1j ** (sixth * 2 / 3) for sixth in range(6)]
+        """From a hex's centre."""
+        half = complex(SIDE, ACROSS / 2) if self.flat_topped else complex(ACROSS / 2, SIDE)
+        places = [self._on_plane(id) for id in self.tiles]
+        xs, ys = [place.real for place in places], [place.imag for place in places]
+        self._origin = complex(min(xs), min(ys)) - half
+        self.size = complex(max(xs), max(ys)) + half - self._origin
+        self._centres = {id: at - self._origin for id, at in zip(self.tiles, places, strict=True)}
+
+    def centre(self, id: str) -> Point:
+        """Of any hex, in view or not."""
+        return self._centres.get(id) or self._on_plane(id) - self._origin
+
+    def around(self, id: str) -> tuple[str, ...]:
+        return neighbours(self.sketch.layout, id)
+
+    def edge(self, id: str, neighbour: str) -> tuple[Point, Point]:
+        """The ends of the side that two hexes share."""
+        here, there = self.centre(id), self.centre(neighbour)
+        along = (there - here) * 1j * SIDE / ACROSS / 2
+        return (here + there) / 2 - along, (here + there) / 2 + along
+
+    def _on_plane(self, id: str) -> Point:
+        q, r = to_axial(self.sketch.layout, *col_row(id))
+        if self.flat_topped:
+            return complex(1.5 * SIDE * q, ACROSS * (r + q / 2))
+        return complex(ACROSS * (q + r / 2), 1.5 * SIDE * r)
+
+
+def _tile(sketch: Sketch, id: str, walked: bool) -> Tile | None:
+    if id in sketch.tiles or sketch.backdrop is None:
+        return sketch.tiles.get(id)
+    return Tile(sketch.backdrop, explored=walked)
+
+
+def _choose_window(sketch: Sketch, radius: int | None) -> tuple[Window, Crop | None]:
+    believed = sketch.believed_party or sketch.party
+    ends = chain.from_iterable((line.start, line.end) for line in sketch.lines)
+    known = {sketch.party, believed, *sketch.tiles, *sketch.trail, *sketch.believed_trail}
+    # A route that runs off into the fog needs its far hex, but no rim beyond that.
+    whole = Window.round(known, 1) | Window.round({sketch.party, *ends}, 0)
+    if radius is None and whole.span <= limits.PICTURE_SPAN:
+        return whole, None
+
+    reach = limits.PICTURE_FALLBACK_RADIUS if radius is None else radius
+    reach = min(max(reach, 0), limits.PICTURE_RADIUS)
+    window = Window.round([sketch.party], reach)
+    if not window.holds(believed):
+        stretched = window | Window.round([believed], 1)
+        near = Window.round([sketch.party], reach + _BELIEF_REACH).holds(believed)
+        if near and stretched.span <= limits.PICTURE_SPAN:
+            window = stretched
+    crop = Crop(reach, forced=radius is None)
+    if sketch.backdrop:
+        return window, crop
+    # Past the rim there is only more fog.
+    window &= whole
+    return window, None if window == whole else crop

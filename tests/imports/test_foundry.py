@@ -1,0 +1,114 @@
+import json
+
+import pytest
+
+from hexmarch.atlas.rolling import TableSet
+from hexmarch.dice.rolls import Rolling, SeededDice
+from hexmarch.errors import Invalid
+from tests.imports.files import read_tables, rows_of, warned
+
+
+def export(*results: dict, name: str = "Woods", **more) -> str:
+    ranged = [{"range": [n, n]} | result for n, result in enumerate(results, 1)]
+    return json.dumps({"name": name, "formula": f"1d{len(results)}", "results": ranged} | more)
+
+
+def rolled(tables, *faces: int) -> str:
+    dice = SeededDice("seed", Rolling(entered_rolls={"table": list(faces)}))
+    return TableSet(tables).roll(tables[0], dice).text
+
+
+@pytest.mark.parametrize(
+    "result",
+    [
+        {"type": 0, "text": "An owl"},
+        {"type": "text", "text": "An owl"},
+        {"type": "text", "name": "", "description": "<p>An <em>owl</em></p>"},
+        {"type": "text", "name": "An owl", "description": ""},
+        {"type": "document", "name": "An owl", "documentUuid": "Actor.abc"},
+        {"type": 2, "text": "An owl", "collection": "world.birds"},
+    ],
+)
+def test_every_version_keeps_its_words_somewhere(result):
+    assert rows_of(read_tables(export(result))) == [(1, 1, "An owl")]
+
+
+@pytest.mark.parametrize(
+    "pointer",
+    [
+        {"type": 1, "text": "Birds", "collection": "RollTable"},
+        {"type": "document", "text": "Birds", "documentCollection": "RollTable"},
+        {"type": "pack", "text": "Old name", "documentCollection": "a.b", "documentId": "b1"},
+        {"type": "document", "name": "Birds", "documentUuid": "Compendium.a.b.RollTable.x"},
+    ],
+)
+def test_a_row_points_at_a_table_whether_its_type_is_a_number_or_a_string(pointer):
+    both = [export(pointer), export({"text": "A jay"}, name="Birds", _id="b1")]
+    assert rolled(read_tables("\n".join(both)).tables) == "A jay"
+    assert rolled(read_tables(f"[{','.join(both)}]").tables) == "A jay"
+
+
+def test_a_table_in_another_file_is_rolled_once_it_is_supplied():
+    woods = read_tables(export({"type": 1, "text": "Birds", "collection": "RollTable"}))
+    birds = read_tables(export({"text": "A jay"}, name="Birds"))
+    assert warned(woods, "'Birds'", "not in this file")
+    assert rolled(woods.tables) == "[[Birds]]"
+    assert rolled(woods.tables + birds.tables) == "A jay"
+
+
+@pytest.mark.parametrize(
+    ("written", "text"),
+    [
+        ("[[1d4]] owls, [[/r d8]] jays", "[[1d4]] owls, [[1d8]] jays"),
+        ("[[/gmr 2d6[cold] # frost]]{2d6 damage}", "[[2d6]] damage"),
+        ("[[/roll (1d4+1)*10]] feet", "[[1d4+1*10]] feet"),
+        ("[[/r 4d6kh3]] strength", "4d6kh3 strength"),
+        ("@UUID[Compendium.a.b.Actor.c]{Owl} &amp; chick", "Owl & chick"),
+        ("<p>One</p><p>two<br>if hp < 3</p>", "One two if hp < 3"),
+        ("Bad\x00 \ud800bytes", "Bad bytes"),
+    ],
+    ids=range(7),
+)
+def test_markup(written, text):
+    assert rows_of(read_tables(export({"text": written}))) == [(1, 1, text)]
+
+
+def test_a_die_one_too_large_is_reported_and_rolled_again():
+    imported = read_tables(export({"text": "Owl"}, {"text": "Elk"}, formula="1d3"))
+    assert warned(imported, "1d3 can roll 3")
+    assert rolled(imported.tables, 3, 2) == "Elk"
+
+
+def test_overlapping_ranges_give_every_row():
+    imported = read_tables(export({"text": "Owl", "range": [1, 2]}, {"text": "Elk"}))
+    assert rolled(imported.tables, 2) == "Owl; Elk"
+
+
+def test_weights_stand_in_for_missing_ranges():
+    file = export({"text": "Owl", "weight": 3, "range": []}, {"text": "Elk", "range": None})
+    assert rows_of(read_tables(file)) == [(1, 3, "Owl"), (4, 4, "Elk")]
+
+
+@pytest.mark.parametrize("formula", ["", "1d2 + @skills.sur.mod"])
+def test_a_formula_that_cannot_be_used_whole_is_reported(formula):
+    imported = read_tables(export({"text": "Owl"}, {"text": "Elk"}, formula=formula))
+    assert imported.tables[0].dice == "1d2"
+    assert warned(imported, "1d2")
+
+
+@pytest.mark.parametrize(
+    ("file", "cause"),
+    [
+        (export({"range": [1]}), "Result 1 of 'Woods' needs a range"),
+        (export({}, {"range": [2, "many"]}), "Result 2 of 'Woods': its range holds 'many'"),
+        (export({"range": [5, 3]}), "Result 1 of 'Woods': the range runs backward"),
+        (export({}, formula="999d6"), "from 1 to 100 dice"),
+        (export({}, formula="1d100000"), "seldom or never"),
+        (export(), "has no results"),
+        ('{"name": "Goblin", "type": "npc"}', "not a Foundry RollTable"),
+    ],
+    ids=range(7),
+)
+def test_refusals(file, cause):
+    with pytest.raises(Invalid, match=cause):
+        read_tables(file)

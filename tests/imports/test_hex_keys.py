@@ -1,0 +1,138 @@
+import pytest
+
+from hexmarch import limits
+from hexmarch.errors import Invalid
+from tests.imports.files import UNTIDY, delimited, read_map, terrains, warned, workbook
+
+KEY = [
+    ["Hex", "Terrain", "Name", "Description"],
+    ["0101", "Forest", "Café Müller", "A well, a dog; and \u201cOld Tom\u201d"],
+    ["0102", "Hills / Badlands", "", "Wind \u2013 always"],
+    ["1210", "Sea", "Gull Bay", ""],
+]
+
+
+def test_a_quoted_comma_does_not_split_a_row():
+    hex = read_map(delimited(KEY)).map.hexes["0101"]
+    assert (hex.terrain, hex.name, hex.notes) == ("forest", *KEY[1][2:])
+
+
+@pytest.mark.parametrize("form", UNTIDY)
+def test_untidy_forms_give_the_same_map(form):
+    assert read_map(UNTIDY[form](KEY)).map == read_map(delimited(KEY)).map
+
+
+@pytest.mark.parametrize("heading", ["HEX #", "hex_key", " Hex Key ", "Hex (col/row)"])
+def test_headings_and_terrain_in_any_case(heading):
+    assert terrains(read_map(f"{heading},TERRAIN\n0101,TANGLED FOREST")) == {
+        "0101": "tangled_forest"
+    }
+
+
+@pytest.mark.parametrize(
+    ("written", "read"),
+    [
+        (["101", "12", "1203.0"], ["0101", "0012", "1203"]),
+        (["07.82", "120.7", "-1.3"], ["0782", "120.7", "-1.3"]),
+        (["7.01", "7.1", "7.11"], ["0701", "0710", "0711"]),
+        (["7.1", "7.10"], ["0701", "0710"]),
+        (["101", "1,203"], ["0101", "1203"]),
+        (["Hex 0101", "#0102", "(3, 4)", "05-06"], ["0101", "0102", "0304", "0506"]),
+        (["A1", "C12"], ["0101", "0312"]),
+        (["001002", "120007"], ["0102", "120.7"]),
+    ],
+)
+def test_ids(written, read):
+    assert list(terrains(read_map(delimited([["Hex"], *zip(written)])))) == read
+
+
+def test_numbers_in_a_workbook_are_ids():
+    file = workbook(Key=[["Hex", "Terrain"], [101, "bog"], [1203.0, "bog"], [7.82, "bog"]])
+    assert list(terrains(read_map(file))) == ["0101", "1203", "0782"]
+
+
+def test_x_and_y_place_a_hex_but_its_id_outranks_them():
+    assert terrains(read_map("y,x,terrain\n2,-1,bog")) == {"-1.2": "bog"}
+    imported = read_map("x,y,hex,terrain\n2,5,0105,bog\n3,3,,bog")
+    assert list(terrains(imported)) == ["0105", "0303"]
+    assert warned(imported, "Line 2", "id was used")
+
+
+def test_rows_for_one_hex_are_merged():
+    imported = read_map(
+        "Hex,Terrain,Settlement,Notes\n0101,,Ashby,A mill\n0101,bog,Nether Ashby,A ford\n0101,hills"
+    )
+    hex = imported.map.hexes["0101"]
+    assert (hex.terrain, hex.name, hex.settlement) == ("bog", "Ashby", True)
+    assert (hex.notes, hex.features[0].name) == ("A mill\n\nA ford", "Nether Ashby")
+    assert warned(imported, "Line 4", "'bog' and 'hills'")
+
+
+def test_a_junk_row_is_named_by_its_line_in_the_file():
+    imported = read_map('Hex,Notes\n0101,"two\nlines"\nsoon,later')
+    assert warned(imported, "Line 4, column 1", "'soon'")
+
+
+def test_the_assumed_layout_is_reported():
+    assert warned(read_map(delimited(KEY)), "even_q was assumed")
+    told = read_map(delimited(KEY), layout="Odd-Q")
+    assert told.map.layout == "odd_q"
+    assert not warned(told, "assumed")
+
+
+@pytest.mark.parametrize("columns", ["hex=2,terrain=3,name=4", "Hex=B; Terrain=C; Name=D"])
+def test_a_file_with_no_header_says_what_to_send(columns):
+    file = "Ann,0101,Forest,Ashby\nBo,0102,Swamp,"
+    with pytest.raises(Invalid, match=r"no header.*columns=hex=2,terrain=3,name=4 "):
+        read_map(file)
+    imported = read_map(file, columns=columns)
+    assert terrains(imported) == {"0101": "forest", "0102": "swamp"}
+    assert imported.map.hexes["0101"].name == "Ashby"
+
+
+def test_no_row_of_data_is_taken_for_a_header():
+    assert list(terrains(read_map("1,1,bog,Town\n1,2,bog", columns="x=1,y=2"))) == ["0101", "0102"]
+    assert list(terrains(read_map("0101,Key\n0102,Lock", columns="hex=1"))) == ["0101", "0102"]
+
+
+def test_columns_may_be_named_by_their_headings():
+    file = "Karte\nFeld;Gelände\n0101;bog"
+    assert terrains(read_map(file, columns="hex=Feld,terrain=Gelände")) == {"0101": "bog"}
+
+
+def test_the_sheet_with_the_key_is_found_or_chosen():
+    file = workbook(About=[["Hex"], ["Be kind"]], Land=KEY, Caves=KEY[:2])
+    assert len(read_map(file).map.hexes) == 3
+    assert warned(read_map(file), "'Caves'")
+    assert len(read_map(file, sheet="caves").map.hexes) == 1
+    with pytest.raises(Invalid, match="Unknown sheet 'Cave'"):
+        read_map(file, sheet="Cave")
+
+
+def test_what_is_too_long_is_cut_with_a_warning():
+    imported = read_map(f"Hex,Name,Notes\n0101,{'n' * 300},{'d' * 30_000}")
+    hex = imported.map.hexes["0101"]
+    assert (len(hex.name), len(hex.notes)) == (limits.NAME_LENGTH, limits.TEXT_LENGTH)
+    assert warned(imported, "Line 2", "cut to 200")
+
+
+def test_one_hex_too_many(monkeypatch):
+    monkeypatch.setattr(limits, "MAP_HEXES", 2)
+    with pytest.raises(Invalid, match="Line 4: a map has at most 2 hexes"):
+        read_map(delimited(KEY))
+
+
+@pytest.mark.parametrize(
+    ("file", "options", "cause"),
+    [
+        ('Hex,Name\n0101,"Ashby\n0102,Bree', {}, "Line 2: a quotation mark"),
+        ("Hex,Name\nsoon,Ashby", {}, "Line 2, column 1: 'soon' does not name a hex"),
+        ("Dear diary", {}, "not Text Mapper"),
+        ("0101,bog", {"columns": "hex=1,terain=2"}, "Did you mean terrain"),
+        ("0101,bog", {"columns": "terrain=2"}, "neither hex nor both x and y"),
+        ("0101,bog", {"columns": "hex"}, "not a pair"),
+    ],
+)
+def test_refusals(file, options, cause):
+    with pytest.raises(Invalid, match=cause):
+        read_map(file, **options)
