@@ -21,7 +21,7 @@ from hexmarch.atlas.maps import Map
 from hexmarch.rules.rulebook import Rulebook
 from hexmarch.rules.ruleset import Ruleset
 from hexmarch.travel.party import Conveyance
-from hexmarch.travel.routes import Wayfinder
+from hexmarch.travel.wayfinding import Wayfinder
 
 SIDE = 200
 MAPS = 2

@@ -3,9 +3,9 @@
 from alembic import context
 from sqlmodel import SQLModel
 
-import hexmarch.store.tables  # noqa: F401
+import hexmarch.store.db.schema  # noqa: F401
 from hexmarch.settings import Settings
-from hexmarch.store.database import connect
+from hexmarch.store.db.engine import connect
 
 
 def run(connection):

@@ -1,7 +1,7 @@
 """Writes the OpenAPI document: `python openapi/generate.py [FILE]`.
 
 FastAPI describes the endpoints; `schemas` makes their types fit for generated clients,
-`operations` adds what signatures do not show, and `recording` takes examples from real calls.
+`operations` adds each route's policy, and `recording` takes examples from real calls.
 """
 
 # ruff: noqa: E402
@@ -13,19 +13,20 @@ for config in fields.INPUT, fields.Input.model_config, fields.Output.__pydantic_
     config["json_schema_serialization_defaults_required"] = True
     config["defer_build"] = False
 
+import inspect
 import json
 import sys
 from pathlib import Path
-from typing import Any
+from typing import Annotated, Any
 
+from fastapi import Body
 from fastapi.openapi.utils import get_openapi
 from fastapi.routing import APIRoute
-from operations import describe_operations
+from operations import ROUTES, describe_operations
 from recording import add_examples
 from schemas import mend_schemas
 
-from hexmarch.api.problems import Problem
-from hexmarch.api.routes.index import ROUTES
+from hexmarch.api.http.problems import Problem
 from hexmarch.api.routes.server import VERSION
 
 _DESCRIPTION = """\
@@ -54,21 +55,25 @@ _TAGS = {
 _WIDTH = 100
 
 
-def document() -> dict[str, Any]:
+def _in_full(route: APIRoute) -> APIRoute:
+    """The route with its body and its reply, which a `ServiceRoute` keeps from FastAPI."""
+    summary, _, description = inspect.getdoc(route.function).partition("\n\n")
+    told = {"summary": summary.rstrip("."), "description": description or summary}
     # Naming Problem as the 422 reply brings its schema in, and keeps FastAPI's own out.
-    routes = []
-    for each in ROUTES:
-        responses = each.described.get("responses", {}) | {422: {"model": Problem}}
-        routes.append(
-            APIRoute(each.path, each.endpoint, **each.described | {"responses": responses})
-        )
+    told |= {"operation_id": route.name, "responses": route.responses | {422: {"model": Problem}}}
+    if route.body_name:
+        route.function.__annotations__[route.body_name] = Annotated[route.body_type, Body()]
+    return APIRoute(route.path, route.function, **route.options | told)
+
+
+def document() -> dict[str, Any]:
     spec = get_openapi(
         title="Hexmarch",
         version=VERSION,
         description=_DESCRIPTION,
         license_info={"name": "MIT", "identifier": "MIT"},
         tags=[{"name": name, "description": text} for name, text in _TAGS.items()],
-        routes=routes,
+        routes=list(map(_in_full, ROUTES.values())),
     )
     mend_schemas(spec)
     describe_operations(spec)

@@ -1,11 +1,20 @@
-"""What an endpoint's signature does not show: credentials, shared parameters, headers, errors."""
+"""Each route's `Policy` in OpenAPI's terms: credentials, shared parameters, headers and errors."""
+
+from copy import deepcopy
 
 from schemas import Json, names_in, reached, ref
 
-from hexmarch.api.operation import OPERATIONS, Operation
-from hexmarch.api.problems import MEDIA_TYPE
+from hexmarch.api.app import ROUTERS
+from hexmarch.api.http.problems import MEDIA_TYPE
+from hexmarch.api.http.route import ServiceRoute
 
+ROUTES = {it.name: it for router in ROUTERS for it in router.routes if it.include_in_schema}
 _TEXT = {"type": "string"}
+_FILE = {
+    "required": True,
+    "description": "The file's own bytes, with any `Content-Type` but a multipart form's.",
+    "content": {"application/octet-stream": {"schema": _TEXT | {"format": "binary"}}},
+}
 
 
 def _parameter(name: str, place: str, description: str, schema: Json = _TEXT) -> Json:
@@ -63,21 +72,6 @@ ERRORS = {
     503: ("Unavailable", "Overloaded, or the database is away.", "Retry-After"),
 }
 
-# Every operation that takes dice can answer 409 `roll_needed`. These have other reasons to.
-_CONFLICTS = {
-    "create_session",
-    "import_session",
-    "put_route",
-    "find_route",
-    "find_session_route",
-    "find_player_route",
-    "forecast_journey",
-    "forecast_session_journey",
-}
-# No one field of their bodies is required, but they need one of several.
-_NEVER_EMPTY = {"travel_points", "lost_check", "lost_check_odds", "move", "reveal"}
-_NEVER_EMPTY |= {"encounter_schedule", "roll_schedule"}
-_TAGGED_READS = {"get_session", "get_player_view", "export_session"}
 _FIRST_STEPS = "get_session", "move", "end_day", "get_player_view", "delete_session"
 
 _CREDENTIALS = {
@@ -109,7 +103,7 @@ def describe_operations(spec: Json) -> None:
         }
     }
     for name, described in each_operation(spec).items():
-        _describe(described, OPERATIONS[name], components["schemas"])
+        _describe(described, ROUTES[name], components["schemas"])
 
 
 def _shared(kind: str, name: str) -> Json:
@@ -125,65 +119,54 @@ def _error(description: str, *headers: str) -> Json:
     return {"description": description, **_headers(*headers), "content": content}
 
 
-def _describe(described: Json, operation: Operation, schemas: Json) -> None:
-    status = str(operation.described.get("status_code", 200))
-    success = described["responses"][status]
-    reply = next(iter(names_in(success)), None)
-    question = next((schemas[name] for name in names_in(described.get("requestBody"))), None)
-    is_command, is_creation = reply == "Report", operation.access == "creator"
-    is_stream = "text/event-stream" in success.get("content", ())
-    tells = any("summary" in schemas[it].get("properties", ()) for it in reached(success, schemas))
-
-    own = described.get("parameters", [])
-    for parameter in own:
-        parameter["schema"].pop("description", None)
-        _without_null(parameter["schema"])
-    takes = {
-        "IdempotencyKey": is_command or is_creation or operation.name == "replace_token",
-        "IfMatch": is_command or operation.name in ("delete_session", "replace_token"),
-        "LastEventId": is_stream,
-        "Markup": tells or is_stream,
-        "Token": operation.token_in_url and operation.access == "player",
-    }
-    in_session = "{session_id}" in operation.path
-    described["parameters"] = [
-        *[_shared("parameters", "SessionId")] * in_session,
-        *(parameter for parameter in own if parameter["name"] != "session_id"),
-        *(_shared("parameters", name) for name, taken in takes.items() if taken),
-    ]
-    if question and not question.get("required") and operation.name not in _NEVER_EMPTY:
-        described["requestBody"]["required"] = False
-    _secure(described, operation, optional=takes["Token"])
-
-    gives = {
-        "ETag": is_command or is_creation or operation.name in _TAGGED_READS,
-        "Idempotent-Replayed": is_command,
-        "Location": is_creation,
-    }
-    success |= _headers(*(name for name, given in gives.items() if given))
-    success["description"] = _tell_success(success, schemas.get(reply or ""))
-    if is_creation:
+def _describe(described: Json, route: ServiceRoute, schemas: Json) -> None:
+    policy, status = route.policy, str(route.status_code or 200)
+    success, in_session = described["responses"][status], "{session_id}" in route.path
+    if reply := next(iter(names_in(success)), None):
+        success["description"] = schemas[reply]["description"]
+    success |= _headers(*policy.gives)
+    if "Location" in policy.gives:
         id = {"session_id": "$response.body#/id"}
         success["links"] = {name: {"operationId": name, "parameters": id} for name in _FIRST_STEPS}
 
-    has_body = "requestBody" in described
-    may_be_long = operation.heavy or has_body
-    uses_database = in_session or operation.access in ("creator", "key")
-    refuses = {
-        400: question is not None,
-        401: operation.access != "anyone",
-        403: operation.access == "referee",
-        404: in_session or operation.name == "get_ruleset",
-        409: "roll_mode" in (question or {}).get("properties", ()) or operation.name in _CONFLICTS,
-        412: takes["IfMatch"],
-        413: has_body,
-        415: has_body,
-        422: has_body or takes["Markup"] or (bool(own) and operation.name != "get_ruleset"),
-        429: may_be_long,
-        503: may_be_long or uses_database or operation.name == "get_health",
+    own = [it for it in described.get("parameters", []) if it["name"] != "session_id"]
+    for parameter in own:
+        parameter["schema"].pop("description", None)
+        _without_null(parameter["schema"])
+    takes = {*policy.takes}
+    if any("summary" in schemas[it].get("properties", ()) for it in reached(success, schemas)):
+        takes.add("markup")
+    if policy.token_in_url and policy.access == "player":
+        takes.add("token")
+    shared = [_shared("parameters", key) for key, it in _PARAMETERS.items() if it["name"] in takes]
+    described["parameters"] = [_shared("parameters", "SessionId")] * in_session + own + shared
+
+    body, is_json = route.body_type is not None, route.body_type not in (None, bytes)
+    if is_json:
+        (question,) = names_in(described["requestBody"])
+        described["requestBody"]["required"] = policy.needs_body or "required" in schemas[question]
+    elif body:
+        described["requestBody"] = deepcopy(_FILE)
+    described["security"] = []
+    if policy.access != "anyone":
+        described["description"] += f"\n\nNeeds {_CREDENTIALS[policy.access]}."
+        optional = "token" in takes or policy.access in ("creator", "operator")
+        described["security"] = [{"bearer": []}, *[{}] * optional]
+
+    from_the_route_class = {
+        400: is_json,
+        401: policy.access != "anyone",
+        403: policy.access == "referee",
+        404: in_session,
+        413: body,
+        415: body,
+        422: body or "markup" in takes or (own and policy.access != "anyone"),
+        429: body or policy.long_job,
+        503: body or policy.long_job or in_session,
     }
+    errors = [code for code in ERRORS if code in policy.refuses or from_the_route_class.get(code)]
     described["responses"] = {status: success} | {
-        str(code): _shared("responses", ERRORS[code][0]) for code, can in refuses.items() if can
+        str(code): _shared("responses", ERRORS[code][0]) for code in errors
     }
 
 
@@ -192,25 +175,3 @@ def _without_null(schema: Json) -> None:
     if {"type": "null"} in schema.get("anyOf", ()):
         (only,) = (choice for choice in schema.pop("anyOf") if choice != {"type": "null"})
         schema |= only
-
-
-def _secure(described: Json, operation: Operation, optional: bool) -> None:
-    if operation.access == "anyone":
-        described["security"] = []
-        return
-    described["description"] += f"\n\nNeeds {_CREDENTIALS[operation.access]}."
-    optional = optional or operation.access in ("creator", "operator")
-    described["security"] = [{"bearer": []}, *[{}] * optional]
-
-
-def _tell_success(success: Json, reply: Json | None) -> str:
-    if reply:
-        return str(reply["description"])
-    told = {
-        "": "It is done.",
-        "image/png": "The picture.",
-        "image/svg+xml": "The picture.",
-        "text/event-stream": "Server-sent events, until the token, session or server goes.",
-        "text/plain": "Prometheus's text format.",
-    }
-    return told[next(iter(success.get("content", ())), "")]

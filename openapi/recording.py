@@ -8,13 +8,12 @@ from typing import Any
 
 import httpx
 from calls import EXAMPLES, EXPORT, Example
-from operations import ERRORS, each_operation
+from operations import ERRORS, ROUTES, each_operation
 from schemas import Json
 from starlette.types import Message, Receive, Scope, Send
 
 from hexmarch import limits
 from hexmarch.api.app import create_app
-from hexmarch.api.operation import OPERATIONS
 from hexmarch.settings import Settings
 
 _KEY = {"Authorization": "Bearer example-key"}
@@ -57,11 +56,10 @@ class _Recorder:
                 await self._record(example)
             await self._record_refusals()
         finally:
-            await self.app.desk.store.close()
-            self.app.desk.workshop.close(wait=True)
+            await self.app.state.hexmarch.close()
 
     async def _with_short_streams(self, scope: Scope, receive: Receive, send: Send) -> None:
-        feeds = self.app.desk.store.feeds
+        feeds = self.app.state.hexmarch.store.feeds
 
         async def send_until_events(message: Message) -> None:
             feeds.closing = message.get("body", b"").startswith(b"id: ")
@@ -71,12 +69,12 @@ class _Recorder:
 
     async def _record(self, example: Example) -> None:
         name, body, parameters = example
-        operation, described = OPERATIONS[name], self.operations[name]
+        operation, described = ROUTES[name], self.operations[name]
         if body is EXPORT:
             body = _value(self.replies["export_session"])
         created = self.replies.get("create_session")
         reply = self.replies[name] = await self.api.request(
-            operation.method,
+            *operation.methods,
             operation.path.format(session_id=created and created.json()["id"], **parameters),
             params={k: v for k, v in parameters.items() if f"{{{k}}}" not in operation.path},
             headers=_KEY,
@@ -91,6 +89,9 @@ class _Recorder:
         if body is not None:
             self._show(described["requestBody"], f"{name}_request", body)
         if (value := _value(reply)) is not None:
+            if name == "list_rulesets":
+                # One is long enough to show the shape.
+                del value["rulesets"][1:]
             self._show(described["responses"][str(reply.status_code)], f"{name}_reply", value)
 
     async def _record_refusals(self) -> None:

@@ -4,7 +4,7 @@ import json
 from collections.abc import Iterator
 from typing import Any
 
-from hexmarch.api.routes.batch import batchable
+from hexmarch.api.routes.batch import BATCHABLE
 
 Json = dict[str, Any]
 _REF = "#/components/schemas/"
@@ -12,6 +12,9 @@ _REF = "#/components/schemas/"
 # What a reply gives can be sent back as it is, so these have one type in both directions.
 # Any other type that differs by direction is `StatedX` in requests and `X` in replies.
 _SENT_BACK = {"Archive", "Feature", "Hex", "Map", "Route", "Row", "SessionTables", "Table", "When"}
+
+# Generated clients know these by their published names.
+_PUBLISHED = {"Command": "Plain", "ForecastRequest": "Foresee"}
 
 # A generic type is named after the field that holds it.
 _LOOKUPS = {
@@ -120,7 +123,7 @@ def _name_twins(spec: Json) -> None:
         if name in _SENT_BACK and side == "Output":
             continue
         is_twin = side == "Input" and f"{name}-Output" in used and name not in _SENT_BACK
-        names[old] = f"Stated{name}" if is_twin else name
+        names[old] = f"Stated{name}" if is_twin else _PUBLISHED.get(name, name)
     if len(set(names.values())) < len(names):
         raise ValueError("Two schemas would have the same name.")
     _rename(spec, names)
@@ -209,7 +212,7 @@ def _replace(node: Json, name: str) -> None:
 def _type_batches(spec: Json) -> None:
     """The server reads each item's body by its path, which a Pydantic model cannot say."""
     schemas, items, replies = spec["components"]["schemas"], {}, []
-    for path, operation in sorted(batchable().items()):
+    for path, operation in sorted(BATCHABLE.items()):
         described = spec["paths"][path]["post"]
         (question,) = names_in(described["requestBody"])
         replies += names_in(described["responses"]["200"])

@@ -17,11 +17,11 @@ from sqlalchemy.exc import DBAPIError
 from hexmarch.errors import Refusal
 from hexmarch.rules.rulebook import Rulebook
 from hexmarch.settings import Settings
-from hexmarch.store import registry
-from hexmarch.store.database import SetupError, back_up, connect, sqlite_file
-from hexmarch.store.schema import migrate
+from hexmarch.store.db.engine import SetupError, back_up, connect, sqlite_file
+from hexmarch.store.db.migrations import migrate
+from hexmarch.store.sessions import registry
+from hexmarch.store.sessions.transaction import Transaction
 from hexmarch.store.store import Store
-from hexmarch.store.transaction import Transaction
 
 app = typer.Typer(
     help="Overland hex-crawl travel as a service.",
@@ -57,6 +57,7 @@ def serve(
     host: str = "127.0.0.1",
     port: Annotated[int, typer.Option(min=0, max=65535)] = 8000,
     workers: Annotated[int, typer.Option(min=1)] = 1,
+    root_path: Annotated[str, typer.Option(help="The prefix that a proxy strips.")] = "",
 ) -> None:
     """Migrate the database and serve."""
     with _plain_errors():
@@ -73,6 +74,7 @@ def serve(
             host=host,
             port=port,
             workers=workers,
+            root_path=f"/{root_path.strip('/')}".rstrip("/"),
             # An access log would hold the player tokens that streams carry in their URLs.
             access_log=False,
             server_header=False,

@@ -1,8 +1,9 @@
 """The field types that all input and output share."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import cache
 from typing import Annotated, Any, Literal, TypeVar, get_args
 
 from pydantic import (
@@ -14,6 +15,7 @@ from pydantic import (
     GetCoreSchemaHandler,
     StrictBool,
     StringConstraints,
+    TypeAdapter,
     ValidationError,
 )
 from pydantic_core import CoreSchema, ErrorDetails, core_schema
@@ -119,19 +121,22 @@ def pointer_to(*path: str | int) -> str:
     return "".join("/" + str(part).replace("~", "~0").replace("/", "~1") for part in path)
 
 
-def as_invalid(error: ValidationError, *within: str) -> Invalid:
-    """Pydantic's first faults, in plain words. `within` is the path to what was validated."""
+def as_invalid(error: ValidationError) -> Invalid:
+    """Pydantic's first faults, in plain words."""
     # They cannot be had a few at a time, and all of so many would fill the memory.
     if error.error_count() > _MOST_FAULTS:
         return Invalid(f"The body has {error.error_count():,} faults. Is it the right document?")
-    faults = error.errors(include_url=False, include_input=False)[:20]
-    (pointer, detail), *more = (_fault(fault, within) for fault in faults)
+    return invalid(error.errors(include_url=False, include_input=False))
+
+
+def invalid(faults: Sequence[ErrorDetails]) -> Invalid:
+    (pointer, detail), *more = map(_fault, faults[:20])
     return Invalid(detail, pointer, *more)
 
 
-def _fault(error: ErrorDetails, within: tuple[str, ...]) -> tuple[str, str]:
+def _fault(error: ErrorDetails) -> tuple[str, str]:
     # Pydantic's own markers, and the <tags> of our unions, are not part of the caller's document.
-    path = [*within, *(part for part in error["loc"] if not str(part).startswith(("<", "[key]")))]
+    path = [part for part in error["loc"] if not str(part).startswith(("<", "[key]"))]
     pointer = pointer_to(*path)[: 4 * limits.NAME_LENGTH]
     field = next((part[:60] for part in reversed(path) if isinstance(part, str)), "The body")
     match error["type"]:
@@ -144,3 +149,16 @@ def _fault(error: ErrorDetails, within: tuple[str, ...]) -> tuple[str, str]:
         case "string_pattern_mismatch" if error["ctx"]["pattern"] == _NO_NUL:
             return pointer, f"{field} may not contain a NUL character."
     return pointer, f"{field}: {error['msg']}."
+
+
+def dump(value: Any) -> bytes:
+    """A value written by its own type, without being validated again."""
+    kind: type = type(value)
+    return adapter(kind).serializer.to_json(value)
+
+
+@cache
+def adapter(kind: Any) -> TypeAdapter[Any]:
+    built: TypeAdapter[Any] = TypeAdapter(kind)
+    built.rebuild()
+    return built

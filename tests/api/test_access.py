@@ -3,9 +3,9 @@
 import pytest
 
 from hexmarch import limits
-from hexmarch.api.routes.index import ROUTES
 from tests.support.clients import in_process
 from tests.support.parties import Expedition, bearer, walkers
+from tests.support.routes import ROUTES, method_of
 
 KEYS = "bot=bot-secret,foundry=foundry-secret,bot=bots-next-secret"
 BOT, FOUNDRY = bearer("bot-secret"), bearer("foundry-secret")
@@ -25,7 +25,7 @@ def create(api, headers=None, **body):
 
 def status(api, route, id, headers=None, **query):
     path = route.path.format(session_id=id, hex="0505", route_id="road")
-    return api.request(route.method, path, headers=headers, params=query).status_code
+    return api.request(method_of(route), path, headers=headers, params=query).status_code
 
 
 @pytest.mark.parametrize("route", IN_SESSION, ids=lambda route: route.name)

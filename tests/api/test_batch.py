@@ -3,8 +3,8 @@
 import pytest
 
 from hexmarch import limits
-from hexmarch.api.routes.batch import batchable
-from hexmarch.api.serving import LARGE_BODY
+from hexmarch.api.http.route import LARGE_BODY
+from hexmarch.api.routes.batch import BATCHABLE
 
 SEED = {"seed": "batch"}
 WOODS = {"name": "Woods", "rows": [{"text": "[[1d4]] foxes"}]}
@@ -40,7 +40,7 @@ def ask(api, questions, query=""):
 
 
 def test_each_question_succeeds_or_fails_as_it_would_alone(api):
-    assert {path for path, _ in QUESTIONS} == set(batchable())
+    assert {path for path, _ in QUESTIONS} == set(BATCHABLE)
     mixed = REFUSED[:3] + QUESTIONS + REFUSED[3:]
     alone = [api.post(path, json=body) for path, body in mixed]
     assert [it.is_success for it in alone] == [each in QUESTIONS for each in mixed]

@@ -7,12 +7,12 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from hexmarch import limits
-from hexmarch.api.routes.index import ROUTES
 from tests.support.parties import Expedition, walkers
+from tests.support.routes import ROUTES, method_of
 
 JSON = {"Content-Type": "application/json"}
 ORIGIN = {"Origin": "https://vtt.example"}
-TAKE_JSON = [route for route in ROUTES if route.dependant.body_params]
+TAKE_JSON = [route for route in ROUTES if route.body_type not in (None, bytes)]
 DEEP = 5_000
 UNREADABLE = [
     b"{",
@@ -52,7 +52,7 @@ def test_every_call_refuses_a_bad_body_and_changes_nothing(api, route):
 
     def send(body, headers=JSON):
         headers = party.referee | {"Origin": "http://localhost:3000"} | headers
-        return api.request(route.method, path, content=body, headers=headers)
+        return api.request(method_of(route), path, content=body, headers=headers)
 
     for body in UNREADABLE:
         problem(send(body), 400, "unreadable_json")

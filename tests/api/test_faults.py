@@ -4,13 +4,16 @@ import os
 import sys
 from contextlib import contextmanager
 from pathlib import Path
+from threading import Event, Thread
 
 import pytest
+from fastapi import Request
 
 from hexmarch.api.routes.server import VERSION
+from hexmarch.store import queue
 from tests.support.clients import in_process
 from tests.support.databases import new_database
-from tests.support.faults import at_once, connected, eventually, file_of, is_unavailable, locked
+from tests.support.faults import at_once, connected, file_of, is_unavailable, locked
 from tests.support.parties import Expedition, bearer, walkers
 from tests.support.postgres import Cluster
 from tests.support.servers import Server
@@ -144,18 +147,27 @@ def test_a_read_only_postgresql(tmp_path):
         assert_recovered(party, day=1)
 
 
-def test_commands_that_would_queue_too_long_are_turned_away(server):
-    party, codes = Expedition(server.api), set()
+@pytest.mark.parametrize("full", [False, True], ids=["too long a wait", "too long a queue"])
+def test_commands_that_would_queue_too_long_are_turned_away(tmp_path, monkeypatch, full):
+    busy, released = Event(), Event()
 
-    def crowd_is_turned_away():
-        replies = at_once(40, lambda _: party.send("end-day"))
+    async def hold_the_writer(request: Request):
+        await request.app.state.hexmarch.store.writer.submit(
+            "", lambda _: busy.set() or released.wait()
+        )
+
+    with in_process(tmp_path, extend=lambda app: app.post("/hold")(hold_the_writer)) as api:
+        party, holder = Expedition(api), Thread(target=api.post, args=["/hold"])
+        holder.start()
+        busy.wait()
+        with monkeypatch.context() as patch:
+            patch.setattr(queue, "QUEUE_LENGTH" if full else "QUEUE_SECONDS", 0)
+            replies = at_once(40, lambda _: party.send("end-day"))
+        released.set()
+        holder.join()
         assert all(map(is_unavailable, replies))
-        codes.update(reply.json()["code"] for reply in replies)
-        return "overloaded" in codes
-
-    with locked(server.database_url):
-        eventually(crowd_is_turned_away)
-    assert_recovered(party, day=1)
+        assert {reply.json()["code"] for reply in replies} == {"overloaded"}
+        assert_recovered(party, day=1)
 
 
 @pytest.mark.slow

@@ -13,8 +13,8 @@ import pytest
 from openpyxl import Workbook
 
 from hexmarch import limits
-from hexmarch.api.routes.index import ROUTES
 from tests.support.parties import Expedition, walkers
+from tests.support.routes import ROUTES, method_of
 from tests.support.servers import Server
 
 PAGE = (Path(__file__).parents[2] / "docs/limits.md").read_text(encoding="utf-8")
@@ -52,12 +52,12 @@ def api(tmp_path_factory):
 def test_every_body_is_held_to_a_stated_size(api):
     party = Expedition(api)
     for route in ROUTES:
-        if route.dependant.body_params or route.takes_file:
+        if route.body_type:
             path = route.path.format(session_id=party.id, hex="0505", route_id="road")
-            body = b" " * (route.body_limit + 1)
-            reply = api.request(route.method, path, content=body, headers=party.referee | JSON)
+            body = b" " * (route.policy.body_limit + 1)
+            reply = api.request(method_of(route), path, content=body, headers=party.referee | JSON)
             assert reply.status_code == 413, route.name
-            assert route.body_limit in [most for _, most, past, _ in STATED if "413" in past]
+            assert route.policy.body_limit in [most for _, most, past, _ in STATED if "413" in past]
 
 
 def hexes(count):

@@ -2,7 +2,9 @@
 
 import pytest
 
-from tests.support.rules import DH, DW, ask, fault, house, x_in
+from tests.support.clients import post, post_fault
+from tests.support.core import ask
+from tests.support.rules import DH, DW, house, x_in
 
 ADA_AND_BO = [{"name": "Ada", "speed": 40}, {"name": "Bo", "speed": 20}]
 MEETING = {"encounter": [1], "surprise_party": [4], "surprise_foes": [2], "distance": [3, 4]}
@@ -75,7 +77,7 @@ every_rolling_call = pytest.mark.parametrize("path", ROLLING)
 
 @pytest.mark.parametrize(("path", "body", "expected"), EXAMPLES)
 def test_each_example_gives_its_reply_and_explains_it(api, path, body, expected):
-    reply = ask(api, path, **body)
+    reply = post(api, path, **body)
     assert {name: reply[name] for name in expected} == expected
     assert reply["summary"].endswith((".", "!"))
     assert reply["explanation"]
@@ -91,7 +93,7 @@ def test_a_real_server_gives_the_same_replies_in_a_batch(server):
 
 
 def test_an_encounter_has_the_fixed_fields(api):
-    (met,) = ask(api, "/encounter", MEETING, terrain="meadow")["encounters"]
+    (met,) = post(api, "/encounter", MEETING, terrain="meadow")["encounters"]
     assert met.keys() == {"time", "surprise", "distance", "reaction", "what"}
     assert (met["time"], met["surprise"]) == ("day", {"party": False, "foes": True})
     assert met["distance"] == {"value": 210, "unit": "feet", "feet": 210}
@@ -122,27 +124,27 @@ def test_an_encounter_has_the_fixed_fields(api):
     ],
 )
 def test_bad_input_is_pointed_at_with_a_hint(api, path, body, pointer, hint):
-    found = fault(api, path, **body)
+    found = post_fault(api, path, **body)
     assert found["pointer"] == pointer
     assert hint in found["detail"]
 
 
 @every_rolling_call
 def test_the_seed_in_a_reply_gives_that_reply_again(api, path):
-    first, second = (ask(api, path, **ROLLING[path]) for _ in range(2))
+    first, second = (post(api, path, **ROLLING[path]) for _ in range(2))
     assert first["seed"] != second["seed"]
-    assert ask(api, path, seed=first["seed"], **ROLLING[path]) == first
+    assert post(api, path, seed=first["seed"], **ROLLING[path]) == first
 
 
 @every_rolling_call
 def test_every_purpose_is_accepted_and_faces_left_over_come_back(api, path):
     spare = {"search": [3, 4], "forage": [1], "border": [2]}
-    assert ask(api, path, spare, **ROLLING[path])["unused_rolls"] == spare
+    assert post(api, path, spare, **ROLLING[path])["unused_rolls"] == spare
 
 
 @every_rolling_call
 def test_ask_mode_asks_for_each_roll_in_turn(api, path):
-    rolled, entered = ask(api, path, seed="table", **ROLLING[path]), {}
+    rolled, entered = post(api, path, seed="table", **ROLLING[path]), {}
     for roll in rolled["rolls"]:
         reply = api.post(path, json=ROLLING[path] | {"roll_mode": "ask", "entered_rolls": entered})
         problem = reply.json()
@@ -150,7 +152,7 @@ def test_ask_mode_asks_for_each_roll_in_turn(api, path):
         assert problem["purpose"] == roll["purpose"]
         assert roll["dice"].startswith(problem["dice"])
         entered.setdefault(roll["purpose"], []).extend(roll["faces"])
-    answered = ask(api, path, entered, roll_mode="ask", **ROLLING[path])
+    answered = post(api, path, entered, roll_mode="ask", **ROLLING[path])
     assert answered["summary"] == rolled["summary"]
     assert answered["rolls"] == [roll | {"source": "entered"} for roll in rolled["rolls"]]
 

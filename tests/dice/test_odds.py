@@ -11,7 +11,8 @@ from hypothesis import strategies as st
 
 from hexmarch.dice.notation import Chance
 from hexmarch.dice.odds import exact_odds, ways_to_roll
-from tests.support.rules import DH, DW, ask, both, house
+from tests.support.core import ask
+from tests.support.rules import DH, DW, both, house
 
 TABLE = {
     ("mishap", None, None): (3, 18),
@@ -44,8 +45,8 @@ def consequences(reply):
     return {(c["kind"], c["side"], c["degrees"]): exact(c["odds"]) for c in reply["consequences"]}
 
 
-def distances(api, **question):
-    reply = ask(api, "/encounter/odds", **question)
+def distances(**question):
+    reply = ask("encounter/odds", **question)
     return {row["value"]: exact(row["odds"]) for row in reply["distances"]}
 
 
@@ -69,21 +70,21 @@ def test_a_rule_whose_later_dice_depend_on_its_earlier_ones():
     ("ruleset", "terrain", "x", "sides"),
     [(DW, "meadow", 1, 6), (DW, "swamp", 3, 6), (DH, "forest", 7, 10), (DH, "hills", 2, 10)],
 )
-def test_lost_odds_agree_with_every_throw(api, ruleset, terrain, x, sides, pathfinder):
+def test_lost_odds_agree_with_every_throw(ruleset, terrain, x, sides, pathfinder):
     def result(check, ranger, *three):
         if check > x or (pathfinder and ranger <= 3):
             return None
         return next(row for row, totals in TABLE.items() if sum(three) in totals)
 
     expected = shares(result(*throw) for throw in product(range(1, sides + 1), D6, D6, D6, D6))
-    reply = ask(api, "/lost-check/odds", ruleset=ruleset, terrain=terrain, pathfinder=pathfinder)
+    reply = ask("lost-check/odds", ruleset=ruleset, terrain=terrain, pathfinder=pathfinder)
     assert exact(reply["lost"]) == 1 - expected.pop(None)
     assert consequences(reply) == expected
 
 
 @both
-def test_the_two_number_rows_have_their_true_odds_not_the_printed_ones(api, ruleset):
-    odds = consequences(ask(api, "/lost-check/odds", ruleset=ruleset, terrain="bog", modifier=9))
+def test_the_two_number_rows_have_their_true_odds_not_the_printed_ones(ruleset):
+    odds = consequences(ask("lost-check/odds", ruleset=ruleset, terrain="bog", modifier=9))
     assert odds["veer", "left", 90] == Fraction(25, 216)
     assert odds["veer", "left", 45] == Fraction(46, 216)
     assert odds["slowed", None, None] == Fraction(54, 216)
@@ -98,15 +99,15 @@ def test_the_two_number_rows_have_their_true_odds_not_the_printed_ones(api, rule
         ("marsh", {(s, t): 2 for s in ("left", "right") for t in (60, 120)} | {(None, 180): 4}),
     ],
 )
-def test_odds_of_the_adnd_directions(api, terrain, twelfths):
+def test_odds_of_the_adnd_directions(terrain, twelfths):
     rules = house(DH, lost={"method": "directions"})
-    reply = ask(api, "/lost-check/odds", ruleset=rules, terrain=terrain, modifier=10)
+    reply = ask("lost-check/odds", ruleset=rules, terrain=terrain, modifier=10)
     assert consequences(reply) == {("veer", *way): Fraction(n, 12) for way, n in twelfths.items()}
 
 
 @both
-def test_a_road_has_no_odds_of_getting_lost(api, ruleset):
-    reply = ask(api, "/lost-check/odds", ruleset=ruleset, route="road", darkness=True)
+def test_a_road_has_no_odds_of_getting_lost(ruleset):
+    reply = ask("lost-check/odds", ruleset=ruleset, route="road", darkness=True)
     assert (exact(reply["lost"]), reply["consequences"]) == (0, [])
 
 
@@ -122,31 +123,31 @@ def test_a_road_has_no_odds_of_getting_lost(api, ruleset):
         ({"ruleset": DH, "terrain": "mountains", "times": ["noon"]}, 1),
     ],
 )
-def test_odds_of_at_least_one_encounter(api, question, quiet):
-    assert exact(ask(api, "/encounter/odds", **question)["encounter"]) == 1 - quiet
+def test_odds_of_at_least_one_encounter(question, quiet):
+    assert exact(ask("encounter/odds", **question)["encounter"]) == 1 - quiet
 
 
 @pytest.mark.parametrize("fog", [False, True])
-def test_dolmenwood_distances_agree_with_every_throw(api, fog):
+def test_dolmenwood_distances_agree_with_every_throw(fog):
     expected = shares(
         (d4 if party <= 2 and foes <= 2 else a + b) * (15 if fog else 30)
         for party, foes, a, b, d4 in product(D6, D6, D6, D6, range(1, 5))
     )
-    assert distances(api, terrain="meadow", poor_visibility=fog) == expected
+    assert distances(terrain="meadow", poor_visibility=fog) == expected
 
 
 @pytest.mark.parametrize(
     ("terrain", "lowered"),
     [("plain", ()), ("scrub", (3, 4)), ("marsh", (2, 3, 4)), ("forest", (1, 2, 3, 4))],
 )
-def test_dungeon_hours_distances_agree_with_icepool(api, terrain, lowered):
+def test_dungeon_hours_distances_agree_with_icepool(terrain, lowered):
     inches = 6 @ icepool.d4.map(lambda face: face - (face in lowered))
     surprise = icepool.d6.map(lambda face: face if face <= 2 else 0)
     expected = icepool.map(lambda far, a, b: max(far - max(a, b), 0), inches, surprise, surprise)
-    assert distances(api, ruleset=DH, terrain=terrain) == of_die(expected)
+    assert distances(ruleset=DH, terrain=terrain) == of_die(expected)
 
 
-def test_odds_follow_house_rules(api):
+def test_odds_follow_house_rules():
     rules = house(encounters={"distance": {"dice": "1d2", "both_surprised_dice": None}})
     halves = {30: Fraction(1, 2), 60: Fraction(1, 2)}
-    assert distances(api, ruleset=rules, terrain="meadow") == halves
+    assert distances(ruleset=rules, terrain="meadow") == halves

@@ -2,7 +2,8 @@
 
 import pytest
 
-from tests.support.parties import Expedition, events, walkers
+from tests.support.core import Game
+from tests.support.parties import events, walkers
 from tests.support.rules import after, both, left
 
 
@@ -13,17 +14,17 @@ def change(party, **changes):
 @both
 @pytest.mark.parametrize(("speed", "today", "tomorrow"), [(20, 3, 4), (60, 6, 12)])
 def test_the_allowance_follows_a_change_of_speed_but_never_rises_within_a_day(
-    api, ruleset, speed, today, tomorrow
+    ruleset, speed, today, tomorrow
 ):
-    party = Expedition(api, ruleset=ruleset)
+    party = Game(ruleset=ruleset)
     party.move()
     assert left(after(change(party, join=[{"name": "Ada", "speed": speed}]))) == today
     party.do("end-day")
     assert left(after(party.do("start-day"))) == tomorrow
 
 
-def test_members_join_and_leave_and_eat_while_they_are_there(api):
-    party = Expedition(api, party=walkers(rations=10))
+def test_members_join_and_leave_and_eat_while_they_are_there():
+    party = Game(party=walkers(rations=10))
     joined = change(party, join=[{"name": "Bo", "speed": 20}])
     assert events(joined, "party_changed", "player")[0]["joined"] == ["Bo"]
     assert left(after(party.do("start-day"))) == 4
@@ -43,18 +44,18 @@ def test_members_join_and_leave_and_eat_while_they_are_there(api):
         {"join": [{"name": "Bo"}]},
     ],
 )
-def test_a_change_that_cannot_be_made_changes_nothing(api, changes):
-    assert Expedition(api).refused("party", method="PATCH", **changes) == "invalid_input"
+def test_a_change_that_cannot_be_made_changes_nothing(changes):
+    assert Game().refused("party", method="PATCH", **changes) == "invalid_input"
 
 
-def test_null_leaves_the_vehicle_and_stops_tracking_rations(api):
-    party = Expedition(api, party=walkers(vehicle="cart", rations=5, pack_animals=1))
+def test_null_leaves_the_vehicle_and_stops_tracking_rations():
+    party = Game(party=walkers(vehicle="cart", rations=5, pack_animals=1))
     assert after(change(party, name="Lanterns"))["party"]["vehicle"] == "cart"
     sheet = after(change(party, vehicle=None, rations=None))["party"]
     assert (sheet["vehicle"], sheet["rations"], sheet["pack_animals"]) == (None, None, 1)
 
 
-def test_riders_who_leave_their_mounts_go_on_at_their_own_pace(api):
-    party = Expedition(api, party=walkers(20, mounted=True))
+def test_riders_who_leave_their_mounts_go_on_at_their_own_pace():
+    party = Game(party=walkers(20, mounted=True))
     party.move()
     assert left(party.move(leave_behind=["mounts"])) == 1

@@ -2,15 +2,16 @@
 
 import pytest
 
-from tests.support.parties import Expedition, events, walkers
+from tests.support.core import Game
+from tests.support.parties import events, walkers
 from tests.support.rules import DH, DW, after, both, house, land, left, purposes
 
 HOUR = 3600
 
 
 @both
-def test_a_day_goes_weather_points_lost_check_hexes_encounter_check_camp(api, ruleset):
-    party = Expedition(api, ruleset=ruleset, map=land("hills"))
+def test_a_day_goes_weather_points_lost_check_hexes_encounter_check_camp(ruleset):
+    party = Game(ruleset=ruleset, map=land("hills"))
     march = party.do("move", path=["0504", "0503"])
     assert purposes(march) == ["weather", "lost", "encounter"]
     order = ["day_started", "lost_checked", "moved", "moved", "encounter_checked"]
@@ -22,13 +23,13 @@ def test_a_day_goes_weather_points_lost_check_hexes_encounter_check_camp(api, ru
 
 @both
 @pytest.mark.parametrize("command", ["search", "forced-march", "end-day", "forage"])
-def test_a_command_starts_the_day_if_need_be(api, ruleset, command):
-    report = Expedition(api, ruleset=ruleset).do(command)
+def test_a_command_starts_the_day_if_need_be(ruleset, command):
+    report = Game(ruleset=ruleset).do(command)
     assert [(e["day"], e["travel_points"]) for e in events(report, "day_started")] == [(1, 8)]
 
 
-def test_a_day_starts_only_once(api):
-    party = Expedition(api)
+def test_a_day_starts_only_once():
+    party = Game()
     party.do("start-day")
     assert party.refused("start-day", forced_march=True) == "day_already_started"
 
@@ -44,20 +45,20 @@ def test_a_day_starts_only_once(api):
         ({"members": [{"speed": 40}, {"speed": 25, "on_foot": True}], "mounted": True}, 5),
     ],
 )
-def test_the_slowest_walker_or_what_carries_them_sets_the_pace(api, ruleset, sheet, points):
-    view = after(Expedition(api, ruleset=ruleset, party=sheet).do("start-day"))
+def test_the_slowest_walker_or_what_carries_them_sets_the_pace(ruleset, sheet, points):
+    view = after(Game(ruleset=ruleset, party=sheet).do("start-day"))
     assert view["travel_points"] == {"total": points, "remaining": points}
 
 
 @both
-def test_weather_impedes_after_the_rounded_down_bonus_of_a_march(api, ruleset):
-    party = Expedition(api, ruleset=ruleset, party=walkers(35))
+def test_weather_impedes_after_the_rounded_down_bonus_of_a_march(ruleset):
+    party = Game(ruleset=ruleset, party=walkers(35))
     assert left(after(party.do("start-day", forced_march=True, weather={"impeded": True}))) == 8
 
 
 @both
-def test_weather_is_rolled_each_morning_by_season_unless_it_is_stated(api, ruleset):
-    party = Expedition(api, ruleset=ruleset, season="winter")
+def test_weather_is_rolled_each_morning_by_season_unless_it_is_stated(ruleset):
+    party = Game(ruleset=ruleset, season="winter")
     snowed = after(party.do("start-day", {"weather": [1, 1]}))
     assert (snowed["weather"]["impeded"], left(snowed)) == (True, 6)
     party.do("end-day")
@@ -67,30 +68,30 @@ def test_weather_is_rolled_each_morning_by_season_unless_it_is_stated(api, rules
 
 
 @both
-def test_a_forced_march_declared_late_adds_the_bonus_once_and_refills_nothing(api, ruleset):
-    party = Expedition(api, ruleset=ruleset)
+def test_a_forced_march_declared_late_adds_the_bonus_once_and_refills_nothing(ruleset):
+    party = Game(ruleset=ruleset)
     party.do("move", path=["0504", "0503", "0502", "0501"])
     assert party.refused("move", direction="n") == "no_points_left"
     assert after(party.do("forced-march"))["travel_points"] == {"total": 12, "remaining": 4}
     assert party.refused("forced-march") == "already_forced"
 
 
-def test_a_late_march_comes_to_what_an_early_one_would_in_bad_weather(api):
-    party = Expedition(api, party=walkers(5))
+def test_a_late_march_comes_to_what_an_early_one_would_in_bad_weather():
+    party = Game(party=walkers(5))
     party.do("start-day", weather={"impeded": True})
     assert left(after(party.do("forced-march"))) == 0
 
 
-def test_a_house_rule_forbids_a_late_forced_march(api):
-    party = Expedition(api, ruleset=house(points={"late_forced_march": False}))
+def test_a_house_rule_forbids_a_late_forced_march():
+    party = Game(ruleset=house(points={"late_forced_march": False}))
     party.move()
     assert not party.get("/options")["can_force_march"]
     assert party.refused("forced-march") == "already_travelled"
 
 
 @both
-def test_unspent_points_are_lost_at_the_days_end(api, ruleset):
-    party = Expedition(api, ruleset=ruleset)
+def test_unspent_points_are_lost_at_the_days_end(ruleset):
+    party = Game(ruleset=ruleset)
     party.move()
     assert after(party.do("end-day"))["progress"] is None
     assert left(party.move()) == 6
@@ -98,8 +99,8 @@ def test_unspent_points_are_lost_at_the_days_end(api, ruleset):
 
 @both
 @pytest.mark.parametrize(("forced", "hexes", "hours"), [(False, 4, 8), (True, 6, 12)])
-def test_the_days_points_take_8_hours_or_12_on_a_forced_march(api, ruleset, forced, hexes, hours):
-    party = Expedition(api, ruleset=ruleset)
+def test_the_days_points_take_8_hours_or_12_on_a_forced_march(ruleset, forced, hexes, hours):
+    party = Game(ruleset=ruleset)
     party.do("start-day", forced_march=forced)
     steps = [party.do("move", direction="s") for _ in range(hexes)]
     assert {step["referee"]["elapsed_seconds"] for step in steps} == {2 * HOUR}
@@ -108,8 +109,8 @@ def test_the_days_points_take_8_hours_or_12_on_a_forced_march(api, ruleset, forc
     assert night["player"]["elapsed_seconds"] == (24 - hours) * HOUR
 
 
-def test_the_clock_follows_a_late_march_a_rest_and_an_undo(api):
-    party = Expedition(api)
+def test_the_clock_follows_a_late_march_a_rest_and_an_undo():
+    party = Game()
     party.do("move", path=["0504", "0503", "0502", "0501"])
     party.do("forced-march")
     assert after(party.do("move", path=["0502", "0503"]))["clock_seconds"] == 12 * HOUR
@@ -144,15 +145,15 @@ def levels_during(party, days):
         ("NNNNNNNNRN", "0000001100", "0000001100"),
     ],
 )
-def test_exhaustion_follows_marches_and_the_weekly_rest(api, days, in_dolmenwood, in_dungeon_hours):
-    assert levels_during(Expedition(api, ruleset=DW), days) == in_dolmenwood
-    assert levels_during(Expedition(api, ruleset=DH), days) == in_dungeon_hours
+def test_exhaustion_follows_marches_and_the_weekly_rest(days, in_dolmenwood, in_dungeon_hours):
+    assert levels_during(Game(ruleset=DW), days) == in_dolmenwood
+    assert levels_during(Game(ruleset=DH), days) == in_dungeon_hours
 
 
 @both
 @pytest.mark.parametrize("command", ["rest", "end-day"])
-def test_a_day_with_no_points_spent_is_a_rest_and_clears_exhaustion(api, ruleset, command):
-    party = Expedition(api, ruleset=ruleset)
+def test_a_day_with_no_points_spent_is_a_rest_and_clears_exhaustion(ruleset, command):
+    party = Game(ruleset=ruleset)
     levels_during(party, "FFF")
     assert party.view["party"]["exhaustion"] > 0
     rested = after(party.do(command))["party"]
@@ -160,30 +161,30 @@ def test_a_day_with_no_points_spent_is_a_rest_and_clears_exhaustion(api, ruleset
 
 
 @both
-def test_a_day_of_searching_is_no_rest(api, ruleset):
-    party = Expedition(api, ruleset=ruleset)
+def test_a_day_of_searching_is_no_rest(ruleset):
+    party = Game(ruleset=ruleset)
     party.do("search")
     assert after(party.do("end-day"))["party"]["days_since_rest"] == 1
 
 
 @both
-def test_exhaustion_does_not_slow_the_party(api, ruleset):
-    party = Expedition(api, ruleset=ruleset)
+def test_exhaustion_does_not_slow_the_party(ruleset):
+    party = Game(ruleset=ruleset)
     levels_during(party, "FFF")
     assert left(after(party.do("start-day"))) == 8
 
 
-def test_a_rest_after_travel_camps_first_and_rests_from_the_morrow(api):
-    party = Expedition(api)
+def test_a_rest_after_travel_camps_first_and_rests_from_the_morrow():
+    party = Game()
     party.move()
     nights = events(party.do("rest", days=2), "day_ended")
     assert [(night["day"], night["rested"]) for night in nights] == [(1, 0), (2, 1), (3, 1)]
 
 
 @both
-def test_a_journey_in_one_step_is_the_same_as_day_by_day(api, ruleset):
+def test_a_journey_in_one_step_is_the_same_as_day_by_day(ruleset):
     sheet, dice = walkers(30, rations=9), {"encounter": [6] * 30}
-    zoomed, stepped = (Expedition(api, ruleset=ruleset, party=sheet) for _ in range(2))
+    zoomed, stepped = (Game(ruleset=ruleset, party=sheet) for _ in range(2))
     assert zoomed.do("travel", dice, goal="0512")["referee"]["arrived"]
     for row in range(6, 13):
         if not left(stepped.move("s")) and row < 12:
@@ -194,16 +195,16 @@ def test_a_journey_in_one_step_is_the_same_as_day_by_day(api, ruleset):
 
 
 @both
-def test_a_journey_stops_only_for_what_the_referee_cares_about(api, ruleset):
+def test_a_journey_stops_only_for_what_the_referee_cares_about(ruleset):
     dice = {"encounter": [1] + [6] * 30}
-    stopped = Expedition(api, ruleset=ruleset).do("travel", dice, goal="0515")["referee"]
+    stopped = Game(ruleset=ruleset).do("travel", dice, goal="0515")["referee"]
     assert (stopped["arrived"], stopped["stopped_by"]) == (False, "encounter")
-    through = Expedition(api, ruleset=ruleset).do("travel", dice, goal="0515", stop_for=[])
+    through = Game(ruleset=ruleset).do("travel", dice, goal="0515", stop_for=[])
     assert through["referee"]["arrived"]
     assert len(events(through, "encountered")) == 1
 
 
-def test_stated_weather_is_called_fair_only_if_it_is(api):
+def test_stated_weather_is_called_fair_only_if_it_is():
     for stated, name in ({}, "Fair weather"), ({"impeded": True}, "Foul weather"):
-        report = Expedition(api).do("start-day", weather=stated)
+        report = Game().do("start-day", weather=stated)
         assert report["referee"]["session"]["weather"]["description"] == name

@@ -2,7 +2,8 @@
 
 import pytest
 
-from tests.support.parties import Expedition, events, walkers
+from tests.support.core import Game
+from tests.support.parties import events, walkers
 from tests.support.rules import after, both, land, left, northward, purposes, x_in
 
 FEATURES = [
@@ -13,9 +14,9 @@ FEATURES = [
 ]
 
 
-def near_features(api, ruleset, features=FEATURES, routes=(), **session):
+def near_features(ruleset, features=FEATURES, routes=(), **session):
     map = land(hexes={"0504": {"terrain": "forest", "features": features}}, routes=routes)
-    return Expedition(api, ruleset=ruleset, map=map, **session)
+    return Game(ruleset=ruleset, map=map, **session)
 
 
 def found(report):
@@ -23,8 +24,8 @@ def found(report):
 
 
 @both
-def test_entering_a_hex_shows_its_unhidden_features_free(api, ruleset):
-    report = near_features(api, ruleset).do("move", direction="n")
+def test_entering_a_hex_shows_its_unhidden_features_free(ruleset):
+    report = near_features(ruleset).do("move", direction="n")
     assert events(report, "entered", "player")[0]["features"] == ["Inn", "Tower"]
     assert left(after(report)) == 5
     assert "Tower" in report["player"]["summary"]
@@ -32,15 +33,15 @@ def test_entering_a_hex_shows_its_unhidden_features_free(api, ruleset):
 
 @both
 @pytest.mark.parametrize("kind", ["road", "path", "track"])
-def test_from_a_route_only_roadside_features_are_seen(api, ruleset, kind):
-    party = near_features(api, ruleset, routes=[northward(kind)])
+def test_from_a_route_only_roadside_features_are_seen(ruleset, kind):
+    party = near_features(ruleset, routes=[northward(kind)])
     party.move("n", {"lost": [6]})
     assert party.chart["hexes"]["0504"]["features"] == ["Inn"]
 
 
 @both
-def test_a_search_costs_the_terrains_points_on_a_road_too_and_shows_the_rest(api, ruleset):
-    party = near_features(api, ruleset, routes=[northward()])
+def test_a_search_costs_the_terrains_points_on_a_road_too_and_shows_the_rest(ruleset):
+    party = near_features(ruleset, routes=[northward()])
     party.move()
     report = party.do("search")
     assert (found(report), left(after(report))) == (["Tower", "Cave", "Cache"], 3)
@@ -49,16 +50,16 @@ def test_a_search_costs_the_terrains_points_on_a_road_too_and_shows_the_rest(api
 
 
 @both
-def test_a_features_own_chance_is_rolled_at_each_paid_search(api, ruleset):
+def test_a_features_own_chance_is_rolled_at_each_paid_search(ruleset):
     barrow = [{"name": "Barrow", "hidden": True, "chance": x_in(2, 6)}]
-    party = near_features(api, ruleset, barrow, start="0504")
+    party = near_features(ruleset, barrow, start="0504")
     missed, hit = (party.do("search", {"search": [face]}) for face in (3, 2))
     assert (found(missed), found(hit), left(after(hit))) == ([], ["Barrow"], 2)
 
 
 @both
-def test_what_has_been_found_stays_found(api, ruleset):
-    party = near_features(api, ruleset, routes=[northward()], start="0504")
+def test_what_has_been_found_stays_found(ruleset):
+    party = near_features(ruleset, routes=[northward()], start="0504")
     party.do("search")
     party.move("s")
     back = party.do("move", direction="n")
@@ -66,8 +67,8 @@ def test_what_has_been_found_stays_found(api, ruleset):
 
 
 @both
-def test_a_part_paid_search_carries_over(api, ruleset):
-    party = near_features(api, ruleset, start="0504", party=walkers(10))
+def test_a_part_paid_search_carries_over(ruleset):
+    party = near_features(ruleset, start="0504", party=walkers(10))
     begun = party.do("search")
     assert (found(begun), after(begun)["search_paid"]) == ([], 2)
     assert party.refused("search") == "no_points_left"
@@ -76,8 +77,8 @@ def test_a_part_paid_search_carries_over(api, ruleset):
     assert (found(done), left(after(done))) == (["Cave", "Cache"], 1)
 
 
-def test_a_part_paid_search_is_given_up_on_leaving_the_hex(api):
-    party = near_features(api, "dolmenwood", start="0504", party=walkers(10))
+def test_a_part_paid_search_is_given_up_on_leaving_the_hex():
+    party = near_features("dolmenwood", start="0504", party=walkers(10))
     party.do("search")
     party.do("end-day")
     assert party.move("s")["search_paid"] == 0
@@ -85,9 +86,7 @@ def test_a_part_paid_search_is_given_up_on_leaving_the_hex(api):
 
 @both
 @pytest.mark.parametrize(("supplies", "mapped"), [(True, {"0505", "0504", "0503"}), (False, set())])
-def test_with_supplies_the_party_maps_its_start_and_each_hex_it_passes(
-    api, ruleset, supplies, mapped
-):
-    party = Expedition(api, ruleset=ruleset, party=walkers(mapping_supplies=supplies))
+def test_with_supplies_the_party_maps_its_start_and_each_hex_it_passes(ruleset, supplies, mapped):
+    party = Game(ruleset=ruleset, party=walkers(mapping_supplies=supplies))
     party.do("move", path=["0504", "0503"])
     assert party.chart["hexes"].keys() == mapped

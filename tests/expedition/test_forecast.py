@@ -6,8 +6,8 @@ import pytest
 
 from hexmarch import limits
 from hexmarch.errors import Invalid, Refusal
-from hexmarch.expedition.forecast import Foresee, forecast
-from hexmarch.expedition.founding import Founding, found
+from hexmarch.expedition.planning.forecast import ForecastRequest, forecast
+from hexmarch.expedition.setup import Setup, set_up
 from hexmarch.rules.rulebook import Rulebook
 from tests.support.parties import walkers
 
@@ -16,10 +16,10 @@ TRIALS = 1000
 THREE_DAYS = "5038"
 
 
-def foresee(goal=THREE_DAYS, seed="paper", founding=None, **how):
+def foresee(goal=THREE_DAYS, seed="paper", setup=None, **how):
     usual = {"party": walkers(), "map": {"default_terrain": "meadow"}}
-    start = found(RULEBOOK, Founding(**usual | (founding or {})))
-    ask = Foresee(**{"goal": goal, "trials": TRIALS, "weather": {}} | how)
+    start = set_up(RULEBOOK, Setup(**usual | (setup or {})))
+    ask = ForecastRequest(**{"goal": goal, "trials": TRIALS, "weather": {}} | how)
     return forecast(start.world, start.state, ask, seed)
 
 
@@ -40,7 +40,7 @@ def always(kind):
     ("ruleset", "checks", "chance"), [("dolmenwood", 3 + 2, 1 / 6), ("dungeon_hours", 3 + 4, 0.1)]
 )
 def test_a_guided_party_is_on_time_and_its_encounters_are_binomial(ruleset, checks, chance):
-    outlook = foresee(founding={"ruleset": ruleset}, guided_by="guide")
+    outlook = foresee(setup={"ruleset": ruleset}, guided_by="guide")
     assert (outlook.days.mean, outlook.days.standard_error, outlook.lost_probability) == (3, 0, 0)
     variance = checks * chance * (1 - chance)
     assert outlook.encounters_mean == about(checks * chance, variance)
@@ -52,7 +52,7 @@ def test_a_guided_party_is_on_time_and_its_encounters_are_binomial(ruleset, chec
     [("dolmenwood", "meadow", 1 / 6), ("dungeon_hours", "desert", 0.4)],
 )
 def test_the_chance_of_getting_lost_is_that_of_failing_any_days_check(ruleset, terrain, daily):
-    outlook = foresee(founding={"ruleset": ruleset, "map": {"default_terrain": terrain}})
+    outlook = foresee(setup={"ruleset": ruleset, "map": {"default_terrain": terrain}})
     lost = 1 - (1 - daily) ** 3
     assert outlook.lost_probability == about(lost, lost * (1 - lost))
     assert outlook.lost_standard_error == pytest.approx(sqrt(lost * (1 - lost) / TRIALS), rel=0.1)
@@ -62,7 +62,7 @@ def test_the_chance_of_getting_lost_is_that_of_failing_any_days_check(ruleset, t
 
 def test_a_party_that_wrongly_believes_it_has_arrived_checks_again_each_day():
     """A day's journey with an even chance of circling takes a geometric number of days."""
-    outlook = foresee("5046", founding=always("circles"), modifier=2)
+    outlook = foresee("5046", setup=always("circles"), modifier=2)
     assert outlook.days.mean == about(2, 2)
     assert outlook.days.p90 == 4
     for share in outlook.distribution[:3]:
@@ -72,14 +72,14 @@ def test_a_party_that_wrongly_believes_it_has_arrived_checks_again_each_day():
 
 
 def test_a_slowed_day_covers_half_the_ground():
-    outlook = foresee("5046", founding=always("slowed"), modifier=2)
+    outlook = foresee("5046", setup=always("slowed"), modifier=2)
     assert [share.days for share in outlook.distribution] == [1, 2]
     assert outlook.days.mean == about(1.5, 0.25)
 
 
 def test_forced_marching_is_compared_with_normal_travel():
     party = {"party": walkers(followers=3)}
-    normal = foresee("5032", founding=party, guided_by="guide", compare=True, trials=5)
+    normal = foresee("5032", setup=party, guided_by="guide", compare=True, trials=5)
     forced = normal.comparison
     assert (normal.forced_march, normal.days.p90, normal.exhaustion.mean) == (False, 5, 0)
     assert (forced.forced_march, forced.days.p90, forced.exhaustion.mean) == (True, 3, 2)
@@ -97,7 +97,7 @@ def test_a_party_at_its_goal_needs_no_days():
 
 
 def test_a_party_that_can_never_find_its_way_is_given_up():
-    outlook = foresee("5046", founding=always("circles"), modifier=5, trials=3)
+    outlook = foresee("5046", setup=always("circles"), modifier=5, trials=3)
     assert (outlook.unfinished_probability, outlook.lost_probability) == (1, 1)
     assert outlook.summary == "The party may never get there: 100% of trials were given up."
 
@@ -109,7 +109,7 @@ def test_too_many_trials_of_a_long_journey_are_refused_with_the_number_allowed()
 
 def test_trials_stop_when_the_days_allowed_are_used_up(monkeypatch):
     monkeypatch.setattr(limits, "FORECAST_DAYS", 300)
-    assert foresee("5046", founding=always("circles"), modifier=5, trials=100).trials == 4
+    assert foresee("5046", setup=always("circles"), modifier=5, trials=100).trials == 4
 
 
 def test_great_tables_count_against_the_work_allowed(monkeypatch):
@@ -117,9 +117,9 @@ def test_great_tables_count_against_the_work_allowed(monkeypatch):
     skies = {"name": "Skies", "use": "weather", "rows": [{"text": "Grey"}] * 10_000}
     how = {"guided_by": "guide", "trials": 100, "weather": None}
     assert foresee(**how).trials == 100
-    assert 0 < foresee(founding={"tables": [skies]}, **how).trials < 70
+    assert 0 < foresee(setup={"tables": [skies]}, **how).trials < 70
 
     storm = {"name": "Storm", "use": "weather", "rows": [{"text": "[[Skies]]" * 200}]}
     with pytest.raises(Refusal) as refused:
-        foresee(founding={"tables": [storm, skies]}, **how)
+        foresee(setup={"tables": [storm, skies]}, **how)
     assert refused.value.code == "limit_reached"

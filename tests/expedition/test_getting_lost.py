@@ -2,7 +2,8 @@
 
 import pytest
 
-from tests.support.parties import Expedition, events, walkers
+from tests.support.core import Game
+from tests.support.parties import events, walkers
 from tests.support.rules import (
     CIRCLING,
     DH,
@@ -38,77 +39,75 @@ def walked(report):
 
 
 @both
-def test_there_is_at_most_one_check_a_day(api, ruleset):
-    party = Expedition(api, ruleset=ruleset)
+def test_there_is_at_most_one_check_a_day(ruleset):
+    party = Game(ruleset=ruleset)
     assert [len(chances(party)) for _ in range(3)] == [1, 0, 0]
     party.do("end-day")
     assert len(chances(party)) == 1
 
 
 @both
-def test_a_day_on_a_road_has_no_check_until_the_party_leaves_it(api, ruleset):
-    party = Expedition(api, ruleset=ruleset, map=land(routes=[northward()]))
+def test_a_day_on_a_road_has_no_check_until_the_party_leaves_it(ruleset):
+    party = Game(ruleset=ruleset, map=land(routes=[northward()]))
     assert chances(party, failing(LEFT_45), path=["0504", "0503"], darkness=True) == []
     assert party.move("se", failing(LEFT_45))["lost"]
 
 
 @both
-def test_a_track_is_1_in_6_and_takes_modifiers(api, ruleset):
-    party = Expedition(api, ruleset=ruleset, map=land("swamp", routes=[northward("track")]))
+def test_a_track_is_1_in_6_and_takes_modifiers(ruleset):
+    party = Game(ruleset=ruleset, map=land("swamp", routes=[northward("track")]))
     assert chances(party, {"lost": [6]}, darkness=True) == [x_in(3, 6)]
 
 
 @pytest.mark.parametrize(("ruleset", "chance"), [(DW, x_in(3, 6)), (DH, x_in(2, 10))])
-def test_dolmenwood_rolls_for_the_hex_ahead_and_dungeon_hours_for_the_hex_left(
-    api, ruleset, chance
-):
-    party = Expedition(api, ruleset=ruleset, map=land("swamp", {"0505": "hills"}))
+def test_dolmenwood_rolls_for_the_hex_ahead_and_dungeon_hours_for_the_hex_left(ruleset, chance):
+    party = Game(ruleset=ruleset, map=land("swamp", {"0505": "hills"}))
     assert chances(party) == [chance]
 
 
-def test_dungeon_hours_rolls_for_the_hex_where_the_party_left_its_road(api):
+def test_dungeon_hours_rolls_for_the_hex_where_the_party_left_its_road():
     map = land(hexes={"0504": "forest"}, routes=[northward(hexes=1)])
-    assert chances(Expedition(api, ruleset=DH, map=map), path=["0504", "0503"]) == [x_in(7, 10)]
+    assert chances(Game(ruleset=DH, map=map), path=["0504", "0503"]) == [x_in(7, 10)]
 
 
 @pytest.mark.parametrize(("ruleset", "chance"), [(DW, x_in(2, 6)), (DH, x_in(5, 10))])
-def test_an_option_rolls_at_the_courses_average(api, ruleset, chance):
+def test_an_option_rolls_at_the_courses_average(ruleset, chance):
     map = land(hexes={"0503": "forest", "0502": "swamp"})
-    party = Expedition(api, ruleset=house(ruleset, lost={"terrain": "average"}), map=map)
+    party = Game(ruleset=house(ruleset, lost={"terrain": "average"}), map=map)
     assert chances(party, path=THREE_NORTH) == [chance]
 
 
 @both
-def test_the_days_weather_counts_once_however_it_is_stated(api, ruleset):
-    party = Expedition(api, ruleset=ruleset)
+def test_the_days_weather_counts_once_however_it_is_stated(ruleset):
+    party = Game(ruleset=ruleset)
     party.do("start-day", weather={"poor_visibility": True, "severe": True})
     assert chances(party, poor_visibility=True)[0]["x"] == 3
 
 
 @both
-def test_a_move_with_no_risk_leaves_the_check_for_later(api, ruleset):
-    party = Expedition(api, ruleset=ruleset)
+def test_a_move_with_no_risk_leaves_the_check_for_later(ruleset):
+    party = Game(ruleset=ruleset)
     assert chances(party, vantage=True) == []
     assert len(chances(party)) == 1
 
 
 @both
 @pytest.mark.parametrize("guide", ["guide", "river", "landmark"])
-def test_the_check_comes_as_soon_as_the_party_leaves_its_guidance(api, ruleset, guide):
-    party = Expedition(api, ruleset=ruleset)
+def test_the_check_comes_as_soon_as_the_party_leaves_its_guidance(ruleset, guide):
+    party = Game(ruleset=ruleset)
     assert chances(party, guided_by=guide) == []
     assert len(chances(party)) == 1
 
 
 @both
-def test_guidance_counts_only_when_declared(api, ruleset):
+def test_guidance_counts_only_when_declared(ruleset):
     map = land(hexes={"0504": {"terrain": "meadow", "landmark": True}}, routes=[northward("river")])
-    assert len(chances(Expedition(api, ruleset=ruleset, map=map))) == 1
+    assert len(chances(Game(ruleset=ruleset, map=map))) == 1
 
 
 @both
-def test_the_partys_own_map_guides_it_only_into_hexes_that_it_has_mapped(api, ruleset):
-    party = Expedition(api, ruleset=ruleset)
+def test_the_partys_own_map_guides_it_only_into_hexes_that_it_has_mapped(ruleset):
+    party = Game(ruleset=ruleset)
     party.move()
     party.do("end-day")
     assert chances(party, direction="s", guided_by="own_map") == []
@@ -117,9 +116,9 @@ def test_the_partys_own_map_guides_it_only_into_hexes_that_it_has_mapped(api, ru
 
 @both
 @pytest.mark.parametrize(("face", "position"), [(3, "0504"), (4, "0404")])
-def test_a_pathfinder_in_the_party_keeps_the_course_on_3_in_6(api, ruleset, face, position):
+def test_a_pathfinder_in_the_party_keeps_the_course_on_3_in_6(ruleset, face, position):
     sheet = {"members": [{"speed": 40}, {"speed": 40, "pathfinder": True}]}
-    party = Expedition(api, ruleset=ruleset, party=sheet)
+    party = Game(ruleset=ruleset, party=sheet)
     assert party.move("n", failing(LEFT_45) | {"pathfinder": [face]})["position"] == position
 
 
@@ -133,8 +132,8 @@ def test_a_pathfinder_in_the_party_keeps_the_course_on_3_in_6(api, ruleset, face
         (RIGHT_90, ["0605", "0705", "0805"]),
     ],
 )
-def test_45_degrees_turns_one_face_and_90_turns_two_then_one(api, ruleset, consequence, hexes):
-    report = Expedition(api, ruleset=ruleset).do("move", failing(consequence), path=THREE_NORTH)
+def test_45_degrees_turns_one_face_and_90_turns_two_then_one(ruleset, consequence, hexes):
+    report = Game(ruleset=ruleset).do("move", failing(consequence), path=THREE_NORTH)
     assert walked(report) == hexes
     assert (after(report)["believed_position"], after(report)["lost"]) == ("0502", True)
 
@@ -149,17 +148,17 @@ def test_45_degrees_turns_one_face_and_90_turns_two_then_one(api, ruleset, conse
         ("marsh", [5], "0405"),
     ],
 )
-def test_adnd_directions_turn_each_step_by_whole_faces(api, ruleset, terrain, faces, hex):
+def test_adnd_directions_turn_each_step_by_whole_faces(ruleset, terrain, faces, hex):
     rules = house(ruleset, lost={"method": "directions"})
-    party = Expedition(api, ruleset=rules, map=land(terrain))
+    party = Game(ruleset=rules, map=land(terrain))
     report = party.do("move", {"lost": [1], "lost_direction": faces}, direction="n")
     assert walked(report) == [hex]
     assert "lost_consequence" not in purposes(report)
 
 
 @both
-def test_slowed_keeps_the_course_and_doubles_entry_and_search_for_the_day(api, ruleset):
-    party = Expedition(api, ruleset=ruleset)
+def test_slowed_keeps_the_course_and_doubles_entry_and_search_for_the_day(ruleset):
+    party = Game(ruleset=ruleset)
     view = party.move("n", failing(SLOW))
     assert (view["position"], view["lost"], left(view)) == ("0504", False, 4)
     assert left(after(party.do("search"))) == 0
@@ -168,16 +167,16 @@ def test_slowed_keeps_the_course_and_doubles_entry_and_search_for_the_day(api, r
 
 
 @both
-def test_credit_paid_while_slowed_is_halved_overnight_rounded_down(api, ruleset):
-    party = Expedition(api, ruleset=ruleset, party=walkers(25), map=land("swamp"))
+def test_credit_paid_while_slowed_is_halved_overnight_rounded_down(ruleset):
+    party = Game(ruleset=ruleset, party=walkers(25), map=land("swamp"))
     assert party.move("n", failing(SLOW))["progress"]["paid"] == 5
     assert after(party.do("end-day"))["progress"]["paid"] == 2
     assert left(party.move()) == 3
 
 
 @both
-def test_credit_from_an_ordinary_day_is_not_halved_with_it(api, ruleset):
-    party = Expedition(api, ruleset=ruleset, party=walkers(10), map=land("swamp"))
+def test_credit_from_an_ordinary_day_is_not_halved_with_it(ruleset):
+    party = Game(ruleset=ruleset, party=walkers(10), map=land("swamp"))
     party.move()
     party.do("end-day")
     party.move("n", failing(SLOW))
@@ -185,16 +184,16 @@ def test_credit_from_an_ordinary_day_is_not_halved_with_it(api, ruleset):
 
 
 @both
-def test_a_search_begun_while_slowed_is_halved_overnight_too(api, ruleset):
-    party = Expedition(api, ruleset=ruleset, party=walkers(35))
+def test_a_search_begun_while_slowed_is_halved_overnight_too(ruleset):
+    party = Game(ruleset=ruleset, party=walkers(35))
     party.move("n", failing(SLOW))
     assert after(party.do("search"))["search_paid"] == 3
     assert after(party.do("end-day"))["search_paid"] == 1
 
 
 @both
-def test_circles_spend_points_at_the_rate_of_the_hex_that_the_party_stays_in(api, ruleset):
-    party = Expedition(api, ruleset=ruleset, map=land(hexes={"0505": "forest"}))
+def test_circles_spend_points_at_the_rate_of_the_hex_that_the_party_stays_in(ruleset):
+    party = Game(ruleset=ruleset, map=land(hexes={"0505": "forest"}))
     view = after(party.do("move", failing(CIRCLING), path=["0504", "0503"]))
     assert (view["position"], view["believed_position"]) == ("0505", "0503")
     assert (view["lost"], left(view)) == (True, 2)
@@ -205,17 +204,17 @@ def test_circles_spend_points_at_the_rate_of_the_hex_that_the_party_stays_in(api
     ("consequence", "event", "stop"),
     [(ENCOUNTER, "encountered", "encounter"), (MISHAP, "mishap_suffered", "mishap")],
 )
-def test_a_mishap_or_encounter_keeps_the_course_at_no_cost(api, ruleset, consequence, event, stop):
-    report = Expedition(api, ruleset=ruleset).do("move", failing(consequence), path=THREE_NORTH)
+def test_a_mishap_or_encounter_keeps_the_course_at_no_cost(ruleset, consequence, event, stop):
+    report = Game(ruleset=ruleset).do("move", failing(consequence), path=THREE_NORTH)
     view = after(report)
     assert (view["position"], view["lost"], left(view)) == ("0504", False, 6)
     assert (len(events(report, event)), report["referee"]["stopped_by"]) == (1, stop)
 
 
 @both
-def test_a_party_that_veers_off_a_track_is_in_the_wild(api, ruleset):
+def test_a_party_that_veers_off_a_track_is_in_the_wild(ruleset):
     routes = [northward("track"), {"kind": "road", "hexes": ["0505", "0404"]}]
-    party = Expedition(api, ruleset=ruleset, map=land("swamp", routes=routes))
+    party = Game(ruleset=ruleset, map=land("swamp", routes=routes))
     (step,) = events(party.do("move", failing(LEFT_45), direction="n"), "moved")
     assert (step["hex"], step["route"], step["cost"]) == ("0404", "wild", 4)
 
@@ -224,8 +223,8 @@ def test_a_party_that_veers_off_a_track_is_in_the_wild(api, ruleset):
 @pytest.mark.parametrize(
     "map", [land(hexes={"0404": "water"}), land(None, {"0505": "meadow", "0504": "meadow"})]
 )
-def test_a_veer_into_barred_terrain_or_off_the_map_is_blocked_at_no_cost(api, ruleset, map):
-    party = Expedition(api, ruleset=ruleset, map=map)
+def test_a_veer_into_barred_terrain_or_off_the_map_is_blocked_at_no_cost(ruleset, map):
+    party = Game(ruleset=ruleset, map=map)
     report = party.do("move", failing(LEFT_45), direction="n")
     view = after(report)
     assert (view["position"], view["believed_position"], left(view)) == ("0505", "0505", 8)
@@ -236,8 +235,8 @@ def test_a_veer_into_barred_terrain_or_off_the_map_is_blocked_at_no_cost(api, ru
 
 
 @both
-def test_a_party_with_no_map_can_get_lost_and_the_hex_is_flagged_as_assumed(api, ruleset):
-    party = Expedition(api, ruleset=ruleset, map=None)
+def test_a_party_with_no_map_can_get_lost_and_the_hex_is_flagged_as_assumed(ruleset):
+    party = Game(ruleset=ruleset, map=None)
     view = party.move("n", failing(LEFT_45), terrain="forest")
     assert (view["position"], left(view)) == ("0404", 5)
     really, ordered = party.get("/hexes/0404"), party.get("/hexes/0504")

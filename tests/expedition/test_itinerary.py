@@ -8,11 +8,10 @@ from hypothesis import strategies as st
 
 from hexmarch.dice.rolls import CalmDice
 from hexmarch.errors import Refusal
-from hexmarch.expedition.commands import Travel
-from hexmarch.expedition.founding import Founding, found
-from hexmarch.expedition.itinerary import Plan, plan_route
-from hexmarch.expedition.journey import travel
-from hexmarch.expedition.turn import step
+from hexmarch.expedition.commands.travel import Travel, handle_travel
+from hexmarch.expedition.planning.itinerary import Plan, plan_route
+from hexmarch.expedition.setup import Setup, set_up
+from hexmarch.expedition.turn import play_turn
 from hexmarch.rules.rulebook import Rulebook
 from tests.support.maps import random_map
 from tests.support.orders import LAYOUTS, RULESETS, one
@@ -22,8 +21,8 @@ RULEBOOK = Rulebook(None)
 
 
 def plan(goal, terrain="meadow", party=None, ruleset="dolmenwood", **how):
-    founding = Founding(party=party or walkers(), map={"default_terrain": terrain}, ruleset=ruleset)
-    start = found(RULEBOOK, founding)
+    setup = Setup(party=party or walkers(), map={"default_terrain": terrain}, ruleset=ruleset)
+    start = set_up(RULEBOOK, setup)
     return plan_route(start.world, start.state, Plan(goal=goal, **how))
 
 
@@ -84,13 +83,15 @@ def test_a_journey_on_which_nothing_goes_wrong_keeps_to_its_itinerary(
 ):
     map = random_map(Random(seed), layout, range(10)) | {"default_terrain": "meadow"}
     map["hexes"].pop("0909")
-    start = found(RULEBOOK, Founding(party=party, map=map, ruleset=ruleset, start="-1.0"))
+    start = set_up(RULEBOOK, Setup(party=party, map=map, ruleset=ruleset, start="-1.0"))
     how = {"goal": "0909", "forced_march": forced_march, "weather": {}}
     route = plan_route(start.world, start.state, Plan(**how))
-    assert list(start.world.players.trail.every().values()) == ["-1.0"]
+    assert list(start.world.players.trail.all().values()) == ["-1.0"]
 
-    done = step(start.world, start.state, CalmDice(), travel, Travel(**how, stop_for=[]))
-    assert list(start.world.players.trail.every().values()) == route.path
+    done = play_turn(
+        start.world, start.state, CalmDice(), handle_travel, Travel(**how, stop_for=[])
+    )
+    assert list(start.world.players.trail.all().values()) == route.path
     assert done.known.day == route.days
     camps = [event.hex for event in done.referee_events if event.type == "day_ended"]
     assert [*camps, None] == [leg.camp for leg in route.itinerary]

@@ -2,17 +2,18 @@
 
 import pytest
 
-from tests.support.parties import Expedition, events, walkers
+from tests.support.core import Game
+from tests.support.parties import events, walkers
 from tests.support.rules import DH, DW, after, house, land, left, northward, purposes
 
 SAVES = {"mount_save": [20, 20]}
 PAIR = [{"name": "Ada", "speed": 30}, {"name": "Bo", "speed": 30}]
 
 
-def riders(api, *kinds, ruleset=DH, **session):
+def riders(*kinds, ruleset=DH, **session):
     mounts = [{"kind": kind, "save_target": 1} for kind in kinds or ["light_horse"]]
     sheet = {"members": PAIR[: len(mounts)], "mounts": mounts}
-    return Expedition(api, ruleset=ruleset, party=sheet, **session)
+    return Game(ruleset=ruleset, party=sheet, **session)
 
 
 def strain_over(party, days):
@@ -29,8 +30,8 @@ def strain_over(party, days):
     return levels
 
 
-def test_the_slowest_horse_governs_and_each_saves_as_the_pace_is_declared(api):
-    report = riders(api, "light_horse", "heavy_horse").do("start-day", SAVES, pace="breakneck")
+def test_the_slowest_horse_governs_and_each_saves_as_the_pace_is_declared():
+    report = riders("light_horse", "heavy_horse").do("start-day", SAVES, pace="breakneck")
     assert (left(after(report)), purposes(report).count("mount_save")) == (12, 2)
 
 
@@ -46,14 +47,14 @@ def test_the_slowest_horse_governs_and_each_saves_as_the_pace_is_declared(api):
         {"map": land("forest", routes=[northward("track")])},
     ],
 )
-def test_pushing_needs_light_terrain_and_everyone_on_a_riding_horse(api, session):
-    party = Expedition(api, **{"ruleset": DH, "party": walkers(mount="light_horse")} | session)
+def test_pushing_needs_light_terrain_and_everyone_on_a_riding_horse(session):
+    party = Game(**{"ruleset": DH, "party": walkers(mount="light_horse")} | session)
     assert party.refused("start-day", pace="hurried") == "cannot_push"
 
 
 @pytest.mark.parametrize("kind", ["road", "path"])
-def test_roads_and_paths_count_as_light_terrain(api, kind):
-    party = riders(api, map=land("forest", routes=[northward(kind)]))
+def test_roads_and_paths_count_as_light_terrain(kind):
+    party = riders(map=land("forest", routes=[northward(kind)]))
     party.do("start-day", SAVES, pace="hurried")
     assert left(party.move()) == 14
 
@@ -69,17 +70,17 @@ def test_roads_and_paths_count_as_light_terrain(api, kind):
         (["forced hurried"] * 3, [1, 4, 7]),
     ],
 )
-def test_mount_exhaustion_builds_stacks_with_marches_and_clears_with_rest(api, days, levels):
-    assert strain_over(riders(api), days) == levels
+def test_mount_exhaustion_builds_stacks_with_marches_and_clears_with_rest(days, levels):
+    assert strain_over(riders(), days) == levels
 
 
-def test_a_house_rule_lets_a_day_at_a_normal_pace_clear_it(api):
-    party = riders(api, ruleset=house(DH, pushing={"needs_rest": False}))
+def test_a_house_rule_lets_a_day_at_a_normal_pace_clear_it():
+    party = riders(ruleset=house(DH, pushing={"needs_rest": False}))
     assert strain_over(party, ["hurried", "hurried", "normal", "hurried"]) == [1, 3, 1]
 
 
-def test_fresh_horses_are_rested_but_a_change_to_one_of_the_herd_rests_no_other(api):
-    party = Expedition(api, ruleset=DH, party={"members": PAIR, "mount": "light_horse"})
+def test_fresh_horses_are_rested_but_a_change_to_one_of_the_herd_rests_no_other():
+    party = Game(ruleset=DH, party={"members": PAIR, "mount": "light_horse"})
     strain_over(party, ["breakneck"])
     fresh = party.do("party", method="PATCH", mount="light_horse")
     assert after(fresh)["party"]["mount_exhaustion"] == 0
@@ -89,21 +90,21 @@ def test_fresh_horses_are_rested_but_a_change_to_one_of_the_herd_rests_no_other(
     assert after(healed)["party"]["mount_exhaustion"] == 2
 
 
-def test_wounds_last_from_day_to_day(api):
-    party = Expedition(api, ruleset=DH, party=walkers(mount="light_horse"))
+def test_wounds_last_from_day_to_day():
+    party = Game(ruleset=DH, party=walkers(mount="light_horse"))
     party.do("start-day", {"mount_save": [12], "mount_damage": [4]}, pace="hurried")
     assert after(party.do("end-day"))["party"]["mounts"][0]["hp"] == 4
 
 
 @pytest.mark.parametrize(("forced", "points"), [(False, 5), (True, 7)])
-def test_the_earliest_death_ends_the_days_ride(api, forced, points):
-    party = riders(api, "light_horse", "light_horse")
+def test_the_earliest_death_ends_the_days_ride(forced, points):
+    party = riders("light_horse", "light_horse")
     dice = {"mount_save": [1, 1], "mount_fall": [9, 9, 2, 3]}
     assert left(after(party.do("start-day", dice, pace="breakneck", forced_march=forced))) == points
 
 
-def test_a_rider_whose_mount_has_died_walks_from_the_next_day(api):
-    party = riders(api, "light_horse", "light_horse")
+def test_a_rider_whose_mount_has_died_walks_from_the_next_day():
+    party = riders("light_horse", "light_horse")
     party.do("start-day", {"mount_save": [20, 1], "mount_fall": [9, 9]}, pace="breakneck")
     party.do("party", method="PATCH", rations=4)
     assert left(party.move()) == 16
@@ -113,16 +114,16 @@ def test_a_rider_whose_mount_has_died_walks_from_the_next_day(api):
     assert (len(view["party"]["mounts"]), left(view)) == (1, 6)
 
 
-def test_on_leaving_light_terrain_the_rest_of_the_day_is_rescaled(api):
-    party = riders(api, map=land(hexes={"0503": "forest"}))
+def test_on_leaving_light_terrain_the_rest_of_the_day_is_rescaled():
+    party = riders(map=land(hexes={"0503": "forest"}))
     party.do("start-day", SAVES, pace="hurried")
     assert left(party.move()) == 14
     assert left(party.move()) == 14 * 6 // 16 - 3
     assert left(party.move()) == 0
 
 
-def test_ground_that_can_be_ridden_but_not_galloped_brings_the_normal_pace(api):
-    party = riders(api, map=land(hexes={"0504": {"terrain": "forest", "mounts": "ridden"}}))
+def test_ground_that_can_be_ridden_but_not_galloped_brings_the_normal_pace():
+    party = riders(map=land(hexes={"0504": {"terrain": "forest", "mounts": "ridden"}}))
     party.do("start-day", SAVES, pace="hurried")
     assert left(party.move()) == 5
 
@@ -137,26 +138,24 @@ def test_ground_that_can_be_ridden_but_not_galloped_brings_the_normal_pace(api):
         ({"name": "The Swift"}, 16),
     ],
 )
-def test_a_pushed_pace_ends_when_the_party_can_no_longer_keep_it(api, change, points):
-    party = riders(api)
+def test_a_pushed_pace_ends_when_the_party_can_no_longer_keep_it(change, points):
+    party = riders()
     party.do("start-day", SAVES, pace="hurried")
     assert left(after(party.do("party", method="PATCH", **change))) == points
 
 
 @pytest.mark.parametrize(("face", "mishaps"), [(3, 1), (4, 0)])
-def test_leading_mounts_into_difficult_terrain_must_be_asked_for_and_risks_3_in_6(
-    api, face, mishaps
-):
-    party = riders(api, map=land("swamp"))
+def test_leading_mounts_into_difficult_terrain_must_be_asked_for_and_risks_3_in_6(face, mishaps):
+    party = riders(map=land("swamp"))
     assert party.refused("move", direction="n") == "terrain_barred"
     report = party.do("move", {"handling": [face], "mishap": [1]}, direction="n", reckless=True)
     assert (after(report)["position"], left(after(report))) == ("0504", 2)
     assert len(events(report, "mishap", "player")) == mishaps
 
 
-def test_a_mishap_may_cost_points_call_for_another_check_or_hurt_a_mount(api):
+def test_a_mishap_may_cost_points_call_for_another_check_or_hurt_a_mount():
     def led_in(**dice):
-        return riders(api, map=land("swamp")).do("move", dice, direction="n", reckless=True)
+        return riders(map=land("swamp")).do("move", dice, direction="n", reckless=True)
 
     assert left(after(led_in(handling=[1], mishap=[3]))) == 1
     twice = led_in(handling=[1, 1], mishap=[4, 5], mount_damage=[6])
@@ -164,6 +163,6 @@ def test_a_mishap_may_cost_points_call_for_another_check_or_hurt_a_mount(api):
     assert after(twice)["party"]["mounts"][0]["hp"] == 3
 
 
-def test_dolmenwood_has_no_reckless_leading(api):
-    party = riders(api, ruleset=DW, map=land("swamp"))
+def test_dolmenwood_has_no_reckless_leading():
+    party = riders(ruleset=DW, map=land("swamp"))
     assert party.refused("move", direction="n", reckless=True) == "invalid_input"

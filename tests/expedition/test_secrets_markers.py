@@ -4,8 +4,8 @@ import json
 
 import pytest
 
-from hexmarch.api.operation import OPERATIONS
 from tests.support.parties import CIRCLES, VEER_LEFT, Expedition, walkers
+from tests.support.routes import ROUTES, method_of
 
 MARKER = "zqx"
 HIT = {"encounter": [1] + [6] * 40}
@@ -131,16 +131,17 @@ def test_the_players_half_of_a_reply_and_the_detail_of_an_error_hold_no_secret(p
 def test_no_operation_tells_a_player_token_a_secret(api, played, in_url):
     party, opened = played[0], set()
     before = party.view
-    for name, operation in OPERATIONS.items():
+    for operation in ROUTES:
+        name = operation.name
         if name == "stream_player_events":
             continue
         ids = {"session_id": party.id, "hex": "1111", "route_id": "1", "ruleset_id": "dolmenwood"}
         url = operation.path.format_map(ids | {"id": "dolmenwood"})
         query = {"goal": "0505"} if name == "find_player_route" else {}
         query |= {"token": party.created["player_token"]} if in_url else {}
-        body = None if operation.method == "GET" else {}
+        body = None if method_of(operation) == "GET" else {}
         headers = {} if in_url else party.player
-        reply = api.request(operation.method, url, params=query, json=body, headers=headers)
+        reply = api.request(method_of(operation), url, params=query, json=body, headers=headers)
         assert reply.status_code < 500
         if not reply.headers["content-type"].startswith("image/png"):
             assert is_clean(reply.text + str(reply.headers)), name

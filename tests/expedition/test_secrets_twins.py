@@ -38,7 +38,7 @@ class Twins:
     def __init__(self, api, **session):
         self.lost, self.on_course = (Expedition(api, start="5050", **session) for _ in range(2))
         self.pass_face = 10 if self.lost.get("/ruleset")["lost"]["chance_by"] == "kind" else 6
-        self.believed, self.is_lost = "5050", False
+        self.believed, self.is_lost, self.compared_astray = "5050", False, 0
 
     def play(self, order, faces=ASTRAY[2]):
         """False once the lost twin has rightly found out."""
@@ -56,6 +56,7 @@ class Twins:
         self.believed, self.is_lost = view["believed_position"], view["lost"]
         assert told(self.lost, lost) == told(self.on_course, sure)
         self.agree("/player", "/player/map")
+        self.compared_astray += view["position"] != view["believed_position"]
         return True
 
     def agree(self, *paths):
@@ -112,8 +113,8 @@ def any_order(layout, believed, terrain, mapless):
     season=one("spring", "winter"),
     seed=st.integers(0, 99).map(str),
 )
-def test_a_lost_party_and_its_twin_on_course_look_the_same_to_players(
-    api, data, ruleset, layout, party, terrain, mapless, knows_its_map, season, seed
+def play_twins(
+    api, played, data, ruleset, layout, party, terrain, mapless, knows_its_map, season, seed
 ):
     twins = Twins(
         api,
@@ -124,6 +125,7 @@ def test_a_lost_party_and_its_twin_on_course_look_the_same_to_players(
         season=season,
         seed=seed,
     )
+    played.append(twins)
     for _ in range(16):
         order = data.draw(any_order(layout, twins.believed, terrain, mapless))
         if not twins.play(order, data.draw(st.sampled_from(ASTRAY))):
@@ -134,6 +136,13 @@ def test_a_lost_party_and_its_twin_on_course_look_the_same_to_players(
         "/player/route?goal=5050",
         f"/player/route?goal={twins.lost.view['position']}",
     )
+
+
+def test_a_lost_party_and_its_twin_on_course_look_the_same_to_players(api):
+    played = []
+    play_twins(api, played)
+    assert sum(twins.compared_astray > 0 for twins in played) >= 15
+    assert sum(twins.compared_astray for twins in played) >= 100
 
 
 @pytest.mark.parametrize("faces", ASTRAY)

@@ -1,6 +1,7 @@
 """Undo, and how a session's dice behave."""
 
-from tests.support.parties import Expedition, events, walkers
+from tests.support.core import Game
+from tests.support.parties import events, walkers
 from tests.support.rules import DH, LEFT_45, after, both, failing, land, northward, one_row
 
 
@@ -11,10 +12,10 @@ def everything(party):
 
 
 @both
-def test_undo_goes_back_step_by_step_through_every_kind_of_command(api, ruleset):
+def test_undo_goes_back_step_by_step_through_every_kind_of_command(ruleset):
     cave = {"terrain": "meadow", "features": [{"name": "Cave", "hidden": True}]}
     map = land(hexes={"0404": cave})
-    party = Expedition(api, ruleset=ruleset, party=walkers(rations=9), map=map)
+    party = Game(ruleset=ruleset, party=walkers(rations=9), map=map)
     commands = [
         ("move", {"dice": failing(LEFT_45), "direction": "n"}),
         ("search", {}),
@@ -46,8 +47,8 @@ def test_undo_goes_back_step_by_step_through_every_kind_of_command(api, ruleset)
 
 
 @both
-def test_undo_cannot_fish_for_a_better_roll(api, ruleset):
-    party = Expedition(api, ruleset=ruleset, map=land("forest"))
+def test_undo_cannot_fish_for_a_better_roll(ruleset):
+    party = Game(ruleset=ruleset, map=land("forest"))
     first = party.do("rest", False, days=3)["referee"]["rolls"]
     party.do("undo")
     detour = party.do("forage", False)["referee"]["rolls"]
@@ -55,23 +56,23 @@ def test_undo_cannot_fish_for_a_better_roll(api, ruleset):
     assert [roll for roll in again if not roll["purpose"].startswith("forage")] == first
 
 
-def test_what_an_undone_search_found_is_hidden_again(api):
+def test_what_an_undone_search_found_is_hidden_again():
     cave = {"terrain": "meadow", "features": [{"name": "Cave", "hidden": True}]}
-    party = Expedition(api, map=land(hexes={"0505": cave}))
+    party = Game(map=land(hexes={"0505": cave}))
     party.do("search")
     party.do("undo")
     assert events(party.do("search"), "searched")[0]["features"] == ["Cave"]
 
 
-def test_sessions_roll_the_same_dice_only_if_they_share_a_seed(api):
+def test_sessions_roll_the_same_dice_only_if_they_share_a_seed():
     first, same, other = (
-        Expedition(api, seed=seed).do("rest", False, days=5)["referee"]["rolls"] for seed in "aab"
+        Game(seed=seed).do("rest", False, days=5)["referee"]["rolls"] for seed in "aab"
     )
     assert first == same != other
 
 
-def test_ask_mode_saves_nothing_until_every_roll_is_entered(api):
-    party, entered = Expedition(api, ruleset=DH), {}
+def test_ask_mode_saves_nothing_until_every_roll_is_entered():
+    party, entered = Game(ruleset=DH), {}
     for purpose, dice, faces in [
         ("weather", "2d6", [3, 4]),
         ("encounter", "1d10", [9]),
@@ -79,10 +80,9 @@ def test_ask_mode_saves_nothing_until_every_roll_is_entered(api):
         ("lost_consequence", "3d6", LEFT_45),
     ]:
         order = {"direction": "n", "roll_mode": "ask", "entered_rolls": entered}
-        assert party.refused("move", False, **order) == "roll_needed"
-        problem = party.send("move", False, **order).json()
-        assert (problem["purpose"], problem["dice"]) == (purpose, dice)
-        assert "lost" not in problem["detail"]
+        needed = party.refusal("move", False, **order)
+        assert (needed.code, needed.purpose, needed.dice) == ("roll_needed", purpose, dice)
+        assert "lost" not in needed.detail
         entered[purpose] = faces
     report = party.do("move", False, **order | {"entered_rolls": entered | {"search": [2]}})
     assert (after(report)["position"], report["referee"]["unused_rolls"]) == (
@@ -91,5 +91,5 @@ def test_ask_mode_saves_nothing_until_every_roll_is_entered(api):
     )
 
 
-def test_an_impossible_face_changes_nothing(api):
-    assert Expedition(api).refused("move", {"lost": [7]}, direction="n") == "invalid_input"
+def test_an_impossible_face_changes_nothing():
+    assert Game().refused("move", {"lost": [7]}, direction="n") == "invalid_input"

@@ -6,10 +6,10 @@ from pathlib import Path
 import pytest
 
 from hexmarch.rules.rulebook import Rulebook
-from tests.support.clients import in_process
+from tests.support.clients import in_process, post
 from tests.support.databases import new_database
 from tests.support.parties import Expedition, events
-from tests.support.rules import DH, DW, after, ask, house, land, left, x_in
+from tests.support.rules import DH, DW, after, house, land, left, x_in
 
 EXAMPLES = Path(__file__).parents[2] / "examples" / "rulesets"
 
@@ -28,10 +28,10 @@ def test_the_folders_rulesets_are_listed_by_id_and_serve_every_call(stocked):
     listed = [rules["id"] for rules in stocked.get("/rulesets").json()["rulesets"]]
     assert listed == [DW, DH, "borderlands"]
     journey = {"ruleset": "borderlands", "terrain": "badlands", "days": 2}
-    schedule = ask(stocked, "/encounter/schedule", {"encounter": [3, 2]}, **journey)["schedule"]
+    schedule = post(stocked, "/encounter/schedule", {"encounter": [3, 2]}, **journey)["schedule"]
     assert [entry["day"] for entry in schedule] == [2]
     rules = house("borderlands", terrains={"badlands": {"cost": 9}})
-    assert ask(stocked, "/hex-cost", ruleset=rules, terrain="badlands")["cost"] == 9
+    assert post(stocked, "/hex-cost", ruleset=rules, terrain="badlands")["cost"] == 9
 
 
 def test_the_example_has_dolmenwoods_encounter_check_and_adnds_lost_directions(stocked):

@@ -3,8 +3,9 @@
 import pytest
 
 from hexmarch.rules.rulebook import merge_patch
+from tests.support.clients import post, post_fault
 from tests.support.parties import Expedition, events, walkers
-from tests.support.rules import DH, DW, LEFT_45, after, ask, both, failing, fault, house, land, left
+from tests.support.rules import DH, DW, LEFT_45, after, both, failing, house, land, left
 
 JOURNEY = {"map": land("bog"), "party": walkers(), "start": "0505", "goal": "0503"}
 LIGHT_BOG = {"terrains": {"bog": {"class": "light"}}}
@@ -74,14 +75,14 @@ def test_a_patch_merges_objects_replaces_lists_and_deletes_with_null(target, pat
 
 @pytest.mark.parametrize(("path", "body", "patch", "field", "expected"), CALLS)
 def test_every_call_takes_house_rules(api, path, body, patch, field, expected):
-    assert ask(api, path, ruleset=house(**patch), **body)[field] == expected
+    assert post(api, path, ruleset=house(**patch), **body)[field] == expected
 
 
 @pytest.mark.parametrize(
     ("path", "body"), [call[:2] for call in CALLS] + [("/sessions", {"party": walkers()})]
 )
 def test_every_call_points_at_a_fault_in_them(api, path, body):
-    found = fault(api, path, ruleset=house(terrains={"bog": {"class": "lite"}}), **body)
+    found = post_fault(api, path, ruleset=house(terrains={"bog": {"class": "lite"}}), **body)
     assert found["pointer"] == "/ruleset/patch/terrains/bog/class"
     assert "light" in found["detail"]
 
@@ -117,29 +118,29 @@ def test_every_call_points_at_a_fault_in_them(api, path, body):
     ],
 )
 def test_the_merged_rules_are_validated(api, patch, pointer):
-    found = fault(api, "/travel-points", speed=30, ruleset=house(DH, **patch))
+    found = post_fault(api, "/travel-points", speed=30, ruleset=house(DH, **patch))
     assert found["pointer"] == f"/ruleset/patch{pointer}"
 
 
 def test_a_season_under_two_names_does_not_stand_in_for_a_missing_one(api):
     forage = {"winter": None, "fall": "1d6"}
-    found = fault(api, "/weather", ruleset=house(foraging={"forage": forage}))
+    found = post_fault(api, "/weather", ruleset=house(foraging={"forage": forage}))
     assert found["pointer"] == "/ruleset/patch/foraging/forage"
 
 
 def test_a_name_of_nothing_but_spaces_is_refused(api):
     rules = house(encounters={"reaction": {"rows": {"7": " "}}})
-    found = fault(api, "/sessions", ruleset=rules, party=walkers())
+    found = post_fault(api, "/sessions", ruleset=rules, party=walkers())
     assert found["pointer"] == "/ruleset/patch/encounters/reaction/rows/7"
 
 
 def test_an_unknown_base_is_pointed_at(api):
-    assert fault(api, "/weather", ruleset=house("dolmen"))["pointer"] == "/ruleset/extends"
+    assert post_fault(api, "/weather", ruleset=house("dolmen"))["pointer"] == "/ruleset/extends"
 
 
 def test_names_in_a_patch_may_be_spelled_as_people_do(api):
     rules = house(terrains={"Tangled Forest": {"class": "Light"}}, routes={"Road": {"cost": 1}})
-    way = ask(api, "/hex-cost", ruleset=rules, terrain="tangled_forest", route="road")
+    way = post(api, "/hex-cost", ruleset=rules, terrain="tangled_forest", route="road")
     assert (way["cost"], way["search_cost"]) == (1, 2)
 
 
@@ -150,8 +151,8 @@ def test_a_ruleset_as_it_is_read_may_be_sent_back_as_a_patch(api, ruleset):
 
 
 def test_house_rules_touch_no_other_caller(api):
-    assert ask(api, "/hex-cost", ruleset=house(**LIGHT_BOG), terrain="bog")["cost"] == 2
-    assert ask(api, "/hex-cost", terrain="bog")["cost"] == 3
+    assert post(api, "/hex-cost", ruleset=house(**LIGHT_BOG), terrain="bog")["cost"] == 2
+    assert post(api, "/hex-cost", terrain="bog")["cost"] == 3
 
 
 def test_a_session_plays_its_own_terrain_and_consequences(api):

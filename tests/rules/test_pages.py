@@ -2,6 +2,7 @@
 
 import re
 
+from tests.support.core import ruleset_data
 from tests.support.rules import DH, DW
 from tests.support.servers import Server
 from tests.support.walkthroughs import ROOT, needs_curl, walk_through
@@ -33,22 +34,22 @@ def test_every_rule_shows_its_origin():
     assert [rule for rule, origin, _ in RULES if not origin or ORIGIN.sub("", origin)] == []
 
 
-def test_every_patch_path_exists(api):
-    rulesets = [api.get(f"/rulesets/{id}").json() for id in (DW, DH)]
+def test_every_patch_path_exists():
+    rulesets = [ruleset_data(id) for id in (DW, DH)]
     assert not holds(rulesets[0], "classes.*.cots")
     assert [path for path in PATHS if not any(holds(data, path) for data in rulesets)] == []
 
 
-def test_every_switch_of_a_procedure_is_on_the_page(api):
-    data = api.get(f"/rulesets/{DH}").json()
+def test_every_switch_of_a_procedure_is_on_the_page():
+    data = ruleset_data(DH)
     named = {".".join(path.split(".")[:2]) for path in PATHS}
     sections = "points", "rivers", "lost", "encounters", "exhaustion", "pushing", "foraging"
     assert {f"{section}.{name}" for section in sections for name in data[section]} <= named
 
 
-def test_the_table_of_terrains_is_the_rulesets(api):
+def test_the_table_of_terrains_is_the_rulesets():
     for ruleset, other in (DW, "DH"), (DH, "DW"):
-        data, listed = api.get(f"/rulesets/{ruleset}").json(), {"water": ("water", "plain")}
+        data, listed = ruleset_data(ruleset), {"water": ("water", "plain")}
         for kind, *cells in rows_under("| Kind | Light | Moderate | Difficult |"):
             for going, cell in zip(("light", "moderate", "difficult"), cells, strict=True):
                 listed |= dict.fromkeys(re.findall(rf"`(\w+)`(?! in {other})", cell), (going, kind))

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from hexmarch.store.archive import FORMAT_VERSION
+from hexmarch.store.archive.export import FORMAT_VERSION
 from tests.fixtures.make import RETRIED
 from tests.support.clients import in_process
 from tests.support.parties import Expedition

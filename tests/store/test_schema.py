@@ -9,8 +9,8 @@ from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
 from sqlmodel import SQLModel
 
-from hexmarch.store import schema
-from hexmarch.store.database import SetupError, connect
+from hexmarch.store.db import migrations
+from hexmarch.store.db.engine import SetupError, connect
 from tests.support.clients import in_process
 from tests.support.databases import new_database
 from tests.support.faults import at_once, connected, file_of
@@ -38,12 +38,12 @@ def url(tmp_path):
 @pytest.fixture
 def next_version(tmp_path, monkeypatch, url):
     def install(then=""):
-        folder = shutil.copytree(schema.MIGRATIONS, tmp_path / "migrations")
+        folder = shutil.copytree(migrations.MIGRATIONS, tmp_path / "migrations")
         recreate = "always" if url.startswith("sqlite") else "auto"
-        script = NEXT_MIGRATION.format(last=schema.REVISIONS[-1], recreate=recreate, then=then)
+        script = NEXT_MIGRATION.format(last=migrations.REVISIONS[-1], recreate=recreate, then=then)
         (folder / "versions/9999_motto.py").write_text(script)
-        monkeypatch.setattr(schema, "MIGRATIONS", folder)
-        monkeypatch.setattr(schema, "REVISIONS", [*schema.REVISIONS, "9999"])
+        monkeypatch.setattr(migrations, "MIGRATIONS", folder)
+        monkeypatch.setattr(migrations, "REVISIONS", [*migrations.REVISIONS, "9999"])
 
     return install
 
@@ -54,7 +54,7 @@ def rows(url, query):
 
 
 def test_the_migrations_make_the_tables_that_the_code_declares(url):
-    schema.migrate(url)
+    migrations.migrate(url)
     engine = connect(url)
     with engine.connect() as connection:
         assert compare_metadata(MigrationContext.configure(connection), SQLModel.metadata) == []
@@ -62,8 +62,8 @@ def test_the_migrations_make_the_tables_that_the_code_declares(url):
 
 
 def test_many_can_migrate_an_empty_database_at_once(url):
-    at_once(8, lambda _: schema.migrate(url))
-    assert rows(url, "SELECT * FROM alembic_version") == [(schema.REVISIONS[-1],)]
+    at_once(8, lambda _: migrations.migrate(url))
+    assert rows(url, "SELECT * FROM alembic_version") == [(migrations.REVISIONS[-1],)]
 
 
 def test_an_upgrade_keeps_every_session_whole(tmp_path, url, next_version):
@@ -79,11 +79,11 @@ def test_an_upgrade_keeps_every_session_whole(tmp_path, url, next_version):
 
 
 def test_an_upgrade_that_fails_changes_nothing(url, next_version):
-    schema.migrate(url)
-    last = schema.REVISIONS[-1]
+    migrations.migrate(url)
+    last = migrations.REVISIONS[-1]
     next_version(then="raise OSError('the power failed')")
     with pytest.raises(OSError, match="the power failed"):
-        schema.migrate(url)
+        migrations.migrate(url)
     assert rows(url, "SELECT * FROM alembic_version") == [(last,)]
     with connected(url) as database:
         assert "motto" not in [
@@ -93,29 +93,29 @@ def test_an_upgrade_that_fails_changes_nothing(url, next_version):
 
 @pytest.mark.sqlite
 def test_a_file_is_backed_up_before_an_upgrade_and_at_no_other_start(tmp_path, url, next_version):
-    last = schema.REVISIONS[-1]
-    schema.migrate(url)
+    last = migrations.REVISIONS[-1]
+    migrations.migrate(url)
     next_version()
-    schema.migrate(url)
-    schema.migrate(url)
+    migrations.migrate(url)
+    migrations.migrate(url)
     (backup,) = tmp_path.glob("*.bak")
     assert rows(f"sqlite:///{backup}", "SELECT * FROM alembic_version") == [(last,)]
 
 
 def test_a_newer_database_is_refused_untouched(url):
-    schema.migrate(url)
+    migrations.migrate(url)
     with connected(url) as database:
         database.execute("UPDATE alembic_version SET version_num = '9999'")
     files = list(Path(file_of(url)).parent.iterdir()) if url.startswith("sqlite") else []
     before = [file.read_bytes() for file in files]
     with pytest.raises(SetupError, match="newer version"):
-        schema.migrate(url)
+        migrations.migrate(url)
     assert [file.read_bytes() for file in files] == before
     assert rows(url, "SELECT * FROM alembic_version") == [("9999",)]
 
 
 def test_a_commit_waits_for_the_disk(url):
-    schema.migrate(url)
+    migrations.migrate(url)
     engine = connect(url)
     promised = (
         {"PRAGMA synchronous": 2, "PRAGMA journal_mode": "wal", "PRAGMA foreign_keys": 1}
@@ -131,5 +131,5 @@ def test_a_commit_waits_for_the_disk(url):
 @pytest.mark.skipif(os.name != "posix", reason="reads POSIX permissions")
 def test_a_new_file_is_made_with_its_folder_for_its_owner_alone(tmp_path):
     file = tmp_path / "new 100%/campaign.db"
-    schema.migrate(f"sqlite:///{file}")
+    migrations.migrate(f"sqlite:///{file}")
     assert file.stat().st_mode & 0o077 == 0

@@ -24,16 +24,34 @@ class _InProcess(httpx.BaseTransport):
 
 
 @contextmanager
-def in_process(folder, address="127.0.0.1", **settings):
-    """`address` is where the application is told that the caller is. No socket is opened."""
+def in_process(folder, address="127.0.0.1", extend=None, **settings):
+    """`address` is where the application is told that the caller is. No socket is opened.
+
+    `extend` is given the application before it starts.
+    """
     if "database_url" not in settings:
         settings["database_url"] = new_database(folder)
     app = create_app(Settings(**{"api_keys": "", "rulesets_dir": None} | settings))
+    if extend:
+        extend(app)
     with start_blocking_portal() as portal:
         transport = _InProcess(portal, app, address)
         try:
             with httpx.Client(transport=transport, base_url="http://hexmarch.test") as client:
                 yield client
         finally:
-            portal.call(app.desk.store.close)
-            app.desk.workshop.close(wait=True)
+            portal.call(app.state.hexmarch.close)
+
+
+def post(api, path, dice=None, **body):
+    """The answer to a question over HTTP."""
+    reply = api.post(path, json=body if dice is None else body | {"entered_rolls": dice})
+    assert reply.status_code == 200, reply.text
+    return reply.json()
+
+
+def post_fault(api, path, **body):
+    """The first fault in a request that is refused as bad input."""
+    reply = api.post(path, json=body)
+    assert reply.status_code == 422, reply.text
+    return reply.json()["errors"][0]

@@ -1,4 +1,4 @@
-"""A session driven over HTTP, with dice on which nothing happens unless a test says so."""
+"""Sessions to test with, and dice on which nothing happens unless a test says so."""
 
 QUIET = {"weather": [3, 4] * 10, "lost": [6] * 10, "encounter": [6] * 60}
 # In dungeon_hours a lost check is on a d10 in the wild, where 6 can fail, and on a d6 on a track.
@@ -16,37 +16,64 @@ def walkers(speed=40, **party):
     return {"members": [{"name": "Ada", "speed": speed}], **party}
 
 
-class Expedition:
+def usual_session(**session):
     """By default, one walker of Speed 40 at 0505 on endless meadow."""
+    usual = {"party": walkers(), "map": {"default_terrain": "meadow"}, "start": "0505"}
+    return {k: v for k, v in (usual | {"seed": "test"} | session).items() if v is not None}
+
+
+class Driver:
+    """What is the same whether a session is played over HTTP or in memory."""
+
+    def __init__(self, ruleset):
+        self.quiet = QUIET_DH if ruleset == "dungeon_hours" else QUIET
+
+    def with_dice(self, body, dice, method):
+        """`dice` are entered over the quiet ones; False enters none at all."""
+        if dice is False or method not in ("POST", "PATCH"):
+            return body
+        return body | {"entered_rolls": self.quiet | (dice or {})}
+
+    def move(self, direction="n", dice=None, **body):
+        """The referee's view after the move."""
+        return self.do("move", dice, direction=direction, **body)["referee"]["session"]
+
+    @property
+    def view(self):
+        return self.get()
+
+    @property
+    def player_view(self):
+        return self.get("/player", as_player=True)
+
+    @property
+    def chart(self):
+        return self.get("/player/map", as_player=True)
+
+
+class Expedition(Driver):
+    """A session over HTTP."""
 
     def __init__(self, api, created=None, **session):
         if created is None:
-            usual = {"party": walkers(), "map": {"default_terrain": "meadow"}, "start": "0505"}
-            body = {k: v for k, v in (usual | {"seed": "test"} | session).items() if v is not None}
-            reply = api.post("/sessions", json=body)
+            reply = api.post("/sessions", json=usual_session(**session))
             assert reply.status_code == 201, reply.text
             created = reply.json()
         self.api, self.created, self.id = api, created, created["id"]
         self.url = f"/sessions/{self.id}"
         self.referee = bearer(created["referee_token"])
         self.player = bearer(created["player_token"])
-        self.quiet = QUIET_DH if created["session"]["ruleset"] == "dungeon_hours" else QUIET
+        super().__init__(created["session"]["ruleset"])
 
     def send(self, command, dice=None, method="POST", headers=None, **body):
-        """The raw reply. `dice` are entered over the quiet ones; False enters none at all."""
-        if dice is not False and method in ("POST", "PATCH"):
-            body["entered_rolls"] = self.quiet | (dice or {})
-        headers = self.referee | (headers or {})
+        """The raw reply."""
+        body, headers = self.with_dice(body, dice, method), self.referee | (headers or {})
         return self.api.request(method, f"{self.url}/{command}", json=body, headers=headers)
 
     def do(self, command, dice=None, **body):
         reply = self.send(command, dice, **body)
         assert reply.status_code == 200, reply.text
         return reply.json()
-
-    def move(self, direction="n", dice=None, **body):
-        """The referee's view after the move."""
-        return self.do("move", dice, direction=direction, **body)["referee"]["session"]
 
     def refused(self, command, dice=None, **body):
         """The code of a refusal, having checked that it changed nothing."""
@@ -60,18 +87,6 @@ class Expedition:
         reply = self.api.get(self.url + path, headers=self.player if as_player else self.referee)
         assert reply.status_code == 200, reply.text
         return reply.json()
-
-    @property
-    def view(self):
-        return self.get()
-
-    @property
-    def player_view(self):
-        return self.get("/player", as_player=True)
-
-    @property
-    def chart(self):
-        return self.get("/player/map", as_player=True)
 
 
 def events(report, type, side="referee"):

@@ -10,21 +10,6 @@ MISHAP, ENCOUNTER, CIRCLING = [1, 1, 1], [1, 1, 2], [1, 2, 2]
 LEFT_90, LEFT_45, SLOW, RIGHT_45, RIGHT_90 = [2, 2, 2], [2, 3, 3], [3, 3, 4], [4, 4, 4], [5, 5, 4]
 
 
-def ask(api, path, dice=None, **body):
-    if dice is not None:
-        body["entered_rolls"] = dice
-    reply = api.post(path, json=body)
-    assert reply.status_code == 200, reply.text
-    return reply.json()
-
-
-def fault(api, path, **body):
-    """The first fault in a request that is refused as bad input."""
-    reply = api.post(path, json=body)
-    assert reply.status_code == 422, reply.text
-    return reply.json()["errors"][0]
-
-
 def house(extends=DW, **patch):
     return {"extends": extends, "patch": patch}
 

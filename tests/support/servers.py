@@ -21,7 +21,7 @@ def free_port():
 class Server:
     """It keeps its port and database when stopped and started again. `api` is a client for it."""
 
-    def __init__(self, folder, database_url=None, workers=1, **environment):
+    def __init__(self, folder, database_url=None, workers=1, options=(), **environment):
         self.database_url = database_url or new_database(folder)
         self.port = free_port()
         self.url = f"http://127.0.0.1:{self.port}"
@@ -30,7 +30,7 @@ class Server:
         inherited = {k: v for k, v in os.environ.items() if not k.startswith("HEXMARCH_")}
         self.environment = inherited | {"HEXMARCH_DATABASE_URL": self.database_url} | environment
         self.command = [sys.executable, "-m", "hexmarch", "serve", f"--port={self.port}"]
-        self.command.append(f"--workers={workers}")
+        self.command += [f"--workers={workers}", *options]
         self.process = None
 
     def launch(self):

@@ -1,24 +1,25 @@
 """Long jobs done in the test's own process, for tests that make thousands of small ones."""
 
 import asyncio
+import pickle
 from contextlib import contextmanager
 
 import pytest
 
-from hexmarch.api import serving
-from hexmarch.api.workshop import Workshop
+from hexmarch.api.http import context
+from hexmarch.api.http.workers import WorkerPool
 from tests.support.clients import in_process
 
 
 @contextmanager
 def without_workers(folder):
     async def run_here(_, job, *arguments):
-        return job(*arguments)
+        return job(*pickle.loads(pickle.dumps(arguments)))
 
-    desks = []
+    states = []
     with pytest.MonkeyPatch.context() as patch, in_process(folder) as client:
-        patch.setattr(Workshop, "run", run_here)
-        patch.setattr(serving, "_worker_desks", desks)
+        patch.setattr(WorkerPool, "run", run_here)
+        patch.setattr(context, "worker_states", states)
         yield client
-        for desk in desks:
-            asyncio.run(desk.store.close())
+        for state in states:
+            asyncio.run(state.close())

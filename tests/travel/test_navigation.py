@@ -1,21 +1,11 @@
 import pytest
 
-from tests.support.rules import (
-    DH,
-    DW,
-    LEFT_45,
-    ask,
-    both,
-    failing,
-    house,
-    purposes,
-    three_dice,
-    x_in,
-)
+from tests.support.core import ask
+from tests.support.rules import DH, DW, LEFT_45, both, failing, house, purposes, three_dice, x_in
 
 
-def check(api, ruleset, dice=None, terrain="hills", **question):
-    return ask(api, "/lost-check", dice, ruleset=ruleset, terrain=terrain, seed="a", **question)
+def check(ruleset, dice=None, terrain="hills", **question):
+    return ask("lost-check", dice, ruleset=ruleset, terrain=terrain, seed="a", **question)
 
 
 def veer(side, degrees):
@@ -23,24 +13,24 @@ def veer(side, degrees):
 
 
 @both
-def test_a_road_has_no_check_whatever_the_conditions(api, ruleset):
-    reply = check(api, ruleset, route="road", darkness=True, poor_visibility=True, modifier=9)
+def test_a_road_has_no_check_whatever_the_conditions(ruleset):
+    reply = check(ruleset, route="road", darkness=True, poor_visibility=True, modifier=9)
     assert (reply["lost"], reply["chance"], reply["rolls"]) == (False, None, [])
 
 
 @both
-def test_a_track_is_1_in_6_in_any_terrain(api, ruleset):
-    assert check(api, ruleset, terrain="swamp", route="track")["chance"] == x_in(1, 6)
+def test_a_track_is_1_in_6_in_any_terrain(ruleset):
+    assert check(ruleset, terrain="swamp", route="track")["chance"] == x_in(1, 6)
 
 
-def test_a_path_is_a_track_in_dolmenwood_and_a_road_in_dungeon_hours(api):
-    assert [check(api, r, route="path")["chance"] for r in (DW, DH)] == [x_in(1, 6), None]
+def test_a_path_is_a_track_in_dolmenwood_and_a_road_in_dungeon_hours():
+    assert [check(r, route="path")["chance"] for r in (DW, DH)] == [x_in(1, 6), None]
 
 
 @pytest.mark.parametrize(("ruleset", "x"), [(DW, 2), (DH, 7)])
-def test_the_party_is_lost_at_or_under_the_chance(api, ruleset, x):
-    assert check(api, ruleset, {"lost": [x]}, "forest")["lost"]
-    kept = check(api, ruleset, {"lost": [x + 1]}, "forest")
+def test_the_party_is_lost_at_or_under_the_chance(ruleset, x):
+    assert check(ruleset, {"lost": [x]}, "forest")["lost"]
+    kept = check(ruleset, {"lost": [x + 1]}, "forest")
     assert (kept["lost"], kept["consequence"], purposes(kept)) == (False, None, ["lost"])
 
 
@@ -65,42 +55,42 @@ def test_the_party_is_lost_at_or_under_the_chance(api, ruleset, x):
     ],
 )
 def test_conditions_stack_as_pips_on_whichever_die_is_rolled(
-    api, ruleset, where, x, sides, conditions, pips
+    ruleset, where, x, sides, conditions, pips
 ):
-    assert check(api, ruleset, **where, **conditions)["chance"] == x_in(x + pips, sides)
+    assert check(ruleset, **where, **conditions)["chance"] == x_in(x + pips, sides)
 
 
 @pytest.mark.parametrize(("ruleset", "sides"), [(DW, 6), (DH, 10)])
-def test_the_chance_is_clamped_to_the_die(api, ruleset, sides):
-    assert check(api, ruleset, modifier=50)["chance"] == x_in(sides, sides)
-    never = check(api, ruleset, {"lost": [1]}, modifier=-50)
+def test_the_chance_is_clamped_to_the_die(ruleset, sides):
+    assert check(ruleset, modifier=50)["chance"] == x_in(sides, sides)
+    never = check(ruleset, {"lost": [1]}, modifier=-50)
     assert (never["chance"], never["lost"]) == (x_in(0, sides), False)
 
 
-def test_forest_gets_no_automatic_pip_for_its_canopy(api):
-    chances = [check(api, ruleset, terrain="heavy_forest")["chance"] for ruleset in (DW, DH)]
+def test_forest_gets_no_automatic_pip_for_its_canopy():
+    chances = [check(ruleset, terrain="heavy_forest")["chance"] for ruleset in (DW, DH)]
     assert chances == [x_in(3, 6), x_in(7, 10)]
 
 
 @both
 @pytest.mark.parametrize("guide", ["guide", "river", "landmark", "own_map"])
-def test_declared_guidance_spares_the_check(api, ruleset, guide):
-    reply = check(api, ruleset, {"lost": [1]}, guided_by=guide)
+def test_declared_guidance_spares_the_check(ruleset, guide):
+    reply = check(ruleset, {"lost": [1]}, guided_by=guide)
     assert (reply["lost"], reply["chance"], reply["rolls"]) == (False, None, [])
     unguided = house(ruleset, lost={"guides": {guide: False}})
-    assert check(api, unguided, {"lost": [1]}, guided_by=guide)["lost"]
+    assert check(unguided, {"lost": [1]}, guided_by=guide)["lost"]
 
 
 @pytest.mark.parametrize(("ruleset", "chance"), [(DW, x_in(2, 6)), (DH, x_in(5, 10))])
-def test_a_course_may_be_rolled_at_its_average_chance(api, ruleset, chance):
-    reply = ask(api, "/lost-check/odds", ruleset=ruleset, course=["plain", "forest", "swamp"])
+def test_a_course_may_be_rolled_at_its_average_chance(ruleset, chance):
+    reply = ask("lost-check/odds", ruleset=ruleset, course=["plain", "forest", "swamp"])
     assert reply["chance"] == chance
 
 
 @both
 @pytest.mark.parametrize(("face", "lost"), [(3, False), (4, True)])
-def test_a_pathfinder_keeps_the_course_on_3_in_6_before_any_consequence(api, ruleset, face, lost):
-    reply = check(api, ruleset, failing(LEFT_45) | {"pathfinder": [face]}, pathfinder=True)
+def test_a_pathfinder_keeps_the_course_on_3_in_6_before_any_consequence(ruleset, face, lost):
+    reply = check(ruleset, failing(LEFT_45) | {"pathfinder": [face]}, pathfinder=True)
     assert reply["lost"] is lost
     assert purposes(reply) == ["lost", "pathfinder"] + ["lost_consequence"] * lost
 
@@ -119,9 +109,9 @@ def test_a_pathfinder_keeps_the_course_on_3_in_6_before_any_consequence(api, rul
         ((14, 15), veer("right", 90)),
     ],
 )
-def test_3d6_gives_the_consequence(api, ruleset, totals, expected):
+def test_3d6_gives_the_consequence(ruleset, totals, expected):
     for total in totals:
-        consequence = check(api, ruleset, failing(three_dice(total)))["consequence"]
+        consequence = check(ruleset, failing(three_dice(total)))["consequence"]
         assert consequence == {"side": None, "degrees": None} | expected
 
 
@@ -143,9 +133,9 @@ def test_3d6_gives_the_consequence(api, ruleset, totals, expected):
         ("forest marsh", [6], veer("left", 60)),
     ],
 )
-def test_adnd_directions_replace_the_consequences(api, ruleset, terrains, faces, expected):
+def test_adnd_directions_replace_the_consequences(ruleset, terrains, faces, expected):
     rules = house(ruleset, lost={"method": "directions"})
     for terrain in terrains.split():
-        reply = check(api, rules, {"lost": [1], "lost_direction": faces}, terrain)
+        reply = check(rules, {"lost": [1], "lost_direction": faces}, terrain)
         assert reply["consequence"] == expected
         assert purposes(reply) == ["lost"] + ["lost_direction"] * len(faces)

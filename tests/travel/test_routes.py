@@ -14,12 +14,12 @@ from hexmarch.atlas.grid import distance, hex_id, neighbours
 from hexmarch.atlas.maps import Map
 from hexmarch.errors import Refusal
 from hexmarch.rules.rulebook import Rulebook
-from hexmarch.travel import routes
+from hexmarch.travel import wayfinding
 from hexmarch.travel.encounters import encounter_chance, is_due
 from hexmarch.travel.navigation import base_chance
 from hexmarch.travel.party import Conveyance
-from hexmarch.travel.routes import Wayfinder
 from hexmarch.travel.terrain import best_passage, ground_of
+from hexmarch.travel.wayfinding import Wayfinder
 from tests.support.maps import random_map
 from tests.support.orders import LAYOUTS, RULESETS, one
 
@@ -63,7 +63,7 @@ def way(map, start, goal, party=ON_FOOT, safest=False, **credit):
 @pytest.fixture(params=[1, 12, 500], ids="survey after {}".format)
 def survey(request, monkeypatch):
     """Small maps must meet the survey too, at the start of a search and in the middle of one."""
-    monkeypatch.setattr(routes, "_SHORT_SEARCH", request.param)
+    monkeypatch.setattr(wayfinding, "_SHORT_SEARCH", request.param)
 
 
 @settings(max_examples=80)

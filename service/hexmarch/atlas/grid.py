@@ -119,6 +119,7 @@ def face_toward(layout: Layout, start: str, end: str) -> int | None:
 
 
 def face_of(layout: Layout, direction: Direction) -> int:
+    """The face that `direction` leaves by. Refuses one that the layout lacks."""
     directions = DIRECTIONS[layout]
     if direction not in directions:
         detail = f"In the {layout} layout the directions are {', '.join(directions)}."
@@ -126,7 +127,12 @@ def face_of(layout: Layout, direction: Direction) -> int:
     return directions.index(direction)
 
 
+def steps_apart(dq: int, dr: int) -> int:
+    """The steps between two hexes whose axial coordinates differ by this much."""
+    return (abs(dq) + abs(dr) + abs(dq + dr)) >> 1
+
+
 def distance(layout: Layout, start: str, end: str) -> int:
     q1, r1 = to_axial(layout, *col_row(start))
     q2, r2 = to_axial(layout, *col_row(end))
-    return (abs(q1 - q2) + abs(r1 - r2) + abs(q1 + r1 - q2 - r2)) // 2
+    return steps_apart(q1 - q2, r1 - r2)

@@ -149,6 +149,7 @@ class Map(Input):
 
 
 def check_hex(hex: Hex, rules: Ruleset, pointer: str) -> None:
+    """Refuse a hex whose terrain or population `rules` lack."""
     if hex.terrain:
         rules.ground(hex.terrain, f"{pointer}/terrain")
     if hex.population:
@@ -156,6 +157,7 @@ def check_hex(hex: Hex, rules: Ruleset, pointer: str) -> None:
 
 
 def check_routes(routes: Iterable[Route], pointer: str) -> None:
+    """Refuse routes that have too many stretches in all."""
     if sum(len(route.hexes) - 1 for route in routes) > limits.MAP_STRETCHES:
         detail = f"A map's routes have at most {limits.MAP_STRETCHES:,} stretches in all."
         raise Invalid(detail, pointer)

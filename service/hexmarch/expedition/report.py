@@ -2,17 +2,19 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Annotated
+from typing import Annotated, NamedTuple
 
 from pydantic import Field
 from typing_extensions import TypeAliasType
 
-from hexmarch.dice.rolls import Purpose, Roll
+from hexmarch.dice.rolls import Purpose, Roll, SeededDice
 from hexmarch.expedition.events.base import Event
+from hexmarch.expedition.events.narration import narrate
 from hexmarch.expedition.events.public import PublicEvent
 from hexmarch.expedition.events.secret import LoggedEvent
-from hexmarch.expedition.turn import Stop
-from hexmarch.expedition.views import RefereeView
+from hexmarch.expedition.model.state import State
+from hexmarch.expedition.model.views import RefereeView, referee_view
+from hexmarch.expedition.turn import Stop, Turn
 from hexmarch.fields import Output
 
 RefereeEvent = TypeAliasType("RefereeEvent", Annotated[LoggedEvent, Field(discriminator="type")])
@@ -56,4 +58,40 @@ class Report(Output):
 def stamp(events: Sequence[Event], last_number: int, at: str) -> None:
     """Number events for their log, and put them into words."""
     for number, event in enumerate(events, last_number + 1):
-        event.number, event.at, event.summary = number, at, event.tell()
+        event.stamp(number, at)
+
+
+class Counters(NamedTuple):
+    """How far a session has come. They only ever rise."""
+
+    revision: int
+    last_event: int
+    last_player_event: int
+
+    def after(self, turn: Turn) -> "Counters":
+        return Counters(
+            self.revision + 1,
+            self.last_event + len(turn.referee_events),
+            self.last_player_event + len(turn.player_events),
+        )
+
+
+def make_report(
+    id: str, before: State, counters: Counters, turn: Turn, dice: SeededDice, at: str
+) -> Report:
+    """Report a turn that was played on session `id`, which stood at `before` and `counters`."""
+    stamp(turn.referee_events, counters.last_event, at)
+    stamp(turn.player_events, counters.last_player_event, at)
+    revision, last_event, _ = counters.after(turn)
+    elapsed = turn.known.seconds - before.known.seconds
+    referee = RefereeReport(
+        narrate(turn.referee_events),
+        turn.referee_events,
+        dice.rolls,
+        dice.unused(),
+        elapsed,
+        turn.arrived,
+        turn.stopped_by,
+        referee_view(id, turn.world.rules, turn.state, revision, last_event),
+    )
+    return Report(referee, PlayerReport(narrate(turn.player_events), turn.player_events, elapsed))

@@ -6,11 +6,12 @@ from typing import Literal, TypeVar
 from hexmarch.atlas.maps import Hex
 from hexmarch.atlas.rolling import Scene
 from hexmarch.dice.rolls import Dice
-from hexmarch.expedition.commands import Plain
+from hexmarch.expedition.commands.base import Command
 from hexmarch.expedition.events.public import PublicEvent, RecordChanged, SharedEvent
 from hexmarch.expedition.events.secret import LoggedEvent
-from hexmarch.expedition.state import State, Today, twin
-from hexmarch.expedition.world import Marks, World
+from hexmarch.expedition.model.layers import Entries
+from hexmarch.expedition.model.state import State, Today, shallow_copy
+from hexmarch.expedition.model.world import World
 from hexmarch.rules.terrain import Ground
 from hexmarch.travel.encounters import StatedSurprise
 from hexmarch.travel.party import Conveyance, Party
@@ -53,7 +54,7 @@ class Turn:
         """What has come up that travel might pause for."""
         self.arrived: bool | None = None
         self.stopped_by: Stop | None = None
-        self.overwritten: Marks = {}
+        self.overwritten: Entries = {}
         self._conveyance: tuple[Party, Conveyance] | None = None
         dice.turn_to(state.known.day, state.truth.thrown)
 
@@ -94,7 +95,7 @@ class Turn:
     def announce(self, event: SharedEvent) -> None:
         """For both. Each log numbers its own copy."""
         self.record(event)
-        self.player_events.append(twin(event))
+        self.player_events.append(shallow_copy(event))
 
 
 class Rehearsal(Turn):
@@ -109,19 +110,19 @@ class Rehearsal(Turn):
         self.referee_events.append(event)
 
 
-def step(
-    world: World, state: State, dice: Dice, act: Callable[[Turn, C], None], command: C
+def play_turn(
+    world: World, state: State, dice: Dice, handler: Callable[[Turn, C], None], command: C
 ) -> Turn:
     """Carry out a command on a copy of `state`. If it fails, `world` is left as it was."""
     turn = Turn(world, state.copy(), dice)
-    if isinstance(command, Plain):
+    if isinstance(command, Command):
         turn.surprise = command.surprise
     try:
-        act(turn, command)
+        handler(turn, command)
     except BaseException:
-        world.revert()
+        world.rollback()
         raise
-    turn.overwritten = world.settle()
+    turn.overwritten = world.commit()
     turn.known.off_course = turn.truth.lost if turn.open_play else None
     # The players' log moves when their view does, so their ETag and stream can follow the log.
     if not turn.player_events and (

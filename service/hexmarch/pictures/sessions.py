@@ -3,9 +3,9 @@
 from itertools import pairwise
 
 from hexmarch.atlas.grid import face_of, neighbours
-from hexmarch.expedition.state import Knowledge, State
-from hexmarch.expedition.views import Chart
-from hexmarch.expedition.world import World
+from hexmarch.expedition.model.state import Knowledge, State
+from hexmarch.expedition.model.views import Chart
+from hexmarch.expedition.model.world import World
 from hexmarch.pictures.sketch import Line, Site, Sketch, Tile
 from hexmarch.rules.ruleset import Ruleset
 from hexmarch.travel.terrain import ground_of
@@ -13,7 +13,7 @@ from hexmarch.travel.terrain import ground_of
 
 def referee_sketch(world: World, state: State) -> Sketch:
     rules, atlas, truth, known = world.rules, world.atlas, state.truth, state.known
-    found, astray, walked = world.found.every(), world.astray.every(), world.players.trail.every()
+    found, astray, walked = world.found.all(), world.astray.all(), world.players.trail.all()
     steps = sorted(walked.keys() | astray.keys())
     trail = [astray[step].true if step in astray else walked[step] for step in steps]
     believed = [astray[step].believed if step in astray else walked[step] for step in steps]

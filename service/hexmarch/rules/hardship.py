@@ -1,6 +1,6 @@
 """What a ruleset says of the hardships of the road: exhaustion, weather and finding food."""
 
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, cast
 
 from pydantic import Field, model_validator
 
@@ -24,7 +24,9 @@ class ExhaustionRules(Input):
 class Weather(Input):
     """A day's weather."""
 
-    description: Text = "Fair weather"
+    # With no fixed default it is always stored, so it reads back as it was.
+    description: Text = Field(default=cast(str, None))
+    """Default: `Fair weather`."""
     impeded: Flag = False
     """Costs travel points."""
     poor_visibility: Flag = False
@@ -35,8 +37,9 @@ class Weather(Input):
     @model_validator(mode="before")
     @classmethod
     def _not_fair_unless_it_is(cls, stated: Any) -> Any:
-        if isinstance(stated, dict) and "description" not in stated and True in stated.values():
-            return stated | {"description": "Foul weather"}
+        if isinstance(stated, dict) and "description" not in stated:
+            foul = True in stated.values()
+            return stated | {"description": "Foul weather" if foul else "Fair weather"}
         return stated
 
 

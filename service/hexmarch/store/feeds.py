@@ -11,11 +11,11 @@ from time import monotonic
 
 from hexmarch import limits
 from hexmarch.errors import Refusal
-from hexmarch.store.access import Caller
-from hexmarch.store.codec import Audience
-from hexmarch.store.lane import Lane
-from hexmarch.store.logs import read_log
-from hexmarch.store.transaction import Transaction
+from hexmarch.store.queue import TransactionQueue
+from hexmarch.store.sessions.access import Caller
+from hexmarch.store.sessions.codec import Audience
+from hexmarch.store.sessions.logs import read_log
+from hexmarch.store.sessions.transaction import Transaction
 
 _QUICKEST_SECONDS = 0.05
 _SLOWEST_SECONDS = 1.0
@@ -37,7 +37,7 @@ _News = dict[Listener, list[str] | None]
 
 
 class Feeds:
-    def __init__(self, reader: Lane) -> None:
+    def __init__(self, reader: TransactionQueue) -> None:
         self._reader = reader
         self._waiting: dict[Listener, asyncio.Future[list[str] | None]] = {}
         self._polling: asyncio.Task[None] | None = None

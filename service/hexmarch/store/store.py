@@ -1,25 +1,21 @@
 """The database as the rest of the service sees it: one writer, one reader, and live feeds."""
 
-from sqlalchemy import text
+import secrets
 
-from hexmarch.store.database import connect, exclude_other_servers
+from sqlalchemy import Integer, delete, insert
+
+from hexmarch.store.db.engine import connect
+from hexmarch.store.db.schema import SESSIONS
 from hexmarch.store.feeds import Feeds
-from hexmarch.store.lane import Lane
-from hexmarch.store.transaction import Transaction
-
-# A full disk shows only on a write, and SQLite skips a write that changes nothing.
-_PROBES = [
-    text("UPDATE session SET revision = revision WHERE id = ''"),
-    text("UPDATE alembic_version SET version_num = version_num || '?'"),
-    text("UPDATE alembic_version SET version_num = rtrim(version_num, '?')"),
-]
+from hexmarch.store.queue import TransactionQueue
+from hexmarch.store.sessions.transaction import Transaction
 
 
 class Store:
     def __init__(self, url: str) -> None:
         self._engine = connect(url)
-        self.writer = Lane(self._engine, writing=True)
-        self.reader = Lane(self._engine, writing=False)
+        self.writer = TransactionQueue(self._engine, writing=True)
+        self.reader = TransactionQueue(self._engine, writing=False)
         self.feeds = Feeds(self.reader)
 
     async def check_health(self) -> None:
@@ -34,7 +30,8 @@ class Store:
 
 
 def _probe(transaction: Transaction) -> None:
-    # Taken first, as a creation does, so that two servers cannot deadlock.
-    exclude_other_servers(transaction.connection)
-    for statement in _PROBES:
-        transaction.connection.execute(statement)
+    """A full disk shows only on a real write, so a session's row is added and taken away."""
+    blank = {c.name: 0 if isinstance(c.type, Integer) else "" for c in SESSIONS.c if not c.nullable}
+    id = secrets.token_hex()
+    transaction.connection.execute(insert(SESSIONS), blank | {"id": id})
+    transaction.connection.execute(delete(SESSIONS).where(SESSIONS.c.id == id))

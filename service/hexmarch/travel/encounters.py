@@ -71,6 +71,7 @@ class Encounter(Output):
 
 
 def encounter_chance(rules: Ruleset, ground: Ground, population: str | None) -> Chance:
+    """The chance of one check, by class or by population. Refuses an unknown population."""
     encounters = rules.encounters
     population = population or encounters.default_population
     chance = look_up(encounters.populations, population, "population", "/population")
@@ -80,6 +81,7 @@ def encounter_chance(rules: Ruleset, ground: Ground, population: str | None) -> 
 
 
 def is_due(rules: Ruleset, time: str, ground: Ground, creatures: int) -> bool:
+    """Whether a party of this many creatures is checked at `time` on `ground`."""
     return (
         rules.encounters.due == "always"
         or time in rules.kinds[ground.kind].times
@@ -127,6 +129,7 @@ def _surprise_value(rules: Ruleset, dice: Dice, purpose: Purpose, stated: bool |
 def what_is_met(
     tables: TableSet, use: Use, scene: Scene, dice: Dice, table: Table | None = None
 ) -> Met:
+    """Roll on `table`, or else on the most specific one for `use` in `scene`."""
     purpose: Purpose = "mishap" if use == "mishap" else "table"
     drawn = tables.roll(table, dice) if table else tables.draw(use, scene, dice, purpose)
     assert drawn, "Hexmarch's own tables cover every use that is met"
@@ -135,13 +138,17 @@ def what_is_met(
 
 def meet(
     rules: Ruleset,
+    tables: TableSet,
+    scene: Scene,
     time: str,
-    what: Met,
     ground: Ground,
     dice: Dice,
     poor_visibility: bool = False,
     stated: StatedSurprise | None = None,
+    table: Table | None = None,
 ) -> Encounter:
+    """Roll what is met in `scene`, or on `table`, and how the meeting on `ground` begins."""
+    what = what_is_met(tables, "encounter", scene, dice, table)
     surprise, distance = approach(rules, ground, dice, poor_visibility, stated)
     return face_off(rules, time, what, surprise, distance, dice)
 
@@ -149,6 +156,7 @@ def meet(
 def face_off(
     rules: Ruleset, time: str, what: Met, surprise: Surprise, distance: Distance, dice: Dice
 ) -> Encounter:
+    """Roll the reaction, and put the encounter together."""
     within = rules.encounters.distance.confrontation_within
     confrontation = None if within is None else distance.value <= within
     return Encounter(time, what, surprise, distance, react(rules, dice), confrontation)

@@ -17,6 +17,7 @@ Activity = Annotated[
 
 
 def finds_food(rules: Ruleset, party: Party, all_day: bool, exhaustion: int, dice: Dice) -> bool:
+    """Roll against the party's best Survival target. A 1 fails and a 6 succeeds."""
     target = min(member.survival or rules.foraging.default_target for member in party.members)
     bonus = (rules.foraging.all_day_bonus if all_day else 0) - exhaustion
     face = dice.roll("forage", "1d6")
@@ -24,11 +25,13 @@ def finds_food(rules: Ruleset, party: Party, all_day: bool, exhaustion: int, dic
 
 
 def rations_found(rules: Ruleset, activity: Activity, season: Season, dice: Dice) -> int:
+    """Roll the yield of foraging or fishing that has succeeded."""
     yields = rules.foraging
     return dice.roll("forage_yield", yields.fish if activity == "fish" else yields.forage[season])
 
 
 def stalk_game(rules: Ruleset, tables: TableSet, scene: Scene, dice: Dice) -> Encounter:
+    """Roll the quarry of a hunt that has succeeded, and how far off it is."""
     what = what_is_met(tables, "game", scene, dice)
     feet = dice.roll("distance", rules.foraging.game_distance) * rules.foraging.game_distance_feet
     how = rules.encounters.distance

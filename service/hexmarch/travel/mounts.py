@@ -1,7 +1,7 @@
 """Pushing mounts, and leading them where they should not go."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from hexmarch import limits
 from hexmarch.dice.rolls import Dice
@@ -31,6 +31,7 @@ def is_pushed(pace: str | None) -> bool:
 
 
 def pace_rule(rules: Ruleset, pace: str) -> PushedPace:
+    """The rule for a pushed pace. Refuses an unknown one, and any where pushing is not allowed."""
     rule = look_up(rules.pushing.paces, pace, "pace", "/pace")
     if not rules.pushing.allowed:
         raise Refusal(
@@ -56,11 +57,13 @@ def pushed_points(rules: Ruleset, kinds: Iterable[str], pace: str) -> int:
 
 
 def require_all_riding(on_foot: bool, vehicle: str | None) -> None:
+    """Refuse with `cannot_push` if anyone walks or there is a vehicle."""
     if on_foot or vehicle:
         raise Refusal("cannot_push", "To push the pace everyone must ride, with no vehicle.")
 
 
 def strain_added(rules: Ruleset, pace: str, pushed_yesterday: bool) -> int:
+    """The levels of exhaustion that a day at `pace` adds to the mounts'."""
     rule = pace_rule(rules, pace)
     return rule.later_days if pushed_yesterday else rule.first_day
 
@@ -117,7 +120,7 @@ def with_hit_points(party: Party, hit_points: list[int]) -> Party:
     herd = zip(party.mounts, hit_points, strict=True)
     mounts = [mount.model_copy(update={"hp": hp}) for mount, hp in herd if hp]
     if not mounts:
-        return party.changed(mounts=[], mounted=False)
+        return replace(party, mounts=[], mounted=False)
     fallen = len(party.mounts) - len(mounts)
     riders = [index for index, member in enumerate(party.members) if not member.on_foot]
     unseated = riders[len(mounts) :][::-1][:fallen]
@@ -125,4 +128,4 @@ def with_hit_points(party: Party, hit_points: list[int]) -> Party:
         member.model_copy(update={"on_foot": True}) if index in unseated else member
         for index, member in enumerate(party.members)
     ]
-    return party.changed(mounts=mounts, members=members)
+    return replace(party, mounts=mounts, members=members)

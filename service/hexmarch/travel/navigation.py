@@ -50,14 +50,14 @@ def base_chance(rules: Ruleset, ground: Ground, way: Way, guide: Guide | None) -
     return ground.lost if way == "wild" else rules.routes[way].lost
 
 
-def average_chance(course: Sequence[Ground]) -> Chance:
+def _average_chance(course: Sequence[Ground]) -> Chance:
     """The mean chance over a course, with a half rounded up."""
     sides = course[0].lost.sides
     pips = sum(ground.lost.x * sides / ground.lost.sides for ground in course) / len(course)
     return Chance(int(pips + 0.5), sides)
 
 
-def modifiers(rules: Ruleset, said: Conditions, weather: Weather = FAIR_WEATHER) -> dict[str, int]:
+def _modifiers(rules: Ruleset, said: Conditions, weather: Weather) -> dict[str, int]:
     """The pips that apply, by cause."""
     pips = rules.lost.modifiers
     found = {}
@@ -74,9 +74,37 @@ def modifiers(rules: Ruleset, said: Conditions, weather: Weather = FAIR_WEATHER)
     return found
 
 
+@dataclass(slots=True)
+class Risk:
+    """The chance of getting lost, and how it was come by."""
+
+    base: Chance
+    pips: dict[str, int]
+    chance: Chance
+
+
+def lost_risk(
+    rules: Ruleset,
+    ground: Ground,
+    way: Way,
+    guide: Guide | None,
+    said: Conditions,
+    weather: Weather = FAIR_WEATHER,
+    course: Sequence[Ground] = (),
+) -> Risk | None:
+    """None where no check is made. In the wild, the average of a `course` replaces `ground`."""
+    if (base := base_chance(rules, ground, way, guide)) is None:
+        return None
+    if course and way == "wild":
+        base = _average_chance(course)
+    pips = _modifiers(rules, said, weather)
+    return Risk(base, pips, base.shifted(sum(pips.values())) if pips else base)
+
+
 def check_lost(
     rules: Ruleset, chance: Chance, ground: Ground, pathfinder: bool, dice: Dice
 ) -> LostCheck:
+    """Roll the check at `chance`, then the pathfinder's, then what comes of a failure."""
     if not dice.check("lost", chance):
         return _PASSED
     if pathfinder and dice.check("pathfinder", rules.lost.pathfinder):

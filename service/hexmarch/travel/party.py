@@ -1,13 +1,14 @@
 """Who travels, and on what."""
 
 from collections.abc import Iterable
+from dataclasses import dataclass, field, replace
 from typing import Annotated, Any, NamedTuple, Self
 
 from pydantic import BeforeValidator, Field, model_validator
 
 from hexmarch import limits
 from hexmarch.errors import Invalid
-from hexmarch.fields import Flag, Id, Input, Name, Whole, look_up
+from hexmarch.fields import INPUT, Flag, Id, Input, Name, Whole, look_up
 from hexmarch.rules.mounts import HitPoints, SaveTarget
 from hexmarch.rules.ruleset import Ruleset
 
@@ -100,20 +101,19 @@ class Conveyance(NamedTuple):
         return cls(animals, not boat, boat)
 
 
-class Party(Input):
-    """The travellers and what carries them."""
+@dataclass(frozen=True, kw_only=True)
+class Party:
+    """The travellers and what carries them, as a session holds them."""
+
+    __pydantic_config__ = INPUT
 
     name: Name = "The party"
     members: Members
     mounted: Flag = False
-    mounts: Mounts = Field(default=[])
-    """The animals one by one, which only pushing needs."""
+    mounts: Mounts = field(default_factory=list)
     pack_animals: HeadCount = 0
-    """They bring a mount's limits, not its speed."""
     vehicle: Id | None = None
-    """A cart, wagon or boat."""
     followers: HeadCount = 0
-    """Unnamed people who keep up, and eat."""
     mapping_supplies: Flag = True
     pathfinder: Flag = False
 
@@ -137,13 +137,10 @@ class Party(Input):
     def conveyance(self, rules: Ruleset) -> Conveyance:
         return Conveyance.of(rules, self.mounted or self.pack_animals > 0, self.vehicle)
 
-    def changed(self, **changes: Any) -> "Party":
-        return self.model_copy(update=changes)
-
     def outfitted(self, rules: Ruleset, pointer: str, mount: str | None = None) -> "Party":
         """This party checked against `rules`, each mount named and given its numbers.
 
-        `mount` gives every rider an animal of that kind.
+        `mount` gives every rider an animal of that kind. Refuses a kind that `rules` lack.
         """
         try:
             self.conveyance(rules)
@@ -153,8 +150,7 @@ class Party(Input):
             mounts = list(_filled_in(rules, mounts))
         except Invalid as error:
             raise error.under(pointer) from None
-        fields = {name: getattr(self, name) for name in Party.model_fields}
-        return Party(**fields | {"mounts": mounts, "mounted": self.mounted or bool(mounts)})
+        return replace(self, mounts=mounts, mounted=self.mounted or bool(mounts))
 
 
 def _filled_in(rules: Ruleset, mounts: list[Mount]) -> Iterable[Mount]:
@@ -168,10 +164,4 @@ def _filled_in(rules: Ruleset, mounts: list[Mount]) -> Iterable[Mount]:
         )
 
 
-class PartySheet(Party):
-    """A party as it sets out."""
-
-    mount: Id | None = None
-    """Gives every rider a mount of this kind."""
-    rations: Rations | None = None
-    """Not tracked if left out."""
+PARTY_FIELDS = tuple(Party.__dataclass_fields__)

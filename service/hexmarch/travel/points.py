@@ -44,6 +44,7 @@ def slowest(
 
 
 def points_at(rules: Ruleset, feet: int) -> int:
+    """The points of an ordinary day at this rate, rounded down."""
     return feet // (FEET_PER_SPEED * rules.points.speed_per_point)
 
 
@@ -54,6 +55,7 @@ def normal_points(rules: Ruleset, party: Party, *, walking: bool = False) -> int
 
 
 def marched(rules: Ruleset, normal: int) -> int:
+    """`normal` points with a forced march's bonus, rounded down."""
     return normal + normal * rules.points.forced_march_bonus_percent // 100
 
 

@@ -3,7 +3,10 @@
 import re
 from typing import Any
 
+from fastapi import Request, Response
 from pydantic_core import from_json, to_json
+
+from hexmarch.errors import Invalid, unknown
 
 DISCORD_LENGTH = 2000
 _ZERO_WIDTH = "\u200b"
@@ -45,3 +48,18 @@ def _marked_up(value: Any) -> Any:
         key: for_discord(item) if key == "summary" and isinstance(item, str) else _marked_up(item)
         for key, item in value.items()
     }
+
+
+def wants_discord(request: Request) -> bool:
+    """Whether `?markup=` asks for it. Refuses an unknown markup."""
+    markup = (request.query_params.get("markup") or "plain").lower()
+    if markup not in ("plain", "discord"):
+        raise Invalid(unknown("markup", markup, ("plain", "discord")), "/markup")
+    return markup == "discord"
+
+
+def with_discord_markup(response: Response) -> Response:
+    if response.headers.get("content-type") == "application/json" and b'"summary"' in response.body:
+        response.body = with_discord_summaries(bytes(response.body))
+        response.headers["content-length"] = str(len(response.body))
+    return response

@@ -1,24 +1,28 @@
 """Many stateless questions in one request."""
 
 from dataclasses import dataclass
-from functools import cache
 from typing import Annotated, Any, NotRequired
 
-from pydantic import Field, with_config
+from fastapi import Response
+from pydantic import Field, ValidationError, with_config
 from typing_extensions import TypedDict
 
 from hexmarch import limits
-from hexmarch.api.answer import Answer
-from hexmarch.api.call import Call
-from hexmarch.api.operation import OPERATIONS, Operation, operation
-from hexmarch.api.problems import problem
-from hexmarch.api.routes import encounters, lost, points, strain, weather
-from hexmarch.api.routes.questions import TAG
-from hexmarch.errors import Invalid, unknown
-from hexmarch.fields import INPUT, Input, Name, Output
+from hexmarch.api.http.context import RequestContext
+from hexmarch.api.http.jobs import Overrun
+from hexmarch.api.http.problems import problem, refusal_of
+from hexmarch.api.http.responses import RawResponse
+from hexmarch.api.http.route import ServiceRoute, service_router
+from hexmarch.api.routes import stateless
+from hexmarch.errors import Invalid, Refusal, unknown
+from hexmarch.fields import INPUT, Input, Name, Output, adapter, dump
 
-# A worker process has only the operations whose modules it has imported.
-_RULES = {module.__name__ for module in (points, lost, encounters, strain, weather)}
+router = service_router("Stateless rules")
+BATCHABLE = {
+    route.path: route
+    for route in stateless.router.routes
+    if isinstance(route, ServiceRoute) and not route.policy.long_job
+}
 
 
 @with_config(INPUT)
@@ -52,24 +56,29 @@ class BatchResults(Output):
     results: list[BatchResult]
 
 
-@cache
-def batchable() -> dict[str, Operation]:
-    return {
-        each.path: each
-        for each in OPERATIONS.values()
-        if each.endpoint.__module__ in _RULES and not each.heavy
-    }
-
-
-@operation("POST", "/batch", TAG, response_model=BatchResults)
-def batch(call: Call, ask: Batch) -> Answer:
+@router.post("/batch", response_model=BatchResults)
+def batch(request: RequestContext, ask: Batch) -> Response:
     """Answer up to 1,000 stateless questions at once."""
-    known, results = batchable(), []
+    results = []
     for index, item in enumerate(ask.requests):
-        path, body = item["path"], item.get("body")
-        if found := known.get(path):
-            answer = found.resolve(call, {} if body is None else body)
-        else:
-            answer = problem(Invalid(unknown("path", path, known), f"/requests/{index}/path"))
-        results.append(b'{"status":%d,"body":%b}' % (answer.status, answer.body))
-    return Answer(b'{"results":[%b]}' % b",".join(results))
+        if not request.in_worker and request.is_overdue():
+            raise Overrun
+        try:
+            results.append(b'{"status":200,"body":%b}' % _answer(request, index, item))
+        except Exception as error:
+            refused = problem(error)
+            results.append(b'{"status":%d,"body":%b}' % (refused.status_code, bytes(refused.body)))
+    return RawResponse(b'{"results":[%b]}' % b",".join(results))
+
+
+def _answer(request: RequestContext, index: int, item: BatchItem) -> bytes:
+    path, body = item["path"], item.get("body")
+    if (route := BATCHABLE.get(path)) is None:
+        raise Invalid(unknown("path", path, BATCHABLE), f"/requests/{index}/path")
+    if request.in_worker and request.is_overdue():
+        raise Refusal("overloaded", "The batch ran out of time. Send the rest again.")
+    try:
+        ask = adapter(route.body_type).validator.validate_python({} if body is None else body)
+    except ValidationError as error:
+        raise refusal_of(error) from None
+    return dump(route.function(request, ask))

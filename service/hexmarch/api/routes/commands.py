@@ -1,100 +1,120 @@
 """The commands by which a party travels."""
 
-from functools import partial
+from dataclasses import replace
 
-from hexmarch.api.answer import Answer
-from hexmarch.api.call import Call
-from hexmarch.api.sittings import command, commit, perform
+from fastapi import Response
+
+from hexmarch.api.http.context import RequestContext
+from hexmarch.api.http.policy import COMMAND
+from hexmarch.api.http.route import service_router
+from hexmarch.api.http.session_access import SESSION, play, report, write_once
 from hexmarch.dice.rolls import Rolling
-from hexmarch.expedition import camp, company, day, discovery, journey, movement
-from hexmarch.expedition.commands import ChangeParty, Forage, Move, Plain, Rest, StartDay, Travel
-from hexmarch.store import play
+from hexmarch.expedition.commands.base import Command
+from hexmarch.expedition.commands.change_party import ChangeParty, handle_change_party
+from hexmarch.expedition.commands.forage import Forage, handle_forage
+from hexmarch.expedition.commands.move import Move, handle_move
+from hexmarch.expedition.commands.rest import Rest, handle_end_day, handle_rest
+from hexmarch.expedition.commands.search import handle_search
+from hexmarch.expedition.commands.start_day import StartDay, handle_forced_march, handle_start_day
+from hexmarch.expedition.commands.travel import Travel, handle_travel
+from hexmarch.expedition.report import Report
+from hexmarch.store.sessions import commands
 
-TAG = "Commands"
+router = service_router("Commands", SESSION)
 _SHORT_REST = 14
 
 
-@command("POST", "/start-day", TAG)
-async def start_day(call: Call, order: StartDay) -> Answer:
+@router.post("/start-day", response_model=Report)
+@COMMAND
+async def start_day(request: RequestContext, order: StartDay) -> Response:
     """Start the day.
 
     Other commands start it with defaults, so this is for stating the weather, a forced march or a
     pushed pace.
     """
-    return await perform(call, day.start_day, order)
+    return await play(request, handle_start_day, order)
 
 
-@command("POST", "/move", TAG)
-async def move(call: Call, order: Move) -> Answer:
+@router.post("/move", response_model=Report)
+@replace(COMMAND, needs_body=True)
+async def move(request: RequestContext, order: Move) -> Response:
     """Move by a direction, to a neighbour, or along a path.
 
     The lost and encounter checks are made as they fall due. A path stops at an encounter, or when
     the points run out; what is paid toward a hex carries over.
     """
-    return await perform(call, movement.move, order)
+    return await play(request, handle_move, order)
 
 
-@command("POST", "/search", TAG)
-async def search(call: Call, order: Plain) -> Answer:
+@router.post("/search", response_model=Report)
+@COMMAND
+async def search(request: RequestContext, order: Command) -> Response:
     """Search the party's hex for what is hidden."""
-    return await perform(call, discovery.search, order)
+    return await play(request, handle_search, order)
 
 
-@command("POST", "/forced-march", TAG)
-async def forced_march(call: Call, order: Plain) -> Answer:
+@router.post("/forced-march", response_model=Report)
+@COMMAND
+async def forced_march(request: RequestContext, order: Command) -> Response:
     """Declare a forced march, however late in the day."""
-    return await perform(call, day.forced_march, order)
+    return await play(request, handle_forced_march, order)
 
 
-@command("POST", "/forage", TAG)
-async def forage(call: Call, order: Forage) -> Answer:
+@router.post("/forage", response_model=Report)
+@COMMAND
+async def forage(request: RequestContext, order: Forage) -> Response:
     """Forage, fish or hunt, once a day."""
-    return await perform(call, camp.forage, order)
+    return await play(request, handle_forage, order)
 
 
-@command("POST", "/end-day", TAG)
-async def end_day(call: Call, order: Plain) -> Answer:
+@router.post("/end-day", response_model=Report)
+@COMMAND
+async def end_day(request: RequestContext, order: Command) -> Response:
     """Camp, eat, make the night's checks and count down timers.
 
     A day on which no points were spent is a rest day.
     """
-    return await perform(call, camp.end_day, order)
+    return await play(request, handle_end_day, order)
 
 
-@command("POST", "/rest", TAG)
-async def rest(call: Call, order: Rest) -> Answer:
+@router.post("/rest", response_model=Report)
+@COMMAND
+async def rest(request: RequestContext, order: Rest) -> Response:
     """Rest for whole days.
 
     If the party has travelled today, it camps first and rests from tomorrow.
     """
     if order.days > _SHORT_REST:
-        call.count_expensive()
-    return await perform(call, camp.rest, order)
+        request.count_expensive()
+    return await play(request, handle_rest, order)
 
 
-@command("POST", "/travel", TAG)
-async def travel(call: Call, order: Travel) -> Answer:
+@router.post("/travel", response_model=Report)
+@COMMAND
+async def travel(request: RequestContext, order: Travel) -> Response:
     """Travel to a goal over many days, in one command and one undo.
 
     A lost party stops where it believes the goal is. With no `goal`, a paused journey goes on.
     """
-    call.count_expensive()
-    return await perform(call, journey.travel, order)
+    request.count_expensive()
+    return await play(request, handle_travel, order)
 
 
-@command("PATCH", "/party", TAG)
-async def change_party(call: Call, order: ChangeParty) -> Answer:
+@router.patch("/party", response_model=Report)
+@COMMAND
+async def change_party(request: RequestContext, order: ChangeParty) -> Response:
     """Change who is in the party, what carries it, or its rations.
 
     A slower pace rescales what is left of today; a faster one counts from tomorrow.
     """
-    return await perform(call, company.change_party, order)
+    return await play(request, handle_change_party, order)
 
 
-@command("POST", "/undo", TAG)
-async def undo(call: Call, order: Rolling) -> Answer:
+@router.post("/undo", response_model=Report)
+@COMMAND
+async def undo(request: RequestContext, order: Rolling) -> Response:
     """Take back the last command; again, the one before.
 
     The players' map goes back too. The dice do not change, so the same order meets the same rolls.
     """
-    return await commit(call, partial(play.undo, command=order))
+    return await report(write_once(request, commands.undo, order))

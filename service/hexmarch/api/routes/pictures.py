@@ -1,83 +1,86 @@
 """The referee's and the players' maps as pictures."""
 
-from collections.abc import Callable
-from typing import Annotated, Any
+from dataclasses import replace
+from typing import Annotated
 
 from fastapi import Query, Response
-from pydantic import BaseModel, Field
+from pydantic import ConfigDict, Field
 
 from hexmarch import limits
-from hexmarch.api.answer import Answer
-from hexmarch.api.call import Call
-from hexmarch.api.operation import F, operation
-from hexmarch.api.sittings import SESSION, read_here
-from hexmarch.fields import INPUT
+from hexmarch.api.http.bodies import QueryModel
+from hexmarch.api.http.context import RequestContext
+from hexmarch.api.http.policy import Policy
+from hexmarch.api.http.responses import RawResponse, not_json
+from hexmarch.api.http.route import service_router
+from hexmarch.api.http.session_access import SESSION, read_here
 from hexmarch.pictures.drawing import draw_svg
 from hexmarch.pictures.png import draw_png
 from hexmarch.pictures.sessions import players_sketch, referee_sketch
 from hexmarch.pictures.sketch import Sketch
-from hexmarch.store.codec import Audience
 
 _HEADERS = [(b"cache-control", b"no-store"), (b"content-security-policy", b"default-src 'none'")]
+router = service_router("Pictures", SESSION)
+_REFEREE = Policy("referee", long_job=True, token_in_url=True)
+_PLAYER = replace(_REFEREE, access="player")
+_SVG = not_json("image/svg+xml", "The picture.")
+_PNG = not_json("image/png", "The picture.", format="binary")
 
 
-class PictureQuery(BaseModel):
+class PictureQuery(QueryModel):
     # Chat clients cache a picture by its URL, so callers add parameters of their own.
-    model_config = INPUT | {"extra": "ignore"}
+    model_config = ConfigDict(extra="ignore")
 
     radius: int | None = Field(default=None, ge=1, le=limits.PICTURE_RADIUS)
     """Show only this many hexes each way from the party."""
 
 
-def _picture(path: str, access: Audience, media_type: str) -> Callable[[F], F]:
-    schema = {"type": "string"} | ({"format": "binary"} if path.endswith("png") else {})
-    how: dict[str, Any] = {
-        "response_model": None,
-        "response_class": Response,
-        "responses": {200: {"content": {media_type: {"schema": schema}}}},
-    }
-    return operation(
-        "GET", SESSION + path, "Pictures", access=access, heavy=True, token_in_url=True, **how
-    )
-
-
-@_picture("/map.svg", "referee", "image/svg+xml")
-def get_map_svg(call: Call, query: Annotated[PictureQuery, Query()]) -> Answer:
+@router.get("/map.svg", **_SVG)
+@_REFEREE
+def get_map_svg(request: RequestContext, query: Annotated[PictureQuery, Query()]) -> Response:
     """Draw the referee's map, with the true and the believed trail, as SVG."""
-    return _svg(_referees(call), query)
+    return _svg(_referees(request), query)
 
 
-@_picture("/map.png", "referee", "image/png")
-def get_map_png(call: Call, query: Annotated[PictureQuery, Query()]) -> Answer:
+@router.get("/map.png", **_PNG)
+@_REFEREE
+def get_map_png(request: RequestContext, query: Annotated[PictureQuery, Query()]) -> Response:
     """Draw the referee's map as PNG."""
-    return _png(_referees(call), query)
+    return _png(_referees(request), query)
 
 
-@_picture("/player/map.svg", "player", "image/svg+xml")
-def get_player_map_svg(call: Call, query: Annotated[PictureQuery, Query()]) -> Answer:
+@router.get("/player/map.svg", **_SVG)
+@_PLAYER
+def get_player_map_svg(
+    request: RequestContext, query: Annotated[PictureQuery, Query()]
+) -> Response:
     """Draw the players' map as SVG."""
-    return _svg(_players(call), query)
+    return _svg(_players(request), query)
 
 
-@_picture("/player/map.png", "player", "image/png")
-def get_player_map_png(call: Call, query: Annotated[PictureQuery, Query()]) -> Answer:
+@router.get("/player/map.png", **_PNG)
+@_PLAYER
+def get_player_map_png(
+    request: RequestContext, query: Annotated[PictureQuery, Query()]
+) -> Response:
     """Draw the players' map as PNG, for chat."""
-    return _png(_players(call), query)
+    return _png(_players(request), query)
 
 
-def _referees(call: Call) -> Sketch:
-    return read_here(call, "referee", lambda _, it: referee_sketch(it.world, it.state))
+def _referees(request: RequestContext) -> Sketch:
+    return read_here(request, "referee", lambda _, it: referee_sketch(it.world, it.state))
 
 
-def _players(call: Call) -> Sketch:
+def _players(request: RequestContext) -> Sketch:
     return read_here(
-        call, "player", lambda _, it: players_sketch(it.world.rules, it.state.known, it.chart())
+        request, "player", lambda _, it: players_sketch(it.world.rules, it.state.known, it.chart())
     )
 
 
-def _svg(sketch: Sketch, query: PictureQuery) -> Answer:
-    return Answer(draw_svg(sketch, query.radius).encode(), 200, b"image/svg+xml", _HEADERS)
+def _svg(sketch: Sketch, query: PictureQuery) -> Response:
+    return RawResponse(
+        draw_svg(sketch, query.radius).encode(), *_HEADERS, content_type=b"image/svg+xml"
+    )
 
 
-def _png(sketch: Sketch, query: PictureQuery) -> Answer:
-    return Answer(draw_png(sketch, query.radius), 200, b"image/png", _HEADERS)
+def _png(sketch: Sketch, query: PictureQuery) -> Response:
+    return RawResponse(draw_png(sketch, query.radius), *_HEADERS, content_type=b"image/png")

@@ -1,25 +1,31 @@
 """What the players may read. Each is made from their knowledge alone."""
 
-from hexmarch.api.answer import Answer
-from hexmarch.api.call import Call
-from hexmarch.api.operation import operation
-from hexmarch.api.sittings import SESSION, read
-from hexmarch.expedition.views import Chart, PlayerView
+from fastapi import Response
 
-TAG = "Players"
+from hexmarch.api.http.context import RequestContext
+from hexmarch.api.http.policy import PLAYER, Policy
+from hexmarch.api.http.responses import RawResponse
+from hexmarch.api.http.route import service_router
+from hexmarch.api.http.session_access import SESSION, read
+from hexmarch.expedition.model.views import Chart, PlayerView
+from hexmarch.fields import dump
+
+router = service_router("Players", SESSION)
 
 
-@operation("GET", f"{SESSION}/player", TAG, access="player", response_model=PlayerView)
-async def get_player_view(call: Call) -> Answer:
+@router.get("/player", response_model=PlayerView)
+@Policy("player", gives=("ETag",))
+async def get_player_view(request: RequestContext) -> Response:
     """Read a session as its players know it.
 
     The `ETag` is the number of their last event, so it does not move on a secret change.
     """
-    view = await read(call, "player", lambda _, session: session.player_view())
-    return Answer.of(view).tagged(view.last_event)
+    view = await read(request, "player", lambda _, session: session.player_view())
+    return RawResponse(dump(view)).tagged(view.last_event)
 
 
-@operation("GET", f"{SESSION}/player/map", TAG, access="player")
-async def get_player_map(call: Call) -> Chart:
+@router.get("/player/map")
+@PLAYER
+async def get_player_map(request: RequestContext) -> Chart:
     """Read the players' own map."""
-    return await read(call, "player", lambda _, session: session.chart())
+    return await read(request, "player", lambda _, session: session.chart())

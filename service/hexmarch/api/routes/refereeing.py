@@ -1,100 +1,120 @@
 """What only the referee may read or change."""
 
+from dataclasses import replace
 from typing import Annotated
 
-from fastapi import Path
+from fastapi import Path, Response
 from pydantic_core import to_json
 
 from hexmarch import limits
-from hexmarch.api.answer import Answer
-from hexmarch.api.call import Call
-from hexmarch.api.operation import operation
-from hexmarch.api.sittings import SESSION, command, perform, read, read_here, require_token
+from hexmarch.api.http.context import RequestContext
+from hexmarch.api.http.policy import COMMAND, REFEREE, Policy
+from hexmarch.api.http.responses import RawResponse
+from hexmarch.api.http.route import service_router
+from hexmarch.api.http.session_access import SESSION, play, read, read_here, require_access
 from hexmarch.atlas.grid import HexKey
 from hexmarch.atlas.maps import Hex, Map, Route
 from hexmarch.atlas.tables import Tables
-from hexmarch.expedition import adjusting, editing, revealing, timers, watch
-from hexmarch.expedition.adjusting import Adjust
-from hexmarch.expedition.options import Options, list_options
-from hexmarch.expedition.revealing import Reveal
-from hexmarch.expedition.timers import SetTimer
+from hexmarch.expedition.planning.options import Options, list_options
+from hexmarch.expedition.referee.adjust import Adjust, handle_adjust
+from hexmarch.expedition.referee.edit import (
+    handle_put_hex,
+    handle_put_route,
+    handle_put_ruleset,
+    handle_put_tables,
+)
+from hexmarch.expedition.referee.reveal import Reveal, handle_reveal
+from hexmarch.expedition.referee.schedule import handle_roll_schedule
+from hexmarch.expedition.referee.timers import SetTimer, handle_set_timer
+from hexmarch.expedition.report import Report
 from hexmarch.fields import Input, Name
 from hexmarch.rules.rulebook import RulesetChoice
 from hexmarch.rules.ruleset import Ruleset
 from hexmarch.travel.schedule import RollSchedule
 
-TAG = "Refereeing"
+router = service_router("Refereeing", SESSION)
+_EDIT = replace(COMMAND, refuses=(412,))
 HexInPath = Annotated[HexKey, Path(description="Such as `0505` or `120.7`.")]
 RouteInPath = Annotated[Name, Path(description="Its `id` in the map as it is read back.")]
 
 
-@operation("GET", f"{SESSION}/options", TAG, access="referee")
-async def get_options(call: Call) -> Options:
+@router.get("/options")
+@REFEREE
+async def get_options(request: RequestContext) -> Options:
     """List the party's next moves, with their costs and the reasons against."""
     return await read(
-        call, "referee", lambda _, session: list_options(session.world, session.state)
+        request, "referee", lambda _, session: list_options(session.world, session.state)
     )
 
 
-@command("POST", "/adjust", TAG)
-async def adjust(call: Call, order: Adjust) -> Answer:
+@router.post("/adjust", response_model=Report)
+@COMMAND
+async def adjust(request: RequestContext, order: Adjust) -> Response:
     """Override anything, with a reason for the log."""
-    return await perform(call, adjusting.adjust, order)
+    return await play(request, handle_adjust, order)
 
 
-@command("POST", "/reveal", TAG)
-async def reveal(call: Call, order: Reveal) -> Answer:
+@router.post("/reveal", response_model=Report)
+@replace(COMMAND, needs_body=True)
+async def reveal(request: RequestContext, order: Reveal) -> Response:
     """Show the players a hex, a feature or an encounter, or write a note on their map."""
-    return await perform(call, revealing.reveal, order)
+    return await play(request, handle_reveal, order)
 
 
-@command("POST", "/timers", TAG)
-async def set_timer(call: Call, order: SetTimer) -> Answer:
+@router.post("/timers", response_model=Report)
+@COMMAND
+async def set_timer(request: RequestContext, order: SetTimer) -> Response:
     """Start, change or cancel a countdown in days."""
-    return await perform(call, timers.set_timer, order)
+    return await play(request, handle_set_timer, order)
 
 
-@command("POST", "/schedule", TAG)
-async def roll_schedule(call: Call, order: RollSchedule) -> Answer:
+@router.post("/schedule", response_model=Report)
+@replace(COMMAND, needs_body=True)
+async def roll_schedule(request: RequestContext, order: RollSchedule) -> Response:
     """Roll the encounter checks of the coming days beforehand.
 
     On those days the schedule takes the place of the usual checks.
     """
-    return await perform(call, watch.roll_schedule, order)
+    return await play(request, handle_roll_schedule, order)
 
 
-@operation("GET", f"{SESSION}/map", TAG, access="referee", heavy=True, response_model=Map)
-def get_map(call: Call) -> Answer:
+@router.get("/map", response_model=Map)
+@Policy("referee", long_job=True)
+def get_map(request: RequestContext) -> Response:
     """Read the whole map back, with every edit."""
-    map = read_here(call, "referee", lambda _, session: session.world.atlas.as_map())
-    return Answer(to_json(map.in_brief()))
+    map = read_here(request, "referee", lambda _, session: session.world.atlas.as_map())
+    return RawResponse(to_json(map.in_brief()))
 
 
-@operation("GET", f"{SESSION}/hexes/{{hex}}", TAG, access="referee")
-async def get_hex(call: Call, hex: HexInPath) -> Hex:
+@router.get("/hexes/{hex}")
+@REFEREE
+async def get_hex(request: RequestContext, hex: HexInPath) -> Hex:
     """Read one hex."""
-    return await read(call, "referee", lambda _, session: session.world.atlas.hex(hex))
+    return await read(request, "referee", lambda _, session: session.world.atlas.hex(hex))
 
 
-@command("PUT", "/hexes/{hex}", TAG)
-async def put_hex(call: Call, hex: HexInPath, content: Hex) -> Answer:
+@router.put("/hexes/{hex}", response_model=Report)
+@_EDIT
+async def put_hex(request: RequestContext, hex: HexInPath, content: Hex) -> Response:
     """Add or replace a hex.
 
     Sent without a terrain, it keeps the one that it had. The players' map does not change.
     """
-    return await perform(call, editing.put_hex, (hex, content))
+    return await play(request, handle_put_hex, (hex, content))
 
 
-@command("PUT", "/routes/{route_id}", TAG)
-async def put_route(call: Call, route_id: RouteInPath, route: Route) -> Answer:
+@router.put("/routes/{route_id}", response_model=Report)
+@COMMAND
+async def put_route(request: RequestContext, route_id: RouteInPath, route: Route) -> Response:
     """Add or replace a road, path, track or river."""
-    return await perform(call, editing.put_route, (route_id, route))
+    return await play(request, handle_put_route, (route_id, route))
 
 
-@command("DELETE", "/routes/{route_id}", TAG)
-async def delete_route(call: Call, route_id: RouteInPath) -> Answer:
+@router.delete("/routes/{route_id}", response_model=Report)
+@_EDIT
+async def delete_route(request: RequestContext, route_id: RouteInPath) -> Response:
     """Take a route off the map."""
-    return await perform(call, editing.put_route, (route_id, None))
+    return await play(request, handle_put_route, (route_id, None))
 
 
 class SessionTables(Input):
@@ -103,17 +123,19 @@ class SessionTables(Input):
     tables: Tables
 
 
-@operation("GET", f"{SESSION}/tables", TAG, access="referee", heavy=True)
-def get_tables(call: Call) -> SessionTables:
+@router.get("/tables")
+@Policy("referee", long_job=True)
+def get_tables(request: RequestContext) -> SessionTables:
     """Read the session's own tables."""
-    tables = read_here(call, "referee", lambda _, session: session.world.referees_tables)
+    tables = read_here(request, "referee", lambda _, session: session.world.referees_tables)
     return SessionTables(tables=tables)
 
 
-@command("PUT", "/tables", TAG, body_limit=limits.FILE_BYTES)
-async def put_tables(call: Call, order: SessionTables) -> Answer:
+@router.put("/tables", response_model=Report)
+@replace(_EDIT, body_limit=limits.FILE_BYTES)
+async def put_tables(request: RequestContext, order: SessionTables) -> Response:
     """Replace the session's own tables."""
-    return await perform(call, editing.put_tables, order.tables)
+    return await play(request, handle_put_tables, order.tables)
 
 
 class ChangeRules(Input):
@@ -122,15 +144,17 @@ class ChangeRules(Input):
     ruleset: RulesetChoice
 
 
-@operation("GET", f"{SESSION}/ruleset", TAG, access="referee")
-async def get_session_ruleset(call: Call) -> Ruleset:
-    """Read the rules that the session has pinned."""
-    return await read(call, "referee", lambda _, session: session.world.rules)
+@router.get("/ruleset")
+@REFEREE
+async def get_session_ruleset(request: RequestContext) -> Ruleset:
+    """Read the rules that the session plays by."""
+    return await read(request, "referee", lambda _, session: session.world.rules)
 
 
-@command("PUT", "/ruleset", TAG)
-async def put_ruleset(call: Call, order: ChangeRules) -> Answer:
+@router.put("/ruleset", response_model=Report)
+@_EDIT
+async def put_ruleset(request: RequestContext, order: ChangeRules) -> Response:
     """Change the session's rules. Nothing else does, not even a new version of the server."""
     # Who may call is answered before what is wrong with the rules.
-    await require_token(call, "referee")
-    return await perform(call, editing.put_ruleset, call.desk.rulebook.resolve(order.ruleset))
+    await require_access(request, "referee")
+    return await play(request, handle_put_ruleset, request.rules(order.ruleset))

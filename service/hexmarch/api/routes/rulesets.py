@@ -2,13 +2,14 @@
 
 from dataclasses import dataclass
 
-from hexmarch.api.call import Call
-from hexmarch.api.operation import operation
+from hexmarch.api.http.context import RequestContext
+from hexmarch.api.http.policy import Policy
+from hexmarch.api.http.route import service_router
 from hexmarch.errors import Invalid, Refusal
 from hexmarch.fields import Output
 from hexmarch.rules.ruleset import Ruleset
 
-TAG = "Rulesets"
+router = service_router("Rulesets")
 
 
 @dataclass(slots=True)
@@ -18,19 +19,20 @@ class Rulesets(Output):
     rulesets: list[Ruleset]
 
 
-@operation("GET", "/rulesets", TAG)
-def list_rulesets(call: Call) -> Rulesets:
+@router.get("/rulesets")
+def list_rulesets(request: RequestContext) -> Rulesets:
     """List the rulesets, with all their data."""
-    return Rulesets(list(call.desk.rulebook.rulesets.values()))
+    return Rulesets(list(request.app_state.rulebook.rulesets.values()))
 
 
-@operation("GET", "/rulesets/{ruleset_id}", TAG)
-def get_ruleset(call: Call, ruleset_id: str) -> Ruleset:
+@router.get("/rulesets/{ruleset_id}")
+@Policy(refuses=(404,))
+def get_ruleset(request: RequestContext, ruleset_id: str) -> Ruleset:
     """Read a ruleset.
 
     This is the data that house rules patch.
     """
     try:
-        return call.desk.rulebook.resolve(ruleset_id)
+        return request.rules(ruleset_id)
     except Invalid as error:
         raise Refusal("not_found", error.detail) from None

@@ -6,17 +6,18 @@ from importlib.resources import files
 from pathlib import Path
 from typing import Literal
 
-from fastapi.responses import PlainTextResponse
+from fastapi import Response
 from prometheus_client import CONTENT_TYPE_LATEST
 
-from hexmarch.api import metrics
-from hexmarch.api.answer import Answer
-from hexmarch.api.call import Call
-from hexmarch.api.operation import operation
+from hexmarch.api.http import metrics
+from hexmarch.api.http.context import RequestContext
+from hexmarch.api.http.policy import Policy
+from hexmarch.api.http.responses import RawResponse, not_json
+from hexmarch.api.http.route import service_router
 from hexmarch.fields import Output
 from hexmarch.settings import shipped
 
-TAG = "Server"
+router = service_router("Server")
 VERSION = version("hexmarch")
 PAGE = Path(__file__).parent.parent / "page"
 _PAGE_HEADERS = [
@@ -36,36 +37,38 @@ class Health(Output):
     version: str
 
 
-@operation("GET", "/health", TAG)
-async def get_health(call: Call) -> Health:
+@router.get("/health")
+@Policy(refuses=(503,))
+async def get_health(request: RequestContext) -> Health:
     """Check that the server and its database are working."""
-    await call.desk.store.check_health()
+    await request.app_state.store.check_health()
     return Health("ok", VERSION)
 
 
-@operation(
-    "GET", "/metrics", TAG, access="operator", response_model=None, response_class=PlainTextResponse
-)
-def get_metrics() -> Answer:
+@router.get("/metrics", **not_json("text/plain", "Prometheus's text format."))
+@Policy("operator")
+def get_metrics() -> Response:
     """Read Prometheus metrics, from this machine or with a service key."""
-    return Answer(metrics.exposition(), media_type=CONTENT_TYPE_LATEST.encode())
+    return RawResponse(metrics.exposition(), content_type=CONTENT_TYPE_LATEST.encode())
 
 
-@operation("GET", "/", TAG, response_model=None, include_in_schema=False)
-def get_page() -> Answer:
+@router.get("/", include_in_schema=False)
+def get_page() -> Response:
     """The referee's page."""
     page = (PAGE / "index.html").read_bytes()
-    return Answer(page, 200, b"text/html; charset=utf-8", _PAGE_HEADERS)
+    return RawResponse(page, *_PAGE_HEADERS, content_type=b"text/html; charset=utf-8")
 
 
-@operation("GET", "/page/example-map.json", TAG, response_model=None, include_in_schema=False)
-def get_example_map() -> Answer:
+@router.get("/page/example-map.json", include_in_schema=False)
+def get_example_map() -> Response:
     """The map that the page offers to start on."""
-    return Answer((shipped("examples") / "map.json").read_bytes())
+    return RawResponse((shipped("examples") / "map.json").read_bytes())
 
 
-@operation("GET", "/page/font.ttf", TAG, response_model=None, include_in_schema=False)
-def get_font() -> Answer:
+@router.get("/page/font.ttf", include_in_schema=False)
+def get_font() -> Response:
     """The face that the pictures' labels are measured for."""
     font = files("hexmarch.pictures") / "font" / "Vollkorn-Medium.ttf"
-    return Answer(font.read_bytes(), 200, b"font/ttf", [(b"cache-control", b"max-age=86400")])
+    return RawResponse(
+        font.read_bytes(), (b"cache-control", b"max-age=86400"), content_type=b"font/ttf"
+    )

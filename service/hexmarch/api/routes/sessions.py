@@ -1,45 +1,52 @@
 """Making, finding, moving and deleting sessions, and their tokens."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
-from typing import Annotated
+from typing import Annotated, Any
+from urllib.parse import quote
 
-from fastapi import Query
+from fastapi import Query, Response
 from pydantic import Field
 
 from hexmarch import limits
-from hexmarch.api.answer import Answer
-from hexmarch.api.call import Call
-from hexmarch.api.operation import operation
-from hexmarch.api.routes.questions import new_seed
-from hexmarch.api.sittings import (
+from hexmarch.api.http.bodies import QueryModel, RawBody
+from hexmarch.api.http.context import RequestContext
+from hexmarch.api.http.jobs import compute
+from hexmarch.api.http.policy import COMMAND, Policy
+from hexmarch.api.http.responses import RawResponse
+from hexmarch.api.http.route import service_router
+from hexmarch.api.http.session_access import (
     SESSION,
-    act_once,
+    opened,
     read,
     read_here,
     request_hash,
-    require_current,
-    write,
+    write_once,
 )
 from hexmarch.errors import Invalid
-from hexmarch.expedition.founding import Founding, found
-from hexmarch.expedition.state import Secrecy
-from hexmarch.expedition.views import RefereeView
-from hexmarch.fields import Input, Name, Output, spelled
-from hexmarch.store import archive, registry
-from hexmarch.store.access import digest, make_token
-from hexmarch.store.archive import Archive
-from hexmarch.store.codec import Audience
-from hexmarch.store.drafts import Draft, draft_import, draft_new
-from hexmarch.store.play import Played
-from hexmarch.store.registry import CreatedSession, ListedSession, Retry
-from hexmarch.store.session import Session
-from hexmarch.store.transaction import Transaction
+from hexmarch.expedition.model.state import Secrecy
+from hexmarch.expedition.model.views import RefereeView
+from hexmarch.expedition.setup import Setup, set_up
+from hexmarch.fields import Input, Name, Output, dump, spelled
+from hexmarch.questions.base import new_seed
+from hexmarch.store.archive.export import Archive, write_archive
+from hexmarch.store.archive.importing import rows_of_archive
+from hexmarch.store.sessions import registry
+from hexmarch.store.sessions.access import digest, make_token
+from hexmarch.store.sessions.codec import Audience
+from hexmarch.store.sessions.new_session import SessionRows, rows_of_setup
+from hexmarch.store.sessions.registry import CreatedSession, ListedSession, Retry
+from hexmarch.store.sessions.retries import Reply, require_revision
+from hexmarch.store.sessions.session import Session
+from hexmarch.store.sessions.transaction import Transaction
 
-TAG = "Sessions"
+router = service_router("Sessions")
+_CREATION = Policy(
+    "creator", takes=("Idempotency-Key",), gives=("ETag", "Location"), refuses=(409,)
+)
 
 
-class NewSession(Founding):
+class NewSession(Setup):
     """A new expedition. Only `party` is required."""
 
     secrecy: Secrecy = "secret"
@@ -49,56 +56,56 @@ class NewSession(Founding):
     """Your own name for the session, such as a channel's id. Unique to its owner."""
 
 
-def _with_retry(call: Call, draft: Draft) -> tuple[Draft, Retry | None]:
-    key = call.header(b"idempotency-key")
-    service_key = call.bearer if call.caller.owner else ""
-    return draft, Retry(key, service_key, request_hash(call)) if key else None
-
-
-async def _register(call: Call, prepared: tuple[Draft, Retry | None]) -> Answer:
-    (draft, retry), owner = prepared, call.caller.owner or ""
-    create = partial(registry.create, draft=draft, owner=owner, retry=retry)
-    created = await call.desk.store.writer.submit("", create)
-    location = (b"location", f"/sessions/{created.id}".encode())
-    return Answer.of(created, 201, location).tagged(created.session.revision)
-
-
-_CREATION = {
-    "access": "creator",
-    "then": _register,
-    "response_model": CreatedSession,
-    "status_code": 201,
-}
-
-
-@operation("POST", "/sessions", TAG, body_limit=limits.MAP_BYTES, **_CREATION)
-def create_session(call: Call, new: NewSession) -> tuple[Draft, Retry | None]:
+@router.post("/sessions", status_code=201, response_model=CreatedSession)
+@replace(_CREATION, body_limit=limits.MAP_BYTES)
+async def create_session(request: RequestContext, new: RawBody[NewSession]) -> Response:
     """Start an expedition.
 
     This needs a service key once the server has any; until then, only callers on its own machine
     may create. A retry with the same `Idempotency-Key` gets the same session and tokens.
     """
-    turn = found(call.desk.rulebook, new, new.secrecy)
-    return _with_retry(call, draft_new(turn, new.seed or new_seed(), new.external_ref))
+    return await _register(request, *await compute(request, _prepare_new, request, new))
 
 
-@operation(
-    "POST",
-    "/sessions/import",
-    TAG,
-    body_limit=limits.EXPORT_BYTES,
-    value_limit=limits.EXPORT_VALUES,
-    **_CREATION,
-)
-def import_session(call: Call, export: Archive) -> tuple[Draft, Retry | None]:
+@router.post("/sessions/import", status_code=201, response_model=CreatedSession)
+@replace(_CREATION, body_limit=limits.EXPORT_BYTES, value_limit=limits.EXPORT_VALUES)
+async def import_session(request: RequestContext, export: RawBody[Archive]) -> Response:
     """Make a new session from an export.
 
     It has a new id and new tokens, and rolls the same dice.
     """
-    return _with_retry(call, draft_import(export))
+    return await _register(request, *await compute(request, _prepare_import, request, export))
 
 
-class SessionQuery(Input):
+def _prepare_new(
+    request: RequestContext, body: RawBody[NewSession]
+) -> tuple[SessionRows, Retry | None]:
+    new = body.parse()
+    turn = set_up(request.app_state.rulebook, new, new.secrecy)
+    return rows_of_setup(turn, new.seed or new_seed(), new.external_ref), _retry(request, body)
+
+
+def _prepare_import(
+    request: RequestContext, body: RawBody[Archive]
+) -> tuple[SessionRows, Retry | None]:
+    return rows_of_archive(body.parse()), _retry(request, body)
+
+
+def _retry(request: RequestContext, body: RawBody[Any]) -> Retry | None:
+    key = request.header(b"idempotency-key")
+    service_key = request.bearer if request.caller.owner else ""
+    return Retry(key, service_key, request_hash(request, body.content)) if key else None
+
+
+async def _register(request: RequestContext, rows: SessionRows, retry: Retry | None) -> Response:
+    create = partial(registry.create, rows=rows, owner=request.caller.owner or "", retry=retry)
+    created = await request.app_state.store.writer.submit("", create)
+    location = quote(f"{request.scope.get('root_path', '')}/sessions/{created.id}").encode()
+    response = RawResponse(dump(created), (b"location", location), status=201)
+    return response.tagged(created.session.revision)
+
+
+class SessionQuery(QueryModel):
     external_ref: Name | None = None
     after: Name | None = None
     """The last id of the page before."""
@@ -112,57 +119,65 @@ class Sessions(Output):
     sessions: list[ListedSession]
 
 
-@operation("GET", "/sessions", TAG, access="key")
-async def list_sessions(call: Call, query: Annotated[SessionQuery, Query()]) -> Sessions:
+@router.get("/sessions")
+@Policy("key", refuses=(503,))
+async def list_sessions(
+    request: RequestContext, query: Annotated[SessionQuery, Query()]
+) -> Sessions:
     """Find the sessions that a service key has made."""
-    if call.queried("external_ref") == "":
+    if request.query_params.get("external_ref") == "":
         # Read as left out, it would give a bot every other channel's session.
         raise Invalid("external_ref is empty.", "/external_ref")
     find = partial(
         registry.list_sessions,
-        owner=call.owner(),
+        owner=request.owner(),
         external_ref=query.external_ref,
         after=query.after or "",
         limit=query.limit,
     )
-    return Sessions(await call.desk.store.reader.submit("", find))
+    return Sessions(await request.app_state.store.reader.submit("", find))
 
 
-@operation("GET", SESSION, TAG, access="referee", response_model=RefereeView)
-async def get_session(call: Call) -> Answer:
+@router.get(SESSION, response_model=RefereeView)
+@Policy("referee", gives=("ETag",))
+async def get_session(request: RequestContext) -> Response:
     """Read a session as its referee."""
-    view = await read(call, "referee", lambda _, session: session.referee_view())
-    return Answer.of(view).tagged(view.revision)
+    view = await read(request, "referee", lambda _, session: session.referee_view())
+    return RawResponse(dump(view)).tagged(view.revision)
 
 
-@operation("DELETE", SESSION, TAG, access="referee", response_model=None, status_code=204)
-async def delete_session(call: Call) -> Answer:
+@router.delete(SESSION, status_code=204, response_description="It is done.")
+@Policy("referee", takes=("If-Match",), refuses=(412,))
+async def delete_session(request: RequestContext) -> Response:
     """Delete a session and all that is stored of it."""
 
     def delete(transaction: Transaction, session: Session) -> None:
-        require_current(call, session)
+        require_revision(session, request.header(b"if-match"))
         transaction.delete(session)
 
-    await write(call, delete)
-    return Answer(b"", 204)
+    await request.app_state.store.writer.submit(
+        request.session_id, opened(request, "referee", delete)
+    )
+    return Response(status_code=204)
 
 
-class ExportQuery(Input):
+class ExportQuery(QueryModel):
     undo: bool = True
     """False leaves out the undo history, which is much of a long session's size."""
 
 
-@operation("GET", f"{SESSION}/export", TAG, access="referee", heavy=True, response_model=Archive)
-def export_session(call: Call, query: Annotated[ExportQuery, Query()]) -> Answer:
+@router.get(f"{SESSION}/export", response_model=Archive)
+@Policy("referee", long_job=True, gives=("ETag",))
+def export_session(request: RequestContext, query: Annotated[ExportQuery, Query()]) -> Response:
     """Export a whole session.
 
     It holds every secret and the seed, but no token.
     """
 
-    def export(transaction: Transaction, session: Session) -> Answer:
-        return Answer(archive.export(transaction, session, query.undo)).tagged(session.revision)
+    def export(transaction: Transaction, session: Session) -> Response:
+        return RawResponse(write_archive(transaction, session, query.undo)).tagged(session.revision)
 
-    return read_here(call, "referee", export)
+    return read_here(request, "referee", export)
 
 
 class WhoseToken(Input):
@@ -179,22 +194,23 @@ class NewToken(Output):
     token: str
 
 
-@operation("POST", f"{SESSION}/tokens", TAG, access="referee")
-async def replace_token(call: Call, whose: WhoseToken) -> NewToken:
+@router.post(f"{SESSION}/tokens")
+@replace(COMMAND, gives=(), refuses=(412,))
+async def replace_token(request: RequestContext, whose: WhoseToken) -> NewToken:
     """Replace a token.
 
     The old one stops working at once, and streams opened with it end. So a retry with the same
     `Idempotency-Key` gets the same token, unless it is sent with the very token that was replaced.
     """
-    secret = f"{call.bearer} {call.header(b'idempotency-key')}".encode()
+    secret = f"{request.bearer} {request.header(b'idempotency-key')}".encode()
 
-    def replace(transaction: Transaction, session: Session) -> Played:
+    def swap(transaction: Transaction, session: Session) -> Reply:
         # A receipt keeps only the salt, which is no use without the caller's own credential.
         salt = new_seed()
         registry.replace_token(
             transaction, session, whose.role, make_token(whose.role, secret, salt)
         )
-        return Played(salt.encode(), session.revision)
+        return Reply(salt.encode(), session.revision)
 
-    played = await act_once(call, replace, alike=digest(secret))
-    return NewToken(whose.role, make_token(whose.role, secret, played.reply.decode()))
+    reply = await write_once(request, swap, alike=digest(secret))
+    return NewToken(whose.role, make_token(whose.role, secret, reply.body.decode()))

@@ -1,33 +1,38 @@
 """The event logs: by the page, or live as server-sent events."""
 
 from collections.abc import AsyncIterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Annotated
 
-from fastapi import Query
-from fastapi.sse import EventSourceResponse
+from fastapi import Query, Response
+from fastapi.sse import EventSourceResponse, format_sse_event
 from pydantic import Field
 
 from hexmarch import limits
-from hexmarch.api.answer import Answer
-from hexmarch.api.call import Call
-from hexmarch.api.http.markup import with_discord_summaries
-from hexmarch.api.operation import operation, wants_discord
-from hexmarch.api.sittings import SESSION, read, require_token
+from hexmarch.api.http.bodies import QueryModel
+from hexmarch.api.http.context import RequestContext
+from hexmarch.api.http.markup import wants_discord, with_discord_summaries
+from hexmarch.api.http.policy import PLAYER, REFEREE, Policy
+from hexmarch.api.http.responses import RawResponse, not_json
+from hexmarch.api.http.route import service_router
+from hexmarch.api.http.session_access import SESSION, read, require_access
 from hexmarch.errors import Invalid
 from hexmarch.expedition.report import PlayerEvent, RefereeEvent
-from hexmarch.fields import Input, Output
-from hexmarch.store.codec import Audience
+from hexmarch.fields import Output
 from hexmarch.store.feeds import Listener
-from hexmarch.store.logs import last_number, read_log
-from hexmarch.store.session import Session
-from hexmarch.store.transaction import Transaction
+from hexmarch.store.sessions.codec import Audience
+from hexmarch.store.sessions.logs import last_number, read_log
+from hexmarch.store.sessions.session import Session
+from hexmarch.store.sessions.transaction import Transaction
 
-TAG = "Events"
-_STREAM = {"token_in_url": True, "response_model": None, "response_class": EventSourceResponse}
+router = service_router("Events", SESSION)
+_STREAM = not_json(
+    "text/event-stream", "Server-sent events, until the token, session or server goes."
+)
+_LIVE = Policy("referee", token_in_url=True, takes=("Last-Event-ID", "markup"))
 
 
-class StreamQuery(Input):
+class StreamQuery(QueryModel):
     after: int = Field(default=0, ge=0, le=10**9)
     """The number of the last event that you have."""
 
@@ -54,65 +59,84 @@ class PlayerLog(Output):
     """The newest in the whole log; until a page reaches it, there is more."""
 
 
-@operation("GET", f"{SESSION}/events", TAG, access="referee", response_model=RefereeLog)
-async def list_events(call: Call, query: Annotated[LogQuery, Query()]) -> Answer:
+@router.get("/events", response_model=RefereeLog)
+@REFEREE
+async def list_events(request: RequestContext, query: Annotated[LogQuery, Query()]) -> Response:
     """Read the referee's log."""
-    return await _page(call, "referee", query)
+    return await _page(request, "referee", query)
 
 
-@operation("GET", f"{SESSION}/player/events", TAG, access="player", response_model=PlayerLog)
-async def list_player_events(call: Call, query: Annotated[LogQuery, Query()]) -> Answer:
+@router.get("/player/events", response_model=PlayerLog)
+@PLAYER
+async def list_player_events(
+    request: RequestContext, query: Annotated[LogQuery, Query()]
+) -> Response:
     """Read the players' log, which is numbered on its own."""
-    return await _page(call, "player", query)
+    return await _page(request, "player", query)
 
 
-@operation("GET", f"{SESSION}/stream", TAG, access="referee", **_STREAM)
-async def stream_events(call: Call, query: Annotated[StreamQuery, Query()]) -> EventSourceResponse:
+@router.get("/stream", **_STREAM)
+@_LIVE
+async def stream_events(
+    request: RequestContext, query: Annotated[StreamQuery, Query()]
+) -> EventSourceResponse:
     """Follow the referee's log live.
 
     Each message's `id` is the event's number and its `data` is the event. It resumes after
     `Last-Event-ID`, or else `after`.
     """
-    return await _stream(call, "referee", query)
+    return await _stream(request, "referee", query)
 
 
-@operation("GET", f"{SESSION}/player/stream", TAG, access="player", **_STREAM)
+@router.get("/player/stream", **_STREAM)
+@replace(_LIVE, access="player")
 async def stream_player_events(
-    call: Call, query: Annotated[StreamQuery, Query()]
+    request: RequestContext, query: Annotated[StreamQuery, Query()]
 ) -> EventSourceResponse:
     """Follow the players' log live.
 
     A browser's `EventSource` cannot send a header, so the player token also works as `?token=`.
     """
-    return await _stream(call, "player", query)
+    return await _stream(request, "player", query)
 
 
-async def _page(call: Call, audience: Audience, query: LogQuery) -> Answer:
-    def page(transaction: Transaction, session: Session) -> Answer:
+async def _page(request: RequestContext, audience: Audience, query: LogQuery) -> Response:
+    def page(transaction: Transaction, session: Session) -> Response:
         events = ",".join(read_log(transaction, session, audience, query.after, query.limit))
         last = last_number(session, audience)
-        return Answer(f'{{"events":[{events}],"last_event":{last}}}'.encode())
+        return RawResponse(f'{{"events":[{events}],"last_event":{last}}}'.encode())
 
-    return await read(call, audience, page)
+    return await read(request, audience, page)
 
 
-async def _stream(call: Call, audience: Audience, query: StreamQuery) -> EventSourceResponse:
+async def _stream(
+    request: RequestContext, audience: Audience, query: StreamQuery
+) -> EventSourceResponse:
     # Before the stream starts, while a refusal can still have its status.
-    await require_token(call, audience)
-    last_seen = call.header(b"last-event-id") or str(query.after)
+    await require_access(request, audience)
+    last_seen = request.header(b"last-event-id") or str(query.after)
     if not (last_seen.isascii() and last_seen.isdigit() and len(last_seen) <= 10):
         raise Invalid("Last-Event-ID is the number of an event.", "/Last-Event-ID")
-    listener = Listener(call.session_id, call.caller, audience, int(last_seen))
+    listener = Listener(request.session_id, request.caller, audience, int(last_seen))
     headers = {"Cache-Control": "no-store", "X-Accel-Buffering": "no"}
-    return EventSourceResponse(_messages(call, listener, wants_discord(call)), headers=headers)
+    return EventSourceResponse(
+        _messages(request, listener, wants_discord(request)), headers=headers
+    )
 
 
-async def _messages(call: Call, listener: Listener, discord: bool) -> AsyncIterator[str]:
-    yield "retry: 1000\n\n"
-    while (events := await call.desk.store.feeds.next_events(listener)) is not None:
+async def _messages(
+    request: RequestContext, listener: Listener, discord: bool
+) -> AsyncIterator[bytes]:
+    yield format_sse_event(retry=1000)
+    while (events := await request.app_state.store.feeds.next_events(listener)) is not None:
         if discord:
             events = [with_discord_summaries(event).decode() for event in events]
         numbered = enumerate(events, listener.after - len(events) + 1)
-        messages = "".join([f"id: {number}\ndata: {event}\n\n" for number, event in numbered])
+        messages = b"".join([_message(number, event) for number, event in numbered])
         # A comment now and then keeps proxies from closing a quiet stream.
-        yield messages or ": quiet\n\n"
+        yield messages or format_sse_event(comment="quiet")
+
+
+def _message(number: int, event: str) -> bytes:
+    """The id leads, for clients that read line by line. FastAPI would put it after the data."""
+    return format_sse_event(id=str(number)).removesuffix(b"\n") + format_sse_event(data_str=event)

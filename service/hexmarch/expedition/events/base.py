@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from enum import IntEnum
+from typing import NamedTuple
 
 from hexmarch.atlas.grid import COMPASS, Direction
 from hexmarch.fields import Output
@@ -19,6 +20,22 @@ class Interest(IntEnum):
     NOTABLE = 2
 
 
+class Deed(NamedTuple):
+    """A sentence about the party, in parts, so that a run of them can go on with "It"."""
+
+    does: str
+    subject: str = "The party"
+    then: str = ""
+    """Any sentences that follow."""
+
+    def __str__(self) -> str:
+        does, subject, then = self
+        return f"{subject} {does}. {then}" if then else f"{subject} {does}."
+
+
+Told = str | Deed
+
+
 @dataclass(kw_only=True)
 class Event(Output):
     number: int = 0
@@ -28,8 +45,13 @@ class Event(Output):
     """When it was recorded, in ISO 8601."""
     summary: str = ""
 
-    def tell(self) -> str:
+    def tell(self) -> Told:
         raise NotImplementedError
+
+    def stamp(self, number: int, at: str) -> None:
+        """Give it its place in a log, and put it into words, which `told` keeps in parts."""
+        self.told = self.tell()
+        self.number, self.at, self.summary = number, at, str(self.told)
 
     def interest(self) -> Interest:
         return Interest.NOTABLE
@@ -60,18 +82,18 @@ class Arrival(Event):
             return f"{going} over open water to {self.hex}"
         return f"{going} into {land} at {self.hex}"
 
-    def tell(self) -> str:
-        return f"The party {self.tell_going()}.{tell_sights(self.features)}"
+    def tell(self) -> Told:
+        return Deed(self.tell_going(), then=tell_sights(self.features))
 
     def interest(self) -> Interest:
         return Interest.NOTABLE if self.features or self.name else Interest.DAILY
 
 
-def tell_straying(consequence: Consequence) -> str:
-    if consequence.leads_astray:
-        return f"Without knowing it, the party {tell_consequence(consequence)}."
-    return f"The way is unclear. The party {tell_consequence(consequence)}."
+def tell_straying(consequence: Consequence) -> Deed:
+    unaware = consequence.leads_astray
+    subject = "Without knowing it, the party" if unaware else "The way is unclear. The party"
+    return Deed(tell_consequence(consequence), subject)
 
 
 def tell_sights(features: tuple[str, ...]) -> str:
-    return " " + words.sentence(f"In sight: {words.listed(features)}") if features else ""
+    return words.sentence(f"In sight: {words.listed(features)}") if features else ""

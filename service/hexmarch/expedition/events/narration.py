@@ -1,20 +1,17 @@
 """A command's events as a referee would tell them."""
 
-import re
 from collections.abc import Iterator, Sequence
-from itertools import groupby, pairwise
+from itertools import groupby
 
-from hexmarch.expedition.events.base import Arrival, Event, Interest
+from hexmarch.expedition.events.base import Arrival, Deed, Event, Interest, Told
 from hexmarch.expedition.events.public import DayEnded, JourneyEnded
 from hexmarch.travel import words
 
 _MOST_TOLD = 30
-_PARTY = "The party "
-_ABOUT_THE_PARTY = re.compile(r"(?:^|\. |^Without knowing it, )[Tt]he party [^.!:]*\.$")
 
 
 def narrate(events: Sequence[Event]) -> str:
-    """Events must have their `summary` already. Many days are cut down to what stands out."""
+    """One summary of stamped events. Many days are cut down to what stands out."""
     if not events:
         return ""
     if events[0].day != events[-1].day:
@@ -27,16 +24,17 @@ def narrate(events: Sequence[Event]) -> str:
     return _flowing(lines)
 
 
-def _flowing(lines: Sequence[str]) -> str:
+def _flowing(lines: Sequence[Told]) -> str:
     """The party is named once, and is "it" for as long as it stays the subject."""
-    told = list(lines[:1])
-    for before, line in pairwise(lines):
-        again = line.startswith(_PARTY) and _ABOUT_THE_PARTY.search(before[-200:])
-        told.append("It " + line.removeprefix(_PARTY) if again else line)
+    told, is_subject = [], False
+    for line in lines:
+        again = is_subject and type(line) is Deed and line.subject == "The party"
+        told.append(str(Deed(line[0], "It", line[2]) if again else line))
+        is_subject = type(line) is Deed and not line.then
     return " ".join(told)
 
 
-def _one_day(events: Sequence[Event]) -> Iterator[str]:
+def _one_day(events: Sequence[Event]) -> Iterator[Told]:
     """Steps with nothing to see are run together into one sentence."""
     steps: list[Arrival] = []
     for event in events:
@@ -46,21 +44,21 @@ def _one_day(events: Sequence[Event]) -> Iterator[str]:
         if steps:
             yield _walk(steps)
             steps = []
-        yield event.summary
+        yield event.told
     if steps:
         yield _walk(steps)
 
 
-def _walk(steps: list[Arrival]) -> str:
+def _walk(steps: list[Arrival]) -> Told:
     if len(steps) == 1:
-        return steps[0].summary
+        return steps[0].told
     legs: list[str] = []
     course = None
     for _, alike in groupby(steps, lambda s: s.name or (s.direction, s.route, s.terrain)):
         *passed, last = alike
         legs.append(last.tell_going(len(passed) + 1, onward=course == (last.direction, last.route)))
         course = last.direction, last.route
-    return f"The party {', then '.join(legs)}."
+    return Deed(", then ".join(legs))
 
 
 def _many_days(events: Sequence[Event]) -> Iterator[str]:
@@ -78,7 +76,7 @@ def _many_days(events: Sequence[Event]) -> Iterator[str]:
     if (untold := len(notable) - _MOST_TOLD) > 0:
         yield f"The log has {words.counted(untold, 'earlier event')}."
     for day, happenings in groupby(notable[-_MOST_TOLD:], lambda event: event.day):
-        yield f"Day {day}. {_flowing([event.summary for event in happenings])}"
+        yield f"Day {day}. {_flowing([event.told for event in happenings])}"
 
     if isinstance(end, JourneyEnded):
         yield end.summary

@@ -4,7 +4,15 @@ from dataclasses import dataclass
 from typing import Literal
 
 from hexmarch.atlas.grid import COMPASS, Direction
-from hexmarch.expedition.events.base import Arrival, Event, Interest, tell_sights, tell_straying
+from hexmarch.expedition.events.base import (
+    Arrival,
+    Deed,
+    Event,
+    Interest,
+    Told,
+    tell_sights,
+    tell_straying,
+)
 from hexmarch.rules.hardship import Weather
 from hexmarch.rules.navigation import Consequence
 from hexmarch.travel import words
@@ -24,8 +32,9 @@ class SetOut(Event):
     features: tuple[str, ...]
     type: Literal["set_out"] = "set_out"
 
-    def tell(self) -> str:
-        return f"{self.party}: the expedition begins at {self.hex}.{tell_sights(self.features)}"
+    def tell(self) -> Told:
+        sights = tell_sights(self.features)
+        return f"{self.party}: the expedition begins at {self.hex}. {sights}".strip()
 
 
 @dataclass
@@ -39,12 +48,12 @@ class DayStarted(Event):
     exhaustion: int
     type: Literal["day_started"] = "day_started"
 
-    def tell(self) -> str:
+    def tell(self) -> Told:
         how = " on a forced march" if self.forced_march else ""
         how += f" at a {words.spaced(self.pace)} pace" if self.pace else ""
         tired = f", and is at -{self.exhaustion} from exhaustion" if self.exhaustion else ""
-        allowance = f"The party has {words.points(self.travel_points)}{how}{tired}."
-        return f"Day {self.day}. {words.tell_weather(self.weather)} {allowance}"
+        subject = f"Day {self.day}. {words.tell_weather(self.weather)} The party"
+        return Deed(f"has {words.points(self.travel_points)}{how}{tired}", subject)
 
     def interest(self) -> Interest:
         return Interest.DAILY
@@ -58,8 +67,8 @@ class ForcedMarchDeclared(Event):
     remaining: int
     type: Literal["forced_march_declared"] = "forced_march_declared"
 
-    def tell(self) -> str:
-        return f"The party presses on: a forced march, with {words.points(self.remaining)} left."
+    def tell(self) -> Told:
+        return Deed(f"presses on: a forced march, with {words.points(self.remaining)} left")
 
 
 @dataclass
@@ -71,7 +80,7 @@ class MountsPushed(Event):
     mounts: list[PushedMount]
     type: Literal["mounts_pushed"] = "mounts_pushed"
 
-    def tell(self) -> str:
+    def tell(self) -> Told:
         hurt = [words.tell_push(mount) for mount in self.mounts if not mount.saved]
         return " ".join(hurt) or "The mounts bear the pace."
 
@@ -84,7 +93,7 @@ class PaceSlowed(Event):
     remaining: int
     type: Literal["pace_slowed"] = "pace_slowed"
 
-    def tell(self) -> str:
+    def tell(self) -> Told:
         cause = {
             "leading": "The riders get down to lead their mounts",
             "rough_going": "The ground is too rough for such a pace",
@@ -113,7 +122,7 @@ class Advanced(Event):
     owed: int
     type: Literal["advanced"] = "advanced"
 
-    def tell(self) -> str:
+    def tell(self) -> Told:
         short = words.points(self.owed)
         return f"The light fails on the way to {self.toward}, still {short} short."
 
@@ -128,7 +137,7 @@ class WayBlocked(Event):
     direction: Direction
     type: Literal["way_blocked"] = "way_blocked"
 
-    def tell(self) -> str:
+    def tell(self) -> Told:
         return f"The way {COMPASS[self.direction]} is blocked."
 
 
@@ -144,12 +153,12 @@ class Searched(Event):
     remaining: int
     type: Literal["searched"] = "searched"
 
-    def tell(self) -> str:
+    def tell(self) -> Told:
         if self.owed:
             return f"Dusk cuts the search short; {words.points(self.owed)} will finish it."
         if self.features:
             return words.sentence(f"A search turns up {words.listed(self.features)}")
-        return "The party combs the area and finds nothing new."
+        return Deed("combs the area and finds nothing new")
 
 
 @dataclass
@@ -161,7 +170,7 @@ class EncounterBegan(Event):
     """Null in secret play."""
     type: Literal["encounter"] = "encounter"
 
-    def tell(self) -> str:
+    def tell(self) -> Told:
         if self.details:
             return words.tell_encounter(self.details)
         return words.tell_something(self.time)
@@ -174,7 +183,7 @@ class Strayed(Event):
     consequence: Consequence
     type: Literal["strayed"] = "strayed"
 
-    def tell(self) -> str:
+    def tell(self) -> Told:
         return tell_straying(self.consequence)
 
 
@@ -186,9 +195,9 @@ class BearingsRegained(Event):
     believed_hex: str
     type: Literal["bearings_regained"] = "bearings_regained"
 
-    def tell(self) -> str:
+    def tell(self) -> Told:
         if self.hex == self.believed_hex:
-            return f"The party had lost its way, but now has its bearings: this is {self.hex}."
+            return Deed(f"had lost its way, but now has its bearings: this is {self.hex}")
         return f"The party has been lost! This is {self.hex}, not {self.believed_hex}."
 
 
@@ -202,7 +211,7 @@ class Mishap(Event):
     """The animal that was hurt, if one was."""
     type: Literal["mishap"] = "mishap"
 
-    def tell(self) -> str:
+    def tell(self) -> Told:
         cost = f" It costs {words.points(self.points_lost)}." if self.points_lost else ""
         hurt = f" {words.tell_push(self.mount)}" if self.mount else ""
         return words.sentence(self.text) + cost + hurt
@@ -217,7 +226,7 @@ class Foraged(Event):
     rations: int
     type: Literal["foraged"] = "foraged"
 
-    def tell(self) -> str:
+    def tell(self) -> Told:
         doing = {"forage": "Foraging", "fish": "Fishing", "hunt": "The hunt"}[self.activity]
         if self.activity == "hunt" and self.success:
             return "The hunters come on game."
@@ -240,10 +249,10 @@ class DayEnded(Event):
     days_unfed: int
     type: Literal["day_ended"] = "day_ended"
 
-    def tell(self) -> str:
+    def tell(self) -> Told:
         night = "makes camp" if self.camped else "finds beds for the night"
         day = "stays where it is and rests" if self.rested else night
-        return f"The party {day}. {self.tell_food()}".rstrip()
+        return Deed(day, then=self.tell_food())
 
     def tell_food(self) -> str:
         if self.days_unfed > 1:
@@ -268,7 +277,7 @@ class TimerSet(Event):
     days: int
     type: Literal["timer_set"] = "timer_set"
 
-    def tell(self) -> str:
+    def tell(self) -> Told:
         lasts = f"will end in {words.counted(self.days, 'day')}" if self.days else "is called off"
         return f"{self.name} {lasts}."
 
@@ -280,7 +289,7 @@ class TimerEnded(Event):
     name: str
     type: Literal["timer_ended"] = "timer_ended"
 
-    def tell(self) -> str:
+    def tell(self) -> Told:
         return f"{self.name} has run its course."
 
 
@@ -294,11 +303,12 @@ class PartyChanged(Event):
     hex: str
     type: Literal["party_changed"] = "party_changed"
 
-    def tell(self) -> str:
+    def tell(self) -> Told:
         news = [f"{name} joins the party." for name in self.joined]
         news += [f"{name} leaves the party." for name in self.left]
         if self.left_behind:
-            news.append(f"The party leaves its {words.listed(self.left_behind)} at {self.hex}.")
+            subject = " ".join([*news, "The party"])
+            return Deed(f"leaves its {words.listed(self.left_behind)} at {self.hex}", subject)
         return " ".join(news) or "The party's details are brought up to date."
 
 
@@ -311,7 +321,7 @@ class Revealed(Event):
     text: str
     type: Literal["revealed"] = "revealed"
 
-    def tell(self) -> str:
+    def tell(self) -> Told:
         opening = {
             "hex": f"The map now shows {self.hex}",
             "feature": f"Marked on the map at {self.hex}",
@@ -331,7 +341,7 @@ class JourneyEnded(Event):
     """Counting the day on which it stopped."""
     type: Literal["journey_ended"] = "journey_ended"
 
-    def tell(self) -> str:
+    def tell(self) -> Told:
         if self.hex == self.goal:
             return f"On day {self.day} the party comes to {self.goal}."
         return f"The journey to {self.goal} pauses at {self.hex}."
@@ -343,7 +353,7 @@ class RecordChanged(Event):
 
     type: Literal["record_changed"] = "record_changed"
 
-    def tell(self) -> str:
+    def tell(self) -> Told:
         return "The referee amends the party's record."
 
 
@@ -353,7 +363,7 @@ class Undone(Event):
 
     type: Literal["undone"] = "undone"
 
-    def tell(self) -> str:
+    def tell(self) -> Told:
         return "The referee takes back the last step."
 
 

@@ -5,7 +5,7 @@ from typing import Literal
 
 from hexmarch.atlas.grid import COMPASS, Direction
 from hexmarch.dice.notation import Chance
-from hexmarch.expedition.events.base import Arrival, Event, Interest, tell_straying
+from hexmarch.expedition.events.base import Arrival, Deed, Event, Interest, Told, tell_straying
 from hexmarch.expedition.events.public import SharedEvent
 from hexmarch.rules.navigation import Consequence
 from hexmarch.travel import words
@@ -24,12 +24,12 @@ class LostChecked(Event):
     pathfinder_saved: bool
     type: Literal["lost_checked"] = "lost_checked"
 
-    def tell(self) -> str:
+    def tell(self) -> Told:
         if self.consequence:
             return tell_straying(self.consequence)
         if self.pathfinder_saved:
-            return "The party almost goes wrong, but its pathfinder sets it right."
-        return f"The party keeps its course, against a {self.chance} chance of getting lost."
+            return Deed("almost goes wrong, but its pathfinder sets it right")
+        return Deed(f"keeps its course, against a {self.chance} chance of getting lost")
 
     def interest(self) -> Interest:
         if self.lost:
@@ -66,9 +66,9 @@ class Blocked(Event):
     reason: str
     type: Literal["blocked"] = "blocked"
 
-    def tell(self) -> str:
+    def tell(self) -> Told:
         way = COMPASS[self.direction]
-        return f"The party is really heading {way} for {self.hex}, and is stopped. {self.reason}"
+        return Deed(f"is really heading {way} for {self.hex}, and is stopped", then=self.reason)
 
 
 @dataclass
@@ -80,7 +80,7 @@ class EncounterChecked(Event):
     encounter: bool
     type: Literal["encounter_checked"] = "encounter_checked"
 
-    def tell(self) -> str:
+    def tell(self) -> Told:
         result = "an encounter" if self.encounter else "all quiet"
         return words.sentence(f"{words.tell_time(self.time)}, at {self.chance}: {result}")
 
@@ -100,7 +100,7 @@ class Encountered(Event):
     encounter: Encounter
     type: Literal["encountered"] = "encountered"
 
-    def tell(self) -> str:
+    def tell(self) -> Told:
         choices = words.tell_choices(self.encounter)
         return words.tell_encounter(self.encounter) + (f" {choices}" if choices else "")
 
@@ -114,7 +114,7 @@ class MishapSuffered(Event):
     what: Met
     type: Literal["mishap_suffered"] = "mishap_suffered"
 
-    def tell(self) -> str:
+    def tell(self) -> Told:
         return words.sentence(self.what.text or "A mishap")
 
 
@@ -127,7 +127,7 @@ class Scheduled(Event):
     encounter_days: tuple[int, ...]
     type: Literal["scheduled"] = "scheduled"
 
-    def tell(self) -> str:
+    def tell(self) -> Told:
         return words.tell_schedule(self.first_day, self.last_day, self.encounter_days)
 
 
@@ -139,7 +139,7 @@ class Adjusted(Event):
     changed: list[str]
     type: Literal["adjusted"] = "adjusted"
 
-    def tell(self) -> str:
+    def tell(self) -> Told:
         changed = words.listed([words.spaced(name) for name in self.changed] or ["nothing"])
         return words.sentence(f"The referee adjusts {changed}: {self.reason}")
 
@@ -152,7 +152,7 @@ class WorldEdited(Event):
     name: str | None
     type: Literal["world_edited"] = "world_edited"
 
-    def tell(self) -> str:
+    def tell(self) -> Told:
         what = f"{self.what} {self.name}" if self.name else f"the {self.what}"
         return f"The referee changes {what}."
 

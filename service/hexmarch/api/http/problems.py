@@ -1,0 +1,123 @@
+"""Errors as RFC 9457 problem documents."""
+
+import logging
+import traceback
+from dataclasses import dataclass
+from http import HTTPStatus
+from typing import Annotated
+
+from fastapi import Request, Response
+from fastapi.exception_handlers import http_exception_handler
+from fastapi.exceptions import RequestValidationError
+from fastapi.routing import iter_route_contexts
+from pydantic import Field, ValidationError
+from starlette.exceptions import HTTPException
+
+from hexmarch.api.http.context import route_path
+from hexmarch.api.http.responses import RawResponse
+from hexmarch.errors import STATUS_BY_CODE, Invalid, Refusal, RollNeeded
+from hexmarch.fields import ONLY_IF_SET, Output, as_invalid, dump, invalid, snake
+
+MEDIA_TYPE = "application/problem+json"
+_HEADERS = {
+    401: (b"www-authenticate", b"Bearer"),
+    429: (b"retry-after", b"60"),
+    503: (b"retry-after", b"1"),
+}
+# RFC 9110 renamed two statuses, and Python follows it only from 3.13.
+_TITLES = {status.value: status.phrase for status in HTTPStatus} | {
+    413: "Content Too Large",
+    422: "Unprocessable Content",
+}
+_log = logging.getLogger("hexmarch")
+
+
+@dataclass(slots=True)
+class Fault(Output):
+    """One thing wrong with the input."""
+
+    pointer: str
+    """A JSON Pointer into the body, or the name of a parameter after a slash."""
+    detail: str
+
+
+@dataclass(slots=True)
+class Problem(Output):
+    """Why a request was refused. Nothing has changed."""
+
+    type: str
+    title: str
+    status: int
+    code: Annotated[str, Field(json_schema_extra={"enum": [*STATUS_BY_CODE]})]
+    detail: str
+    """Fit to show to players."""
+    referee_detail: Annotated[str | None, ONLY_IF_SET] = None
+    errors: Annotated[list[Fault] | None, ONLY_IF_SET] = None
+    purpose: Annotated[str | None, ONLY_IF_SET] = None
+    """With `roll_needed`: the key of `entered_rolls` to add faces to."""
+    dice: Annotated[str | None, ONLY_IF_SET] = None
+    """With `roll_needed`: what to roll."""
+
+
+def problem(error: Exception, status: int | None = None) -> RawResponse:
+    """The reply to a refusal, or to an unexpected error, which is logged."""
+    refusal = as_refusal(error)
+    status = status or STATUS_BY_CODE[refusal.code]
+    document = Problem(
+        type="about:blank",
+        title=_TITLES.get(status, "Error"),
+        status=status,
+        code=refusal.code,
+        detail=refusal.detail,
+        referee_detail=refusal.referee_detail,
+    )
+    if isinstance(refusal, Invalid):
+        document.errors = [Fault(*fault) for fault in refusal.faults]
+    elif isinstance(refusal, RollNeeded):
+        document.purpose, document.dice = refusal.purpose, refusal.dice
+    headers = [_HEADERS[status]] if status in _HEADERS else []
+    return RawResponse(dump(document), *headers, status=status, content_type=MEDIA_TYPE.encode())
+
+
+def refusal_of(error: ValidationError) -> Refusal:
+    """What is wrong with the caller's own input."""
+    if error.error_count() == 1 and (first := error.errors()[0])["type"] == "json_invalid":
+        return Refusal("unreadable_json", f"The body is not JSON: {first['ctx']['error']}.")
+    return as_invalid(error)
+
+
+def as_refusal(error: Exception) -> Refusal:
+    """`error` if it is a refusal. Anything else is logged, and becomes `internal_error`."""
+    if isinstance(error, Refusal):
+        return error
+    # The message is left out of the log, since it may quote a token, a seed or a secret.
+    trace = "".join(traceback.format_tb(error.__traceback__))
+    _log.error("Unexpected %s\n%s", type(error).__name__, trace)
+    return Refusal("internal_error", "Something went wrong in the server.")
+
+
+async def handle_refusal(request: Request, error: Exception) -> Response:
+    """The application's handler for a `Refusal`, and for FastAPI's own kinds of error."""
+    if isinstance(error, RequestValidationError):
+        faults = [fault | {"loc": fault["loc"][1:]} for fault in error.errors()]
+        return problem(invalid(faults))
+    if not isinstance(error, HTTPException):
+        return problem(error)
+    status, headers, detail = error.status_code, dict(error.headers or {}), str(error.detail)
+    if status < 400:
+        return await http_exception_handler(request, error)
+    if detail == "Not Found":
+        detail = "There is nothing at this path. /docs lists what there is."
+    elif status == 405:
+        detail, headers["Allow"] = f"This path does not take {request.method}.", _allowed(request)
+    codes = [code for code, its in STATUS_BY_CODE.items() if its == status]
+    code = codes[0] if len(codes) == 1 else snake(_TITLES.get(status, "Error"))
+    response = problem(Refusal(code, detail), status)
+    response.headers.update(headers)
+    return response
+
+
+def _allowed(request: Request) -> str:
+    path, routes = route_path(request.scope), iter_route_contexts(request.app.routes)
+    methods = {it for r in routes for it in r.methods or () if r.path_regex.match(path)}
+    return ", ".join(sorted(methods)) or "GET"

@@ -1,0 +1,23 @@
+"""What a process keeps from one request to the next."""
+
+from hexmarch.api.http.rate_limits import RateLimits
+from hexmarch.api.http.workers import WorkerPool
+from hexmarch.rules.rulebook import Rulebook
+from hexmarch.settings import Settings
+from hexmarch.store.sessions.access import digest
+from hexmarch.store.store import Store
+
+
+class AppState:
+    def __init__(self, settings: Settings) -> None:
+        self.settings = settings
+        self.rulebook = Rulebook(settings.rulesets_dir)
+        self.store = Store(settings.database_url)
+        self.workers = WorkerPool()
+        self.rate_limits = RateLimits(settings.rate_limit)
+        # Looked up by hash, so the time taken says nothing of a key.
+        self.owners = {digest(key): owner for key, owner in settings.owners_by_key.items()}
+
+    async def close(self) -> None:
+        await self.store.close()
+        self.workers.close(wait=True)

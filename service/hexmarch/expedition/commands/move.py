@@ -1,0 +1,84 @@
+"""Moving by a direction, to a neighbour or along a path."""
+
+from typing import Self
+
+from pydantic import Field, model_validator
+
+from hexmarch import limits
+from hexmarch.atlas.grid import Direction, HexId, face_of, face_toward
+from hexmarch.errors import Invalid, Refusal
+from hexmarch.expedition.commands.base import Command
+from hexmarch.expedition.procedures.morning import begin_day
+from hexmarch.expedition.procedures.movement import take_step
+from hexmarch.expedition.procedures.party_changes import Burden, leave_behind
+from hexmarch.expedition.procedures.points import require_points
+from hexmarch.expedition.procedures.ways import StepOptions, judge
+from hexmarch.expedition.turn import Stop, Turn
+
+_PAUSES: tuple[Stop, ...] = ("encounter", "mishap")
+
+
+class Move(StepOptions, Command):
+    """One of `direction`, `to` and `path`, reckoned from where the party believes it is."""
+
+    direction: Direction | None = None
+    to: HexId | None = None
+    path: list[HexId] | None = Field(default=None, min_length=1, max_length=limits.PATH_HEXES)
+    leave_behind: list[Burden] = Field(default=[], max_length=3)
+
+    @model_validator(mode="after")
+    def _one_course(self) -> Self:
+        if (self.direction, self.to, self.path).count(None) != 2:
+            raise ValueError("Give exactly one of direction, to and path.")
+        return self
+
+
+def handle_move(turn: Turn, command: Move) -> None:
+    """Take steps until the course is run or something stops the party.
+
+    Refused with `not_adjacent` or `no_points_left`, and for the reasons of `judge`.
+    """
+    if command.terrain:
+        turn.rules.ground(command.terrain)
+    if command.reckless and not turn.rules.pushing.reckless_leading:
+        raise Invalid(f"{turn.rules.name} has no rule for leading mounts recklessly.", "/reckless")
+    course = _course(turn, command)
+    if command.leave_behind:
+        leave_behind(turn, command.leave_behind)
+    judge(turn, course, command)
+    begin_day(turn)
+    require_points(turn)
+
+    taken = 0
+    stop = _pause(turn)
+    while not stop and taken < len(course):
+        outcome = take_step(turn, course[taken:], command)
+        if outcome != "entered":
+            stop = outcome
+        else:
+            taken += 1
+            # The rest of a path was reckoned from a place that has turned out to be wrong.
+            if taken < len(course) and "bearings_regained" in turn.interruptions:
+                stop = "bearings_regained"
+        stop = _pause(turn) or stop
+    turn.arrived, turn.stopped_by = taken == len(course), stop
+
+
+def _pause(turn: Turn) -> Stop | None:
+    return next((stop for stop in turn.interruptions if stop in _PAUSES), None)
+
+
+def _course(turn: Turn, command: Move) -> list[int]:
+    """The faces to leave by, reckoned from where the party believes it is."""
+    layout, start = turn.atlas.layout, turn.known.position
+    if command.direction:
+        return [face_of(layout, command.direction)]
+    path = command.path or [command.to or start]
+    course = []
+    # A planned route begins with the hex that the party is in.
+    for end in path[1:] if len(path) > 1 and path[0] == start else path:
+        if (face := face_toward(layout, start, end)) is None:
+            raise Refusal("not_adjacent", f"{end} is not next to {start}.")
+        course.append(face)
+        start = end
+    return course

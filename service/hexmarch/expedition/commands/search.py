@@ -1,0 +1,41 @@
+"""Searching a hex."""
+
+from dataclasses import replace
+
+from hexmarch.expedition.commands.base import Command
+from hexmarch.expedition.events.public import Searched
+from hexmarch.expedition.model.chart import Sighting
+from hexmarch.expedition.procedures.charting import chart, find, look_round
+from hexmarch.expedition.procedures.encounter_checks import check_halfway
+from hexmarch.expedition.procedures.morning import begin_day
+from hexmarch.expedition.procedures.points import is_slowed, require_points, search_owed, spend
+from hexmarch.expedition.turn import Turn
+
+
+def handle_search(turn: Turn, _: Command) -> None:
+    """Pay toward a search, and once it is paid find things. Refused with `no_points_left`."""
+    begin_day(turn)
+    require_points(turn)
+    known, truth = turn.known, turn.truth
+    owed = search_owed(turn)
+    paid = spend(turn, owed)
+    new: tuple[str, ...] = ()
+    if paid < owed:
+        known.search_paid += paid
+        truth.slow_search += paid if is_slowed(turn) else 0
+    else:
+        known.search_paid = truth.slow_search = 0
+        new = _turn_up(turn)
+    turn.announce(Searched(new, paid, owed - paid, turn.today.remaining))
+    check_halfway(turn)
+
+
+def _turn_up(turn: Turn) -> tuple[str, ...]:
+    position, hex = turn.truth.position, turn.here()[0]
+    found = turn.world.found.get(position) or ()
+    sought = (feature for feature in hex.features if feature.name not in found)
+    names = [f.name for f in sought if f.chance is None or turn.dice.check("search", f.chance)]
+    if new := find(turn, position, names):
+        drawn = turn.world.players.chart.get(turn.known.position) or Sighting(hex.terrain)
+        chart(turn, replace(drawn, features=new), look_round(turn, position, from_roadside=True))
+    return new

@@ -1,0 +1,62 @@
+"""What the party has seen of a hex, and what is kept aside while it is lost."""
+
+from dataclasses import dataclass
+
+from hexmarch.atlas.grid import Direction, HexKey
+from hexmarch.atlas.maps import Hex
+from hexmarch.fields import Count, Id, Name, Output
+from hexmarch.rules.terrain import Cost, MountLimit, RouteKind
+
+
+@dataclass(frozen=True, slots=True)
+class Exit(Output):
+    """A route seen to leave a hex."""
+
+    kind: RouteKind
+    direction: Direction
+    miles: Count | None = None
+    overgrown: bool = False
+    upstream: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Sighting(Output):
+    """A hex as it stands on the players' map."""
+
+    terrain: Id | None
+    name: Name | None = None
+    features: tuple[Name, ...] = ()
+    exits: tuple[Exit, ...] = ()
+    settlement: bool = False
+    landmark: bool = False
+    cost: Cost | None = None
+    """This and the next three are the hex's own, where they differ from its terrain's."""
+    mounts: MountLimit | None = None
+    vehicles: bool | None = None
+    impassable: bool | None = None
+    visited: bool = True
+    """False for a hex that the party has only been told of."""
+
+    def as_hex(self) -> Hex:
+        """The going there, as far as the players know it."""
+        return Hex(
+            terrain=self.terrain,
+            cost=self.cost,
+            mounts=self.mounts,
+            vehicles=self.vehicles,
+            impassable=self.impassable,
+        )
+
+
+@dataclass(frozen=True, slots=True)
+class Correction:
+    """What belongs on the players' map at a hex that a lost party has touched."""
+
+    sighting: Sighting | None
+    mapped_before: bool
+
+
+@dataclass(frozen=True, slots=True)
+class Footstep:
+    true: HexKey
+    believed: HexKey

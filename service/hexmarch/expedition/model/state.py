@@ -1,0 +1,168 @@
+"""The snapshot of an expedition: what is true, and what the players know.
+
+Whatever grows with play, such as the explored hexes, is in the World and not here.
+"""
+
+from dataclasses import dataclass, field
+from typing import Annotated, Literal, TypeVar
+
+from hexmarch.atlas.grid import HexKey
+from hexmarch.dice.rolls import Purpose
+from hexmarch.fields import Count, Id, Name, Output, Season, spelled
+from hexmarch.rules.hardship import Weather
+from hexmarch.rules.navigation import Consequence
+from hexmarch.rules.ruleset import Ruleset
+from hexmarch.travel.fatigue import RESTED, DayKind, Fatigue
+from hexmarch.travel.party import Party
+
+T = TypeVar("T")
+_Secrecy = Literal["secret", "open"]
+Secrecy = Annotated[_Secrecy, spelled("secrecy", _Secrecy)]
+Phase = Literal["morning", "march", "evening", "night", "dawn"]
+
+
+@dataclass(frozen=True, slots=True)
+class Progress(Output):
+    """Points already paid toward entering a hex."""
+
+    toward: HexKey | None
+    """Null for points left over that will go toward whichever hex is next."""
+    paid: Count
+
+
+@dataclass(frozen=True, slots=True)
+class Timer(Output):
+    """A spell, curse or deadline."""
+
+    name: Name
+    days_left: Count
+
+
+@dataclass(frozen=True, slots=True)
+class Schedule:
+    """Days whose encounter checks were rolled beforehand, and the ones that hit."""
+
+    first_day: Count
+    last_day: Count
+    hits: tuple[Count, ...]
+
+
+@dataclass
+class Today:
+    """A day that has started."""
+
+    weather: Weather
+    pace: Count
+    """The points that an ordinary day brings at the present pace."""
+    remaining: Count
+    forced_march: bool = False
+    spent: Count = 0
+    travelled: bool = False
+    """Points were spent, or credit alone took the party into a hex."""
+    minutes: Count = 0
+    pushed: Id | None = None
+    galloping: bool = False
+    fell_after: Count | None = None
+    foraged: bool = False
+    staying: bool = False
+    """The whole day is given to finding food."""
+    phase: Phase = "march"
+
+    @property
+    def kind(self) -> DayKind:
+        return "forced_march" if self.forced_march else "travel"
+
+
+@dataclass
+class Knowledge:
+    """All that the players know. Their view is made from this alone."""
+
+    position: HexKey
+    """Where they believe they are."""
+    party: Party
+    season: Season
+    day: Count = 1
+    today: Today | None = None
+    on_road: bool = False
+    progress: Progress | None = None
+    search_paid: Count = 0
+    rations: Count | None = None
+    days_unfed: Count = 0
+    fatigue: Fatigue = RESTED
+    mount_strain: Count = 0
+    pushed_yesterday: bool = False
+    timers: tuple[Timer, ...] = ()
+    goal: HexKey | None = None
+    off_course: bool | None = None
+    """Told only in open play."""
+
+    @property
+    def phase(self) -> Phase:
+        """The phase of the day that is to be played next."""
+        return self.today.phase if self.today else "morning"
+
+    def mount_exhaustion(self, rules: Ruleset) -> int:
+        """The mounts' levels: those from being pushed, and those from forced marches."""
+        kind = self.today.kind if self.today else None
+        return self.mount_strain + self.fatigue.march_levels(rules, kind)
+
+    @property
+    def seconds(self) -> int:
+        """Game time since the first morning."""
+        return ((self.day - 1) * 24 * 60 + (self.today.minutes if self.today else 0)) * 60
+
+
+@dataclass
+class Truth:
+    """What only the referee knows."""
+
+    position: HexKey
+    secrecy: Secrecy
+    steps: Count = 0
+    strayed_at: Count | None = None
+    """The step at which the party got lost, while it is."""
+    toward: HexKey | None = None
+    """The hex that its credit has really brought it near."""
+    encounters: Count = 0
+    timers: tuple[Timer, ...] = ()
+    schedule: Schedule | None = None
+    open_hex: HexKey | None = None
+    """A hex that the referee lets the party into once, whatever bars it."""
+
+    # The rest lasts for one day.
+    course_checked: bool = False
+    halfway_checked: bool = False
+    effect: Consequence | None = None
+    veered_steps: Count = 0
+    slow_progress: Count = 0
+    slow_search: Count = 0
+    thrown: dict[Purpose, Count] = field(default_factory=dict)
+
+    @property
+    def lost(self) -> bool:
+        return self.strayed_at is not None
+
+    def new_day(self) -> None:
+        self.course_checked = self.halfway_checked = False
+        self.effect = None
+        self.veered_steps = self.slow_progress = self.slow_search = 0
+        self.thrown = {}
+
+
+@dataclass
+class State:
+    truth: Truth
+    known: Knowledge
+
+    def copy(self) -> "State":
+        truth, known = shallow_copy(self.truth), shallow_copy(self.known)
+        truth.thrown = dict(truth.thrown)
+        known.today = known.today and shallow_copy(known.today)
+        return State(truth, known)
+
+
+def shallow_copy(record: T) -> T:
+    """As `copy.copy`, at a fifth of the cost."""
+    copy = object.__new__(type(record))
+    copy.__dict__.update(record.__dict__)
+    return copy

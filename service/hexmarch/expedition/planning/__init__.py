@@ -1,0 +1,1 @@
+"""Looking ahead, by playing the real procedures on a copy of the state."""

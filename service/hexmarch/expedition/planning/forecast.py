@@ -1,0 +1,240 @@
+"""How a journey is likely to go, found by playing it many times."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from math import ceil, sqrt
+from statistics import fmean, stdev
+from typing import Annotated, NamedTuple
+
+from hexmarch import limits
+from hexmarch.atlas.grid import HexId
+from hexmarch.dice.rolls import Purpose, TrialDice
+from hexmarch.errors import Invalid, Refusal
+from hexmarch.expedition.events.public import DayEnded, DayStarted
+from hexmarch.expedition.events.secret import LostChecked
+from hexmarch.expedition.model.state import State
+from hexmarch.expedition.model.world import World
+from hexmarch.expedition.planning.itinerary import Plan, plan_route
+from hexmarch.expedition.procedures.camp import daily_rations
+from hexmarch.expedition.procedures.journey import Journey, Marching
+from hexmarch.expedition.turn import Rehearsal
+from hexmarch.fields import Flag, Name, Output, Whole
+from hexmarch.travel import words
+
+_WORK_A_DAY = 25
+"""In steps and rolls. An ordinary day takes under half of this."""
+_ROWS_A_ROLL = 200
+"""To look through this many rows of a table is as much work as a roll."""
+
+
+class ForecastRequest(Marching):
+    """A journey to play many times."""
+
+    goal: HexId
+    trials: Annotated[int, Whole(1, limits.FORECAST_TRIALS)] = 1000
+    seed: Name | None = None
+    compare: Flag = False
+    """Play as many again at the other pace: forced marching, or normal travel if this is that."""
+
+
+@dataclass(slots=True)
+class Spread(Output):
+    """A number that differs from trial to trial."""
+
+    mean: float
+    standard_error: float
+    """Of the mean."""
+    p50: int
+    p90: int
+
+
+@dataclass(slots=True)
+class Share(Output):
+    """The share of trials that took this many days."""
+
+    days: int
+    probability: float
+
+
+@dataclass(slots=True)
+class Outlook(Output):
+    """What came of the trials at one pace."""
+
+    forced_march: bool
+    trials: int
+    """Fewer than were asked for if the limit on work was reached."""
+    days: Spread
+    """Counting the day of arrival."""
+    distribution: list[Share]
+    lost_probability: float
+    """The share of trials in which any consequence of getting lost was rolled."""
+    lost_standard_error: float
+    encounters_mean: float
+    encounters: Spread
+    exhaustion: Spread
+    """The highest level on a day of travel."""
+    rations: Spread
+    unfinished_probability: float
+    """The share of trials given up, which count with the days that they had taken."""
+
+
+@dataclass(slots=True)
+class Forecast(Outlook):
+    """How a journey is likely to go."""
+
+    summary: str
+    explanation: list[str]
+    seed: str
+    planned_days: int
+    """If nothing goes wrong."""
+    comparison: Outlook | None
+    """The other pace, if `compare` was asked for."""
+
+
+class _Trial(NamedTuple):
+    days: int
+    lost: bool
+    encounters: int
+    exhaustion: int
+    arrived: bool
+
+
+class _MeteredDice(TrialDice):
+    """Days alone do not bound the work: house rules and tables can make one day very long."""
+
+    __slots__ = ("_work_a_roll", "work_left")
+
+    def __init__(self, seed: str, world: World, days: int) -> None:
+        super().__init__(seed)
+        longest = max((len(table.rows) for table in world.referees_tables), default=0)
+        self._work_a_roll = 1 + longest // _ROWS_A_ROLL
+        self.work_left = days * _WORK_A_DAY
+
+    def roll(self, purpose: Purpose, dice: str, worth: Sequence[int] = ()) -> int:
+        self.work_left -= self._work_a_roll
+        return TrialDice.roll(self, purpose, dice, worth)
+
+
+def forecast(world: World, state: State, ask: ForecastRequest, seed: str) -> Forecast:
+    """Play a journey many times. Refuses one with no route, or that is too much work."""
+    how = {name: getattr(ask, name) for name in Plan.model_fields}
+    planned = plan_route(world, state, Plan(**how)).days
+    paces = [ask.forced_march, not ask.forced_march] if ask.compare else [ask.forced_march]
+    budget = limits.FORECAST_DAYS // len(paces)
+    if planned * ask.trials > budget:
+        detail = f"A journey of {planned} days allows at most {budget // planned:,} trials."
+        raise Invalid(detail, "/trials")
+    asks = [ask.model_copy(update={"forced_march": forced}) for forced in paces]
+    first, *other = (_outlook(world, state, each, seed, planned, budget) for each in asks)
+    explanation = [f"With nothing going wrong the way takes {words.counted(planned, 'day')}."]
+    explanation += map(_tell, (first, *other))
+    return Forecast(
+        **{name: getattr(first, name) for name in Outlook.__dataclass_fields__},
+        summary=_sum_up(first),
+        explanation=explanation,
+        seed=seed,
+        planned_days=planned,
+        comparison=other[0] if other else None,
+    )
+
+
+def _sum_up(outlook: Outlook) -> str:
+    # Past this share, the ninetieth percentile is only the day on which trials were given up.
+    if outlook.unfinished_probability >= 0.1:
+        share = outlook.unfinished_probability
+        return f"The party may never get there: {share:.0%} of trials were given up."
+    days, rations = outlook.days, words.counted(outlook.rations.p90, "ration")
+    return (
+        f"Expect {words.counted(days.p50, 'day')}, and no more than {days.p90} nine times in ten, "
+        f"so carry {rations}. The party goes astray {outlook.lost_probability:.0%} of the time, "
+        f"and has {outlook.encounters_mean:.1f} encounters on average."
+    )
+
+
+def _tell(outlook: Outlook) -> str:
+    return (
+        f"{'Forced marching' if outlook.forced_march else 'Normal travel'}, played "
+        f"{outlook.trials:,} times: {outlook.days.mean:.1f} days on average, give or take "
+        f"{outlook.days.standard_error:.2f}; exhaustion reaches {outlook.exhaustion.mean:.1f}."
+    )
+
+
+def _outlook(
+    world: World, state: State, ask: ForecastRequest, seed: str, planned: int, budget: int
+) -> Outlook:
+    dice = _MeteredDice(seed, world, budget)
+    start = Rehearsal(world, state.copy(), dice)
+    journey = Journey(start, ask.goal, ask)
+    patience = min(60 + 20 * planned, limits.ROUTE_DAYS)
+    trials: list[_Trial] = []
+    while len(trials) < ask.trials and budget > 0:
+        if (trial := _play(world, state, journey, dice, patience)) is None:
+            break
+        trials.append(trial)
+        budget -= trial.days
+    if not trials:
+        raise Refusal("limit_reached", "Even one trial of this journey is too much work.")
+    days, lost, encounters, exhaustion, arrived = zip(*trials, strict=True)
+    count, astray, food = len(trials), fmean(lost), daily_rations(start)
+    return Outlook(
+        forced_march=ask.forced_march,
+        trials=count,
+        days=_spread(days),
+        distribution=[Share(day, times / count) for day, times in sorted(Counter(days).items())],
+        lost_probability=astray,
+        lost_standard_error=sqrt(astray * (1 - astray) / count),
+        encounters_mean=fmean(encounters),
+        encounters=_spread(encounters),
+        exhaustion=_spread(exhaustion),
+        rations=_spread([day * food for day in days]),
+        unfinished_probability=1 - fmean(arrived),
+    )
+
+
+def _play(
+    world: World, state: State, journey: Journey, dice: _MeteredDice, patience: int
+) -> _Trial | None:
+    """None if the work allowed ran out."""
+    turn = Rehearsal(world, state.copy(), dice)
+    truth, known, goal = turn.truth, turn.known, journey.goal
+    first_day = known.day
+    if truth.position == goal:
+        return _Trial(days=0, lost=False, encounters=0, exhaustion=0, arrived=True)
+    level = known.fatigue.level(turn.rules, known.today.kind) if known.today else 0
+    try:
+        for _ in journey.march(turn):
+            dice.work_left -= 1
+            if dice.work_left < 0:
+                return None
+            if truth.position == goal or known.day - first_day >= patience:
+                break
+    except Refusal as refusal:
+        # A party can stray to where no way leads on; that trial is given up.
+        if refusal.code != "no_route":
+            raise
+    finally:
+        world.rollback()
+
+    lost, encounters, worst = False, turn.interruptions.count("encounter"), 0
+    for event in turn.referee_events:
+        if type(event) is LostChecked:
+            lost |= event.lost
+        elif type(event) is DayStarted:
+            level = event.exhaustion
+        elif type(event) is DayEnded:
+            worst, level = max(worst, 0 if event.rested else level), 0
+    return _Trial(
+        days=known.day - first_day + 1,
+        lost=lost,
+        encounters=encounters,
+        exhaustion=max(worst, level),
+        arrived=truth.position == goal,
+    )
+
+
+def _spread(values: Sequence[int]) -> Spread:
+    ordered, count = sorted(values), len(values)
+    error = stdev(ordered) / sqrt(count) if count > 1 else 0.0
+    p50, p90 = (ordered[ceil(count * share) - 1] for share in (0.5, 0.9))
+    return Spread(fmean(ordered), error, p50, p90)

@@ -1,0 +1,1 @@
+"""The phases of a day and the steps within them, which every command plays."""

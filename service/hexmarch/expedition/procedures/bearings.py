@@ -1,0 +1,108 @@
+"""Losing the way, and finding it again."""
+
+from collections.abc import Sequence
+
+from hexmarch.atlas.grid import neighbours
+from hexmarch.expedition.events.public import BearingsRegained, Strayed
+from hexmarch.expedition.events.secret import LostChecked
+from hexmarch.expedition.model.chart import Footstep
+from hexmarch.expedition.model.state import Progress
+from hexmarch.expedition.model.world import step_key
+from hexmarch.expedition.procedures.charting import correction_at
+from hexmarch.expedition.procedures.ways import StepOptions
+from hexmarch.expedition.turn import Turn
+from hexmarch.rules.navigation import Consequence
+from hexmarch.rules.terrain import Ground
+from hexmarch.travel.navigation import check_lost, lost_risk
+from hexmarch.travel.terrain import Passage, ground_of
+
+
+def check_course(
+    turn: Turn, options: StepOptions, way: Passage | None = None, course: Sequence[int] = ()
+) -> Consequence | None:
+    """Make the day's lost check if this step, by `way` and then on by these faces, calls for it."""
+    rules, truth = turn.rules, turn.truth
+    route, guide = way.way if way else "wild", options.guided_by
+    if guide == "guide" and rules.lost.bearings_with_guide:
+        regain_bearings(turn)
+    if truth.lost:
+        route, guide = "wild", None
+    elif guide == "own_map" and course:
+        ahead = neighbours(turn.atlas.layout, truth.position)[course[0]]
+        guide = guide if correction_at(turn, ahead).mapped_before else None
+    ground = way.ground if way and rules.lost.terrain == "entered" else turn.here()[1]
+    along = _grounds_along(turn, course, options) if rules.lost.terrain == "average" else ()
+    risk = lost_risk(rules, ground, route, guide, options, turn.today.weather, along)
+    if risk is None or not (risk.chance.x or truth.lost):
+        return None
+
+    truth.course_checked = True
+    pathfinder = options.pathfinder or turn.known.party.has_pathfinder
+    check = check_lost(rules, risk.chance, ground, pathfinder, turn.dice)
+    consequence = truth.effect = check.consequence
+    pathfinder_saved = check.failed and not consequence
+    turn.record(LostChecked(risk.chance, bool(consequence), consequence, pathfinder_saved))
+    if consequence is None:
+        regain_bearings(turn)
+        return None
+    if turn.open_play:
+        turn.show(Strayed(consequence))
+    if consequence.leads_astray:
+        stray(turn)
+    return consequence
+
+
+def _grounds_along(turn: Turn, course: Sequence[int], options: StepOptions) -> list[Ground]:
+    id, grounds = turn.truth.position, []
+    for face in course:
+        id = neighbours(turn.atlas.layout, id)[face]
+        if ground := ground_of(turn.rules, turn.atlas.hex(id), options.terrain):
+            grounds.append(ground)
+    return grounds
+
+
+def stray(turn: Turn) -> None:
+    """Mark the party as lost from this step on, unless it already is."""
+    truth, known = turn.truth, turn.known
+    if not truth.lost:
+        truth.strayed_at = truth.steps
+        turn.world.astray.put(step_key(truth.steps), Footstep(truth.position, known.position))
+
+
+def knows_the_place(turn: Turn) -> bool:
+    """Whether a lost party that has just entered its hex can tell where it is."""
+    rules, position = turn.rules.lost, turn.truth.position
+    return (
+        (rules.bearings_at_landmark and turn.atlas.hex(position).landmark)
+        or (rules.bearings_at_mapped_hex and correction_at(turn, position).mapped_before)
+        or (rules.bearings_at_road and _has_road(turn, position))
+    )
+
+
+def _has_road(turn: Turn, id: str) -> bool:
+    return any(stretch.kind == "road" for stretch in turn.atlas.leaving(id))
+
+
+def regain_bearings(turn: Turn) -> None:
+    """Tell a lost party where it is, and correct its map and trail. Others are left as they are."""
+    truth, known, world = turn.truth, turn.known, turn.world
+    if truth.strayed_at is None:
+        return
+    for number in range(truth.strayed_at, truth.steps + 1):
+        if not (footstep := world.astray.get(step_key(number))):
+            continue
+        world.players.trail.put(step_key(number), footstep.true)
+        for id in footstep.true, footstep.believed:
+            if correction := world.corrections.get(id):
+                world.players.chart.put(id, correction.sighting)
+                world.corrections.put(id, None)
+    turn.announce(BearingsRegained(truth.position, known.position))
+    turn.interruptions.append("bearings_regained")
+    known.position = truth.position
+    if truth.toward == truth.position:
+        # It was paid while walking in circles, and brought the party near nothing.
+        known.progress = truth.toward = None
+    known.progress = known.progress and Progress(truth.toward, known.progress.paid)
+    truth.strayed_at = None
+    if truth.effect and truth.effect.leads_astray:
+        truth.effect = None

@@ -1,0 +1,109 @@
+"""What the party sees and finds, and how that comes onto the players' map."""
+
+from dataclasses import replace
+
+from hexmarch.atlas.grid import DIRECTIONS, neighbours
+from hexmarch.atlas.maps import Hex
+from hexmarch.expedition.model.chart import Correction, Exit, Footstep, Sighting
+from hexmarch.expedition.model.world import step_key
+from hexmarch.expedition.turn import Turn
+
+
+def look_round(turn: Turn, id: str, from_roadside: bool = False) -> Sighting:
+    """A hex as a party that enters sees it: the unhidden features, and those found before."""
+    hex = turn.atlas.hex(id)
+    features: tuple[str, ...] = ()
+    if hex.features:
+        seen = [f.name for f in hex.features if not f.hidden and (f.roadside or not from_roadside)]
+        if find(turn, id, seen):
+            turn.interruptions.append("discovery")
+        found = turn.world.found.get(id) or ()
+        features = tuple(feature.name for feature in hex.features if feature.name in found)
+    return _sighting(hex, features, _exits(turn, id) if id in turn.atlas.stretches else ())
+
+
+def _sighting(hex: Hex, features: tuple[str, ...], exits: tuple[Exit, ...]) -> Sighting:
+    return Sighting(
+        hex.terrain,
+        hex.name,
+        features,
+        exits,
+        hex.settlement,
+        hex.landmark,
+        hex.cost,
+        hex.mounts,
+        hex.vehicles,
+        hex.impassable,
+    )
+
+
+def _exits(turn: Turn, id: str) -> tuple[Exit, ...]:
+    atlas = turn.atlas
+    around = zip(DIRECTIONS[atlas.layout], neighbours(atlas.layout, id), strict=True)
+    return tuple(
+        Exit(stretch.kind, direction, stretch.miles, stretch.overgrown, stretch.upstream)
+        for direction, end in around
+        for stretch in atlas.between(id, end)
+    )
+
+
+def find(turn: Turn, id: str, names: list[str]) -> tuple[str, ...]:
+    """Mark features as found for good, and say which are new."""
+    found = turn.world.found.get(id) or ()
+    new = tuple(name for name in dict.fromkeys(names) if name not in found)
+    if new:
+        turn.world.found.put(id, found + new)
+    return new
+
+
+def name_terrain(turn: Turn, id: str, terrain: str, assumed: bool) -> bool:
+    """Give a hex its terrain if the map has none for it, and say whether that was so."""
+    hex = turn.atlas.hex(id)
+    if hex.terrain:
+        return False
+    turn.world.hexes.put(id, hex.made_of(terrain, assumed))
+    return True
+
+
+def leave_footstep(turn: Turn, unnoticed: bool = False) -> None:
+    """Add the party's hex to its trails. An `unnoticed` step stays off the players' own."""
+    known, truth, world = turn.known, turn.truth, turn.world
+    truth.steps += 1
+    if not (unnoticed or turn.rehearsal):
+        world.players.trail.add(step_key(truth.steps), known.position)
+    if truth.lost:
+        footstep = Footstep(truth.position, known.position)
+        world.astray.add(step_key(truth.steps), footstep)
+
+
+def chart(turn: Turn, shown: Sighting, seen: Sighting | None = None) -> None:
+    """Map what is `shown` where the party believes it is.
+
+    While it is lost, what belongs on the map is kept aside: `seen` at its true hex, and whatever
+    is being drawn over.
+    """
+    if not turn.known.party.mapping_supplies:
+        return
+    players, corrections = turn.world.players.chart, turn.world.corrections
+    true, believed = turn.truth.position, turn.known.position
+    if turn.truth.lost:
+        corrections.put(believed, correction_at(turn, believed))
+        right = correction_at(turn, true)
+        corrections.put(true, replace(right, sighting=merged(right.sighting, seen or shown)))
+    players.put(believed, merged(players.get(believed), shown))
+
+
+def correction_at(turn: Turn, id: str) -> Correction:
+    """What truly belongs on the players' map at a hex, whatever a lost party has drawn there."""
+    if kept := turn.world.corrections.get(id):
+        return kept
+    sighting = turn.world.players.chart.get(id)
+    return Correction(sighting, sighting is not None and sighting.visited)
+
+
+def merged(old: Sighting | None, new: Sighting) -> Sighting:
+    """`new`, with whatever had been found in `old`."""
+    if old is None or old == new:
+        return new
+    features = tuple(dict.fromkeys(old.features + new.features))
+    return replace(new, features=features, visited=old.visited or new.visited)

@@ -1,0 +1,96 @@
+"""The morning: the weather, the pace and the day's travel points."""
+
+from hexmarch.errors import Refusal
+from hexmarch.expedition.events.public import (
+    DayStarted,
+    ForcedMarchDeclared,
+    MountsPushed,
+)
+from hexmarch.expedition.model.state import Today
+from hexmarch.expedition.procedures.encounter_checks import check_for_encounters
+from hexmarch.expedition.turn import Turn
+from hexmarch.rules.hardship import Weather
+from hexmarch.travel import mounts
+from hexmarch.travel.points import allowance, normal_points
+from hexmarch.travel.weather import roll_weather
+
+
+def begin_day(
+    turn: Turn,
+    forced_march: bool = False,
+    weather: Weather | None = None,
+    pace: str | None = None,
+    *,
+    resting: bool = False,
+) -> Today:
+    """Play the morning unless it is past, and return the day. Refuses a `pace` with `cannot_push`.
+
+    `resting` is for a day that is known to be without travel.
+    """
+    known, rules = turn.known, turn.rules
+    if known.today:
+        return known.today
+    normal = _pushed_points(turn, pace) if pace else normal_points(rules, known.party)
+    weather = weather or roll_weather(rules, turn.world.tables, turn.scene(), turn.dice)
+    known.today = today = Today(weather, normal, 0, forced_march, pushed=pace, galloping=bool(pace))
+    pushed = _push_mounts(turn, pace) if pace else None
+    today.remaining = _allowance(turn, forced_march)
+    exhaustion = known.fatigue.level(rules, "rest" if resting else today.kind)
+    turn.announce(DayStarted(weather, today.remaining, forced_march, pace, exhaustion))
+    if pushed:
+        turn.announce(pushed)
+    if not resting or rules.encounters.on_rest_days:
+        check_for_encounters(turn, "start")
+    return today
+
+
+def _allowance(turn: Turn, forced_march: bool) -> int:
+    today = turn.today
+    points = allowance(turn.rules, today.pace, forced_march, today.weather.impeded)
+    return mounts.ride_limit(turn.rules, today.fell_after, forced_march, points)
+
+
+def _pushed_points(turn: Turn, pace: str) -> int:
+    rules, party = turn.rules, turn.known.party
+    points = mounts.pushed_points(rules, (mount.kind for mount in party.mounts), pace)
+    mounts.require_all_riding(len(party.riders) < len(party.members), party.vehicle)
+    exits = turn.atlas.leaving(turn.truth.position)
+    by_road = any(exit.kind != "river" and rules.routes[exit.kind].gallop for exit in exits)
+    if not (turn.here()[1].gallop or by_road or turn.known.on_road):
+        raise Refusal("cannot_push", "Mounts can be pushed only in light terrain or on a road.")
+    return points
+
+
+def _push_mounts(turn: Turn, pace: str) -> MountsPushed:
+    rules, known, today = turn.rules, turn.known, turn.today
+    known.mount_strain += mounts.strain_added(rules, pace, known.pushed_yesterday)
+    exhaustion = known.mount_exhaustion(rules)
+    herd = known.party.mounts
+    results = [mounts.push(rules, mount, pace, today.pace, exhaustion, turn.dice) for mount in herd]
+    falls = [result.points_covered for result in results if result.points_covered is not None]
+    today.fell_after = min(falls, default=None)
+    known.party = mounts.with_hit_points(known.party, [result.hp for result in results])
+    return MountsPushed(pace, exhaustion, results)
+
+
+def forced_march_refusal(turn: Turn) -> Refusal | None:
+    """Why today cannot be made a forced march, or None if it can."""
+    if (today := turn.known.today) is None:
+        return None
+    if today.forced_march:
+        return Refusal("already_forced", "The party is already on a forced march today.")
+    if today.staying:
+        return Refusal("no_points_left", "The party has given the whole day to finding food.")
+    if today.travelled and not turn.rules.points.late_forced_march:
+        return Refusal("already_travelled", "A forced march must be declared before setting out.")
+    return None
+
+
+def force_the_march(turn: Turn) -> None:
+    """Add a forced march's bonus to a day that has started, or raise `forced_march_refusal`."""
+    if refusal := forced_march_refusal(turn):
+        raise refusal
+    today, bonus = turn.today, _allowance(turn, True) - _allowance(turn, False)
+    today.forced_march = True
+    today.remaining += bonus
+    turn.announce(ForcedMarchDeclared(bonus, today.remaining))

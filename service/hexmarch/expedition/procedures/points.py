@@ -1,0 +1,48 @@
+"""Paying for what the party does, and the time that it takes."""
+
+from hexmarch.errors import Refusal
+from hexmarch.expedition.events.public import PaceSlowed, Slowing
+from hexmarch.expedition.turn import Turn
+from hexmarch.travel.points import rescaled
+
+
+def spend(turn: Turn, owed: int) -> int:
+    """Pay as much of `owed` as the party can, let the time pass, and say how much that was."""
+    today, hours = turn.today, turn.rules.points
+    paid = min(max(owed, 0), today.remaining)
+    today.travelled = today.travelled or paid > 0 or owed <= 0
+    if paid:
+        minutes = 60 * (hours.forced_moving_hours if today.forced_march else hours.moving_hours)
+        today.minutes += max(minutes - today.minutes, 0) * paid // today.remaining
+        today.remaining -= paid
+        today.spent += paid
+    return paid
+
+
+def slow_to(turn: Turn, pace: int, cause: Slowing) -> None:
+    """The party keeps the slower pace for the rest of the day."""
+    today = turn.today
+    if pace < today.pace:
+        today.remaining = rescaled(today.remaining, today.pace, pace)
+        today.pace = pace
+        turn.announce(PaceSlowed(cause, today.remaining))
+
+
+def slowed_cost(turn: Turn, cost: int) -> int:
+    """`cost`, multiplied if a failed lost check has slowed the party today."""
+    return cost * turn.rules.lost.slowed_multiplier if is_slowed(turn) else cost
+
+
+def is_slowed(turn: Turn) -> bool:
+    return turn.truth.effect is not None and turn.truth.effect.kind == "slowed"
+
+
+def search_owed(turn: Turn) -> int:
+    """What is still to pay for a search of the party's hex."""
+    return max(slowed_cost(turn, turn.here()[1].cost) - turn.known.search_paid, 0)
+
+
+def require_points(turn: Turn) -> None:
+    """Refuse with `no_points_left` if the day has started and its points are spent."""
+    if turn.known.today and not turn.today.remaining:
+        raise Refusal("no_points_left", "The party has no travel points left today.")

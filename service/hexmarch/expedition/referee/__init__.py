@@ -1,0 +1,1 @@
+"""What only the referee may do. Each command's model is beside its handler."""

@@ -1,0 +1,139 @@
+"""The referee's overrides."""
+
+from dataclasses import replace
+from typing import Annotated
+
+from hexmarch.atlas.grid import HexId, face_toward, neighbours
+from hexmarch.dice.rolls import Rolling
+from hexmarch.errors import Invalid, Refusal
+from hexmarch.expedition.events.secret import Adjusted
+from hexmarch.expedition.model.state import Progress, Secrecy
+from hexmarch.expedition.procedures.bearings import regain_bearings, stray
+from hexmarch.expedition.procedures.charting import chart, leave_footstep, look_round, name_terrain
+from hexmarch.expedition.procedures.morning import begin_day
+from hexmarch.expedition.turn import Turn
+from hexmarch.fields import Flag, Input, Season, Text, Whole
+from hexmarch.rules.hardship import Weather
+from hexmarch.rules.terrain import Pips
+from hexmarch.travel.party import Rations
+
+Points = Annotated[int, Whole(0, 1000)]
+
+
+class StatedProgress(Input):
+    """Credit toward a hex next to the believed position."""
+
+    toward: HexId | None = None
+    paid: Annotated[int, Whole(1, 1000)]
+
+
+class Adjust(Rolling):
+    """The referee's override. What is left out stays as it is."""
+
+    reason: Text
+    """Logged for the referee only."""
+    position: HexId | None = None
+    """The true position. A party that is not lost knows where it has been put."""
+    believed_position: HexId | None = None
+    """If this differs from the true position, the party is lost."""
+    lost: Flag | None = None
+    """False gives the party its bearings."""
+    travel_points: Points | None = None
+    """Those remaining today. Starts the day if need be."""
+    progress: StatedProgress | None = None
+    """Null takes the credit away."""
+    rations: Rations | None = None
+    """Null stops tracking them."""
+    days_unfed: Points | None = None
+    exhaustion: Pips | None = None
+    mount_exhaustion: Pips | None = None
+    weather: Weather | None = None
+    """Changes what is seen and rolled from now on, not the points. Starts the day if need be."""
+    day: Annotated[int, Whole(1, 1_000_000)] | None = None
+    """Renumbers today. No time passes: nothing is eaten, and no timer counts down."""
+    season: Season | None = None
+    secrecy: Secrecy | None = None
+    allow_hex: HexId | None = None
+    """Lets the party enter this hex once, whatever bars it."""
+
+
+def handle_adjust(turn: Turn, command: Adjust) -> None:
+    """Apply each override that is given. Refuses ones that contradict the rules or each other."""
+    known, truth, given = turn.known, turn.truth, command.model_fields_set
+    if not command.reason.strip():
+        raise Invalid("An adjustment needs a reason.", "/reason")
+    stated = given - {"reason", *Rolling.model_fields}
+    turn.record(Adjusted(command.reason, [name for name in Adjust.model_fields if name in stated]))
+    known.day = command.day or known.day
+    turn.dice.turn_to(known.day, truth.thrown)
+    known.season = command.season or known.season
+    truth.secrecy = command.secrecy or truth.secrecy
+    truth.open_hex = command.allow_hex or truth.open_hex
+    _place(turn, command)
+    if command.weather:
+        begin_day(turn, weather=command.weather).weather = command.weather
+    if command.travel_points is not None:
+        today = begin_day(turn)
+        today.remaining, today.staying = command.travel_points, False
+    if "progress" in given:
+        _set_progress(turn, command.progress)
+    if "rations" in given:
+        known.rations = command.rations
+    if command.days_unfed is not None:
+        known.days_unfed = command.days_unfed
+    if command.mount_exhaustion is not None:
+        known.mount_strain = command.mount_exhaustion
+    if command.exhaustion is not None:
+        _set_exhaustion(turn, command.exhaustion)
+
+
+def _place(turn: Turn, command: Adjust) -> None:
+    known, truth = turn.known, turn.truth
+    true = command.position or truth.position
+    astray = truth.lost or command.lost
+    believed = command.believed_position or (known.position if astray else true)
+    if command.lost is False and command.believed_position not in (None, true):
+        raise Invalid("A party that is not lost knows its true position.", "/believed_position")
+    found = command.lost is False or (command.believed_position == true and not command.lost)
+    if found:
+        regain_bearings(turn)
+        believed = true
+    elif command.lost or believed != true:
+        stray(turn)
+    if (true, believed) == (truth.position, known.position):
+        return
+
+    noticed = believed != known.position
+    name_terrain(turn, true, turn.here()[1].terrain, assumed=True)
+    if noticed:
+        known.progress, known.search_paid, known.on_road = None, 0, False
+    truth.position, known.position = true, believed
+    _aim(turn)
+    leave_footstep(turn, unnoticed=not noticed)
+    if noticed:
+        chart(turn, look_round(turn, true))
+
+
+def _aim(turn: Turn) -> None:
+    """Point the true side of the party's credit the way that it believes it is going."""
+    progress, layout = turn.known.progress, turn.atlas.layout
+    toward = progress.toward if progress else None
+    face = face_toward(layout, turn.known.position, toward) if toward else None
+    turn.truth.toward = None if face is None else neighbours(layout, turn.truth.position)[face]
+
+
+def _set_progress(turn: Turn, stated: StatedProgress | None) -> None:
+    position = turn.known.position
+    if stated and stated.toward and face_toward(turn.atlas.layout, position, stated.toward) is None:
+        raise Refusal("not_adjacent", f"{stated.toward} is not next to {position}.")
+    turn.known.progress = Progress(stated.toward, stated.paid) if stated else None
+    turn.truth.slow_progress = 0
+    _aim(turn)
+
+
+def _set_exhaustion(turn: Turn, level: int) -> None:
+    known, cap = turn.known, turn.rules.exhaustion.cap
+    if cap is not None and level > cap:
+        raise Invalid(f"{turn.rules.name} caps exhaustion at {cap}.", "/exhaustion")
+    earned = known.fatigue.earned(turn.rules, known.today.kind if known.today else None)
+    known.fatigue = replace(known.fatigue, adjustment=level - earned)

@@ -1,0 +1,60 @@
+"""Changes to the world during play: hexes, routes, tables and rules."""
+
+from dataclasses import replace
+
+from hexmarch import limits
+from hexmarch.atlas.maps import Hex, Route, check_hex, check_routes
+from hexmarch.atlas.rolling import TableSet
+from hexmarch.atlas.tables import Tables
+from hexmarch.errors import Invalid, Refusal, unknown
+from hexmarch.expedition.events.public import RecordChanged
+from hexmarch.expedition.events.secret import WorldEdited
+from hexmarch.expedition.ruleset_checks import check_session
+from hexmarch.expedition.turn import Turn
+from hexmarch.rules.ruleset import Ruleset
+
+
+def handle_put_hex(turn: Turn, edit: tuple[str, Hex]) -> None:
+    """Replace a hex; with no terrain it keeps its own. Refuses names that the rules lack."""
+    id, hex = edit
+    check_hex(hex, turn.rules, "")
+    if not hex.terrain:
+        hex = replace(hex, terrain=turn.atlas.hex(id).terrain)
+    turn.world.hexes.put(id, hex)
+    turn.record(WorldEdited("hex", id))
+
+
+def handle_put_route(turn: Turn, edit: tuple[str, Route | None]) -> None:
+    """Replace a route, or with None remove it. Refuses a broken, unknown or surplus one."""
+    id, route = edit
+    routes = dict(turn.atlas.routes)
+    if route:
+        route.check(turn.atlas.layout, "")
+        routes[id] = route
+        if len(routes) > limits.MAP_ROUTES:
+            raise Refusal("limit_reached", f"A map has at most {limits.MAP_ROUTES:,} routes.")
+        check_routes(routes.values(), "/hexes")
+    elif routes.pop(id, None) is None:
+        raise Refusal("not_found", "There is no such route.", unknown("route", id, routes))
+    turn.world.set_documents(routes=routes)
+    turn.record(WorldEdited("route", id))
+
+
+def handle_put_tables(turn: Turn, tables: Tables) -> None:
+    """Replace the referee's tables. Refuses ones that name what does not exist."""
+    TableSet(tables).check(turn.rules)
+    turn.world.set_documents(tables=tables)
+    turn.record(WorldEdited("tables", None))
+
+
+def handle_put_ruleset(turn: Turn, rules: Ruleset) -> None:
+    """Replace the rules, leaving today's points. Refuses ones that lack what the session uses."""
+    turn.world.set_documents(rules=rules)
+    try:
+        check_session(turn.world, turn.state)
+    except Invalid as error:
+        misfit = Invalid("These rules lack something that the session uses.", "/ruleset")
+        misfit.referee_detail = f"{error.faults[0][0]}: {error.detail}"
+        raise misfit from None
+    turn.record(WorldEdited("ruleset", None))
+    turn.show(RecordChanged())

@@ -1,0 +1,87 @@
+"""What the referee chooses to tell the players."""
+
+from dataclasses import replace
+from typing import Annotated, Literal, Self
+
+from pydantic import model_validator
+
+from hexmarch.atlas.grid import HexId
+from hexmarch.dice.rolls import Rolling
+from hexmarch.errors import Invalid, Refusal, unknown
+from hexmarch.expedition.events.public import Revealed
+from hexmarch.expedition.model.chart import Sighting
+from hexmarch.expedition.model.world import step_key
+from hexmarch.expedition.procedures.charting import find, look_round, merged
+from hexmarch.expedition.turn import Turn
+from hexmarch.fields import Name, Text, Whole
+from hexmarch.travel import words
+
+
+class Reveal(Rolling):
+    """Something to tell the players: a hex, a feature or a note at a hex, or an encounter."""
+
+    hex: HexId | None = None
+    """Alone, it puts the hex and its unhidden features on their map."""
+    feature: Name | None = None
+    """A feature of that hex, hidden or not."""
+    note: Text | None = None
+    """Written at that hex on their map, without revealing it. Empty rubs it out."""
+    encounter: Annotated[int, Whole(1, 10**9)] | Literal["latest"] | None = None
+    """An `encounter_number`: they learn what was met."""
+
+    @model_validator(mode="after")
+    def _says_what(self) -> Self:
+        if not self.hex and (self.feature or self.note is not None or not self.encounter):
+            raise ValueError("Give a hex, alone or with a feature or note, or else an encounter.")
+        return self
+
+
+def handle_reveal(turn: Turn, command: Reveal) -> None:
+    """Tell the players. Refused with `nothing_to_reveal`, or for an unknown feature."""
+    world, id = turn.world, command.hex
+    if command.encounter:
+        number = turn.truth.encounters if command.encounter == "latest" else command.encounter
+        if (text := world.met.get(step_key(number))) is None:
+            raise Refusal("nothing_to_reveal", "There has been no such encounter.")
+        turn.announce(Revealed("encounter", None, text))
+    if id and command.note is not None:
+        world.players.notes.put(id, command.note or None)
+        turn.announce(Revealed("note", id, command.note))
+    if id and command.feature:
+        _reveal_feature(turn, id, command.feature)
+    elif id and command.note is None:
+        _reveal_hex(turn, id)
+
+
+def _reveal_hex(turn: Turn, id: str) -> None:
+    seen = replace(look_round(turn, id), visited=False)
+    if not (seen.terrain or seen.name or seen.impassable):
+        raise Refusal("nothing_to_reveal", f"The map does not say what {id} is.")
+    _tell_of(turn, id, seen)
+    things = [seen.name, seen.terrain and words.terrain_phrase(seen.terrain), *seen.features]
+    turn.announce(Revealed("hex", id, ", ".join(filter(None, things))))
+
+
+def _reveal_feature(turn: Turn, id: str, written: str) -> None:
+    names = {feature.name.casefold(): feature.name for feature in turn.atlas.hex(id).features}
+    if (name := names.get(written.casefold())) is None:
+        error = Invalid(f"{id} has no such feature.", "/feature")
+        error.referee_detail = unknown("feature", written, names.values())
+        raise error
+    find(turn, id, [name])
+    _tell_of(turn, id, Sighting(None, features=(name,), visited=False))
+    turn.announce(Revealed("feature", id, name))
+
+
+def _tell_of(turn: Turn, id: str, news: Sighting) -> None:
+    """What the players are told outlasts any correction of their map."""
+
+    def with_news(old: Sighting | None) -> Sighting:
+        if old and not news.terrain:
+            return merged(old, replace(old, features=news.features))
+        return merged(old, news)
+
+    players, corrections = turn.world.players.chart, turn.world.corrections
+    players.put(id, with_news(players.get(id)))
+    if kept := corrections.get(id):
+        corrections.put(id, replace(kept, sighting=with_news(kept.sighting)))

@@ -1,0 +1,1 @@
+"""Stateless questions about the rules, and their answers in numbers and in words."""

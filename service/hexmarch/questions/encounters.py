@@ -1,0 +1,227 @@
+"""Encounter checks, and their exact odds."""
+
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import lru_cache
+from typing import Annotated, Literal
+
+from cachetools import LRUCache, cached
+from pydantic import Discriminator, Field, Tag
+
+from hexmarch.atlas.grid import HexId
+from hexmarch.atlas.rolling import Scene, TableSet
+from hexmarch.atlas.tables import Table, Tables
+from hexmarch.dice.notation import Chance
+from hexmarch.dice.odds import Probability, exact_odds
+from hexmarch.dice.rolls import Roll
+from hexmarch.errors import Invalid
+from hexmarch.fields import Flag, Id, Name, Output, Season, Whole, look_up
+from hexmarch.questions.base import Question, Resolution, RolledResolution, Seeded, dice_for, shown
+from hexmarch.rules.ruleset import Ruleset
+from hexmarch.rules.terrain import Ground
+from hexmarch.travel import words
+from hexmarch.travel.encounters import (
+    Encounter,
+    StatedSurprise,
+    approach,
+    encounter_chance,
+    is_due,
+    meet,
+)
+from hexmarch.travel.own_tables import checked_tables
+
+TableChoice = Annotated[
+    Annotated[Name, Tag("<name>")] | Annotated[Table, Tag("<table>")],
+    Discriminator(lambda choice: "<table>" if isinstance(choice, dict | Table) else "<name>"),
+]
+
+
+class EncounterOddsQuestion(Question):
+    """Where the party is, and which checks to make."""
+
+    terrain: Name
+    times: Annotated[list[Id], Field(min_length=1, max_length=24)] | None = None
+    """By default `day` in dolmenwood, which also has `night`, and all six in dungeon_hours."""
+    population: Id | None = None
+    party_size: Annotated[int, Whole(1, 1_000_000)] = 1
+    """In creatures. A large party is checked at every time."""
+    poor_visibility: Flag = False
+    surprise: StatedSurprise | None = None
+    force: Flag = False
+    """Skip the check: there is one encounter, at the first of the times."""
+
+
+class EncounterQuestion(Seeded, EncounterOddsQuestion):
+    """Where the party is, which checks to make, what may be met, and the dice."""
+
+    table: TableChoice | None = None
+    """The table to roll on, or the name of one in `tables`."""
+    tables: Tables | None = None
+    """Without `table`, the most specific of these is used."""
+    season: Season = "spring"
+    region: Name | None = None
+    hex: HexId | None = None
+
+
+@dataclass(slots=True)
+class Check(Output):
+    """One check that was due."""
+
+    time: str
+    chance: Chance
+    encounter: bool
+
+
+@dataclass(slots=True)
+class EncounterResult(RolledResolution):
+    """What the checks brought."""
+
+    encounter: bool
+    checks: list[Check]
+    encounters: list[Encounter]
+
+
+def encounter(rules: Ruleset, ask: EncounterQuestion) -> EncounterResult:
+    """Roll the checks that are due. Refuses an unknown terrain, time, population or table."""
+    dice = dice_for(ask)
+    ground, chance, times, steps = _checks_due(rules, ask)
+    tables, table = _tables(rules, ask)
+    checks, encounters = [], []
+    for time in times:
+        if not ask.force:
+            hit = dice.check("encounter", chance)
+            checks.append(Check(time, chance, hit))
+            steps.append(_tell_check(time, shown(dice.rolls[-1]), hit))
+            if not hit:
+                continue
+        scene = Scene(ground, ask.season, rules.times[time].night, ask.hex, ask.region)
+        first_roll, dim = len(dice.rolls), ask.poor_visibility
+        met = meet(rules, tables, scene, time, ground, dice, dim, ask.surprise, table)
+        encounters.append(met)
+        steps += _explain(met, dice.rolls[first_roll:], _distance_changes(rules, ground, met, dim))
+    summary = " ".join(map(words.tell_encounter, encounters)) or "The party meets nothing."
+    found = EncounterResult(
+        bool(encounters), checks, encounters, summary=summary, explanation=steps
+    )
+    return found.rolled_with(dice)
+
+
+@lru_cache(maxsize=256)
+def _tell_check(time: str, roll: str, hit: bool) -> str:
+    result = "an encounter" if hit else "all quiet"
+    return words.sentence(f"{words.tell_time(time)}, {roll}: {result}")
+
+
+def _checks_due(
+    rules: Ruleset, ask: EncounterOddsQuestion
+) -> tuple[Ground, Chance, list[str], list[str]]:
+    ground = rules.ground(ask.terrain)
+    chance = encounter_chance(rules, ground, ask.population)
+    for index, time in enumerate(ask.times or ()):
+        look_up(rules.times, time, "time", f"/times/{index}")
+    times = [
+        id for id, time in rules.times.items() if (id in ask.times if ask.times else time.usual)
+    ]
+    if ask.force:
+        first = (times or [*rules.times])[:1]
+        return ground, chance, first, ["The check is skipped: something is met."]
+    times = [time for time in times if is_due(rules, time, ground, ask.party_size)]
+    if rules.encounters.chance_by == "class":
+        where = words.terrain_phrase(ground.terrain)
+    else:
+        where = f"{words.spaced(ask.population or rules.encounters.default_population)} country"
+    due = "1 check is" if len(times) == 1 else f"{len(times) or 'No'} checks are"
+    return ground, chance, times, [f"In {where} the chance of an encounter is {chance}. {due} due."]
+
+
+def _tables(rules: Ruleset, ask: EncounterQuestion) -> tuple[TableSet, Table | None]:
+    given = ask.tables or []
+    if not isinstance(ask.table, Table):
+        tables = checked_tables(rules, given)
+        return tables, tables.named(ask.table, "/table") if ask.table else None
+    try:
+        return checked_tables(rules, [*given, ask.table]), ask.table
+    except Invalid as error:
+        pointer, detail = error.faults[0]
+        raise Invalid(detail, pointer.replace(f"/tables/{len(given)}/", "/table/")) from None
+
+
+def _distance_changes(rules: Ruleset, ground: Ground, met: Encounter, dim: bool) -> list[str]:
+    """What stands between the faces of the distance dice and the distance."""
+    how = rules.encounters.distance
+    own_faces = how.by_kind and rules.kinds[ground.kind].distance_faces
+    surprised = met.surprise.party or met.surprise.foes
+    changes = {
+        f"changed for {words.spaced(ground.kind)}": own_faces,
+        f"times {how.multiplier}": how.multiplier > 1,
+        "less the surprise die": how.surprise_segments and surprised,
+        "halved for poor visibility": dim and how.halved_in_poor_visibility,
+    }
+    return [change for change, applies in changes.items() if applies]
+
+
+def _explain(met: Encounter, rolls: list[Roll], changes: list[str]) -> list[str]:
+    distance, by_purpose = met.distance, {roll.purpose: roll for roll in rolls}
+    surprise = [
+        f"{whose} {shown(by_purpose[purpose])}, "
+        for purpose, whose in (("surprise_party", "the party's"), ("surprise_foes", "the foes'"))
+        if purpose in by_purpose
+    ]
+    thrown = "".join(surprise) or "the referee has spoken, "
+    apart = f"{distance.value} {distance.unit}"
+    if distance.unit != "feet":
+        apart += f", or {distance.feet} feet"
+    steps = [
+        words.sentence(f"From the table {met.what.table}: {met.what.text}"),
+        f"For surprise, {thrown}so {words.tell_surprise(met.surprise)}.",
+        f"For distance, {', '.join([shown(by_purpose['distance']), *changes])}: {apart}.",
+        f"For reaction, {shown(by_purpose['reaction'])}: {words.spaced(met.reaction.attitude)}.",
+    ]
+    return [*steps, choices] if (choices := words.tell_choices(met)) else steps
+
+
+@dataclass(slots=True)
+class DistanceOdds(Output):
+    """The odds that an encounter begins this far off."""
+
+    value: int
+    odds: Probability
+
+
+@dataclass(slots=True)
+class EncounterOdds(Resolution):
+    """The exact odds of an encounter."""
+
+    encounter: Probability
+    """Of at least one."""
+    unit: Literal["feet", "inches"]
+    distances: list[DistanceOdds]
+    """Of one encounter, nearest first."""
+
+
+def encounter_odds(rules: Ruleset, ask: EncounterOddsQuestion) -> EncounterOdds:
+    """The same checks as `encounter`, played for every way that their dice can fall."""
+    ground, chance, times, steps = _checks_due(rules, ask)
+    any_met = exact_odds(
+        lambda dice: ask.force or any(dice.check("encounter", chance) for _ in times)
+    )
+    met = any_met.get(True, Fraction())
+    distances = _distance_odds(rules, ground, ask.poor_visibility, ask.surprise)
+    unit = rules.encounters.distance.unit
+    mean = float(sum(value * odds for value, odds in distances))
+    return EncounterOdds(
+        Probability.of(met),
+        unit,
+        [DistanceOdds(value, Probability.of(odds)) for value, odds in distances],
+        summary=f"Something is met {float(met):.1%} of the time, {mean:.0f} {unit} off on average.",
+        explanation=steps,
+    )
+
+
+# A Ground belongs to one ruleset, so it stands for the rules in the key.
+@cached(LRUCache(256), key=lambda rules, *question: question)
+def _distance_odds(
+    rules: Ruleset, ground: Ground, poor_visibility: bool, stated: StatedSurprise | None
+) -> list[tuple[int, Fraction]]:
+    odds = exact_odds(lambda dice: approach(rules, ground, dice, poor_visibility, stated)[1].value)
+    return sorted(odds.items())

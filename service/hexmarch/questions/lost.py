@@ -1,0 +1,157 @@
+"""The check for getting lost, and its exact odds."""
+
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import Annotated, Literal
+
+from pydantic import Field
+
+from hexmarch import limits
+from hexmarch.dice.notation import Chance
+from hexmarch.dice.odds import Probability, exact_odds
+from hexmarch.dice.rolls import Roll
+from hexmarch.errors import Invalid
+from hexmarch.fields import Name, Output
+from hexmarch.questions.base import Question, Resolution, RolledResolution, Seeded, dice_for, shown
+from hexmarch.rules.navigation import Consequence
+from hexmarch.rules.ruleset import Ruleset
+from hexmarch.rules.terrain import Ground, Way
+from hexmarch.travel import words
+from hexmarch.travel.navigation import (
+    Conditions,
+    LostCheck,
+    check_lost,
+    lost_risk,
+    tell_consequence,
+)
+
+_GUIDANCE = {
+    "guide": "With a reliable guide",
+    "river": "Along a river",
+    "landmark": "Heading for an obvious landmark",
+    "own_map": "Following its own map",
+}
+
+
+class LostQuestion(Conditions, Question):
+    """Where the party is going, and in what conditions."""
+
+    terrain: Name | None = None
+    """Needed in the wild."""
+    course: Annotated[list[Name], Field(min_length=1, max_length=limits.PATH_HEXES)] | None = None
+    """The terrains of the day's hexes, to roll at their average chance in the wild."""
+    route: Way = "wild"
+
+
+class LostCheckQuestion(Seeded, LostQuestion):
+    """Where the party is going, in what conditions, and the dice."""
+
+
+@dataclass(slots=True)
+class LostResult(RolledResolution):
+    """Whether the party gets lost, and what comes of it."""
+
+    lost: bool
+    chance: Chance | None
+    """Null where no check is made."""
+    consequence: Consequence | None
+
+
+def lost_check(rules: Ruleset, ask: LostCheckQuestion) -> LostResult:
+    """Roll the check and explain it. Refuses an unknown terrain, or none in the wild."""
+    dice = dice_for(ask)
+    ground, chance, steps = _risk(rules, ask)
+    if chance is None:
+        return LostResult(False, None, None, summary=steps[0], explanation=steps).rolled_with(dice)
+    check = check_lost(rules, chance, ground, ask.pathfinder, dice)
+    steps += [_tell_roll(rules, roll, check) for roll in dice.rolls]
+    if check.consequence:
+        summary = f"The party loses its way. It {tell_consequence(check.consequence)}."
+    elif check.failed:
+        summary = "The party almost goes wrong, but its pathfinder keeps the course."
+    else:
+        summary = "The party keeps its course."
+    lost = check.consequence is not None
+    result = LostResult(lost, chance, check.consequence, summary=summary, explanation=steps)
+    return result.rolled_with(dice)
+
+
+def _risk(rules: Ruleset, ask: LostQuestion) -> tuple[Ground, Chance | None, list[str]]:
+    course = [rules.ground(name, f"/course/{n}") for n, name in enumerate(ask.course or ())]
+    if course and not ask.terrain:
+        ground = course[0]
+    else:
+        ground = rules.ground(ask.terrain or rules.start_terrain)
+    risk = lost_risk(rules, ground, ask.route, ask.guided_by, ask, course=course)
+    if risk is None:
+        guide = ask.guided_by
+        why = _GUIDANCE[guide] if guide and rules.lost.guides.get(guide) else f"On a {ask.route}"
+        return ground, None, [f"{why}, the party cannot get lost."]
+    if ask.route != "wild":
+        where = f"On a {ask.route}"
+    elif course:
+        where = "On average over the course"
+    elif ask.terrain:
+        where = f"In wild {words.terrain_phrase(ground.terrain)}"
+    else:
+        raise Invalid("terrain is required in the wild.", "/terrain")
+    steps = [f"{where} the chance of getting lost is {risk.base}."]
+    if pips := risk.pips.items():
+        steps += [f"{cause} {'adds' if n >= 0 else 'takes off'} {abs(n)}." for cause, n in pips]
+        steps.append(f"That makes it {risk.chance}.")
+    return ground, risk.chance, steps
+
+
+def _tell_roll(rules: Ruleset, roll: Roll, check: LostCheck) -> str:
+    if roll.purpose == "lost":
+        return f"{shown(roll)}: the check is {'failed' if check.failed else 'passed'}."
+    if roll.purpose == "pathfinder":
+        result = "no help" if check.consequence else "the course is kept"
+        return f"For the pathfinder, at {rules.lost.pathfinder}, {shown(roll)}: {result}."
+    if roll.purpose == "lost_direction":
+        return f"For the direction, {shown(roll)}."
+    return f"For what comes of it, {shown(roll)}, which makes {roll.total}."
+
+
+@dataclass(slots=True)
+class ConsequenceOdds(Output):
+    """The odds of getting lost in one way."""
+
+    kind: Literal["veer", "circles", "slowed", "encounter", "mishap"]
+    side: Literal["left", "right"] | None
+    degrees: int | None
+    odds: Probability
+    """Includes the chance of getting lost at all."""
+
+
+@dataclass(slots=True)
+class LostOdds(Resolution):
+    """The exact odds of a lost check."""
+
+    lost: Probability
+    chance: Chance | None
+    consequences: list[ConsequenceOdds]
+    """Likeliest first."""
+
+
+def lost_check_odds(rules: Ruleset, ask: LostQuestion) -> LostOdds:
+    """The same check as `lost_check`, played for every way that its dice can fall."""
+    ground, chance, steps = _risk(rules, ask)
+    odds = {}
+    if chance:
+        odds = exact_odds(
+            lambda dice: check_lost(rules, chance, ground, ask.pathfinder, dice).consequence
+        )
+        if ask.pathfinder:
+            steps.append(
+                f"On a failure, the pathfinder keeps the course on {rules.lost.pathfinder}."
+            )
+    ways = sorted(((p, way) for way, p in odds.items() if way), key=lambda x: (-x[0], str(x[1])))
+    lost = sum((p for p, _ in ways), Fraction())
+    return LostOdds(
+        Probability.of(lost),
+        chance,
+        [ConsequenceOdds(way.kind, way.side, way.degrees, Probability.of(p)) for p, way in ways],
+        summary=f"The party gets lost {float(lost):.1%} of the time." if chance else steps[0],
+        explanation=steps,
+    )

@@ -1,0 +1,41 @@
+"""A roll on a referee's table."""
+
+from dataclasses import dataclass
+from typing import Annotated
+
+from pydantic import Field
+
+from hexmarch.atlas.rolling import TableSet
+from hexmarch.atlas.tables import Tables, Total
+from hexmarch.fields import Name
+from hexmarch.questions.base import RolledResolution, Seeded, dice_for, shown
+
+
+class TableQuestion(Seeded):
+    """Tables, and the one to roll on."""
+
+    tables: Annotated[Tables, Field(min_length=1)]
+    name: Name | None = None
+    """By default the first."""
+    modifier: Total = 0
+    """A total that it takes past the end of the table counts as the end."""
+
+
+@dataclass(slots=True)
+class TableResult(RolledResolution):
+    """What came up."""
+
+    text: str
+    table: str
+
+
+def table_result(ask: TableQuestion) -> TableResult:
+    """Refuses a table that is unknown, or whose result is past the limits."""
+    tables, dice = TableSet(ask.tables), dice_for(ask)
+    tables.check(None)
+    table = tables.named(ask.name, "/name") if ask.name else ask.tables[0]
+    drawn = tables.roll(table, dice, ask.modifier)
+    steps = [f"{shown(roll)}." for roll in dice.rolls]
+    summary = f"{drawn.table}: {drawn.text}"
+    result = TableResult(drawn.text, drawn.table, summary=summary, explanation=steps)
+    return result.rolled_with(dice)

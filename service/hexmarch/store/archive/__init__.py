@@ -1,0 +1,1 @@
+"""A whole session as one JSON document, out of the database and in again."""

@@ -1,0 +1,1 @@
+"""Sessions as rows: opening them, playing commands on them and reading their logs."""

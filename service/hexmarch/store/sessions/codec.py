@@ -1,0 +1,94 @@
+"""Game values as stored JSON. Defaults are left out, so they are part of the format."""
+
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
+from time import gmtime, strftime
+from typing import Annotated, Any, Literal
+
+from pydantic import StringConstraints, TypeAdapter, with_config
+from typing_extensions import TypedDict
+
+from hexmarch.atlas.grid import HexKey
+from hexmarch.expedition.events.base import Event
+from hexmarch.expedition.model.layers import Entries
+from hexmarch.expedition.model.state import State
+from hexmarch.expedition.model.world import BY_STEP, DOCUMENTS, ENTRY_TYPES
+from hexmarch.fields import dump
+
+Audience = Literal["referee", "player"]
+PAGE_EVENTS = 50
+"""No row of a log holds more, so a reader knows how far past its last event to look."""
+
+
+def _key_type(layer: str) -> Any:
+    if layer in DOCUMENTS:
+        return Literal[""]
+    return Annotated[str, StringConstraints(pattern=r"^#[0-9]{9}$")] if layer in BY_STEP else HexKey
+
+
+StoredEntries: Any = with_config(extra="forbid")(
+    TypedDict(  # type: ignore[operator]
+        "StoredEntries",
+        {layer: dict[_key_type(layer), kind | None] for layer, kind in ENTRY_TYPES.items()},  # type: ignore[misc]
+        total=False,
+    )
+)
+_STATE = TypeAdapter(State)
+_ENTRIES: TypeAdapter[Entries] = TypeAdapter(StoredEntries)
+_ENTRY: dict[str, TypeAdapter[Any]] = {
+    layer: TypeAdapter(kind) for layer, kind in ENTRY_TYPES.items()
+}
+
+
+def _text(adapter: TypeAdapter[Any], value: Any) -> str:
+    return adapter.serializer.to_json(value, exclude_defaults=True).decode()
+
+
+def write_state(state: State) -> str:
+    return _text(_STATE, state)
+
+
+def read_state(text: str) -> State:
+    return _STATE.validate_json(text)
+
+
+def write_entries(entries: Entries) -> str:
+    return _text(_ENTRIES, entries) if entries else "{}"
+
+
+def read_entries(text: str) -> Entries:
+    return _ENTRIES.validate_json(text)
+
+
+def write_entry(layer: str, value: Any) -> str | None:
+    return None if value is None else _text(_ENTRY[layer], value)
+
+
+def read_entry(layer: str, text: str) -> Any:
+    # Values are never changed in place, so sessions can share them. Most have the same rules.
+    shared = len(text) < (50_000 if layer == "rules" else 200)
+    return _read_shared(layer, text) if shared else _read(layer, text)
+
+
+def _read(layer: str, text: str) -> Any:
+    return _ENTRY[layer].validate_json(text)
+
+
+_read_shared = lru_cache(maxsize=256)(_read)
+
+
+def log_pages(id: str, audience: Audience, events: Sequence[Event]) -> Iterator[dict[str, Any]]:
+    """The rows that hold these stamped events, one to a line."""
+    for start in range(0, len(events), PAGE_EVENTS):
+        page = events[start : start + PAGE_EVENTS]
+        lines = b"\n".join([dump(event) for event in page]).decode()
+        yield {
+            "session_id": id,
+            "audience": audience,
+            "last_number": page[-1].number,
+            "events": lines,
+        }
+
+
+def timestamp() -> str:
+    return strftime("%Y-%m-%dT%H:%M:%SZ", gmtime())

@@ -1,0 +1,208 @@
+"""The cheapest way that a party may legally take."""
+
+from dataclasses import replace
+from heapq import heapify, heappop, heappush
+from math import inf
+from operator import attrgetter
+from typing import Any
+
+from hexmarch import limits
+from hexmarch.atlas.atlas import Atlas
+from hexmarch.atlas.grid import (
+    axial_steps,
+    col_row,
+    from_axial,
+    hex_id,
+    neighbours,
+    steps_apart,
+    to_axial,
+)
+from hexmarch.atlas.maps import Hex
+from hexmarch.errors import Refusal
+from hexmarch.rules.ruleset import Ruleset
+from hexmarch.travel.encounters import encounter_chance, is_due
+from hexmarch.travel.navigation import base_chance
+from hexmarch.travel.party import Conveyance
+from hexmarch.travel.terrain import Passage, best_passage, ground_of, passage
+
+# A hex's axial coordinates packed in one integer, so that a neighbour is one addition away.
+_SPAN = 1 << 16
+_MIDDLE = _SPAN // 2
+_POINT = 1 << 17
+"""What a travel point weighs. A step's `_doubt` weighs so little that it only breaks ties."""
+_WILD_DOUBT = 2
+_SHORT_SEARCH = 500
+"""A search of fewer hexes than this is not worth a survey of the whole map."""
+_going = attrgetter(
+    "terrain",
+    "population",
+    "cost",
+    "lost_chance",
+    "encounter_chance",
+    "mounts",
+    "vehicles",
+    "impassable",
+)
+"""Hexes that agree in these are alike to a traveller."""
+
+
+class Wayfinder:
+    """Finds the way to one goal from anywhere.
+
+    It is an A* search backward from the goal that can be taken up again, so a party that strays
+    costs only the few more hexes that it needs.
+    """
+
+    def __init__(
+        self,
+        rules: Ruleset,
+        atlas: Atlas,
+        party: Conveyance,
+        start: str,
+        goal: str,
+        safest: bool = False,
+    ) -> None:
+        self._rules, self._atlas, self._party, self._safest = rules, atlas, party, safest
+        self._start, self._goal = self._key(start), goal
+        self._least: float = _POINT
+        """No step weighs less, which keeps the search's guesses from overshooting."""
+        self._searched = 0
+        self._steps = [(dq * _SPAN + dr, dq, dr) for dq, dr in axial_steps(atlas.layout)]
+        self._wild: dict[Any, float] = {}
+        self._best: dict[int, float] = {self._key(goal): 0}
+        self._closed: set[int] = set()
+        self._frontier = [self._ranked(self._key(goal))]
+        self._choices: dict[tuple[str, int, str | None], str] = {}
+
+    def next_hex(self, start: str, credit: int = 0, toward: str | None = None) -> str:
+        """The first step. `credit` counts toward that hex, or with none given toward any."""
+        question = (start, 0, None) if self._safest else (start, credit, toward)
+        if question not in self._choices:
+            self._choices[question] = self._choose(*question)
+        return self._choices[question]
+
+    def _choose(self, start: str, credit: int, toward: str | None) -> str:
+        here, goal = self._key(start), self._key(self._goal)
+        if not self._search(here):
+            raise Refusal("no_route", f"The party knows of no way from {start} to {self._goal}.")
+        options = []
+        for face, end in enumerate(neighbours(self._atlas.layout, start)):
+            there = here + self._steps[face][0]
+            paid = credit if toward in (None, end) else 0
+            # Credit can make a hex the best that the search has so far had no reason to reach.
+            if self._search(there, self._best[here]) if paid else there in self._closed:
+                total = max(self._weight(start, end) - paid * _POINT, 0) + self._best[there]
+                options.append((total, _apart(there, goal)[1], face, end))
+        return min(options)[-1]
+
+    def _search(self, wanted: int, under: float = inf) -> bool:
+        """Search until the cost from `wanted` is known, or is known not to be `under` this."""
+        frontier, closed, best, wilds = self._frontier, self._closed, self._best, self._wild
+        layout, stretches, hex_at = self._atlas.layout, self._atlas.stretches, self._atlas.hex
+        steps, by_boat, least, known = self._steps, self._party.boat, self._least, best.get
+        start_q, start_r = divmod(self._start, _SPAN)
+        to_start = _apart(wanted, self._start)[0]
+        while wanted not in closed:
+            if not frontier or frontier[0][0] >= under + to_start * least:
+                return False
+            if self._searched >= limits.SEARCHED_HEXES:
+                raise Refusal("no_route", f"No way was found among {self._searched:,} hexes.")
+            key = heappop(frontier)[2]
+            if key in closed:
+                continue
+            closed.add(key)
+            q, r = divmod(key, _SPAN)
+            end = hex_id(*from_axial(layout, q - _MIDDLE, r - _MIDDLE))
+            hex = hex_at(end)
+            if not hex.terrain:
+                continue
+            self._searched += 1
+            if self._searched == _SHORT_SEARCH:
+                least = self._sharpen_guesses()
+            # Off any route and on land, a hex costs the same from every side.
+            starts = iter(neighbours(layout, end)) if by_boat or end in stretches else None
+            total = best[key] + (wilds.get(_going(hex)) or self._wild_weight(hex))
+            q, r = q - start_q, r - start_r
+            for step, dq, dr in steps:
+                if starts:
+                    total = best[key] + self._weight(next(starts), end)
+                if total < known(other := key + step, inf):
+                    best[other] = total
+                    # This is `_ranked`, written out because the time is all spent here.
+                    dq, dr = q + dq, r + dr
+                    away = steps_apart(dq, dr)
+                    heappush(frontier, (total + away * least, dq * dq + dq * dr + dr * dr, other))
+        return True
+
+    def _ranked(self, key: int) -> tuple[float, int, int]:
+        """Of equal ways, try the one that has come furthest and lies straightest."""
+        steps, as_the_crow_flies = _apart(key, self._start)
+        return self._best[key] + steps * self._least, as_the_crow_flies, key
+
+    def _sharpen_guesses(self) -> float:
+        """Find the lightest step that this map has, and rank what is waiting again by that."""
+        rules, atlas = self._rules, self._atlas
+        hexes = [Hex(terrain=atlas.default_terrain), *atlas.listed().values()]
+        terrains = {hex.terrain for hex in hexes}
+        grounds = (rules.grounds[terrain] for terrain in terrains if terrain)
+        easiest = min(grounds, key=attrgetter("cost"))
+        easiest = replace(easiest, cost=min([easiest.cost, *(h.cost for h in hexes if h.cost)]))
+        weights: list[float] = [easiest.cost * _POINT + _WILD_DOUBT]
+        if self._safest:
+            unlike = dict(zip(map(_going, hexes), hexes, strict=True)).values()
+            weights = [self._wild_weight(hex) for hex in unlike]
+        stretches = {s for ways in atlas.stretches.values() for way in ways.values() for s in way}
+        weights += [passage(rules, easiest, self._party, s).cost * _POINT for s in stretches]
+        self._least = min((weight for weight in weights if weight < inf), default=_POINT)
+        self._frontier[:] = {self._ranked(key) for _, _, key in self._frontier}
+        heapify(self._frontier)
+        return self._least
+
+    def _wild_weight(self, hex: Hex) -> float:
+        """For a boat, the least that it can be."""
+        ground = ground_of(self._rules, hex)
+        way = best_passage(self._rules, ground, self._party, (), afloat=True) if ground else None
+        weight = self._wild[_going(hex)] = self._weigh(way, hex)
+        return weight
+
+    def _weight(self, start: str, end: str) -> float:
+        rules, atlas, hex = self._rules, self._atlas, self._atlas.hex(end)
+        stretches = atlas.between(start, end)
+        if not (stretches or self._party.boat):
+            return self._wild.get(_going(hex)) or self._wild_weight(hex)
+        ground, left = ground_of(rules, hex), ground_of(rules, atlas.hex(start))
+        afloat = left is not None and left.needs_boat
+        if ground is None:
+            return inf
+        return self._weigh(best_passage(rules, ground, self._party, stretches, afloat=afloat), hex)
+
+    def _weigh(self, way: Passage | None, hex: Hex) -> float:
+        if way is None or way.barred:
+            return inf
+        points = way.cost + self._danger(way, hex) if self._safest else way.cost
+        return points * _POINT + self._doubt(way)
+
+    def _doubt(self, way: Passage) -> int:
+        """At the same cost a road is better than a track, and a track than the wild."""
+        if way.way == "wild":
+            return _WILD_DOUBT
+        return 1 if base_chance(self._rules, way.ground, way.way, None) else 0
+
+    def _danger(self, way: Passage, hex: Hex) -> int:
+        """The day's risks, weighed by the time spent, so heavily that points only break ties."""
+        rules, ground = self._rules, way.ground
+        meeting = encounter_chance(rules, ground, hex.population)
+        risk = meeting.x / meeting.sides * sum(is_due(rules, t, ground, 1) for t in rules.times)
+        if lost := base_chance(rules, ground, way.way, None):
+            risk += lost.x / lost.sides
+        return round(risk * 600) * way.cost * 1000
+
+    def _key(self, id: str) -> int:
+        q, r = to_axial(self._atlas.layout, *col_row(id))
+        return (q + _MIDDLE) * _SPAN + r + _MIDDLE
+
+
+def _apart(one: int, other: int) -> tuple[int, int]:
+    """The steps between two hexes, and the square of the straight line."""
+    dq, dr = one // _SPAN - other // _SPAN, one % _SPAN - other % _SPAN
+    return steps_apart(dq, dr), dq * dq + dq * dr + dr * dr
