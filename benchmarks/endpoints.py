@@ -62,14 +62,17 @@ def _in_session(service, large):
     for goal in ["190.190", "0505"] * (5 if large else 0):
         service.send(it.post("travel", {"goal": goal, "stop_for": [], "max_days": 36}))
     service.send(it.post("adjust", {"reason": "Home", "position": "0505", "lost": False}))
-    service.send(it.post("end-day"))
+    service.send(it.post("end-day", {"stop_for": []}))
     far = {"goal": "190.190" if large else "0909"}
     route = {"kind": "road", "hexes": ["0101", "0102"]}
     service.send(it.post("routes/old", route, "PUT"))
     commands = [
         *map(it.post, ["start-day", "search", "forced-march", "forage", "end-day"]),
         it.post("move", {"direction": "n"}),
-        it.post("rest", {"days": 365 if large else 1}),
+        it.post("rest", {"days": 365 if large else 1, "stop_for": []}),
+        it.post("spend", {"travel_points": 1}),
+        it.post("roll", {"table": "Hexmarch woods"}),
+        it.post("hexes/0101", {"name": "The Sump"}, "PATCH"),
         it.post("travel", far | {"stop_for": []}),
         it.post("party", {"rations": 5}, "PATCH"),
         it.post("adjust", {"reason": "Gift", "rations": 5}),

@@ -67,7 +67,7 @@ def days_of_travel(sessions):
     moves = [
         it.post("move", {"direction": way}) for way in ("n", "ne", "n", "nw") for it in sessions
     ]
-    return moves + [it.post("end-day") for it in sessions]
+    return moves + [it.post("end-day", {"stop_for": []}) for it in sessions]
 
 
 def baseline_moves(service):

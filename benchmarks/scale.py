@@ -8,7 +8,8 @@ from benchmarks.rig import ROUNDS, Request, baseline, hexmarch, table
 
 def _day(service, session, ways):
     requests = [session.post("move", {"direction": way}) for way in ways]
-    return [service.milliseconds(request) for request in (*requests, session.post("end-day"))]
+    camp = session.post("end-day", {"stop_for": []})
+    return [service.milliseconds(request) for request in (*requests, camp)]
 
 
 def campaign():

@@ -41,6 +41,8 @@ BODIES = {
     "create_session": WORLD,
     "replace_token": {"role": "player"},
     "move": {"direction": "n"},
+    "spend": {"travel_points": 2},
+    "roll_on_table": {"table": "Woods"},
     "travel": {"goal": "0901"},
     "change_party": {"rations": 3},
     "adjust": {"reason": "A portal", "position": "0909"},
@@ -69,11 +71,13 @@ def api(tmp_path_factory):
 def call(api, name, body=None, goal="0504"):
     """The status of the operation on a party's second day, having checked the reply's shape."""
     method, path, described = OPERATIONS[name]
-    created = api.post("/sessions", json=WORLD | {"seed": "contract"}, headers=KEY).json()
+    created = api.post(
+        "/sessions", json=WORLD | {"seed": "contract", "tables": TABLES}, headers=KEY
+    ).json()
     party = Expedition(api, created)
     party.do("routes/road", method="PUT", **ROAD)
     party.do("reveal", hex="0504")
-    party.do("end-day")
+    party.do("end-day", stop_for=[])
     if body is None:
         body = party.get("/export") if name == "import_session" else BODIES.get(name)
     with api.stream(

@@ -127,9 +127,9 @@ def test_markup_reaches_every_summary_of_a_command_but_is_not_stored(api):
 def test_a_long_journeys_summary_fits_a_message(api):
     party = Expedition(api, party=walkers())
     dice = {"encounter": [1] * 200}
-    plain = party.do("rest", dice, days=14)["referee"]["summary"]
+    plain = party.do("rest", dice, days=14, stop_for=[])["referee"]["summary"]
     party.do("undo")
-    marked = party.do("rest?markup=discord", dice, days=14)["referee"]["summary"]
+    marked = party.do("rest?markup=discord", dice, days=14, stop_for=[])["referee"]["summary"]
     assert length(marked) <= DISCORD_LENGTH < length(plain)
 
 

@@ -69,7 +69,8 @@ def send(party, operation, **how):
 @pytest.fixture
 def party(api):
     route = {"id": "south-road", "kind": "track", "hexes": ["0505", "0504"]}
-    party = Expedition(api, map={"default_terrain": "meadow", "routes": [route]})
+    woods = {"name": "Woods", "rows": [{"text": "An owl"}]}
+    party = Expedition(api, map={"default_terrain": "meadow", "routes": [route]}, tables=[woods])
     party.do("party", method="PATCH", rations=10)
     return party
 
@@ -144,7 +145,8 @@ def test_a_replys_fields_are_required_unless_they_may_be_left_out():
         for ref, schema in seen.items()
         if schema.get("properties", {}).keys() - set(schema.get("required", ()))
     }
-    assert loose - SENT_BACK == {"Problem", "Encounter", "Surprise"}
+    with_a_believed_hex = {"Advanced", "DayEnded", "JourneyEnded", "PartyChanged"}
+    assert loose - SENT_BACK == {"Problem", "Encounter", "Surprise"} | with_a_believed_hex
 
 
 @pytest.mark.parametrize("union", ["RefereeEvent", "PlayerEvent", "BatchItem"])

@@ -34,7 +34,7 @@ CHECKS = [
 ]
 KEY = bearer("fuzz-secret")
 RECORDED = SPEC["components"]["examples"]
-NEW_SESSION = RECORDED["create_session_request"]["value"]
+NEW_SESSION = RECORDED["create_session_request"]["value"] | RECORDED["put_tables_request"]["value"]
 NO_SHRINKING = [Phase.generate]
 # For each operation. Raise it for a longer hunt.
 EXAMPLES = int(os.environ.get("HEXMARCH_TEST_EXAMPLES", "8"))

@@ -165,3 +165,45 @@ def test_an_export_without_its_undo_history_still_plays_on(api):
     )
     assert copy.refused("undo") == "nothing_to_undo"
     assert copy.move("n")["position"] == "0503"
+
+
+@pytest.mark.parametrize("imported", [False, True])
+def test_undo_marks_its_events_in_both_logs_and_takes_away_the_words_of_a_reveal(api, imported):
+    party = Expedition(api)
+    party.move()
+    party.do("reveal", hex="0909", note="The abbot lies")
+    party.do("rest", days=30, dice={"weather": [3, 4] * 30})
+    if imported:
+        party = Expedition(api, api.post("/sessions/import", json=party.get("/export")).json())
+    for _ in range(2):
+        party.do("undo")
+    for side, standing in ("", 4), ("/player", 3):
+        *log, _, undone = party.get(f"{side}/events")["events"]
+        assert [it["undone"] for it in log] == [False] * standing + [True] * (len(log) - standing)
+        assert (undone["first_event"], undone["last_event"]) == (standing + 1, standing + 1)
+        assert ("abbot" in str(log)) == (not side)
+
+
+def test_a_patch_changes_only_the_fields_of_a_hex_that_it_gives(api):
+    party = Expedition(api)
+    party.do("hexes/0101", method="PUT", terrain="bog", name="Fen", notes="Eels", landmark=True)
+    party.do("hexes/0101", False, method="PATCH", notes=None, region="Vale")
+    hex = party.get("/hexes/0101")
+    assert [hex[it] for it in ("terrain", "name", "landmark", "notes", "region")] == [
+        "bog",
+        "Fen",
+        True,
+        None,
+        "Vale",
+    ]
+    assert party.refused("hexes/0101", False, method="PATCH", terrain="lava") == "invalid_input"
+
+
+def test_a_roll_on_a_table_is_for_the_referees_log_alone(api):
+    party = Expedition(api, tables=[{"name": "Rumours", "rows": [{"text": "the abbot lies"}]}])
+    report = party.do("roll", table="rumours")
+    assert (report["referee"]["summary"], report["player"]["events"]) == (
+        "Rumours: the abbot lies.",
+        [],
+    )
+    assert "rumours" not in party.send("roll", table="Rumors").json()["detail"].lower()

@@ -3,7 +3,6 @@
 import pytest
 
 from tests.support.clients import post, post_fault
-from tests.support.core import ask
 from tests.support.rules import DH, DW, house, x_in
 
 ADA_AND_BO = [{"name": "Ada", "speed": 40}, {"name": "Bo", "speed": 20}]
@@ -85,7 +84,7 @@ def test_each_example_gives_its_reply_and_explains_it(api, path, body, expected)
 
 def test_a_real_server_gives_the_same_replies_in_a_batch(server):
     requests = [{"path": path, "body": body} for path, body, _ in EXAMPLES]
-    results = ask(server.api, "/batch", requests=[*requests, {"path": "/hex-cost", "body": {}}])
+    results = post(server.api, "/batch", requests=[*requests, {"path": "/hex-cost", "body": {}}])
     *answered, refused = results["results"]
     for result, (_, _, expected) in zip(answered, EXAMPLES, strict=True):
         assert {name: result["body"][name] for name in expected} == expected
@@ -93,7 +92,7 @@ def test_a_real_server_gives_the_same_replies_in_a_batch(server):
 
 
 def test_an_encounter_has_the_fixed_fields(api):
-    (met,) = post(api, "/encounter", MEETING, terrain="meadow")["encounters"]
+    (met,) = post(api, "/encounter", MEETING | {"table": [1]}, terrain="meadow")["encounters"]
     assert met.keys() == {"time", "surprise", "distance", "reaction", "what"}
     assert (met["time"], met["surprise"]) == ("day", {"party": False, "foes": True})
     assert met["distance"] == {"value": 210, "unit": "feet", "feet": 210}

@@ -92,7 +92,7 @@ def test_a_stream_resumes_after_any_event_with_no_gap_or_repeat(party, side):
 
 
 def test_a_backlog_of_more_than_a_page_comes_whole(party):
-    party.do("rest", days=limits.DAYS)
+    party.do("rest", days=limits.DAYS, stop_for=[])
     whole = log(party)
     assert len(whole) > limits.EVENTS_PAGE
     with listen(party) as stream:

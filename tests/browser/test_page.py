@@ -40,6 +40,7 @@ def test_every_order_shows_on_the_table_and_outlasts_a_reload(referee):
     referee.order("Rest a day")
     expect(referee["#exhaustion"]).to_contain_text("None")
     referee.order("Undo")
+    expect(referee["#log li.undone"].first).to_have_css("text-decoration-line", "line-through")
     expect(referee["#title"]).to_contain_text("Day 2")
     assert referee.order("Forage")[0] == "weather"
 
@@ -77,9 +78,8 @@ def test_a_far_hex_is_planned_forecast_and_travelled_to(referee, server):
     expect(referee["#plan"]).to_be_hidden()
     referee.page.reload()
     referee.button("Travel on to 0902").wait_for()
-    with referee.page.expect_request("**/travel") as resumed:
-        referee.order("Travel on to 0902")
-    assert resumed.value.post_data_json["safest"] is True
+    assert referee.ask_server(server, "GET").json()["journey"]["safest"] is True
+    referee.order("Travel on to 0902")
     for _ in range(3):
         if referee["#resume"].is_visible():
             referee.order("Travel on to 0902")

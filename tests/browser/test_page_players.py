@@ -150,4 +150,4 @@ def test_a_keyed_server_asks_for_its_key_and_players_outlast_a_restart(browser, 
             keyed.start()
             referee.move("0504")
             expect(players["#position"]).to_contain_text("0504")
-            expect(players["#log li"].filter(has_text="begins at 0505")).to_have_count(1)
+            expect(players["#log li"].filter(has_text="first morning finds")).to_have_count(1)

@@ -151,12 +151,16 @@ def test_a_guide_ends_it_without_a_roll_only_by_a_house_rule(helps):
     assert party.move("n", failing(LEFT_45), guided_by="guide")["lost"] is not helps
 
 
-def test_credit_earned_on_a_veer_turns_out_to_be_toward_the_true_hex():
+@pytest.mark.parametrize("lost_before", [False, True])
+def test_credit_paid_on_a_veer_survives_if_the_same_direction_is_ordered(lost_before):
     party = Game(party=walkers(10), map=land("forest"))
+    if lost_before:
+        party.do("adjust", reason="Fog", believed_position="0909")
     assert party.move("n", failing(LEFT_45))["progress"] == {"toward": "0404", "paid": 2}
-    assert party.player_view["progress"] == {"toward": "0504", "paid": 2}
+    assert party.player_view["progress"] == {"toward": "0908" if lost_before else "0504", "paid": 2}
     party.do("end-day")
-    assert party.move("n")["progress"] == {"toward": "0504", "paid": 2}
+    view = party.move("n")
+    assert (view["position"], left(view)) == ("0504", 1)
 
 
 @both
@@ -182,6 +186,7 @@ def test_in_open_play_the_players_are_told_and_the_characters_march_on(ruleset):
 
 def test_credit_paid_while_walking_in_circles_is_gone_when_the_party_finds_out():
     party = Game(map={"default_terrain": "swamp"}, party=walkers(15))
+    party.do("adjust", reason="Fog", lost=True)
     party.move("n", CIRCLES)
     assert party.player_view["progress"] == {"toward": "0504", "paid": 3}
     party.do("end-day")

@@ -211,27 +211,25 @@ def test_a_mishap_or_encounter_keeps_the_course_at_no_cost(ruleset, consequence,
     assert (len(events(report, event)), report["referee"]["stopped_by"]) == (1, stop)
 
 
-@both
-def test_a_party_that_veers_off_a_track_is_in_the_wild(ruleset):
+@pytest.mark.parametrize(("ruleset", "cost"), [(DW, 2), (DH, 3)])
+def test_a_party_that_veers_off_a_track_is_in_the_wild_but_pays_for_the_track(ruleset, cost):
     routes = [northward("track"), {"kind": "road", "hexes": ["0505", "0404"]}]
     party = Game(ruleset=ruleset, map=land("swamp", routes=routes))
     (step,) = events(party.do("move", failing(LEFT_45), direction="n"), "moved")
-    assert (step["hex"], step["route"], step["cost"]) == ("0404", "wild", 4)
+    assert (step["hex"], step["route"], step["cost"]) == ("0404", "wild", cost)
+    assert step["false_trail"]
 
 
 @both
 @pytest.mark.parametrize(
     "map", [land(hexes={"0404": "water"}), land(None, {"0505": "meadow", "0504": "meadow"})]
 )
-def test_a_veer_into_barred_terrain_or_off_the_map_is_blocked_at_no_cost(ruleset, map):
+def test_a_veer_into_barred_terrain_or_off_the_map_goes_as_ordered(ruleset, map):
     party = Game(ruleset=ruleset, map=map)
     report = party.do("move", failing(LEFT_45), direction="n")
     view = after(report)
-    assert (view["position"], view["believed_position"], left(view)) == ("0505", "0505", 8)
-    assert events(report, "way_blocked", "player")[0]["direction"] == "n"
-    assert events(report, "blocked")[0]["hex"] == "0404"
-    again = party.do("move", direction="n")
-    assert (again["referee"]["stopped_by"], purposes(again)) == ("blocked", [])
+    assert (view["position"], view["lost"], left(view)) == ("0504", False, 6)
+    assert [event["type"] for event in report["player"]["events"]] == ["day_started", "entered"]
 
 
 @both

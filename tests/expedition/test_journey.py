@@ -122,9 +122,10 @@ def test_low_rations_pause_a_journey_in_the_morning():
     assert party.view["travel_points"] is None
 
 
-def test_a_timer_pauses_a_journey_if_asked():
+def test_a_public_timer_pauses_a_journey_if_asked_and_a_secret_one_never():
     party = setting_out()
-    party.do("timers", name="Ward", days=2)
+    party.do("timers", name="Curse", days=1)
+    party.do("timers", name="Ward", days=2, public=True)
     assert outcome(party.do("travel", goal="0520", stop_for=["timer"]))[1:] == ("timer", "0542", 3)
 
 

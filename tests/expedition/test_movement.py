@@ -135,10 +135,12 @@ def test_a_move_takes_the_maps_route_in_either_direction(ruleset, kind, cost):
     assert left(party.move("s", ON_TRACK)) == 8 - 2 * cost
 
 
-def test_the_wild_is_taken_when_it_is_cheaper_or_asked_for():
-    party = Game(ruleset=DH, map=land(routes=[northward("track")]))
-    assert events(party.do("move", direction="n"), "moved")[0]["route"] == "wild"
-    assert left(party.move(route="track")) == 3
+def test_a_track_is_taken_even_where_the_wild_is_cheaper_unless_the_wild_is_asked_for():
+    party = Game(ruleset=DH, map=land("open_forest", routes=[northward("track")]))
+    report = party.do("move", {"lost": [6]}, direction="n")
+    assert [(it["route"], it["cost"]) for it in events(report, "moved")] == [("track", 3)]
+    assert events(report, "lost_checked")[0]["chance"] == {"x": 1, "sides": 6}
+    assert left(party.move(route="wild")) == 3
     party = Game(map=land("swamp", routes=[northward()]))
     assert left(party.move(route="wild")) == 4
 
@@ -147,7 +149,7 @@ def test_the_wild_is_taken_when_it_is_cheaper_or_asked_for():
 def test_a_route_costs_by_its_miles_or_if_overgrown_as_the_wild(ruleset):
     measured = land("swamp", routes=[northward(hexes=2, miles=[2, 10])])
     party = Game(ruleset=ruleset, map=measured)
-    assert [left(party.move()), left(party.move())] == [7, 3]
+    assert [left(party.move()), left(party.move())] == [7, 4]
     overgrown = land("swamp", routes=[northward(overgrown=True)])
     assert left(Game(ruleset=ruleset, map=overgrown).move()) == 4
 

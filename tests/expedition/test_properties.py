@@ -63,7 +63,13 @@ class Expeditions(RuleBasedStateMachine):
         map["default_terrain"] = "hills" if seed % 2 else None
         self.ruleset, self.layout = ruleset, layout
         self.party = Expedition(
-            self.api, ruleset=ruleset, map=map, start="0404", party=party, seed=str(seed)
+            self.api,
+            ruleset=ruleset,
+            map=map,
+            start="0404",
+            terrain="meadow",
+            party=party,
+            seed=str(seed),
         )
         self.copy = None
         self.now, self.earlier = self.look(self.party), []
@@ -111,7 +117,7 @@ class Expeditions(RuleBasedStateMachine):
         for event in report["referee"]["events"]:
             match event["type"]:
                 case "day_started":
-                    assert left is None
+                    assert event["day"] > before["day"] or left is None
                     left = event["travel_points"]
                     assert left <= 30
                 case "forced_march_declared":
@@ -131,10 +137,11 @@ class Expeditions(RuleBasedStateMachine):
                     left = 0
                 case "foraged" if after["travel_points"] and not after["travel_points"]["total"]:
                     left = 0
-                case "day_ended":
-                    left = None
+                case "spent":
+                    left -= event["cost"]
             assert left is None or left >= 0
-        assert left == (after["travel_points"] or {}).get("remaining")
+        if after["travel_points"]:
+            assert left == after["travel_points"]["remaining"]
 
     def steps_join_up(self, before, report, after):
         position = before["position"]

@@ -5,7 +5,9 @@ import shutil
 from pathlib import Path
 
 import pytest
+from pydantic import TypeAdapter
 
+from hexmarch.expedition.report import PlayerEvent, RefereeEvent
 from hexmarch.store.archive.export import FORMAT_VERSION
 from tests.fixtures.make import RETRIED
 from tests.support.clients import in_process
@@ -78,3 +80,19 @@ def test_an_export_from_a_newer_version_is_refused(saved, api):
     refused = api.post("/sessions/import", json=newer)
     assert refused.status_code == 422
     assert "newer version" in refused.json()["detail"]
+
+
+@pytest.mark.sqlite
+def test_the_logs_of_a_format_1_database_gain_their_new_fields_and_show_what_is_undone(tmp_path):
+    shutil.copy(FIXTURES / "format-1/hexmarch.db", tmp_path)
+    with in_process(tmp_path) as api:
+        party = Expedition(api, read(FIXTURES / "format-1/replies.json")["created"])
+        for path, kind in ("/events", RefereeEvent), ("/player/events", PlayerEvent):
+            log, events = party.get(path)["events"], TypeAdapter(list[kind])
+            assert events.dump_python(events.validate_python(log), mode="json") == log
+        assert [it["type"] for it in party.get("/events")["events"] if it["undone"]] == ["adjusted"]
+        while party.send("undo").is_success:
+            pass
+        log = party.get("/player/events")["events"]
+        assert {it["type"] for it in log if not it["undone"]} == {"set_out", "undone"}
+        assert "wisps" not in str(log)

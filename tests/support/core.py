@@ -11,8 +11,9 @@ from hexmarch.expedition.commands.base import Command
 from hexmarch.expedition.commands.change_party import ChangeParty, handle_change_party
 from hexmarch.expedition.commands.forage import Forage, handle_forage
 from hexmarch.expedition.commands.move import Move, handle_move
-from hexmarch.expedition.commands.rest import Rest, handle_end_day, handle_rest
+from hexmarch.expedition.commands.rest import EndDay, Rest, handle_end_day, handle_rest
 from hexmarch.expedition.commands.search import handle_search
+from hexmarch.expedition.commands.spend import Spend, handle_spend
 from hexmarch.expedition.commands.start_day import StartDay, handle_forced_march, handle_start_day
 from hexmarch.expedition.commands.travel import Travel, handle_travel
 from hexmarch.expedition.model.views import player_view, players_chart, referee_view
@@ -20,6 +21,7 @@ from hexmarch.expedition.planning.options import list_options
 from hexmarch.expedition.referee import edit
 from hexmarch.expedition.referee.adjust import Adjust, handle_adjust
 from hexmarch.expedition.referee.reveal import Reveal, handle_reveal
+from hexmarch.expedition.referee.roll import RollOnTable, handle_roll
 from hexmarch.expedition.referee.schedule import handle_roll_schedule
 from hexmarch.expedition.referee.timers import SetTimer, handle_set_timer
 from hexmarch.expedition.referee.undo import Earlier, handle_undo
@@ -51,7 +53,9 @@ COMMANDS = {
     "search": (Command, handle_search),
     "forced-march": (Command, handle_forced_march),
     "forage": (Forage, handle_forage),
-    "end-day": (Command, handle_end_day),
+    "spend": (Spend, handle_spend),
+    "roll": (RollOnTable, handle_roll),
+    "end-day": (EndDay, handle_end_day),
     "rest": (Rest, handle_rest),
     "travel": (Travel, handle_travel),
     "party": (ChangeParty, handle_change_party),
@@ -108,7 +112,15 @@ class Game(Driver):
         turn = play_turn(self.world, self.state, rolled, handler, order)
         report = make_report("", self.state, self.counters, turn, rolled, "")
         if command != "undo":
-            self.history.append(Earlier(self.state, turn.overwritten, bool(turn.player_events)))
+            self.history.append(
+                Earlier(
+                    self.state,
+                    turn.overwritten,
+                    bool(turn.player_events),
+                    list(turn.referee_events),
+                    list(turn.player_events),
+                )
+            )
         self.state, self.counters = turn.state, self.counters.after(turn)
         self.logs["referee"] += turn.referee_events
         self.logs["player"] += turn.player_events
@@ -120,6 +132,9 @@ class Game(Driver):
                 raise Refusal("nothing_to_undo", "")
             case ["undo"]:
                 return handle_undo, self.history.pop()
+            case ["hexes", id] if method == "PATCH":
+                content = parsed(Hex, body)
+                return edit.handle_patch_hex, (id, {name: getattr(content, name) for name in body})
             case ["hexes", id]:
                 return edit.handle_put_hex, (id, parsed(Hex, body))
             case ["routes", id]:

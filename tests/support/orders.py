@@ -80,6 +80,8 @@ PARTY_CHANGES = one(
     {"vehicle": None},
     {"pack_animals": 1},
     {"rations": 5},
+    {"add_rations": -2},
+    {"change": [{"id": "ada", "speed": 20}]},
     {"mapping_supplies": False},
     {"mapping_supplies": True},
 )
@@ -90,6 +92,8 @@ DAILY_ORDERS = [
     ),
     order("search"),
     order("forced-march"),
+    order("spend", travel_points=one(1, 3)),
+    order("end-day", some(rest=st.booleans(), stop_for=one([], ["encounter"]))),
     order("forage", some(activity=one("forage", "fish", "hunt"), all_day=st.booleans())),
     order("rest", some(days=one(1, 2), forage=one("forage", "hunt"))),
     order("party", PARTY_CHANGES, "PATCH"),

@@ -15,7 +15,8 @@ def checks(ruleset, terrain, **question):
 
 def met(ruleset, dice=None, terrain="meadow", **question):
     question = {"ruleset": ruleset, "terrain": terrain, "force": True, "seed": "a"} | question
-    (encounter,) = ask("encounter", ALERT | (dice or {}), **question)["encounters"]
+    # The first row of each of Hexmarch's own tables is a creature.
+    (encounter,) = ask("encounter", ALERT | {"table": [1]} | (dice or {}), **question)["encounters"]
     return encounter
 
 
@@ -75,7 +76,7 @@ def test_each_side_is_surprised_on_1_or_2(ruleset, party, foes):
 @both
 def test_the_referee_may_state_surprise_instead(ruleset):
     question = {"terrain": "meadow", "force": True, "surprise": {"party": True, "foes": False}}
-    reply = ask("encounter", ruleset=ruleset, seed="a", **question)
+    reply = ask("encounter", {"table": [1]}, ruleset=ruleset, seed="a", **question)
     surprise = reply["encounters"][0]["surprise"]
     assert (surprise["party"], surprise["foes"]) == (True, False)
     assert not {"surprise_party", "surprise_foes"} & set(purposes(reply))

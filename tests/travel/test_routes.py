@@ -28,7 +28,7 @@ ON_FOOT, MOUNTED = Conveyance(), Conveyance(animals=True)
 CART, BOAT = Conveyance(vehicle=True), Conveyance(boat=True)
 
 
-def graph_of(rules, atlas, party, ids):
+def graph_of(rules, atlas, party, ids, goal=None):
     graph = nx.DiGraph()
     graph.add_nodes_from(ids)
     for start in ids:
@@ -38,12 +38,14 @@ def graph_of(rules, atlas, party, ids):
                 continue
             afloat = bool(left and left.needs_boat)
             way = best_passage(rules, ground, party, atlas.between(start, end), afloat=afloat)
-            if not way.barred:
+            dead_end = party.boat and not way.by_water and end != goal
+            if not (way.barred or dead_end):
+                cost = way.cost - way.surplus / rules.points.hex_miles
                 meeting = encounter_chance(rules, ground, atlas.hex(end).population)
                 checks = sum(is_due(rules, time, ground, 1) for time in rules.times)
                 lost = base_chance(rules, ground, way.way, None)
                 risk = checks * meeting.x / meeting.sides + (lost.x / lost.sides if lost else 0)
-                graph.add_edge(start, end, cost=way.cost, risk=risk * way.cost)
+                graph.add_edge(start, end, cost=cost, risk=risk * cost)
     return graph
 
 
@@ -80,8 +82,8 @@ def test_the_way_from_anywhere_is_as_good_as_networkx_finds(
     random, rules = Random(seed), RULEBOOK.resolve(ruleset)
     map = random_map(random, layout, range(-3, 6), watery=party.boat)
     atlas, ids = Atlas(Map.model_validate(map)), list(map["hexes"])
-    graph = graph_of(rules, atlas, party, ids)
     goal, *starts = random.sample(ids, 9)
+    graph = graph_of(rules, atlas, party, ids, goal)
     best = nx.single_source_dijkstra_path_length(graph.reverse(), goal, weight=aim)
     wayfinder = Wayfinder(rules, atlas, party, starts[0], goal, safest=aim == "risk")
     for start in starts:

@@ -25,6 +25,8 @@ class Atlas:
         self.default_terrain = map.default_terrain
         self._hexes = map.hexes
         self.routes: dict[str, Route] = map.routes_by_id
+        self.is_blank = not (map.hexes or map.default_terrain)
+        """The session was begun with no map."""
         self._unlisted = Hex(terrain=map.default_terrain)
 
     def hex(self, id: str) -> Hex:
@@ -49,6 +51,13 @@ class Atlas:
                     if stretch not in ways.get(end, ()):
                         ways[end] = (*ways.get(end, ()), stretch)
         return found
+
+    @cached_property
+    def shortest_stretch(self) -> int | None:
+        """In miles, of those that have a length of their own."""
+        return min(
+            (min(route.miles) for route in self.routes.values() if route.miles), default=None
+        )
 
     def between(self, start: str, end: str) -> tuple[Stretch, ...]:
         ways = self.stretches.get(start)

@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from hexmarch import limits
-from hexmarch.atlas.tables import Row, Table, Use, When
+from hexmarch.atlas.tables import EncounterKind, Row, Table, Use, When
 from hexmarch.dice.notation import parse
 from hexmarch.dice.rolls import Dice, Purpose
 from hexmarch.errors import Invalid, unknown
@@ -27,6 +27,7 @@ class Scene(NamedTuple):
     night: bool = False
     hex: str | None = None
     region: str | None = None
+    settlement: bool = False
 
 
 @dataclass(slots=True)
@@ -34,6 +35,7 @@ class Drawn:
     table: str
     text: str
     rows: list[Row]
+    kind: EncounterKind | None = None
 
 
 class TableSet:
@@ -57,6 +59,7 @@ class TableSet:
             is_nested = table.when is None and snake(table.name) in nested
             use = table.use or ("nested" if is_nested else "encounter")
             self._by_use.setdefault(use, []).append(table)
+        self.may_give_nothing = any(row.kind == "nothing" for it in tables for row in it.rows)
         self._by_hex = any(table.when and table.when.hexes for table in tables)
         self._choose = lru_cache(maxsize=256)(self._most_specific)
 
@@ -75,13 +78,17 @@ class TableSet:
                 for terrain in table.when.terrains:
                     look_up(known, terrain, "terrain", f"{pointer}/{index}/when/terrains")
 
+    def choose(self, use: Use, scene: Scene) -> Table | None:
+        """The most specific of these tables that applies; of equals, the first."""
+        if use not in self._by_use:
+            return None
+        # Where no table minds the hex, one choice serves them all.
+        return self._choose(use, scene if self._by_hex else scene._replace(hex=None))
+
     def draw(self, use: Use, scene: Scene, dice: Dice, purpose: Purpose = "table") -> Drawn | None:
-        """Roll on the most specific table that applies; of equals, the first."""
-        if use in self._by_use:
-            # Where no table minds the hex, one choice serves them all.
-            anywhere = scene._replace(hex=None) if scene.hex and not self._by_hex else scene
-            if table := self._choose(use, anywhere):
-                return self.roll(table, dice, purpose=purpose)
+        """Roll on the table that `choose` gives, or else on one to fall back on."""
+        if table := self.choose(use, scene):
+            return self.roll(table, dice, purpose=purpose)
         return self._fall_back.draw(use, scene, dice, purpose) if self._fall_back else None
 
     def roll(
@@ -99,7 +106,7 @@ class TableSet:
 
 
 def _fit(when: When | None, scene: Scene) -> tuple[int, ...] | None:
-    """How specific a table is: a hex outranks a region, then terrain, season and time."""
+    """How specific a table is: by settlement, then hex, region, terrain, season and time."""
     when = when or When()
     ground = scene.ground
     closest_last = (ground.terrain_class, ground.kind, ground.terrain) if ground else ()
@@ -110,7 +117,9 @@ def _fit(when: When | None, scene: Scene) -> tuple[int, ...] | None:
         (when.seasons, [scene.season]),
         ([when.time] if when.time else [], ["night" if scene.night else "day"]),
     ]
-    fit = []
+    if when.settlement not in (None, scene.settlement):
+        return None
+    fit = [int(bool(when.settlement))]
     for wanted, found in tests:
         closeness = max((rank for rank, name in enumerate(found, 1) if name in wanted), default=0)
         if wanted and not closeness:
@@ -142,10 +151,13 @@ class _Drawing:
                 total = min(max(total, least), most)
             spans = enumerate(table.spans)
             rows = [table.rows[index] for index, (low, high) in spans if low <= total <= high]
-        texts = [self._text(row, table, depth) for row in rows]
-        return Drawn(table.name, "; ".join(filter(None, texts)), rows)
+        texts, kinds = zip(*[self._result(row, table, depth) for row in rows], strict=True)
+        kind: Any = next((kind for kind in kinds if kind != "nothing"), "nothing")
+        return Drawn(table.name, "; ".join(filter(None, texts)), rows, kind)
 
-    def _text(self, row: Row, table: Table, depth: int) -> str:
+    def _result(self, row: Row, table: Table, depth: int) -> tuple[str, EncounterKind | None]:
+        """A row of no kind takes that of the table that it leads to."""
+
         def fill(inline: re.Match[str]) -> str:
             try:
                 dice = parse(inline[1]).text
@@ -159,9 +171,9 @@ class _Drawing:
             raise _past_bound(f"A result runs past {2 * limits.TEXT_LENGTH:,} characters.", table)
         text = INLINE.sub(fill, row.text) if "[[" in row.text else row.text
         if not row.table:
-            return text
-        nested = self.draw(self._tables[snake(row.table)], 0, depth + 1).text
-        return f"{text}: {nested}" if text else nested
+            return text, row.kind
+        nested = self.draw(self._tables[snake(row.table)], 0, depth + 1)
+        return f"{text}: {nested.text}" if text else nested.text, row.kind or nested.kind
 
     def _roll(self, dice: str, table: Table) -> int:
         self._rolls += 1

@@ -12,7 +12,7 @@ from hexmarch.dice.notation import DiceText, parse
 from hexmarch.fields import Flag, Id, Input, Name, Season, Text, Whole, spelled
 
 Total = Annotated[int, Whole(-limits.DICE_SIDES, limits.DICE_SIDES)]
-_Kind = Literal["creature", "people", "event", "hazard"]
+_Kind = Literal["creature", "people", "event", "hazard", "nothing"]
 EncounterKind = Annotated[_Kind, spelled("kind", _Kind, {"monster": "creature"})]
 _Use = Literal["encounter", "weather", "mishap", "game", "nested"]
 Use = Annotated[_Use, spelled("use", _Use)]
@@ -32,6 +32,7 @@ class Row(Input):
     table: Name | None = None
     """A table to roll on as well."""
     kind: EncounterKind | None = None
+    """Only creatures, people and rows of no kind roll surprise, distance and reaction."""
     impeded: Flag = False
     """For a weather table, as are the next three."""
     poor_visibility: Flag = False
@@ -48,6 +49,8 @@ class When(Input):
     """Terrains, or failing that their kinds or classes."""
     seasons: list[Season] = Field(default=[], max_length=4)
     time: Annotated[_Light, spelled("time", _Light)] | None = None
+    settlement: Flag | None = None
+    """True for a table of what is met in settlements, and false to keep one out of them."""
 
 
 class Table(Input):

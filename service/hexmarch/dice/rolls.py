@@ -1,7 +1,8 @@
 """The dice that rules are handed: entered faces first, then seeded ones."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Hashable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from dataclasses import dataclass
 from functools import lru_cache
 from hashlib import blake2b
@@ -85,7 +86,15 @@ class Dice(ABC):
     def check(self, purpose: Purpose, chance: Chance) -> bool:
         return self.read(purpose, _ONE_DIE[chance.sides], chance.x.__ge__)
 
-    def turn_to(self, day: int, thrown: dict[Purpose, int]) -> None:  # noqa: B027
+    def secret_checks(self, purpose: Purpose, chances: Sequence[Chance]) -> list[bool]:
+        """Checks whose number, even none, the players must not be able to tell."""
+        return [self.check(purpose, chance) for chance in chances]
+
+    def apart(self, name: str) -> AbstractContextManager[None]:
+        """Within this, rolls come from dice of their own, and so shift no others."""
+        return nullcontext()
+
+    def turn_to(self, day: int, thrown: dict[str, int]) -> None:  # noqa: B027
         """Take up a day on which these dice have been thrown so far, and keep the count."""
 
 
@@ -106,7 +115,7 @@ class SeededDice(Dice):
     that day. So undo cannot fish for a better roll, and one kind of roll never shifts another.
     """
 
-    __slots__ = ("_ask", "_entered", "_faces", "_keyed", "_used", "day", "rolls", "seed", "thrown")
+    _apart = ""
 
     def __init__(self, seed: str, request: Rolling | None = None) -> None:
         self.seed = seed
@@ -115,10 +124,10 @@ class SeededDice(Dice):
         self._used: dict[Purpose, int] = {}
         self._ask = request is not None and request.roll_mode == "ask"
         self._faces = self.day = 0
-        self.thrown: dict[Purpose, int] = {}
+        self.thrown: dict[str, int] = {}
         self.rolls: list[Roll] = []
 
-    def turn_to(self, day: int, thrown: dict[Purpose, int]) -> None:
+    def turn_to(self, day: int, thrown: dict[str, int]) -> None:
         self.day, self.thrown = day, thrown
 
     def roll(self, purpose: Purpose, dice: str, worth: Sequence[int] = ()) -> int:
@@ -127,16 +136,16 @@ class SeededDice(Dice):
         self._faces += len(missing)
         if self._faces > limits.REQUEST_DICE:
             raise Invalid(f"One request may throw at most {limits.REQUEST_DICE:,} dice.")
-        occurrence = self.thrown.get(purpose, 0)
+        occurrence = self.thrown.get(die := self._apart + purpose, 0)
         if purpose in self._entered:
             faces = self._take_entered(purpose, notation)
             missing, occurrence = missing[len(faces) :], occurrence + len(faces)
         if self._ask and missing:
             raise RollNeeded(purpose, _written(missing))
         for sides in missing:
-            faces.append(self._face(purpose, occurrence, abs(sides)))
+            faces.append(self._face(die, occurrence, abs(sides)))
             occurrence += 1
-        self.thrown[purpose] = occurrence
+        self.thrown[die] = occurrence
         total = total_of(notation, faces, worth)
         source: Literal["rolled", "entered"] = "rolled" if missing else "entered"
         self.rolls.append(Roll(purpose, notation.text, faces, total, source))
@@ -144,6 +153,25 @@ class SeededDice(Dice):
 
     def check(self, purpose: Purpose, chance: Chance) -> bool:
         return self.roll(purpose, _ONE_DIE[chance.sides]) <= chance.x
+
+    def secret_checks(self, purpose: Purpose, chances: Sequence[Chance]) -> list[bool]:
+        """In `ask` mode one d6 is always asked for. It serves the first check that takes one."""
+        if not self._ask:
+            return super().secret_checks(purpose, chances)
+        asked = next((n for n, chance in enumerate(chances) if chance.sides == 6), None)
+        hit = self.check(purpose, Chance(0, 6) if asked is None else chances[asked])
+        self._ask = False
+        hits = [hit if n == asked else self.check(purpose, it) for n, it in enumerate(chances)]
+        self._ask = True
+        return hits
+
+    @contextmanager
+    def apart(self, name: str) -> Iterator[None]:
+        self._apart = f"{name}_"
+        try:
+            yield
+        finally:
+            self._apart = ""
 
     def unused(self) -> dict[Purpose, list[int]]:
         if not self._entered:
@@ -165,7 +193,7 @@ class SeededDice(Dice):
         self._used[purpose] = first + len(faces)
         return faces
 
-    def _face(self, purpose: Purpose, occurrence: int, sides: int, attempt: int = 0) -> int:
+    def _face(self, purpose: str, occurrence: int, sides: int, attempt: int = 0) -> int:
         keyed = self._keyed.copy()
         keyed.update(_name_of_die(self.day, purpose, occurrence, attempt))
         number = int.from_bytes(keyed.digest())
@@ -176,7 +204,7 @@ class SeededDice(Dice):
 
 
 @lru_cache(maxsize=1024)
-def _name_of_die(day: int, purpose: Purpose, occurrence: int, attempt: int) -> bytes:
+def _name_of_die(day: int, purpose: str, occurrence: int, attempt: int) -> bytes:
     return f"{day}:{purpose}:{occurrence}:{attempt}".encode()
 
 

@@ -32,8 +32,9 @@ class RefereeReport(Output):
     elapsed_seconds: int
     """Game time that the command took. Negative after an undo."""
     arrived: bool | None
-    """Of a move or travel: whether it went the whole way, as far as the party knows."""
+    """Of a move or travel: whether the party believes that it is at its goal."""
     stopped_by: Stop | None
+    """What kept the command from going further."""
     session: RefereeView
 
 
@@ -83,7 +84,8 @@ def make_report(
     stamp(turn.referee_events, counters.last_event, at)
     stamp(turn.player_events, counters.last_player_event, at)
     revision, last_event, _ = counters.after(turn)
-    elapsed = turn.known.seconds - before.known.seconds
+    renumbered = turn.known.days_renumbered - before.known.days_renumbered
+    elapsed = turn.known.seconds - before.known.seconds - renumbered * 24 * 60 * 60
     referee = RefereeReport(
         narrate(turn.referee_events),
         turn.referee_events,

@@ -7,7 +7,8 @@ from hexmarch.atlas.maps import Map
 from hexmarch.atlas.rolling import TableSet
 from hexmarch.atlas.tables import Tables
 from hexmarch.dice.rolls import CalmDice
-from hexmarch.expedition.events.public import SetOut
+from hexmarch.errors import Refusal
+from hexmarch.expedition.events.march import SetOut
 from hexmarch.expedition.model.state import Knowledge, Secrecy, State, Truth
 from hexmarch.expedition.model.world import World
 from hexmarch.expedition.procedures.charting import chart, leave_footstep, look_round, name_terrain
@@ -50,7 +51,7 @@ class Setup(Input):
     tables: Tables = Field(default=[])
     start: HexId = DEFAULT_START
     terrain: Id | None = None
-    """What the first hex is made of, if the map does not say. Light terrain by default."""
+    """What the first hex is made of, if the map does not say. Light, if it is not listed."""
     season: Season = "spring"
 
 
@@ -61,6 +62,8 @@ def set_up(rulebook: Rulebook, setup: Setup, secrecy: Secrecy = "secret") -> Tur
     map.check(rules)
     TableSet(setup.tables).check(rules)
     terrain = rules.ground(setup.terrain or rules.start_terrain).terrain
+    if start in map.hexes and not (map.hexes[start].terrain or setup.terrain):
+        raise Refusal("terrain_needed", f"The map does not say what {start} is. Give its terrain.")
     party = Party(**{name: getattr(sheet, name) for name in PARTY_FIELDS})
     party = party.outfitted(rules, "/party", sheet.mount)
 
@@ -77,4 +80,4 @@ def _set_out(turn: Turn, terrain: str) -> None:
     seen = look_round(turn, start)
     leave_footstep(turn)
     chart(turn, seen)
-    turn.announce(SetOut(turn.known.party.name, start, seen.features))
+    turn.announce(SetOut(turn.known.party.name, start, seen.features, seen.name))

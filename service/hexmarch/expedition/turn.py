@@ -7,7 +7,9 @@ from hexmarch.atlas.maps import Hex
 from hexmarch.atlas.rolling import Scene
 from hexmarch.dice.rolls import Dice
 from hexmarch.expedition.commands.base import Command
-from hexmarch.expedition.events.public import PublicEvent, RecordChanged, SharedEvent
+from hexmarch.expedition.events.base import Placed
+from hexmarch.expedition.events.public import PublicEvent, SharedEvent
+from hexmarch.expedition.events.records import RecordChanged
 from hexmarch.expedition.events.secret import LoggedEvent
 from hexmarch.expedition.model.layers import Entries
 from hexmarch.expedition.model.state import State, Today, shallow_copy
@@ -38,6 +40,8 @@ class Turn:
     """The state being changed, the dice, and what has happened so far."""
 
     rehearsal = False
+    pauses = True
+    """Time stops at an encounter."""
     surprise: StatedSurprise | None = None
 
     def __init__(self, world: World, state: State, dice: Dice) -> None:
@@ -67,6 +71,19 @@ class Turn:
     def open_play(self) -> bool:
         return self.truth.secrecy == "open"
 
+    @property
+    def pause(self) -> Stop | None:
+        """The encounter or mishap that has stopped time, if one has."""
+        if self.pauses:
+            for stop in self.interruptions:
+                if stop == "encounter" or stop == "mishap":
+                    return stop
+        return None
+
+    @property
+    def in_settlement(self) -> bool:
+        return self.atlas.hex(self.truth.position).settlement and not self.truth.in_the_wilds
+
     def here(self) -> tuple[Hex, Ground]:
         """The hex that the party is truly in."""
         hex = self.atlas.hex(self.truth.position)
@@ -80,7 +97,9 @@ class Turn:
 
     def scene(self, night: bool = False) -> Scene:
         hex, ground = self.here()
-        return Scene(ground, self.known.season, night, self.truth.position, hex.region)
+        return Scene(
+            ground, self.known.season, night, self.truth.position, hex.region, self.in_settlement
+        )
 
     def record(self, event: LoggedEvent) -> None:
         """For the referee alone."""
@@ -93,15 +112,19 @@ class Turn:
         self.player_events.append(event)
 
     def announce(self, event: SharedEvent) -> None:
-        """For both. Each log numbers its own copy."""
-        self.record(event)
+        """For both. Each log numbers its own copy, and the referee's names the true hex."""
+        event.day = self.known.day
         self.player_events.append(shallow_copy(event))
+        self.referee_events.append(event)
+        if isinstance(event, Placed):
+            event.put_right(self.truth.position, self.truth.toward)
 
 
 class Rehearsal(Turn):
     """A turn that is only imagined. It has no players, and what is met need not be rolled up."""
 
     rehearsal = True
+    pauses = False
 
     def show(self, event: PublicEvent) -> None:
         pass

@@ -97,7 +97,7 @@ def encounter(rules: Ruleset, ask: EncounterQuestion) -> EncounterResult:
         scene = Scene(ground, ask.season, rules.times[time].night, ask.hex, ask.region)
         first_roll, dim = len(dice.rolls), ask.poor_visibility
         met = meet(rules, tables, scene, time, ground, dice, dim, ask.surprise, table)
-        encounters.append(met)
+        encounters += [met] if met.what.kind != "nothing" else []
         steps += _explain(met, dice.rolls[first_roll:], _distance_changes(rules, ground, met, dim))
     summary = " ".join(map(words.tell_encounter, encounters)) or "The party meets nothing."
     found = EncounterResult(
@@ -150,7 +150,7 @@ def _distance_changes(rules: Ruleset, ground: Ground, met: Encounter, dim: bool)
     """What stands between the faces of the distance dice and the distance."""
     how = rules.encounters.distance
     own_faces = how.by_kind and rules.kinds[ground.kind].distance_faces
-    surprised = met.surprise.party or met.surprise.foes
+    surprised = met.surprise and (met.surprise.party or met.surprise.foes)
     changes = {
         f"changed for {words.spaced(ground.kind)}": own_faces,
         f"times {how.multiplier}": how.multiplier > 1,
@@ -162,6 +162,9 @@ def _distance_changes(rules: Ruleset, ground: Ground, met: Encounter, dim: bool)
 
 def _explain(met: Encounter, rolls: list[Roll], changes: list[str]) -> list[str]:
     distance, by_purpose = met.distance, {roll.purpose: roll for roll in rolls}
+    drawn = words.sentence(f"From the table {met.what.table}: {met.what.text}")
+    if not (met.surprise and distance and met.reaction):
+        return [drawn]
     surprise = [
         f"{whose} {shown(by_purpose[purpose])}, "
         for purpose, whose in (("surprise_party", "the party's"), ("surprise_foes", "the foes'"))
@@ -172,7 +175,7 @@ def _explain(met: Encounter, rolls: list[Roll], changes: list[str]) -> list[str]
     if distance.unit != "feet":
         apart += f", or {distance.feet} feet"
     steps = [
-        words.sentence(f"From the table {met.what.table}: {met.what.text}"),
+        drawn,
         f"For surprise, {thrown}so {words.tell_surprise(met.surprise)}.",
         f"For distance, {', '.join([shown(by_purpose['distance']), *changes])}: {apart}.",
         f"For reaction, {shown(by_purpose['reaction'])}: {words.spaced(met.reaction.attitude)}.",

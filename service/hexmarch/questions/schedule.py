@@ -49,7 +49,7 @@ def encounter_schedule(rules: Ruleset, ask: ScheduleQuestion) -> EncounterSchedu
         steps.append(f"Day {day}, {ground.label}, at {ground.encounter}: {shown(dice.rolls[-1])}.")
         if hit:
             scene = Scene(ground, ask.season, region=ask.region)
-            met = meet(rules, tables, scene, "day", ground, dice)
-            schedule.append(ScheduledEncounter(day, met))
+            met = meet(rules, tables, scene, rules.daytime, ground, dice)
+            schedule += [ScheduledEncounter(day, met)] if met.what.kind != "nothing" else []
     summary = words.tell_schedule(1, len(grounds), [met.day for met in schedule])
     return EncounterSchedule(schedule, summary=summary, explanation=steps).rolled_with(dice)

@@ -18,8 +18,8 @@ class EncounterTime(Input):
     at: Literal["start", "half", "end"]
     """The day's start, half of its travel points, or its end."""
     night: Flag = False
-    wilds_only: Flag = False
-    """Skipped in a settlement."""
+    wilds_only: Flag = True
+    """Skipped on a day spent wholly in a settlement, and on a night in one."""
     usual: Flag = True
     """Checked by `/encounter` when no times are asked for."""
 
@@ -53,6 +53,9 @@ class EncounterRules(Input):
     on_rest_days: Flag
     border_camps: Flag
     """A camp with credit toward a hex meets that hex's creatures too."""
+    settlement_day: Chance = Chance(2, 6)
+    """Checked on a day spent wholly in a settlement, if there is a table for settlements."""
+    settlement_night: Chance = Chance(1, 6)
     surprise: Chance
     stated_surprise_value: Annotated[int, Whole(1, 8)]
     """Stands in for the die when the referee states that a side is surprised."""

@@ -79,6 +79,7 @@ class LostRules(Input):
     slowed_multiplier: Annotated[int, Whole(1, 10)]
     bearings_at_mapped_hex: Flag
     bearings_at_landmark: Flag
+    bearings_at_settlement: Flag = True
     bearings_at_road: Flag = False
     """A lost party that enters a hex with a road knows where it is."""
     bearings_with_guide: Flag = False

@@ -59,6 +59,11 @@ class Ruleset(Input):
         times = self.times.items()
         return {at: [(id, t) for id, t in times if t.at == at] for at in ("start", "half", "end")}
 
+    @cached_property
+    def daytime(self) -> str:
+        """The time of whatever is met by day without a check of its own."""
+        return next((id for id, _ in self.times_at["half"]), "day")
+
     def ground(self, terrain: str, pointer: str = "/terrain") -> Ground:
         return look_up(self.grounds, terrain, "terrain", pointer)
 

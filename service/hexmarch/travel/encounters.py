@@ -63,9 +63,11 @@ class Encounter(Output):
 
     time: str
     what: Met
-    surprise: Surprise
-    distance: Distance
-    reaction: Reaction
+    surprise: Surprise | None = None
+    """This and the next two are null for an event or a hazard."""
+    distance: Distance | None = None
+    reaction: Reaction | None = None
+    """Null for the quarry of a hunt too."""
     confrontation: Annotated[bool | None, ONLY_IF_SET] = None
     """Only where the ruleset has them, as in `dungeon_hours`."""
 
@@ -133,7 +135,7 @@ def what_is_met(
     purpose: Purpose = "mishap" if use == "mishap" else "table"
     drawn = tables.roll(table, dice) if table else tables.draw(use, scene, dice, purpose)
     assert drawn, "Hexmarch's own tables cover every use that is met"
-    return Met(drawn.text, drawn.rows[0].kind, drawn.table)
+    return Met(drawn.text, drawn.kind, drawn.table)
 
 
 def meet(
@@ -149,17 +151,24 @@ def meet(
 ) -> Encounter:
     """Roll what is met in `scene`, or on `table`, and how the meeting on `ground` begins."""
     what = what_is_met(tables, "encounter", scene, dice, table)
+    if what.kind not in ("creature", "people", None):
+        return Encounter(time, what)
     surprise, distance = approach(rules, ground, dice, poor_visibility, stated)
-    return face_off(rules, time, what, surprise, distance, dice)
+    return face_off(rules, time, what, surprise, distance, react(rules, dice))
 
 
 def face_off(
-    rules: Ruleset, time: str, what: Met, surprise: Surprise, distance: Distance, dice: Dice
+    rules: Ruleset,
+    time: str,
+    what: Met,
+    surprise: Surprise,
+    distance: Distance,
+    reaction: Reaction | None,
 ) -> Encounter:
-    """Roll the reaction, and put the encounter together."""
+    """Put an encounter with creatures or people together."""
     within = rules.encounters.distance.confrontation_within
     confrontation = None if within is None else distance.value <= within
-    return Encounter(time, what, surprise, distance, react(rules, dice), confrontation)
+    return Encounter(time, what, surprise, distance, reaction, confrontation)
 
 
 def react(rules: Ruleset, dice: Dice) -> Reaction:

@@ -30,11 +30,13 @@ def rations_found(rules: Ruleset, activity: Activity, season: Season, dice: Dice
     return dice.roll("forage_yield", yields.fish if activity == "fish" else yields.forage[season])
 
 
-def stalk_game(rules: Ruleset, tables: TableSet, scene: Scene, dice: Dice) -> Encounter:
-    """Roll the quarry of a hunt that has succeeded, and how far off it is."""
-    what = what_is_met(tables, "game", scene, dice)
-    feet = dice.roll("distance", rules.foraging.game_distance) * rules.foraging.game_distance_feet
-    how = rules.encounters.distance
+def stalk_game(rules: Ruleset, tables: TableSet, scene: Scene, dice: Dice) -> Encounter | None:
+    """Roll the quarry of a hunt that has succeeded. None if the table of game gives nothing."""
+    hunting, how = rules.foraging, rules.encounters.distance
+    with dice.apart("hunt"):
+        if (what := what_is_met(tables, "game", scene, dice)).kind == "nothing":
+            return None
+        feet = dice.roll("distance", hunting.game_distance) * hunting.game_distance_feet
     distance = Distance(feet // how.feet_per_unit, how.unit, feet)
     surprise = surprise_of(rules, 0, rules.encounters.stated_surprise_value)
-    return face_off(rules, "day", what, surprise, distance, dice)
+    return face_off(rules, rules.daytime, what, surprise, distance, None)

@@ -56,10 +56,15 @@ def pushed_points(rules: Ruleset, kinds: Iterable[str], pace: str) -> int:
     return min(speeds)
 
 
+def all_ride(party: Party) -> bool:
+    """Whether every member has a mount, and is on it."""
+    return len(party.members) == len(party.riders) <= len(party.mounts)
+
+
 def require_all_riding(on_foot: bool, vehicle: str | None) -> None:
     """Refuse with `cannot_push` if anyone walks or there is a vehicle."""
     if on_foot or vehicle:
-        raise Refusal("cannot_push", "To push the pace everyone must ride, with no vehicle.")
+        raise Refusal("cannot_push", "To push the pace everyone needs a mount, with no vehicle.")
 
 
 def strain_added(rules: Ruleset, pace: str, pushed_yesterday: bool) -> int:

@@ -2,13 +2,14 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
+from itertools import count
 from typing import Annotated, Any, NamedTuple, Self
 
 from pydantic import BeforeValidator, Field, model_validator
 
 from hexmarch import limits
 from hexmarch.errors import Invalid
-from hexmarch.fields import INPUT, Flag, Id, Input, Name, Whole, look_up
+from hexmarch.fields import INPUT, Flag, Id, Input, Name, Whole, look_up, snake
 from hexmarch.rules.mounts import HitPoints, SaveTarget
 from hexmarch.rules.ruleset import Ruleset
 
@@ -56,6 +57,8 @@ class Rate(Input):
 class Member(Rate):
     """One traveller."""
 
+    id: Name | None = None
+    """Names the member in later changes. One is made from the name if it is left out."""
     name: Name = "Traveller"
     on_foot: Flag = False
     """Walks even when the party has mounts or a vehicle."""
@@ -117,6 +120,10 @@ class Party:
     mapping_supplies: Flag = True
     pathfinder: Flag = False
 
+    def __post_init__(self) -> None:
+        if not all(member.id for member in self.members):
+            object.__setattr__(self, "members", _with_ids(self.members))
+
     @property
     def people(self) -> int:
         return len(self.members) + self.followers
@@ -140,9 +147,11 @@ class Party:
     def outfitted(self, rules: Ruleset, pointer: str, mount: str | None = None) -> "Party":
         """This party checked against `rules`, each mount named and given its numbers.
 
-        `mount` gives every rider an animal of that kind. Refuses a kind that `rules` lack.
+        `mount` gives every rider an animal of that kind. Refuses unknown kinds and repeated ids.
         """
         try:
+            if len({member.id for member in self.members}) < len(self.members):
+                raise Invalid("Two members have the same id.", "/members")
             self.conveyance(rules)
             if mount:
                 look_up(rules.mounts, mount, "mount", "/mount")
@@ -151,6 +160,18 @@ class Party:
         except Invalid as error:
             raise error.under(pointer) from None
         return replace(self, mounts=mounts, mounted=self.mounted or bool(mounts))
+
+
+def _with_ids(members: list[Member]) -> list[Member]:
+    taken, named = {member.id for member in members}, []
+    for member in members:
+        if not member.id:
+            stem = snake(member.name)[:60] or "member"
+            id = next(it for n in count(1) if (it := f"{stem}_{n}" if n > 1 else stem) not in taken)
+            taken.add(id)
+            member = member.model_copy(update={"id": id})
+        named.append(member)
+    return named
 
 
 def _filled_in(rules: Ruleset, mounts: list[Mount]) -> Iterable[Mount]:

@@ -23,6 +23,10 @@ class Passage:
     """The animals are led in where they are barred."""
     barred: str | None = None
     """Why the party may not."""
+    stretch: Stretch | None = None
+    surplus: int = 0
+    """What `cost` overpays by, in a hex's miles to the point. It goes toward the next stretch."""
+    by_water: bool = False
 
 
 def ground_of(rules: Ruleset, hex: Hex, terrain: str | None = None) -> Ground | None:
@@ -39,6 +43,7 @@ def passage(
     *,
     afloat: bool = False,
     reckless: bool = False,
+    surplus: int = 0,
 ) -> Passage:
     """Into `ground` along `stretch`, or through the wild. `afloat` is from open water."""
     way: Way = stretch.kind if stretch else "wild"
@@ -51,11 +56,13 @@ def passage(
         cost, mounts, vehicles, gallop = route.cost, route.mounts, route.vehicles, route.gallop
     if stretch:
         per_hex, hex_miles = ground.cost if stretch.overgrown else cost, rules.points.hex_miles
-        cost = -(-per_hex * (stretch.miles or hex_miles) // hex_miles)
+        cost, surplus = divmod(surplus - per_hex * (stretch.miles or hex_miles), hex_miles)
+        cost = max(-cost, 0)
         gallop = gallop and (ground.gallop or not stretch.overgrown)
 
-    found = Passage(ground, way, cost, gallop)
     by_water = way == "river" or (way == "wild" and ground.needs_boat)
+    found = Passage(ground, way, cost, gallop, stretch=stretch, by_water=by_water)
+    found.surplus = surplus if stretch else 0
     if ground.impassable:
         found.barred = "The way is impassable."
     elif by_water:
@@ -86,14 +93,22 @@ def best_passage(
     *,
     afloat: bool = False,
     reckless: bool = False,
+    surplus: int = 0,
 ) -> Passage:
-    """The cheapest way that is open. A route that costs the same as the wild is preferred."""
+    """The way that a party takes unbidden: the cheapest open route, or failing that the wild.
+
+    A boat keeps to the water if it can, by river or not as is cheaper.
+    """
     wild = passage(rules, ground, party, afloat=afloat, reckless=reckless)
     if not stretches:
         return wild
-    routes = [passage(rules, ground, party, s, afloat=afloat, reckless=reckless) for s in stretches]
-    return min(
-        (way for way in (*routes, wild) if not way.barred),
-        key=lambda way: (way.reckless, way.cost, _SAFEST_FIRST.index(way.way)),
-        default=wild,
-    )
+
+    def rank(way: Passage) -> tuple[bool, bool, bool, int, int]:
+        lands, off_route = party.boat and not way.by_water, way is wild and not way.by_water
+        return way.reckless, lands, off_route, way.cost, _SAFEST_FIRST.index(way.way)
+
+    routes = [
+        passage(rules, ground, party, it, afloat=afloat, reckless=reckless, surplus=surplus)
+        for it in stretches
+    ]
+    return min((way for way in (*routes, wild) if not way.barred), key=rank, default=wild)

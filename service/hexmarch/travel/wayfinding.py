@@ -1,5 +1,6 @@
 """The cheapest way that a party may legally take."""
 
+from collections.abc import Collection
 from dataclasses import replace
 from heapq import heapify, heappop, heappush
 from math import inf
@@ -28,8 +29,8 @@ from hexmarch.travel.terrain import Passage, best_passage, ground_of, passage
 # A hex's axial coordinates packed in one integer, so that a neighbour is one addition away.
 _SPAN = 1 << 16
 _MIDDLE = _SPAN // 2
-_POINT = 1 << 17
-"""What a travel point weighs. A step's `_doubt` weighs so little that it only breaks ties."""
+_POINT = 151_200
+"""What a travel point weighs: most numbers of miles divide it, and `_doubt` is far less."""
 _WILD_DOUBT = 2
 _SHORT_SEARCH = 500
 """A search of fewer hexes than this is not worth a survey of the whole map."""
@@ -61,10 +62,15 @@ class Wayfinder:
         start: str,
         goal: str,
         safest: bool = False,
+        open_hex: str | None = None,
     ) -> None:
+        """The party may enter `open_hex`, whatever bars it."""
         self._rules, self._atlas, self._party, self._safest = rules, atlas, party, safest
-        self._start, self._goal = self._key(start), goal
-        self._least: float = _POINT
+        self._start, self._goal, self._open_hex = self._key(start), goal, open_hex
+        hex_miles = rules.points.hex_miles
+        self._least: float = (
+            _POINT * min(atlas.shortest_stretch or hex_miles, hex_miles) // hex_miles
+        )
         """No step weighs less, which keeps the search's guesses from overshooting."""
         self._searched = 0
         self._steps = [(dq * _SPAN + dr, dq, dr) for dq, dr in axial_steps(atlas.layout)]
@@ -72,27 +78,36 @@ class Wayfinder:
         self._best: dict[int, float] = {self._key(goal): 0}
         self._closed: set[int] = set()
         self._frontier = [self._ranked(self._key(goal))]
-        self._choices: dict[tuple[str, int, str | None], str] = {}
+        self._choices: dict[tuple[str, int, str | None, Collection[int]], str] = {}
 
-    def next_hex(self, start: str, credit: int = 0, toward: str | None = None) -> str:
-        """The first step. `credit` counts toward that hex, or with none given toward any."""
-        question = (start, 0, None) if self._safest else (start, credit, toward)
+    def next_hex(
+        self, start: str, credit: int = 0, toward: str | None = None, faces: Collection[int] = ()
+    ) -> str:
+        """The first step, by one of `faces` if any are given. Refused with `no_route`.
+
+        `credit` counts toward the hex `toward`, or with none given toward any.
+        """
+        question = (start, 0, None, faces) if self._safest else (start, credit, toward, faces)
         if question not in self._choices:
             self._choices[question] = self._choose(*question)
         return self._choices[question]
 
-    def _choose(self, start: str, credit: int, toward: str | None) -> str:
+    def _choose(self, start: str, credit: int, toward: str | None, faces: Collection[int]) -> str:
         here, goal = self._key(start), self._key(self._goal)
-        if not self._search(here):
-            raise Refusal("no_route", f"The party knows of no way from {start} to {self._goal}.")
-        options = []
-        for face, end in enumerate(neighbours(self._atlas.layout, start)):
+        options, reachable = [], self._search(here)
+        for face, end in enumerate(neighbours(self._atlas.layout, start) if reachable else ()):
             there = here + self._steps[face][0]
             paid = credit if toward in (None, end) else 0
-            # Credit can make a hex the best that the search has so far had no reason to reach.
-            if self._search(there, self._best[here]) if paid else there in self._closed:
+            if faces:
+                known = face in faces and self._weight(start, end) < inf and self._search(there)
+            else:
+                # Credit can make a hex the best that the search has had no reason to reach.
+                known = self._search(there, self._best[here]) if paid else there in self._closed
+            if known:
                 total = max(self._weight(start, end) - paid * _POINT, 0) + self._best[there]
                 options.append((total, _apart(there, goal)[1], face, end))
+        if not options:
+            raise no_route(start, self._goal)
         return min(options)[-1]
 
     def _search(self, wanted: int, under: float = inf) -> bool:
@@ -100,7 +115,7 @@ class Wayfinder:
         frontier, closed, best, wilds = self._frontier, self._closed, self._best, self._wild
         layout, stretches, hex_at = self._atlas.layout, self._atlas.stretches, self._atlas.hex
         steps, by_boat, least, known = self._steps, self._party.boat, self._least, best.get
-        start_q, start_r = divmod(self._start, _SPAN)
+        (start_q, start_r), open_hex = divmod(self._start, _SPAN), self._open_hex
         to_start = _apart(wanted, self._start)[0]
         while wanted not in closed:
             if not frontier or frontier[0][0] >= under + to_start * least:
@@ -114,13 +129,14 @@ class Wayfinder:
             q, r = divmod(key, _SPAN)
             end = hex_id(*from_axial(layout, q - _MIDDLE, r - _MIDDLE))
             hex = hex_at(end)
-            if not hex.terrain:
+            if not hex.terrain and end != open_hex:
                 continue
             self._searched += 1
             if self._searched == _SHORT_SEARCH:
                 least = self._sharpen_guesses()
             # Off any route and on land, a hex costs the same from every side.
-            starts = iter(neighbours(layout, end)) if by_boat or end in stretches else None
+            by_side = by_boat or end in stretches or end == open_hex
+            starts = iter(neighbours(layout, end)) if by_side else None
             total = best[key] + (wilds.get(_going(hex)) or self._wild_weight(hex))
             q, r = q - start_q, r - start_r
             for step, dq, dr in steps:
@@ -152,7 +168,7 @@ class Wayfinder:
             unlike = dict(zip(map(_going, hexes), hexes, strict=True)).values()
             weights = [self._wild_weight(hex) for hex in unlike]
         stretches = {s for ways in atlas.stretches.values() for way in ways.values() for s in way}
-        weights += [passage(rules, easiest, self._party, s).cost * _POINT for s in stretches]
+        weights += [self._points(passage(rules, easiest, self._party, s)) for s in stretches]
         self._least = min((weight for weight in weights if weight < inf), default=_POINT)
         self._frontier[:] = {self._ranked(key) for _, _, key in self._frontier}
         heapify(self._frontier)
@@ -168,19 +184,29 @@ class Wayfinder:
     def _weight(self, start: str, end: str) -> float:
         rules, atlas, hex = self._rules, self._atlas, self._atlas.hex(end)
         stretches = atlas.between(start, end)
-        if not (stretches or self._party.boat):
+        if not (stretches or self._party.boat or end == self._open_hex):
             return self._wild.get(_going(hex)) or self._wild_weight(hex)
         ground, left = ground_of(rules, hex), ground_of(rules, atlas.hex(start))
         afloat = left is not None and left.needs_boat
         if ground is None:
             return inf
-        return self._weigh(best_passage(rules, ground, self._party, stretches, afloat=afloat), hex)
+        way = best_passage(rules, ground, self._party, stretches, afloat=afloat)
+        if end == self._open_hex:
+            way.barred = None
+        elif self._party.boat and not way.by_water and end != self._goal:
+            # A boat that lands can only go back.
+            return inf
+        return self._weigh(way, hex)
+
+    def _points(self, way: Passage) -> int:
+        """Its cost before rounding, since fractions carry over along a route."""
+        return way.cost * _POINT - way.surplus * _POINT // self._rules.points.hex_miles
 
     def _weigh(self, way: Passage | None, hex: Hex) -> float:
         if way is None or way.barred:
             return inf
-        points = way.cost + self._danger(way, hex) if self._safest else way.cost
-        return points * _POINT + self._doubt(way)
+        danger = self._danger(way, hex) if self._safest else 0
+        return self._points(way) * (1 + danger) + self._doubt(way)
 
     def _doubt(self, way: Passage) -> int:
         """At the same cost a road is better than a track, and a track than the wild."""
@@ -189,17 +215,21 @@ class Wayfinder:
         return 1 if base_chance(self._rules, way.ground, way.way, None) else 0
 
     def _danger(self, way: Passage, hex: Hex) -> int:
-        """The day's risks, weighed by the time spent, so heavily that points only break ties."""
+        """The day's risks for each point spent, so heavy that points alone only break ties."""
         rules, ground = self._rules, way.ground
         meeting = encounter_chance(rules, ground, hex.population)
         risk = meeting.x / meeting.sides * sum(is_due(rules, t, ground, 1) for t in rules.times)
         if lost := base_chance(rules, ground, way.way, None):
             risk += lost.x / lost.sides
-        return round(risk * 600) * way.cost * 1000
+        return round(risk * 600) * 1000
 
     def _key(self, id: str) -> int:
         q, r = to_axial(self._atlas.layout, *col_row(id))
         return (q + _MIDDLE) * _SPAN + r + _MIDDLE
+
+
+def no_route(start: str, goal: str) -> Refusal:
+    return Refusal("no_route", f"The party knows of no way from {start} to {goal}.")
 
 
 def _apart(one: int, other: int) -> tuple[int, int]:

@@ -13,17 +13,20 @@ _TIMES = {
     "night": "in the night",
     "pre_dawn": "just before dawn",
 }
+_COMMON_OPENINGS = {"A", "An", "The", "Something", "Someone", "One", "Every"}
+_UNNAMED = "someone or something"
 _IN_CAMP = ("evening", "night", "midnight", "pre_dawn")
 _ATTITUDES = {
-    "attacks": "they attack at once",
-    "uncertain": "they are wary",
-    "indifferent": "they take little interest",
+    "attacks": "is attacked at once",
+    "uncertain": "gets a wary reception",
+    "indifferent": "is paid little heed",
 }
+# What is met may be one or many, so it is never the subject.
 _FIRST_SIGHT = {
-    (False, False): "Each side sees the other",
-    (False, True): "The party sees them first",
-    (True, False): "They catch the party unawares",
-    (True, True): "Both sides are startled",
+    (False, False): "Each side sees the other {}, and the party",
+    (False, True): "The party comes up unseen, {}, and if it shows itself",
+    (True, False): "The party is caught unawares, {}, and",
+    (True, True): "Both sides are startled, {}, and the party",
 }
 
 
@@ -68,48 +71,61 @@ def tell_weather(weather: Weather) -> str:
 def tell_surprise(surprise: Surprise) -> str:
     if surprise.party:
         return "both sides are surprised" if surprise.foes else "the party is surprised"
-    return "they are surprised" if surprise.foes else "neither side is surprised"
+    return "the other side is surprised" if surprise.foes else "neither side is surprised"
 
 
-def tell_something(time: str) -> str:
+def tell_something(time: str, settlement: bool) -> str:
     """An encounter as players learn of it in secret play."""
-    what = "disturbs the camp" if time in _IN_CAMP else "crosses the party's path"
+    sleepers = "party" if settlement else "camp"
+    what = f"disturbs the {sleepers}" if time in _IN_CAMP else "crosses the party's path"
     return sentence(f"{tell_time(time)}, something {what}")
+
+
+def mid_sentence(text: str) -> str:
+    """`text` without the capital of its first word, if that word is surely not a name."""
+    return text[0].lower() + text[1:] if text.partition(" ")[0] in _COMMON_OPENINGS else text
 
 
 def tell_encounter(encounter: Encounter) -> str:
     """What is met, and then how matters stand."""
-    when, text, kind = tell_time(encounter.time), encounter.what.text, encounter.what.kind
-    if text.startswith(("A ", "An ", "The ", "Something ")):
-        text = text[0].lower() + text[1:]
-    if kind in ("event", "hazard"):
-        return sentence(f"{when}: {text}")
-    if kind:
-        opening = sentence(f"{when} the party meets {text}")
-    else:
-        opening = sentence(f"{when}: {text or 'an encounter'}")
-    feet, surprise = encounter.distance.feet, encounter.surprise
-    attitude = encounter.reaction.attitude
-    where = "face to face" if encounter.confrontation or not feet else f"{feet} feet off"
-    mood = _ATTITUDES.get(attitude) or f"they are {spaced(attitude)}"
-    return f"{opening} {_FIRST_SIGHT[surprise.party, surprise.foes]}, {where}, and {mood}."
+    when, text = tell_time(encounter.time), mid_sentence(encounter.what.text)
+    surprise, distance, reaction = encounter.surprise, encounter.distance, encounter.reaction
+    if not (surprise and distance):
+        return sentence(f"{when}: {text or 'an encounter'}")
+    where = (
+        "face to face"
+        if encounter.confrontation or not distance.feet
+        else f"{distance.feet} feet off"
+    )
+    if not reaction:
+        return sentence(
+            f"The hunters come upon their quarry unseen, {distance.feet} feet off: {text or 'game'}"
+        )
+    opening = f"{when} the party meets" if encounter.what.kind else f"{when}:"
+    mood = _ATTITUDES.get(reaction.attitude) or f"finds the mood {spaced(reaction.attitude)}"
+    sight = _FIRST_SIGHT[surprise.party, surprise.foes].format(where)
+    return f"{sentence(f'{opening} {text or _UNNAMED}')} {sight} {mood}."
+
+
+def tell_segments(encounter: Encounter) -> str:
+    """Who has time in hand, where surprise gives segments."""
+    surprise = encounter.surprise
+    if not (surprise and surprise.free_segments and encounter.reaction):
+        return ""
+    segments = counted(surprise.free_segments, "free segment")
+    if surprise.free_side == "foes":
+        return f"The other side has {segments}."
+    return f"The party has {segments}, and may use that time to slip away."
 
 
 def tell_choices(encounter: Encounter) -> str | None:
     """What the sides may do next, where surprise gives segments."""
-    surprise = encounter.surprise
-    if surprise.free_segments is None or encounter.what.kind in ("event", "hazard"):
+    if not encounter.surprise or encounter.surprise.free_segments is None:
         return None
-    segments = counted(surprise.free_segments, "free segment")
-    opening = {
-        "party": f"The party has {segments}, and may use that time to slip away. ",
-        "foes": f"The foes have {segments}. ",
-        None: "",
-    }[surprise.free_side]
     return (
-        f"{opening}Clever foes that feel the weaker avoid contact; "
+        f"{tell_segments(encounter)} Clever foes that feel the weaker avoid contact; "
         "otherwise the sides may parley, cast, shoot or close."
-    )
+    ).strip()
 
 
 def tell_push(mount: PushedMount) -> str:

@@ -5,14 +5,15 @@ import { $, el } from "./dom.js";
 const MOST_SHOWN = 500;
 const STRIKING = [
   "encountered",
-  "encounter_began",
+  "encounter",
   "mishap",
   "mishap_suffered",
   "strayed",
   "bearings_regained",
 ];
 
-function weight({ type, lost }) {
+function weight({ type, lost, undone }) {
+  if (undone) return "undone";
   if (lost || STRIKING.includes(type)) return "striking";
   return type.endsWith("_checked") && "routine";
 }
@@ -20,6 +21,8 @@ function weight({ type, lost }) {
 export class Log {
   #day = null;
   #button;
+  #lines = new Map();
+  #reveals = new Set();
 
   /** It starts near `lastEvent`. `button` may give an event something to press. */
   constructor(lastEvent, button = () => null) {
@@ -36,6 +39,19 @@ export class Log {
       $("#log").prepend(el("h3", {}, `Day ${event.day}`), el("ul"));
     }
     const words = event.summary.replace(/^Day \d+\. /, "");
-    $("#log ul").prepend(el("li", { class: weight(event) }, words, " ", this.#button(event)));
+    const line = el("li", { class: weight(event) }, words, " ", this.#button(event));
+    this.#lines.set(event.number, line);
+    if (event.type === "revealed") this.#reveals.add(event.number);
+    $("#log ul").prepend(line);
+    if (event.type === "undone" && event.first_event) this.#strikeOut(event);
+  }
+
+  #strikeOut({ first_event: first, last_event: last }) {
+    for (const [number, line] of this.#lines) {
+      if (number < first || number > last) continue;
+      line.className = "undone";
+      line.querySelector("button")?.remove();
+      if (this.#reveals.has(number)) line.textContent = "The referee has taken this back.";
+    }
   }
 }

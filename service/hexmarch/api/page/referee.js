@@ -54,12 +54,12 @@ class Table {
       (hex) => this.#choose(hex),
     );
     this.#log = new Log(view.last_event, (event) => this.#revealButton(event));
-    this.#planner = new Planner(api, this.#board, (journey) => this.#travel(journey));
+    this.#planner = new Planner(api, this.#board, (journey) => this.#order("travel", journey));
     $("#orders").addEventListener("click", ({ target }) => {
       const { command, direction } = target.closest("button")?.dataset ?? {};
       if (command) this.#order(command, { direction });
     });
-    $("#resume").addEventListener("click", () => this.#travel(recall(view.id)?.journey));
+    $("#resume").addEventListener("click", () => this.#order("travel"));
     $("#ask-way").addEventListener("submit", (event) => {
       event.preventDefault();
       this.#planner.plan($("#goal").value.trim(), this.#view.lost);
@@ -97,12 +97,6 @@ class Table {
     const move = this.#moves.find(({ to }) => to === hex);
     if (move) this.#order("move", { direction: move.direction });
     else if (hex !== this.#view.position) this.#planner.plan(hex, this.#view.lost);
-  }
-
-  /** The server remembers a paused journey's goal, but not its pace. */
-  #travel(journey) {
-    remember(this.#view.id, { journey: { ...journey, goal: undefined } });
-    this.#order("travel", journey);
   }
 
   async #order(command, body) {
@@ -165,10 +159,8 @@ class Table {
     );
   }
 
-  #revealButton({ encounter_number: encounter }) {
-    if (!encounter || this.#view.secrecy === "open") return null;
-    // An undone encounter's number is used again, and then its old button would show the new one.
-    $(`#log [data-encounter="${encounter}"]`)?.remove();
+  #revealButton({ encounter_number: encounter, undone }) {
+    if (!encounter || undone || this.#view.secrecy === "open") return null;
     const onclick = () => this.#order("reveal", { encounter });
     return el(
       "button",

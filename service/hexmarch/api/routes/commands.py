@@ -13,8 +13,9 @@ from hexmarch.expedition.commands.base import Command
 from hexmarch.expedition.commands.change_party import ChangeParty, handle_change_party
 from hexmarch.expedition.commands.forage import Forage, handle_forage
 from hexmarch.expedition.commands.move import Move, handle_move
-from hexmarch.expedition.commands.rest import Rest, handle_end_day, handle_rest
+from hexmarch.expedition.commands.rest import EndDay, Rest, handle_end_day, handle_rest
 from hexmarch.expedition.commands.search import handle_search
+from hexmarch.expedition.commands.spend import Spend, handle_spend
 from hexmarch.expedition.commands.start_day import StartDay, handle_forced_march, handle_start_day
 from hexmarch.expedition.commands.travel import Travel, handle_travel
 from hexmarch.expedition.report import Report
@@ -53,6 +54,13 @@ async def search(request: RequestContext, order: Command) -> Response:
     return await play(request, handle_search, order)
 
 
+@router.post("/spend", response_model=Report)
+@COMMAND
+async def spend(request: RequestContext, order: Spend) -> Response:
+    """Spend travel points on something other than travel."""
+    return await play(request, handle_spend, order)
+
+
 @router.post("/forced-march", response_model=Report)
 @COMMAND
 async def forced_march(request: RequestContext, order: Command) -> Response:
@@ -69,10 +77,11 @@ async def forage(request: RequestContext, order: Forage) -> Response:
 
 @router.post("/end-day", response_model=Report)
 @COMMAND
-async def end_day(request: RequestContext, order: Command) -> Response:
+async def end_day(request: RequestContext, order: EndDay) -> Response:
     """Camp, eat, make the night's checks and count down timers.
 
-    A day on which no points were spent is a rest day.
+    It pauses at each encounter; send it again, or any order for the next day, to go on. A day on
+    which no points were spent is a rest day, unless it was a forced march.
     """
     return await play(request, handle_end_day, order)
 
@@ -82,7 +91,8 @@ async def end_day(request: RequestContext, order: Command) -> Response:
 async def rest(request: RequestContext, order: Rest) -> Response:
     """Rest for whole days.
 
-    If the party has travelled today, it camps first and rests from tomorrow.
+    If the party has travelled today, it camps first and rests from tomorrow. It pauses at each
+    encounter, and says how many days are left.
     """
     if order.days > _SHORT_REST:
         request.count_expensive()
@@ -94,7 +104,8 @@ async def rest(request: RequestContext, order: Rest) -> Response:
 async def travel(request: RequestContext, order: Travel) -> Response:
     """Travel to a goal over many days, in one command and one undo.
 
-    A lost party stops where it believes the goal is. With no `goal`, a paused journey goes on.
+    A lost party stops where it believes the goal is. Sent there again, it waits until it has its
+    bearings. With no `goal`, a paused journey goes on.
     """
     request.count_expensive()
     return await play(request, handle_travel, order)
@@ -115,6 +126,7 @@ async def change_party(request: RequestContext, order: ChangeParty) -> Response:
 async def undo(request: RequestContext, order: Rolling) -> Response:
     """Take back the last command; again, the one before.
 
-    The players' map goes back too. The dice do not change, so the same order meets the same rolls.
+    The players' map goes back too. Its events stay in the logs, marked `undone`. The dice do not
+    change, so the same order meets the same rolls.
     """
     return await report(write_once(request, commands.undo, order))

@@ -4,9 +4,10 @@ from dataclasses import replace
 from typing import Annotated
 
 from fastapi import Path, Response
-from pydantic_core import to_json
+from pydantic_core import from_json, to_json
 
 from hexmarch import limits
+from hexmarch.api.http.bodies import RawBody
 from hexmarch.api.http.context import RequestContext
 from hexmarch.api.http.policy import COMMAND, REFEREE, Policy
 from hexmarch.api.http.responses import RawResponse
@@ -18,12 +19,14 @@ from hexmarch.atlas.tables import Tables
 from hexmarch.expedition.planning.options import Options, list_options
 from hexmarch.expedition.referee.adjust import Adjust, handle_adjust
 from hexmarch.expedition.referee.edit import (
+    handle_patch_hex,
     handle_put_hex,
     handle_put_route,
     handle_put_ruleset,
     handle_put_tables,
 )
 from hexmarch.expedition.referee.reveal import Reveal, handle_reveal
+from hexmarch.expedition.referee.roll import RollOnTable, handle_roll
 from hexmarch.expedition.referee.schedule import handle_roll_schedule
 from hexmarch.expedition.referee.timers import SetTimer, handle_set_timer
 from hexmarch.expedition.report import Report
@@ -78,6 +81,13 @@ async def roll_schedule(request: RequestContext, order: RollSchedule) -> Respons
     return await play(request, handle_roll_schedule, order)
 
 
+@router.post("/roll", response_model=Report)
+@COMMAND
+async def roll_on_table(request: RequestContext, order: RollOnTable) -> Response:
+    """Roll on one of the session's tables, for the referee's log only."""
+    return await play(request, handle_roll, order)
+
+
 @router.get("/map", response_model=Map)
 @Policy("referee", long_job=True)
 def get_map(request: RequestContext) -> Response:
@@ -101,6 +111,19 @@ async def put_hex(request: RequestContext, hex: HexInPath, content: Hex) -> Resp
     Sent without a terrain, it keeps the one that it had. The players' map does not change.
     """
     return await play(request, handle_put_hex, (hex, content))
+
+
+@router.patch("/hexes/{hex}", response_model=Report)
+@_EDIT
+async def patch_hex(request: RequestContext, hex: HexInPath, body: RawBody[Hex]) -> Response:
+    """Change only the fields of a hex that are given.
+
+    Null clears a field. The players' map does not change.
+    """
+    await require_access(request, "referee")
+    content = body.parse()
+    changes = {name: getattr(content, name) for name in from_json(body.content or b"{}")}
+    return await play(request, handle_patch_hex, (hex, changes))
 
 
 @router.put("/routes/{route_id}", response_model=Report)

@@ -1,16 +1,15 @@
 """Foraging, fishing and hunting."""
 
 from hexmarch import limits
-from hexmarch.atlas.grid import neighbours
 from hexmarch.errors import Refusal
 from hexmarch.expedition.commands.base import Command
-from hexmarch.expedition.events.public import Foraged
-from hexmarch.expedition.procedures.encounter_checks import record_meeting
-from hexmarch.expedition.procedures.morning import begin_day
+from hexmarch.expedition.events.camp import Foraged
+from hexmarch.expedition.procedures.day import open_the_day
+from hexmarch.expedition.procedures.meetings import record_meeting
+from hexmarch.expedition.procedures.ways import exits_seen, footing_of, ground_beside
 from hexmarch.expedition.turn import Turn
 from hexmarch.fields import Flag
 from hexmarch.travel.foraging import Activity, finds_food, rations_found, stalk_game
-from hexmarch.travel.terrain import ground_of
 
 
 class Forage(Command):
@@ -25,10 +24,15 @@ class Forage(Command):
 
 def handle_forage(turn: Turn, command: Forage) -> None:
     """Look for food. Refused with `no_water`, `already_foraged` or `already_travelled`."""
-    rules, known, activity = turn.rules, turn.known, command.activity
-    if activity == "fish" and not (command.by_water or _water_near(turn)):
-        raise Refusal("no_water", "There is no water or river here to fish.")
-    today = begin_day(turn, resting=command.all_day)
+    if command.activity == "fish" and not command.by_water:
+        require_water(turn)
+    if open_the_day(turn, resting=command.all_day):
+        look_for_food(turn, command)
+
+
+def look_for_food(turn: Turn, command: Forage) -> None:
+    """As `handle_forage`, on a day that has started and where there is water if need be."""
+    rules, known, today, activity = turn.rules, turn.known, turn.today, command.activity
     if today.foraged:
         raise Refusal("already_foraged", "The party has already looked for food today.")
     if command.all_day and today.travelled:
@@ -36,22 +40,28 @@ def handle_forage(turn: Turn, command: Forage) -> None:
     today.foraged = True
     if command.all_day:
         today.staying, today.remaining = True, 0
-    exhaustion = known.fatigue.level(rules, "rest" if command.all_day else today.kind)
+    exhaustion = known.fatigue.level(
+        rules, "rest" if command.all_day and today.is_rest else today.kind
+    )
     success = finds_food(rules, known.party, command.all_day, exhaustion, turn.dice)
     gathered = success and activity != "hunt"
     found = rations_found(rules, activity, known.season, turn.dice) if gathered else 0
     if known.rations is not None:
         known.rations = min(known.rations + found, limits.RATIONS)
-    turn.announce(Foraged(activity, success, found))
+    quarry = None
     if success and activity == "hunt":
-        record_meeting(turn, "hunt", stalk_game(rules, turn.world.tables, turn.scene(), turn.dice))
+        quarry = stalk_game(rules, turn.world.tables, turn.scene(), turn.dice)
+    turn.announce(Foraged(activity, gathered or quarry is not None, found))
+    if quarry:
+        record_meeting(turn, "hunt", quarry)
 
 
-def _water_near(turn: Turn) -> bool:
-    atlas, position = turn.atlas, turn.truth.position
-    shores = (ground_of(turn.rules, atlas.hex(id)) for id in neighbours(atlas.layout, position))
-    return (
+def require_water(turn: Turn) -> None:
+    """Refuse with `no_water` unless the party can see somewhere to fish."""
+    shores = (ground_beside(turn, face) for face in range(6))
+    if not (
         turn.here()[1].fishing
-        or any(stretch.kind == "river" for stretch in atlas.leaving(position))
+        or any(exit.kind == "river" for exit in exits_seen(turn, footing_of(turn)))
         or any(ground and ground.needs_boat for ground in shores)
-    )
+    ):
+        raise Refusal("no_water", "There is no water or river here to fish.")

@@ -5,17 +5,15 @@ from typing import Self
 from pydantic import Field, model_validator
 
 from hexmarch import limits
-from hexmarch.atlas.grid import Direction, HexId, face_of, face_toward
+from hexmarch.atlas.grid import Direction, HexId, face_of, face_toward, neighbours
 from hexmarch.errors import Invalid, Refusal
 from hexmarch.expedition.commands.base import Command
-from hexmarch.expedition.procedures.morning import begin_day
+from hexmarch.expedition.procedures.day import open_the_day
 from hexmarch.expedition.procedures.movement import take_step
 from hexmarch.expedition.procedures.party_changes import Burden, leave_behind
 from hexmarch.expedition.procedures.points import require_points
 from hexmarch.expedition.procedures.ways import StepOptions, judge
 from hexmarch.expedition.turn import Stop, Turn
-
-_PAUSES: tuple[Stop, ...] = ("encounter", "mishap")
 
 
 class Move(StepOptions, Command):
@@ -42,30 +40,31 @@ def handle_move(turn: Turn, command: Move) -> None:
         turn.rules.ground(command.terrain)
     if command.reckless and not turn.rules.pushing.reckless_leading:
         raise Invalid(f"{turn.rules.name} has no rule for leading mounts recklessly.", "/reckless")
-    course = _course(turn, command)
+    course, goal = _course(turn, command), turn.known.position
     if command.leave_behind:
         leave_behind(turn, command.leave_behind)
     judge(turn, course, command)
-    begin_day(turn)
+    turn.arrived = False
+    if not open_the_day(turn):
+        return
     require_points(turn)
 
-    taken = 0
-    stop = _pause(turn)
-    while not stop and taken < len(course):
+    stop: Stop | None = None
+    for taken, face in enumerate(course):
+        goal = neighbours(turn.atlas.layout, goal)[face]
         outcome = take_step(turn, course[taken:], command)
-        if outcome != "entered":
-            stop = outcome
-        else:
-            taken += 1
-            # The rest of a path was reckoned from a place that has turned out to be wrong.
-            if taken < len(course) and "bearings_regained" in turn.interruptions:
-                stop = "bearings_regained"
-        stop = _pause(turn) or stop
-    turn.arrived, turn.stopped_by = taken == len(course), stop
-
-
-def _pause(turn: Turn) -> Stop | None:
-    return next((stop for stop in turn.interruptions if stop in _PAUSES), None)
+        stop = turn.pause or (None if outcome == "entered" else outcome)
+        # The rest of a path was reckoned from a place that has turned out to be wrong.
+        if "bearings_regained" in turn.interruptions and (
+            course[taken + 1 :] or goal != turn.known.position
+        ):
+            stop = stop or "bearings_regained"
+        turn.arrived = (
+            outcome == "entered" and taken + 1 == len(course) and goal == turn.known.position
+        )
+        if stop:
+            break
+    turn.stopped_by = stop
 
 
 def _course(turn: Turn, command: Move) -> list[int]:

@@ -1,16 +1,32 @@
 """Ending the day, and resting for whole ones."""
 
+from pydantic import Field
+
 from hexmarch.expedition.commands.base import Command
-from hexmarch.expedition.commands.forage import Forage, handle_forage
-from hexmarch.expedition.procedures.day import finish_day
+from hexmarch.expedition.commands.forage import Forage, look_for_food, require_water
+from hexmarch.expedition.events.camp import RestPaused
+from hexmarch.expedition.model.orders import Interruption
+from hexmarch.expedition.procedures.day import finish_day, reason_to_stop
 from hexmarch.expedition.procedures.morning import begin_day
 from hexmarch.expedition.turn import Turn
-from hexmarch.fields import Days
+from hexmarch.fields import Days, Flag
 from hexmarch.rules.hardship import Weather
 from hexmarch.travel.foraging import Activity
 
 
-class Rest(Command):
+class _Stoppable(Command):
+    stop_for: list[Interruption] = Field(default=["encounter"], max_length=4)
+    """`[]` plays through encounters. A rest of many days also heeds `timer` and `low_rations`."""
+
+
+class EndDay(_Stoppable):
+    """The end of the day."""
+
+    rest: Flag = True
+    """False if a day without travel was no rest, as in a dungeon."""
+
+
+class Rest(_Stoppable):
     """Whole days without travel."""
 
     days: Days = 1
@@ -20,17 +36,34 @@ class Rest(Command):
     """How the party looks for food each day, if it does."""
 
 
-def handle_end_day(turn: Turn, _: Command) -> None:
-    """Play what is left of today."""
-    finish_day(turn)
+def handle_end_day(turn: Turn, command: EndDay) -> None:
+    """Play what is left of today, as far as the next encounter."""
+    turn.pauses = "encounter" in command.stop_for
+    if not command.rest:
+        begin_day(turn).no_rest = True
+    if not finish_day(turn):
+        turn.stopped_by = turn.pause
 
 
 def handle_rest(turn: Turn, command: Rest) -> None:
-    """Rest for `days`. A day of travel that has begun is ended first, and does not count."""
-    if turn.known.today and turn.known.today.travelled:
-        finish_day(turn)
-    for _ in range(command.days):
+    """Rest for `days`, as far as the next encounter. Refused with `no_water`.
+
+    A day that has begun counts as the first, unless it is no rest: then it is ended beforehand.
+    """
+    known, days_left = turn.known, command.days
+    turn.pauses = "encounter" in command.stop_for
+    if command.forage == "fish":
+        require_water(turn)
+    while days_left and not turn.stopped_by:
         today = begin_day(turn, weather=command.weather, resting=True)
-        if command.forage and not today.foraged:
-            handle_forage(turn, Forage(activity=command.forage, all_day=True))
-        finish_day(turn)
+        if command.forage and today.is_rest and not (today.foraged or known.in_camp or turn.pause):
+            look_for_food(turn, Forage(activity=command.forage, all_day=True))
+        # Food is still to be looked for after a morning's encounter, so the day stays open.
+        stays_open = turn.pause and command.forage and not today.foraged and not known.in_camp
+        if not stays_open and finish_day(turn):
+            days_left -= today.is_rest
+        turn.stopped_by = (
+            reason_to_stop(turn, command.stop_for, known.today is None, 1) if days_left else None
+        )
+    if days_left:
+        turn.announce(RestPaused(days_left, known.today is not None and known.today.is_rest))

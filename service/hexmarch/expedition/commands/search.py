@@ -3,18 +3,19 @@
 from dataclasses import replace
 
 from hexmarch.expedition.commands.base import Command
-from hexmarch.expedition.events.public import Searched
+from hexmarch.expedition.events.march import Searched
 from hexmarch.expedition.model.chart import Sighting
 from hexmarch.expedition.procedures.charting import chart, find, look_round
+from hexmarch.expedition.procedures.day import open_the_day
 from hexmarch.expedition.procedures.encounter_checks import check_halfway
-from hexmarch.expedition.procedures.morning import begin_day
 from hexmarch.expedition.procedures.points import is_slowed, require_points, search_owed, spend
 from hexmarch.expedition.turn import Turn
 
 
 def handle_search(turn: Turn, _: Command) -> None:
     """Pay toward a search, and once it is paid find things. Refused with `no_points_left`."""
-    begin_day(turn)
+    if not open_the_day(turn):
+        return
     require_points(turn)
     known, truth = turn.known, turn.truth
     owed = search_owed(turn)
@@ -28,13 +29,15 @@ def handle_search(turn: Turn, _: Command) -> None:
         new = _turn_up(turn)
     turn.announce(Searched(new, paid, owed - paid, turn.today.remaining))
     check_halfway(turn)
+    turn.stopped_by = turn.pause
 
 
 def _turn_up(turn: Turn) -> tuple[str, ...]:
     position, hex = turn.truth.position, turn.here()[0]
     found = turn.world.found.get(position) or ()
-    sought = (feature for feature in hex.features if feature.name not in found)
-    names = [f.name for f in sought if f.chance is None or turn.dice.check("search", f.chance)]
+    sought = [feature for feature in hex.features if feature.name not in found]
+    hits = iter(turn.dice.secret_checks("search", [it.chance for it in sought if it.chance]))
+    names = [feature.name for feature in sought if feature.chance is None or next(hits)]
     if new := find(turn, position, names):
         drawn = turn.world.players.chart.get(turn.known.position) or Sighting(hex.terrain)
         chart(turn, replace(drawn, features=new), look_round(turn, position, from_roadside=True))

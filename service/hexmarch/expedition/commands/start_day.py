@@ -2,6 +2,7 @@
 
 from hexmarch.errors import Refusal
 from hexmarch.expedition.commands.base import Command
+from hexmarch.expedition.procedures.day import finish_night
 from hexmarch.expedition.procedures.morning import begin_day, force_the_march
 from hexmarch.expedition.turn import Turn
 from hexmarch.fields import Flag, Id
@@ -21,13 +22,18 @@ class StartDay(Command):
 
 def handle_start_day(turn: Turn, command: StartDay) -> None:
     """Play the morning as stated. Refused with `day_already_started` or `cannot_push`."""
+    if not finish_night(turn):
+        return
     if turn.known.today:
         raise Refusal("day_already_started", f"Day {turn.known.day} has already started.")
     pace = command.pace if mounts.is_pushed(command.pace) else None
     begin_day(turn, command.forced_march, command.weather, pace)
+    turn.stopped_by = turn.pause
 
 
 def handle_forced_march(turn: Turn, _: Command) -> None:
     """Make today a forced march. Refused for the reasons of `forced_march_refusal`."""
-    begin_day(turn)
-    force_the_march(turn)
+    if finish_night(turn):
+        begin_day(turn)
+        force_the_march(turn)
+        turn.stopped_by = turn.pause

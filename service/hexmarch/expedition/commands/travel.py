@@ -1,51 +1,40 @@
 """Travelling to a goal over many days."""
 
-from typing import Annotated, Literal
-
-from pydantic import Field
-
 from hexmarch.atlas.grid import HexId
 from hexmarch.errors import Refusal
 from hexmarch.expedition.commands.base import Command
-from hexmarch.expedition.events.public import JourneyEnded
-from hexmarch.expedition.procedures.camp import daily_rations
-from hexmarch.expedition.procedures.journey import Journey, Marching
+from hexmarch.expedition.events.march import JourneyEnded
+from hexmarch.expedition.model.orders import JourneyOrders
+from hexmarch.expedition.procedures.day import reason_to_stop
+from hexmarch.expedition.procedures.journey import Journey
 from hexmarch.expedition.turn import Stop, Turn
-from hexmarch.fields import Days, spelled
-
-_Interruption = Literal["encounter", "discovery", "low_rations", "timer"]
-Interruption = Annotated[
-    _Interruption,
-    spelled("stop", _Interruption, {"encounters": "encounter", "discoveries": "discovery"}),
-]
 
 
-class Travel(Marching, Command):
+class Travel(JourneyOrders, Command):
     """A journey of many days in one command."""
 
     goal: HexId | None = None
-    """Left out, the last journey is taken up again."""
-    stop_for: list[Interruption] = Field(
-        default=["encounter", "discovery", "low_rations"], max_length=4
-    )
-    low_rations_days: Days = 1
-    """Rations are low when they will not last this many more days."""
-    max_days: Days = 60
+    """Left out, a paused journey goes on with its own orders, but for any that are given here."""
 
 
 def handle_travel(turn: Turn, command: Travel) -> None:
     """March until the party believes that it is at the goal, or something in `stop_for` comes up.
 
-    Refused with `no_goal` or `no_route`.
+    A lost party that believes it is there already waits until it has its bearings. Refused with
+    `no_goal` or `no_route`.
     """
-    known = turn.known
-    goal = command.goal or known.goal
-    if goal is None:
+    known, truth = turn.known, turn.truth
+    if (goal := command.goal or known.goal) is None:
         raise Refusal("no_goal", "There is no journey to take up again. Give a goal.")
-    first_day = known.day
-    marching = Journey(turn, goal, command).march(turn)
+    given = command.model_fields_set.intersection(JourneyOrders.model_fields)
+    kept = (None if command.goal else truth.journey) or JourneyOrders()
+    orders = kept.model_copy(update={name: getattr(command, name) for name in given})
+    turn.pauses = "encounter" in orders.stop_for
+
+    first_day, marching = known.day, Journey(turn, goal, orders).march(turn)
+    waiting = known.position == goal != truth.position
     stop: Stop | None = None
-    while known.position != goal and not stop:
+    while (waiting or known.position != goal) and not stop:
         day = known.day
         try:
             next(marching)
@@ -54,19 +43,12 @@ def handle_travel(turn: Turn, command: Travel) -> None:
                 raise
             stop = "no_route"
         else:
-            stop = _reason_to_stop(turn, command, known.day > day, known.day - first_day)
-    turn.arrived, turn.stopped_by = known.position == goal, stop
-    known.goal = None if turn.arrived else goal
-    turn.announce(JourneyEnded(known.position, goal, known.day - first_day + bool(known.today)))
-
-
-def _reason_to_stop(turn: Turn, command: Travel, new_day: bool, days: int) -> Stop | None:
-    rations = turn.known.rations
-    if new_day and rations is not None and rations < daily_rations(turn) * command.low_rations_days:
-        turn.interruptions.append("low_rations")
-    for stop in turn.interruptions:
-        # Players cannot tell a mishap from an encounter, so travel must not either.
-        if ("encounter" if stop == "mishap" else stop) in command.stop_for:
-            return stop
-    turn.interruptions.clear()
-    return "max_days" if days >= command.max_days else None
+            waiting = waiting and truth.lost
+            stop = reason_to_stop(turn, orders.stop_for, known.day > day, orders.low_rations_days)
+            stop = stop or ("max_days" if known.day - first_day >= orders.max_days else None)
+    turn.arrived, turn.stopped_by = known.position == goal and not waiting, stop
+    known.goal, truth.journey = (None, None) if turn.arrived else (goal, orders)
+    days = known.day - first_day + bool(known.today)
+    # Players cannot tell a mishap from an encounter.
+    why = None if turn.arrived else "encounter" if stop == "mishap" else stop
+    turn.announce(JourneyEnded(known.position, goal, days, why))

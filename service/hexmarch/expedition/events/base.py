@@ -2,7 +2,10 @@
 
 from dataclasses import dataclass
 from enum import IntEnum
-from typing import NamedTuple
+from operator import not_
+from typing import Annotated, NamedTuple
+
+from pydantic import Field
 
 from hexmarch.atlas.grid import COMPASS, Direction
 from hexmarch.fields import Output
@@ -44,6 +47,8 @@ class Event(Output):
     at: str = ""
     """When it was recorded, in ISO 8601."""
     summary: str = ""
+    undone: bool = False
+    """Its command has been taken back."""
 
     def tell(self) -> Told:
         raise NotImplementedError
@@ -57,6 +62,22 @@ class Event(Output):
         return Interest.NOTABLE
 
 
+@dataclass(kw_only=True)
+class Placed(Event):
+    """In both logs: for the players with the believed hex, and for the referee with the true."""
+
+    believed_hex: Annotated[str | None, Field(exclude_if=not_)] = None
+    """What the party takes the hex for. Only in the referee's log."""
+
+    def put_right(self, position: str, toward: str | None) -> None:
+        self.hex: str
+        self.believed_hex, self.hex = self.hex, position
+
+    def tell_hex(self, hex: str) -> str:
+        astray = self.believed_hex not in (None, hex)
+        return f"{hex}, which it takes for {self.believed_hex}" if astray else hex
+
+
 @dataclass
 class Arrival(Event):
     hex: str
@@ -68,14 +89,19 @@ class Arrival(Event):
     cost: int
     """Paid today; earlier credit covered any more."""
     remaining: int
+    settlement: bool = False
+
+    def tell_way(self) -> str:
+        return "heads" if self.route == "wild" else f"follows the {self.route}"
 
     def tell_going(self, hexes: int = 1, onward: bool = False) -> str:
         """This step, or a run of like steps that ends with it; `onward` on the same course."""
         way, land = COMPASS[self.direction], words.terrain_phrase(self.terrain)
-        going = f"heads {way}" if self.route == "wild" else f"follows the {self.route} {way}"
-        going = "goes on" if onward else going
+        going = "goes on" if onward else f"{self.tell_way()} {way}"
         if self.name:
             return f"{going} to {self.name} ({self.hex})"
+        if self.settlement:
+            return f"{going} to a settlement at {self.hex}"
         if hexes > 1:
             return f"{going} through {hexes} hexes of {land} to {self.hex}"
         if land == "water":
@@ -86,7 +112,7 @@ class Arrival(Event):
         return Deed(self.tell_going(), then=tell_sights(self.features))
 
     def interest(self) -> Interest:
-        return Interest.NOTABLE if self.features or self.name else Interest.DAILY
+        return Interest.NOTABLE if self.features or self.name or self.settlement else Interest.DAILY
 
 
 def tell_straying(consequence: Consequence) -> Deed:

@@ -3,21 +3,34 @@
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 
-from hexmarch.expedition.events.base import Arrival, Deed, Event, Interest, Told
-from hexmarch.expedition.events.public import DayEnded, JourneyEnded
+from hexmarch.expedition.events.base import Arrival, Deed, Event, Interest, Told, tell_sights
+from hexmarch.expedition.events.camp import DayEnded, RestPaused
+from hexmarch.expedition.events.march import DayStarted, JourneyEnded
 from hexmarch.travel import words
 
 _MOST_TOLD = 30
 
 
 def narrate(events: Sequence[Event]) -> str:
-    """One summary of stamped events. Many days are cut down to what stands out."""
-    if not events:
-        return ""
-    if events[0].day != events[-1].day:
-        return " ".join(_many_days(events))
+    """One summary of stamped events. A run of whole days is cut down to what stands out."""
+    nights = [event for event in events if type(event) is DayEnded]
+    if len(nights) < 2 or (len(nights) == 2 and isinstance(events[-1], RestPaused)):
+        return _in_full(events)
+    # A day that has been paused, or a journey's last, is told in full.
+    is_whole = nights[-1].day == events[-1].day and not isinstance(
+        events[-1], RestPaused | JourneyEnded
+    )
+    last_day = None if is_whole else events[-1].day
+    earlier = [event for event in events if event.day != last_day]
+    lines = [*_in_brief(earlier), _in_full(events[len(earlier) :])]
+    if nights[-1].day != last_day:
+        lines.append(nights[-1].tell_food())
+    return " ".join(filter(None, lines))
+
+
+def _in_full(events: Sequence[Event]) -> str:
     told = [event for event in events if event.interest() > Interest.ROUTINE]
-    lines = list(_one_day(told))
+    lines = list(_with_steps_joined(told))
     if told and isinstance(last := told[-1], Arrival):
         left = last.remaining
         lines.append(f"That leaves {words.points(left)}." if left else "The day's travel is done.")
@@ -34,17 +47,19 @@ def _flowing(lines: Sequence[Told]) -> str:
     return " ".join(told)
 
 
-def _one_day(events: Sequence[Event]) -> Iterator[Told]:
-    """Steps with nothing to see are run together into one sentence."""
+def _with_steps_joined(events: Sequence[Event]) -> Iterator[Told]:
+    """Steps are run together into one sentence, as far as one that has something to see."""
     steps: list[Arrival] = []
     for event in events:
-        if isinstance(event, Arrival) and not event.features:
+        if isinstance(event, Arrival):
             steps.append(event)
-            continue
+            if not event.features:
+                continue
         if steps:
             yield _walk(steps)
             steps = []
-        yield event.told
+        if not isinstance(event, Arrival):
+            yield event.told
     if steps:
         yield _walk(steps)
 
@@ -54,31 +69,36 @@ def _walk(steps: list[Arrival]) -> Told:
         return steps[0].told
     legs: list[str] = []
     course = None
-    for _, alike in groupby(steps, lambda s: s.name or (s.direction, s.route, s.terrain)):
+    for _, alike in groupby(
+        steps, lambda s: s.hex if s.name or s.settlement else (s.direction, s.tell_way(), s.terrain)
+    ):
         *passed, last = alike
-        legs.append(last.tell_going(len(passed) + 1, onward=course == (last.direction, last.route)))
-        course = last.direction, last.route
-    return Deed(", then ".join(legs))
+        legs.append(
+            last.tell_going(len(passed) + 1, onward=course == (last.direction, last.tell_way()))
+        )
+        course = last.direction, last.tell_way()
+    return Deed(", then ".join(legs), then=tell_sights(steps[-1].features))
 
 
-def _many_days(events: Sequence[Event]) -> Iterator[str]:
+def _in_brief(events: Sequence[Event]) -> Iterator[str]:
     nights = [event for event in events if isinstance(event, DayEnded)]
-    rests = sum(night.rested for night in nights)
-    end = events[-1] if isinstance(events[-1], JourneyEnded) else nights[-1] if nights else None
-    if rests and not isinstance(end, JourneyEnded):
-        first = "" if nights[0].rested else "makes camp, then "
+    rests, days = sum(night.rested for night in nights), words.counted(len(nights), "day")
+    steps = sum(isinstance(event, Arrival) for event in events)
+    if rests and not steps and all(night.rested for night in nights[1:]):
+        first = "" if nights[0].rested else "ends the day, then "
         yield f"The party {first}rests for {words.counted(rests, 'day')}."
-    elif len(nights) > 1:
-        idle = f", {rests} of them without travel" if rests else ""
-        yield f"{len(nights)} days go by{idle}."
+    else:
+        idle = f", {rests} of them at rest" if rests and len(nights) > 1 else ""
+        way = words.counted(steps, "hex", "hexes") if steps else "no ground"
+        yield f"The party covers {way} in {days if len(nights) > 1 else 'a day'}{idle}."
 
-    notable = [e for e in events if e is not end and e.interest() == Interest.NOTABLE]
+    notable = [event for event in events if event.interest() == Interest.NOTABLE]
     if (untold := len(notable) - _MOST_TOLD) > 0:
         yield f"The log has {words.counted(untold, 'earlier event')}."
     for day, happenings in groupby(notable[-_MOST_TOLD:], lambda event: event.day):
         yield f"Day {day}. {_flowing([event.told for event in happenings])}"
 
-    if isinstance(end, JourneyEnded):
-        yield end.summary
-    if nights and (food := nights[-1].tell_food()):
-        yield food
+    mornings = [event for event in events if isinstance(event, DayStarted)]
+    worst = max(mornings, key=lambda morning: morning.exhaustion, default=None)
+    if worst and worst.exhaustion:
+        yield f"By day {worst.day} the party is at -{worst.exhaustion} from exhaustion."

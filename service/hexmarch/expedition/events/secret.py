@@ -28,8 +28,8 @@ class LostChecked(Event):
         if self.consequence:
             return tell_straying(self.consequence)
         if self.pathfinder_saved:
-            return Deed("almost goes wrong, but its pathfinder sets it right")
-        return Deed(f"keeps its course, against a {self.chance} chance of getting lost")
+            return "The check for getting lost is failed, but the pathfinder makes up for it."
+        return f"The check for getting lost, at {self.chance}, is passed."
 
     def interest(self) -> Interest:
         if self.lost:
@@ -37,15 +37,20 @@ class LostChecked(Event):
         return Interest.DAILY if self.pathfinder_saved else Interest.ROUTINE
 
 
-@dataclass
+@dataclass(kw_only=True)
 class Moved(Arrival):
     """The party took a step. `hex` is where it truly is; in circles, where it already was."""
 
     from_hex: str
     believed_hex: str
     assumed: bool
-    """The hex was not on the map, and took the move's terrain."""
+    """The hex was not on the map, and took the terrain of the one that it was taken for."""
+    false_trail: bool = False
+    """The party thinks that it is on a route, and pays as if it were."""
     type: Literal["moved"] = "moved"
+
+    def tell_way(self) -> str:
+        return "follows a false trail" if self.false_trail else super().tell_way()
 
     def tell_going(self, hexes: int = 1, onward: bool = False) -> str:
         if self.hex == self.from_hex:
@@ -58,7 +63,7 @@ class Moved(Arrival):
 
 @dataclass
 class Blocked(Event):
-    """A party that is off its course met barred terrain or the edge of the map."""
+    """Only in logs from version 0.1: a veer was stopped by barred terrain or the map's edge."""
 
     direction: Direction
     """The way that it really went."""
@@ -101,8 +106,9 @@ class Encountered(Event):
     type: Literal["encountered"] = "encountered"
 
     def tell(self) -> Told:
-        choices = words.tell_choices(self.encounter)
-        return words.tell_encounter(self.encounter) + (f" {choices}" if choices else "")
+        return (
+            f"{words.tell_encounter(self.encounter)} {words.tell_segments(self.encounter)}".strip()
+        )
 
 
 @dataclass
@@ -115,7 +121,60 @@ class MishapSuffered(Event):
     type: Literal["mishap_suffered"] = "mishap_suffered"
 
     def tell(self) -> Told:
-        return words.sentence(self.what.text or "A mishap")
+        return words.sentence(
+            f"A mishap: {words.mid_sentence(self.what.text) or 'the referee says what'}"
+        )
+
+
+@dataclass
+class CourseHeld(Event):
+    """Today's veer or circles could not turn a step aside, so it went as ordered."""
+
+    type: Literal["course_held"] = "course_held"
+
+    def tell(self) -> Told:
+        return "For now, the lie of the land keeps the party on the ordered line."
+
+    def interest(self) -> Interest:
+        return Interest.DAILY
+
+
+@dataclass
+class NothingMet(Event):
+    """A check hit, but its table gave a row of the kind `nothing`."""
+
+    what: Met
+    type: Literal["nothing_met"] = "nothing_met"
+
+    def tell(self) -> Told:
+        return words.sentence(
+            f"It comes to nothing: {words.mid_sentence(self.what.text) or 'no one is there'}"
+        )
+
+    def interest(self) -> Interest:
+        return Interest.ROUTINE
+
+
+@dataclass
+class OrderHeld(Event):
+    """An encounter came before the command could be carried out. Send it again afterwards."""
+
+    type: Literal["order_held"] = "order_held"
+
+    def tell(self) -> Told:
+        return "The order must wait until that is dealt with."
+
+
+@dataclass
+class TableRolled(Event):
+    """The referee rolled on a table."""
+
+    table: str
+    text: str
+    type: Literal["table_rolled"] = "table_rolled"
+
+    def tell(self) -> Told:
+        return words.sentence(f"{self.table}: {self.text}")
 
 
 @dataclass
@@ -164,6 +223,10 @@ SecretEvent = (
     | EncounterChecked
     | Encountered
     | MishapSuffered
+    | CourseHeld
+    | NothingMet
+    | OrderHeld
+    | TableRolled
     | Scheduled
     | Adjusted
     | WorldEdited

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from hexmarch.atlas.atlas import Stretch
 from hexmarch.atlas.grid import Direction, HexKey
 from hexmarch.atlas.maps import Hex
 from hexmarch.fields import Count, Id, Name, Output
@@ -17,6 +18,9 @@ class Exit(Output):
     miles: Count | None = None
     overgrown: bool = False
     upstream: bool = False
+
+    def as_stretch(self) -> Stretch:
+        return Stretch(self.kind, self.miles, self.overgrown, self.upstream)
 
 
 @dataclass(frozen=True, slots=True)

@@ -7,8 +7,9 @@ from dataclasses import dataclass, field
 from typing import Annotated, Literal, TypeVar
 
 from hexmarch.atlas.grid import HexKey
-from hexmarch.dice.rolls import Purpose
-from hexmarch.fields import Count, Id, Name, Output, Season, spelled
+from hexmarch.expedition.model.chart import Exit
+from hexmarch.expedition.model.orders import JourneyOrders
+from hexmarch.fields import Count, Id, Name, Output, Season, Whole, spelled
 from hexmarch.rules.hardship import Weather
 from hexmarch.rules.navigation import Consequence
 from hexmarch.rules.ruleset import Ruleset
@@ -47,6 +48,14 @@ class Schedule:
     hits: tuple[Count, ...]
 
 
+@dataclass(frozen=True, slots=True)
+class DueCheck:
+    """An encounter check whose time has come, and which has not been made yet."""
+
+    time: Id
+    kind: Literal["wilds", "settlement", "schedule"] = "wilds"
+
+
 @dataclass
 class Today:
     """A day that has started."""
@@ -67,6 +76,14 @@ class Today:
     staying: bool = False
     """The whole day is given to finding food."""
     phase: Phase = "march"
+    set_out: bool = False
+    """The party has begun a step toward another hex."""
+    no_rest: bool = False
+    """The referee has said that it was no rest, though there was no travel."""
+
+    @property
+    def is_rest(self) -> bool:
+        return not (self.travelled or self.forced_march or self.no_rest)
 
     @property
     def kind(self) -> DayKind:
@@ -86,6 +103,12 @@ class Knowledge:
     on_road: bool = False
     progress: Progress | None = None
     search_paid: Count = 0
+    route_surplus: Count = 0
+    """What the last stretch of route was overpaid by: see `Passage.surplus`."""
+    landed_from: Annotated[int, Whole(0, 5)] | None = None
+    """The face behind which lies the water that the party's boat has landed from."""
+    days_renumbered: Annotated[int, Whole(-(10**9), 10**9)] = 0
+    """How far `day` has been moved without any time passing."""
     rations: Count | None = None
     days_unfed: Count = 0
     fatigue: Fatigue = RESTED
@@ -100,6 +123,11 @@ class Knowledge:
     def phase(self) -> Phase:
         """The phase of the day that is to be played next."""
         return self.today.phase if self.today else "morning"
+
+    @property
+    def in_camp(self) -> bool:
+        """The march is over, but an encounter has held up the end of the day."""
+        return self.today is not None and self.today.phase != "march"
 
     def mount_exhaustion(self, rules: Ruleset) -> int:
         """The mounts' levels: those from being pushed, and those from forced marches."""
@@ -128,6 +156,13 @@ class Truth:
     schedule: Schedule | None = None
     open_hex: HexKey | None = None
     """A hex that the referee lets the party into once, whatever bars it."""
+    journey: JourneyOrders | None = None
+    """Those of a paused journey, whose goal the players know."""
+    false_exits: tuple[Exit, ...] | None = None
+    """The routes that a lost party thinks leave its hex, if they are not the true ones."""
+    in_the_wilds: bool = False
+    """The party is wandering in its hex, away from any settlement that is there."""
+    checks_due: tuple[DueCheck, ...] = ()
 
     # The rest lasts for one day.
     course_checked: bool = False
@@ -136,7 +171,7 @@ class Truth:
     veered_steps: Count = 0
     slow_progress: Count = 0
     slow_search: Count = 0
-    thrown: dict[Purpose, Count] = field(default_factory=dict)
+    thrown: dict[Id, Count] = field(default_factory=dict)
 
     @property
     def lost(self) -> bool:

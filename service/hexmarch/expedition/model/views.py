@@ -5,7 +5,8 @@ from typing import Any
 
 from hexmarch.atlas.grid import Layout
 from hexmarch.expedition.model.chart import Sighting
-from hexmarch.expedition.model.state import Knowledge, Progress, Secrecy, State, Timer
+from hexmarch.expedition.model.orders import JourneyOrders
+from hexmarch.expedition.model.state import Knowledge, Phase, Progress, Secrecy, State, Timer
 from hexmarch.expedition.model.world import PlayersMap
 from hexmarch.fields import Output, Season
 from hexmarch.rules.hardship import Weather
@@ -49,6 +50,8 @@ class PartyView(Output):
 class _View(Output):
     id: str
     day: int
+    phase: Phase
+    """The next to be played. After `march`, the day is ending and an encounter has paused it."""
     season: Season
     clock_seconds: int
     """Game time since the first morning."""
@@ -92,6 +95,8 @@ class RefereeView(_View):
     progress: Progress | None
     consequence: Consequence | None
     """Of today's lost check."""
+    journey: JourneyOrders | None
+    """The orders that a paused journey will go on with."""
     secret_timers: tuple[Timer, ...]
     scheduled_encounters: tuple[int, ...]
     """The days on which a pre-rolled schedule has one."""
@@ -119,6 +124,7 @@ def _shared(id: str, rules: Ruleset, known: Knowledge) -> dict[str, Any]:
     return {
         "id": id,
         "day": known.day,
+        "phase": known.phase,
         "season": known.season,
         "clock_seconds": known.seconds,
         "weather": today and today.weather,
@@ -159,6 +165,7 @@ def referee_view(
         lost=truth.lost,
         progress=known.progress and Progress(truth.toward, known.progress.paid),
         consequence=truth.effect,
+        journey=truth.journey,
         secret_timers=truth.timers,
         scheduled_encounters=truth.schedule.hits if truth.schedule else (),
     )

@@ -11,13 +11,16 @@ from hexmarch import limits
 from hexmarch.atlas.grid import HexId
 from hexmarch.dice.rolls import Purpose, TrialDice
 from hexmarch.errors import Invalid, Refusal
-from hexmarch.expedition.events.public import DayEnded, DayStarted
+from hexmarch.expedition.events.camp import DayEnded
+from hexmarch.expedition.events.march import DayStarted
 from hexmarch.expedition.events.secret import LostChecked
+from hexmarch.expedition.model.orders import Marching
 from hexmarch.expedition.model.state import State
 from hexmarch.expedition.model.world import World
 from hexmarch.expedition.planning.itinerary import Plan, plan_route
-from hexmarch.expedition.procedures.camp import daily_rations
-from hexmarch.expedition.procedures.journey import Journey, Marching
+from hexmarch.expedition.procedures.camp import rations_for_the_night
+from hexmarch.expedition.procedures.day import finish_night
+from hexmarch.expedition.procedures.journey import Journey
 from hexmarch.expedition.turn import Rehearsal
 from hexmarch.fields import Flag, Name, Output, Whole
 from hexmarch.travel import words
@@ -97,6 +100,7 @@ class _Trial(NamedTuple):
     lost: bool
     encounters: int
     exhaustion: int
+    rations: int
     arrived: bool
 
 
@@ -175,8 +179,8 @@ def _outlook(
         budget -= trial.days
     if not trials:
         raise Refusal("limit_reached", "Even one trial of this journey is too much work.")
-    days, lost, encounters, exhaustion, arrived = zip(*trials, strict=True)
-    count, astray, food = len(trials), fmean(lost), daily_rations(start)
+    days, lost, encounters, exhaustion, rations, arrived = zip(*trials, strict=True)
+    count, astray = len(trials), fmean(lost)
     return Outlook(
         forced_march=ask.forced_march,
         trials=count,
@@ -187,7 +191,7 @@ def _outlook(
         encounters_mean=fmean(encounters),
         encounters=_spread(encounters),
         exhaustion=_spread(exhaustion),
-        rations=_spread([day * food for day in days]),
+        rations=_spread(rations),
         unfinished_probability=1 - fmean(arrived),
     )
 
@@ -198,9 +202,11 @@ def _play(
     """None if the work allowed ran out."""
     turn = Rehearsal(world, state.copy(), dice)
     truth, known, goal = turn.truth, turn.known, journey.goal
-    first_day = known.day
+    finish_night(turn)
+    first_day, met_before = known.day, turn.interruptions.count("encounter")
+    turn.referee_events.clear()
     if truth.position == goal:
-        return _Trial(days=0, lost=False, encounters=0, exhaustion=0, arrived=True)
+        return _Trial(days=0, lost=False, encounters=0, exhaustion=0, rations=0, arrived=True)
     level = known.fatigue.level(turn.rules, known.today.kind) if known.today else 0
     try:
         for _ in journey.march(turn):
@@ -216,7 +222,8 @@ def _play(
     finally:
         world.rollback()
 
-    lost, encounters, worst = False, turn.interruptions.count("encounter"), 0
+    lost, encounters, worst = False, turn.interruptions.count("encounter") - met_before, 0
+    rations = rations_for_the_night(turn, not turn.in_settlement)
     for event in turn.referee_events:
         if type(event) is LostChecked:
             lost |= event.lost
@@ -224,11 +231,13 @@ def _play(
             level = event.exhaustion
         elif type(event) is DayEnded:
             worst, level = max(worst, 0 if event.rested else level), 0
+            rations += rations_for_the_night(turn, event.camped)
     return _Trial(
         days=known.day - first_day + 1,
         lost=lost,
         encounters=encounters,
         exhaustion=max(worst, level),
+        rations=rations,
         arrived=truth.position == goal,
     )
 

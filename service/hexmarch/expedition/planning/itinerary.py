@@ -7,13 +7,15 @@ from hexmarch.atlas.grid import HexId, face_of, neighbours
 from hexmarch.atlas.maps import Hex, Map, Route
 from hexmarch.dice.rolls import CalmDice
 from hexmarch.errors import Refusal
-from hexmarch.expedition.events.public import DayEnded
+from hexmarch.expedition.events.camp import DayEnded
+from hexmarch.expedition.model.orders import Marching
 from hexmarch.expedition.model.state import Knowledge, State, Truth
 from hexmarch.expedition.model.views import Chart
 from hexmarch.expedition.model.world import World
 from hexmarch.expedition.procedures.bearings import regain_bearings
-from hexmarch.expedition.procedures.camp import daily_rations
-from hexmarch.expedition.procedures.journey import Journey, Marching
+from hexmarch.expedition.procedures.camp import rations_for_the_night
+from hexmarch.expedition.procedures.day import finish_night
+from hexmarch.expedition.procedures.journey import Journey
 from hexmarch.expedition.turn import Rehearsal, Turn
 from hexmarch.fields import Output
 from hexmarch.rules.ruleset import Ruleset
@@ -60,14 +62,15 @@ def plan_route(world: World, state: State, plan: Plan) -> Itinerary:
     """Lay out the way from where the party truly is. Refused with `no_route`."""
     turn = Rehearsal(world, state.copy(), CalmDice())
     try:
+        finish_night(turn)
         regain_bearings(turn)
         turn.truth.schedule = None
         start = turn.known.position
-        legs = _walk(turn, plan)
+        legs, rations = _walk(turn, plan)
     finally:
         world.rollback()
     path = [start, *(id for leg in legs for id in leg.hexes)]
-    total, rations = sum(leg.travel_points for leg in legs), len(legs) * daily_rations(turn)
+    total = sum(leg.travel_points for leg in legs)
     rests = sum(leg.rest for leg in legs)
     summary = (
         f"From {start} to {plan.goal} is {words.points(total)}: {words.counted(len(legs), 'day')}"
@@ -84,8 +87,9 @@ def plan_route(world: World, state: State, plan: Plan) -> Itinerary:
     )
 
 
-def _walk(turn: Turn, plan: Plan) -> list[Leg]:
-    known = turn.known
+def _walk(turn: Turn, plan: Plan) -> tuple[list[Leg], int]:
+    """The days, and the rations that they take, counting the night of arrival."""
+    known, rations = turn.known, 0
     how = plan.model_copy(update={"weather": plan.weather or FAIR_WEATHER})
     marching = Journey(turn, plan.goal, how).march(turn)
     legs: list[Leg] = []
@@ -106,7 +110,8 @@ def _walk(turn: Turn, plan: Plan) -> list[Leg]:
         for event in turn.referee_events:
             if isinstance(event, DayEnded):
                 leg.rest, leg.camp = event.rested, event.hex
-    return legs
+                rations += rations_for_the_night(turn, event.camped)
+    return legs, rations + (rations_for_the_night(turn, not turn.in_settlement) if legs else 0)
 
 
 def _tell(leg: Leg) -> str:

@@ -2,22 +2,17 @@
 
 from dataclasses import dataclass
 
-from hexmarch.atlas.grid import DIRECTIONS, Direction, neighbours
+from hexmarch.atlas.grid import DIRECTIONS, Direction
 from hexmarch.dice.rolls import CalmDice
 from hexmarch.errors import Refusal
 from hexmarch.expedition.model.state import State
 from hexmarch.expedition.model.world import World
+from hexmarch.expedition.procedures.day import finish_night
 from hexmarch.expedition.procedures.morning import forced_march_refusal
-from hexmarch.expedition.procedures.movement import credit_toward
-from hexmarch.expedition.procedures.points import require_points, search_owed, slowed_cost
-from hexmarch.expedition.procedures.ways import (
-    StepOptions,
-    heading,
-    judge,
-    obstacle,
-    way_into,
-)
-from hexmarch.expedition.turn import Turn
+from hexmarch.expedition.procedures.points import require_points, search_owed, step_owed, still_owed
+from hexmarch.expedition.procedures.veering import real_step
+from hexmarch.expedition.procedures.ways import StepOptions, footing_of, judge, step_to
+from hexmarch.expedition.turn import Rehearsal, Turn
 from hexmarch.fields import Output
 from hexmarch.rules.terrain import Way
 
@@ -35,7 +30,7 @@ class MoveOption(Output):
     """Where the party would really come."""
     allowed: bool
     code: str | None
-    """The refusal that the move would get, or `blocked`."""
+    """The refusal that the move would get."""
     reason: str | None
     terrain: str | None
     route: Way | None
@@ -60,8 +55,9 @@ class Options(Output):
 
 
 def list_options(world: World, state: State) -> Options:
-    """What the commands would allow now. Nothing is rolled or changed."""
-    turn = Turn(world, state.copy(), CalmDice())
+    """What the commands would allow now, or in camp tomorrow. Nothing is rolled or changed."""
+    turn = Rehearsal(world, state.copy(), CalmDice())
+    finish_night(turn)
     known, today = turn.known, turn.known.today
     return Options(
         moves=[_move_option(turn, face) for face in range(6)],
@@ -75,29 +71,24 @@ def list_options(world: World, state: State) -> Options:
 
 
 def _move_option(turn: Turn, face: int) -> MoveOption:
-    layout, position = turn.atlas.layout, turn.truth.position
-    ordered = neighbours(layout, turn.known.position)[face]
-    planned = way_into(turn, position, neighbours(layout, position)[face], _AS_USUAL)
-    _, target, way = heading(turn, face, planned, _AS_USUAL)
-    code = reason = None
+    step, code, reason = step_to(turn, footing_of(turn), face, _AS_USUAL), None, None
     try:
         judge(turn, [face], _AS_USUAL)
+        step = real_step(turn, step, (), _AS_USUAL)
         require_points(turn)
-        if reason := obstacle(way):
-            code = "blocked"
     except Refusal as refusal:
         code, reason = refusal.code, refusal.detail
-    cost = slowed_cost(turn, way.cost) if way else None
+    way = step.way
     return MoveOption(
-        direction=DIRECTIONS[layout][face],
-        to=ordered,
-        true_hex=target,
+        direction=DIRECTIONS[turn.atlas.layout][face],
+        to=step.ordered,
+        true_hex=step.target,
         allowed=code is None,
         code=code,
         reason=reason,
         terrain=way.ground.terrain if way else None,
         route=way.way if way else None,
-        cost=cost,
-        owed=cost and max(cost - credit_toward(turn, ordered), 0),
+        cost=still_owed(turn, way.cost) if way else None,
+        owed=step_owed(turn, step.ordered, way.cost) if way else None,
         must_lead=way is not None and way.must_lead,
     )

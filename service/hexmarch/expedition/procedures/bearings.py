@@ -2,13 +2,13 @@
 
 from collections.abc import Sequence
 
-from hexmarch.atlas.grid import neighbours
-from hexmarch.expedition.events.public import BearingsRegained, Strayed
+from hexmarch.atlas.grid import face_toward, neighbours
+from hexmarch.expedition.events.march import BearingsRegained, Strayed
 from hexmarch.expedition.events.secret import LostChecked
 from hexmarch.expedition.model.chart import Footstep
 from hexmarch.expedition.model.state import Progress
 from hexmarch.expedition.model.world import step_key
-from hexmarch.expedition.procedures.charting import correction_at
+from hexmarch.expedition.procedures.charting import correction_at, note_arrival
 from hexmarch.expedition.procedures.ways import StepOptions
 from hexmarch.expedition.turn import Turn
 from hexmarch.rules.navigation import Consequence
@@ -47,8 +47,6 @@ def check_course(
         return None
     if turn.open_play:
         turn.show(Strayed(consequence))
-    if consequence.leads_astray:
-        stray(turn)
     return consequence
 
 
@@ -69,23 +67,22 @@ def stray(turn: Turn) -> None:
         turn.world.astray.put(step_key(truth.steps), Footstep(truth.position, known.position))
 
 
-def knows_the_place(turn: Turn) -> bool:
-    """Whether a lost party that has just entered its hex can tell where it is."""
-    rules, position = turn.rules.lost, turn.truth.position
+def knows_the_place(turn: Turn, id: str) -> bool:
+    """Whether a lost party that enters this hex can tell where it is."""
+    rules, hex = turn.rules.lost, turn.atlas.hex(id)
     return (
-        (rules.bearings_at_landmark and turn.atlas.hex(position).landmark)
-        or (rules.bearings_at_mapped_hex and correction_at(turn, position).mapped_before)
-        or (rules.bearings_at_road and _has_road(turn, position))
+        (rules.bearings_at_landmark and hex.landmark)
+        or (rules.bearings_at_settlement and hex.settlement)
+        or (rules.bearings_at_mapped_hex and correction_at(turn, id).mapped_before)
+        or (rules.bearings_at_road and any(it.kind == "road" for it in turn.atlas.leaving(id)))
     )
 
 
-def _has_road(turn: Turn, id: str) -> bool:
-    return any(stretch.kind == "road" for stretch in turn.atlas.leaving(id))
-
-
 def regain_bearings(turn: Turn) -> None:
-    """Tell a lost party where it is, and correct its map and trail. Others are left as they are."""
+    """End any veer. Tell a lost party where it is, and correct its map and trail."""
     truth, known, world = turn.truth, turn.known, turn.world
+    if truth.effect and truth.effect.leads_astray:
+        truth.effect = None
     if truth.strayed_at is None:
         return
     for number in range(truth.strayed_at, truth.steps + 1):
@@ -98,11 +95,20 @@ def regain_bearings(turn: Turn) -> None:
                 world.corrections.put(id, None)
     turn.announce(BearingsRegained(truth.position, known.position))
     turn.interruptions.append("bearings_regained")
-    known.position = truth.position
     if truth.toward == truth.position:
         # It was paid while walking in circles, and brought the party near nothing.
-        known.progress = truth.toward = None
+        known.progress = None
+    aim(turn)
     known.progress = known.progress and Progress(truth.toward, known.progress.paid)
-    truth.strayed_at = None
-    if truth.effect and truth.effect.leads_astray:
-        truth.effect = None
+    known.position = truth.position
+    truth.strayed_at = truth.false_exits = None
+    truth.in_the_wilds = False
+    note_arrival(turn)
+
+
+def aim(turn: Turn) -> None:
+    """Point the true side of the party's credit the way that it believes it is going."""
+    progress, layout = turn.known.progress, turn.atlas.layout
+    toward = progress.toward if progress else None
+    face = face_toward(layout, turn.known.position, toward) if toward else None
+    turn.truth.toward = None if face is None else neighbours(layout, turn.truth.position)[face]

@@ -2,43 +2,50 @@
 
 from dataclasses import replace
 
-from hexmarch.atlas.grid import neighbours
-from hexmarch.expedition.events.public import DayEnded, TimerEnded
+from hexmarch.expedition.events.camp import DayEnded, TimerEnded
 from hexmarch.expedition.model.state import Progress, Timer
-from hexmarch.expedition.procedures.encounter_checks import check_for_encounters
-from hexmarch.expedition.procedures.points import is_slowed, slowed_cost
-from hexmarch.expedition.procedures.ways import StepOptions, way_into
+from hexmarch.expedition.procedures.bearings import aim
+from hexmarch.expedition.procedures.encounter_checks import fall_due, fall_due_in_settlement
+from hexmarch.expedition.procedures.points import is_slowed, still_owed
+from hexmarch.expedition.procedures.ways import StepOptions, footing_of, ground_beside, step_to
 from hexmarch.expedition.turn import Turn
 
 
 def halt(turn: Turn) -> None:
-    """End the march: make its check if that is still due, and carry over the party's credit."""
+    """End the march, so that its checks fall due if they have not."""
+    if not turn.truth.halfway_checked:
+        turn.truth.halfway_checked = True
+        fall_due(turn, "half")
+    fall_due_in_settlement(turn, night=False)
+
+
+def make_camp(turn: Turn) -> None:
+    """Carry over the party's credit, stop for the night, and eat."""
     known, truth, rules, today = turn.known, turn.truth, turn.rules, turn.today
-    if not truth.halfway_checked:
-        check_for_encounters(turn, "half")
     if today.remaining and today.travelled and rules.points.bank_leftovers:
         _bank_leftovers(turn)
     if truth.slow_progress or truth.slow_search:
         _discount_slow_going(turn)
-    if not (today.travelled or rules.points.credit_survives_rest):
+    if today.is_rest and not rules.points.credit_survives_rest:
         known.progress = truth.toward = None
-
-
-def make_camp(turn: Turn) -> None:
-    """Stop for the night, in a settlement or the wilds, and eat."""
-    known, camped = turn.known, not turn.here()[0].settlement
-    if camped or turn.rules.foraging.rations_in_settlements:
+    camped = not turn.in_settlement
+    if rations_for_the_night(turn, camped):
         _eat(turn)
     else:
         known.days_unfed = 0
-    rested = not turn.today.travelled
-    turn.announce(DayEnded(known.position, camped, rested, known.rations, known.days_unfed))
+    turn.announce(DayEnded(known.position, camped, today.is_rest, known.rations, known.days_unfed))
+
+
+def keep_watch(turn: Turn) -> None:
+    """Let the night's checks fall due."""
+    fall_due(turn, "end")
+    fall_due_in_settlement(turn, night=True)
 
 
 def break_camp(turn: Turn) -> None:
     """Count down timers, take the day's toll or its rest, and turn to the next day."""
     known, truth, today = turn.known, turn.truth, turn.today
-    rested = not today.travelled
+    rested = today.is_rest
     if known.timers or truth.timers:
         _count_down(turn)
     known.fatigue = known.fatigue.after("rest" if rested else today.kind)
@@ -47,6 +54,9 @@ def break_camp(turn: Turn) -> None:
         known.mount_strain = 0
     if truth.schedule and truth.schedule.last_day <= known.day:
         truth.schedule = None
+    if known.progress and not truth.lost:
+        # A veer that never took the party into another hex leaves no trace.
+        aim(turn)
     known.day += 1
     known.today = None
     truth.new_day()
@@ -55,13 +65,11 @@ def break_camp(turn: Turn) -> None:
 
 def _bank_leftovers(turn: Turn) -> None:
     """Points too few for any neighbour go toward whichever is entered next."""
-    known, position = turn.known, turn.truth.position
+    known, footing = turn.known, footing_of(turn)
     # A neighbour that the map does not give is taken to be like the party's own hex.
     options = StepOptions.model_construct(terrain=turn.here()[1].terrain)
-    ways = [
-        way_into(turn, position, end, options) for end in neighbours(turn.atlas.layout, position)
-    ]
-    costs = [slowed_cost(turn, way.cost) for way in ways if way and not way.barred]
+    steps = [step_to(turn, footing, n, options, ground=ground_beside(turn, n)) for n in range(6)]
+    costs = [still_owed(turn, step.way.cost) for step in steps if step.way and step.is_open]
     progress = known.progress or Progress(None, 0)
     left = turn.today.remaining
     if costs and progress.paid + left < min(costs):
@@ -84,6 +92,11 @@ def daily_rations(turn: Turn) -> int:
     return turn.known.party.people * turn.rules.foraging.rations_a_day
 
 
+def rations_for_the_night(turn: Turn, camped: bool) -> int:
+    """What a night in camp, or else in a settlement, takes from the party's own rations."""
+    return daily_rations(turn) if camped or turn.rules.foraging.rations_in_settlements else 0
+
+
 def _eat(turn: Turn) -> None:
     known = turn.known
     if known.rations is not None:
@@ -99,8 +112,8 @@ def _count_down(turn: Turn) -> None:
             turn.interruptions.append("timer")
     for timer in turn.truth.timers:
         if timer.days_left <= 1:
+            # To pause for it would show the players that something had happened.
             turn.record(TimerEnded(timer.name))
-            turn.interruptions.append("timer")
     turn.known.timers = _a_day_later(turn.known.timers)
     turn.truth.timers = _a_day_later(turn.truth.timers)
 

@@ -19,7 +19,7 @@ def look_round(turn: Turn, id: str, from_roadside: bool = False) -> Sighting:
             turn.interruptions.append("discovery")
         found = turn.world.found.get(id) or ()
         features = tuple(feature.name for feature in hex.features if feature.name in found)
-    return _sighting(hex, features, _exits(turn, id) if id in turn.atlas.stretches else ())
+    return _sighting(hex, features, exits_of(turn, id))
 
 
 def _sighting(hex: Hex, features: tuple[str, ...], exits: tuple[Exit, ...]) -> Sighting:
@@ -37,8 +37,11 @@ def _sighting(hex: Hex, features: tuple[str, ...], exits: tuple[Exit, ...]) -> S
     )
 
 
-def _exits(turn: Turn, id: str) -> tuple[Exit, ...]:
+def exits_of(turn: Turn, id: str) -> tuple[Exit, ...]:
+    """The routes that truly leave a hex, clockwise."""
     atlas = turn.atlas
+    if id not in atlas.stretches:
+        return ()
     around = zip(DIRECTIONS[atlas.layout], neighbours(atlas.layout, id), strict=True)
     return tuple(
         Exit(stretch.kind, direction, stretch.miles, stretch.overgrown, stretch.upstream)
@@ -69,6 +72,8 @@ def leave_footstep(turn: Turn, unnoticed: bool = False) -> None:
     """Add the party's hex to its trails. An `unnoticed` step stays off the players' own."""
     known, truth, world = turn.known, turn.truth, turn.world
     truth.steps += 1
+    if not unnoticed:
+        note_arrival(turn)
     if not (unnoticed or turn.rehearsal):
         world.players.trail.add(step_key(truth.steps), known.position)
     if truth.lost:
@@ -107,3 +112,9 @@ def merged(old: Sighting | None, new: Sighting) -> Sighting:
         return new
     features = tuple(dict.fromkeys(old.features + new.features))
     return replace(new, features=features, visited=old.visited or new.visited)
+
+
+def note_arrival(turn: Turn) -> None:
+    """Drop a paused journey once the party believes that it has come to the goal."""
+    if turn.known.position == turn.known.goal:
+        turn.known.goal = turn.truth.journey = None

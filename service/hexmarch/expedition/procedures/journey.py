@@ -2,36 +2,30 @@
 
 from collections.abc import Iterator
 
-from hexmarch.atlas.grid import neighbours
+from hexmarch.atlas.grid import distance, neighbours, on_grid
+from hexmarch.errors import Refusal
+from hexmarch.expedition.model.orders import Marching
 from hexmarch.expedition.procedures.bearings import check_course
 from hexmarch.expedition.procedures.day import finish_day
-from hexmarch.expedition.procedures.encounter_checks import roll_encounter
 from hexmarch.expedition.procedures.morning import begin_day, force_the_march, forced_march_refusal
-from hexmarch.expedition.procedures.movement import Outcome, take_step
-from hexmarch.expedition.procedures.ways import StepOptions
+from hexmarch.expedition.procedures.movement import suffer, take_step
+from hexmarch.expedition.procedures.ways import (
+    StepOptions,
+    footing_of,
+    launching_faces,
+    step_to,
+)
 from hexmarch.expedition.turn import Turn
-from hexmarch.fields import Flag
-from hexmarch.rules.hardship import Weather
 from hexmarch.travel.fatigue import DayKind
 from hexmarch.travel.navigation import Conditions
-from hexmarch.travel.wayfinding import Wayfinder
-
-
-class Marching(Conditions):
-    """How a journey of many days is made."""
-
-    forced_march: Flag = False
-    """On every day of travel."""
-    rest: Flag = True
-    """Take rest days when they fall due."""
-    safest: Flag = False
-    """Take the way with least risk of encounters and of getting lost, not the cheapest."""
-    weather: Weather | None = None
-    """For every day; left out, it is rolled each morning. `{}` is fair weather."""
+from hexmarch.travel.wayfinding import Wayfinder, no_route
 
 
 class Journey:
-    """A goal and the way to it. The party plans from where it believes it is."""
+    """A goal and the way to it. The party plans from where it believes it is.
+
+    It is refused with `no_route` if there is no way.
+    """
 
     def __init__(self, turn: Turn, goal: str, how: Marching) -> None:
         self.goal = goal
@@ -39,9 +33,9 @@ class Journey:
         self._options = StepOptions(
             **{name: getattr(how, name) for name in Conditions.model_fields}
         )
-        start = turn.known.position
+        start, party = turn.known.position, turn.conveyance()
         self._wayfinder = Wayfinder(
-            turn.rules, turn.atlas, turn.conveyance(), start, goal, how.safest
+            turn.rules, turn.atlas, party, start, goal, how.safest, turn.truth.open_hex
         )
         if start != goal:
             self._next_face(turn)
@@ -49,10 +43,10 @@ class Journey:
     def march(self, turn: Turn) -> Iterator[None]:
         """Go on for ever, yielding after each morning, step and night for the caller to stop.
 
-        A party that believes it is at the goal waits there, and checks its bearings each day.
+        A lost party that believes it is at the goal, or can go nowhere, checks its bearings daily.
         """
         known, how = turn.known, self._how
-        if known.today:
+        if known.phase == "march":
             self._take_up_the_day(turn)
             yield
         while True:
@@ -61,10 +55,12 @@ class Journey:
                 begin_day(turn, how.forced_march and not resting, how.weather, resting=resting)
                 if resting:
                     finish_day(turn)
-            elif known.position == self.goal:
-                self._wait(turn)
-            elif not known.today.remaining or self._step(turn) == "blocked":
+            elif known.in_camp or (known.position != self.goal and not known.today.remaining):
                 finish_day(turn)
+            elif known.position == self.goal or (face := self._next_face(turn)) is None:
+                self._wait(turn)
+            else:
+                take_step(turn, [face], self._options, may_replan=True)
             yield
 
     def _take_up_the_day(self, turn: Turn) -> None:
@@ -82,19 +78,57 @@ class Journey:
         return self._how.rest and turn.known.fatigue.rest_due(turn.rules, kind)
 
     def _wait(self, turn: Turn) -> None:
-        consequence = None if turn.truth.course_checked else check_course(turn, self._options)
-        if consequence and consequence.kind == "encounter":
-            roll_encounter(turn, "lost", poor_visibility=self._options.poor_visibility)
-        if turn.known.position == self.goal:
+        was_lost = turn.truth.lost
+        if not turn.truth.course_checked:
+            suffer(turn, check_course(turn, self._options), self._options)
+        if turn.truth.lost == was_lost:
             finish_day(turn)
 
-    def _step(self, turn: Turn) -> Outcome:
-        return take_step(turn, [self._next_face(turn)], self._options, may_replan=True)
+    def _next_face(self, turn: Turn) -> int | None:
+        """The planned face, or the nearest open one if that is truly barred to a lost party."""
+        known, truth = turn.known, turn.truth
+        try:
+            planned = self._planned_face(turn, known.position)
+        except Refusal:
+            # It may believe that it is where no way leads on. Then it steers for the goal.
+            if not (truth.lost and (truth.position == self.goal or self._leads_on(turn))):
+                raise
+            planned = self._goalward(turn)[0]
+        if self._is_open(turn, planned):
+            return planned
+        for face in sorted(self._goalward(turn), key=lambda it: abs((it - planned + 3) % 6 - 3)):
+            if self._is_open(turn, face):
+                return face
+        if not truth.lost:
+            raise no_route(known.position, self.goal)
+        return None
 
-    def _next_face(self, turn: Turn) -> int:
-        position, progress = turn.known.position, turn.known.progress
+    def _is_open(self, turn: Turn, face: int) -> bool:
+        step = step_to(turn, footing_of(turn), face, self._options)
+        if not (step.way and step.is_open and on_grid(step.ordered)):
+            return False
+        # A boat that lands anywhere else can only go back.
+        wanted = step.ordered == self.goal or step.target == turn.truth.open_hex
+        return wanted or step.way.by_water or not turn.conveyance().boat
+
+    def _goalward(self, turn: Turn) -> list[int]:
+        """The six faces, those that seem to lead toward the goal first."""
+        layout = turn.atlas.layout
+        around = neighbours(layout, turn.known.position)
+        return sorted(range(6), key=lambda face: distance(layout, around[face], self.goal))
+
+    def _leads_on(self, turn: Turn) -> bool:
+        try:
+            self._planned_face(turn, turn.truth.position)
+        except Refusal:
+            return False
+        return True
+
+    def _planned_face(self, turn: Turn, position: str) -> int:
+        progress = turn.known.progress
         credit, toward = (progress.paid, progress.toward) if progress else (0, None)
         if turn.rules.points.credit == "any_hex":
             toward = None
-        end = self._wayfinder.next_hex(position, credit, toward)
+        faces = launching_faces(turn.known.landed_from)
+        end = self._wayfinder.next_hex(position, credit, toward, faces)
         return neighbours(turn.atlas.layout, position).index(end)

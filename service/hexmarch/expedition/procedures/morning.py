@@ -1,13 +1,10 @@
 """The morning: the weather, the pace and the day's travel points."""
 
 from hexmarch.errors import Refusal
-from hexmarch.expedition.events.public import (
-    DayStarted,
-    ForcedMarchDeclared,
-    MountsPushed,
-)
+from hexmarch.expedition.events.march import DayStarted, ForcedMarchDeclared, MountsPushed
 from hexmarch.expedition.model.state import Today
-from hexmarch.expedition.procedures.encounter_checks import check_for_encounters
+from hexmarch.expedition.procedures.encounter_checks import fall_due, make_checks
+from hexmarch.expedition.procedures.ways import exits_seen, footing_of
 from hexmarch.expedition.turn import Turn
 from hexmarch.rules.hardship import Weather
 from hexmarch.travel import mounts
@@ -36,11 +33,12 @@ def begin_day(
     pushed = _push_mounts(turn, pace) if pace else None
     today.remaining = _allowance(turn, forced_march)
     exhaustion = known.fatigue.level(rules, "rest" if resting else today.kind)
-    turn.announce(DayStarted(weather, today.remaining, forced_march, pace, exhaustion))
+    turn.announce(DayStarted(weather, today.remaining, forced_march, pace, exhaustion, resting))
     if pushed:
         turn.announce(pushed)
     if not resting or rules.encounters.on_rest_days:
-        check_for_encounters(turn, "start")
+        fall_due(turn, "start")
+        make_checks(turn)
     return today
 
 
@@ -53,8 +51,8 @@ def _allowance(turn: Turn, forced_march: bool) -> int:
 def _pushed_points(turn: Turn, pace: str) -> int:
     rules, party = turn.rules, turn.known.party
     points = mounts.pushed_points(rules, (mount.kind for mount in party.mounts), pace)
-    mounts.require_all_riding(len(party.riders) < len(party.members), party.vehicle)
-    exits = turn.atlas.leaving(turn.truth.position)
+    mounts.require_all_riding(not mounts.all_ride(party), party.vehicle)
+    exits = exits_seen(turn, footing_of(turn))
     by_road = any(exit.kind != "river" and rules.routes[exit.kind].gallop for exit in exits)
     if not (turn.here()[1].gallop or by_road or turn.known.on_road):
         raise Refusal("cannot_push", "Mounts can be pushed only in light terrain or on a road.")
@@ -81,6 +79,10 @@ def forced_march_refusal(turn: Turn) -> Refusal | None:
         return Refusal("already_forced", "The party is already on a forced march today.")
     if today.staying:
         return Refusal("no_points_left", "The party has given the whole day to finding food.")
+    if today.pushed:
+        return Refusal(
+            "cannot_push", "Once the mounts are pushed it is too late for a forced march."
+        )
     if today.travelled and not turn.rules.points.late_forced_march:
         return Refusal("already_travelled", "A forced march must be declared before setting out.")
     return None

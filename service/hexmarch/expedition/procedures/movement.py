@@ -1,119 +1,186 @@
-"""Moving from hex to hex, where the party means to go or where it really does."""
+"""Taking one step: its checks, its cost, and what the party sees at the end of it."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Literal
 
-from hexmarch.atlas.grid import DIRECTIONS, neighbours, on_grid
-from hexmarch.expedition.events.public import Advanced, Entered, WayBlocked
-from hexmarch.expedition.events.secret import Blocked, Moved
+from hexmarch.atlas.grid import DIRECTIONS, face_toward
+from hexmarch.expedition.events.march import Advanced, DayStarted, Entered
+from hexmarch.expedition.events.secret import CourseHeld, Moved
 from hexmarch.expedition.model.chart import Sighting
 from hexmarch.expedition.model.state import Progress
-from hexmarch.expedition.procedures.bearings import check_course, knows_the_place, regain_bearings
-from hexmarch.expedition.procedures.charting import chart, leave_footstep, look_round, name_terrain
-from hexmarch.expedition.procedures.encounter_checks import (
-    check_halfway,
-    roll_encounter,
-    roll_mishap,
+from hexmarch.expedition.procedures.bearings import (
+    check_course,
+    knows_the_place,
+    regain_bearings,
+    stray,
 )
-from hexmarch.expedition.procedures.party_changes import brave_the_ground, match_pace
-from hexmarch.expedition.procedures.points import is_slowed, slowed_cost, spend
-from hexmarch.expedition.procedures.ways import StepOptions, heading, obstacle, way_into
+from hexmarch.expedition.procedures.charting import chart, leave_footstep, look_round, name_terrain
+from hexmarch.expedition.procedures.encounter_checks import check_halfway, make_checks
+from hexmarch.expedition.procedures.meetings import roll_encounter, roll_mishap
+from hexmarch.expedition.procedures.party_changes import brave_the_ground, pace_for
+from hexmarch.expedition.procedures.points import (
+    credit_toward,
+    is_slowed,
+    slow_to,
+    spend,
+    step_owed,
+)
+from hexmarch.expedition.procedures.veering import real_step
+from hexmarch.expedition.procedures.ways import (
+    Step,
+    StepOptions,
+    footing_after,
+    footing_of,
+    step_to,
+)
 from hexmarch.expedition.turn import Turn
-from hexmarch.rules.terrain import Way
+from hexmarch.rules.navigation import Consequence
 from hexmarch.travel.terrain import Passage
 
-Outcome = Literal["entered", "no_points_left", "blocked", "bearings_regained"]
+Outcome = Literal["entered", "no_points_left", "blocked", "bearings_regained", "encounter"]
 
 
 def take_step(
     turn: Turn, course: Sequence[int], options: StepOptions, may_replan: bool = False
 ) -> Outcome:
-    """Take the first step of `course`, after the day's lost check if this step calls for it."""
-    truth = turn.truth
-    if not turn.today.remaining:
+    """Take the first step of a course that has been judged, after any checks that it calls for.
+
+    With `may_replan`, a party that regains its bearings first takes no step.
+    """
+    truth, today = turn.truth, turn.today
+    if not today.remaining:
         return "no_points_left"
-    ahead = neighbours(turn.atlas.layout, truth.position)[course[0]]
-    way = way_into(turn, truth.position, ahead, options)
-    consequence = None
+    today.set_out = True
+    make_checks(turn, options.poor_visibility)
+    if turn.pause:
+        return "encounter"
+    step, consequence = step_to(turn, footing_of(turn), course[0], options), None
+    if not step.is_open:
+        return "blocked"
     if not truth.course_checked:
         was_lost = truth.lost
-        consequence = check_course(turn, options, way, course)
-        # The order was judged from the wrong place. If it leads nowhere, it must be given again.
-        if was_lost and not truth.lost and (may_replan or (way is None and on_grid(ahead))):
-            return "bearings_regained"
-    outcome = _advance(turn, course[0], way, options)
+        consequence = check_course(turn, options, step.way, course)
+        if was_lost and not truth.lost:
+            step = step_to(turn, footing_of(turn), course[0], options)
+            if may_replan or not step.is_open:
+                return "bearings_regained"
+    _name_terrain_ahead(turn, step, options)
+    real = real_step(turn, step, course[1:], options)
+    if real is step and truth.effect and truth.effect.leads_astray and not _course_was_held(turn):
+        turn.record(CourseHeld())
+    outcome = _pay_and_enter(turn, real)
+    suffer(turn, consequence, options)
+    check_halfway(turn, options.poor_visibility)
+    return outcome
+
+
+def _course_was_held(turn: Turn) -> bool:
+    """Whether the referee has been told so today, in this command."""
+    for event in reversed(turn.referee_events):
+        if isinstance(event, CourseHeld | DayStarted):
+            return isinstance(event, CourseHeld)
+    return False
+
+
+def suffer(turn: Turn, consequence: Consequence | None, options: StepOptions) -> None:
+    """Roll up the encounter or the mishap that a failed lost check has brought, if either."""
     if consequence and consequence.kind == "encounter":
         roll_encounter(turn, "lost", poor_visibility=options.poor_visibility)
     elif consequence and consequence.kind == "mishap":
         roll_mishap(turn)
-    if outcome != "blocked":
-        check_halfway(turn, options.poor_visibility)
-    return outcome
 
 
-def credit_toward(turn: Turn, ordered: str) -> int:
-    """Credit follows the course as ordered, so a veer does not show itself by a lapse."""
-    progress = turn.known.progress
-    if progress and (progress.toward in (ordered, None) or turn.rules.points.credit == "any_hex"):
-        return progress.paid
-    return 0
+def _name_terrain_ahead(turn: Turn, step: Step, options: StepOptions) -> None:
+    """On a map it is the true hex that the referee was asked about; with none, the believed."""
+    if options.terrain:
+        id = step.ordered if turn.atlas.is_blank else step.target
+        name_terrain(turn, id, options.terrain, assumed=id != step.ordered)
 
 
-def _advance(turn: Turn, face: int, planned: Passage | None, options: StepOptions) -> Outcome:
-    known, truth, layout = turn.known, turn.truth, turn.atlas.layout
-    ordered = neighbours(layout, known.position)[face]
-    real_face, target, way = heading(turn, face, planned, options)
-    if options.terrain and on_grid(ordered):
-        name_terrain(turn, ordered, options.terrain, assumed=False)
-    if reason := obstacle(way):
-        turn.record(Blocked(DIRECTIONS[layout][real_face], target, reason))
-        turn.show(WayBlocked(DIRECTIONS[layout][face]))
-        return "blocked"
-
+def _pay_and_enter(turn: Turn, step: Step) -> Outcome:
+    known, truth, way = turn.known, turn.truth, step.way
     assert way
-    match_pace(turn, way)
-    credit = credit_toward(turn, ordered)
-    owed = slowed_cost(turn, way.cost) - credit
+    if slowing := pace_for(turn, way):
+        turn.today.galloping = False
+        slow_to(turn, *slowing)
+    credit, owed = credit_toward(turn, step.ordered), step_owed(turn, step.ordered, way.cost)
     paid = spend(turn, owed)
     if paid < owed:
         paid_slowly = paid if is_slowed(turn) else 0
         truth.slow_progress = paid_slowly + (truth.slow_progress if credit else 0)
-        known.progress = Progress(ordered, credit + paid) if credit + paid else None
-        truth.toward = target if known.progress else None
-        turn.announce(Advanced(ordered, credit + paid, owed - paid))
+        known.progress, truth.toward = Progress(step.ordered, credit + paid), step.target
+        turn.announce(Advanced(step.ordered, credit + paid, owed - paid))
+        if not credit + paid:
+            known.progress = truth.toward = None
         return "no_points_left"
 
-    # A party that veers off a track still thinks that it is on one.
-    believed_way: Way = planned.way if planned else "wild"
-    assumed = bool(options.terrain and name_terrain(turn, target, options.terrain, assumed=True))
-    start, directions = truth.position, DIRECTIONS[layout]
-    seen = _enter(turn, ordered, target, way)
-    known.on_road = believed_way != "wild" and planned is not None and planned.gallop
+    start = truth.position
+    name_terrain(turn, step.target, way.ground.terrain, assumed=step.target != step.ordered)
+    # Asked before the hex is mapped, or every hex would be one that the party knows.
+    knows_it = (
+        (truth.lost or truth.effect) and step.target != start and knows_the_place(turn, step.target)
+    )
+    seen = _enter(turn, step, way)
     if not turn.rehearsal:
-        sight = (way.ground.terrain, seen.name, seen.features, paid, turn.today.remaining)
-        turn.record(Moved(target, directions[real_face], way.way, *sight, start, ordered, assumed))
-        turn.show(Entered(ordered, directions[face], believed_way, *sight))
+        _tell_of_step(turn, step, way, start, seen, paid)
     if way.reckless:
         brave_the_ground(turn)
-    if truth.lost and target != start and knows_the_place(turn):
+    if knows_it:
         regain_bearings(turn)
     return "entered"
 
 
-def _enter(turn: Turn, ordered: str, target: str, way: Passage) -> Sighting:
+def _enter(turn: Turn, step: Step, way: Passage) -> Sighting:
     known, truth = turn.known, turn.truth
-    circling = target == truth.position
-    seen = look_round(turn, target, from_roadside=circling or way.way not in ("wild", "river"))
-    # To show the same place again would give the circling away.
-    shown = seen
+    circling, after = step.target == truth.position, footing_after(turn, footing_of(turn), step)
+    if step.target != step.ordered:
+        stray(turn)
+    shown = seen = look_round(
+        turn, step.target, from_roadside=circling or way.way not in ("wild", "river")
+    )
     if circling:
-        shown = Sighting(seen.terrain, cost=seen.cost, mounts=seen.mounts, vehicles=seen.vehicles)
-    known.position, truth.position = ordered, target
+        # To show the same place again would give the circling away.
+        shown = replace(seen, name=None, features=(), settlement=False, landmark=False)
+    if after.false_exits is not None:
+        shown = replace(shown, exits=after.false_exits)
+    truth.position, known.position, truth.false_exits, known.landed_from, known.route_surplus = (
+        after
+    )
+    known.on_road = way.way != "wild" and way.gallop
     known.progress = truth.toward = None
     known.search_paid = truth.slow_progress = truth.slow_search = 0
     truth.veered_steps += truth.effect is not None
-    if truth.open_hex == target:
+    truth.in_the_wilds = circling
+    if truth.open_hex == step.target:
         truth.open_hex = None
     leave_footstep(turn)
     chart(turn, shown, seen)
     return shown
+
+
+def _tell_of_step(
+    turn: Turn, step: Step, way: Passage, start: str, seen: Sighting, paid: int
+) -> None:
+    layout, target = turn.atlas.layout, step.target
+    sight = (
+        way.ground.terrain,
+        seen.name,
+        seen.features,
+        paid,
+        turn.today.remaining,
+        seen.settlement,
+    )
+    turn.show(Entered(step.ordered, DIRECTIONS[layout][step.face], way.way, *sight))
+    face = face_toward(layout, start, target)
+    moved = Moved(
+        target,
+        DIRECTIONS[layout][step.face if face is None else face],
+        "wild" if step.false_trail else way.way,
+        *sight,
+        from_hex=start,
+        believed_hex=step.ordered,
+        assumed=target not in (start, step.ordered) and turn.atlas.hex(target).assumed,
+        false_trail=step.false_trail,
+    )
+    turn.record(moved)

@@ -4,7 +4,8 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Annotated, Any, Literal
 
-from hexmarch.expedition.events.public import Mishap, PartyChanged
+from hexmarch.expedition.events.march import Mishap, Slowing
+from hexmarch.expedition.events.records import PartyChanged
 from hexmarch.expedition.procedures.points import slow_to, spend
 from hexmarch.expedition.turn import Turn
 from hexmarch.fields import spelled
@@ -29,23 +30,27 @@ def leave_behind(turn: Turn, burdens: Sequence[Burden]) -> None:
         become(turn, party)
 
 
-def become(turn: Turn, new: Party, remounted: bool = False) -> None:
+def become(turn: Turn, new: Party, remounted: bool = False, rations: int | None = None) -> None:
     """Make `new` the party, tell of the changes, and slow today's pace if need be."""
     known, rules = turn.known, turn.rules
     old, known.party = known.party, new
-    before, after = ([member.name for member in party.members] for party in (old, new))
+    before, after = ({it.id: it.name for it in party.members} for party in (old, new))
     gone = {
         "mounts": old.mounted and not new.mounted,
         "pack animals": old.pack_animals and not new.pack_animals,
         words.spaced(old.vehicle or ""): old.vehicle and not new.vehicle,
     }
-    joined = [name for name in after if name not in before]
-    left = [name for name in before if name not in after]
-    turn.announce(PartyChanged(joined, left, [what for what in gone if gone[what]], known.position))
+    joined = [name for id, name in after.items() if id not in before]
+    left = [name for id, name in before.items() if id not in after]
+    turn.announce(
+        PartyChanged(joined, left, [what for what in gone if gone[what]], known.position, rations)
+    )
+    if new.vehicle != old.vehicle:
+        known.landed_from = None
     # The herd's exhaustion lasts for as long as any animal that earned it is still ridden.
     if remounted or (_herd(old) and _herd(old).isdisjoint(_herd(new))):
         known.mount_strain, known.pushed_yesterday = 0, False
-    if today := known.today:
+    if (today := known.today) and not known.in_camp:
         pace = normal_points(rules, new)
         reined_in = today.galloping and (remounted or _breaks_gallop(old, new))
         if reined_in or pace < normal_points(rules, old):
@@ -58,25 +63,22 @@ def _herd(party: Party) -> set[tuple[str, str | None]]:
 
 
 def _breaks_gallop(old: Party, new: Party) -> bool:
-    """A pushed pace holds only for the horses that saved for it, with nobody new on foot."""
-    walkers_before, walkers = (len(party.members) - len(party.riders) for party in (old, new))
-    return (
-        bool(new.vehicle)
-        or walkers > walkers_before
-        or (old.mounted and not new.mounted)
-        or not _herd(new) <= _herd(old)
-    )
+    """A pushed pace holds only for the horses that saved for it, with nobody new lacking one."""
+
+    def unhorsed(party: Party) -> int:
+        return len(party.members) - min(len(party.riders), len(party.mounts))
+
+    return bool(new.vehicle) or unhorsed(new) > unhorsed(old) or not _herd(new) <= _herd(old)
 
 
-def match_pace(turn: Turn, way: Passage) -> None:
-    """Slow down, before paying, for a step that cannot be ridden or galloped."""
-    today, party = turn.today, turn.known.party
+def pace_for(turn: Turn, way: Passage) -> tuple[int, Slowing] | None:
+    """The pace that a step which cannot be ridden or galloped brings the party down to, and why."""
+    party, today = turn.known.party, turn.known.today
     if way.must_lead and party.mounted and turn.rules.points.leading_slows:
-        today.galloping = False
-        slow_to(turn, normal_points(turn.rules, party, walking=True), "leading")
-    elif today.galloping and not way.gallop:
-        today.galloping = False
-        slow_to(turn, normal_points(turn.rules, party), "rough_going")
+        return normal_points(turn.rules, party, walking=True), "leading"
+    if today and today.galloping and not way.gallop:
+        return normal_points(turn.rules, party), "rough_going"
+    return None
 
 
 def brave_the_ground(turn: Turn) -> None:

@@ -1,7 +1,7 @@
 """Paying for what the party does, and the time that it takes."""
 
 from hexmarch.errors import Refusal
-from hexmarch.expedition.events.public import PaceSlowed, Slowing
+from hexmarch.expedition.events.march import PaceSlowed, Slowing
 from hexmarch.expedition.turn import Turn
 from hexmarch.travel.points import rescaled
 
@@ -28,21 +28,37 @@ def slow_to(turn: Turn, pace: int, cause: Slowing) -> None:
         turn.announce(PaceSlowed(cause, today.remaining))
 
 
-def slowed_cost(turn: Turn, cost: int) -> int:
-    """`cost`, multiplied if a failed lost check has slowed the party today."""
-    return cost * turn.rules.lost.slowed_multiplier if is_slowed(turn) else cost
-
-
 def is_slowed(turn: Turn) -> bool:
     return turn.truth.effect is not None and turn.truth.effect.kind == "slowed"
-
-
-def search_owed(turn: Turn) -> int:
-    """What is still to pay for a search of the party's hex."""
-    return max(slowed_cost(turn, turn.here()[1].cost) - turn.known.search_paid, 0)
 
 
 def require_points(turn: Turn) -> None:
     """Refuse with `no_points_left` if the day has started and its points are spent."""
     if turn.known.today and not turn.today.remaining:
         raise Refusal("no_points_left", "The party has no travel points left today.")
+
+
+def still_owed(turn: Turn, cost: int, paid: int = 0, paid_slowly: int = 0) -> int:
+    """What is left of `cost`. While the party is slowed, all that was not paid before is dearer."""
+    if not is_slowed(turn):
+        return max(cost - paid, 0)
+    return max((cost - paid + paid_slowly) * turn.rules.lost.slowed_multiplier - paid_slowly, 0)
+
+
+def search_owed(turn: Turn) -> int:
+    """What is still to pay for a search of the party's hex."""
+    return still_owed(turn, turn.here()[1].cost, turn.known.search_paid, turn.truth.slow_search)
+
+
+def step_owed(turn: Turn, ordered: str, cost: int) -> int:
+    """What is still to pay for a step that the party believes leads to `ordered`."""
+    credit = credit_toward(turn, ordered)
+    return still_owed(turn, cost, credit, turn.truth.slow_progress if credit else 0)
+
+
+def credit_toward(turn: Turn, ordered: str) -> int:
+    """Credit follows the course as ordered, so a veer does not show itself by a lapse."""
+    progress = turn.known.progress
+    if progress and (progress.toward in (ordered, None) or turn.rules.points.credit == "any_hex"):
+        return progress.paid
+    return 0

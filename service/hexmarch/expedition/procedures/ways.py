@@ -1,19 +1,20 @@
-"""Whether the party may take a step, and where the step really leads."""
+"""Whether the party may take a step, judged by what truly lies ahead of it."""
 
 from collections.abc import Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 from hexmarch import limits
 from hexmarch.atlas.atlas import Stretch
-from hexmarch.atlas.grid import neighbours, on_grid
+from hexmarch.atlas.grid import DIRECTIONS, neighbours, on_grid
 from hexmarch.errors import Refusal
+from hexmarch.expedition.model.chart import Exit
+from hexmarch.expedition.procedures.charting import exits_of
 from hexmarch.expedition.turn import Turn
 from hexmarch.fields import Flag, Id
-from hexmarch.rules.terrain import Way
-from hexmarch.travel.navigation import Conditions, veered
+from hexmarch.rules.terrain import Ground, Way
+from hexmarch.travel.navigation import Conditions
 from hexmarch.travel.terrain import Passage, best_passage, ground_of, passage
-
-UNMAPPED = "The map does not say what is there."
 
 
 class StepOptions(Conditions):
@@ -22,83 +23,209 @@ class StepOptions(Conditions):
     terrain: Id | None = None
     """What a hex is made of where the map does not say. It is remembered."""
     route: Way | None = None
-    """By default the map's route, if the party may take it and it costs no more than the wild."""
+    """By default the map's road, path or track, if the party may take it."""
     upstream: Flag = False
     """For a river that is not on the map."""
     reckless: Flag = False
     """Lead the animals into terrain that bars them, at a risk."""
 
 
-def way_into(
-    turn: Turn, start: str, end: str, options: StepOptions, wild: bool = False
-) -> Passage | None:
-    """None if nothing says what `end` is made of. `wild` is for a party that is off any route."""
-    rules, atlas = turn.rules, turn.atlas
-    ground = ground_of(rules, atlas.hex(end), options.terrain)
-    if ground is None or not on_grid(end):
-        return None
-    party = turn.conveyance()
-    left = ground_of(rules, atlas.hex(start)) if party.boat else None
-    afloat = left is not None and left.needs_boat
-    stretches = () if wild else atlas.between(start, end)
-    route = "wild" if wild else options.route
-    if route is None:
+class Footing(NamedTuple):
+    """Where a step begins, in truth and as it seems. The fields are those of the state."""
+
+    true: str
+    believed: str
+    false_exits: tuple[Exit, ...] | None
+    landed_from: int | None
+    route_surplus: int
+
+
+@dataclass(slots=True)
+class Step:
+    """An order to leave by `face`, and the hex that it takes the party to."""
+
+    face: int
+    ordered: str
+    """The hex that the party believes it enters."""
+    target: str
+    way: Passage | None
+    """As it seems to the party, and as it is paid for. None if nothing says what is there."""
+    false_trail: bool = False
+
+    @property
+    def is_open(self) -> bool:
+        return self.way is not None and not self.way.barred
+
+
+def footing_of(turn: Turn) -> Footing:
+    truth, known = turn.truth, turn.known
+    return Footing(
+        truth.position, known.position, truth.false_exits, known.landed_from, known.route_surplus
+    )
+
+
+def step_to(
+    turn: Turn,
+    footing: Footing,
+    face: int,
+    options: StepOptions,
+    target: str | None = None,
+    ground: Ground | None = None,
+) -> Step:
+    """The step by `face`: straight ahead, unless `target` or `ground` says otherwise."""
+    rules, atlas, party = turn.rules, turn.atlas, turn.conveyance()
+    ordered, ahead = (
+        neighbours(atlas.layout, footing.believed)[face],
+        neighbours(atlas.layout, footing.true)[face],
+    )
+    target = target or ahead
+    terrain = terrain_for(turn, ordered, options)
+    ground = ground or ground_of(rules, atlas.hex(target), terrain)
+    if (
+        ground is None
+        or not on_grid(target)
+        or (atlas.is_blank and not _is_named(turn, ordered, terrain))
+    ):
+        return Step(face, ordered, target, None)
+
+    left = ground_of(rules, atlas.hex(footing.true)) if party.boat else None
+    afloat, reckless = left is not None and left.needs_boat, options.reckless
+    stretches, surplus = _stretches_seen(turn, footing, face), footing.route_surplus
+    if options.route is None:
         way = best_passage(
-            rules, ground, party, stretches, afloat=afloat, reckless=options.reckless
+            rules, ground, party, stretches, afloat=afloat, reckless=reckless, surplus=surplus
         )
     else:
         stretch = None
-        if route != "wild":
-            declared = Stretch(route, upstream=options.upstream)
-            stretch = next((s for s in stretches if s.kind == route), declared)
-        way = passage(rules, ground, party, stretch, afloat=afloat, reckless=options.reckless)
-    if end == turn.truth.open_hex:
+        if options.route != "wild":
+            declared = Stretch(options.route, upstream=options.upstream)
+            stretch = next((it for it in stretches if it.kind == options.route), declared)
+        way = passage(
+            rules, ground, party, stretch, afloat=afloat, reckless=reckless, surplus=surplus
+        )
+
+    false_trail = way.stretch is not None and (
+        target != ahead or not (options.route or way.stretch in atlas.between(footing.true, ahead))
+    )
+    if false_trail and target != footing.true:
+        way.barred = (
+            way.barred or passage(rules, ground, party, afloat=afloat, reckless=reckless).barred
+        )
+    if way.by_water and not way.barred and not _may_launch(footing, face, ground):
+        way.barred = "The boat can go on only by the water that it landed from."
+    if target == turn.truth.open_hex:
         way.barred = None
-    return way
+    return Step(face, ordered, target, way, false_trail)
+
+
+def terrain_for(turn: Turn, ordered: str, options: StepOptions) -> str | None:
+    """What an unknown hex is made of: with no map, the same as the one it is taken for."""
+    if not turn.atlas.is_blank:
+        return options.terrain
+    drawn = turn.world.players.chart.get(ordered) if turn.truth.lost else None
+    return (drawn and drawn.terrain) or turn.atlas.hex(ordered).terrain or options.terrain
+
+
+def _is_named(turn: Turn, id: str, terrain: str | None) -> bool:
+    return bool(terrain or turn.atlas.hex(id).impassable)
+
+
+def launching_faces(landed_from: int | None) -> tuple[int, ...]:
+    """Where a landed boat may put off: the hex that it came from, and the two beside that."""
+    return () if landed_from is None else tuple((landed_from + n) % 6 for n in (-1, 0, 1))
+
+
+def _may_launch(footing: Footing, face: int, ground: Ground) -> bool:
+    return footing.landed_from is None or (
+        ground.needs_boat and face in launching_faces(footing.landed_from)
+    )
+
+
+def exits_seen(turn: Turn, footing: Footing) -> tuple[Exit, ...]:
+    """The routes that the party thinks leave its hex."""
+    return exits_of(turn, footing.true) if footing.false_exits is None else footing.false_exits
+
+
+def _stretches_seen(turn: Turn, footing: Footing, face: int) -> Sequence[Stretch]:
+    layout = turn.atlas.layout
+    if footing.false_exits is None:
+        return turn.atlas.between(footing.true, neighbours(layout, footing.true)[face])
+    return [
+        it.as_stretch() for it in footing.false_exits if it.direction == DIRECTIONS[layout][face]
+    ]
+
+
+def footing_after(turn: Turn, footing: Footing, step: Step) -> Footing:
+    """Where an open step leaves the party."""
+    assert step.way
+    landed = turn.conveyance().boat and not step.way.by_water
+    back = (step.face + 3) % 6 if landed else None
+    return Footing(
+        step.target, step.ordered, _false_exits(turn, footing, step), back, step.way.surplus
+    )
+
+
+def _false_exits(turn: Turn, footing: Footing, step: Step) -> tuple[Exit, ...] | None:
+    """The way back is as the way out looked. In circles, a route ahead seems to go on."""
+    layout, face = turn.atlas.layout, step.face
+    if footing.false_exits is None and step.target == neighbours(layout, footing.true)[face]:
+        return None
+    directions, true = DIRECTIONS[layout], exits_of(turn, step.target)
+    back, ahead = directions[(face + 3) % 6], directions[face]
+    followed = [it for it in exits_seen(turn, footing) if it.direction == ahead]
+    exits = followed if step.target == footing.true else [it for it in true if it.direction != back]
+    exits = [
+        *exits,
+        *(
+            replace(it, direction=back, upstream=it.kind == "river" and not it.upstream)
+            for it in followed
+        ),
+    ]
+    seeming = tuple(sorted(exits, key=lambda it: directions.index(it.direction)))
+    return None if seeming == true else seeming
+
+
+def first_obstacle(
+    turn: Turn, footing: Footing, course: Sequence[int], options: StepOptions
+) -> tuple[int, Step] | None:
+    """The first step of `course` that is not open, and how many come before it."""
+    for taken, face in enumerate(course):
+        step = step_to(turn, footing, face, options)
+        if not (step.is_open and on_grid(step.ordered)):
+            return taken, step
+        if taken + 1 < len(course):
+            footing = footing_after(turn, footing, step)
+    return None
 
 
 def judge(turn: Turn, course: Sequence[int], options: StepOptions) -> None:
     """Refuse a course before any roll, with `terrain_barred` or `terrain_needed`.
 
-    It is refused as it would be if the party were not lost.
+    The words are those that a party on course would get, and the true hex is for the referee.
     """
-    layout, believed, true = turn.atlas.layout, turn.known.position, turn.truth.position
-    for steps, face in enumerate(course):
-        ordered, ahead = neighbours(layout, believed)[face], neighbours(layout, true)[face]
-        if not on_grid(ordered):
-            raise Refusal("terrain_barred", f"No map runs past {limits.COORDINATE:,} hexes.")
-        way = way_into(turn, believed, ordered, options)
-        if way is None:
-            raise Refusal(
-                "terrain_needed", f"The map does not say what {ordered} is. Give its terrain."
-            )
-        if way.barred:
-            # What bars a hex that a lost party is nowhere near does not stop it.
-            real = way_into(turn, true, ahead, options)
-            if real is None or real.barred or not turn.atlas.hex(ordered).terrain:
-                if not steps:
-                    raise Refusal("terrain_barred", way.barred)
-                # The players cannot see that far.
-                why = f"{ordered}: {way.barred}"
-                raise Refusal("terrain_barred", "The party cannot take that path.", why)
-        believed, true = ordered, ahead
+    if not (obstacle := first_obstacle(turn, footing_of(turn), course, options)):
+        return
+    taken, step = obstacle
+    if not on_grid(step.ordered):
+        raise Refusal("terrain_barred", f"No map runs past {limits.COORDINATE:,} hexes.")
+    astray = step.target != step.ordered
+    where = f"{step.target}, which the party takes for {step.ordered}" if astray else step.target
+    if step.way is None:
+        detail = f"The map does not say what {step.ordered} is. Give its terrain."
+        raise Refusal("terrain_needed", detail, f"The hex ahead is {where}." if astray else None)
+    if not taken:
+        raise Refusal("terrain_barred", step.way.barred or "")
+    # The players cannot see that far.
+    raise Refusal(
+        "terrain_barred", "The party cannot take that path.", f"{where}: {step.way.barred}"
+    )
 
 
-def heading(
-    turn: Turn, face: int, way: Passage | None, options: StepOptions
-) -> tuple[int, str, Passage | None]:
-    """The face, hex and way that an order to leave by `face` and `way` really comes to."""
-    truth, effect = turn.truth, turn.truth.effect
-    around = neighbours(turn.atlas.layout, truth.position)
-    if effect and effect.kind == "veer":
-        face = veered(turn.rules, face, effect, truth.veered_steps)
-        return face, around[face], way_into(turn, truth.position, around[face], options, wild=True)
-    if effect and effect.kind == "circles":
-        way = way_into(turn, truth.position, truth.position, options, wild=True)
-        return face, truth.position, way and replace(way, barred=None)
-    return face, around[face], way
-
-
-def obstacle(way: Passage | None) -> str | None:
-    """Why a step by `way` cannot be taken, or None if it can."""
-    return way.barred if way else UNMAPPED
+def ground_beside(turn: Turn, face: int) -> Ground | None:
+    """A neighbour as the party sees it. A lost one trusts its own map where that shows the hex."""
+    layout, drawn = turn.atlas.layout, None
+    if turn.truth.lost:
+        drawn = turn.world.players.chart.get(neighbours(layout, turn.known.position)[face])
+    if drawn and drawn.terrain:
+        return ground_of(turn.rules, drawn.as_hex())
+    return ground_of(turn.rules, turn.atlas.hex(neighbours(layout, turn.truth.position)[face]))

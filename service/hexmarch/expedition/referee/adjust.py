@@ -3,14 +3,16 @@
 from dataclasses import replace
 from typing import Annotated
 
-from hexmarch.atlas.grid import HexId, face_toward, neighbours
+from hexmarch.atlas.grid import HexId, face_toward
 from hexmarch.dice.rolls import Rolling
 from hexmarch.errors import Invalid, Refusal
 from hexmarch.expedition.events.secret import Adjusted
 from hexmarch.expedition.model.state import Progress, Secrecy
-from hexmarch.expedition.procedures.bearings import regain_bearings, stray
+from hexmarch.expedition.procedures.bearings import aim, regain_bearings, stray
 from hexmarch.expedition.procedures.charting import chart, leave_footstep, look_round, name_terrain
+from hexmarch.expedition.procedures.day import finish_night
 from hexmarch.expedition.procedures.morning import begin_day
+from hexmarch.expedition.procedures.ways import exits_seen, footing_of
 from hexmarch.expedition.turn import Turn
 from hexmarch.fields import Flag, Input, Season, Text, Whole
 from hexmarch.rules.hardship import Weather
@@ -55,6 +57,8 @@ class Adjust(Rolling):
     secrecy: Secrecy | None = None
     allow_hex: HexId | None = None
     """Lets the party enter this hex once, whatever bars it."""
+    goal: None = None
+    """Null drops a paused journey."""
 
 
 def handle_adjust(turn: Turn, command: Adjust) -> None:
@@ -62,9 +66,15 @@ def handle_adjust(turn: Turn, command: Adjust) -> None:
     known, truth, given = turn.known, turn.truth, command.model_fields_set
     if not command.reason.strip():
         raise Invalid("An adjustment needs a reason.", "/reason")
+    if (command.weather or command.travel_points is not None) and not finish_night(turn):
+        return
     stated = given - {"reason", *Rolling.model_fields}
     turn.record(Adjusted(command.reason, [name for name in Adjust.model_fields if name in stated]))
-    known.day = command.day or known.day
+    if command.day:
+        known.days_renumbered += command.day - known.day
+        known.day = command.day
+    if "goal" in given:
+        known.goal = truth.journey = None
     turn.dice.turn_to(known.day, truth.thrown)
     known.season = command.season or known.season
     truth.secrecy = command.secrecy or truth.secrecy
@@ -107,19 +117,15 @@ def _place(turn: Turn, command: Adjust) -> None:
     name_terrain(turn, true, turn.here()[1].terrain, assumed=True)
     if noticed:
         known.progress, known.search_paid, known.on_road = None, 0, False
+        known.landed_from, known.route_surplus = None, 0
+    # A party that is moved without noticing still sees what it saw.
+    truth.false_exits = None if noticed else exits_seen(turn, footing_of(turn))
+    truth.in_the_wilds = not noticed
     truth.position, known.position = true, believed
-    _aim(turn)
+    aim(turn)
     leave_footstep(turn, unnoticed=not noticed)
     if noticed:
         chart(turn, look_round(turn, true))
-
-
-def _aim(turn: Turn) -> None:
-    """Point the true side of the party's credit the way that it believes it is going."""
-    progress, layout = turn.known.progress, turn.atlas.layout
-    toward = progress.toward if progress else None
-    face = face_toward(layout, turn.known.position, toward) if toward else None
-    turn.truth.toward = None if face is None else neighbours(layout, turn.truth.position)[face]
 
 
 def _set_progress(turn: Turn, stated: StatedProgress | None) -> None:
@@ -128,7 +134,7 @@ def _set_progress(turn: Turn, stated: StatedProgress | None) -> None:
         raise Refusal("not_adjacent", f"{stated.toward} is not next to {position}.")
     turn.known.progress = Progress(stated.toward, stated.paid) if stated else None
     turn.truth.slow_progress = 0
-    _aim(turn)
+    aim(turn)
 
 
 def _set_exhaustion(turn: Turn, level: int) -> None:

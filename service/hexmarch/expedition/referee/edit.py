@@ -1,13 +1,14 @@
 """Changes to the world during play: hexes, routes, tables and rules."""
 
 from dataclasses import replace
+from typing import Any
 
 from hexmarch import limits
 from hexmarch.atlas.maps import Hex, Route, check_hex, check_routes
 from hexmarch.atlas.rolling import TableSet
 from hexmarch.atlas.tables import Tables
 from hexmarch.errors import Invalid, Refusal, unknown
-from hexmarch.expedition.events.public import RecordChanged
+from hexmarch.expedition.events.records import RecordChanged
 from hexmarch.expedition.events.secret import WorldEdited
 from hexmarch.expedition.ruleset_checks import check_session
 from hexmarch.expedition.turn import Turn
@@ -58,3 +59,13 @@ def handle_put_ruleset(turn: Turn, rules: Ruleset) -> None:
         raise misfit from None
     turn.record(WorldEdited("ruleset", None))
     turn.show(RecordChanged())
+
+
+def handle_patch_hex(turn: Turn, edit: tuple[str, dict[str, Any]]) -> None:
+    """Change these fields of a hex. Refuses names that the rules lack."""
+    id, changes = edit
+    stated: dict[str, Any] = {"assumed": False} if "terrain" in changes else {}
+    hex = replace(turn.atlas.hex(id), **stated | changes)
+    check_hex(hex, turn.rules, "")
+    turn.world.hexes.put(id, hex)
+    turn.record(WorldEdited("hex", id))

@@ -8,7 +8,7 @@ from pydantic import model_validator
 from hexmarch.atlas.grid import HexId
 from hexmarch.dice.rolls import Rolling
 from hexmarch.errors import Invalid, Refusal, unknown
-from hexmarch.expedition.events.public import Revealed
+from hexmarch.expedition.events.records import Revealed
 from hexmarch.expedition.model.chart import Sighting
 from hexmarch.expedition.model.world import step_key
 from hexmarch.expedition.procedures.charting import find, look_round, merged

@@ -1,11 +1,34 @@
 """Taking back a command."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
-from hexmarch.expedition.events.public import Undone
+from hexmarch.expedition.events.base import Arrival, Event
+from hexmarch.expedition.events.camp import DayEnded, Foraged, NightPassed, TimerSet
+from hexmarch.expedition.events.march import (
+    Advanced,
+    DayStarted,
+    ForcedMarchDeclared,
+    JourneyEnded,
+    Searched,
+    Spent,
+)
+from hexmarch.expedition.events.records import PartyChanged, RecordChanged, Revealed, Undone
+from hexmarch.expedition.events.secret import Adjusted, Scheduled, TableRolled, WorldEdited
 from hexmarch.expedition.model.layers import Entries
 from hexmarch.expedition.model.state import State
 from hexmarch.expedition.turn import Turn
+from hexmarch.travel import words
+
+_NAMES: dict[type, str] = {
+    PartyChanged: "the change to the party",
+    RecordChanged: "the change to the record",
+    Revealed: "what was last revealed",
+    Adjusted: "the adjustment",
+    Scheduled: "the schedule of encounters",
+    TableRolled: "the roll on a table",
+    WorldEdited: "the edit",
+}
 
 
 @dataclass(frozen=True, slots=True)
@@ -15,6 +38,9 @@ class Earlier:
     state: State
     entries: Entries
     players_saw: bool
+    events: Sequence[Event] = ()
+    """The referee's events of that command, which undo marks in place."""
+    player_events: Sequence[Event] = ()
 
 
 def handle_undo(turn: Turn, earlier: Earlier) -> None:
@@ -22,4 +48,49 @@ def handle_undo(turn: Turn, earlier: Earlier) -> None:
     turn.world.restore(earlier.entries)
     turn.state = earlier.state
     turn.truth, turn.known = earlier.state.truth, earlier.state.known
-    (turn.announce if earlier.players_saw else turn.record)(Undone())
+    turn.record(_undone(earlier.events))
+    if earlier.players_saw:
+        turn.show(_undone(earlier.player_events))
+    for event in *earlier.events, *earlier.player_events:
+        event.undone = True
+    for event in earlier.player_events:
+        if isinstance(event, Revealed):
+            event.hex, event.text, event.summary = None, "", "The referee has taken this back."
+
+
+def _undone(events: Sequence[Event]) -> Undone:
+    """Named from one log's own events, so it tells the players nothing new."""
+    if not events:
+        return Undone()
+    what = next(filter(None, map(_named, reversed(events))), None)
+    nights = [event.day for event in events if isinstance(event, DayEnded)]
+    if len(nights) > 1 and not isinstance(events[-1], JourneyEnded):
+        what = f"days {nights[0]} to {nights[-1]}"
+    return Undone(
+        what or f"what happened last on day {events[-1].day}", events[0].number, events[-1].number
+    )
+
+
+def _named(event: Event) -> str | None:
+    match event:
+        case JourneyEnded():
+            return f"the journey toward {event.goal}"
+        case Arrival():
+            return f"the move to {event.hex}"
+        case Advanced():
+            return f"the move toward {event.toward}"
+        case DayEnded() | NightPassed():
+            return f"the end of day {event.day}"
+        case DayStarted():
+            return f"the start of day {event.day}"
+        case Searched():
+            return "the search"
+        case Foraged():
+            return "the search for food"
+        case Spent():
+            return f"the spending of {words.points(event.cost)}"
+        case ForcedMarchDeclared():
+            return "the forced march"
+        case TimerSet():
+            return f"the change to the timer {event.name}"
+    return _NAMES.get(type(event))

@@ -18,7 +18,7 @@ from hexmarch.store.sessions.logs import last_number, read_log
 from hexmarch.store.sessions.session import Session
 from hexmarch.store.sessions.transaction import Transaction
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 _OPAQUE = WithJsonSchema({"description": "Hexmarch's own record. Send it back as it came."})
 
 
@@ -26,6 +26,7 @@ class UndoStep(Input):
     state: State
     marks: codec.StoredEntries
     players_saw: Flag
+    events: codec.EventSpans | None = None
 
 
 class Archive(Input):
@@ -69,7 +70,12 @@ def write_archive(transaction: Transaction, session: Session, with_undo: bool) -
     steps = select(UNDO_STEPS).where(UNDO_STEPS.c.session_id == id).order_by(UNDO_STEPS.c.depth)
     undo = (
         _object(
-            {"state": row.snapshot, "marks": row.entries, "players_saw": _json(row.players_saw)}
+            {
+                "state": row.snapshot,
+                "marks": row.entries,
+                "players_saw": _json(row.players_saw),
+                "events": row.events or "null",
+            }
         )
         for row in (run(steps) if with_undo else ())
     )

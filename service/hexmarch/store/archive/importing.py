@@ -39,6 +39,7 @@ def rows_of_archive(archive: Archive) -> SessionRows:
             "snapshot": codec.write_state(step.state),
             "entries": codec.write_entries(step.marks),
             "players_saw": step.players_saw,
+            "events": codec.write_spans(step.events),
         }
         for depth, step in enumerate(archive.undo, 1)
     ]
@@ -101,6 +102,9 @@ def _check_snapshot(world: World, state: State, steps: int, pointer: str) -> Non
             known.party.outfitted(world.rules, pointer).mounts != known.party.mounts
         ),
         "There are too many timers.": len(truth.timers) + len(known.timers) > limits.TIMERS,
+        "Checks are due on a day that has not started.": truth.checks_due and not known.today,
+        "The day has no morning left.": known.today and known.today.phase == "morning",
+        "Too many checks are due.": len(truth.checks_due) > 20,
         "The schedule is too long.": schedule and len(schedule.hits) > limits.DAYS + 1,
         "A count is too great.": _greatest(state) > _MOST_COUNTED,
     }

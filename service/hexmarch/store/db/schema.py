@@ -70,6 +70,8 @@ class UndoRow(SQLModel, table=True):
     snapshot: str = Field(sa_type=Text)
     entries: str = Field(sa_type=Text)
     players_saw: bool
+    events: str | None = Field(sa_type=Text)
+    """The JSON of the `EventSpans` that the command logged, if they are known."""
 
 
 class LogRow(SQLModel, table=True):

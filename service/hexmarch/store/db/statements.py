@@ -41,12 +41,12 @@ def by_key(table: Table, *columns: str) -> list[Any]:
     return [column == bindparam(column.name) for column in keys]
 
 
-def upsert(table: Table) -> Prepared:
+def upsert(table: Table, column: str = "value") -> Prepared:
     """Both databases take the same words, for which SQLAlchemy has no common construct."""
     names, keys = table.c.keys(), table.primary_key.columns.keys()
     return Prepared(
         text(
             f"INSERT INTO {table.name} ({', '.join(names)}) VALUES (:{', :'.join(names)}) "
-            f"ON CONFLICT ({', '.join(keys)}) DO UPDATE SET value = excluded.value"
+            f"ON CONFLICT ({', '.join(keys)}) DO UPDATE SET {column} = excluded.{column}"
         )
     )

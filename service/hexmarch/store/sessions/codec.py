@@ -13,7 +13,8 @@ from hexmarch.expedition.events.base import Event
 from hexmarch.expedition.model.layers import Entries
 from hexmarch.expedition.model.state import State
 from hexmarch.expedition.model.world import BY_STEP, DOCUMENTS, ENTRY_TYPES
-from hexmarch.fields import dump
+from hexmarch.expedition.report import PlayerEvent, RefereeEvent
+from hexmarch.fields import Count, dump
 
 Audience = Literal["referee", "player"]
 PAGE_EVENTS = 50
@@ -33,6 +34,13 @@ StoredEntries: Any = with_config(extra="forbid")(
         total=False,
     )
 )
+EventSpans = dict[Audience, tuple[Count, Count]]
+"""For each log, the number of the event before a command's first, and that of its last."""
+_SPANS = TypeAdapter(EventSpans)
+_EVENT: dict[Audience, TypeAdapter[Any]] = {
+    "referee": TypeAdapter(RefereeEvent),
+    "player": TypeAdapter(PlayerEvent),
+}
 _STATE = TypeAdapter(State)
 _ENTRIES: TypeAdapter[Entries] = TypeAdapter(StoredEntries)
 _ENTRY: dict[str, TypeAdapter[Any]] = {
@@ -88,6 +96,18 @@ def log_pages(id: str, audience: Audience, events: Sequence[Event]) -> Iterator[
             "last_number": page[-1].number,
             "events": lines,
         }
+
+
+def read_events(audience: Audience, page: str) -> list[Event]:
+    return [_EVENT[audience].validate_json(line) for line in page.split("\n")]
+
+
+def write_spans(spans: EventSpans | None) -> str | None:
+    return None if spans is None else _SPANS.dump_json(spans).decode()
+
+
+def read_spans(text: str | None) -> EventSpans:
+    return _SPANS.validate_json(text or "{}")
 
 
 def timestamp() -> str:

@@ -2,12 +2,14 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from itertools import chain
 from typing import Any, TypeVar
 
 from sqlalchemy import delete, select
 
 from hexmarch.dice.rolls import Rolling, SeededDice
 from hexmarch.errors import Refusal
+from hexmarch.expedition.events.base import Event
 from hexmarch.expedition.model.state import State
 from hexmarch.expedition.model.world import DOCUMENTS
 from hexmarch.expedition.referee.undo import Earlier, handle_undo
@@ -17,6 +19,8 @@ from hexmarch.fields import dump
 from hexmarch.store.db.schema import UNDO_STEPS
 from hexmarch.store.db.statements import by_key
 from hexmarch.store.sessions import codec
+from hexmarch.store.sessions.codec import Audience
+from hexmarch.store.sessions.logs import read_pages, rewrite_pages
 from hexmarch.store.sessions.retries import Reply
 from hexmarch.store.sessions.session import Session
 from hexmarch.store.sessions.transaction import Transaction
@@ -53,14 +57,21 @@ def play_command(
 
 
 def undo(transaction: Transaction, session: Session, command: Rolling) -> Reply:
-    """Put back all but the logs and the revision. Refused with `nothing_to_undo`."""
+    """Put back the state and world, and mark the events. Refused with `nothing_to_undo`."""
     if not session.undo_depth:
         raise Refusal("nothing_to_undo", "There is nothing to undo.")
     transaction.flush()
     row = transaction.connection.execute(_UNDO_STEP, _top_of_undo(session)).one()
     state, entries = codec.read_state(row.snapshot), codec.read_entries(row.entries)
-    earlier = Earlier(state, entries, row.players_saw)
+    pages: dict[Audience, list[list[Event]]] = {}
+    taken_back: dict[Audience, list[Event]] = {"referee": [], "player": []}
+    for audience, (after, last) in codec.read_spans(row.events).items():
+        pages[audience] = read_pages(transaction, session, audience, after, last)
+        taken_back[audience] = [it for it in chain(*pages[audience]) if after < it.number <= last]
+    earlier = Earlier(state, entries, row.players_saw, taken_back["referee"], taken_back["player"])
     changes = _work_out(session, handle_undo, earlier, command)
+    for audience, marked in pages.items():
+        rewrite_pages(transaction, session, audience, marked)
     transaction.connection.execute(_DROP_UNDO_STEP, _top_of_undo(session))
     session.undo_depth -= 1
     return _save(transaction, session, changes)
@@ -75,13 +86,14 @@ def _work_out(
 ) -> _Changes:
     id, world, dice = session.id, session.world, SeededDice(session.seed, rolling)
     turn = play_turn(world, session.state, dice, handler, command)
+    (_, told, shown), after = session.counters, session.counters.after(turn)
     try:
         report = make_report(id, session.state, session.counters, turn, dice, codec.timestamp())
         return _Changes(
             reply=dump(report),
             state=turn.state,
             snapshot=codec.write_state(turn.state),
-            counters=session.counters.after(turn),
+            counters=after,
             entries={
                 (id, key, layer): codec.write_entry(layer, world.layers[layer].get(key))
                 for layer, keys in turn.overwritten.items()
@@ -95,6 +107,12 @@ def _work_out(
                 "snapshot": session.snapshot,
                 "entries": codec.write_entries(turn.overwritten),
                 "players_saw": bool(turn.player_events),
+                "events": codec.write_spans(
+                    {
+                        "referee": (told, after.last_event),
+                        "player": (shown, after.last_player_event),
+                    }
+                ),
             },
         )
     except Exception:

@@ -59,3 +59,38 @@ def test_riders_who_leave_their_mounts_go_on_at_their_own_pace():
     party = Game(party=walkers(20, mounted=True))
     party.move()
     assert left(party.move(leave_behind=["mounts"])) == 1
+
+
+def test_members_get_ids_from_their_names_and_keep_them():
+    party = Game(party={"members": [{"speed": 30}, {"speed": 30}, {"name": "Ada B", "speed": 40}]})
+    view = party.do(
+        "party", method="PATCH", leave=["traveller"], join=[{"name": "Ada B", "speed": 20}]
+    )
+    members = view["referee"]["session"]["party"]["members"]
+    assert [(it["id"], it["speed"]) for it in members] == [("traveller_2", 30), ("ada_b", 20)]
+    assert (
+        party.do("party", method="PATCH", members=members)["referee"]["session"]["party"]["members"]
+        == members
+    )
+    assert party.refused("party", method="PATCH", members=[members[0]] * 2) == "invalid_input"
+
+
+def test_a_change_to_a_member_leaves_the_rest_and_a_new_rate_replaces_the_old():
+    party = Game(party={"members": [{"name": "Ada", "movement_inches": 12, "survival": 3}]})
+    party.do("party", method="PATCH", change=[{"id": "ada", "speed": 30}])
+    (ada,) = party.view["party"]["members"]
+    assert (ada["name"], ada["speed"], ada["movement_inches"], ada["survival"]) == (
+        "Ada",
+        30,
+        None,
+        3,
+    )
+    assert party.refused("party", method="PATCH", change=[{"id": "bo"}]) == "invalid_input"
+
+
+def test_rations_can_be_added_and_taken_away_but_not_below_none():
+    party = Game()
+    for more in 10, -4:
+        party.do("party", method="PATCH", add_rations=more)
+    assert party.view["party"]["rations"] == 6
+    assert party.refused("party", method="PATCH", add_rations=-7) == "invalid_input"

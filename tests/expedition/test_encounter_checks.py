@@ -22,7 +22,7 @@ from tests.support.rules import (
 
 ALL_SIX = ["morning", "noon", "evening", "night", "midnight", "pre_dawn"]
 ALERT = {"surprise_party": [6], "surprise_foes": [6]}
-FIRST_HITS = {"encounter": [1] + [6] * 20}
+FIRST_HITS = {"encounter": [1] + [6] * 20, "table": [1]}
 
 
 def times(report):
@@ -65,12 +65,6 @@ def test_it_goes_by_the_class_of_the_hex_on_roads_too():
     party = Game(map=land(hexes={"0503": "swamp"}, routes=[northward()]))
     report = party.do("move", path=["0504", "0503"])
     assert events(report, "encounter_checked")[0]["chance"] == x_in(3, 6)
-
-
-def test_dolmenwoods_night_check_is_only_for_a_camp_in_the_wilds():
-    party = Game(map=land(hexes={"0505": {"terrain": "meadow", "settlement": True}}))
-    night = party.do("end-day")
-    assert (times(night), events(night, "day_ended")[0]["camped"]) == (["day"], False)
 
 
 def test_dungeon_hours_checks_at_the_start_at_half_and_at_the_end():
@@ -162,7 +156,7 @@ def test_a_dungeon_hours_border_camp_has_one_set_of_checks_and_either_hexs_table
     map = land(hexes={"0504": "forest"})
     party = Game(ruleset=ruleset, party=walkers(10), map=map, tables=tables)
     party.move()
-    night = party.do("end-day", FIRST_HITS | {"border": [face]})
+    night = party.do("end-day", FIRST_HITS | {"border": [face]}, stop_for=[])
     assert texts(night) == [expected]
     assert times(night) == (["evening", "midnight"] if ruleset == DH else ["night"])
 
@@ -185,14 +179,14 @@ def test_the_most_specific_of_a_sessions_tables_wins(ruleset):
     party = Game(ruleset=ruleset, map=map, season="autumn")
     while tables:
         party.do("tables", method="PUT", tables=elsewhere + tables)
-        assert texts(party.do("rest", FIRST_HITS)) == [tables.pop()["name"]]
+        assert texts(party.do("rest", FIRST_HITS, stop_for=[])) == [tables.pop()["name"]]
 
 
 @pytest.mark.parametrize(("ruleset", "expected"), [(DW, "DN"), (DH, "DDDNNN")])
 def test_night_tables_serve_from_nightfall(ruleset, expected):
     tables = [one_row("D", when={"time": "day"}), one_row("N", when={"time": "night"})]
     party = Game(ruleset=ruleset, map=land("forest"), tables=tables)
-    assert texts(party.do("rest", {"encounter": [1] * 6})) == list(expected)
+    assert texts(party.do("rest", {"encounter": [1] * 6}, stop_for=[])) == list(expected)
 
 
 def test_a_lost_party_meets_what_lives_in_its_true_hex():
@@ -218,7 +212,7 @@ def test_a_schedule_takes_the_place_of_the_usual_checks_on_its_days(ruleset):
     rolled = party.do("schedule", {"encounter": [3, 2, 6]}, days=3)
     assert after(rolled)["scheduled_encounters"] == [2]
     assert rolled["player"]["events"] == []
-    days = party.do("rest", {"encounter": [1] * 20}, days=3)
+    days = party.do("rest", {"encounter": [1] * 20}, days=3, stop_for=[])
     assert [(e["day"], e["cause"]) for e in events(days, "encountered")] == [(2, "schedule")]
     assert times(days) == []
     assert times(party.do("rest"))
@@ -233,7 +227,7 @@ def test_a_schedule_rolled_during_a_day_begins_on_the_morrow():
 
 
 def test_the_referee_may_state_surprise_on_a_command():
-    dice = {"encounter": [1, 6], "surprise_foes": [6]}
+    dice = {"encounter": [1, 6], "table": [1], "surprise_foes": [6]}
     report = Game().do("end-day", dice, surprise={"party": True})
     (met,) = events(report, "encountered")
     assert met["encounter"]["surprise"] == {"party": True, "foes": False}

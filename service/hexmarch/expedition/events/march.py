@@ -1,0 +1,279 @@
+"""Events of the morning and the march, which players may see."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from hexmarch.atlas.grid import COMPASS, Direction
+from hexmarch.expedition.events.base import (
+    Arrival,
+    Deed,
+    Event,
+    Interest,
+    Placed,
+    Told,
+    tell_sights,
+    tell_straying,
+)
+from hexmarch.rules.hardship import Weather
+from hexmarch.rules.navigation import Consequence
+from hexmarch.travel import words
+from hexmarch.travel.encounters import Encounter
+from hexmarch.travel.mounts import PushedMount
+
+Slowing = Literal["leading", "rough_going", "party_changed"]
+_PAUSED_FOR = {
+    "encounter": " for the encounter",
+    "discovery": " for what has been found",
+    "low_rations": ", since the food is running low",
+    "timer": ", since that time is up",
+    "max_days": ", since the days allowed for it have passed",
+    "no_route": ", since no way leads on",
+}
+
+
+@dataclass
+class SetOut(Event):
+    """The session began."""
+
+    party: str
+    hex: str
+    features: tuple[str, ...]
+    name: str | None = None
+    """Of the hex."""
+    type: Literal["set_out"] = "set_out"
+
+    def tell(self) -> Told:
+        where = f"{self.name} ({self.hex})" if self.name else self.hex
+        opening = f"The first morning finds {words.mid_sentence(self.party)} at {where}."
+        return f"{opening} {tell_sights(self.features)}".strip()
+
+
+@dataclass
+class DayStarted(Event):
+    """The weather and the day's points were settled."""
+
+    weather: Weather
+    travel_points: int
+    forced_march: bool
+    pace: str | None
+    exhaustion: int
+    resting: bool = False
+    """It was begun as a day without travel."""
+    type: Literal["day_started"] = "day_started"
+
+    def tell(self) -> Told:
+        how = " on a forced march" if self.forced_march else ""
+        how += f" at a {words.spaced(self.pace)} pace" if self.pace else ""
+        tired = f", and is at -{self.exhaustion} from exhaustion" if self.exhaustion else ""
+        morning = f"Day {self.day}. {words.tell_weather(self.weather)}"
+        has = f"has {words.points(self.travel_points)}{how}{tired}"
+        return morning if self.resting else Deed(has, f"{morning} The party")
+
+    def interest(self) -> Interest:
+        return Interest.DAILY
+
+
+@dataclass
+class ForcedMarchDeclared(Event):
+    """A forced march was declared after the day had started."""
+
+    bonus: int
+    remaining: int
+    type: Literal["forced_march_declared"] = "forced_march_declared"
+
+    def tell(self) -> Told:
+        return Deed(f"presses on: a forced march, with {words.points(self.remaining)} left")
+
+
+@dataclass
+class MountsPushed(Event):
+    """The mounts made their saves for a pushed pace."""
+
+    pace: str
+    exhaustion: int
+    mounts: list[PushedMount]
+    type: Literal["mounts_pushed"] = "mounts_pushed"
+
+    def tell(self) -> Told:
+        hurt = [words.tell_push(mount) for mount in self.mounts if not mount.saved]
+        return " ".join(hurt) or "The mounts bear the pace."
+
+
+@dataclass
+class PaceSlowed(Event):
+    """What is left of the day was rescaled to a slower pace."""
+
+    cause: Slowing
+    remaining: int
+    type: Literal["pace_slowed"] = "pace_slowed"
+
+    def tell(self) -> Told:
+        cause = {
+            "leading": "The riders get down to lead their mounts",
+            "rough_going": "The ground is too rough for such a pace",
+            "party_changed": "The party is slower now",
+        }[self.cause]
+        return f"{cause}, which leaves {words.points(self.remaining)}."
+
+    def interest(self) -> Interest:
+        return Interest.DAILY
+
+
+@dataclass
+class Entered(Arrival):
+    """The party entered a hex, which it takes to be this one."""
+
+    type: Literal["entered"] = "entered"
+
+
+@dataclass
+class Advanced(Placed):
+    """The party ran out of points short of the hex that it was making for."""
+
+    toward: str
+    paid: int
+    """In all, over however many days."""
+    owed: int
+    type: Literal["advanced"] = "advanced"
+
+    def tell(self) -> Told:
+        short = f"still {words.points(self.owed)} short of {self.tell_hex(self.toward)}"
+        return Deed(f"is {short}", "When the light fails the party")
+
+    def put_right(self, position: str, toward: str | None) -> None:
+        self.believed_hex, self.toward = self.toward, toward or position
+
+    def interest(self) -> Interest:
+        return Interest.DAILY
+
+
+@dataclass
+class WayBlocked(Event):
+    """Only in logs from version 0.1: the party could not go on, and paid nothing."""
+
+    direction: Direction
+    type: Literal["way_blocked"] = "way_blocked"
+
+    def tell(self) -> Told:
+        return f"The way {COMPASS[self.direction]} is blocked."
+
+
+@dataclass
+class Searched(Event):
+    """The party searched its hex, or began to."""
+
+    features: tuple[str, ...]
+    """Those newly found."""
+    cost: int
+    owed: int
+    """More than 0 if the points ran out before the search was done."""
+    remaining: int
+    type: Literal["searched"] = "searched"
+
+    def tell(self) -> Told:
+        if self.owed:
+            return f"Dusk cuts the search short; {words.points(self.owed)} will finish it."
+        if self.features:
+            return words.sentence(f"A search turns up {words.listed(self.features)}")
+        return Deed("combs the area and finds nothing new")
+
+
+@dataclass
+class Spent(Event):
+    """The party gave travel points to something other than travel."""
+
+    cost: int
+    remaining: int
+    reason: str | None = None
+    """Null in the players' log."""
+    type: Literal["spent"] = "spent"
+
+    def tell(self) -> Told:
+        left = f"{self.remaining:,}" if self.remaining else "none"
+        why = words.sentence(f"The reason: {self.reason}") if self.reason else ""
+        return Deed(f"spends {words.points(self.cost)}, and has {left} left", then=why)
+
+
+@dataclass
+class EncounterBegan(Event):
+    """Something was met."""
+
+    time: str
+    details: Encounter | None
+    """Null in secret play."""
+    quarry: bool = False
+    """It is the game that the party was hunting."""
+    settlement: bool = False
+    type: Literal["encounter"] = "encounter"
+
+    def tell(self) -> Told:
+        if self.details:
+            return words.tell_encounter(self.details)
+        if self.quarry:
+            return "The hunters come upon their quarry."
+        return words.tell_something(self.time, self.settlement)
+
+
+@dataclass
+class Strayed(Event):
+    """In open play only: the party failed its lost check."""
+
+    consequence: Consequence
+    type: Literal["strayed"] = "strayed"
+
+    def tell(self) -> Told:
+        return tell_straying(self.consequence)
+
+
+@dataclass
+class BearingsRegained(Event):
+    """The party learned where it really is, and its map was corrected."""
+
+    hex: str
+    believed_hex: str
+    type: Literal["bearings_regained"] = "bearings_regained"
+
+    def tell(self) -> Told:
+        if self.hex == self.believed_hex:
+            return Deed(f"had lost its way, but now has its bearings: this is {self.hex}")
+        return f"The party has been lost! This is {self.hex}, not {self.believed_hex}."
+
+
+@dataclass
+class Mishap(Event):
+    """Something went wrong in plain sight."""
+
+    text: str
+    points_lost: int = 0
+    mount: PushedMount | None = None
+    """The animal that was hurt, if one was."""
+    type: Literal["mishap"] = "mishap"
+
+    def tell(self) -> Told:
+        cost = f" It costs {words.points(self.points_lost)}." if self.points_lost else ""
+        hurt = f" {words.tell_push(self.mount)}" if self.mount else ""
+        return words.sentence(self.text) + cost + hurt
+
+
+@dataclass
+class JourneyEnded(Placed):
+    """A journey of many days came to its goal, as far as the party knows, or paused."""
+
+    hex: str
+    goal: str
+    days: int
+    """Counting the day on which it stopped."""
+    paused_for: str | None = None
+    """As `stopped_by`, but a mishap counts as an encounter. Null if the party has arrived."""
+    type: Literal["journey_ended"] = "journey_ended"
+
+    def tell(self) -> Told:
+        if self.paused_for:
+            why = _PAUSED_FOR.get(self.paused_for, "")
+            return Deed(
+                f"is at {self.tell_hex(self.hex)}",
+                f"The journey to {self.goal} pauses{why}. The party",
+            )
+        if self.hex == self.goal:
+            return f"The journey ends at {self.goal}, on day {self.day}."
+        return f"The party believes that it has reached {self.goal}, but it is at {self.hex}."

@@ -1,0 +1,76 @@
+"""Changes to the party's records, which players may see."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from hexmarch.expedition.events.base import Deed, Event, Placed, Told
+from hexmarch.travel import words
+
+
+@dataclass
+class PartyChanged(Placed):
+    """Members, animals, vehicle or supplies changed."""
+
+    joined: list[str]
+    left: list[str]
+    left_behind: list[str]
+    hex: str
+    rations: int | None = None
+    """How many there now are, if that was changed."""
+    type: Literal["party_changed"] = "party_changed"
+
+    def tell(self) -> Told:
+        news = [f"{name} joins the party." for name in self.joined]
+        news += [f"{name} leaves the party." for name in self.left]
+        if self.rations is not None:
+            news.append(f"That makes {words.counted(self.rations, 'ration')} in all.")
+        if self.left_behind:
+            subject = " ".join([*news, "The party"])
+            return Deed(
+                f"leaves its {words.listed(self.left_behind)} at {self.tell_hex(self.hex)}", subject
+            )
+        return " ".join(news) or "The party's details are brought up to date."
+
+
+@dataclass
+class Revealed(Event):
+    """The referee told the players of a hex, a feature or an encounter, or gave them a note."""
+
+    what: Literal["hex", "feature", "encounter", "note"]
+    hex: str | None
+    text: str
+    type: Literal["revealed"] = "revealed"
+
+    def tell(self) -> Told:
+        opening = {
+            "hex": f"The map now shows {self.hex}",
+            "feature": f"Marked on the map at {self.hex}",
+            "encounter": "Now it can be told",
+            "note": f"Noted at {self.hex}",
+        }[self.what]
+        text = words.mid_sentence(self.text) if self.what == "encounter" else self.text
+        return words.sentence(f"{opening}: {text or 'nothing'}")
+
+
+@dataclass
+class RecordChanged(Event):
+    """The referee changed something that the players can see. Read the view again."""
+
+    type: Literal["record_changed"] = "record_changed"
+
+    def tell(self) -> Told:
+        return "The referee amends the party's record."
+
+
+@dataclass
+class Undone(Event):
+    """A command was taken back. Read the view and the map again."""
+
+    what: str = "the last command"
+    first_event: int | None = None
+    """The events of this log from this one to `last_event` are now marked `undone`."""
+    last_event: int | None = None
+    type: Literal["undone"] = "undone"
+
+    def tell(self) -> Told:
+        return f"The referee takes back {self.what}."

@@ -1,0 +1,66 @@
+"""Rolling up what is met, and telling each side what it may know of that."""
+
+from hexmarch.atlas.rolling import Scene
+from hexmarch.expedition.events.march import EncounterBegan, Mishap
+from hexmarch.expedition.events.secret import Cause, Encountered, MishapSuffered, NothingMet
+from hexmarch.expedition.model.world import step_key
+from hexmarch.expedition.turn import Turn
+from hexmarch.travel.encounters import Encounter, Met, meet, what_is_met
+
+
+def roll_encounter(
+    turn: Turn,
+    cause: Cause,
+    time: str | None = None,
+    scene: Scene | None = None,
+    poor_visibility: bool = False,
+) -> None:
+    """Roll up an encounter and log it. By default it is by day, in the party's own hex."""
+    rules, tables = turn.rules, turn.world.tables
+    if turn.rehearsal and not tables.may_give_nothing:
+        return turn.interruptions.append("encounter")
+    scene, time, ground = scene or turn.scene(), time or rules.daytime, turn.here()[1]
+    poor_visibility = poor_visibility or turn.today.weather.poor_visibility
+    met = meet(rules, tables, scene, time, ground, turn.dice, poor_visibility, turn.surprise)
+    if met.what.kind == "nothing":
+        return turn.record(NothingMet(met.what))
+    return record_meeting(turn, cause, met, scene.hex)
+
+
+def record_meeting(turn: Turn, cause: Cause, met: Encounter, hex: str | None = None) -> None:
+    """Log an encounter for the referee, and tell the players as much as they may know."""
+    turn.record(Encountered(_remember(turn, met.what), hex or turn.truth.position, cause, met))
+    details = met if turn.open_play else None
+    turn.show(EncounterBegan(met.time, details, cause == "hunt", turn.in_settlement))
+    turn.interruptions.append("encounter")
+    _turn_the_clock(turn, met.time)
+
+
+def roll_mishap(turn: Turn) -> None:
+    """Roll and log the mishap of a failed lost check."""
+    what = what_is_met(turn.world.tables, "mishap", turn.scene(), turn.dice)
+    if what.kind == "nothing":
+        return turn.record(NothingMet(what))
+    turn.record(MishapSuffered(_remember(turn, what), what))
+    # To name a mishap would tell the players that a lost check had failed.
+    disguised = EncounterBegan(turn.rules.daytime, None, False, turn.in_settlement)
+    turn.show(Mishap(what.text) if turn.open_play else disguised)
+    return turn.interruptions.append("mishap")
+
+
+def _remember(turn: Turn, what: Met) -> int:
+    turn.truth.encounters += 1
+    turn.world.met.add(step_key(turn.truth.encounters), what.text)
+    return turn.truth.encounters
+
+
+def _turn_the_clock(turn: Turn, time: str) -> None:
+    """The times after dusk are spread evenly over the night."""
+    today, hours = turn.today, turn.rules.points
+    if today.phase == "dawn":
+        times = [id for id, _ in turn.rules.times_at["end"]]
+        dusk = 60 * (hours.forced_day_hours if today.forced_march else hours.day_hours)
+        place = times.index(time) + 1 if time in times else 1
+        today.minutes = max(
+            today.minutes, dusk + (24 * 60 - dusk) * place // (max(len(times), 1) + 1)
+        )

@@ -1,0 +1,53 @@
+"""Where a step really goes on a day when the party has failed its lost check."""
+
+from collections.abc import Sequence
+
+from hexmarch.atlas.grid import neighbours
+from hexmarch.expedition.procedures.party_changes import pace_for
+from hexmarch.expedition.procedures.points import step_owed
+from hexmarch.expedition.procedures.ways import (
+    Step,
+    StepOptions,
+    first_obstacle,
+    footing_after,
+    footing_of,
+    step_to,
+)
+from hexmarch.expedition.turn import Turn
+from hexmarch.travel.navigation import veered
+from hexmarch.travel.points import rescaled
+
+
+def real_step(turn: Turn, ordered: Step, rest: Sequence[int], options: StepOptions) -> Step:
+    """Turn an open step aside by today's veer or circles, unless the players could tell.
+
+    `rest` is the course that is to follow it.
+    """
+    truth, effect = turn.truth, turn.truth.effect
+    if not (effect and effect.leads_astray):
+        return ordered
+    target, footing = truth.position, footing_of(turn)
+    if effect.kind == "veer":
+        face = veered(turn.rules, ordered.face, effect, truth.veered_steps)
+        target = neighbours(turn.atlas.layout, target)[face]
+    aside = step_to(turn, footing, ordered.face, options, target)
+    if not (aside.is_open and _can_be_paid_for(turn, ordered, aside)):
+        return ordered
+    after = footing_after(turn, footing, aside)
+    # Nobody runs a boat ashore without noticing, and a path that was allowed must stay open.
+    if after.landed_from is not None or first_obstacle(turn, after, rest, options):
+        return ordered
+    return aside
+
+
+def _can_be_paid_for(turn: Turn, ordered: Step, aside: Step) -> bool:
+    """A step that is paid for in parts shows its cost early, so that cost must not change."""
+    assert ordered.way and aside.way
+    slowing = pace_for(turn, aside.way)
+    if (aside.way.cost, slowing) == (ordered.way.cost, pace_for(turn, ordered.way)):
+        return True
+    today, progress = turn.today, turn.known.progress
+    if progress and progress.toward == ordered.ordered:
+        return False
+    points = rescaled(today.remaining, today.pace, slowing[0]) if slowing else today.remaining
+    return step_owed(turn, aside.ordered, aside.way.cost) <= points

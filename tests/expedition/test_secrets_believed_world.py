@@ -1,0 +1,204 @@
+"""Whatever lost players are given, a party on course is given too, in the world they believe in.
+
+A party that fails its checks plays random orders. After each, that world is built afresh from all
+that its players have seen, and a twin that is never lost plays the same order there.
+"""
+
+import json
+from collections import Counter
+from random import Random
+
+import pytest
+
+from hexmarch.atlas.grid import DIRECTIONS, hex_id, neighbours
+from hexmarch.errors import Refusal
+from hexmarch.expedition.model.views import players_chart
+from hexmarch.expedition.procedures.journey import Journey
+from hexmarch.pictures.drawing import draw_svg
+from hexmarch.pictures.sessions import players_sketch
+from tests.support.believed import BelievedWorld
+from tests.support.core import Game
+from tests.support.maps import random_hex, random_route
+from tests.support.parties import events, walkers
+from tests.support.rules import CIRCLING, DH, DW, LEFT_45, LEFT_90, RIGHT_45, RIGHT_90
+
+START, SPAN = "2020", range(13, 28)
+PARTIES = [
+    walkers(40, rations=6),
+    walkers(25),
+    walkers(10),
+    walkers(20, mount="light_horse"),
+    walkers(30, vehicle="cart"),
+    walkers(30, vehicle="cart"),
+    walkers(30, vehicle="canoe"),
+]
+
+
+def random_world(random, layout, watery):
+    hexes = {hex_id(col, row): random_hex(random, watery) for col in SPAN for row in SPAN}
+    hexes[START] = {"terrain": "farmland", "settlement": random.random() < 0.5}
+    for id, hex in hexes.items():
+        hex["features"] = [it | {"name": f"{it['name']} {id}"} for it in hex.get("features", ())]
+    starts = [START, START, *random.sample(list(hexes), 30)]
+    return {
+        "layout": layout,
+        "hexes": hexes,
+        "routes": [random_route(random, layout, it) for it in starts],
+    }
+
+
+def random_order(random, layout, chart, mapless):
+    """Players mostly keep on, and follow the routes that their map shows."""
+    here, trail = chart["position"], chart["trail"]
+    faces = [n for n, id in enumerate(neighbours(layout, here)) if id not in trail] or range(6)
+    exits = [
+        DIRECTIONS[layout].index(it["direction"])
+        for it in chart["hexes"].get(here, {}).get("exits", ())
+    ]
+    face = random.choice([*faces, *[it for it in exits if it in faces] * 3, random.randrange(6)])
+    path = [here]
+    for _ in range(random.randint(2, 4)):
+        path.append(neighbours(layout, path[-1])[face])
+    how = random.choice(
+        [{}] * 8 + [{"route": "wild"}, {"reckless": True}, {"leave_behind": ["vehicle"]}]
+    )
+    if random.random() < (0.9 if mapless else 0.1):
+        how = how | {"terrain": random.choice(["meadow", "meadow", "forest"])}
+    goal = hex_id(random.choice(SPAN), random.choice(SPAN))
+    return random.choice(
+        [("move", {"direction": DIRECTIONS[layout][face]} | how)] * 7
+        + [("move", {"path": path[1:]} | how), ("end-day", {})] * 3
+        + [("travel", {"goal": goal, "max_days": 1})] * 2
+        + [("search", {}), ("forced-march", {}), ("rest", {}), ("spend", {"travel_points": 1})]
+        + [("forage", {"activity": "fish"}), ("start-day", {"pace": "hurried"})]
+    )
+
+
+def outcome(game, command, dice, body):
+    try:
+        return game.do(command, False, entered_rolls=dice, **body)
+    except Refusal as refusal:
+        return refusal
+
+
+def told(outcome):
+    if isinstance(outcome, Refusal):
+        return outcome.code, outcome.detail
+    return json.dumps([outcome["player"], outcome["referee"]["arrived"]])
+
+
+def picture(game):
+    chart = players_chart(game.world.atlas.layout, game.state.known, game.world.players)
+    return draw_svg(players_sketch(game.world.rules, game.state.known, chart), 3)
+
+
+@pytest.fixture
+def turnings(monkeypatch):
+    """Which way `travel` goes is the referee's order, so the twin is sent the same way."""
+    chosen, choose = [], Journey._next_face
+
+    def record_or_replay(journey, turn):
+        if journey._how.modifier == -100:
+            face = chosen.pop(0) if chosen else None
+        else:
+            try:
+                chosen.append(face := choose(journey, turn))
+            except Refusal as refusal:
+                chosen.append(face := refusal)
+        if isinstance(face, Refusal):
+            raise face
+        return face
+
+    monkeypatch.setattr(Journey, "_next_face", record_or_replay)
+    return chosen
+
+
+def hexes_ordered(layout, position, body):
+    if "direction" in body:
+        return [neighbours(layout, position)[DIRECTIONS[layout].index(body["direction"])]]
+    return body.get("path", [])
+
+
+def play(seed, turnings, tally):
+    random = Random(seed)
+    layout, party, mapless = random.choice(list(DIRECTIONS)), random.choice(PARTIES), seed % 4 == 0
+    watery = party.get("vehicle") == "canoe"
+    map = {"layout": layout} if mapless else random_world(random, layout, watery)
+    session = {"ruleset": random.choice([DW, DH]), "map": map, "party": party, "start": START}
+    lost, twin = (Game(**session, terrain="meadow", seed=str(seed)) for _ in range(2))
+    believed, astray, short_of = BelievedWorld(lost), False, None
+    for _ in range(25):
+        chart, was_lost = lost.chart, lost.state.truth.lost
+        command, body = random_order(random, layout, chart, mapless)
+        if body.get("goal") == chart["position"]:
+            continue
+        faces = random.choice([CIRCLING, LEFT_45, LEFT_45, LEFT_90, RIGHT_45, RIGHT_90])
+        # A chance of 0 is no check, and any other fails on a 1. Only the twin is given -100.
+        steers, passes = command in ("move", "travel"), not was_lost and random.random() < 0.3
+        failing = {"modifier": -99 if passes else 1} if steers else {}
+        turnings.clear()
+        result = outcome(
+            lost, command, {"lost": [1] * 3, "lost_consequence": faces * 3}, body | failing
+        )
+        refused = isinstance(result, Refusal)
+        if not (refused or believed.take_in(result)):
+            break
+
+        believed.build_for(twin, refused and result.code == "terrain_needed")
+        same = outcome(twin, command, {}, body | ({"modifier": -100} if steers else {}))
+        if told(result) != told(same):
+            # It differs from their own map only if they were making for a hex that is on it.
+            sought = hexes_ordered(layout, chart["position"], body)
+            sought += (
+                [] if refused else [it["toward"] for it in events(result, "advanced", "player")]
+            )
+            assert lost.state.truth.lost and chart["hexes"].keys() & sought, (
+                seed,
+                told(result),
+                told(same),
+            )
+            assert refused or not result["referee"]["arrived"], (seed, told(result), told(same))
+            break
+        assert (lost.player_view, lost.chart) == (twin.player_view, twin.chart), seed
+        astray |= lost.state.truth.position != lost.state.known.position
+        tally["refusals while lost"] += refused and was_lost
+        if not refused:
+            short_of = check_cost_was_as_told(
+                result, short_of, len(body) == 1 or command == "travel"
+            )
+            count_what_was_tried(tally, result, mapless, party)
+            assert lost.logs["player"] == twin.logs["player"], seed
+        if random.random() < 0.1:
+            assert picture(lost) == picture(twin), seed
+    else:
+        tally["expeditions played out while lost"] += astray
+    tally["parties astray"] += astray
+
+
+def check_cost_was_as_told(report, short_of, as_usual):
+    """A step costs what was said to be owed. Gives where to, and what is owed now."""
+    for event in report["player"]["events"]:
+        if event["type"] == "entered" and as_usual and short_of and short_of[0] == event["hex"]:
+            assert event["cost"] == short_of[1]
+        if event["type"] in ("entered", "advanced", "party_changed"):
+            short_of = (event["toward"], event["owed"]) if "toward" in event and as_usual else None
+    return short_of
+
+
+def count_what_was_tried(tally, report, mapless, party):
+    for step in events(report, "moved"):
+        if step["hex"] != step["believed_hex"]:
+            tally["steps astray with no map" if mapless else "steps astray"] += 1
+            tally["false trails"] += step["false_trail"]
+            tally["circles"] += step["hex"] == step["from_hex"]
+            tally["steps astray with a cart or boat"] += "vehicle" in party
+            tally["steps astray in travel"] += bool(events(report, "journey_ended"))
+
+
+def test_a_party_on_course_is_given_the_same_in_the_world_that_lost_players_believe_in(turnings):
+    tally = Counter()
+    for seed in range(200):
+        play(seed, turnings, tally)
+    assert tally["parties astray"] >= 100
+    assert len(tally) == 9
+    assert min(tally.values()) >= 15

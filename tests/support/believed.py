@@ -1,0 +1,91 @@
+"""The world as a lost party's players believe it is, for a twin that is never lost to play in."""
+
+from collections import Counter
+from dataclasses import replace
+from itertools import pairwise
+
+from hexmarch.atlas.grid import DIRECTIONS, col_row, from_axial, hex_id, neighbours, to_axial
+from hexmarch.atlas.maps import Map, Route
+from hexmarch.expedition.model.chart import Exit
+from tests.support.parties import events
+
+
+class BelievedWorld:
+    """Its routes are those of the players' map, and each hex entered stays as it appeared."""
+
+    def __init__(self, game):
+        self.game, self.layout, self.chart = game, game.world.atlas.layout, game.chart["hexes"]
+        self.entered = {id: game.world.atlas.hex(id) for id in self.chart}
+
+    def take_in(self, report):
+        """False if the players' own data now contradicts itself."""
+        before, self.chart = self.chart, self.game.chart["hexes"]
+        known = {name for seen in before.values() for name in seen["features"]}
+        for step in events(report, "moved"):
+            hex = self.game.world.atlas.hex(step["hex"])
+            if step["hex"] == step["from_hex"]:
+                unfound = [replace(it, hidden=True) for it in hex.features if it.name not in known]
+                hex = replace(
+                    hex, name=None, settlement=False, landmark=False, features=tuple(unfound)
+                )
+            self.entered[step["believed_hex"]] = hex
+        entered = events(report, "entered", "player")
+        again = [it for it in entered if it["hex"] in before]
+        sights = Counter(name for seen in self.chart.values() for name in seen["features"])
+        return not (
+            events(report, "bearings_regained", "player")
+            or any(before[it["hex"]] != self.chart[it["hex"]] for it in again)
+            or any(before[it["hex"]]["features"] != it["features"] for it in again)
+            or len({it["hex"] for it in entered}) < len(entered)
+            or max(sights.values(), default=0) > 1
+            or self._a_route_leads_nowhere()
+        )
+
+    def _exits(self):
+        for id, seen in self.chart.items():
+            for exit in seen["exits"]:
+                face = DIRECTIONS[self.layout].index(exit["direction"])
+                yield id, neighbours(self.layout, id)[face], Exit(**exit).as_stretch()
+
+    def _a_route_leads_nowhere(self):
+        """The way that they walked is no excuse: if that does not join up, the twin will differ."""
+        trail = self.game.chart["trail"]
+        walked = set(map(frozenset, pairwise(trail))) if len(set(trail)) == len(trail) else ()
+        drawn = set(self._exits())
+        return any(
+            end in self.chart
+            and {id, end} not in walked
+            and (end, id, it._replace(upstream=it.kind == "river" and not it.upstream)) not in drawn
+            for id, end, it in drawn
+        )
+
+    def build_for(self, twin, unknown_ahead):
+        """Beyond what has been entered lies whatever truly lies round the party."""
+        atlas = self.game.world.atlas
+        hexes = dict(atlas.listed()) if atlas.is_blank else {}
+        if not (atlas.is_blank and unknown_ahead):
+            hexes |= {self._as_believed(id): hex for id, hex in atlas.listed().items()}
+        stretches = list(self._exits())
+        for start, ways in atlas.stretches.items():
+            for end, between in ways.items():
+                ends = self._as_believed(start), self._as_believed(end)
+                stretches += [(*ends, it) for it in between if not self.chart.keys() & ends]
+        routes = {
+            str(number): Route.model_construct(
+                kind=it.kind,
+                hexes=[end, start] if it.upstream else [start, end],
+                overgrown=it.overgrown,
+                miles=it.miles and [it.miles],
+            )
+            for number, (start, end, it) in enumerate(stretches)
+        }
+        for id in twin.world.hexes.all():
+            twin.world.hexes.put(id, None)
+        map = Map.model_construct(layout=self.layout, hexes=hexes | self.entered)
+        twin.world.set_documents(map=map, routes=routes)
+        twin.world.commit()
+
+    def _as_believed(self, id):
+        places = id, self.game.state.truth.position, self.game.state.known.position
+        (q, r), (q1, r1), (q2, r2) = (to_axial(self.layout, *col_row(it)) for it in places)
+        return hex_id(*from_axial(self.layout, q - q1 + q2, r - r1 + r2))
