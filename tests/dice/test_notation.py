@@ -13,6 +13,8 @@ from hexmarch.dice.notation import Chance, parse
         ("3d6-2", "3d6-2", 1, 16),
         ("1d6-1d4", "1d6-1d4", -3, 5),
         ("2d6 x 30", "2d6x30", 60, 360),
+        ("4dF", "4d3-8", -4, 4),
+        ("1d6 - 2dF + 1", "1d6-2d3+4+1", 0, 9),
     ],
 )
 def test_dice_are_read_as_people_write_them(written, text, least, most):

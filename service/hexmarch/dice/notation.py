@@ -1,4 +1,4 @@
-"""Dice as they are written: `2d6`, `d%`, `1d4+1d6`, `3d6-2`, `2d6x10`."""
+"""Dice as they are written: `2d6`, `d%`, `1d4+1d6`, `3d6-2`, `2d6x10`, `4dF`."""
 
 import re
 from dataclasses import dataclass
@@ -14,6 +14,7 @@ _TERM = r"(?:\d{0,7}d(?:\d{1,7}|%)|\d{1,7})"
 _WHOLE = re.compile(
     rf"(?P<sum>{_TERM}(?:[+-]{_TERM}){{0,19}})(?:[x*\u00d7](?P<times>\d{{1,6}}))?", re.A
 )
+_FATE = re.compile(r"([+-]?)(?<!\w)(\d{1,7})df\b", re.A)
 _PARTS = re.compile(r"([+-]?)(\d*)(?:d(\d+|%))?")
 
 
@@ -62,8 +63,9 @@ class Notation:
 
 @lru_cache(maxsize=1024)
 def parse(text: str) -> Notation:
-    """Read dice notation, or raise ValueError."""
+    """Read dice notation, or raise ValueError. Fate dice are read as d3s: `4dF` is `4d3-8`."""
     tidy = re.sub(r"\s*([-+x*\u00d7])\s*", r"\1", text.strip().lower())
+    tidy = _FATE.sub(_as_d3, tidy)
     whole = _WHOLE.fullmatch(tidy)
     if not whole or "d" not in tidy:
         raise ValueError(f"{text[:60]!r} is not dice notation such as 2d6 or 1d4+1.")
@@ -81,6 +83,11 @@ def parse(text: str) -> Notation:
             bonus += int(sign + number)
     written = re.sub(r"(?<!\d)d", "1d", tidy).replace("%", "100")
     return Notation(written, tuple(dice), bonus, int(whole["times"] or 1), min(dice) < 0)
+
+
+def _as_d3(fate: re.Match[str]) -> str:
+    sign, count = fate.groups()
+    return f"{sign}{count}d3{'+' if sign == '-' else '-'}{2 * int(count)}"
 
 
 DiceText = Annotated[
