@@ -29,6 +29,8 @@ class Row(Input):
     weight: Annotated[int, Whole(0, limits.DICE_SIDES)] | None = None
     text: Text = ""
     """`[[2d6]]` is rolled in place, and `[[Name]]` rolls on the table of that name."""
+    secret: Text | None = None
+    """For the referee only: players are never shown it, even when the result is revealed."""
     table: Name | None = None
     """A table to roll on as well."""
     kind: EncounterKind | None = None

@@ -1,0 +1,165 @@
+"""Which of a referee's tables can never be drawn on a map, and why."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from itertools import product
+from typing import Literal
+
+from hexmarch import limits
+from hexmarch.atlas.maps import Hex
+from hexmarch.atlas.rolling import INLINE
+from hexmarch.atlas.tables import Table, Use, When
+from hexmarch.fields import SEASONS, Output, snake
+from hexmarch.rules.ruleset import Ruleset
+
+# A set of tables is an integer with a bit for each, so that a hex costs the same however many
+# tables there are. For one field of `when`, a ranking lists the sets that fit, the closest first.
+_Ranking = tuple[int, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class UnusedTable(Output):
+    """A table that play will never draw."""
+
+    code: Literal["fits_nowhere", "outranked", "never_rolled_on"]
+    table: str
+    detail: str
+    outranked_by: str | None = None
+    """A table that is drawn in its place."""
+
+
+def rolled_on(tables: Sequence[Table]) -> list[set[int]]:
+    """For each table, the indexes of the others that its rows roll on."""
+    indexes = {snake(table.name): index for index, table in reversed(list(enumerate(tables)))}
+    found = []
+    for own, table in enumerate(tables):
+        names = {name for row in table.rows for name in (row.table, *INLINE.findall(row.text))}
+        found.append({indexes.get(snake(name), own) for name in names if name} - {own})
+    return found
+
+
+def uses_of(tables: Sequence[Table]) -> list[Use]:
+    """Each table's `use`, with the default worked out."""
+    nested = set[int]().union(*rolled_on(tables))
+    return [
+        table.use or ("nested" if table.when is None and index in nested else "encounter")
+        for index, table in enumerate(tables)
+    ]
+
+
+def unused_tables(
+    tables: Sequence[Table], rules: Ruleset, hexes: Mapping[str, Hex], default_terrain: str | None
+) -> list[UnusedTable]:
+    """A warning for each table that no hex, season or time leads to, in the tables' order.
+
+    A hex with no terrain may turn out to be of any, and so may every hex of an empty map. A table
+    that says `use: nested` is there to be rolled by name, and gets no warning. Nothing is refused:
+    if the tables tell apart more than `limits.TABLE_PLACES` kinds of hex, there are no warnings.
+    """
+    uses = uses_of(tables)
+    whens = [table.when or When() for table in tables]
+    places = _places(whens, rules, hexes, default_terrain) if tables else None
+    if places is None:
+        return []
+    drawn: set[int] = set()
+    beaten: dict[int, int] = {}
+    for use in sorted(set(uses) - {"nested"}):
+        rivals = sum(1 << index for index, own in enumerate(uses) if own == use)
+        fitted = 0
+        for place, moment in product(places, _moments(whens, use)):
+            fitting, winner = _choose(rivals, (*place, *moment))
+            if fitting:
+                drawn.add(winner)
+                beaten |= dict.fromkeys(_members(fitting & ~fitted), winner)
+                fitted |= fitting
+    by_name = {index for index, table in enumerate(tables) if table.use == "nested"}
+    reached = _reached(drawn | by_name, rolled_on(tables))
+    return [
+        _warning(table, uses[index], tables[beaten[index]] if index in beaten else None)
+        for index, table in enumerate(tables)
+        if index not in reached
+    ]
+
+
+def _ranker(wanted: Iterable[Iterable[str]]) -> Callable[..., _Ranking]:
+    """Given what each table asks of one field, a function that ranks them for its values."""
+    by_value: dict[str | None, int] = defaultdict(int)
+    asking = 0
+    for index, values in enumerate(wanted):
+        for value in values:
+            by_value[value] |= 1 << index
+            asking |= 1 << index
+    return lambda *values: (*(by_value.get(value, 0) for value in values), ~asking)
+
+
+def _places(
+    whens: list[When], rules: Ruleset, hexes: Mapping[str, Hex], default_terrain: str | None
+) -> set[tuple[_Ranking, ...]] | None:
+    """The map's hexes, as far as the tables tell them apart, or None if they are too many."""
+    by_hex = _ranker(when.hexes for when in whens)
+    by_region = _ranker(map(snake, when.regions) for when in whens)
+    by_terrain = _ranker(when.terrains for when in whens)
+    grounds = {id: by_terrain(id, g.kind, g.terrain_class) for id, g in rules.grounds.items()}
+    listed = {(by_hex(id), hex.region, hex.terrain) for id, hex in hexes.items()}
+    if default_terrain or not hexes:
+        unlisted = {id for when in whens for id in when.hexes if id not in hexes}
+        listed |= {(by_hex(id), None, default_terrain) for id in (None, *unlisted)}
+    spots = {
+        (hex, by_region(region and snake(region)), grounds.get(terrain or ""))
+        for hex, region, terrain in listed
+    }
+    any_ground = set(grounds.values())
+    places: set[tuple[_Ranking, ...]] = set()
+    for hex, region, ground in spots:
+        places.update(product([hex], [region], [ground] if ground else any_ground))
+        if len(places) > limits.TABLE_PLACES:
+            return None
+    return places
+
+
+def _moments(whens: list[When], use: Use) -> set[tuple[_Ranking, ...]]:
+    by_season = _ranker(when.seasons for when in whens)
+    by_time = _ranker([when.time] if when.time else [] for when in whens)
+    # Weather, mishaps and game are only ever drawn by day.
+    times = ("day", "night") if use == "encounter" else ("day",)
+    return {(by_season(season), by_time(time)) for season in SEASONS for time in times}
+
+
+def _choose(rivals: int, rankings: tuple[_Ranking, ...]) -> tuple[int, int]:
+    """The tables that fit, and the index of the one that `TableSet.draw` takes."""
+    for ranking in rankings:
+        fitting = 0
+        for tables in ranking:
+            fitting |= tables
+        rivals &= fitting
+    best = rivals
+    for ranking in rankings if rivals else ():
+        best = next(best & tables for tables in ranking if best & tables)
+    return rivals, next(_members(best), -1)
+
+
+def _members(tables: int) -> Iterator[int]:
+    while tables:
+        yield (tables & -tables).bit_length() - 1
+        tables &= tables - 1
+
+
+def _reached(start: set[int], leads: list[set[int]]) -> set[int]:
+    reached, new = set[int](), start
+    while new:
+        reached |= new
+        new = {target for index in new for target in leads[index]} - reached
+    return reached
+
+
+def _warning(table: Table, use: Use, rival: Table | None) -> UnusedTable:
+    start = f"The table {table.name!r} is never drawn"
+    if use == "nested":
+        detail = f"{start}: only tables that are never drawn roll on it. Give it a `use`."
+        return UnusedTable("never_rolled_on", table.name, detail)
+    if rival:
+        detail = f"{start}: wherever it applies, another such as {rival.name!r} is chosen first."
+        return UnusedTable("outranked", table.name, detail, rival.name)
+    detail = f"{start}: no hex of the map, at any time, meets all of its `when`."
+    return UnusedTable("fits_nowhere", table.name, detail)
