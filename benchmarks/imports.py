@@ -82,7 +82,7 @@ def read_map(data: bytes) -> bytes:
 
 
 def read_tables(data: bytes) -> bytes:
-    return import_tables(data, TableOptions()).to_json()
+    return import_tables(data, RULES, TableOptions()).to_json()
 
 
 def seconds(read: Callable[[bytes], bytes], data: bytes) -> float:

@@ -64,6 +64,15 @@ class Invalid(Refusal):
         return Invalid(detail, pointer, *more)
 
 
+class OptionNeeded(Invalid):
+    """A file cannot be read until the caller sends `option`, probably as `value`."""
+
+    def __init__(self, detail: str, option: str, value: str | None) -> None:
+        super().__init__(detail, f"/{option}")
+        self.option = option
+        self.value = value
+
+
 class RollNeeded(Refusal):
     """The caller rolls real dice, and has not yet entered these."""
 

@@ -7,7 +7,7 @@ from tests.support.parties import Expedition, events
 
 HEX_KEY = b"hex,terrain,name\n0505,meadow,Home\n0504,bog,\n0503,glorp,\n"
 TEXT_MAPPER = b'0505 grass "Home"\n0504 swamp\n0503 forest\n0505-0503 road\n'
-TABLE = b"## Woods\n\n| d2 | Encounter |\n|---|---|\n| 1 | An owl |\n| 2 | Two owls |\n"
+TABLE = b"## Meadows\n\n| d2 | Encounter |\n|---|---|\n| 1 | An owl |\n| 2 | Two owls |\n"
 
 
 def imported(api, what, content, **query):
@@ -52,6 +52,36 @@ def test_imported_tables_are_rolled_on_alone_and_in_a_session(api):
     assert api.post("/tables/roll", json=question).json()["text"] == "Two owls"
     night = Expedition(api, tables=tables).do("end-day", {"encounter": [6, 1], "table": [1]})
     assert events(night, "encountered")[0]["encounter"]["what"]["text"] == "An owl"
+
+
+def test_imported_weather_slows_the_party(api):
+    file = b'd2,Weather\n1,Fair\n2,"Heavy snow (I, V, W)"\n'
+    reply = imported(api, "tables", file)
+    assert reply["usage"][0]["use"] == "weather"
+    ask = {"tables": reply["tables"], "season": "winter", "entered_rolls": {"weather": [2]}}
+    assert api.post("/weather", json=ask).json()["impeded"]
+
+
+def test_the_caller_says_what_a_table_is_for(api):
+    query = {"use": "game", "when": ["terrain=bog", "season=fall"]}
+    (table,) = imported(api, "tables", TABLE, **query)["tables"]
+    assert (table["use"], table["when"]) == ("game", {"terrains": ["bog"], "seasons": ["autumn"]})
+
+
+def test_a_hidden_feature_is_not_announced(api):
+    key = b"hex,terrain,feature,hidden\n0505,meadow,,\n0504,meadow,Barrow,yes\n"
+    party = Expedition(api, map=imported(api, "maps", key)["map"])
+    assert "Barrow" not in str(party.do("move", to="0504")["player"]) + str(party.chart)
+
+
+def test_warnings_and_the_columns_to_send_come_as_data(api):
+    reply = imported(api, "maps", HEX_KEY + b"soon,bog,\n")
+    skipped, layout, *_ = details = reply["warning_details"]
+    assert (skipped["code"], skipped["place"]) == ("rows_skipped", {"line": 5, "column": 1})
+    assert (layout["option"], layout["value"]) == ("layout", "odd_q")
+    assert reply["warnings"] == [f"{d['detail']} {d.get('advice', '')}".strip() for d in details]
+    problem = api.post("/maps/import", content=b"0101,bog\n0102,bog").json()
+    assert (problem["option"], problem["value"]) == ("columns", "hex=1,terrain=2")
 
 
 def test_an_unknown_table_suggests_the_nearest(api):

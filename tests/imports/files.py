@@ -23,7 +23,8 @@ def read_map(file: str | bytes, **options: Any) -> ImportedMap:
 
 
 def read_tables(file: str | bytes, **options: Any) -> ImportedTables:
-    return import_tables(file.encode() if isinstance(file, str) else file, TableOptions(**options))
+    data = file.encode() if isinstance(file, str) else file
+    return import_tables(data, RULES, TableOptions(**options))
 
 
 def terrains(imported: ImportedMap) -> dict[str, str | None]:

@@ -4,7 +4,8 @@ import pytest
 
 from hexmarch import limits
 from hexmarch.errors import Invalid, Refusal
-from hexmarch.imports.text import decode
+from hexmarch.imports.report import ImportReport
+from hexmarch.imports.source import SourceFile
 from tests.imports.files import read_map, read_tables, terrains, with_part, workbook
 
 BOOK = workbook(Key=[["Hex", "Terrain"], ["0101", "bog"]])
@@ -28,7 +29,29 @@ def refusal_of(file: bytes) -> str:
     ids=range(7),
 )
 def test_even_the_shortest_text_is_decoded_rightly(text, encoding):
-    assert decode(text.encode(encoding)) == text
+    report = ImportReport()
+    assert SourceFile(text.encode(encoding), None, report).text == text
+    assert bool(report.warnings) == (encoding == "cp1252")
+
+
+def test_an_assumed_encoding_is_reported_and_another_can_be_named():
+    name = "\u041b\u0435\u0441"
+    file = f"Hex,Name\n0101,{name}".encode("cp1251")
+    assert read_map(file).warning_details[0].option == "encoding"
+    told = read_map(file, encoding="Windows-1251")
+    assert (told.map.hexes["0101"].name, told.warning_details[0].code) == (name, "layouts_assumed")
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16-le", "shift_jis", "koi8-r", "mac-roman"])
+def test_a_named_encoding_is_used(encoding):
+    data = "Hex\n0101".encode(encoding)
+    assert terrains(read_map(data, encoding=encoding)) == {"0101": None}
+
+
+@pytest.mark.parametrize("encoding", ["klingon", "zip", "rot13", "unicode_escape"])
+def test_what_is_no_encoding_is_refused(encoding):
+    with pytest.raises(ValueError, match="not an encoding"):
+        read_map("Hex\n0101", encoding=encoding)
 
 
 @pytest.mark.parametrize("read", [read_map, read_tables])

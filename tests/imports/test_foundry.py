@@ -96,10 +96,46 @@ def test_a_formula_that_cannot_be_used_whole_is_reported(formula):
     assert warned(imported, "1d2")
 
 
+@pytest.mark.parametrize("formula", ["1d6*10+1d6", "10*1d6+1d6", "(1d6 * 10) + 1d6", "d66"])
+def test_a_d66_has_one_die_for_each_digit(formula):
+    results = {"text": "Owl", "range": [11, 22]}, {"text": "Elk", "range": [23, 66]}
+    imported = read_tables(export(*results, formula=formula))
+    assert (imported.tables[0].dice, imported.warnings) == ("1d66", [])
+    assert sum(high - low + 1 for low, high, _ in rows_of(imported)) == 36
+
+
+@pytest.mark.parametrize(
+    ("written", "text", "secret"),
+    [
+        ('<p>A monk</p><section class="secret"><p>A spy</p></section>', "A monk", "A spy"),
+        ("<section id=a class='big secret'>Spy</section>A monk", "A monk", "Spy"),
+        ('A<section class="secret">b<section>c</section>d</section>e', "A e", "bcd"),
+        ('A monk<SECTION CLASS="secret">never closed', "A monk", "never closed"),
+        ('A monk <span data-visibility="gm">[[/r d4]] knives</span>', "A monk", "[[1d4]] knives"),
+        ('A monk<section class="secret">a\x02 spy</section>', "A monk", "a spy"),
+        ('<section class="plain">A secret door</section>', "A secret door", None),
+    ],
+    ids=range(7),
+)
+def test_a_secret_section_is_kept_out_of_the_text(written, text, secret):
+    (row,) = read_tables(export({"description": written})).tables[0].rows
+    assert (row.text, row.secret) == (text, secret)
+
+
+def test_one_bad_table_does_not_cost_the_others():
+    imported = read_tables(export({"range": [5, 3]}) + export({"text": "Jay"}, name="Birds"))
+    assert [table.name for table in imported.tables] == ["Birds"]
+    assert warned(imported, "Result 1 of 'Woods'", "skipped")
+
+
+def test_drawing_without_repeats_is_reported():
+    assert warned(read_tables(export({"text": "Owl"}, replacement=False)), "can repeat")
+
+
 @pytest.mark.parametrize(
     ("file", "cause"),
     [
-        (export({"range": [1]}), "Result 1 of 'Woods' needs a range"),
+        (export({"range": [1]}), "Result 1 of 'Woods': it needs a range"),
         (export({}, {"range": [2, "many"]}), "Result 2 of 'Woods': its range holds 'many'"),
         (export({"range": [5, 3]}), "Result 1 of 'Woods': the range runs backward"),
         (export({}, formula="999d6"), "from 1 to 100 dice"),

@@ -58,6 +58,85 @@ def test_x_and_y_place_a_hex_but_its_id_outranks_them():
     assert warned(imported, "Line 2", "id was used")
 
 
+@pytest.mark.parametrize("first", [1, 2000])
+def test_a_serial_id_does_not_outrank_coordinates(first):
+    rows = [[first + n, n // 2, n % 2] for n in range(4)]
+    imported = read_map(delimited([["id", "q", "r"], *rows]))
+    assert list(terrains(imported)) == ["0000", "0001", "0100", "0101"]
+
+
+def test_axial_coordinates():
+    assert list(terrains(read_map("q,r,s\n0,0,0\n2,0,-2"))) == ["0000", "0201"]
+    assert list(terrains(read_map("q,r\n2,0", coordinates="axial"))) == ["0201"]
+    assert warned(read_map("q,r\n2,0"), "coordinates=axial")
+
+
+def seen(hex) -> tuple:
+    return hex.name, hex.settlement, [(each.name, each.hidden) for each in hex.features]
+
+
+@pytest.mark.parametrize(
+    "file",
+    [
+        "Hex,Feature,Hidden\n0101,Tomb,yes",
+        "Hex,Name,Secret?\n0101,Tomb,X",
+        "Hex,Settlement,GM only\n0101,Tomb,TRUE",
+        "Hex,Feature,Hidden\n0101,Tomb,maybe\n0102,Well,yes",
+        "Hex,Feature,Visible\n0101,Tomb,",
+        "Hex,Feature (hidden)\n0101,Tomb",
+        "Hex,Feature,secret_feature\n0101,,Tomb",
+        "Hex,Feature,Feature hidden?\n0101,Tomb,yes",
+        "Hex,Feature\n0101,Tomb (hidden)",
+        "|Hex|Name|\n|-|-|\n|0102|Well|\n\n## Secret places\n\n|Hex|Name|\n|-|-|\n|0101|Tomb|",
+    ],
+)
+def test_what_is_marked_hidden_must_be_searched_for(file):
+    assert seen(read_map(file).map.hexes["0101"]) == (None, False, [("Tomb", True)])
+
+
+def test_what_is_not_marked_stays_in_sight():
+    file = "Hex,Name,Feature,Feature (hidden),Secret\n0101,Hidden Vale,Well,Tomb,It is dry"
+    hex = read_map(file + "\n0102,Tor,Cairn,,no").map.hexes["0101"]
+    assert seen(hex) == ("Hidden Vale", False, [("Well", False), ("Tomb", True)])
+    assert hex.notes == "It is dry"
+
+
+def test_the_name_in_a_hidden_row_is_the_referees():
+    hex = read_map("Hex,Name,Feature,Hidden\n0101,Troll lair,Cave,yes").map.hexes["0101"]
+    assert (seen(hex), hex.notes) == ((None, False, [("Cave", True)]), "Name: Troll lair")
+
+
+def test_naming_a_hidden_column_does_not_reveal_it():
+    imported = read_map("Hex,Feature (hidden)\n0101,Tomb", columns="feature=2")
+    assert seen(imported.map.hexes["0101"]) == (None, False, [("Tomb", True)])
+
+
+@pytest.mark.parametrize(
+    "file",
+    [
+        "|Hex|Terrain|\n|-|-|\n|0101|bog|\n\n# Rumours\n|d100|What|\n|-|-|\n|1-99|A|\n|100|B|",
+        "|Hex|Terrain|\n|-|-|\n|0101|bog|\n\n|ID|Name|\n|-|-|\n|207|Ann|",
+        "Hex,Terrain\n0101,bog\n\n2d6,Rumour\n2-11,A\n12,B",
+    ],
+)
+def test_a_later_table_makes_no_hexes(file):
+    imported = read_map(file)
+    assert terrains(imported) == {"0101": "bog"}
+    assert warned(imported, "not a hex key")
+
+
+def test_a_key_may_be_in_several_tables():
+    file = "|Hex|Terrain|Name|\n|-|-|-|\n|0101|bog|[[a|Ash]]|\n\n|Terrain|Hex|\n|-|-|\n|hills|0102|"
+    assert terrains(read_map(file)) == {"0101": "bog", "0102": "hills"}
+    assert read_map(file).map.hexes["0101"].name == "Ash"
+
+
+def test_prose_is_not_suggested_as_terrain():
+    with pytest.raises(Invalid) as caught:
+        read_map("0101,A toll bridge below the hills.\n0102,Fleas in the desert.")
+    assert (caught.value.option, caught.value.value) == ("columns", "hex=1,notes=2")
+
+
 def test_rows_for_one_hex_are_merged():
     imported = read_map(
         "Hex,Terrain,Settlement,Notes\n0101,,Ashby,A mill\n0101,bog,Nether Ashby,A ford\n0101,hills"

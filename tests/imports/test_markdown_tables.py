@@ -93,7 +93,10 @@ def test_the_real_header_may_lie_under_an_empty_one():
         ("`dice: 2d4` owls", "[[2d4]] owls"),
         ("`dice: [[Notes#^birds]]`", "[[birds]]"),
         ("[[Bestiary\\|An owl]]", "An owl"),
-        ("2d6*10 gp or 1d4*5", "2d6\u00d710 gp or 1d4\u00d75"),
+        ("2d6*10 gp or 1d4*5", "[[2d6\u00d710]] gp or [[1d4\u00d75]]"),
+        ("[[Beasts/Troll|A troll]] mending nets", "A troll mending nets"),
+        ("`dice: 1d4|nodice` owls", "[[1d4]] owls"),
+        ("`encounter: 1d6: Owl` (white)", "[[1d6]] Owl (white)"),
     ],
 )
 def test_cells(cell, text):
@@ -111,7 +114,7 @@ def test_seasons_are_alternatives():
 
 def test_other_columns_are_parts_of_one_result():
     file = table("d2|Beast|Number", "1|Owl|1d4", "2|Elk|3")
-    assert rows_of(read_tables(file)) == [(1, 1, "Owl; Number: 1d4"), (2, 2, "Elk; Number: 3")]
+    assert rows_of(read_tables(file)) == [(1, 1, "Owl; Number: [[1d4]]"), (2, 2, "Elk; Number: 3")]
     assert names(read_tables(file, results="split")) == ["Beast", "Number"]
 
 
@@ -122,6 +125,98 @@ def test_a_table_folded_into_two_halves_is_one():
 
 def test_a_single_column_under_a_die_is_its_faces():
     assert rows_of(read_tables(table("d2", "Owl", "Elk"))) == [(1, 1, "Owl"), (2, 2, "Elk")]
+
+
+@pytest.mark.parametrize("header", ["No.|Beast", "#|Beast", " |Beast", " | "])
+def test_totals_under_a_heading_that_names_no_die(header):
+    imported = read_tables(table(header, "**1**|Owl", "2|Elk", "3-4|Ant"))
+    assert imported.tables[0].dice == "1d4"
+    assert rows_of(imported) == [(1, 1, "Owl"), (2, 2, "Elk"), (3, 4, "Ant")]
+
+
+def test_any_numbered_table_is_read_if_the_caller_gives_dice():
+    assert read_tables(table("Wurf|Tier", "1|Eule", "2|Elch"), dice="d2").tables[0].dice == "1d2"
+
+
+def test_a_single_column_is_a_list():
+    imported = read_tables(table("Birds", "Kite", "Owl", "Wren") + "^birds")
+    assert (names(imported), imported.tables[0].dice) == (["birds"], "1d3")
+    assert rows_of(read_tables(table("2d2", "Ant", "Bat", "Cat")))[0] == (2, 2, "Ant")
+
+
+def test_fate_dice():
+    imported = read_tables(table("4dF|Ground", "-4 - -2|Bog", "-1 - 1|Heath", "2-4|Crag"))
+    assert (imported.tables[0].dice, imported.warnings) == ("4d3-8", [])
+
+
+@pytest.mark.parametrize(
+    "lines",
+    [
+        "1. An owl\n2. An elk\n3. An ant",
+        "1. An\n   owl\n1. An elk\n\n1. An ant\n\nThat is all.",
+        "**1.** An owl  \n**2.** An elk  \n**3.** An ant",
+        "- 1: An owl\n- 2: An elk\n- 3: An ant",
+        "Roll a d3:\n- An owl\n- An *elk*\n- An ant",
+    ],
+)
+def test_lists(lines):
+    imported = read_tables(f"## Beasts\n\n{lines}\n")
+    assert (names(imported), imported.tables[0].dice) == (["Beasts"], "1d3")
+    assert [text for *_, text in rows_of(imported)] == ["An owl", "An elk", "An ant"]
+
+
+def test_beside_tables_a_list_needs_a_die():
+    steps = "# Rules\n1. Wake\n2. Walk\n# Birds (d2)\n1. Jay\n2. Kite\n# Beasts\n"
+    imported = read_tables(steps + table("d1|What", "1|Elk"))
+    assert names(imported) == ["Birds (d2)", "Beasts"]
+    assert warned(imported, "Line 2", "list was skipped")
+
+
+def test_one_mistyped_range_costs_one_table():
+    imported = read_tables(table("d6|Good", "1-6|Owl") + "\n" + table("d20|Bad", "16-10|Elk"))
+    assert names(imported) == ["Good"]
+    (warning,) = imported.warning_details
+    assert (warning.code, warning.place.line, warning.place.column) == ("tables_skipped", 7, 1)
+
+
+def test_cells_past_the_header_are_reported():
+    assert warned(read_tables(table("d1|What", "1|Owl|or elk")), "Line 3", "more cells")
+
+
+def test_comments_and_secret_columns_are_the_referees():
+    file = table("d2|Who|GM notes", "1|A monk %%a spy%%|Armed", "2|A cook <!-- a thief -->|")
+    rows = read_tables(file + "\n%%\n" + table("d1|Draft", "1|Elk") + "%%").tables[-1].rows
+    assert [(row.text, row.secret) for row in rows] == [
+        ("A monk", "a spy GM notes: Armed"),
+        ("A cook", "a thief"),
+    ]
+
+
+def linking(*targets: str, id: str = "main") -> str:
+    rows = (f"{n}|`dice: {target}`" for n, target in enumerate(targets, 1))
+    return table(f"d{len(targets)}|What", *rows) + f"^{id}\n\n"
+
+
+@pytest.mark.parametrize("id", ["main", "other"])
+def test_the_same_block_id_in_two_notes_is_two_tables(id):
+    imported = read_tables(linking("[[A#^main]]", "[[B#^main]]", id=id))
+    assert [text for *_, text in rows_of(imported)] == ["[[A#main]]", "[[B#main]]"]
+    assert warned(imported, "note=A")
+    assert names(read_tables(linking("1d4"), note="A")) == ["A#main"]
+
+
+@pytest.mark.parametrize("link", ["[[#^birds]]", "[[Wilds#^birds]]", "[](The%20Wilds.md#^birds)"])
+def test_a_link_within_the_note(link):
+    file = linking(link) + linking("1d4", id="birds")
+    assert rows_of(read_tables(file)) == [(1, 1, "[[birds]]")]
+
+
+def test_a_note_that_is_named_keeps_its_tables_apart_from_anothers():
+    file = linking("[[Wilds#^birds]]", "[[Coast#^birds]]") + linking("1d4", id="birds")
+    texts = [text for *_, text in rows_of(read_tables(file, note="Wilds"))]
+    assert texts == ["[[Wilds#birds]]", "[[Coast#birds]]"]
+    texts = [text for *_, text in rows_of(read_tables(f"# Wilds\n{file}"))]
+    assert texts == ["[[birds]]", "[[Coast#birds]]"]
 
 
 def test_prose_alone_is_refused():

@@ -68,6 +68,119 @@ def test_stacked_tables_are_named_by_their_titles_and_others_by_their_sheets():
     assert [rows_of(imported, index) for index in range(3)] == [OWL_AND_ELK] * 3
 
 
+BY_TERRAIN = "Boars,01\u201340,\u2014\nPoachers,41\u201300,01\u201310\nLeeches,,11\u201300\n"
+
+
+@pytest.mark.parametrize("header", ["Encounter,Forest,Swamp\n", "Who,d100 Forest,d100 Swamp\n", ""])
+def test_a_row_for_each_creature_with_a_range_under_each_terrain(header):
+    imported = read_tables(header + BY_TERRAIN)
+    assert [table.dice for table in imported.tables] == ["1d100", "1d100"]
+    assert rows_of(imported, 0) == [(1, 40, "Boars"), (41, 100, "Poachers")]
+    assert rows_of(imported, 1) == [(1, 10, "Poachers"), (11, 100, "Leeches")]
+    if header:
+        assert [table.when.terrains for table in imported.tables] == [["forest"], ["swamp"]]
+
+
+@pytest.mark.parametrize(
+    "file",
+    [
+        "Beast,Forest,Swamp\nOwl,3,0\nElk,1,\nEel,0,2",
+        "Forest,Swamp,Beast\n1-3,-,Owl\n4,-,Elk\n-,1-2,Eel",
+        "Terrain,Weight,Beast\nForest,3,Owl\nSwamp,2,Eel\nForest,1,Elk",
+        "Where,Roll,Beast\nForest,1-3,Owl\n,4,Elk\nSwamp,1-2,Eel",
+        "Roll,Beast\nForest\n1-3,Owl\n4,Elk\nSwamp\n1-2,Eel",
+        "Forest\n1-3 Owl\n4 Elk\nSwamp\n1 Eel\n2 Eel",
+        "Terrain,1-3,4\nForest,Owl,Elk\nSwamp,Eel,Eel",
+    ],
+)
+def test_ways_to_give_a_table_for_each_terrain(file):
+    imported = read_tables(file)
+    assert [table.when.terrains for table in imported.tables] == [["forest"], ["swamp"]]
+    assert rows_of(imported) == OWL_AND_ELK
+    assert {text for *_, text in rows_of(imported, 1)} == {"Eel"}
+
+
+@pytest.mark.parametrize(
+    "file", ["Forest,Swamp\nOwl,Eel\nElk,", "Terrain,Beast\nForest,Owl\nForest,Elk\nSwamp,Eel"]
+)
+def test_a_list_for_each_terrain(file):
+    tables = read_tables(file).tables
+    assert [(t.when.terrains, t.dice) for t in tables] == [(["forest"], "1d2"), (["swamp"], "1d1")]
+
+
+def test_a_region_column():
+    file = "Region,Chance,Who\nWinter Vale,75,Owl\nWinter Vale,25,Elk\nBlack Marsh,1,Eel"
+    tables = read_tables(file).tables
+    assert [table.when.model_dump(exclude_defaults=True) for table in tables] == [
+        {"regions": ["Winter Vale"]},
+        {"regions": ["Black Marsh"]},
+    ]
+    assert [table.dice for table in tables] == ["1d100", "1d1"]
+
+
+def test_a_terrain_that_is_rolled_for_parts_nothing():
+    assert len(read_tables("d2,Terrain,Cost\n1,Forest,low\n2,Swamp,high").tables) == 1
+
+
+def test_text_pasted_from_a_page():
+    imported = read_tables(
+        "Shore Finds\nd3 Find\n1 A pit, wet and\n10 feet deep.\n2 1,000 eels; all\n"
+        '"Tame".\n3 A bell and\nits rope.\nCliff Finds\n2d2 Find\n2-3 Eggs.\n4 A rope.\n'
+    )
+    assert [(t.name, t.dice) for t in imported.tables] == [
+        ("Shore Finds", "1d3"),
+        ("Cliff Finds", "2d2"),
+    ]
+    assert [text for *_, text in rows_of(imported)] == [
+        "A pit, wet and 10 feet deep.",
+        '1,000 eels; all "Tame".',
+        "A bell and its rope.",
+    ]
+
+
+@pytest.mark.parametrize(
+    ("written", "text"),
+    [
+        ("2d6 goblins", "[[2d6]] goblins"),
+        ("Wolves (1d4 + 1)", "Wolves ([[1d4+1]])"),
+        ("d6 rats and [[1d4]] cats", "[[1d6]] rats and [[1d4]] cats"),
+        ("A pit: 2d6 falling damage", None),
+        ("Roll 1d6 again", None),
+        ("An ogre with a club (d10), HD 4d8", None),
+        ("4d6kh3 coins, 1d6+STR miles, room 3d4a", None),
+    ],
+)
+def test_dice_that_count_something_are_rolled(written, text):
+    file = delimited([["d1", "What"], ["1", written]])
+    assert rows_of(read_tables(file)) == [(1, 1, text or written)]
+    assert rows_of(read_tables(file, bare_dice="keep")) == [(1, 1, written)]
+
+
+@pytest.mark.parametrize(
+    ("file", "format"),
+    [
+        ("# Moor\n\n;bird\n1,curlew\n2,grouse", "Hex Describe"),
+        ("!import-table --Fen --show\n!import-table-item --Fen --Eel --3 --", "Roll20"),
+        ("name: Fen\nresults:\n  - type: text\n    description: Reeds", "YAML"),
+        ("---\nname: Fen\nrows:\n- Reeds\n- A punt", "YAML"),
+        ("fen:\n  1: Reeds\n  2: A punt", "YAML"),
+        ("fen:\n- Reeds\n- A punt\nmoor:\n- Heather", "YAML"),
+        ("<table><tr><td>1</td></tr>\n</table>", "HTML"),
+        ("bird\n  owl\n  jay\n\nbeast\n  elk", "Perchance"),
+        ('const fen = [\n"Reeds",\n"A punt"]', "a program"),
+        ('[fen]\nrows = ["Reeds"]', "a program|TOML"),
+        ("%PDF-1.4\n\x00", "PDF"),
+    ],
+)
+def test_a_format_that_is_not_read_is_refused_by_name(file, format):
+    with pytest.raises(Invalid, match=f"({format}).*not read"):
+        read_tables(file)
+
+
+def test_a_list_with_colons_is_not_yaml():
+    assert len(rows_of(read_tables("Seen:\n- Wolves: hungry\n- Bears: asleep"))) == 2
+
+
 def test_the_caller_may_name_a_table():
     assert read_tables(delimited(TABLE), name="Woods").tables[0].name == "Woods"
 

@@ -1,7 +1,7 @@
 import pytest
 
 from hexmarch.errors import Invalid
-from hexmarch.imports.maps.terrain_words import TerrainWords
+from hexmarch.imports.terrain_words import TerrainWords
 from hexmarch.rules.rulebook import HouseRules, Rulebook
 from tests.imports.files import RULES, read_map, terrains, warned
 

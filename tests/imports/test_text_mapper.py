@@ -25,7 +25,11 @@ def route(line: str, **options) -> list[str]:
         ("blue water", "water"),
         ("firs cliff3", "open_forest"),
         ("light-green", None),
-        ("village", None),
+        ("village", "farmland"),
+        ("soil town", "farmland"),
+        ("light-soil large_town", "farmland"),
+        ("water town", "water"),
+        ("glorp town", None),
     ],
 )
 def test_terrain_is_picked_from_the_layers(layers, terrain):
@@ -51,6 +55,23 @@ def test_a_repeated_hex_adds_to_the_earlier_one():
     hex = read_map('0101 green forest\n0101 village "Ashby"').map.hexes["0101"]
     assert (hex.terrain, hex.name, hex.settlement) == ("forest", "Ashby", True)
     assert [feature.name for feature in hex.features] == ["Village"]
+
+
+@pytest.mark.parametrize("tag", ["large_town", "small-town", "capital_city"])
+def test_a_tag_may_have_either_dash(tag):
+    assert read_map(f"0101 hill {tag}").map.hexes["0101"].settlement
+
+
+def test_side_text_is_a_note_and_not_the_label():
+    hexes = read_map('0101 hill note="A lair" "Tor"\n0102 hill name="Ash" key="x"').map.hexes
+    assert [(hex.name, hex.notes) for hex in hexes.values()] == [
+        ("Tor", "note: A lair"),
+        ("Ash", "key: x"),
+    ]
+
+
+def test_ties_on_a_horizontal_map_go_clockwise_from_the_north_west():
+    assert route("0404-0305 road\noption horizontal") == ["0404", "0405", "0305"]
 
 
 def test_negative_and_dotted_ids():

@@ -52,6 +52,27 @@ def test_a_secret_town_neither_names_its_hex_nor_settles_it():
     assert first_hex("true") == (None, False, "Ashby", True)
 
 
+@pytest.mark.parametrize(
+    ("orientation", "col", "row", "layout"),
+    [("COLUMNS", 1, 1, "even_q"), ("COLUMNS", 2, 1, "odd_q"), ("ROWS", 2, 1, "even_r")],
+)
+def test_ids_start_where_the_referees_do(orientation, col, row, layout):
+    numbering = f'<gridandnumbering numberFirstCol="{col}" numberFirstRow="{row}"/>'
+    map = read_map(wxx(world_xml(numbering + feature(150, 150), orientation))).map
+    id, hex = next(iter(map.hexes.items()))
+    assert (id, map.layout, len(hex.features)) == (f"0{col}0{row}", layout, 1)
+
+
+def test_all_that_is_on_a_gm_only_tile_is_secret():
+    label = '<labels><label><location x="150" y="150"/>Lost Vale</label></labels>'
+    xml = world_xml(feature(150, 150, "Ashby", kind="Town") + label)
+    imported = read_map(wxx(xml.replace("0\t1\t0\t0", "0\t1\t0\t1", 1)))
+    hex = imported.map.hexes["0000"]
+    assert (hex.name, hex.settlement, hex.features[0].hidden) == (None, False, True)
+    assert "Lost Vale" in hex.notes
+    assert warned(imported, "1 GM-only tile")
+
+
 def test_notes_and_secret_labels_are_for_the_referee():
     things = (
         '<labels><label isGMOnly="true"><location x="150" y="150"/>Lair</label></labels><notes>'

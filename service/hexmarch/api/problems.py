@@ -9,7 +9,7 @@ from typing import Annotated
 from pydantic import Field, TypeAdapter, ValidationError
 
 from hexmarch.api.answer import Answer
-from hexmarch.errors import STATUS_BY_CODE, Invalid, Refusal, RollNeeded
+from hexmarch.errors import STATUS_BY_CODE, Invalid, OptionNeeded, Refusal, RollNeeded
 from hexmarch.fields import ONLY_IF_SET, Output, as_invalid
 
 MEDIA_TYPE = "application/problem+json"
@@ -51,6 +51,10 @@ class Problem(Output):
     """With `roll_needed`: the key of `entered_rolls` to add faces to."""
     dice: Annotated[str | None, ONLY_IF_SET] = None
     """With `roll_needed`: what to roll."""
+    option: Annotated[str | None, ONLY_IF_SET] = None
+    """From an import: the query parameter without which the file cannot be read."""
+    value: Annotated[str | None, ONLY_IF_SET] = None
+    """What to send as `option`, where the file suggests it."""
 
 
 _PROBLEM = TypeAdapter(Problem)
@@ -69,6 +73,8 @@ def problem(error: Exception) -> Answer:
     )
     if isinstance(refusal, Invalid):
         document.errors = [Fault(*fault) for fault in refusal.faults]
+    if isinstance(refusal, OptionNeeded):
+        document.option, document.value = refusal.option, refusal.value
     elif isinstance(refusal, RollNeeded):
         document.purpose, document.dice = refusal.purpose, refusal.dice
     headers = [_HEADERS[status]] if status in _HEADERS else []

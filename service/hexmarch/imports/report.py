@@ -1,35 +1,115 @@
-"""What an import guessed or skipped."""
+"""What an import guessed or skipped, as data and as words."""
 
 from collections import Counter
+from dataclasses import dataclass
+from typing import Annotated, Literal, NamedTuple
 
 from hexmarch import limits
+from hexmarch.fields import ONLY_IF_SET, Output
+from hexmarch.imports.places import Place
 from hexmarch.imports.text import quoted
+
+# Each is a plural, so that it can finish the sentence "There were 12 more ...".
+WarningCode = Literal[
+    "encodings_assumed",
+    "options_unused",
+    "sheets_skipped",
+    "tables_skipped",
+    "rows_skipped",
+    "cells_skipped",
+    "columns_skipped",
+    "texts_cut_short",
+    "terrains_guessed",
+    "terrains_unknown",
+    "terrains_missing",
+    "terrains_in_conflict",
+    "layouts_assumed",
+    "ids_assumed",
+    "maps_skipped",
+    "includes_skipped",
+    "routes_skipped",
+    "routes_off_the_map",
+    "features_skipped",
+    "secrets_assumed",
+    "dice_assumed",
+    "dice_in_text",
+    "weights_assumed",
+    "modifiers_needed",
+    "gaps",
+    "overlaps",
+    "repeats_allowed",
+    "columns_assumed",
+    "lines_joined",
+    "names_assumed",
+    "regions_assumed",
+    "tables_not_for_travel",
+    "tables_outranked",
+    "tables_missing",
+]
+
+
+class Remedy(NamedTuple):
+    """The option that mends a warning, a sentence that says so, and its value if that is known."""
+
+    option: str
+    advice: str
+    value: str | None = None
+
+
+@dataclass(slots=True)
+class ImportWarningDetail(Output):
+    """One of `warnings`, as data."""
+
+    code: WarningCode
+    detail: str
+    """What was guessed or skipped. With `advice` after it, this is the warning's text."""
+    place: Annotated[Place | None, ONLY_IF_SET] = None
+    option: Annotated[str | None, ONLY_IF_SET] = None
+    """The query parameter that mends it."""
+    advice: Annotated[str | None, ONLY_IF_SET] = None
+    """A sentence on what to send as `option`."""
+    value: Annotated[str | None, ONLY_IF_SET] = None
+    """What to send as `option`, where there is one likely answer."""
+
+    def __str__(self) -> str:
+        return f"{self.detail} {self.advice}" if self.advice else self.detail
 
 
 class ImportReport:
-    """Warnings, in order. Only the first few of each kind are kept, so none drowns the rest."""
+    """Warnings, in order. Only the first few of each code are kept, so none drowns the rest."""
 
     def __init__(self) -> None:
-        self._kept: list[str] = []
-        self._seen: Counter[str] = Counter()
+        self._kept: list[ImportWarningDetail] = []
+        self._seen: Counter[WarningCode] = Counter()
 
-    def warn(self, kind: str, message: str) -> None:
-        """`kind` is a plural, to finish the sentence "There were 12 more ..."."""
-        self._seen[kind] += 1
-        if self._seen[kind] <= limits.FILE_WARNINGS:
-            self._kept.append(message)
+    def warn(
+        self,
+        code: WarningCode,
+        message: str,
+        where: Place | None = None,
+        remedy: Remedy | None = None,
+    ) -> None:
+        """Record a warning. With a place, `message` is what follows "Line 7: "."""
+        self._seen[code] += 1
+        if self._seen[code] <= limits.FILE_WARNINGS:
+            detail = f"{where}: {message}" if where else message
+            self._kept.append(ImportWarningDetail(code, detail, where, *remedy or ()))
 
-    def fit(self, text: str, length: int, where: str) -> str:
+    def fit(self, text: str, length: int, where: Place) -> str:
         """`text`, cut to `length` with a warning if need be."""
         if len(text) > length:
-            message = f"{where}: {quoted(text)} was cut to {length:,} characters."
-            self.warn("texts cut short", message)
+            message = f"{quoted(text)} was cut to {length:,} characters."
+            self.warn("texts_cut_short", message, where)
         return text[:length]
 
     @property
-    def warnings(self) -> list[str]:
+    def details(self) -> list[ImportWarningDetail]:
         return self._kept + [
-            f"There were {count - limits.FILE_WARNINGS:,} more {kind}."
-            for kind, count in self._seen.items()
-            if count > limits.FILE_WARNINGS
+            ImportWarningDetail(code, f"There were {more:,} more {code.replace('_', ' ')}.")
+            for code, count in self._seen.items()
+            if (more := count - limits.FILE_WARNINGS) > 0
         ]
+
+    @property
+    def warnings(self) -> list[str]:
+        return [str(warning) for warning in self.details]

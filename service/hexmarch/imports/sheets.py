@@ -10,6 +10,7 @@ from io import StringIO
 from typing import NamedTuple
 
 from hexmarch.errors import Invalid
+from hexmarch.imports.places import Place
 from hexmarch.imports.text import check_lines
 
 _SEPARATORS = "\t,;|"
@@ -18,6 +19,12 @@ _NUMBERS = re.compile(r"[-\u2013+<>=.,%\s]*\d[-\u2013+.,%\s\d]*")
 # Excel's hint at the separator, and the fence round rows copied from a chat or a note.
 _WRAPPING = re.compile(r"\Asep=.$|^```\w*+$", re.MULTILINE)
 _LAST = "\x00"
+
+UNDER_HEADER = re.compile(r"^(?=.*?\|)[ \t>|:]*+-[-|: \t]*+$", re.MULTILINE)
+"""The rule under the header of a Markdown table."""
+WIKI_ALIAS = re.compile(r"\[\[([^\[\]|\n]*+)\|([^\[\]\n]*+)\]\]")
+"""`[[Page|words]]`, whose bar does not part cells."""
+_RULE = re.compile(r":?-+:?")
 
 
 class Line(NamedTuple):
@@ -31,6 +38,11 @@ class Line(NamedTuple):
     def first(self) -> str:
         return next(iter(self.cells.values()))
 
+    @property
+    def is_rule(self) -> bool:
+        """Whether it holds nothing but dashes."""
+        return all(map(_RULE.fullmatch, self.cells.values()))
+
 
 @dataclass(frozen=True, slots=True)
 class Sheet:
@@ -38,23 +50,15 @@ class Sheet:
     name: str | None = None
     """Only a workbook's sheets have names."""
 
-    def where(self, line: Line, column: int | None = None) -> str:
-        """A place, as the program that made the file shows it."""
-        if self.name is None:
-            return f"Line {line.number}" + ("" if column is None else f", column {column + 1}")
-        place = f"Row {line.number}" if column is None else f"Cell {letters(column)}{line.number}"
-        return f"{place} of {self.name!r}"
+    def where(self, line: Line, column: int | None = None) -> Place:
+        return Place(line.number, None if column is None else column + 1, self.name)
 
 
-def letters(column: int) -> str:
-    """Column 0 is A, and 26 is AA."""
-    return (letters(column // 26 - 1) if column >= 26 else "") + chr(ord("A") + column % 26)
-
-
-def read_delimited(text: str) -> Sheet:
+def read_delimited(text: str, separators: str = _SEPARATORS) -> Sheet:
+    """The cells of `text`, by whichever separator suits it. A quote left open is refused."""
     check_lines(text)
     text = _WRAPPING.sub("", text)
-    separator = max(_SEPARATORS, key=lambda separator: _fit(text[:_SAMPLE], separator))
+    separator = max(separators, key=lambda separator: _fit(text[:_SAMPLE], separator))
     # An open quote swallows the rest of the file without complaint, and so this marker too.
     *rows, (number, last) = _rows(f"{text}\n{_LAST}", separator)
     if last != [_LAST]:

@@ -1,58 +1,25 @@
-"""A file's bytes as text, and its text as words fit to keep."""
+"""A file's text as values, and as words fit to keep."""
 
 import html
 import json
 import re
+from collections.abc import Iterable, Iterator
 from typing import Any
-
-from charset_normalizer import from_bytes
 
 from hexmarch import limits
 from hexmarch.errors import Invalid, Refusal
 
-_NOT_TEXT = (
-    "The file is not text in UTF-8, UTF-16 or Windows-1252. Save it as UTF-8, "
-    "or a spreadsheet as CSV or xlsx."
-)
-_BINARY = re.compile(r"[\x00-\x08]")
 # JSON escapes can spell a NUL or half a surrogate pair, and neither can be stored.
 _UNSTORABLE = re.compile(r"[\x00\ud800-\udfff]")
 _BLOCK_TAG = re.compile(r"</?(?:br|p|div|li|ul|ol|tr|td|th|h\d|hr)\b[^<>]*+>", re.IGNORECASE)
 _TAG = re.compile(r"</?[a-zA-Z][a-zA-Z0-9]*+(?:[\s/][^<>]*+)?>")
 _ENTITY = re.compile(r"&#?\w{1,32};")
+_PAIR = re.compile(r"([^=]*+)=([^,;=]*+)(?:[,;]|\Z)")
 _BETWEEN_VALUES = re.compile(r"\s*")
 
 
 def too_large(detail: str) -> Refusal:
     return Refusal("too_large", detail)
-
-
-def check_size(data: bytes) -> None:
-    if not data.strip():
-        raise Invalid("The file is empty. Send its bytes as the body of the request.")
-    if len(data) > limits.FILE_BYTES:
-        raise too_large(f"A file has at most {limits.FILE_BYTES >> 20} MB.")
-
-
-def decode(data: bytes) -> str:
-    """UTF-8, UTF-16 or Windows-1252 as text whose lines end in a line feed."""
-    # With next to nothing sampled, the first encoding that decodes wins. Judged by how the text
-    # looks, a short file with one curly quote often comes out wrong.
-    match = from_bytes(
-        data,
-        cp_isolation=["utf_8", "utf_16", "cp1252"],
-        steps=1,
-        chunk_size=1,
-        threshold=100,
-        preemptive_behaviour=False,
-    ).best()
-    if match is None:
-        raise Invalid(_NOT_TEXT)
-    text = str(match).replace("\r\n", "\n").replace("\r", "\n")
-    if control := _BINARY.search(text):
-        line = text.count("\n", 0, control.start()) + 1
-        raise Invalid(f"Line {line} holds the control character {control[0]!r}. {_NOT_TEXT}")
-    return text
 
 
 def check_lines(text: str) -> None:
@@ -77,6 +44,19 @@ def json_values(text: str) -> list[Any]:
     except ValueError:
         raise Invalid("The JSON holds a number that is too long.") from None
     return values
+
+
+def pairs(values: Iterable[str], option: str, example: str) -> Iterator[tuple[str, str]]:
+    """Both sides of each `this=that` in an option's values. Anything else is refused."""
+    for value in values:
+        rest, place = value.strip(), 0
+        while place < len(rest):
+            pair = _PAIR.match(rest, place)
+            if not pair or not pair[1].strip() or not pair[2].strip():
+                detail = f"{option}: {quoted(rest[place:])} is not a pair such as {example}."
+                raise Invalid(detail, f"/{option}")
+            yield pair[1].strip(), pair[2].strip()
+            place = pair.end()
 
 
 def one_line(text: str) -> str:

@@ -9,7 +9,7 @@ from zipfile import ZipFile
 from hexmarch import limits
 from hexmarch.errors import Invalid, Refusal, unknown
 from hexmarch.imports.packed import count_tags, unzip_xml
-from hexmarch.imports.report import ImportReport
+from hexmarch.imports.report import ImportReport, Remedy
 from hexmarch.imports.sheets import Line, Sheet
 from hexmarch.imports.text import one_line, too_large
 
@@ -33,7 +33,9 @@ def read_workbook(data: bytes, wanted: str | None, report: ImportReport) -> list
             chosen = None if wanted is None else _place_of(wanted, names)
             for place, (name, page) in enumerate(zip(names, pages.worksheets, strict=True)):
                 if chosen is None and page.sheet_state != "visible":
-                    report.warn("hidden sheets", f"The hidden sheet {name!r} was not read.")
+                    message = f"The hidden sheet {name!r} was not read."
+                    remedy = Remedy("sheet", "Choose it with sheet=.", name)
+                    report.warn("sheets_skipped", message, remedy=remedy)
                 elif chosen in (None, place):
                     # The size that a sheet claims is often wrong, and may be a billion cells.
                     page.reset_dimensions()

@@ -6,8 +6,8 @@ import { attempt } from "./status.js";
 
 const MOST_WORDS = 60;
 const MOST_PLACES = 200;
-/** A warning's last sentence may name a query parameter, for which the page has a list instead. */
-const QUERY_HINT = /\. [^.]*\b(terrain|layout)=[^.]*\.$/;
+/** The page has a list for each of these options, so advice on sending them is left out. */
+const LISTED_OPTIONS = ["terrain", "layout"];
 
 export class MapFile {
   #ruleset;
@@ -85,10 +85,7 @@ export class MapFile {
     const size = this.#map ? `: ${counted(hexes.length, "hex", "hexes")}` : "";
     $("#import-title").textContent = this.#file.name + size;
     $("#import-fault").textContent = result.message ?? "";
-    fill(
-      $("#warnings"),
-      result.warnings?.map((warning) => el("li", {}, warning.replace(QUERY_HINT, "."))),
-    );
+    fill($("#warnings"), result.warning_details?.map(warningItem));
     $("#import-start").hidden = !this.#map;
     $("#import").hidden = false;
     if (this.#map) {
@@ -96,7 +93,7 @@ export class MapFile {
       offerStarts(hexes);
     } else if (result.errors?.some(({ pointer }) => pointer === "/columns")) {
       $("#columns-row").hidden = false;
-      $("#columns").value ||= result.message.match(/columns=(\S+)/)?.[1] ?? "";
+      $("#columns").value ||= result.value ?? "";
     }
     $("#import").scrollIntoView({ block: "nearest" });
   }
@@ -117,6 +114,10 @@ export class MapFile {
       $("#meanings").append(el("label", {}, label, select));
     }
   }
+}
+
+function warningItem({ detail, advice, option }) {
+  return el("li", {}, advice && !LISTED_OPTIONS.includes(option) ? `${detail} ${advice}` : detail);
 }
 
 function offerStarts(hexes) {

@@ -54,13 +54,19 @@ def import_map(call: Call, options: Annotated[MapQuery, Query()]) -> Answer:
     return Answer(map_files.import_map(call.body, rules, options).to_json())
 
 
-@operation("POST", "/tables/import", TAG, response_model=ImportedTables, **_FILE)
-def import_tables(call: Call, options: Annotated[TableOptions, Query()]) -> Answer:
-    """Read random tables from a Foundry export, Markdown, CSV or xlsx.
+class TableQuery(TableOptions):
+    ruleset: Name = DEFAULT_RULESET
+    """Whose terrains the file's headings are matched to."""
 
-    Nothing is stored.
+
+@operation("POST", "/tables/import", TAG, response_model=ImportedTables, **_FILE)
+def import_tables(call: Call, options: Annotated[TableQuery, Query()]) -> Answer:
+    """Read random tables from a Foundry export, Markdown, CSV, xlsx or numbered lines.
+
+    `usage` says when each will be used. Nothing is stored.
     """
-    return Answer(table_files.import_tables(call.body, options).to_json())
+    rules = call.desk.rulebook.resolve(options.ruleset)
+    return Answer(table_files.import_tables(call.body, rules, options).to_json())
 
 
 class TableQuestion(Seeded):

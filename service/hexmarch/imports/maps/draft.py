@@ -7,8 +7,9 @@ from hexmarch import limits
 from hexmarch.atlas.grid import Layout, hex_id
 from hexmarch.atlas.maps import Feature, Hex, Map, Route
 from hexmarch.errors import Invalid
-from hexmarch.imports.maps.terrain_words import BLANK, Reading, TerrainWords
+from hexmarch.imports.places import Place
 from hexmarch.imports.report import ImportReport
+from hexmarch.imports.terrain_words import BLANK, Reading, TerrainWords, terrain_remedy
 from hexmarch.imports.text import one_line, quoted
 from hexmarch.travel.words import counted
 
@@ -35,7 +36,7 @@ class MapDraft:
         self.unknown: Counter[str] = Counter()
         self._blank = 0
 
-    def hex(self, col: int, row: int, where: str) -> HexDraft:
+    def hex(self, col: int, row: int, where: Place) -> HexDraft:
         id = checked_id(col, row, where)
         if id not in self.hexes:
             if len(self.hexes) == limits.MAP_HEXES:
@@ -43,19 +44,20 @@ class MapDraft:
             self.hexes[id] = HexDraft(id)
         return self.hexes[id]
 
-    def cover(self, hex: HexDraft, written: str, where: str) -> None:
+    def cover(self, hex: HexDraft, written: str, where: Place) -> None:
         """Give a hex its terrain. The first that can be understood stays."""
         new, old = self.words.read(written), hex.reading
         if old is None or (new.terrain and not old.terrain):
             hex.reading = new
         elif new.terrain != old.terrain:
             self.report.warn(
-                "hexes with two terrains",
-                f"{where}: {hex.id} is both {quoted(old.words)} and {quoted(new.words)}. "
+                "terrains_in_conflict",
+                f"{hex.id} is both {quoted(old.words)} and {quoted(new.words)}. "
                 "The first was kept.",
+                where,
             )
 
-    def name(self, hex: HexDraft, written: str, where: str) -> None:
+    def name(self, hex: HexDraft, written: str, where: Place) -> None:
         """Name a hex. A second name is a second thing in it."""
         name = self.as_name(written, where)
         if hex.name is None:
@@ -63,18 +65,16 @@ class MapDraft:
         elif name.lower() != hex.name.lower():
             self.place(hex, name, where)
 
-    def place(self, hex: HexDraft, written: str, where: str, hidden: bool = False) -> None:
+    def place(self, hex: HexDraft, written: str, where: Place, hidden: bool = False) -> None:
         if not (name := self.as_name(written, where)):
             return
         hex.features[Feature(name=name, hidden=hidden)] = None
         if len(hex.features) > limits.HEX_FEATURES:
             hex.features.popitem()
-            self.report.warn(
-                "features past the limit",
-                f"{where}: {quoted(name)} was skipped. A hex holds {limits.HEX_FEATURES} features.",
-            )
+            message = f"{quoted(name)} was skipped. A hex holds {limits.HEX_FEATURES} features."
+            self.report.warn("features_skipped", message, where)
 
-    def as_name(self, written: str, where: str) -> str:
+    def as_name(self, written: str, where: Place) -> str:
         return self.report.fit(one_line(written), limits.NAME_LENGTH, where)
 
     def final_terrain(self, reading: Reading | None) -> str | None:
@@ -93,26 +93,25 @@ class MapDraft:
         return Map(layout=layout, hexes=hexes, routes=self.routes)
 
     def report_terrain(self) -> None:
+        """Warn of every terrain that was guessed, not understood or not given."""
         warn = self.report.warn
         for words, terrain in self.guessed.items():
-            warn("guesses, all in guessed_terrain", f"Read {quoted(words)} as {terrain}.")
+            remedy = terrain_remedy(words, "Change it")
+            warn("terrains_guessed", f"Read {quoted(words)} as {terrain}.", remedy=remedy)
         for words, count in self.unknown.most_common():
-            warn(
-                "unknown terrains, all in unknown_terrain",
-                f"Unknown terrain {quoted(words)} was left null in "
-                f"{counted(count, 'hex', 'hexes')}. Say what it is with terrain={words}=<terrain>.",
-            )
+            hexes = counted(count, "hex", "hexes")
+            message = f"Unknown terrain {quoted(words)} was left null in {hexes}."
+            warn("terrains_unknown", message, remedy=terrain_remedy(words, "Say what it is"))
         if self._blank:
-            warn(
-                "hexes with no terrain",
-                f"The file gives no terrain for {counted(self._blank, 'hex', 'hexes')}. "
-                f"Give one with terrain={BLANK}=<terrain>.",
-            )
+            message = f"The file gives no terrain for {counted(self._blank, 'hex', 'hexes')}."
+            warn("terrains_missing", message, remedy=terrain_remedy(BLANK, "Give one"))
         for words in self.words.unused:
-            warn("unused meanings", f"No hex took its terrain from your word {quoted(words)}.")
+            warn("options_unused", f"No hex took its terrain from your word {quoted(words)}.")
 
     def _finished(self, hex: HexDraft) -> Hex:
-        notes = self.report.fit("\n\n".join(hex.notes), limits.TEXT_LENGTH, f"Hex {hex.id}")
+        notes = "\n\n".join(hex.notes)
+        if len(notes) > limits.TEXT_LENGTH:
+            notes = self.report.fit(notes, limits.TEXT_LENGTH, Place(item=f"Hex {hex.id}"))
         return Hex(
             terrain=self.final_terrain(hex.reading),
             name=hex.name,
@@ -123,7 +122,7 @@ class MapDraft:
         )
 
 
-def checked_id(col: int, row: int, where: str) -> str:
+def checked_id(col: int, row: int, where: Place) -> str:
     if max(abs(col), abs(row)) > limits.COORDINATE:
         raise Invalid(
             f"{where}: {col}.{row} is off the grid. "

@@ -7,16 +7,17 @@ from hexmarch.atlas.maps import Map
 from hexmarch.errors import Invalid
 from hexmarch.imports.maps.draft import MapDraft
 from hexmarch.imports.maps.hex_key import read_hex_key
+from hexmarch.imports.maps.key_tables import key_sheet
 from hexmarch.imports.maps.options import MapFormat, MapOptions
 from hexmarch.imports.maps.own_json import read_own_json
-from hexmarch.imports.maps.terrain_words import TerrainWords
 from hexmarch.imports.maps.text_mapper import read_text_mapper
 from hexmarch.imports.maps.text_mapper_lines import is_text_mapper
 from hexmarch.imports.maps.worldographer import read_worldographer
 from hexmarch.imports.packed import GZIP, ZIP
-from hexmarch.imports.report import ImportReport
-from hexmarch.imports.sheets import read_delimited
-from hexmarch.imports.text import check_size, decode, located
+from hexmarch.imports.report import ImportReport, ImportWarningDetail
+from hexmarch.imports.source import SourceFile
+from hexmarch.imports.terrain_words import TerrainWords
+from hexmarch.imports.text import located
 from hexmarch.imports.workbooks import read_workbook
 from hexmarch.rules.ruleset import Ruleset
 
@@ -24,6 +25,7 @@ __all__ = ["ImportedMap", "MapOptions", "import_map"]
 
 _FORMATS_BY_OPTION = {
     "columns": ("csv", "xlsx"),
+    "coordinates": ("csv", "xlsx"),
     "sheet": ("xlsx", "text_mapper"),
     "level": ("text_mapper",),
     "route": ("text_mapper",),
@@ -38,6 +40,8 @@ class ImportedMap(BaseModel):
     map: Map
     format: MapFormat
     warnings: list[str]
+    warning_details: list[ImportWarningDetail]
+    """The same warnings in the same order, as data."""
     guessed_terrain: dict[str, str]
     """The file's words, and the terrain that each was taken for."""
     unknown_terrain: dict[str, int]
@@ -49,11 +53,11 @@ class ImportedMap(BaseModel):
 
 def import_map(data: bytes, rules: Ruleset, options: MapOptions) -> ImportedMap:
     """Read a map file, or raise a Refusal that says where it is wrong. Nothing else is opened."""
-    check_size(data)
     report = ImportReport()
+    file = SourceFile(data, options.encoding, report)
     draft = MapDraft(TerrainWords(rules, options.terrain), report)
-    format = options.format or _recognise(data, options)
-    map = _read(data, format, options, draft)
+    format = options.format or _recognise(file, options)
+    map = _read(file, format, options, draft)
     if options.default_terrain:
         terrain = rules.ground(options.default_terrain, "/default_terrain").terrain
         map = map.model_copy(update={"default_terrain": terrain})
@@ -64,22 +68,23 @@ def import_map(data: bytes, rules: Ruleset, options: MapOptions) -> ImportedMap:
     draft.report_terrain()
     for option, formats in _FORMATS_BY_OPTION.items():
         if getattr(options, option) and format not in formats:
-            report.warn("unused options", f"The option {option} does not apply to {format}.")
+            report.warn("options_unused", f"The option {option} does not apply to {format}.")
     return ImportedMap(
         map=map,
         format=format,
         warnings=report.warnings,
+        warning_details=report.details,
         guessed_terrain=draft.guessed,
         unknown_terrain=dict(draft.unknown.most_common()),
     )
 
 
-def _recognise(data: bytes, options: MapOptions) -> MapFormat:
-    if data.startswith(ZIP):
+def _recognise(file: SourceFile, options: MapOptions) -> MapFormat:
+    if file.data.startswith(ZIP):
         return "xlsx"
-    if data.startswith(GZIP):
+    if file.data.startswith(GZIP):
         return "worldographer"
-    text = decode(data).lstrip()
+    text = file.text.lstrip()
     if text.startswith(("<?xml", "<map", "<!DOCTYPE map")):
         return "worldographer"
     if text.startswith("{"):
@@ -87,15 +92,16 @@ def _recognise(data: bytes, options: MapOptions) -> MapFormat:
     return "text_mapper" if not options.columns and is_text_mapper(text) else "csv"
 
 
-def _read(data: bytes, format: MapFormat, options: MapOptions, draft: MapDraft) -> Map:
+def _read(file: SourceFile, format: MapFormat, options: MapOptions, draft: MapDraft) -> Map:
     match format:
         case "text_mapper":
-            return read_text_mapper(decode(data), options, draft)
+            return read_text_mapper(file.text, options, draft)
         case "csv":
-            return read_hex_key([read_delimited(decode(data))], options, draft)
+            return read_hex_key([key_sheet(file.text)], options, draft)
         case "xlsx":
-            return read_hex_key(read_workbook(data, options.sheet, draft.report), options, draft)
+            sheets = read_workbook(file.data, options.sheet, draft.report)
+            return read_hex_key(sheets, options, draft)
         case "worldographer":
-            return read_worldographer(data, options, draft)
+            return read_worldographer(file.data, options, draft)
         case "hexmarch":
-            return read_own_json(decode(data), options, draft)
+            return read_own_json(file.text, options, draft)

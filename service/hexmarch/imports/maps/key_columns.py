@@ -5,19 +5,19 @@ from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from hexmarch.errors import Invalid, unknown
+from hexmarch.errors import Invalid, OptionNeeded, unknown
 from hexmarch.imports.maps.key_ids import column_number, looks_like_id
-from hexmarch.imports.maps.options import pairs
-from hexmarch.imports.maps.terrain_words import TerrainWords, words_of
+from hexmarch.imports.secret_text import SECRET_WORD
 from hexmarch.imports.sheets import Line, Sheet
-from hexmarch.imports.text import quoted
+from hexmarch.imports.terrain_words import TerrainWords, words_of
+from hexmarch.imports.text import pairs, quoted
 
 # The headings of each role, with no spaces or marks. Where a sheet has two, the earlier wins.
 _HEADINGS = {
     "hex": "hex hexkey hexid hexnumber hexno hexnum hexnr hexcode hexref hexes hexagon "
     "hexcoordinates hexcoords coordinates coordinate coords coord key id ref",
-    "x": "x xindex xcoord xcoordinate hexx col column",
-    "y": "y yindex ycoord ycoordinate hexy row",
+    "x": "x xindex xcoord xcoordinate hexx col column q",
+    "y": "y yindex ycoord ycoordinate hexy row r",
     "terrain": "terrain terraintype terrains primaryterrain mainterrain hexterrain biome "
     "landscape hextype environment type",
     "name": "name hexname placename locationname title label place location",
@@ -25,17 +25,22 @@ _HEADINGS = {
     "feature": "feature features landmark landmarks site poi pointofinterest pointsofinterest",
     "region": "region regionname area zone",
     "notes": "notes note description descriptions desc details contents text summary gmnotes "
-    "dmnotes refereenotes secret secrets hidden",
+    "dmnotes refereenotes",
+    "hidden": "hidden secret secrets ishidden issecret gmonly dmonly visibility",
+    "visible": "visible isvisible playervisible visibletoplayers public known revealed",
 }
 _ROLES = {
     heading: (role, rank)
     for role, headings in _HEADINGS.items()
     for rank, heading in enumerate(headings.split())
 }
+# A sheet may have several columns of these. The last is for headings like `Feature (hidden)`.
+_REPEATABLE = ("notes", "hidden", "hidden_feature")
+_SHOWN_TO_PLAYERS = ("name", "settlement", "feature")
 _ASIDE = re.compile(r"\([^()]*+\)")
 _POSITION = re.compile(r"([1-9]\d{0,3})|([a-z]{1,2})", re.ASCII)
 _SEARCHED_LINES = 200
-_NOTE_COLUMNS = 20
+_REPEATS = 20
 
 
 @dataclass(frozen=True, slots=True)
@@ -48,6 +53,14 @@ class Columns:
 
     def cell(self, line: Line, role: str) -> str:
         return line.cells.get(self.by_role[role][0], "") if role in self.by_role else ""
+
+    def cells(self, line: Line, role: str) -> list[str]:
+        """What a line holds in every column of a role."""
+        return [line.cells[column] for column in self.by_role.get(role, ()) if column in line.cells]
+
+    def heading(self, role: str) -> str:
+        """In lower case, with no spaces or marks."""
+        return _squeezed(self.cell(self.header, role)) if self.header else ""
 
     @property
     def place_hexes(self) -> bool:
@@ -96,10 +109,15 @@ def find_columns(sheet: Sheet, wanted: list[tuple[str, str]]) -> Columns | None:
         given.setdefault(role, []).append(column)
     taken = {column for columns in given.values() for column in columns}
     found = {
-        role: columns
+        role: free
         for role, columns in (_by_heading(header) if header else {}).items()
-        if taken.isdisjoint(columns) and not (role == "hex" and gives_hex)
+        # Naming a column does not make it less secret.
+        if (free := [c for c in columns if c not in taken or role == "hidden_feature"])
+        and not (role == "hex" and gives_hex)
     }
+    for role in _SHOWN_TO_PLAYERS:
+        if role in given and given[role][0] in found.get("hidden_feature", ()):
+            del given[role]
     columns = Columns(found | given, header)
     return columns if columns.place_hexes else None
 
@@ -123,10 +141,11 @@ def no_columns(sheet: Sheet, wanted: list[tuple[str, str]], words: TerrainWords)
             "no header row with a Hex column, or x and y."
         )
     send = ",".join(f"{role}={column + 1}" for role, column in likely.items())
-    return Invalid(
+    return OptionNeeded(
         f"{problem} Name the columns by number from 1, {'probably' if likely else 'as in'} "
         f"columns={send or 'hex=1,terrain=2,name=3'} ({sheet.where(example)} has {shown}).",
-        "/columns",
+        "columns",
+        send or None,
     )
 
 
@@ -145,24 +164,38 @@ def _likely_columns(lines: list[Line], words: TerrainWords) -> dict[str, int]:
 
     choose("hex", lambda _, cell: looks_like_id(cell))
     if likely:
-        choose("terrain", lambda _, cell: len(cell) < 40 and bool(words.read(cell).terrain))
+        choose("terrain", lambda _, cell: not _is_prose(cell) and bool(words.read(cell).terrain))
         after = max(likely.values()) + 1
-        choose("name", lambda column, cell: column == after and len(cell) < 40)
-        choose("notes", lambda _, cell: len(cell) >= 40 and " " in cell)
+        choose("name", lambda column, cell: column == after and not _is_prose(cell))
+        choose("notes", lambda _, cell: _is_prose(cell))
     return likely
 
 
+def _is_prose(cell: str) -> bool:
+    words = sum(word[0].isalpha() for word in cell[:200].split())
+    return words > 4 or (words > 1 and cell.endswith((".", "!", "?")))
+
+
 def _by_heading(line: Line) -> dict[str, list[int]]:
-    found = (
-        (*_ROLES[heading], column)
-        for column, cell in line.cells.items()
-        if (heading := _squeezed(cell)) in _ROLES
-    )
+    found = ((*said, column) for column, cell in line.cells.items() if (said := _role(cell)))
     by_role: dict[str, list[int]] = {}
     for role, _, column in sorted(found):
-        if len(by_role.get(role, ())) < (_NOTE_COLUMNS if role == "notes" else 1):
+        if len(by_role.get(role, ())) < (_REPEATS if role in _REPEATABLE else 1):
             by_role.setdefault(role, []).append(column)
     return by_role
+
+
+def _role(heading: str) -> tuple[str, int] | None:
+    """What a heading says that its column holds, and how it ranks among those that say so."""
+    plain = _ROLES.get(_squeezed(heading))
+    heading = heading[:100].replace("_", " ")
+    if not SECRET_WORD.search(heading) or (plain and plain[0] not in _SHOWN_TO_PLAYERS):
+        return plain
+    role, _ = _ROLES.get(_squeezed(SECRET_WORD.sub("", heading))) or plain or ("", 0)
+    if role in _SHOWN_TO_PLAYERS:
+        return "hidden_feature", 0
+    # Prose that happens to hold such a word is no heading.
+    return ("hidden", 0) if len(heading.split()) < 4 else None
 
 
 def _column_at(place: str, header: Line | None) -> int | None:

@@ -39,11 +39,9 @@ class IdColumn:
         self._grouped = bool(plain) and all(len(row) == 3 for row in rows)
         self._half = 3 if 2 * sum(len(id) > 4 and id.isdigit() for id in plain) > len(plain) else 2
         if self._lettered:
-            report.warn("notes on ids", "In ids such as B7, the letter was read as the column.")
+            report.warn("ids_assumed", "In ids such as B7, the letter was read as the column.")
         if self._half == 3:
-            report.warn(
-                "notes on ids", "Long ids were read as three digits each of column and row."
-            )
+            report.warn("ids_assumed", "Long ids were read as three digits each of column and row.")
         decimals = [number[1] for id in ids if (number := _DECIMAL.fullmatch(id))]
         self._lost_zero = len(decimals) == len(rows) and self._zeros_were_lost(decimals, report)
 
@@ -69,7 +67,7 @@ class IdColumn:
             return False
         lost = any(row[0] == "0" for row in long)
         report.warn(
-            "notes on ids",
+            "ids_assumed",
             f"An id such as 7.1 was read as row {10 if lost else 1}. A spreadsheet drops the last "
             "zero of 7.10: if that is wrong, format the column as text.",
         )

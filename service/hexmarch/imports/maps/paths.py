@@ -6,10 +6,11 @@ from hexmarch.atlas.grid import Layout, from_axial, to_axial
 
 Point = tuple[int, int]
 
-# Axial steps to the NW, N, NE, SE, S and SW, which is the order in which ties are broken.
-_COLUMN_STEPS = ((-1, 0), (0, -1), (1, -1), (1, 0), (0, 1), (-1, 1))
-# A horizontal map is a vertical one with the axes swapped.
-_STEPS = {"q": _COLUMN_STEPS, "r": tuple((dr, dq) for dq, dr in _COLUMN_STEPS)}
+# Axial steps, in the order in which ties are broken.
+_STEPS = {
+    "q": ((-1, 0), (0, -1), (1, -1), (1, 0), (0, 1), (-1, 1)),  # NW, N, NE, SE, S, SW
+    "r": ((0, -1), (1, -1), (1, 0), (0, 1), (-1, 1), (-1, 0)),  # NW, NE, E, SE, SW, W
+}
 
 
 def walk(layout: Layout, waypoints: Sequence[Point]) -> Iterator[Point]:

@@ -9,9 +9,8 @@ from hexmarch.atlas.grid import Layout
 from hexmarch.atlas.maps import Map, Route
 from hexmarch.errors import Invalid, unknown
 from hexmarch.imports.maps.draft import HexDraft, MapDraft, checked_id
-from hexmarch.imports.maps.options import MapOptions, pairs
+from hexmarch.imports.maps.options import MapOptions
 from hexmarch.imports.maps.paths import walk
-from hexmarch.imports.maps.terrain_words import SETTLEMENTS, words_of
 from hexmarch.imports.maps.text_mapper_lines import (
     Entry,
     Numbered,
@@ -19,8 +18,10 @@ from hexmarch.imports.maps.text_mapper_lines import (
     map_lines,
     read_entry,
 )
-from hexmarch.imports.report import ImportReport
-from hexmarch.imports.text import quoted
+from hexmarch.imports.places import Place
+from hexmarch.imports.report import ImportReport, Remedy
+from hexmarch.imports.terrain_words import BUILDINGS, FILLS, SETTLEMENTS, words_of
+from hexmarch.imports.text import pairs, quoted
 from hexmarch.rules.terrain import RouteKind
 from hexmarch.travel.words import counted
 
@@ -33,15 +34,7 @@ _ROUTE_KINDS: dict[str, RouteKind] = {
     "river": "river",
     "stream": "river",
 }
-_SITES = SETTLEMENTS | {
-    *("castle", "keep", "tower", "fort", "shrine", "temple", "house", "cave", "mine", "ruin"),
-    *("ruins", "dungeon", "port"),
-}
-# Some fills are named for what they look like, and then stand for it if nothing is drawn on top.
-_FILLS = {
-    *("white", "grey", "gray", "black", "red", "orange", "yellow", "green", "blue", "purple"),
-    *("pink", "brown", "soil", "dust", "sand", "rock", "water", "ocean", "poisoned"),
-}
+_SITES = SETTLEMENTS | BUILDINGS | {"cave", "mine", "ruin", "ruins", "dungeon"}
 # The number of `cliff3` or `port3` is the edge of the hex that it is drawn on.
 _ORNAMENT = re.compile(r"law|chaos|zone|(?:arrow|dot)\d?|(?:cliff|port)\d")
 # By whether the map is horizontal, and whether even and odd are swapped.
@@ -52,15 +45,14 @@ _LAYOUTS: dict[tuple[bool, bool], Layout] = {
     (True, True): "odd_r",
 }
 
-_Entries = list[tuple[str, Entry]]
+_Entries = list[tuple[Place, Entry]]
 
 
 def read_text_mapper(text: str, options: MapOptions, draft: MapDraft) -> Map:
     lines, blocks = map_lines(text, options.sheet)
     if blocks > 1 and not options.sheet:
-        draft.report.warn(
-            "maps", f"The note holds {blocks} maps, and the first was read. Choose with sheet=2."
-        )
+        message = f"The note holds {blocks} maps, and the first was read."
+        draft.report.warn("maps_skipped", message, remedy=Remedy("sheet", "Choose with sheet=2."))
     entries, layout = _read_lines(lines, draft.report)
     layout = options.layout or layout
     entries = _on_level(entries, options.level, draft.report)
@@ -73,18 +65,18 @@ def _read_lines(lines: Numbered, report: ImportReport) -> tuple[_Entries, Layout
     entries, settings = [], set()
     first_fault = ""
     for number, line in lines:
-        where = f"Line {number}"
+        where = Place(number)
         keyword, rest, *_ = *line.split(maxsplit=1), ""
         if entry := read_entry(line, where):
             entries.append((where, entry))
         elif keyword.lower() == "option":
             settings.update(rest.lower().split()[:1])
         elif keyword.lower() == "include":
-            report.warn("includes", f"{where}: the include {quoted(rest)} was not opened.")
+            report.warn("includes_skipped", f"the include {quoted(rest)} was not opened.", where)
         elif not is_style(line):
-            fault = f"{where}: {quoted(line)} is neither a hex nor a path."
-            first_fault = first_fault or f"{fault} "
-            report.warn("lines skipped", f"{fault} It was skipped.")
+            fault = f"{quoted(line)} is neither a hex nor a path."
+            first_fault = first_fault or f"{where}: {fault} "
+            report.warn("rows_skipped", f"{fault} It was skipped.", where)
     if not any(len(entry.points) == 1 for _, entry in entries):
         raise Invalid(
             f'{first_fault}The file has no hexes. A hex is a line such as 0101 forest "Name", '
@@ -100,11 +92,11 @@ def _on_level(entries: _Entries, wanted: str | None, report: ImportReport) -> _E
     if level not in levels:
         raise Invalid(f"The map has no level {level}. It has: {listed}.", "/level")
     if len(levels) > 1 and not wanted:
-        message = f"The map has levels {listed}, and {level} was read. Choose with level=."
-        report.warn("levels", message)
+        message = f"The map has levels {listed}, and {level} was read."
+        report.warn("maps_skipped", message, remedy=Remedy("level", "Choose with level=."))
     for where, entry in entries:
         if level in entry.levels and len(entry.levels) > 1:
-            report.warn("paths skipped", f"{where}: a path that changes level was skipped.")
+            report.warn("routes_skipped", "a path that changes level was skipped.", where)
     return [(where, entry) for where, entry in entries if entry.levels == {level}]
 
 
@@ -115,25 +107,28 @@ def _add_hexes(entries: _Entries, draft: MapDraft) -> None:
         hex = draft.hex(*entry.points[0], where)
         tags.setdefault(hex.id, {}).update(dict.fromkeys(entry.tags))
         places[hex.id] = where
+        hex.notes |= dict.fromkeys(entry.asides)
         if entry.label:
             draft.name(hex, entry.label, where)
     for id, layers in tags.items():
         _read_layers(draft.hexes[id], list(layers), places[id], draft)
 
 
-def _read_layers(hex: HexDraft, tags: list[str], where: str, draft: MapDraft) -> None:
+def _read_layers(hex: HexDraft, tags: list[str], where: Place, draft: MapDraft) -> None:
     drawn, fills, sites = [], [], []
     for tag in tags:
-        noun = tag.rpartition("-")[2]
+        words = tag.replace("_", "-").split("-")
+        noun = words[-1]
         if noun in _SITES:
             sites.append(tag)
             hex.settlement |= noun in SETTLEMENTS
-            draft.place(hex, tag.replace("-", " ").capitalize(), where)
-        elif noun in _FILLS:
+            draft.place(hex, " ".join(words).capitalize(), where)
+        elif noun in FILLS:
             fills.append(tag)
         elif not _ORNAMENT.fullmatch(noun):
             drawn.append(tag)
-    for layer in filter(None, (drawn, fills, sites)):
+    # A site says what its ground is only where nothing else is drawn.
+    for layer in filter(None, (drawn, fills, sites and drawn + fills + sites)):
         reading = draft.words.read(" ".join(layer))
         if reading.terrain or hex.reading is None:
             hex.reading = reading
@@ -160,12 +155,13 @@ def _add_paths(entries: _Entries, layout: Layout, options: MapOptions, draft: Ma
             draft.routes.append(Route(kind=kind, hexes=hexes, name=name))
             leaving += any(id not in draft.hexes for id in hexes)
     for tag, count in skipped.items():
-        hint = f" To travel on them, send route={tag[:60]}=track." if tag else ""
-        message = f"Skipped {counted(count, 'path')} of the type {quoted(tag)}.{hint}"
-        draft.report.warn("types of path skipped", message)
+        message = f"Skipped {counted(count, 'path')} of the type {quoted(tag)}."
+        meaning = f"{tag[:60]}=track"
+        remedy = Remedy("route", f"To travel on them, send route={meaning}.", meaning)
+        draft.report.warn("routes_skipped", message, remedy=remedy if tag else None)
     if leaving:
         message = f"Kept {counted(leaving, 'route')} through hexes that the map does not list."
-        draft.report.warn("routes off the map", message)
+        draft.report.warn("routes_off_the_map", message)
 
 
 def _route_kinds(meanings: list[str]) -> dict[str, RouteKind]:
@@ -177,7 +173,7 @@ def _route_kinds(meanings: list[str]) -> dict[str, RouteKind]:
     return kinds
 
 
-def _check_room(hexes: int, stretches: int, routes: int, where: str) -> None:
+def _check_room(hexes: int, stretches: int, routes: int, where: Place) -> None:
     if hexes > limits.ROUTE_HEXES:
         raise Invalid(f"{where}: a path has at most {limits.ROUTE_HEXES:,} hexes.")
     if stretches > limits.MAP_STRETCHES:

@@ -5,14 +5,18 @@ from typing import NamedTuple
 
 from hexmarch import limits
 from hexmarch.errors import Invalid
+from hexmarch.imports.places import Place
 from hexmarch.imports.text import check_lines, quoted
 from hexmarch.travel.words import counted
 
 _POINT = re.compile(
     r"(-?\d{1,9})\.(-?\d{1,9})(?:\.(\d{1,2}))?|(-?\d\d)(-?\d\d)(\d\d)?(?![\d.])", re.ASCII
 )
-_OPENING_QUOTE = re.compile('["\u201c\u201e\u201d]')
-_CLOSING_QUOTE = re.compile('["\u201d\u201c]')
+_QUOTES = '"\u201c\u201e\u201d'
+# Quoted text with or without a key, or else a word.
+_PARTS = re.compile(
+    rf"(?:([\w-]++)=)?[{_QUOTES}]([^{_QUOTES}]*+)[{_QUOTES}]?|(#|[^\s#{_QUOTES}]++)"
+)
 _TAG = re.compile(r"[^\W\d][\w-]*")
 _STYLE = re.compile(
     r"[<#]|(?:text|glow|label|license|other|url)(?:\s|$)|\S++\s++(?:attributes|path|lib|xml)\s"
@@ -31,6 +35,8 @@ class Entry(NamedTuple):
     levels: set[int]
     tags: list[str]
     label: str
+    asides: list[str]
+    """Side text, from `key="..."`."""
 
 
 def is_text_mapper(text: str) -> bool:
@@ -59,7 +65,7 @@ def is_style(line: str) -> bool:
     return bool(_STYLE.match(line)) and not _POINT.match(line)
 
 
-def read_entry(line: str, where: str) -> Entry | None:
+def read_entry(line: str, where: Place) -> Entry | None:
     points, levels, place = [], set(), 0
     while point := _POINT.match(line, place):
         col, row, level = point.group(1, 2, 3) if point[1] else point.group(4, 5, 6)
@@ -69,23 +75,28 @@ def read_entry(line: str, where: str) -> Entry | None:
             raise Invalid(f"{where}: a path has at most {limits.ROUTE_HEXES:,} hexes.")
         after = line[point.end() : point.end() + 1]
         if after not in ("-", "\u2013"):
-            ends_well = not after.strip() or _OPENING_QUOTE.match(after)
+            ends_well = not after.strip() or after in _QUOTES
             return Entry(points, levels, *_words(line[point.end() :])) if ends_well else None
         place = point.end() + 1
     return None
 
 
-def _words(rest: str) -> tuple[list[str], str]:
-    before, *quote = _OPENING_QUOTE.split(rest, maxsplit=1)
-    before, comment, _ = before.partition("#")
-    label, after = "", ""
-    if quote and not comment:
-        label, after, *_ = *_CLOSING_QUOTE.split(quote[0], maxsplit=1), ""
-    # Sizes, `rotate(30)` and `curve=0.5` are not tags.
-    words = f"{before} {after.partition('#')[0]}".lower().split()
+def _words(rest: str) -> tuple[list[str], str, list[str]]:
+    tags, labels, asides = [], [], []
+    for part in _PARTS.finditer(rest):
+        key, text, word = part.groups()
+        if word == "#":
+            break
+        # Sizes, `rotate(30)` and `curve=0.5` are not tags.
+        if word and _TAG.fullmatch(word):
+            tags.append(word.lower())
+        elif text and (key or "name").lower() == "name":
+            labels.append(text)
+        elif text:
+            asides.append(f"{key}: {text}")
     # Obsidian writes a label that is a link as `page|label`.
-    label = label.rpartition("|")[2].removeprefix("[[").removesuffix("]]")
-    return [word for word in words if _TAG.fullmatch(word)], label.strip()
+    label = labels[0].rpartition("|")[2].removeprefix("[[").removesuffix("]]") if labels else ""
+    return tags, label.strip(), asides
 
 
 def _could_be_row(line: str) -> bool:

@@ -8,13 +8,14 @@ from defusedxml import DefusedXmlException
 from defusedxml.ElementTree import fromstring
 
 from hexmarch import limits
-from hexmarch.atlas.grid import hex_id
+from hexmarch.atlas.grid import Layout, hex_id
 from hexmarch.atlas.maps import Map
 from hexmarch.errors import Invalid
 from hexmarch.imports.maps.draft import HexDraft, MapDraft
 from hexmarch.imports.maps.options import MapOptions
-from hexmarch.imports.maps.terrain_words import SETTLEMENTS, words_of
 from hexmarch.imports.packed import GZIP, gunzip
+from hexmarch.imports.places import Place
+from hexmarch.imports.terrain_words import SETTLEMENTS, words_of
 from hexmarch.imports.text import one_line, quoted, too_large, without_html
 from hexmarch.travel.words import counted
 
@@ -23,9 +24,15 @@ _FIRST_CENTRE = 150
 _ACROSS = 225
 _ALONG = 300
 _FLATTENING = math.sqrt(3) / 2
+# The second column or row is pushed down or right. Whether it is odd goes by the first's number.
+_LAYOUTS: dict[bool, tuple[Layout, Layout]] = {
+    False: ("odd_q", "even_q"),
+    True: ("odd_r", "even_r"),
+}
 
 
 def read_worldographer(data: bytes, options: MapOptions, draft: MapDraft) -> Map:
+    """The map in a .wxx file, packed or not. Anything else is refused."""
     root = _parse(gunzip(data) if data.startswith(GZIP) else data)
     tiles = root.find("tiles")
     if root.tag != "map" or tiles is None:
@@ -33,20 +40,33 @@ def read_worldographer(data: bytes, options: MapOptions, draft: MapDraft) -> Map
     orientation = root.get("hexOrientation", "COLUMNS").upper()
     if orientation not in ("COLUMNS", "ROWS"):
         raise Invalid(f"hexOrientation is {quoted(orientation)}, and not COLUMNS or ROWS.")
-    _add_tiles(tiles, _terrain_names(root), draft)
-    things = _Things(root, tiles.get("viewLevel"), orientation == "ROWS", draft)
+    in_rows, first = orientation == "ROWS", _first_numbers(root, draft)
+    secret = _add_tiles(tiles, _terrain_names(root), first, draft)
+    things = _Things(root, tiles.get("viewLevel"), in_rows, first, secret, draft)
     things.add_features()
     things.add_labels()
     things.add_notes()
     shapes = counted(len(root.findall("shapes/shape")), "shape")
     draft.report.warn(
-        "things not read",
+        "routes_skipped",
         f"Roads and rivers were not read: Worldographer draws them free-hand ({shapes} here).",
     )
     if extra := root.findall("extraTerrain/*/terrainAndLocation"):
         message = f"Skipped {counted(len(extra), 'tile')} of terrain on extra layers."
-        draft.report.warn("things not read", message)
-    return draft.finish(options.layout or ("odd_r" if orientation == "ROWS" else "odd_q"))
+        draft.report.warn("features_skipped", message)
+    return draft.finish(options.layout or _LAYOUTS[in_rows][first[in_rows] % 2])
+
+
+def _first_numbers(root: Element, draft: MapDraft) -> tuple[int, int]:
+    """The column and row that the referee sees on the first hex."""
+    numbering = next((tag.attrib for tag in (root, *root) if "numberFirstCol" in tag.attrib), {})
+    if numbering.get("numberOrder") == "ROW_COL":
+        message = "The map shows each hex's row before its column. Ids here have the column first."
+        draft.report.warn("ids_assumed", message)
+    try:
+        return int(numbering.get("numberFirstCol", 0)), int(numbering.get("numberFirstRow", 0))
+    except ValueError:
+        raise Invalid("numberFirstCol and numberFirstRow are not both whole numbers.") from None
 
 
 def _parse(xml: bytes) -> Element:
@@ -67,24 +87,50 @@ def _terrain_names(root: Element) -> dict[str, str]:
     return dict(zip(indexes, names, strict=False))
 
 
-def _add_tiles(tiles: Element, names: dict[str, str], draft: MapDraft) -> None:
+def _add_tiles(
+    tiles: Element, names: dict[str, str], first: tuple[int, int], draft: MapDraft
+) -> set[str]:
+    """Add every hex, and return the ids of those that are GM-only."""
+    secret = set()
     # Despite its name, and in either orientation, a tilerow is a column.
     for col, column in enumerate(tiles.findall("tilerow")):
         lines = (column.text or "").split("\n", 2 * limits.MAP_HEXES)
         for row, line in enumerate(filter(str.strip, lines)):
-            where = f"Tile {row + 1} of <tilerow> {col + 1}"
-            index = line.split(maxsplit=1)[0]
+            where = Place(item=f"Tile {row + 1} of <tilerow> {col + 1}")
+            # Terrain, elevation, whether it is icy, whether it is GM-only, and then resources.
+            index, *fields = line.split(maxsplit=4)
             if index not in names:
                 raise Invalid(f"{where}: terrain {quoted(index)} is not in <terrainmap>.")
-            draft.cover(draft.hex(col, row, where), names[index], where)
+            hex = draft.hex(first[0] + col, first[1] + row, where)
+            draft.cover(hex, names[index], where)
+            if fields[2:3] in (["1"], ["true"]):
+                secret.add(hex.id)
+                hex.notes["GM-only in Worldographer."] = None
     if not draft.hexes:
         raise Invalid("The map's <tiles> hold no hexes.")
+    if secret:
+        draft.report.warn(
+            "secrets_assumed",
+            f"All that stands on {counted(len(secret), 'GM-only tile')} was hidden. "
+            "A party that enters one still learns its terrain.",
+        )
+    return secret
 
 
 class _Things:
     """What is placed on the map by position and not by hex."""
 
-    def __init__(self, root: Element, level: str | None, in_rows: bool, draft: MapDraft) -> None:
+    def __init__(
+        self,
+        root: Element,
+        level: str | None,
+        in_rows: bool,
+        first: tuple[int, int],
+        secret_hexes: set[str],
+        draft: MapDraft,
+    ) -> None:
+        self._first = first
+        self._secret_hexes = secret_hexes
         self._root = root
         self._level = level
         self._in_rows = in_rows
@@ -98,10 +144,10 @@ class _Things:
             kind = feature.get("type", "").rpartition("/")[2]
             label = feature.find("label")
             name = "" if label is None else _text_of(label)
-            if self._is_secret(feature):
+            if self._is_secret(feature, hex):
                 self._draft.place(hex, name or kind, where, hidden=True)
                 continue
-            if label is not None and name and self._is_secret(label):
+            if label is not None and name and self._is_secret(label, hex):
                 hex.notes[f"{one_line(kind)}: {name}"] = None
                 name = ""
             self._draft.place(hex, name or kind, where)
@@ -111,7 +157,7 @@ class _Things:
 
     def add_labels(self) -> None:
         for label, hex, where in self._placed("labels/label"):
-            if (text := _text_of(label)) and self._is_secret(label):
+            if (text := _text_of(label)) and self._is_secret(label, hex):
                 hex.notes[text] = None
             elif text:
                 self._draft.name(hex, text, where)
@@ -122,19 +168,19 @@ class _Things:
             if text := ": ".join(filter(None, parts)):
                 hex.notes[text] = None
 
-    def _is_secret(self, thing: Element) -> bool:
-        marked = thing.get("isGMOnly", "").lower() == "true"
+    def _is_secret(self, thing: Element, hex: HexDraft) -> bool:
+        marked = thing.get("isGMOnly", "").lower() == "true" or hex.id in self._secret_hexes
         return marked or thing.get("mapLayer", "") in self._unseen
 
-    def _placed(self, path: str) -> Iterator[tuple[Element, HexDraft, str]]:
+    def _placed(self, path: str) -> Iterator[tuple[Element, HexDraft, Place]]:
         for number, thing in enumerate(self._root.findall(path), 1):
-            where = f"<{thing.tag}> {number}"
+            where = Place(item=f"<{thing.tag}> {number}")
             location = thing.find("location")
             if hex := self._hex_at(thing if location is None else location):
                 yield thing, hex, where
             else:
-                message = f"{where} was skipped: it lies off the map, or on another level of it."
-                self._draft.report.warn("things skipped", message)
+                message = "it lies off the map, or on another level of it, and was skipped."
+                self._draft.report.warn("features_skipped", message, where)
 
     def _hex_at(self, location: Element) -> HexDraft | None:
         if self._level and location.get("viewLevel", self._level) != self._level:
@@ -144,7 +190,7 @@ class _Things:
             col, row = _nearest(y, x)[::-1] if self._in_rows else _nearest(x, y)
         except (ValueError, OverflowError):
             return None
-        return self._draft.hexes.get(hex_id(col, row))
+        return self._draft.hexes.get(hex_id(self._first[0] + col, self._first[1] + row))
 
 
 def _nearest(x: float, y: float) -> tuple[int, int]:

@@ -1,41 +1,41 @@
 """The tables of one file, each with a name of its own so that they can roll on one another."""
 
 from collections import Counter
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 from hexmarch import limits
-from hexmarch.atlas.rolling import INLINE
 from hexmarch.atlas.tables import Table
 from hexmarch.errors import Invalid
 from hexmarch.fields import snake
+from hexmarch.imports.places import Place
 from hexmarch.imports.report import ImportReport
-from hexmarch.imports.tables.draft import TableDraft, finish
-from hexmarch.imports.tables.keys import as_notation
+from hexmarch.imports.tables.draft import BadTable, TableDraft, finish, table_name
+from hexmarch.imports.tables.headings import HeadingReader
 from hexmarch.imports.tables.options import TableOptions
-from hexmarch.imports.text import one_line, quoted
-
-# Room is left for a number that tells two names apart.
-_NAME_LENGTH = limits.NAME_LENGTH - 10
-
-
-def table_name(written: str) -> str:
-    """A name that can stand between `[[` and `]]`."""
-    return one_line(written).replace("[", "(").replace("]", ")")[:_NAME_LENGTH].strip()
 
 
 class TableCollector:
-    def __init__(self, options: TableOptions, report: ImportReport) -> None:
+    """What every reader is handed: the caller's options, and somewhere to put each table."""
+
+    def __init__(
+        self, options: TableOptions, headings: HeadingReader, report: ImportReport
+    ) -> None:
         self.options = options
+        self.headings = headings
         self.report = report
-        self.tables: list[Table] = []
+        self.drafts: list[TableDraft] = []
+        self.faults: list[str] = []
         self._names: Counter[str] = Counter()
         self._rows = 0
         self._text = 0
 
-    def claim(self, written: str, where: str) -> str:
-        """A name for the next table, numbered if another has it."""
+    def claim(self, written: str, where: Place) -> str:
+        """A name for the next table, numbered if another has it. One too many is refused."""
         if len(self._names) == limits.TABLES:
             raise Invalid(f"{where}: a file has at most {limits.TABLES} tables.")
-        name = base = table_name(written) or table_name(self.options.name or "") or "Table"
+        base = table_name(written) or table_name(self.options.name or "") or "Table"
+        name = base = table_name(f"{self.options.note}#{base}") if self.options.note else base
         while snake(name) in self._names:
             self._names[snake(base)] += 1
             name = f"{base} {self._names[snake(base)]}"
@@ -43,25 +43,29 @@ class TableCollector:
         return name
 
     def add(self, draft: TableDraft) -> None:
-        table = finish(draft, self.report)
-        self._rows += len(table.rows)
-        self._text += sum(len(row.text) for row in table.rows)
+        """Keep a table. The file is refused once its tables are too large in all."""
+        self._rows += len(draft.rows)
+        self._text += sum(min(len(row.text), 2 * limits.TEXT_LENGTH) for row in draft.rows)
         if self._rows > limits.FILE_ROWS or self._text > limits.FILE_TEXT:
             raise Invalid(
                 f"{draft.where}: a file's tables have at most {limits.FILE_ROWS:,} rows "
                 f"and {limits.FILE_TEXT:,} characters in all."
             )
-        self.tables.append(table)
+        self.drafts.append(draft)
 
-    def report_missing(self) -> None:
-        """Warn of each `[[Name]]` that leads to no table here."""
-        known = {snake(table.name) for table in self.tables}
-        for table in self.tables:
-            names = (name for row in table.rows for name in INLINE.findall(row.text))
-            for name in dict.fromkeys(names):
-                if snake(name) not in known and not as_notation(name):
-                    self.report.warn(
-                        "missing tables",
-                        f"{table.name!r} rolls on {quoted(name)}, which is not in this file. "
-                        "Until a table of that name is sent with it, the name is shown instead.",
-                    )
+    @contextmanager
+    def skipping_if_bad(self) -> Iterator[None]:
+        """A slip in one table costs that table, with a warning, and not the file."""
+        try:
+            yield
+        except BadTable as fault:
+            self.faults.append(fault.detail)
+            self.report.warn("tables_skipped", f"{fault.cause} The table was skipped.", fault.where)
+
+    def finished(self) -> list[tuple[Table, TableDraft]]:
+        """Each table that can be rolled, with its draft."""
+        tables = []
+        for draft in self.drafts:
+            with self.skipping_if_bad():
+                tables.append((finish(draft, self.options.bare_dice == "roll", self.report), draft))
+        return tables

@@ -9,43 +9,69 @@ from typing import NamedTuple
 from pydantic import ValidationError
 
 from hexmarch import limits
-from hexmarch.atlas.tables import Row, Table, Use, When
+from hexmarch.atlas.tables import Row, Table
 from hexmarch.dice.notation import Notation, parse
 from hexmarch.errors import Invalid
 from hexmarch.fields import as_invalid
-from hexmarch.imports.report import ImportReport
+from hexmarch.imports.places import Place
+from hexmarch.imports.report import ImportReport, Remedy
+from hexmarch.imports.secret_text import split_secrets
+from hexmarch.imports.tables.bare_dice import with_dice_rolled
 from hexmarch.imports.tables.keys import Span
+from hexmarch.imports.text import one_line, quoted
 from hexmarch.travel.words import counted
 
-_DIGIT_DICE = re.compile(r"1d(([2-8])\2{1,2})")
+_DIGIT_DICE = re.compile(r"1d([2-8]{2,3})")
 _USUAL_DICE = {(2, 8): "2d4", (2, 12): "2d6", (2, 16): "2d8", (2, 20): "2d10", (3, 18): "3d6"}
 # With less of the die covered than this, rolling again on each gap could run past its bound.
 _LEAST_COVER = 10 / limits.TABLE_ROLLS
+# Room is left for a number that tells two names apart.
+_NAME_LENGTH = limits.NAME_LENGTH - 10
+
+
+class BadTable(Invalid):
+    """A fault in one table, which the rest of the file can do without."""
+
+    def __init__(self, where: Place, cause: str) -> None:
+        super().__init__(f"{where}: {cause}")
+        self.where = where
+        self.cause = cause
+
+
+def table_name(written: str) -> str:
+    """A name that can stand between `[[` and `]]`."""
+    name = one_line(split_secrets(written)[0])
+    return name.replace("[", "(").replace("]", ")")[:_NAME_LENGTH].strip()
 
 
 class RowDraft(NamedTuple):
     span: Span
     text: str
-    where: str
+    """With its secrets marked."""
+    where: Place
 
 
 @dataclass(slots=True)
 class TableDraft:
     name: str
-    where: str
+    where: Place
     dice: str | None = None
     rows: list[RowDraft] = field(default_factory=list)
-    when: When | None = None
-    use: Use | None = None
+    titles: list[str] = field(default_factory=list)
+    """The headings over it, from the outermost in."""
+    column: str = ""
+    """The heading of its results."""
+    alternative: bool = False
+    """It is one of several under a single header."""
 
-    def add(self, span: Span, text: str, where: str) -> None:
+    def add(self, span: Span, text: str, where: Place) -> None:
         if len(self.rows) == limits.TABLE_ROWS:
             raise Invalid(f"{where}: a table has at most {limits.TABLE_ROWS:,} rows.")
-        if any(abs(end or 0) > limits.DICE_SIDES for end in span):
-            raise Invalid(f"{where}: a table's totals run to at most {limits.DICE_SIDES:,}.")
+        if max(abs(span.low or 0), abs(span.high or 0)) > limits.DICE_SIDES:
+            raise BadTable(where, f"a table's totals run to at most {limits.DICE_SIDES:,}.")
         self.rows.append(RowDraft(span, text, where))
 
-    def add_weighted(self, weight: int, text: str, where: str) -> None:
+    def add_weighted(self, weight: int, text: str, where: Place) -> None:
         """A row that takes the next `weight` faces of one die."""
         last = (self.rows[-1].span.high or 0) if self.rows else 0
         if weight > 0:
@@ -53,48 +79,66 @@ class TableDraft:
             self.dice = f"1d{last + weight}"
 
 
-def finish(draft: TableDraft, report: ImportReport) -> Table:
-    """A table in which every row has both its ends."""
-    label = f"{draft.where} ({draft.name!r})"
+def finish(draft: TableDraft, rolls_bare_dice: bool, report: ImportReport) -> Table:
+    """A table in which every row has both its ends. One that cannot be rolled raises BadTable."""
     try:
-        notation = parse(draft.dice or _likely_dice(draft, label, report))
+        notation = parse(draft.dice or _likely_dice(draft, report))
     except ValueError as error:
-        raise Invalid(f"{label}: {error}") from None
-    notation, drafts = _read_zeros(notation, draft.rows, label, report)
-    rows = list(_closed(drafts, notation, report))
+        raise BadTable(draft.where, f"in {draft.name!r}: {error}") from None
+    notation, drafts = _read_zeros(notation, draft, report)
+    rows = _as_rows(list(_closed(drafts, notation)), rolls_bare_dice, report)
+    if notation.text == "2d6" and rows[-1].max == 66:
+        notation = parse("d66")
     if split := _by_digits(notation, rows):
         rows = split
     else:
-        _report_cover(notation, rows, label, report)
+        _report_cover(notation, rows, draft, report)
     try:
-        return Table(name=draft.name, dice=notation.text, rows=rows, when=draft.when, use=draft.use)
+        return Table(name=draft.name, dice=notation.text, rows=rows)
     except ValidationError as error:
-        raise Invalid(f"{label}: {as_invalid(error).detail}") from None
+        raise BadTable(draft.where, as_invalid(error).detail) from None
 
 
-def _likely_dice(draft: TableDraft, label: str, report: ImportReport) -> str:
+def _as_rows(drafts: list[RowDraft], rolls_bare_dice: bool, report: ImportReport) -> list[Row]:
+    rows, reported = [], False
+    for (low, high), marked, where in drafts:
+        written, secret = split_secrets(marked)
+        text = with_dice_rolled(written[: 2 * limits.TEXT_LENGTH]) if rolls_bare_dice else written
+        if text != written and not reported:
+            message = f"dice such as those of {quoted(written)} will be rolled."
+            remedy = Remedy("bare_dice", "To keep them as words, send bare_dice=keep.", "keep")
+            report.warn("dice_in_text", message, where, remedy)
+            reported = True
+        text = report.fit(text, limits.TEXT_LENGTH, where)
+        secret = secret and report.fit(secret, limits.TEXT_LENGTH, where)
+        rows.append(Row(min=low, max=high, text=text, secret=secret or None))
+    return rows
+
+
+def _likely_dice(draft: TableDraft, report: ImportReport) -> str:
     ends = [end for row in draft.rows for end in row.span if end is not None]
     least, most = min(ends), max(ends)
     if draft.rows[-1].span.high == 0 and len(ends) > 2 and least == 0:
         least, most = 1, 10 if most < 10 else 100
     low = min(least, 1)
     dice = _USUAL_DICE.get((least, most)) or f"1d{most - low + 1}{low - 1 or ''}"
-    report.warn("dice assumed", f"{label}: no dice are given, so {dice} was assumed.")
+    message = f"no dice are given for {draft.name!r}, so {dice} was assumed."
+    report.warn("dice_assumed", message, draft.where, Remedy("dice", "Name others with dice=."))
     return dice
 
 
 def _read_zeros(
-    notation: Notation, rows: list[RowDraft], label: str, report: ImportReport
+    notation: Notation, draft: TableDraft, report: ImportReport
 ) -> tuple[Notation, list[RowDraft]]:
     """A d10 shows 10 as 0, and percentile dice show 100 as 00."""
-    sides = notation.most
+    sides, rows = notation.most, draft.rows
     if notation.text not in ("1d10", "1d100", "1d1000"):
         return notation, rows
     if any(row.span.high == sides or (row.span.low or 0) < 0 for row in rows):
         return notation, rows
     if rows[0].span.low == 0 and len(rows) > 1 and rows[-1].span.high == sides - 1:
-        message = f"{label}: the rows count from 0, so it is rolled as {notation.text}-1."
-        report.warn("dice assumed", message)
+        message = f"the rows of {draft.name!r} count from 0, so it is rolled as {notation.text}-1."
+        report.warn("dice_assumed", message, draft.where)
         return parse(f"{notation.text}-1"), rows
     return notation, [
         row._replace(span=Span(row.span.low or sides, sides))
@@ -104,7 +148,7 @@ def _read_zeros(
     ]
 
 
-def _closed(rows: list[RowDraft], notation: Notation, report: ImportReport) -> Iterator[Row]:
+def _closed(rows: list[RowDraft], notation: Notation) -> Iterator[RowDraft]:
     # A modified total is held to the table's ends, so an open range need only reach them.
     ends = [end for row in rows for end in row.span if end is not None]
     least = max(min(notation.least, *ends), -limits.DICE_SIDES)
@@ -112,15 +156,15 @@ def _closed(rows: list[RowDraft], notation: Notation, report: ImportReport) -> I
     for (low, high), text, where in rows:
         low, high = least if low is None else low, most if high is None else high
         if low > high:
-            raise Invalid(f"{where}: the range runs backward, from {low} to {high}.")
-        yield Row(min=low, max=high, text=report.fit(text, limits.TEXT_LENGTH, where))
+            raise BadTable(where, f"the range runs backward, from {low} to {high}.")
+        yield RowDraft(Span(low, high), text, where)
 
 
 def _by_digits(notation: Notation, rows: list[Row]) -> list[Row]:
     """The rows of a d66 table, cut so that none holds a total, like 17, that two d6 cannot show."""
     if not (digits := _DIGIT_DICE.fullmatch(notation.text)):
         return []
-    faces = product("12345678"[: int(digits[2])], repeat=len(digits[1]))
+    faces = product(*("12345678"[: int(sides)] for sides in digits[1]))
     totals = [int("".join(face)) for face in faces]
     ends = {end for row in rows for end in (row.min, row.max)}
     if len(rows) > len(totals) or not ends <= set(totals):
@@ -130,11 +174,14 @@ def _by_digits(notation: Notation, rows: list[Row]) -> list[Row]:
         held = totals[totals.index(row.min or 0) : totals.index(row.max or 0) + 1]
         for _, run in groupby(held, key=lambda total: total // 10):
             together = list(run)
-            split.append(Row(min=together[0], max=together[-1], text=row.text))
+            split.append(row.model_copy(update={"min": together[0], "max": together[-1]}))
     return split
 
 
-def _report_cover(notation: Notation, rows: list[Row], label: str, report: ImportReport) -> None:
+def _report_cover(
+    notation: Notation, rows: list[Row], draft: TableDraft, report: ImportReport
+) -> None:
+    name, where = draft.name, draft.where
     gaps, overlaps = [], []
     spans = sorted((row.min or 0, row.max or 0) for row in rows)
     reached = spans[0][0] - 1
@@ -148,16 +195,16 @@ def _report_cover(notation: Notation, rows: list[Row], label: str, report: Impor
     gaps = [(low, high) for low, high in gaps if low <= high]
     missing = sum(high - low + 1 for low, high in gaps)
     if 1 - missing / (notation.most - notation.least + 1) < _LEAST_COVER:
-        raise Invalid(f"{label}: {notation.text} would seldom or never give one of its rows.")
+        raise BadTable(where, f"{notation.text} would seldom or never give a row of {name!r}.")
     if gaps:
-        message = f"{label}: {notation.text} can roll {_listed(gaps)}, which no row holds."
-        report.warn("tables with gaps", f"{message} Such a roll is made again.")
+        message = f"{notation.text} can roll {_listed(gaps)}, which no row of {name!r} holds."
+        report.warn("gaps", f"{message} Such a roll is made again.", where)
     if overlaps:
-        message = f"{label}: rows overlap at {_listed(overlaps)}, so that roll gives them all."
-        report.warn("tables with overlaps", message)
+        message = f"rows of {name!r} overlap at {_listed(overlaps)}, so that roll gives them all."
+        report.warn("overlaps", message, where)
     if beyond := sum(high < notation.least or low > notation.most for low, high in spans):
-        message = f"{label}: {notation.text} needs a modifier to reach {counted(beyond, 'row')}."
-        report.warn("tables with rows out of reach", message)
+        message = f"{notation.text} needs a modifier to reach {counted(beyond, 'row')} of {name!r}."
+        report.warn("modifiers_needed", message, where)
 
 
 def _listed(spans: list[tuple[int, int]]) -> str:

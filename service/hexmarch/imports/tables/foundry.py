@@ -5,11 +5,12 @@ from collections.abc import Iterator
 from typing import Any
 
 from hexmarch.errors import Invalid
+from hexmarch.imports.places import Place
 from hexmarch.imports.report import ImportReport
-from hexmarch.imports.tables.collector import TableCollector, table_name
-from hexmarch.imports.tables.draft import TableDraft
+from hexmarch.imports.tables.collector import TableCollector
+from hexmarch.imports.tables.draft import BadTable, TableDraft, table_name
 from hexmarch.imports.tables.foundry_text import plain_text
-from hexmarch.imports.tables.keys import Span, as_notation, find_dice
+from hexmarch.imports.tables.keys import Span, as_notation, find_dice, is_digit_dice
 from hexmarch.imports.text import quoted
 
 Json = dict[str, Any]
@@ -23,7 +24,8 @@ def read_foundry(values: list[Any], collector: TableCollector) -> None:
     """Read one table, a list of them, or a compendium that has one to a line."""
     tables = list(_tables_in(values))
     names = [
-        collector.claim(_string(table, "name"), f"Table {n}") for n, table in enumerate(tables, 1)
+        collector.claim(_string(table, "name"), Place(item=f"Table {n}"))
+        for n, table in enumerate(tables, 1)
     ]
     # A row may point at a table that comes later, by its id or by its name.
     known = {
@@ -33,12 +35,16 @@ def read_foundry(values: list[Any], collector: TableCollector) -> None:
         if key
     }
     for number, (table, name) in enumerate(zip(tables, names, strict=True), 1):
-        draft = TableDraft(name, f"Table {number}")
-        _add_results(draft, table, known, collector.report)
-        if draft.rows:
+        title = _string(table, "name") or collector.options.name or ""
+        draft = TableDraft(name, Place(item=f"Table {number}"), titles=[title])
+        with collector.skipping_if_bad():
+            _add_results(draft, table, known, collector.report)
+            if not draft.rows:
+                raise BadTable(draft.where, f"{name!r} has no results.")
             collector.add(draft)
-        else:
-            collector.report.warn("empty tables", f"The table {name!r} has no results.")
+        if table.get("replacement") is False:
+            message = f"Foundry gives each result of {name!r} once, but here they can repeat."
+            collector.report.warn("repeats_allowed", message, draft.where)
 
 
 def _tables_in(values: list[Any]) -> Iterator[Json]:
@@ -58,16 +64,16 @@ def _add_results(
     results = table["results"]
     ranged = any(isinstance(result, dict) and _ends(result) for result in results)
     for number, result in enumerate(results, 1):
-        where = f"Result {number} of {draft.name!r}"
+        where = Place(item=f"Result {number} of {draft.name!r}")
         if not isinstance(result, dict):
-            raise Invalid(f"{where} is not an object with a range and a text.")
+            raise BadTable(where, "it is not an object with a range and a text.")
         text = _text(result, known, where, report)
         if not ranged:
             draft.add_weighted(_whole(result.get("weight", 1), "weight", where), text, where)
         elif isinstance(ends := _ends(result), list) and len(ends) == 2:
             draft.add(Span(*(_whole(end, "range", where) for end in ends)), text, where)
         else:
-            raise Invalid(f"{where} needs a range of two numbers, such as [1, 3].")
+            raise BadTable(where, "it needs a range of two numbers, such as [1, 3].")
     if ranged:
         draft.dice = _dice(_string(table, "formula").strip(), draft.name, report)
 
@@ -81,13 +87,13 @@ def _dice(formula: str, name: str, report: ImportReport) -> str | None:
     if not formula or as_notation(formula):
         return formula or None
     die = find_dice(formula)
-    if die and as_notation(die.dice):
+    if die and as_notation(die.dice) and not is_digit_dice(formula):
         message = f"{name!r} is rolled as {die.dice}, without the rest of {quoted(formula)}."
-        report.warn("formulas cut short", message)
+        report.warn("dice_assumed", message)
     return die.dice if die else None
 
 
-def _text(result: Json, known: dict[str, str], where: str, report: ImportReport) -> str:
+def _text(result: Json, known: dict[str, str], where: Place, report: ImportReport) -> str:
     title = _string(result, "name") or _string(result, "text")
     description = plain_text(_string(result, "description"), where, report)
     target = _target(result, title, known)
@@ -117,8 +123,8 @@ def _string(entry: Json, field: str) -> str:
     return str(value) if isinstance(value, str) or type(value) in (int, float) else ""
 
 
-def _whole(value: Any, field: str, where: str) -> int:
+def _whole(value: Any, field: str, where: Place) -> int:
     written = str(value) if isinstance(value, str | int | float | None) else "a list or an object"
     if not _WHOLE.fullmatch(written):
-        raise Invalid(f"{where}: its {field} holds {quoted(written)}, and not a whole number.")
+        raise BadTable(where, f"its {field} holds {quoted(written)}, and not a whole number.")
     return int(written.removesuffix(".0"))

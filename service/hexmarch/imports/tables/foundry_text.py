@@ -2,7 +2,9 @@
 
 import re
 
+from hexmarch.imports.places import Place
 from hexmarch.imports.report import ImportReport
+from hexmarch.imports.secret_text import mark_secrets
 from hexmarch.imports.tables.keys import as_notation
 from hexmarch.imports.text import quoted, without_html
 
@@ -15,7 +17,9 @@ _FLAVOUR = re.compile(r"\[[^\[\]]*+\]|#.*")
 _SUM_TIMES = re.compile(r"^\(([^()]*+)\)(?=\s*\*|$)")
 
 
-def plain_text(written: str, where: str, report: ImportReport) -> str:
+def plain_text(written: str, where: Place, report: ImportReport) -> str:
+    """`written` on one line, with its secrets marked. A roll that cannot be made is reported."""
+
     def roll(match: re.Match[str]) -> str:
         formula = _FLAVOUR.sub("", _COMMAND.sub("", match[1].strip())).strip()
         label = match[2] or ""
@@ -26,11 +30,9 @@ def plain_text(written: str, where: str, report: ImportReport) -> str:
         if not match[1].startswith("/") and not any(map(str.isdigit, formula)):
             return match[0]
         if not formula.isdigit():
-            message = (
-                f"{where}: the roll {quoted(formula)} is not plain dice, and was left as text."
-            )
-            report.warn("rolls left as text", message)
+            message = f"the roll {quoted(formula)} is not plain dice, and was left as text."
+            report.warn("dice_in_text", message, where)
         return label or formula
 
-    text = _LINK.sub(lambda link: link[2] or link[1], without_html(written))
+    text = _LINK.sub(lambda link: link[2] or link[1], without_html(mark_secrets(written)))
     return _ROLL.sub(roll, text)

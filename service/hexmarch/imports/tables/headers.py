@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from hexmarch.imports.sheets import Line
-from hexmarch.imports.tables.keys import find_dice, is_date, read_key
+from hexmarch.imports.tables.keys import find_dice, is_blank, is_date, read_key
 
 _ROLL = re.compile(r"(?:die |dice )?(?:rolls?|range|total)|die|dice|d|dice results?|die result")
 _NUMBERING = re.compile(r"#|n|no\.?|nr\.?|num|number|index|key|result|value")
@@ -14,6 +14,12 @@ _WEIGHT = re.compile(
 )
 _FROM = re.compile(r"(?:roll |range )?(?:min|minimum|from|low|start)(?: roll)?")
 _TO = re.compile(r"(?:roll |range )?(?:max|maximum|to|high|end)(?: roll)?")
+RESULT_HEADING = re.compile(
+    r"(?:result|encounter|event|item|name|text|option|outcome|monster|creature|description)s?"
+    r"|entry|entries|weather",
+    re.IGNORECASE,
+)
+_ROLLED_FOR = re.compile(r"(?:result|encounter|event|outcome)s?|weather")
 _LOOK_AHEAD = 3
 
 
@@ -23,14 +29,24 @@ class Grid:
 
     header: Line
     rolls: list[int]
-    """The columns of totals. With none, the rows have weights."""
+    """The columns of totals. With neither these nor `weights`, the rows are equally likely."""
     upper: int | None = None
     """The column that ends each range, where ranges take two."""
-    weight: int | None = None
+    weights: list[int] = field(default_factory=list)
     title: str = ""
     """The words above it, which may give its dice."""
     name: str = ""
     body: list[Line] = field(default_factory=list)
+    above: list[str] = field(default_factory=list)
+    """The headings over its title, from the outermost in."""
+    labels: list[str] = field(default_factory=list)
+    """What tells it from the other tables that were under the same header."""
+    region: str = ""
+    """The label that is a region's name."""
+    must_rise: bool = False
+    """Nothing says that its numbers are totals, unless they count upward."""
+    joined: int = 0
+    """How many typed lines were taken for the rest of the row above."""
 
 
 def find_grids(lines: list[Line], among_prose: bool = False) -> Iterator[Grid]:
@@ -65,7 +81,7 @@ def _as_header(line: Line, below: list[Line], grid: Grid | None, among_prose: bo
         return None
     first = next(iter(line.cells))
     has_numbers = any(map(read_key, line.cells.values()))
-    if has_numbers and (not find_dice(line.first) or (grid and grid.weight is not None)):
+    if has_numbers and (not find_dice(line.first) or (grid and grid.weights)):
         return None
 
     def numbered(column: int) -> bool:
@@ -74,7 +90,9 @@ def _as_header(line: Line, below: list[Line], grid: Grid | None, among_prose: bo
         cells = [row.cells.get(column, "") for row in rows]
         return any(read_key(cell) or is_date(cell) for cell in cells)
 
-    headings = {column: _plain(cell) for column, cell in line.cells.items() if len(cell) < 100}
+    headings = {
+        column: plain_heading(cell) for column, cell in line.cells.items() if len(cell) < 100
+    }
 
     def headed(pattern: re.Pattern[str]) -> list[int]:
         return [column for column, heading in headings.items() if pattern.fullmatch(heading)]
@@ -85,11 +103,16 @@ def _as_header(line: Line, below: list[Line], grid: Grid | None, among_prose: bo
     dice = [column for column, heading in headings.items() if find_dice(heading)]
     rolls = [column for column in sorted({*dice, *headed(_ROLL)}) if numbered(column)]
     if rolls and (rolls[0] == first or not among_prose or rolls[0] in dice):
-        return Grid(line, rolls)
-    if among_prose or len(line.cells) < 2:
+        # Where each terrain has a column of totals, some start with dashes.
+        late = [c for c in dice if all(is_blank(row.cells.get(c, "")) for row in below)]
+        return Grid(line, sorted({*rolls, *late}))
+    if len(line.cells) < 2:
         return None
-    if weights := headed(_WEIGHT):
-        return Grid(line, [], weight=weights[0])
+    # In a note, a weight is more often that of a thing to carry.
+    if (weights := headed(_WEIGHT)) and (not among_prose or headed(_ROLLED_FOR)):
+        return Grid(line, [], weights=weights[:1])
+    if among_prose:
+        return None
     return Grid(line, [first]) if first in headed(_NUMBERING) and numbered(first) else None
 
 
@@ -111,5 +134,10 @@ def _take_titles(grid: Grid) -> list[Line]:
     return titles[::-1]
 
 
-def _plain(heading: str) -> str:
+def is_numbering(heading: str) -> bool:
+    """Whether a heading is blank, or only says that numbers are under it."""
+    return not heading or bool(_NUMBERING.fullmatch(plain_heading(heading)))
+
+
+def plain_heading(heading: str) -> str:
     return " ".join(heading.lower().replace("_", " ").strip("*:").split())

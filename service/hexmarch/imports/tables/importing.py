@@ -1,29 +1,41 @@
 """Random tables from a file in any of the formats that referees have."""
 
 import re
+from typing import Any
 
 from pydantic import BaseModel, ConfigDict
 from pydantic_core import to_json
 
-from hexmarch.atlas.tables import Table
+from hexmarch.atlas.rolling import INLINE
+from hexmarch.atlas.tables import Table, Use, When
+from hexmarch.atlas.unused_tables import rolled_on
 from hexmarch.errors import Invalid
+from hexmarch.fields import snake
 from hexmarch.imports.packed import ZIP
-from hexmarch.imports.report import ImportReport
-from hexmarch.imports.sheets import read_delimited
+from hexmarch.imports.report import ImportReport, ImportWarningDetail, Remedy
+from hexmarch.imports.sheets import UNDER_HEADER, read_delimited
+from hexmarch.imports.source import SourceFile
 from hexmarch.imports.tables.collector import TableCollector
 from hexmarch.imports.tables.foundry import read_foundry
+from hexmarch.imports.tables.headings import HeadingReader
+from hexmarch.imports.tables.keys import as_notation
 from hexmarch.imports.tables.markdown import is_markdown, read_markdown
-from hexmarch.imports.tables.options import TableFormat, TableOptions
+from hexmarch.imports.tables.options import TableFormat, TableOptions, wanted_when
+from hexmarch.imports.tables.other_formats import refuse_other_formats
 from hexmarch.imports.tables.own_json import is_own_json, read_own_json
 from hexmarch.imports.tables.spreadsheets import read_spreadsheet
-from hexmarch.imports.text import check_size, decode, json_values
+from hexmarch.imports.tables.tying import tie_tables
+from hexmarch.imports.tables.usage import TableUsage, usage_of
+from hexmarch.imports.tables.weather import with_effects
+from hexmarch.imports.terrain_words import TerrainWords
+from hexmarch.imports.text import json_values, quoted
 from hexmarch.imports.workbooks import read_workbook
+from hexmarch.rules.ruleset import Ruleset
 
 __all__ = ["ImportedTables", "TableOptions", "import_tables"]
 
 # A note may open with a `[[link]]`, and a list with `[[2d6]] wolves`.
-_LOOKS_JSON = re.compile(r"\s*+(?:\{|\[\s*+(?:[{\]\"\d]|\[\s*+\[|\Z))")
-_LOOKS_XML = re.compile(r"\s*+<(?:\?xml|!doctype|html)", re.IGNORECASE)
+_LOOKS_JSON = re.compile(r"\s*+(?:\{(?![\\|])|\[\s*+(?:[{\]\"\d]|\[\s*+\[|\Z))")
 
 
 class ImportedTables(BaseModel):
@@ -32,8 +44,12 @@ class ImportedTables(BaseModel):
     model_config = ConfigDict(use_attribute_docstrings=True, defer_build=True)
 
     tables: list[Table]
+    usage: list[TableUsage]
+    """For each table in turn, when it will be used."""
     format: TableFormat
     warnings: list[str]
+    warning_details: list[ImportWarningDetail]
+    """The same warnings in the same order, as data."""
 
     def to_json(self) -> bytes:
         """Without defaults, but with every row's `min`, `max` and `text`."""
@@ -43,38 +59,92 @@ class ImportedTables(BaseModel):
         return to_json(reply)
 
 
-def import_tables(data: bytes, options: TableOptions) -> ImportedTables:
-    """Read a file of tables, or raise a Refusal that says where it is wrong."""
-    check_size(data)
-    collector = TableCollector(options, ImportReport())
-    format = options.format or _recognise(data)
-    match format:
-        case "foundry":
-            read_foundry(json_values(decode(data)), collector)
-        case "markdown":
-            read_markdown(decode(data), collector)
-        case "csv":
-            read_spreadsheet([read_delimited(decode(data))], collector)
-        case "xlsx":
-            read_spreadsheet(read_workbook(data, options.sheet, collector.report), collector)
-        case "hexmarch":
-            collector.tables += read_own_json(json_values(decode(data)))
-    if not collector.tables:
-        causes = " ".join(collector.report.warnings[:3])
+def import_tables(data: bytes, rules: Ruleset, options: TableOptions) -> ImportedTables:
+    """The tables in a file, tied to the terrains of `rules` by their headings.
+
+    A bad table is skipped with a warning. A file with no sound table, or past a limit, raises a
+    Refusal that says where it is wrong.
+    """
+    report = ImportReport()
+    file = SourceFile(data, options.encoding, report)
+    when = wanted_when(options.when, rules)
+    words = TerrainWords(rules, options.terrain)
+    collector = TableCollector(options, HeadingReader(words), report)
+    format = options.format or _recognise(file, collector)
+    if format == "hexmarch":
+        tables, drafts = read_own_json(json_values(file.text)), None
+    else:
+        _read(file, format, collector)
+        finished = collector.finished()
+        tables, drafts = [table for table, _ in finished], [draft for _, draft in finished]
+    if not tables:
+        causes = " ".join((collector.faults or report.warnings)[:3])
         hint = "A table has a die such as d6 in its first header cell, and totals under it."
         raise Invalid(f"The file holds no table to roll on. {causes or hint}")
-    collector.report_missing()
+    nested = set[int]().union(*rolled_on(tables))
+    ties: list[tuple[Use | None, dict[str, Any]]]
+    if drafts is None:
+        ties = [(table.use, table.when.model_dump() if table.when else {}) for table in tables]
+    else:
+        ties = tie_tables(tables, drafts, nested, collector)
+    for index, (use, fields) in enumerate(ties):
+        # What the caller says is not meant for a table that is only a part of another.
+        if use or fields or index not in nested or len(nested) == len(tables):
+            use = options.use or use
+            fields = fields if when is None else when and fields | when
+        rows = tables[index].rows
+        rows = [*map(with_effects, rows)] if use == "weather" and drafts else rows
+        update = {"use": use, "when": When(**fields) if fields else None, "rows": rows}
+        tables[index] = tables[index].model_copy(update=update)
+    usage = usage_of(tables, report)
+    _report_missing(tables, report)
+    for unused in words.unused:
+        report.warn("options_unused", f"No heading has your word {quoted(unused)}.")
     return ImportedTables(
-        tables=collector.tables, format=format, warnings=collector.report.warnings
+        tables=tables,
+        usage=usage,
+        format=format,
+        warnings=report.warnings,
+        warning_details=report.details,
     )
 
 
-def _recognise(data: bytes) -> TableFormat:
-    if data.startswith(ZIP):
+def _recognise(file: SourceFile, collector: TableCollector) -> TableFormat:
+    if file.data.startswith(ZIP):
         return "xlsx"
-    text = decode(data)
-    if _LOOKS_JSON.match(text):
-        return "hexmarch" if is_own_json(json_values(text)) else "foundry"
-    if _LOOKS_XML.match(text):
-        raise Invalid("The file is HTML or XML. Send Foundry's JSON, Markdown, CSV or xlsx.")
-    return "markdown" if is_markdown(text) else "csv"
+    if file.data.startswith(b"%PDF-"):
+        raise Invalid("The file is a PDF, which is not read. Send a table's text, pasted from it.")
+    if _LOOKS_JSON.match(file.text):
+        return "hexmarch" if is_own_json(json_values(file.text)) else "foundry"
+    if UNDER_HEADER.search(file.text) and not file.text.startswith("{|"):
+        return "markdown"
+    refuse_other_formats(file.text)
+    return "markdown" if is_markdown(file.text, collector.headings) else "csv"
+
+
+def _read(file: SourceFile, format: TableFormat, collector: TableCollector) -> None:
+    match format:
+        case "foundry":
+            read_foundry(json_values(file.text), collector)
+        case "markdown":
+            read_markdown(file.text, collector)
+        case "csv":
+            read_spreadsheet([read_delimited(file.text)], collector, file.text)
+        case "xlsx":
+            sheets = read_workbook(file.data, collector.options.sheet, collector.report)
+            read_spreadsheet(sheets, collector)
+
+
+def _report_missing(tables: list[Table], report: ImportReport) -> None:
+    known = {snake(table.name) for table in tables}
+    for table in tables:
+        for name in dict.fromkeys(name for row in table.rows for name in INLINE.findall(row.text)):
+            if snake(name) not in known and not as_notation(name):
+                note, is_link, _ = name.partition("#")
+                remedy = Remedy("note", f"Import that table's file with note={note}.")
+                report.warn(
+                    "tables_missing",
+                    f"{table.name!r} rolls on {quoted(name)}, which is not in this file. "
+                    "Until a table of that name is sent with it, the name is shown instead.",
+                    remedy=remedy if is_link else None,
+                )

@@ -25,9 +25,13 @@ _DATE = re.compile(
     rf"\d\d?[-. ]+{_MONTH}|{_MONTH}[- ]\d\d?",
     re.ASCII | re.IGNORECASE,
 )
-_TERM = r"\d{0,9}d(?:\d{1,9}|%)"
+_TERM = r"(?:\d{0,9}d(?:\d{1,9}|%)|\d{1,2}df\b)"
+# One die for each digit, as Foundry has to write d66: `1d6*10+1d6` or `10*1d6+1d6`.
+_DIGIT = r"\(?(?:100?[*x\u00d7]\(?1?d[2-8]|1?d[2-8]\)?[*x\u00d7]100?)\)?\+"
+_BY_DIGITS = re.compile(rf"(?:{_DIGIT}){{1,2}}\(?1?d[2-8]\)?", re.IGNORECASE)
 _DICE = re.compile(rf"(?<![\w.]){_TERM}(?: ?[-+] ?(?:{_TERM}|\d{{1,7}}))*", re.A | re.IGNORECASE)
 _AROUND_DICE = re.compile(r"\b(?:dice|die|roll|table|result)\b|[():`*]|\[|\]", re.IGNORECASE)
+_HAS_DIGIT = re.compile(r"\d")
 _KEY_LENGTH = 40
 
 
@@ -47,11 +51,16 @@ class Die(NamedTuple):
 
 def read_key(cell: str) -> list[Span]:
     """The totals in `7`, `01-05`, `97-00`, `<=1`, `12+`, `-7 - -1` or `1, 3`; or none."""
-    if len(cell) > _KEY_LENGTH or is_date(cell):
+    if len(cell) > _KEY_LENGTH or not _HAS_DIGIT.search(cell) or is_date(cell):
         return []
     key = " ".join(cell.translate(_DASHES).lower().removeprefix('="').strip("*'\"%").split())
     spans = [_span(part.strip()) for part in _BETWEEN_KEYS.split(key)]
     return [span for span in spans if span] if all(spans) else []
+
+
+def is_blank(cell: str) -> bool:
+    """Nothing, or the dash that stands for it."""
+    return len(cell) < 4 and cell.translate(_DASHES).strip("-").lower() in ("", "n/a")
 
 
 def is_date(cell: str) -> bool:
@@ -75,11 +84,24 @@ def _span(key: str) -> Span | None:
 def find_dice(text: str) -> Die | None:
     """The dice in `d100`, `dice: 1d%`, `Weather (2d6)` or `d6+Terrain modifier`."""
     text = text[:200].translate(_DASHES)
+    if digits := _BY_DIGITS.search(text.replace(" ", "")):
+        return Die("d" + "".join(re.findall(r"[dD](\d)", digits[0])), "")
     if not (found := _DICE.search(text)):
         return None
     dice = re.sub(r"d00\b", "d100", found[0].lower())
     rest = _AROUND_DICE.sub(" ", f"{text[: found.start()]} {text[found.end() :]}")
     return Die(dice, " ".join(rest.split()))
+
+
+def is_digit_dice(formula: str) -> bool:
+    """Whether all of a formula is a d66 or the like, spelled out."""
+    return bool(_BY_DIGITS.fullmatch(formula[:200].replace(" ", "")))
+
+
+def totals_of(dice: str) -> range:
+    """From the least total of `dice` to the greatest. What is not dice raises ValueError."""
+    notation = parse(dice)
+    return range(notation.least, notation.most + 1)
 
 
 def as_notation(text: str) -> str | None:

@@ -1,9 +1,17 @@
 """What a caller may say about a file of tables."""
 
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
+from pydantic import Field, ValidationError
+
+from hexmarch import limits
+from hexmarch.atlas.tables import Use, When
 from hexmarch.dice.notation import DiceText
-from hexmarch.fields import Input, Name, spelled
+from hexmarch.errors import Invalid, unknown
+from hexmarch.fields import Input, Name, Text, as_invalid, look_up, spelled
+from hexmarch.imports.source import Encoding
+from hexmarch.imports.text import pairs
+from hexmarch.rules.ruleset import Ruleset
 
 TableFormat = Literal["foundry", "markdown", "csv", "xlsx", "hexmarch"]
 _ALIASES = {
@@ -14,7 +22,9 @@ _ALIASES = {
     "tsv": "csv",
     "excel": "xlsx",
 }
-_Results = Literal["auto", "split", "join"]
+_Results = Literal["auto", "split", "join", "regions"]
+_BareDice = Literal["roll", "keep"]
+_WHEN_FIELDS = {name.removesuffix("s"): name for name in When.model_fields} | {"hex": "hexes"}
 
 
 class TableOptions(Input):
@@ -22,11 +32,51 @@ class TableOptions(Input):
 
     format: Annotated[TableFormat, spelled("format", TableFormat, _ALIASES)] | None = None
     """Recognised when left out. `csv` covers tabs and semicolons too."""
+    encoding: Encoding | None = None
+    """Such as `windows-1251`. By default Unicode, or failing that Windows-1252."""
     results: Annotated[_Results, spelled("way to read results", _Results)] = "auto"
-    """What several result columns are: `split` makes a table of each, and `join` one result."""
+    """What several result columns are: `split` makes a table of each, `join` one result, and
+    `regions` a table for the region that each names."""
     name: Name | None = None
     """For a table that the file does not name."""
     dice: DiceText | None = None
     """For a table of numbered rows whose dice the file does not give."""
     sheet: Name | None = None
     """One sheet of a workbook, by name or number from 1. By default all that are visible."""
+    use: Use | None = None
+    """What the tables are for, in place of what their headings say."""
+    when: list[Text] = Field(default=[], max_length=limits.RULE_ENTRIES)
+    """Where and when they apply, as `terrain=swamp,season=winter`. Also `region`, `hex` and `time`.
+    Each replaces what the headings say of it, and `any` drops all that they say."""
+    terrain: list[Text] = Field(default=[], max_length=limits.RULE_ENTRIES)
+    """What the words of a heading mean, as `coast=water`. `=null` stops a guess."""
+    bare_dice: Annotated[_BareDice, spelled("way to read dice", _BareDice)] = "roll"
+    """Whether the dice of a result such as `2d6 goblins` are rolled, or kept as words."""
+    note: Annotated[Name, Field(max_length=90, pattern=r"^[^\x00\[\]#]*$")] | None = None
+    """The name of an Obsidian note. Its tables, and links to any note's, become `Note#name`."""
+
+
+def wanted_when(values: list[str], rules: Ruleset) -> dict[str, Any] | None:
+    """The fields of `When` that the option gives: None if it is left out, and none for `any`.
+
+    A field, value or terrain that does not exist raises Invalid.
+    """
+    if not values:
+        return None
+    fields: dict[str, Any] = {}
+    try:
+        if values[0].lstrip().startswith("{"):
+            fields = When.model_validate_json(values[0]).model_dump(exclude_defaults=True)
+        elif [value.lower() for value in values] != ["any"]:
+            for name, value in pairs(values, "when", "terrain=swamp"):
+                field = _WHEN_FIELDS.get(name.lower(), name.lower())
+                if field not in When.model_fields:
+                    raise Invalid(unknown("condition", name, When.model_fields), "/when")
+                is_list = When.model_fields[field].default == []
+                fields[field] = [*fields.get(field, ()), value] if is_list else value
+        when = When(**fields)
+    except ValidationError as error:
+        raise Invalid(as_invalid(error).detail, "/when") from None
+    for terrain in when.terrains:
+        look_up({**rules.terrains, **rules.kinds, **rules.classes}, terrain, "terrain", "/when")
+    return when.model_dump(exclude_defaults=True)

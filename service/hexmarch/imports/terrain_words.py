@@ -2,12 +2,13 @@
 
 import re
 import tomllib
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
 from hexmarch import limits
-from hexmarch.imports.maps.options import pairs
+from hexmarch.imports.report import Remedy
+from hexmarch.imports.text import pairs
 from hexmarch.rules.ruleset import Ruleset
 
 BLANK = "blank"
@@ -17,6 +18,10 @@ _IDEAS = {word: idea for idea, words in _VOCABULARY["ideas"].items() for word in
 _GUESSES = [(set(ideas.split()), terrain) for ideas, terrain in _VOCABULARY["guesses"].items()]
 _DOUBTFUL = frozenset(_VOCABULARY["doubtful"].split())
 SETTLEMENTS = frozenset(_VOCABULARY["settlements"].split())
+BUILDINGS = frozenset(_VOCABULARY["buildings"].split())
+FILLS = frozenset(_VOCABULARY["fills"].split())
+BUILT = SETTLEMENTS | BUILDINGS
+_SAYS_NO_GROUND = BUILT | FILLS | frozenset(_VOCABULARY["shades"].split())
 ROADS = frozenset(_VOCABULARY["roads"].split())
 
 _WORD = re.compile(r"[^\W_]+")
@@ -34,6 +39,11 @@ class Reading(NamedTuple):
 
 def words_of(text: str) -> tuple[str, ...]:
     return tuple(_WORD.findall(text[: limits.NAME_LENGTH].lower()))
+
+
+def terrain_remedy(words: str, verb: str) -> Remedy:
+    """How a caller says what `words` mean, in a sentence that opens with `verb`."""
+    return Remedy("terrain", f"{verb} with terrain={words}=<terrain>.")
 
 
 class TerrainWords:
@@ -55,6 +65,16 @@ class TerrainWords:
             self._read[written] = self._work_out(phrase)
         return self._read[written]
 
+    def is_given(self, words: Iterable[str]) -> bool:
+        """Whether the caller has said what these words, or some of them, mean."""
+        return any(run in self._meanings for run in _runs(tuple(words)))
+
+    def knows(self, words: Sequence[str]) -> bool:
+        """Whether every word is about the land, as in "dense woods" but not "Fever Marsh"."""
+        if tuple(words) in self._meanings or "_".join(words) in self._rules.terrains:
+            return True
+        return all(word in _IDEAS or word.removesuffix("s") in _IDEAS for word in words)
+
     @property
     def unused(self) -> list[str]:
         """The caller's words that the file never had."""
@@ -73,6 +93,10 @@ class TerrainWords:
                     return Reading(phrase, self._meant(run))
             if terrain := self._guess(words):
                 return Reading(phrase, terrain, guessed=True)
+        # With no terrain at all, no route could reach a town.
+        settled = _VOCABULARY["settled"]
+        if _SAYS_NO_GROUND.issuperset(whole) and not BUILT.isdisjoint(whole):
+            return Reading(phrase, settled if settled in self._rules.terrains else None, True)
         return Reading(phrase, None)
 
     def _meant(self, words: tuple[str, ...]) -> str | None:

@@ -1,0 +1,104 @@
+"""The tables of a file that are its hex key, among others that are not."""
+
+import re
+from collections.abc import Iterator
+from itertools import pairwise
+from typing import NamedTuple
+
+from hexmarch.imports.maps.key_columns import Columns, find_columns, no_columns, wanted_columns
+from hexmarch.imports.report import ImportReport, Remedy
+from hexmarch.imports.secret_text import SECRET_WORD
+from hexmarch.imports.sheets import UNDER_HEADER, WIKI_ALIAS, Line, Sheet, read_delimited
+from hexmarch.imports.terrain_words import TerrainWords
+from hexmarch.imports.text import quoted
+
+_FIRST_TOTAL = re.compile(r"\**0?[1-3](?: ?[-\u2013] ?\d{1,3})?\**")
+_LIKE_ID = re.compile(r"(?:hex)?\W{0,4}+(?:[a-ce-z][a-z]?[-. ]?)?\d++(?!d)", re.IGNORECASE)
+_OUTER_BAR = re.compile(r"^[ \t>]*+(?=\|)", re.MULTILINE)
+
+
+class KeyTable(NamedTuple):
+    """Rows of hexes under one header."""
+
+    sheet: Sheet
+    columns: Columns
+    secret: bool = False
+    """It follows the key under a title such as "Secret places"."""
+
+
+def key_sheet(text: str) -> Sheet:
+    """The cells of a spreadsheet's text, or of a note with Markdown tables."""
+    if UNDER_HEADER.search(text):
+        return read_delimited(WIKI_ALIAS.sub(r"\2", _OUTER_BAR.sub("", text)), "|")
+    return read_delimited(text)
+
+
+def find_key(
+    sheets: list[Sheet], option: str | None, words: TerrainWords, report: ImportReport
+) -> list[KeyTable]:
+    """The key's tables, all from one sheet. With none, a refusal says what `columns` to send."""
+    wanted = wanted_columns(option)
+    filled = [sheet for sheet in sheets if sheet.lines]
+    keys = [(sheet, columns) for sheet in filled if (columns := find_columns(sheet, wanted))]
+    if not keys:
+        longest = max(filled, key=lambda sheet: len(sheet.lines), default=Sheet([]))
+        raise no_columns(longest, wanted, words)
+    # A sheet of instructions may well have a cell that says "Hex".
+    chosen, main = max(keys, key=lambda key: ("terrain" in key[1].by_role, len(key[0].lines)))
+    for sheet in filled:
+        if sheet is not chosen:
+            message = f"The sheet {chosen.name!r} was read, and not {sheet.name!r}."
+            remedy = Remedy("sheet", "Choose with sheet=.", sheet.name)
+            report.warn("sheets_skipped", message, remedy=remedy)
+    tables: list[KeyTable] = []
+    found = list(_tables(chosen.lines, main))
+    most = max((lines for _, lines in found), key=len)
+    for title, lines in found:
+        head = lines[0]
+        if main.header is None and lines is most:
+            tables.append(KeyTable(Sheet(lines, chosen.name), main))
+        elif columns := _as_key(head, main, wanted):
+            secret = bool(tables and SECRET_WORD.search(title))
+            rows = [line for line in lines[1:] if not line.is_rule]
+            tables.append(KeyTable(Sheet(rows, chosen.name), columns, secret))
+        elif tables or any(map(str.isdigit, main.cell(lines[-1], "hex"))):
+            message = f"the table headed {quoted(head.first)} is not a hex key, and was skipped."
+            report.warn("tables_skipped", message, chosen.where(head))
+    return tables
+
+
+def _as_key(head: Line, main: Columns, wanted: list[tuple[str, str]]) -> Columns | None:
+    if main.header and head.cells == main.header.cells:
+        return main
+    # A table of people may have an ID and a Name too, but it has no terrain.
+    columns = None if wanted else find_columns(Sheet([head]), [])
+    return columns if columns and "terrain" in columns.by_role else None
+
+
+def _tables(lines: list[Line], main: Columns) -> Iterator[tuple[str, list[Line]]]:
+    """Each run of lines from one header to the next, with the lone cells just above it."""
+    role = "hex" if "hex" in main.by_role else "x"
+    starts, counts_from_one = [0], None
+    for index, (line, below) in enumerate(pairwise(lines)):
+        id = main.cell(line, role)
+        if main.header and line.cells == main.header.cells:
+            starts += [index] if index else []
+        elif _LIKE_ID.match(id):
+            if counts_from_one is None:
+                counts_from_one = bool(_FIRST_TOTAL.fullmatch(id))
+        elif index and len(line.cells) > 1:
+            # Under a junk row the ids go on, but a table to roll on starts again from 1.
+            restarts = counts_from_one is False and _FIRST_TOTAL.fullmatch(main.cell(below, role))
+            if restarts or (below.is_rule and len(below.cells) >= len(line.cells)):
+                starts.append(index)
+    title = ""
+    for start, end in pairwise([*starts, len(lines)]):
+        body, titles = lines[start:end], []
+        while end < len(lines) and len(body) > 1 and _is_title(body[-1]):
+            titles.append(body.pop().first)
+        yield title, body
+        title = " ".join(titles)
+
+
+def _is_title(line: Line) -> bool:
+    return len(line.cells) == 1 and not _LIKE_ID.match(line.first.removeprefix("# "))

@@ -1,0 +1,35 @@
+"""Dice written in a result with no brackets, as in `2d6 goblins`."""
+
+import re
+
+from hexmarch.imports.tables.keys import as_notation
+
+_TERM = r"\d{0,3}d\d{1,4}"
+_DICE = re.compile(
+    r"\[\[[^\[\]]*+\]\]|"
+    rf"(?<![\w.+*/-])({_TERM}(?: ?[-+] ?(?:{_TERM}|\d{{1,4}}\b))*+(?: ?[x*\u00d7] ?\d{{1,6}})?+)"
+    r"(?![\w%]|[,.]\d| ?[+*/\u00d7])",
+    re.ASCII | re.IGNORECASE,
+)
+_HAS_DICE = re.compile(r"[dD]\d")
+# Dice that the players will roll later are part of what the result says.
+_RULE_BEFORE = re.compile(
+    r"\b(?:roll(?:s|ing)?|an?|damage|dmg|hd|hp|hit dice|attacks?|atk|deals?)\b[:( ]*+$", re.I
+)
+_RULE_AFTER = re.compile(r"\)?:|\)? (?:\w+ ){0,2}?(?:damage|dmg|hp|hit points|table)\b", re.I)
+_COUNTED = re.compile(r" [^\W\d]")
+
+
+def with_dice_rolled(text: str) -> str:
+    """`text` with `[[ ]]` round the dice that count something, and not those of a rule."""
+
+    def bracketed(found: re.Match[str]) -> str:
+        start, end = found.span()
+        if not found[1] or _RULE_BEFORE.search(text, max(start - 12, 0), start):
+            return found[0]
+        # With no number of dice and nothing counted, as in "spear (d8)", it is a weapon's die.
+        counts = found[1][0].isdigit() or _COUNTED.match(text, end) or found[0] == text
+        dice = as_notation(found[1]) if counts and not _RULE_AFTER.match(text, end) else None
+        return f"[[{dice}]]" if dice else found[0]
+
+    return _DICE.sub(bracketed, text) if _HAS_DICE.search(text) else text

@@ -1,0 +1,99 @@
+"""Several tables under one header, told apart by a column such as Region, or by subheadings."""
+
+import re
+from collections import defaultdict
+from dataclasses import replace
+from itertools import pairwise, product
+
+from hexmarch import limits
+from hexmarch.errors import Invalid
+from hexmarch.imports.sheets import Line, Sheet
+from hexmarch.imports.tables.headers import Grid, plain_heading
+from hexmarch.imports.tables.keys import read_key
+
+_GROUPING = re.compile(
+    r"(?:(?P<region>region|area|zone)|terrain|biome|environment|habitat|season|time|time of day"
+    r"|table|list)s?(?: name| type)?"
+)
+_BETWEEN_VALUES = re.compile(r"\s*[,;/]\s*")
+# The column under which subheadings are gathered.
+_SUBHEADING = -1
+
+
+def is_grouping(heading: str) -> bool:
+    return bool(_GROUPING.fullmatch(plain_heading(heading)))
+
+
+def split_groups(grid: Grid, sheet: Sheet) -> list[Grid]:
+    """A grid for each group of rows, labelled with what they share; or else `grid` alone."""
+    columns = _group_columns(grid)
+    if not columns:
+        return [grid]
+    groups: dict[tuple[str, ...], list[Line]] = defaultdict(list)
+    last: dict[int, list[str]] = {column: [""] for column in columns}
+    rows = 0
+    for line in grid.body:
+        if _SUBHEADING in columns and _is_subheading(line):
+            last[_SUBHEADING] = [line.first]
+            continue
+        for column, is_region in columns.items():
+            # A value on the left is often written once, for all the rows below it.
+            if cell := line.cells.get(column):
+                last[column] = [cell] if is_region else _BETWEEN_VALUES.split(cell, maxsplit=12)
+            elif column > min(line.cells):
+                last[column] = [""]
+        cells = {column: cell for column, cell in line.cells.items() if column not in columns}
+        for values in product(*last.values()):
+            groups[values].append(Line(line.number, cells))
+            rows += 1
+        if len(groups) > limits.TABLES or rows > limits.FILE_ROWS:
+            raise Invalid(
+                f"{sheet.where(line)}: a file has at most {limits.TABLES} tables, "
+                f"and {limits.FILE_ROWS:,} rows in all."
+            )
+    headings = {column: cell for column, cell in grid.header.cells.items() if column not in columns}
+    return [
+        replace(
+            grid,
+            header=Line(grid.header.number, headings),
+            body=body,
+            labels=[value for value in values if value],
+            region=next(
+                (v for v, is_it in zip(values, columns.values(), strict=True) if is_it), ""
+            ),
+        )
+        for values, body in groups.items()
+    ]
+
+
+def _group_columns(grid: Grid) -> dict[int, bool]:
+    """The columns that part the rows, and whether each names a region."""
+    named = {
+        column: bool(found["region"])
+        for column, heading in grid.header.cells.items()
+        if column not in (*grid.rolls[:1], *grid.weights[:1])
+        and (found := _GROUPING.fullmatch(plain_heading(heading)))
+    }
+    named = dict(list(named.items())[:3])
+    if len(grid.header.cells) <= len(named) + bool(grid.rolls or grid.weights):
+        named = {}
+    if not grid.rolls:
+        values = [line.cells.get(column) for line in grid.body for column in list(named)[:1]]
+        return named if len(set(values)) < len(values) else {}
+    # Where the totals never start again, a terrain is a result like any other.
+    keys = (read_key(line.cells.get(grid.rolls[0], "")) for line in grid.body)
+    if not (named or grid.rolls[0] or any(map(_is_subheading, grid.body))):
+        return {}
+    lows = [key[0].low or 0 for key in keys if key]
+    if len(set(lows)) == len(lows) or not any(0 < b <= a for a, b in pairwise(lows)):
+        return {}
+    if named or len(grid.rolls) > 1:
+        return named
+    if any(map(_is_subheading, grid.body)):
+        return {_SUBHEADING: False}
+    left = min(grid.header.cells, default=grid.rolls[0])
+    return {left: False} if left < grid.rolls[0] < max(grid.header.cells, default=0) else {}
+
+
+def _is_subheading(line: Line) -> bool:
+    return len(line.cells) == 1 and not line.first[0].isdigit()

@@ -1,0 +1,141 @@
+"""What a heading says of the table under it: its use, and where and when it applies."""
+
+import re
+import tomllib
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from hexmarch import limits
+from hexmarch.atlas.tables import Use
+from hexmarch.fields import SEASONS
+from hexmarch.imports.secret_text import split_secrets
+from hexmarch.imports.terrain_words import BUILT, TerrainWords, words_of
+
+_VOCABULARY = tomllib.loads(Path(__file__).with_suffix(".toml").read_text("utf-8"))
+_SEASONS = {season: season for season in SEASONS} | {"fall": "autumn"}
+
+
+def _forms(words: str) -> frozenset[str]:
+    return frozenset(form for word in words.split() for form in (word, f"{word}s"))
+
+
+_FILLER, _MET, _PLACES, _CLASSES, WEATHER_WORDS = (
+    _forms(_VOCABULARY[name]) for name in ("filler", "met", "places", "classes", "weather")
+)
+_USES: dict[str, Use] = {
+    w: use for use, words in _VOCABULARY["uses"].items() for w in _forms(words)
+}
+_TIMES = {word: time for time, words in _VOCABULARY["times"].items() for word in _forms(words)}
+_NOT_A_SUBJECT = _FILLER | _MET | _forms("region regional") | {*_USES, *_SEASONS, *_TIMES}
+
+_HEX = re.compile(r"\bhex(?:es)? #?(\d{4}(?:(?:, ?| and | & )\d{4})*+)\b", re.IGNORECASE)
+# Dice, the numbers of sections and of days, and a lone letter as in "Table B".
+_NUMBERING = re.compile(r"\bday \d+|\b\w*?\d\w*+%?|\bd%|^[IVX]++\.|(?<![\w'\u2019])[B-Z]\b", re.I)
+_GAME = re.compile(r"\bgame animal", re.IGNORECASE)
+_BETWEEN_PARTS = re.compile(r"[/,;:&+|()\[\]\u2013\u2014]|\s-\s|\b(?:and|or)\b", re.IGNORECASE)
+_WORD = re.compile(r"[^\W_]+(?:['\u2019]\w+)?")
+_HEADS_REGIONS = re.compile(r"\b(?:regional|regions|by region)\b", re.IGNORECASE)
+_NAMES_REGION = re.compile(r"region\s*+[:\u2013\u2014-]\s*+(.+)", re.IGNORECASE)
+
+
+@dataclass(slots=True)
+class Heading:
+    """The meaning of one heading."""
+
+    use: Use | None = None
+    terrains: list[str] = field(default_factory=list)
+    seasons: list[str] = field(default_factory=list)
+    times: list[str] = field(default_factory=list)
+    hexes: list[str] = field(default_factory=list)
+    subject: str = ""
+    """The words that were not understood, as written: a region's name, or a topic."""
+    is_place: bool = False
+    """The subject ends in a terrain, as "Fever Marsh" does and "Marsh Fires" does not."""
+    is_region: bool = False
+    """The subject is said to be a region."""
+    heads_regions: bool = False
+    """Like "Encounters by region", it says that the headings under it are regions."""
+    met: bool = False
+
+
+class HeadingReader:
+    """Reads headings with the terrains of a ruleset, and the caller's own meanings."""
+
+    def __init__(self, terrains: TerrainWords) -> None:
+        self._terrains = terrains
+        self._read: dict[str, Heading] = {}
+
+    def read(self, written: str) -> Heading:
+        """The meaning of any text. Words that are not understood become its subject."""
+        text = split_secrets(written[: limits.NAME_LENGTH])[0]
+        if text not in self._read:
+            self._read[text] = self._work_out(text)
+        return self._read[text]
+
+    def are_situations(self, labels: list[str]) -> bool:
+        """Whether columns with these headings are alternatives: most name a place or a time."""
+        situations = sum(map(self.is_situation, labels))
+        return situations > 1 and 2 * situations > len(labels)
+
+    def is_situation(self, label: str) -> bool:
+        heading = self.read(label)
+        if heading.subject:
+            return heading.is_place or _PLACES.issuperset(words_of(heading.subject))
+        return (
+            bool(heading.terrains or heading.seasons or heading.times) or label.lower() in _PLACES
+        )
+
+    def _work_out(self, text: str) -> Heading:
+        heading = Heading(
+            hexes=[id for ids in _HEX.findall(text) for id in re.findall(r"\d+", ids)]
+        )
+        heading.heads_regions = bool(_HEADS_REGIONS.search(text))
+        named: list[str] = []
+        for part in _BETWEEN_PARTS.split(_NUMBERING.sub(" ", _GAME.sub("hunting animal", text))):
+            self._read_part(part, heading, named)
+        if heading.terrains:
+            # In "Marshes (The Grey Fens)" the name is an aside.
+            heading.subject, heading.is_place = "", False
+        elif region := _NAMES_REGION.fullmatch(text):
+            name = "" if region[1].lower() in _FILLER else region[1]
+            return Heading(subject=name, is_region=bool(name))
+        else:
+            heading.terrains = named
+            called = f"{heading.subject} region".lower()
+            heading.is_region = bool(heading.subject) and called in text.lower()
+        if heading.subject and heading.use in ("mishap", "game"):
+            # A spell's mishaps are not those of a lost party.
+            heading.use = "nested"
+        return heading
+
+    def _read_part(self, part: str, heading: Heading, named: list[str]) -> None:
+        found = list(_WORD.finditer(part))
+        words = [word[0].lower() for word in found]
+        last = next((word for word in reversed(words) if word not in _FILLER), "")
+        uses = {_USES[w] for w in words if w in _USES and (_USES[w] != "nested" or w == last)}
+        ranked: tuple[Use, ...] = ("nested", "mishap", "game", "encounter", "weather")
+        heading.use = next((use for use in ranked if use in uses or use == heading.use), None)
+        heading.met |= not _MET.isdisjoint(words)
+        rest = [index for index, word in enumerate(words) if word not in _NOT_A_SUBJECT]
+        left = [words[index] for index in rest]
+        terrain = self._terrain(left)
+        understood = not left or bool(terrain and self._terrains.knows(left))
+        # "Fall damage" is not about autumn, but "Ash Fells at night" is about the night.
+        timely = words if understood or uses else words[rest[-1] :]
+        heading.seasons += [_SEASONS[word] for word in timely if word in _SEASONS]
+        heading.times += [_TIMES[word] for word in timely if word in _TIMES]
+        if terrain:
+            (heading.terrains if understood else named).append(terrain)
+        if not understood and not heading.subject:
+            start = rest[0] - (words[rest[0] - 1 : rest[0]] == ["the"])
+            heading.subject = part[found[start].start() : found[rest[-1]].end()]
+            noun = words[words.index("of", rest[0]) - 1] if "of" in words[rest[0] :] else left[-1]
+            heading.is_place = bool(terrain and self._terrain([noun]))
+
+    def _terrain(self, words: list[str]) -> str | None:
+        reading = self._terrains.read(" ".join(words))
+        if self._terrains.is_given(words) or not (reading.terrain and words):
+            return reading.terrain
+        # A map's reader gives a town or a coast the ground that it stands on. A table's must not.
+        land = [word for word in words if word not in _PLACES and word not in BUILT]
+        return None if _CLASSES.issuperset(land) else self._terrains.read(" ".join(land)).terrain

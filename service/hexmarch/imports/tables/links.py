@@ -1,0 +1,66 @@
+"""Obsidian's links between tables: which lead within this note, and which to another."""
+
+import re
+from collections import defaultdict
+from urllib.parse import unquote
+
+from hexmarch.fields import snake
+from hexmarch.imports.report import ImportReport, Remedy
+from hexmarch.imports.tables.draft import TableDraft, table_name
+from hexmarch.imports.text import quoted
+
+_LINK = re.compile(r"\[\[([^\[\]#]*+)#\^?([^\[\]]++)\]\]")
+
+
+def link_to(target: str) -> str:
+    """`Note#^block`, `Note.md#Heading` or `Note^block` as `[[Note#name]]`."""
+    note, *inner = re.split("[#^]", unquote(target).partition("|")[0])
+    note = table_name(note.removesuffix(".md"))[:90]
+    return f"[[{note}#{table_name(inner[-1])}]]" if inner else f"[[{note}]]"
+
+
+def resolve_links(drafts: list[TableDraft], note: str | None, report: ImportReport) -> None:
+    """Rewrite each link as the name of its table.
+
+    Given this `note`'s name, every table is `Note#name`. Otherwise the note is left out wherever
+    that cannot make two tables one.
+    """
+    here = {snake(draft.name) for draft in drafts}
+    notes: dict[str, set[str]] = defaultdict(set)
+    names: dict[str, set[str]] = defaultdict(set)
+    for draft in drafts:
+        for link in (link for row in draft.rows for link in _LINK.finditer(row.text)):
+            notes[snake(link[2])].add(snake(link[1]))
+            if link[1] and snake(link[2]) != snake(draft.name):
+                names[link[1]].add(snake(link[2]))
+    own = snake(note or _likely_note(drafts, names, here, report))
+
+    def resolved(link: re.Match[str]) -> str:
+        source, name = snake(link[1]), snake(link[2])
+        is_here = source in ("", own) or source.endswith(f"/{own}")
+        if note:
+            return f"[[{note if is_here else link[1]}#{link[2]}]]"
+        is_clear = is_here or (name not in here and len(notes[name]) == 1)
+        return f"[[{link[2]}]]" if is_clear else f"[[{link[1]}#{link[2]}]]"
+
+    for draft in drafts if notes else ():
+        draft.rows = [row._replace(text=_LINK.sub(resolved, row.text)) for row in draft.rows]
+
+
+def _likely_note(
+    drafts: list[TableDraft], names: dict[str, set[str]], here: set[str], report: ImportReport
+) -> str:
+    """The note that the first heading names, or the one with most of its tables in this file."""
+    title = next((draft.titles[0] for draft in drafts if draft.titles), "")
+    found = {note: len(each & here) for note, each in names.items()}
+    found = {note: count for note, count in found.items() if 2 * count >= len(names[note])}
+    if any(snake(note) == snake(title) for note in found):
+        return title
+    most = max(found.values(), default=0)
+    best = [note for note, count in found.items() if count == most]
+    if len(best) != 1:
+        return ""
+    message = f"Links to {quoted(best[0])} were taken to lead to this file's own tables."
+    remedy = Remedy("note", "If this note has another name, send it as note=.")
+    report.warn("names_assumed", message, remedy=remedy)
+    return best[0]

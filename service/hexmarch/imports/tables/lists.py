@@ -1,0 +1,66 @@
+"""Rows with no numbers, all equally likely."""
+
+from hexmarch.imports.report import Remedy
+from hexmarch.imports.sheets import Line, Sheet
+from hexmarch.imports.tables.collector import TableCollector
+from hexmarch.imports.tables.groups import is_grouping
+from hexmarch.imports.tables.headers import RESULT_HEADING, Grid
+from hexmarch.imports.tables.keys import find_dice
+
+_BULLETS = ("- ", "* ", "\u2022 ")
+
+
+def column_lists(lines: list[Line], collector: TableCollector) -> list[Grid]:
+    """A list for each column, if the caller asks for that or they are headed by places or times."""
+    asked = collector.options.results in ("split", "regions")
+    top = next((index for index, line in enumerate(lines[:10]) if len(line.cells) > 1), 0)
+    header = lines[top]
+    if not asked and (
+        collector.options.results == "join"
+        or not collector.headings.are_situations(list(header.cells.values()))
+    ):
+        return []
+    columns: dict[int, list[Line]] = {}
+    for line in lines[top + 1 :]:
+        for column, cell in line.cells.items():
+            columns.setdefault(column, []).append(Line(line.number, {column: cell}))
+    title = lines[0].first if top else ""
+    return [
+        Grid(Line(header.number, {}), [], title=title, body=body, labels=[label] if label else [])
+        for column, body in sorted(columns.items())
+        for label in [header.cells.get(column)]
+    ]
+
+
+def plain_list(sheet: Sheet, collector: TableCollector) -> Grid:
+    """All of a sheet as one list, under a heading if it has one. This is always reported."""
+    lines = sheet.lines
+    start = next((i for i, line in enumerate(lines[:10]) if _heads_list(line, i)), -1) + 1
+    if start == len(lines):
+        start = 0
+    header, body = lines[start - 1] if start else Line(lines[0].number, {}), lines[start:]
+    message = "with no die or weights, this was read as a list of equally likely results."
+    first = "" if start else " Its first line is a result too."
+    wide = all(len(line.cells) > 1 for line in body)
+    remedy = Remedy("results", "For a table of each column, send results=split.", "split")
+    collector.report.warn(
+        "dice_assumed", message + first, sheet.where(lines[0]), remedy if wide else None
+    )
+    if any(map(is_grouping, header.cells.values())):
+        return Grid(header, [], body=body)
+    # Commas in such a line are only punctuation.
+    texts = (", ".join(line.cells.values()) for line in body)
+    body = [
+        Line(line.number, {0: text[2:] if text.startswith(_BULLETS) else text})
+        for line, text in zip(body, texts, strict=True)
+    ]
+    return Grid(Line(header.number, {0: header.first.rstrip(":")} if start else {}), [], body=body)
+
+
+def _heads_list(line: Line, index: int) -> bool:
+    """`Result` or `d6 Weather`, but not `2d6 wolves`, and only a bare heading below the top."""
+    die = find_dice(line.first)
+    names_die = die is not None and (not die.rest or (index == 0 and die.dice.startswith("d")))
+    opens = index == 0 and len(line.cells) == 1 and line.first.endswith(":")
+    groups = len(line.cells) > 1 and is_grouping(line.first)
+    return names_die or opens or groups or bool(RESULT_HEADING.fullmatch(line.first))

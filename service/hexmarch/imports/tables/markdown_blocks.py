@@ -1,0 +1,132 @@
+"""A Markdown file as its tables and the text between them, each under its headings."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+from markdown_it.rules_block.table import escapedSplit
+from markdown_it.token import Token
+
+from hexmarch import limits
+from hexmarch.errors import Refusal
+from hexmarch.imports.places import Place
+from hexmarch.imports.report import ImportReport
+from hexmarch.imports.sheets import Line
+from hexmarch.imports.tables.markdown_text import MARK, PARSER, plain_words
+from hexmarch.imports.text import check_lines, too_large
+
+BLOCK_ID = re.compile(r"\^([\w-]{1,100})")
+FRONT_MATTER = re.compile(r"\A---\n.*?\n---\n", re.DOTALL)
+_COMMENT = re.compile(r"%%.*?(?:%%|\Z)|<!--.*?(?:-->|\Z)", re.DOTALL)
+_HOLDS_BARS = re.compile(r"\[\[[^\[\]\n]*+\]\]|`dice[^`\n]*+`")
+_BAR = re.compile(r"(?<!\\)\|")
+_BOLD_LINE = re.compile(r"\*\*[^*\n\d][^*\n]{0,80}+\*\*:?")
+# A paragraph in bold is a heading below all the others.
+_BOLD_LEVEL = 7
+
+
+@dataclass(slots=True)
+class Block:
+    """A table's cells, or the source of the paragraphs and lists between tables and headings."""
+
+    headings: dict[int, str]
+    """By level, from the outermost in."""
+    is_table: bool
+    lines: list[Line] = field(default_factory=list)
+
+    @property
+    def name(self) -> str:
+        return next((text for n, text in reversed(self.headings.items()) if n < _BOLD_LEVEL), "")
+
+
+class _Tokens(list[Token]):
+    """The parser fills out short rows, so a small file can ask for millions of cells."""
+
+    def append(self, token: Token) -> None:
+        if len(self) == limits.MARKDOWN_TOKENS:
+            raise _too_much()
+        super().append(token)
+
+
+def read_blocks(text: str, report: ImportReport) -> list[Block]:
+    """The blocks of `text` that hold anything. A file with too many marks is refused."""
+    check_lines(text)
+    if len(MARK.findall(text)) > limits.MARKDOWN_TOKENS:
+        raise _too_much()
+    text = FRONT_MATTER.sub(lambda matter: "\n" * matter[0].count("\n"), text)
+    text = _COMMENT.sub(_without_long_comment, text)
+    # Obsidian does not part cells at a bar inside a link.
+    text = _HOLDS_BARS.sub(lambda link: _BAR.sub(r"\\|", link[0]), text)
+    tokens = _Tokens()
+    PARSER.block.parse(text, PARSER, {}, tokens)
+    blocks = list(_blocks(tokens, text.split("\n"), report))
+    for block in blocks:
+        block.lines = [line for line in block.lines if not line.is_rule]
+    return [block for block in blocks if block.lines]
+
+
+def _without_long_comment(comment: re.Match[str]) -> str:
+    """One within a line is kept, as a secret. One never closed is left to end with its cell."""
+    is_closed = comment[0][2:].endswith(("%%", "-->"))
+    return "\n" * comment[0].count("\n") if is_closed and "\n" in comment[0] else comment[0]
+
+
+def _blocks(tokens: list[Token], source: list[str], report: ImportReport) -> Iterator[Block]:
+    yield (block := Block({}, False))
+    table, column, marker = block, 0, ""
+    counts: list[int | None] = []
+    for token, after in zip(tokens, [*tokens[1:], *tokens[-1:]], strict=True):
+        number = (token.map or [0])[0] + 1
+        match token.type:
+            case "th_open" | "td_open":
+                if cell := plain_words(after.content):
+                    block.lines[-1].cells[column] = cell
+                column += 1
+            case "tr_open":
+                block.lines.append(Line(number, {}))
+                column = 0
+            case "tr_close":
+                _report_extra_cells(block.lines[-1].number, source, column, report)
+            case "table_open" | "table_close":
+                table = block
+                yield (block := Block(block.headings, token.type == "table_open"))
+            case "heading_open":
+                yield (block := _under(block, int(token.tag[1]), after.content))
+            case "ordered_list_open" | "bullet_list_open":
+                counts.append(-1 if token.type == "ordered_list_open" else None)
+            case "ordered_list_close" | "bullet_list_close":
+                counts.pop()
+            case "list_item_open" if len(counts) == 1:
+                # An ordered list counts upward even if every item is written `1.`.
+                counts[0] = None if counts[0] is None else max(counts[0] + 1, int(token.info))
+                marker = "- " if counts[0] is None else f"{counts[0]}. "
+            case "paragraph_open" if not counts and _BOLD_LINE.fullmatch(after.content):
+                yield (block := _under(block, _BOLD_LEVEL, after.content))
+            case "paragraph_open":
+                names_table = (
+                    table.is_table and not block.lines and BLOCK_ID.fullmatch(after.content)
+                )
+                lines = (table if names_table and table.headings is block.headings else block).lines
+                for at, line in enumerate(f"{marker}{after.content}".split("\n"), number):
+                    lines.append(Line(at, {0: line.strip()}))
+                marker = ""
+
+
+def _under(block: Block, level: int, heading: str) -> Block:
+    outer = {other: text for other, text in block.headings.items() if other < level}
+    return Block(outer | {level: plain_words(heading)}, False)
+
+
+def _report_extra_cells(number: int, source: list[str], width: int, report: ImportReport) -> None:
+    """The parser drops, without a word, the cells that a row has beyond its header's."""
+    row = source[number - 1].strip().lstrip("> ").removeprefix("|").removesuffix("|")
+    if row.count("|") >= width and any(map(str.strip, escapedSplit(row)[width:])):
+        message = "the row has more cells than its header, and the rest were skipped."
+        report.warn("cells_skipped", f"{message} Write a bar inside a cell as \\|.", Place(number))
+
+
+def _too_much() -> Refusal:
+    return too_large(
+        f"A Markdown file has at most {limits.MARKDOWN_TOKENS // 3:,} cells and paragraphs, "
+        f"and {limits.MARKDOWN_TOKENS:,} marks."
+    )

@@ -1,0 +1,56 @@
+"""The words of a Markdown cell or line, with Obsidian's rollers as `[[dice]]` or `[[table]]`."""
+
+import re
+
+from markdown_it import MarkdownIt
+from markdown_it.token import Token
+
+from hexmarch import limits
+from hexmarch.imports.secret_text import mark_secrets
+from hexmarch.imports.sheets import WIKI_ALIAS
+from hexmarch.imports.tables.keys import as_notation
+from hexmarch.imports.tables.links import link_to
+from hexmarch.imports.text import one_line, without_html
+
+# A table counts even when it is indented, or inside `<details>`.
+PARSER = MarkdownIt("commonmark").enable("table").disable(["code", "html_block", "reference"])
+MARK = re.compile(r"[*_`<&\[\]\\]")
+
+_TIMES = re.compile(r"(?<=\d)\*(?=\d)")
+_ROLLER = re.compile(
+    r"dice[-+]?(?:-mod)?:\s*+(?:(\d)(?:d1)?)?(?:\[\[([^\[\]]*+)\]\]|\[[^\[\]]*+\]\(([^()]*+)\))?",
+    re.IGNORECASE,
+)
+_TRACKER = re.compile(r"encounter:\s*+(?:([^:]{1,20}+):)?(.*)", re.IGNORECASE)
+
+
+def plain_words(source: str) -> str:
+    """`source` on one line, without its markup, and with its secrets marked."""
+    # Past the limit it will be cut short, with a warning.
+    source = mark_secrets(source[: 2 * limits.TEXT_LENGTH])
+    if not MARK.search(source):
+        return source.strip()
+    # `2d6*10 or 1d4*5` is not emphasis.
+    (inline,) = PARSER.parseInline(_TIMES.sub("\u00d7", source))
+    text = "".join(map(_words, inline.children or []))
+    return one_line(WIKI_ALIAS.sub(r"\2", text))
+
+
+def _words(token: Token) -> str:
+    if token.type == "code_inline":
+        return _rolled(token.content)
+    if token.type == "html_inline":
+        # Whether the tag parts the words round it.
+        return without_html(f"a{token.content}a").strip("a")
+    return " " if token.type.endswith("break") else token.content
+
+
+def _rolled(code: str) -> str:
+    if tracked := _TRACKER.fullmatch(code):
+        return f"{tracked[1] or ''} {tracked[2]}".strip()
+    if not (roller := _ROLLER.match(code)):
+        return code
+    if target := roller[2] or roller[3]:
+        return ", ".join([link_to(target)] * int(roller[1] or 1))
+    formula = code.partition(":")[2].partition("|")[0].strip()
+    return f"[[{dice}]]" if (dice := as_notation(formula)) else formula

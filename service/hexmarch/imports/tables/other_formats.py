@@ -1,0 +1,41 @@
+"""Formats that are not read, and whose lines would otherwise pass for a list of results."""
+
+import re
+
+from hexmarch.errors import Invalid
+from hexmarch.imports.tables.markdown_blocks import FRONT_MATTER
+
+_SAMPLE = 64 * 1024
+_KEY = r"[\w\"][\w \"'-]{0,60}+:"
+_SIGNS = {
+    name: re.compile(sign, re.MULTILINE)
+    for name, sign in {
+        "HTML or XML": r"\A\s*+(?i:<\?xml|<!doctype|<(?:html|table|body|div|p|ol|ul)\b)",
+        "a PDF": r"\A%PDF-",
+        "RTF": r"\A\{\\rtf",
+        "for Hex Describe": r"^;[^\n;]++\n(?:#.*+\n|\n){0,20}+\d++,",
+        "a Roll20 script": r"^!import-table",
+        "for Inspiration Pad": r"^Table: ?.++\n(?:\n|(?:Roll|Type|Default):.*+\n){0,5}+\d[-\d]*+:",
+        "LaTeX": r"^[ \t]*+\\begin\{",
+        "wiki or forum markup": r"^\{\||^\[(?i:table)[\]=]",
+        "a program": r"^(?:export|const|let|var|def|function) [\w ]++(?:[=(]|: .*=)"
+        r"|^\w++ ?= ?[\[{]",
+        "TOML or INI": r"^\[\[?[\w. -]++\]\]?\n++[\w\"-]++ ?=",
+        # It opens with a key, and has keys or items nested under one.
+        "YAML": rf"\A(?:(?:#.*+|---)?\n)*+(?=(?:- )?{_KEY}\s)(?s:.*?)^(?:"
+        rf"{_KEY} *+\n++ ++(?:- |{_KEY}\s)|{_KEY}.*+\n++(?:- .*+\n++){{0,200}}+{_KEY} *+\n++- "
+        rf"|- {_KEY}.*+\n ++{_KEY}\s)",
+        "for Perchance or the like": r"^\w++\n(?:(?:\t|  )[^\t\n,;]++\n)++\n*+\w++\n\s",
+    }.items()
+}
+
+
+def refuse_other_formats(text: str) -> None:
+    """Raise Invalid, naming the format, if the start of `text` shows one that is not read."""
+    sample = FRONT_MATTER.sub("", text[:_SAMPLE]) + "\n"
+    for name, sign in _SIGNS.items():
+        if sign.search(sample):
+            raise Invalid(
+                f"The file is {name}, which is not read. Send Foundry's JSON, Markdown, CSV, xlsx "
+                "or numbered lines. If it is one of those, say which with format=."
+            )

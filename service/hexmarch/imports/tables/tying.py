@@ -1,0 +1,149 @@
+"""Tying each of a file's tables to its use, and to where and when it applies."""
+
+from dataclasses import dataclass
+from itertools import takewhile
+from typing import Any
+
+from hexmarch.atlas.tables import Table, Use
+from hexmarch.imports.report import ImportReport, Remedy
+from hexmarch.imports.tables.collector import TableCollector
+from hexmarch.imports.tables.draft import TableDraft
+from hexmarch.imports.tables.headings import Heading, HeadingReader
+from hexmarch.imports.tables.weather import looks_like_weather
+from hexmarch.imports.terrain_words import terrain_remedy
+from hexmarch.imports.text import quoted
+
+_MEETING = (None, "encounter")
+_ANYWHERE = Remedy("when", "To roll it everywhere, send when=any.", "any")
+
+
+@dataclass(slots=True)
+class _Clues:
+    """All the headings over one table, taken together."""
+
+    draft: TableDraft
+    headings: list[Heading]
+    """Its titles, from the outermost in."""
+    use: Use | None
+    when: dict[str, Any]
+    met: bool
+    """Something says that its results are met, if only a word like "Monster"."""
+
+    def subject(self, shared: int = 0) -> Heading | None:
+        """The nearest heading that was not understood, short of the first `shared`."""
+        for heading in reversed(self.headings[shared:]):
+            if heading.subject or heading.terrains:
+                return heading if heading.subject else None
+        return None
+
+
+def tie_tables(
+    tables: list[Table],
+    drafts: list[TableDraft],
+    nested: set[int],
+    collector: TableCollector,
+) -> list[tuple[Use | None, dict[str, Any]]]:
+    """Each table's `use` and the fields of its `when`. Others roll on those that are `nested`."""
+    reader, options = collector.headings, collector.options
+    # A guess that the caller overrules is not worth a warning.
+    report = ImportReport() if options.when else collector.report
+    clues = [_clues(table, draft, reader) for table, draft in zip(tables, drafts, strict=True)]
+    for index in nested:
+        # "Forest animals" is a part of the table that rolls on it, but "Forest" stands alone too.
+        own = clues[index].headings[-1] if clues[index].headings else Heading(met=True)
+        says = own.terrains or own.seasons or own.times or own.use
+        if own.subject or own.met or not says or own.use == "nested":
+            clues[index].use, clues[index].when = None, {}
+    free = [each for index, each in enumerate(clues) if index not in nested or each.when]
+    _find_regions(free, report)
+    has_encounters = any(each.use in _MEETING and _is_for_meeting(each) for each in free)
+    for each in free:
+        if each.use is None and has_encounters and each.subject() and not _is_for_meeting(each):
+            each.use = "nested"
+        if each.use == "nested":
+            each.use = options.use or (None if options.when else "nested")
+        _report_guesses(each, report)
+    # `encounter` is the default, and is left unsaid.
+    return [
+        (None if each.use in _MEETING else each.use, {} if each.use == "nested" else each.when)
+        for each in clues
+    ]
+
+
+def _clues(table: Table, draft: TableDraft, reader: HeadingReader) -> _Clues:
+    headings = [reader.read(title) for title in draft.titles or [draft.column]]
+    column = reader.read(draft.column)
+    # A column's heading is the nearest, but "Direction" or "Treasure" may head part of a result.
+    near = [] if column.subject or column.use == "nested" else [column]
+    inward = [*near, *reversed(headings)]
+    use = next((heading.use for heading in (*inward, column) if heading.use), None)
+    met = use == "encounter" or any(heading.met for heading in inward)
+    if use is None and not met and looks_like_weather(table.rows):
+        use = "weather"
+    # A campaign may be called "Marsh Fires" without all of it lying in a marsh.
+    lands = [h for h in inward if h is headings[-1] or h.is_place or not h.subject]
+    times = next((set(heading.times) for heading in inward if heading.times), set())
+    when = {
+        "hexes": next((heading.hexes for heading in inward if heading.hexes), None),
+        "terrains": next((heading.terrains for heading in lands if heading.terrains), None),
+        "seasons": next((heading.seasons for heading in inward if heading.seasons), None),
+    }
+    given: dict[str, Any] = {name: [*dict.fromkeys(each)] for name, each in when.items() if each}
+    if len(times) == 1:
+        given["time"] = times.pop()
+    return _Clues(draft, headings, use, given, met)
+
+
+def _is_for_meeting(clues: _Clues) -> bool:
+    subject = clues.subject()
+    return clues.met or "regions" in clues.when or bool(subject.is_place if subject else clues.when)
+
+
+def _find_regions(clues: list[_Clues], report: ImportReport) -> None:
+    """A name is a region's if a heading says so, or if it alone tells encounter tables apart."""
+    beside_terrain = {each.draft.where.line for each in clues if "terrains" in each.when}
+    rivals = [
+        each
+        for each in clues
+        if each.use == "encounter"
+        or (not each.use and each.draft.alternative and each.draft.where.line in beside_terrain)
+    ]
+    levels = zip(*(each.draft.titles for each in rivals), strict=False)
+    shared = len(list(takewhile(lambda titles: len(set(titles)) == 1, levels)))
+    names = {id(each): each.subject(shared) for each in rivals if len(rivals) > 1}
+    # Among "Ash Fells" and "Reed Flats", "Black Marsh" is a region too.
+    mostly_names = 2 * sum(bool(name and not name.terrains) for name in names.values()) > len(names)
+    for each in clues:
+        if said := [heading for heading in each.headings if heading.is_region]:
+            _set_region(each, said[-1])
+            continue
+        under = [depth for depth, heading in enumerate(each.headings, 1) if heading.heads_regions]
+        name = each.subject(under[-1]) if under else names.get(id(each))
+        unplaced = "terrains" not in each.when and "hexes" not in each.when
+        if (
+            name
+            and each.use != "nested"
+            and (under or unplaced or (mostly_names and name.is_place))
+        ):
+            _set_region(each, name)
+            message = f"{each.draft.name!r} is rolled only in a region named {name.subject!r}."
+            remedy = terrain_remedy(name.subject.lower(), "If that is a terrain, say which")
+            report.warn("regions_assumed", message, each.draft.where, remedy)
+
+
+def _set_region(clues: _Clues, name: Heading) -> None:
+    bare = name.subject[4:] if name.subject.lower().startswith("the ") else name.subject
+    clues.when["regions"] = [*dict.fromkeys([bare, name.subject])]
+    if name.terrains:
+        clues.when.pop("terrains", None)
+
+
+def _report_guesses(clues: _Clues, report: ImportReport) -> None:
+    name, where, subject = clues.draft.name, clues.draft.where, clues.subject()
+    if clues.use == "nested":
+        message = f"{name!r} does not seem to be for travel, so it is rolled only by name."
+        remedy = Remedy("use", "To meet its results, send use=encounter.", "encounter")
+        report.warn("tables_not_for_travel", message, where, remedy)
+    elif subject and subject.terrains and "terrains" in clues.when:
+        message = f"{quoted(subject.subject)} was read as {' or '.join(subject.terrains)}."
+        report.warn("terrains_guessed", message, where, _ANYWHERE)

@@ -1,0 +1,156 @@
+"""Headings say what a table is for, and where and when it applies."""
+
+import json
+
+import pytest
+
+from hexmarch.errors import Invalid
+from tests.imports.files import read_tables, warned
+
+
+def section(heading: str, column: str = "Result", rows: tuple[str, ...] = ("Owl", "Elk")) -> str:
+    body = "".join(f"|{number}|{row}|\n" for number, row in enumerate(rows, 1))
+    return f"## {heading}\n\n|d{len(rows)}|{column}|\n|-|-|\n{body}\n"
+
+
+def ties(file: str, **options) -> list[dict]:
+    imported = read_tables(file, **options)
+    return [
+        (table.when.model_dump(exclude_defaults=True) if table.when else {})
+        | ({} if usage.use == "encounter" else {"use": usage.use})
+        for table, usage in zip(imported.tables, imported.usage, strict=True)
+    ]
+
+
+@pytest.mark.parametrize(
+    ("heading", "tie"),
+    [
+        ("Swamp encounters", {"terrains": ["swamp"]}),
+        ("3. Marshes & Wetlands (The Grey Fens)", {"terrains": ["marsh"]}),
+        ("Table B: Hills/Mountains (d20)", {"terrains": ["hills", "mountains"]}),
+        ("Wooded hills by night", {"terrains": ["hilly_forest"], "time": "night"}),
+        ("The Black Marsh", {"terrains": ["marsh"]}),
+        ("Fall and winter", {"seasons": ["autumn", "winter"]}),
+        ("Day and night", {}),
+        ("Fall damage", {}),
+        ("Light", {}),
+        ("Coastal encounters", {}),
+        ("Town encounters", {}),
+        ("Hex 0305", {"hexes": ["0305"]}),
+        ("Region: Black Marsh", {"regions": ["Black Marsh"]}),
+        ("The Ash Fells region", {"regions": ["Ash Fells", "The Ash Fells"]}),
+        ("Desert weather", {"terrains": ["desert"], "use": "weather"}),
+        ("Regional weather oracle", {"use": "weather"}),
+        ("Travel mishaps", {"use": "mishap"}),
+        ("Spell mishaps", {"use": "nested"}),
+        ("Game animals", {"use": "game"}),
+        ("Forest treasure", {"use": "nested"}),
+        ("Encounter distance", {"use": "nested"}),
+    ],
+)
+def test_one_heading(heading, tie):
+    assert ties(section(heading)) == [tie]
+    assert ties(json.dumps({"name": heading, "results": [{"text": "Owl"}]})) == [tie]
+
+
+def test_outer_headings_count_too():
+    file = "# Swamp\n" + section("Day") + section("Night") + "# Weather\n" + section("Winter")
+    assert ties(file) == [
+        {"terrains": ["swamp"], "time": "day"},
+        {"terrains": ["swamp"], "time": "night"},
+        {"seasons": ["winter"], "use": "weather"},
+    ]
+    assert ties("# Marsh Fires\n" + section("Encounters")) == [{}]
+
+
+def test_columns_are_tied_to_their_terrains_and_regions():
+    file = 'd1,"Clear, Grasslands",Swamp,Ash Fells\n1,Hare,Eel,Goat'
+    assert ties(file) == [
+        {"terrains": ["plain"]},
+        {"terrains": ["swamp"]},
+        {"regions": ["Ash Fells"]},
+    ]
+    regions = [{"regions": ["Ash Fells"]}, {"regions": ["Black Marsh"]}]
+    assert ties("d1,Ash Fells,Black Marsh\n1,Goat,Eel", results="regions") == regions
+    assert ties("Regional encounters\nd1,Ash Fells,Black Marsh\n1,Goat,Eel") == regions
+
+
+def test_names_that_tell_encounter_tables_apart_are_regions():
+    file = "# Our Campaign\n" + "".join(
+        section(name, "Encounter") for name in ("Ash Fells", "Coast", "Wilderness")
+    )
+    assert ties(file) == [{"regions": ["Ash Fells"]}, {"regions": ["Coast"]}, {}]
+    assert warned(read_tables(file), "region named 'Coast'", "terrain=coast=")
+    assert ties(file, terrain=["coast=water"])[1] == {"terrains": ["water"]}
+
+
+def test_another_subject_is_not_met_in_place_of_the_encounters():
+    file = section("Forest sounds") + section("Omens") + section("Forest encounters")
+    assert ties(file) == [{"use": "nested"}, {"use": "nested"}, {"terrains": ["forest"]}]
+    assert warned(read_tables(file), "'Omens'", "use=encounter")
+
+
+def test_a_table_that_is_rolled_on_is_tied_only_if_it_stands_alone():
+    file = section("Swamp", rows=("[[Forest]]", "[[Hill beasts]]"))
+    file += section("Forest") + section("Hill beasts")
+    assert ties(file) == [{"terrains": ["swamp"]}, {"terrains": ["forest"]}, {"use": "nested"}]
+    assert ties(file, use="game", when=["any"]) == [*[{"use": "game"}] * 2, {"use": "nested"}]
+
+
+def test_the_reply_says_when_each_table_is_used():
+    imported = read_tables(section("Bog at night") + section("Events") + section("Hazards"))
+    assert [(usage.summary, usage.outranked_by) for usage in imported.usage] == [
+        ("Rolled for encounters in bog, by night.", None),
+        ("Rolled for encounters wherever no closer table applies.", None),
+        ("Not rolled for encounters: 'Events' applies as widely, and comes first.", "Events"),
+    ]
+    assert [warning.code for warning in imported.warning_details] == ["tables_outranked"]
+
+
+@pytest.mark.parametrize(
+    ("row", "effects"),
+    [
+        ("Heavy snow (I, V, W)", {"impeded", "poor_visibility", "wet"}),
+        ("Sleet [VW]", {"poor_visibility", "wet"}),
+        ("Drifts. Effect: Travel impeded", {"impeded"}),
+        ("Fog. Effects: Poor visibility, wet conditions", {"poor_visibility", "wet"}),
+        ("Flurries; travel is not impeded", set()),
+        ("Gusts; Wind: W", set()),
+    ],
+)
+def test_weather_keeps_its_effects(row, effects):
+    (table,) = read_tables(section("Winter", "Weather", (row,))).tables
+    assert (
+        table.rows[0].model_dump(exclude_defaults=True).keys() - {"min", "max", "text"} == effects
+    )
+
+
+def test_weather_is_known_by_its_rows_and_its_effects_may_have_a_column():
+    (table,) = read_tables("d2,Winter,Effect\n1,Heavy snow,IV\n2,Cold and clear,").tables
+    assert (table.use, [row.impeded for row in table.rows]) == ("weather", [True, False])
+    assert ties(section("Winter encounters", rows=("Snow apes", "Frost giants"))) == [
+        {"seasons": ["winter"]}
+    ]
+
+
+@pytest.mark.parametrize(
+    "when", [["terrain=bog,time=night"], ['{"terrains": ["bog"], "time": "night"}']]
+)
+def test_the_callers_when_replaces_only_what_it_names(when):
+    tie = {"terrains": ["bog"], "seasons": ["winter"], "time": "night"}
+    assert ties(section("Forest in winter"), when=when) == [tie]
+
+
+@pytest.mark.parametrize(
+    ("when", "cause"),
+    [
+        ("swamp", "not a pair"),
+        ("terain=bog", "Did you mean terrains"),
+        ("terrain=bgo", "Unknown terrain"),
+        ("season=monsoon", "Unknown season"),
+        ("{", "JSON"),
+    ],
+)
+def test_a_bad_when_is_refused(when, cause):
+    with pytest.raises(Invalid, match=cause):
+        read_tables(section("Forest"), when=[when])
