@@ -36,11 +36,18 @@ def test_untidy_forms_give_the_same_table(form):
         "Result,Weight\nOwl,3\nAnt,0\nElk,1\nTotal,4",
         "```csv\nResult,Weight\nOwl,3\nElk,1\n```",
         "Chance;Result\n0,75;Owl\n0,25;Elk",
+        "Chance,Result\n.75,Owl\n.25,Elk",
     ],
 )
 def test_ways_to_give_the_odds(file):
     imported = read_tables(file)
     assert (imported.tables[0].dice, rows_of(imported)) == ("1d4", OWL_AND_ELK)
+
+
+def test_chances_that_rise_to_one_are_running_totals():
+    imported = read_tables("Chance,Result\n.25,Owl\n.5,Elk\n1,Ant")
+    assert rows_of(imported) == [(1, 1, "Owl"), (2, 2, "Elk"), (3, 4, "Ant")]
+    assert warned(imported, "running total")
 
 
 def test_a_plain_list_is_equally_likely():
@@ -146,6 +153,7 @@ def test_text_pasted_from_a_page():
         ("d6 rats and [[1d4]] cats", "[[1d6]] rats and [[1d4]] cats"),
         ("A pit: 2d6 falling damage", None),
         ("Roll 1d6 again", None),
+        ("1d4-3 trolls", None),
         ("An ogre with a club (d10), HD 4d8", None),
         ("4d6kh3 coins, 1d6+STR miles, room 3d4a", None),
     ],
@@ -169,6 +177,8 @@ def test_dice_that_count_something_are_rolled(written, text):
         ("bird\n  owl\n  jay\n\nbeast\n  elk", "Perchance"),
         ('const fen = [\n"Reeds",\n"A punt"]', "a program"),
         ('[fen]\nrows = ["Reeds"]', "a program|TOML"),
+        (".. table::\n    :die: 1d20", "reStructuredText"),
+        ("Fen (a)\n  birds\n    owl\n    jay", "a format that is"),
         ("%PDF-1.4\n\x00", "PDF"),
     ],
 )

@@ -29,6 +29,7 @@ def ties(file: str, **options) -> list[dict]:
         ("3. Marshes & Wetlands (The Grey Fens)", {"terrains": ["marsh"]}),
         ("Table B: Hills/Mountains (d20)", {"terrains": ["hills", "mountains"]}),
         ("Wooded hills by night", {"terrains": ["hilly_forest"], "time": "night"}),
+        ("Dark Forests & Hills", {"terrains": ["hills", "forest"]}),
         ("The Black Marsh", {"terrains": ["marsh"]}),
         ("Fall and winter", {"seasons": ["autumn", "winter"]}),
         ("Day and night", {}),
@@ -61,6 +62,23 @@ def test_outer_headings_count_too():
         {"seasons": ["winter"], "use": "weather"},
     ]
     assert ties("# Marsh Fires\n" + section("Encounters")) == [{}]
+
+
+@pytest.mark.parametrize("caption", ["**Swamp**", '=== "Swamp"', "<summary>Swamp</summary>"])
+def test_a_caption_counts_as_a_heading(caption):
+    assert ties(section("Encounters").replace("\n\n", f"\n\n{caption}\n\n", 1)) == [
+        {"terrains": ["swamp"]}
+    ]
+
+
+def test_bullets_under_a_terrain_are_its_table():
+    assert ties("# Bog\n- Eel\n- Toad\n- Leech\n# Gear\n- Rope\n- Pole\n- Net") == [
+        {"terrains": ["bog"]}
+    ]
+
+
+def test_the_parts_of_a_regional_tables_result_are_not_regions():
+    assert ties("Regional weather\nd1,Weather today,Impact\n1,Rain,Mud") == [{"use": "weather"}]
 
 
 def test_columns_are_tied_to_their_terrains_and_regions():

@@ -60,7 +60,11 @@ def find_key(
         elif columns := _as_key(head, main, wanted):
             secret = bool(tables and SECRET_WORD.search(title))
             rows = [line for line in lines[1:] if not line.is_rule]
-            tables.append(KeyTable(Sheet(rows, chosen.name), columns, secret))
+            if tables and tables[-1][1:] == (columns, secret):
+                # Ids are read in the light of one another, so a new page is not a new table.
+                tables[-1].sheet.lines.extend(rows)
+            else:
+                tables.append(KeyTable(Sheet(rows, chosen.name), columns, secret))
         elif tables or any(map(str.isdigit, main.cell(lines[-1], "hex"))):
             message = f"the table headed {quoted(head.first)} is not a hex key, and was skipped."
             report.warn("tables_skipped", message, chosen.where(head))

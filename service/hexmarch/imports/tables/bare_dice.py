@@ -2,7 +2,7 @@
 
 import re
 
-from hexmarch.imports.tables.keys import as_notation
+from hexmarch.imports.tables.keys import as_notation, totals_of
 
 _TERM = r"\d{0,3}d\d{1,4}"
 _DICE = re.compile(
@@ -30,6 +30,7 @@ def with_dice_rolled(text: str) -> str:
         # With no number of dice and nothing counted, as in "spear (d8)", it is a weapon's die.
         counts = found[1][0].isdigit() or _COUNTED.match(text, end) or found[0] == text
         dice = as_notation(found[1]) if counts and not _RULE_AFTER.match(text, end) else None
-        return f"[[{dice}]]" if dice else found[0]
+        # Nobody meets -2 trolls.
+        return f"[[{dice}]]" if dice and totals_of(dice).start >= 0 else found[0]
 
     return _DICE.sub(bracketed, text) if _HAS_DICE.search(text) else text

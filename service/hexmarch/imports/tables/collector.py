@@ -45,7 +45,7 @@ class TableCollector:
     def add(self, draft: TableDraft) -> None:
         """Keep a table. The file is refused once its tables are too large in all."""
         self._rows += len(draft.rows)
-        self._text += sum(min(len(row.text), 2 * limits.TEXT_LENGTH) for row in draft.rows)
+        self._text += sum(len(row.text) for row in draft.rows)
         if self._rows > limits.FILE_ROWS or self._text > limits.FILE_TEXT:
             raise Invalid(
                 f"{draft.where}: a file's tables have at most {limits.FILE_ROWS:,} rows "

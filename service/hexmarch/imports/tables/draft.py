@@ -67,8 +67,6 @@ class TableDraft:
     def add(self, span: Span, text: str, where: Place) -> None:
         if len(self.rows) == limits.TABLE_ROWS:
             raise Invalid(f"{where}: a table has at most {limits.TABLE_ROWS:,} rows.")
-        if max(abs(span.low or 0), abs(span.high or 0)) > limits.DICE_SIDES:
-            raise BadTable(where, f"a table's totals run to at most {limits.DICE_SIDES:,}.")
         self.rows.append(RowDraft(span, text, where))
 
     def add_weighted(self, weight: int, text: str, where: Place) -> None:
@@ -155,6 +153,8 @@ def _closed(rows: list[RowDraft], notation: Notation) -> Iterator[RowDraft]:
     most = min(max(notation.most, *ends), limits.DICE_SIDES)
     for (low, high), text, where in rows:
         low, high = least if low is None else low, most if high is None else high
+        if max(abs(low), abs(high)) > limits.DICE_SIDES:
+            raise BadTable(where, f"a table's totals run to at most {limits.DICE_SIDES:,}.")
         if low > high:
             raise BadTable(where, f"the range runs backward, from {low} to {high}.")
         yield RowDraft(Span(low, high), text, where)

@@ -30,11 +30,11 @@ def add_grid(whole: Grid, sheet: Sheet, collector: TableCollector) -> None:
         collector.report.warn("lines_joined", message, where)
     for grid in split_groups(whole, sheet):
         with collector.skipping_if_bad():
-            for number, odds in enumerate(read_odds(grid, sheet, collector.report), 1):
-                _add_odds(grid, odds, number, where, collector)
+            for odds in read_odds(grid, sheet, collector.report):
+                _add_odds(grid, odds, where, collector)
 
 
-def _add_odds(grid: Grid, odds: Odds, number: int, where: Place, collector: TableCollector) -> None:
+def _add_odds(grid: Grid, odds: Odds, where: Place, collector: TableCollector) -> None:
     columns = sorted({column for entry in odds.entries for column in entry.cells})
     if not columns:
         collector.report.warn("tables_skipped", "a table with no results was skipped.", where)
@@ -47,7 +47,7 @@ def _add_odds(grid: Grid, odds: Odds, number: int, where: Place, collector: Tabl
     dice, caption = _dice(grid, odds, where, collector)
     name, labels = grid.name or collector.options.name or "", grid.labels
     if shares_results(grid):
-        labels, caption = [*labels, caption or odds.heading or str(number)], ""
+        labels, caption = [*labels, caption or odds.heading or f"Column {odds.column + 1}"], ""
     name = name or caption
     titles = [title for title in (*grid.above, grid.title or name, caption) if title]
 
@@ -58,21 +58,22 @@ def _add_odds(grid: Grid, odds: Odds, number: int, where: Place, collector: Tabl
         region = labels[-1] if labels and collector.options.results == "regions" else grid.region
         draft.titles = [*titles, *(f"Region: {x}" if x == region else x for x in labels)]
         draft.column = column
-        with collector.skipping_if_bad():
-            for entry, text in zip(odds.entries, map(one_line, texts), strict=True):
-                for span in entry.spans:
-                    draft.add(span, text, entry.where)
-            collector.add(draft)
+        for entry, text in zip(odds.entries, map(one_line, texts), strict=True):
+            for span in entry.spans:
+                draft.add(span, text, entry.where)
+        collector.add(draft)
 
     if (
         len(public) > 1
         and not shares_results(grid)
         and _splits(public, odds, titles, where, collector)
     ):
+        asides = [{c: cell for c, cell in e.cells.items() if c in secret} for e in odds.entries]
         for place, (column, heading) in enumerate(public.items(), 1):
-            kept = sorted({column, *secret})
-            cells = ({c: e.cells[c] for c in kept if c in e.cells} for e in odds.entries)
-            texts = (_joined(each, headings, column, secret) for each in cells)
+            texts = (
+                _joined({column: entry.cells.get(column, "")} | aside, headings, column, secret)
+                for entry, aside in zip(odds.entries, asides, strict=True)
+            )
             add([*labels, heading or str(place)], "", texts)
     else:
         texts = (_joined(entry.cells, headings, min(public), secret) for entry in odds.entries)
@@ -120,10 +121,11 @@ def _splits(
         homes.setdefault(cell, set()).add(column)
     shared = sum(len(homes[cell]) > 1 and cell[0].isalpha() for _, cell in cells)
     by_region = any(reader.read(title).heads_regions for title in titles[-1:])
+    names = map(reader.read, headings.values())
     split = (
         reader.are_situations(list(headings.values()))
         or 2 * shared > len(cells)
-        or (by_region and all(reader.read(heading).subject for heading in headings.values()))
+        or (by_region and all(name.subject and not (name.use or name.met) for name in names))
     )
     reading, other = ("a table each", "join") if split else ("parts of one result", "split")
     collector.report.warn(

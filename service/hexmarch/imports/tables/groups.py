@@ -27,7 +27,8 @@ def is_grouping(heading: str) -> bool:
 def split_groups(grid: Grid, sheet: Sheet) -> list[Grid]:
     """A grid for each group of rows, labelled with what they share; or else `grid` alone."""
     columns = _group_columns(grid)
-    if not columns:
+    # Each group reads the header again, so a very wide one would multiply the work.
+    if not columns or len(grid.header.cells) > limits.TABLES:
         return [grid]
     groups: dict[tuple[str, ...], list[Line]] = defaultdict(list)
     last: dict[int, list[str]] = {column: [""] for column in columns}
@@ -39,7 +40,8 @@ def split_groups(grid: Grid, sheet: Sheet) -> list[Grid]:
         for column, is_region in columns.items():
             # A value on the left is often written once, for all the rows below it.
             if cell := line.cells.get(column):
-                last[column] = [cell] if is_region else _BETWEEN_VALUES.split(cell, maxsplit=12)
+                parts = [cell] if is_region else _BETWEEN_VALUES.split(cell[:200], maxsplit=12)
+                last[column] = [*dict.fromkeys(parts)]
             elif column > min(line.cells):
                 last[column] = [""]
         cells = {column: cell for column, cell in line.cells.items() if column not in columns}

@@ -33,6 +33,7 @@ _HEX = re.compile(r"\bhex(?:es)? #?(\d{4}(?:(?:, ?| and | & )\d{4})*+)\b", re.IG
 _NUMBERING = re.compile(r"\bday \d+|\b\w*?\d\w*+%?|\bd%|^[IVX]++\.|(?<![\w'\u2019])[B-Z]\b", re.I)
 _GAME = re.compile(r"\bgame animal", re.IGNORECASE)
 _BETWEEN_PARTS = re.compile(r"[/,;:&+|()\[\]\u2013\u2014]|\s-\s|\b(?:and|or)\b", re.IGNORECASE)
+_ASIDE = re.compile(r"[:\u2013\u2014]| - |\((?!\d*d\d)")
 _WORD = re.compile(r"[^\W_]+(?:['\u2019]\w+)?")
 _HEADS_REGIONS = re.compile(r"\b(?:regional|regions|by region)\b", re.IGNORECASE)
 _NAMES_REGION = re.compile(r"region\s*+[:\u2013\u2014-]\s*+(.+)", re.IGNORECASE)
@@ -96,6 +97,7 @@ class HeadingReader:
         if heading.terrains:
             # In "Marshes (The Grey Fens)" the name is an aside.
             heading.subject, heading.is_place = "", False
+            heading.terrains += [] if _ASIDE.search(text) else named
         elif region := _NAMES_REGION.fullmatch(text):
             name = "" if region[1].lower() in _FILLER else region[1]
             return Heading(subject=name, is_region=bool(name))

@@ -23,6 +23,7 @@ from hexmarch.imports.tables.unheaded import unheaded_grids
 from hexmarch.imports.text import quoted
 
 _MARKUP = re.compile(r"^(?:#{1,6} [\w*]|```|\*\*\w|\^[\w-]++$|---\n\w++:)", re.MULTILINE)
+_ENCOUNTERS = re.compile(r"\bencounters\W{0,3}$|\bencounter table", re.IGNORECASE)
 
 
 def is_markdown(text: str, reader: HeadingReader) -> bool:
@@ -45,6 +46,10 @@ def read_markdown(text: str, collector: TableCollector) -> None:
     has_tables = any(block.is_table and grids for block, _, _, grids in found)
     for block, lines, id, grids in found:
         titles = list(block.headings.values())
+        # A tab, a callout or a `<summary>` may say where a table applies, as a heading does.
+        caption = plain_words(block.caption) if len(block.caption) < 100 else ""
+        if not caption.endswith(".") and collector.headings.is_situation(caption):
+            titles.append(caption)
         for grid in grids:
             # Beside tables, a numbered list is more often the steps of a rule.
             if has_tables and not (
@@ -105,17 +110,21 @@ def _list(source: list[Line], block: Block, id: str, collector: TableCollector) 
         return grids
     # Bullets are a table only where something says so.
     lead = plain_words(source[bullets[0] - 1].first) if bullets[0] else ""
-    grid = Grid(Line(source[bullets[0]].number, {0: lead} if find_dice(lead) else {}), [])
+    grid = Grid(Line(source[bullets[0]].number, {0: lead if find_dice(lead) else ""}), [0])
     for line in lines:
         if line.first.startswith("- "):
-            grid.body.append(Line(line.number, {0: line.first[2:]}))
+            grid.body.append(Line(line.number, {0: str(len(grid.body) + 1), 1: line.first[2:]}))
         elif grid.body and line.number < source[bullets[-1]].number:
-            grid.body[-1].cells[0] += f" {line.first}"
+            grid.body[-1].cells[1] += f" {line.first}"
     die = find_dice(block.name) or find_dice(lead)
-    fits = die and die.dice.endswith(f"d{len(grid.body)}")
-    return [grid] if grid.body and (id or fits) else []
+    if die:
+        return [grid] if die.dice.lstrip("1") == f"d{len(grid.body)}" else []
+    alone = len(grid.body) == len(source) > 2
+    meant = id or (alone and _is_for_rolling(grid, [block.name], collector))
+    return [grid] if grid.body and meant else []
 
 
 def _is_for_rolling(grid: Grid, titles: list[str], collector: TableCollector) -> bool:
     own = [*grid.header.cells.values(), grid.title, *titles[-1:]]
-    return any(map(find_dice, own)) or any(map(collector.headings.is_situation, own))
+    signs = find_dice, _ENCOUNTERS.search, collector.headings.is_situation
+    return any(sign(text) for sign in signs for text in own)

@@ -33,6 +33,8 @@ class Block:
     """By level, from the outermost in."""
     is_table: bool
     lines: list[Line] = field(default_factory=list)
+    caption: str = ""
+    """The last line of text above a table."""
 
     @property
     def name(self) -> str:
@@ -89,7 +91,8 @@ def _blocks(tokens: list[Token], source: list[str], report: ImportReport) -> Ite
                 _report_extra_cells(block.lines[-1].number, source, column, report)
             case "table_open" | "table_close":
                 table = block
-                yield (block := Block(block.headings, token.type == "table_open"))
+                caption = "" if block.is_table or not block.lines else block.lines[-1].first
+                yield (block := Block(block.headings, not block.is_table, caption=caption))
             case "heading_open":
                 yield (block := _under(block, int(token.tag[1]), after.content))
             case "ordered_list_open" | "bullet_list_open":

@@ -25,6 +25,7 @@ class Entry(NamedTuple):
 class Odds(NamedTuple):
     """One column of totals or weights, with the results that it chooses among."""
 
+    column: int
     heading: str
     results: dict[int, str]
     """The headings of the results."""
@@ -58,9 +59,9 @@ def read_odds(grid: Grid, sheet: Sheet, report: ImportReport) -> list[Odds]:
         else:
             faces = weigh([line for line, _ in given], column, sheet, report)
             entries = _in_turn(given, faces, sheet)
-        found.append(Odds(grid.header.cells.get(column, ""), header, entries))
+        found.append(Odds(column, grid.header.cells.get(column, ""), header, entries))
     listed = list(zip(grid.body, rows, strict=True))
-    return found or [Odds("", header, _in_turn(listed, [1] * len(listed), sheet))]
+    return found or [Odds(0, "", header, _in_turn(listed, [1] * len(listed), sheet))]
 
 
 def _in_turn(
@@ -87,10 +88,10 @@ def _side_by_side(grid: Grid, sheet: Sheet, report: ImportReport) -> list[Odds]:
         ]
         if grid.must_rise:
             _check_rising(entries)
-        if parts and parts[-1][:2] == (heading, headings) and _goes_on(parts[-1].entries, entries):
+        if parts and parts[-1][1:3] == (heading, headings) and _goes_on(parts[-1].entries, entries):
             parts[-1].entries.extend(entries)
         else:
-            parts.append(Odds(heading, headings, entries))
+            parts.append(Odds(column, heading, headings, entries))
     return parts
 
 

@@ -15,6 +15,7 @@ from hexmarch.imports.tables.typed import typed_grids
 from hexmarch.imports.tables.unheaded import unheaded_grids
 from hexmarch.imports.text import quoted
 
+_INDENT = re.compile(r"^((?:  )*+)\S", re.MULTILINE)
 _UNNAMED = re.compile(r"(?:sheet|tabelle|feuil|feuille|hoja|blad) ?\d*", re.IGNORECASE)
 
 
@@ -28,6 +29,7 @@ def read_spreadsheet(sheets: list[Sheet], collector: TableCollector, text: str =
         name = "" if _UNNAMED.fullmatch(sheet.name or "") else sheet.name or ""
         grids = grids_in_cells(sheet.lines, collector.headings) or _typed(sheet, text)
         if not grids and len(sheet.lines) > 1:
+            _refuse_outline(text)
             grids = column_lists(sheet.lines, collector) or [plain_list(sheet, collector)]
         elif not grids and sheet.lines:
             message = f"{quoted(sheet.lines[0].first)} alone is not a table."
@@ -50,6 +52,15 @@ def grids_in_cells(lines: list[Line], reader: HeadingReader) -> list[Grid]:
     if all(len(line.cells) < 2 for line in lines):
         return []
     return list(find_grids(lines)) or list(unheaded_grids(lines, reader))
+
+
+def _refuse_outline(text: str) -> None:
+    """Lines nested to several depths are some program's format, and not a list of results."""
+    if len({len(indent) for indent in _INDENT.findall(text)}) > 2:
+        raise Invalid(
+            "The file has no dice, and its lines are nested, so it is in a format that is not "
+            "read. Send Foundry's JSON, Markdown, CSV, xlsx or numbered lines."
+        )
 
 
 def _typed(sheet: Sheet, text: str) -> list[Grid]:

@@ -44,7 +44,7 @@ def typed_grids(lines: list[Line]) -> Iterator[Grid]:
         title = above[-1] if above and not above[-1].endswith(".") else ""
         header = Line(lines[run[0].at].number, {0: die})
         joined = end - run[0].at - len(run)
-        yield Grid(header, [0], title=title.rstrip(":"), body=body, joined=joined)
+        yield Grid(header, [0], title=title.strip("-: "), body=body, joined=joined)
         start = end
 
 

@@ -2,6 +2,7 @@
 
 import re
 from fractions import Fraction
+from itertools import pairwise
 from math import lcm
 
 from hexmarch.imports.places import Place
@@ -10,7 +11,7 @@ from hexmarch.imports.sheets import Line, Sheet
 from hexmarch.imports.tables.draft import BadTable
 from hexmarch.imports.text import quoted
 
-_WEIGHT = re.compile(r"(\d{1,7})(?:([.,])(\d{1,20}))? ?%?", re.ASCII)
+_WEIGHT = re.compile(r"(?=[.,]?\d)(\d{0,7})(?:([.,])(\d{1,20}))? ?%?", re.ASCII)
 _SUM = re.compile(r"(?:grand )?(?:totals?|sum):?", re.IGNORECASE)
 _DECIMALS = 4
 
@@ -22,6 +23,12 @@ def weigh(lines: list[Line], column: int, sheet: Sheet, report: ImportReport) ->
         report.warn("rows_skipped", "the total was skipped.", sheet.where(lines[-1]))
         lines = lines[:-1]
     weights = [_weight(line.cells.get(column), sheet.where(line, column), report) for line in lines]
+    steps = [after - before for before, after in pairwise([Fraction(0), *weights])]
+    # A weight of 100% would leave nothing for the other rows.
+    if len(weights) > 2 and weights[-1] in (1, 100) and min(steps) > 0:
+        message = "the chances rise to a certainty, so each was read as a running total."
+        report.warn("weights_assumed", message, sheet.where(lines[0], column))
+        weights = steps
     scale = lcm(*(weight.denominator for weight in weights))
     return [int(weight * scale) for weight in weights] + [0] * total
 
@@ -34,10 +41,10 @@ def _weight(cell: str | None, where: Place, report: ImportReport) -> Fraction:
         raise BadTable(where, f"{quoted(cell)} is not a weight such as 3, 0.5 or 25%.")
     whole, mark, decimals = number.groups("")
     # Whether 1,200 and 1.200 are large or small depends on the country.
-    if len(decimals) == 3 and int(whole) and (mark == "," or decimals.endswith("0")):
+    if len(decimals) == 3 and int(whole or 0) and (mark == "," or decimals.endswith("0")):
         raise BadTable(
             where,
             f"{cell} is ambiguous. Write {whole}{decimals}, "
             f"or {whole}.{decimals.rstrip('0') or 0}.",
         )
-    return round(Fraction(f"{whole}.{decimals or 0}"), _DECIMALS)
+    return round(Fraction(f"{whole or 0}.{decimals or 0}"), _DECIMALS)
