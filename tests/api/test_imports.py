@@ -77,9 +77,10 @@ def test_a_hidden_feature_is_not_announced(api):
 def test_warnings_and_the_columns_to_send_come_as_data(api):
     reply = imported(api, "maps", HEX_KEY + b"soon,bog,\n")
     skipped, layout, *_ = details = reply["warning_details"]
-    assert (skipped["code"], skipped["place"]) == ("rows_skipped", {"line": 5, "column": 1})
+    assert skipped["code"] == "rows_skipped"
+    assert skipped["place"] == {"line": 5, "column": 1, "sheet": None, "item": None}
     assert (layout["option"], layout["value"]) == ("layout", "odd_q")
-    assert reply["warnings"] == [f"{d['detail']} {d.get('advice', '')}".strip() for d in details]
+    assert reply["warnings"] == [f"{d['detail']} {d['advice'] or ''}".strip() for d in details]
     problem = api.post("/maps/import", content=b"0101,bog\n0102,bog").json()
     assert (problem["option"], problem["value"]) == ("columns", "hex=1,terrain=2")
 

@@ -135,6 +135,7 @@ def test_a_hex_key_is_dropped_in_and_its_doubts_answered(referee, server):
     expect(referee["#columns"]).to_have_value(re.compile("hex=1,terrain=2"))
     referee["#columns"].press("Enter")
     expect(referee["#warnings"]).to_contain_text("zzyx")
+    expect(referee["#warnings"]).not_to_contain_text("terrain=")
     referee.page.get_by_label("zzyx").select_option("swamp")
     expect(referee["#warnings"]).not_to_contain_text("zzyx")
     referee["#layout"].select_option("odd_r")

@@ -58,10 +58,10 @@ def test_x_and_y_place_a_hex_but_its_id_outranks_them():
     assert warned(imported, "Line 2", "id was used")
 
 
-@pytest.mark.parametrize("first", [1, 2000])
+@pytest.mark.parametrize("first", [1, 2000, 2000.0])
 def test_a_serial_id_does_not_outrank_coordinates(first):
     rows = [[first + n, n // 2, n % 2] for n in range(4)]
-    imported = read_map(delimited([["id", "q", "r"], *rows]))
+    imported = read_map(delimited([["id", "q", "r"], *rows, ["Total", 2, 2]]))
     assert list(terrains(imported)) == ["0000", "0001", "0100", "0101"]
 
 

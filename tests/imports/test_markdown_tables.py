@@ -64,6 +64,14 @@ def test_a_d66_holds_only_what_two_dice_can_show():
     assert rows == [(11, 16, "Owl"), (21, 22, "Owl"), (23, 26, "Elk")]
 
 
+def test_a_gap_in_a_d66_is_reported():
+    assert warned(read_tables(table("d66|What", "11-36|Owl", "42-66|Elk")), "can roll 41,")
+
+
+def test_a_range_that_ends_in_00_is_percentile():
+    assert rows_of(read_tables(table("Roll|What", "01-00|Owl"))) == [(1, 100, "Owl")]
+
+
 def test_gaps_overlaps_and_unreadable_rows_are_reported():
     imported = read_tables(table("d10|What", "1-4|Owl", "4-6|Elk", "else|Ant"))
     assert warned(imported, "can roll 7 to 10")

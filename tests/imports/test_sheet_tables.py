@@ -36,6 +36,8 @@ def test_untidy_forms_give_the_same_table(form):
         "Result,Weight\nOwl,3\nAnt,0\nElk,1\nTotal,4",
         "```csv\nResult,Weight\nOwl,3\nElk,1\n```",
         "Chance;Result\n0,75;Owl\n0,25;Elk",
+        "Chance,Result\n7.5E-01,Owl\n2.5E-01,Elk",
+        "d4,Result\n\uff11-\uff13,Owl\n4E+00,Elk",
         "Chance,Result\n.75,Owl\n.25,Elk",
     ],
 )
@@ -116,13 +118,19 @@ def test_a_list_for_each_terrain(file):
 
 
 def test_a_region_column():
-    file = "Region,Chance,Who\nWinter Vale,75,Owl\nWinter Vale,25,Elk\nBlack Marsh,1,Eel"
+    file = "Region,Chance,Who\nWinter Vale,75,Owl\nwinter\u00a0vale,25,Elk\nBlack Marsh,1,Eel"
     tables = read_tables(file).tables
     assert [table.when.model_dump(exclude_defaults=True) for table in tables] == [
         {"regions": ["Winter Vale"]},
         {"regions": ["Black Marsh"]},
     ]
     assert [table.dice for table in tables] == ["1d100", "1d1"]
+
+
+def test_a_region_that_every_row_shares():
+    assert read_tables("Region,d2,Who\nFells,1,Owl\nFells,2,Elk").tables[0].when.regions == [
+        "Fells"
+    ]
 
 
 def test_a_terrain_that_is_rolled_for_parts_nothing():

@@ -71,10 +71,9 @@ def test_a_caption_counts_as_a_heading(caption):
     ]
 
 
-def test_bullets_under_a_terrain_are_its_table():
-    assert ties("# Bog\n- Eel\n- Toad\n- Leech\n# Gear\n- Rope\n- Pole\n- Net") == [
-        {"terrains": ["bog"]}
-    ]
+def test_bullets_are_a_table_only_if_a_heading_speaks_of_encounters():
+    file = "# Night\n- Camp\n- Eat\n- Sleep\n# Encounters\n## Bog\n- Eel\n- Toad\n- Leech"
+    assert ties(file) == [{"terrains": ["bog"]}]
 
 
 def test_the_parts_of_a_regional_tables_result_are_not_regions():
@@ -91,6 +90,16 @@ def test_columns_are_tied_to_their_terrains_and_regions():
     regions = [{"regions": ["Ash Fells"]}, {"regions": ["Black Marsh"]}]
     assert ties("d1,Ash Fells,Black Marsh\n1,Goat,Eel", results="regions") == regions
     assert ties("Regional encounters\nd1,Ash Fells,Black Marsh\n1,Goat,Eel") == regions
+
+
+def test_names_over_the_columns_of_an_encounter_table_are_regions():
+    assert ties("Encounters\nd1,Ash Fells,Reed Flats\n1,Goat,Eel")[1] == {"regions": ["Reed Flats"]}
+    assert ties("Encounters\nd1,Mood,Goal\n1,Sly,Gold") == [{}]
+
+
+@pytest.mark.parametrize("row", ["Drifts (I, V)", "Drifts. Effect: Travel impeded"])
+def test_one_stated_effect_shows_that_a_table_is_weather(row):
+    assert ties(section("Winter", rows=("Bitter", "Still", row)))[0]["use"] == "weather"
 
 
 def test_names_that_tell_encounter_tables_apart_are_regions():
@@ -129,6 +138,8 @@ def test_the_reply_says_when_each_table_is_used():
     ("row", "effects"),
     [
         ("Heavy snow (I, V, W)", {"impeded", "poor_visibility", "wet"}),
+        ("Blizzard I, V", {"impeded", "poor_visibility"}),
+        ("Gusts from the W", set()),
         ("Sleet [VW]", {"poor_visibility", "wet"}),
         ("Drifts. Effect: Travel impeded", {"impeded"}),
         ("Fog. Effects: Poor visibility, wet conditions", {"poor_visibility", "wet"}),

@@ -1,21 +1,20 @@
 """Where in a file something is."""
 
 from dataclasses import dataclass
-from typing import Annotated
 
-from hexmarch.fields import ONLY_IF_SET, Output
+from hexmarch.fields import Output
 
 
 @dataclass(slots=True)
 class Place(Output):
     """A place in an imported file."""
 
-    line: Annotated[int | None, ONLY_IF_SET] = None
+    line: int | None = None
     """A line of text or a row of a sheet, from 1."""
-    column: Annotated[int | None, ONLY_IF_SET] = None
+    column: int | None = None
     """A cell of that line, from 1."""
-    sheet: Annotated[str | None, ONLY_IF_SET] = None
-    item: Annotated[str | None, ONLY_IF_SET] = None
+    sheet: str | None = None
+    item: str | None = None
     """Where there are no lines, what to look for, such as `Result 2 of 'Woods'`."""
 
     def __str__(self) -> str:

@@ -2,10 +2,10 @@
 
 from collections import Counter
 from dataclasses import dataclass
-from typing import Annotated, Literal, NamedTuple
+from typing import Literal, NamedTuple
 
 from hexmarch import limits
-from hexmarch.fields import ONLY_IF_SET, Output
+from hexmarch.fields import Output
 from hexmarch.imports.places import Place
 from hexmarch.imports.text import quoted
 
@@ -63,12 +63,12 @@ class ImportWarningDetail(Output):
     code: WarningCode
     detail: str
     """What was guessed or skipped. With `advice` after it, this is the warning's text."""
-    place: Annotated[Place | None, ONLY_IF_SET] = None
-    option: Annotated[str | None, ONLY_IF_SET] = None
+    place: Place | None = None
+    option: str | None = None
     """The query parameter that mends it."""
-    advice: Annotated[str | None, ONLY_IF_SET] = None
+    advice: str | None = None
     """A sentence on what to send as `option`."""
-    value: Annotated[str | None, ONLY_IF_SET] = None
+    value: str | None = None
     """What to send as `option`, where there is one likely answer."""
 
     def __str__(self) -> str:

@@ -4,6 +4,7 @@ import html
 import json
 import re
 from collections.abc import Iterable, Iterator
+from decimal import Decimal
 from typing import Any
 
 from hexmarch import limits
@@ -15,7 +16,11 @@ _BLOCK_TAG = re.compile(r"</?(?:br|p|div|li|ul|ol|tr|td|th|h\d|hr)\b[^<>]*+>", r
 _TAG = re.compile(r"</?[a-zA-Z][a-zA-Z0-9]*+(?:[\s/][^<>]*+)?>")
 _ENTITY = re.compile(r"&#?\w{1,32};")
 _PAIR = re.compile(r"([^=]*+)=([^,;=]*+)(?:[,;]|\Z)")
+_WIDE_DIGITS = {0xFF10 + digit: str(digit) for digit in range(10)}
+_EXPONENT = re.compile(r"-?\d(?:\.\d{1,15})?[eE][-+]0\d")
 _BETWEEN_VALUES = re.compile(r"\s*")
+SUM = re.compile(r"(?:grand )?(?:totals?|sum):?", re.IGNORECASE)
+"""The cell that marks a row as the sum of those above."""
 
 
 def too_large(detail: str) -> Refusal:
@@ -57,6 +62,12 @@ def pairs(values: Iterable[str], option: str, example: str) -> Iterator[tuple[st
                 raise Invalid(detail, f"/{option}")
             yield pair[1].strip(), pair[2].strip()
             place = pair.end()
+
+
+def plain_digits(cell: str) -> str:
+    """A cell with full-width digits as ordinary ones, and a spreadsheet's `7.5E+01` as `75`."""
+    cell = cell if cell.isascii() else cell.translate(_WIDE_DIGITS)
+    return f"{Decimal(cell).normalize():f}" if _EXPONENT.fullmatch(cell) else cell
 
 
 def one_line(text: str) -> str:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable
 
 from hexmarch.imports.report import ImportReport
+from hexmarch.imports.text import plain_digits
 
 _DRESSING = re.compile(r"^(?:hex\b)?[\s#'=\"(\[*]*+|[)\]\"*:]{1,4}$", re.IGNORECASE)
 # A spreadsheet drops the leading zeros of 0101, and may add decimals or group the thousands.
@@ -83,5 +84,5 @@ def column_number(letters: str) -> int:
 
 
 def _bare(cell: str) -> str:
-    cell = cell[:40].lower().replace("\u2212", "-").replace("\u2013", "-")
+    cell = plain_digits(cell[:40]).lower().replace("\u2212", "-").replace("\u2013", "-")
     return cell if cell.isdigit() else _DRESSING.sub("", cell).strip()

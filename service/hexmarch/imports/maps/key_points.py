@@ -8,7 +8,7 @@ from hexmarch.imports.maps.key_tables import KeyTable
 from hexmarch.imports.maps.options import MapOptions
 from hexmarch.imports.maps.paths import Point
 from hexmarch.imports.report import ImportReport, Remedy
-from hexmarch.imports.text import quoted
+from hexmarch.imports.text import SUM, quoted
 
 
 def points_of(table: KeyTable, options: MapOptions, report: ImportReport) -> Iterator[Point | None]:
@@ -36,6 +36,8 @@ def _coordinates(table: KeyTable, options: MapOptions, report: ImportReport) -> 
     sheet, columns, _ = table
     pairs = ([read_number(columns.cell(line, axis)) for axis in "xy"] for line in sheet.lines)
     points = [None if x is None or y is None else (x, y) for x, y in pairs]
+    if points and any(map(SUM.fullmatch, sheet.lines[-1].cells.values())):
+        points[-1] = None
     axial = options.coordinates == "axial"
     if not options.coordinates and columns.heading("x") == "q":
         # The same letters are used for both. Axial ones run below 0 on most maps, or have an `s`.
@@ -49,15 +51,15 @@ def _coordinates(table: KeyTable, options: MapOptions, report: ImportReport) -> 
 
 def _is_serial(ids: list[str], points: list[Point | None]) -> bool:
     """Whether the ids number the rows. In a real id, the hundreds follow a coordinate."""
-    known = [(id, point) for id, point in zip(ids, points, strict=True) if id and point]
-    if not known or not all(id.isdecimal() and len(id) < 10 for id, _ in known):
+    if any(id[0:1] == "0" and id[1:2].isdigit() for id in ids):
         return False
-    if any(len(id) > 1 and id[0] == "0" for id, _ in known):
+    pairs = zip(map(read_number, ids), points, strict=True)
+    known = [(id, point) for id, point in pairs if id is not None and point]
+    if 2 * len(known) <= len(ids):
         return False
-    if 2 * sum(divmod(int(id), 100) == point for id, point in known) > len(known):
+    if 2 * sum(divmod(id, 100) == point for id, point in known) > len(known):
         return False
-    hundreds = {int(id) // 100 for id, _ in known}
+    hundreds = {id // 100 for id, _ in known}
     return 0 in hundreds or all(
-        len({(int(id) // 100, point[axis]) for id, point in known}) > len(hundreds)
-        for axis in (0, 1)
+        len({(id // 100, point[axis]) for id, point in known}) > len(hundreds) for axis in (0, 1)
     )

@@ -62,10 +62,11 @@ class TableCollector:
             self.faults.append(fault.detail)
             self.report.warn("tables_skipped", f"{fault.cause} The table was skipped.", fault.where)
 
-    def finished(self) -> list[tuple[Table, TableDraft]]:
-        """Each table that can be rolled, with its draft."""
-        tables = []
+    def finished(self) -> tuple[list[Table], list[TableDraft]]:
+        """The tables that can be rolled, and their drafts in the same order."""
+        tables, drafts = [], []
         for draft in self.drafts:
             with self.skipping_if_bad():
-                tables.append((finish(draft, self.options.bare_dice == "roll", self.report), draft))
-        return tables
+                tables.append(finish(draft, self.options.bare_dice == "roll", self.report))
+                drafts.append(draft)
+        return tables, drafts

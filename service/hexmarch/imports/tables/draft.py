@@ -87,7 +87,7 @@ def finish(draft: TableDraft, rolls_bare_dice: bool, report: ImportReport) -> Ta
     rows = _as_rows(list(_closed(drafts, notation)), rolls_bare_dice, report)
     if notation.text == "2d6" and rows[-1].max == 66:
         notation = parse("d66")
-    if split := _by_digits(notation, rows):
+    if split := _by_digits(notation, rows, draft, report):
         rows = split
     else:
         _report_cover(notation, rows, draft, report)
@@ -160,7 +160,9 @@ def _closed(rows: list[RowDraft], notation: Notation) -> Iterator[RowDraft]:
         yield RowDraft(Span(low, high), text, where)
 
 
-def _by_digits(notation: Notation, rows: list[Row]) -> list[Row]:
+def _by_digits(
+    notation: Notation, rows: list[Row], draft: TableDraft, report: ImportReport
+) -> list[Row]:
     """The rows of a d66 table, cut so that none holds a total, like 17, that two d6 cannot show."""
     if not (digits := _DIGIT_DICE.fullmatch(notation.text)):
         return []
@@ -169,12 +171,14 @@ def _by_digits(notation: Notation, rows: list[Row]) -> list[Row]:
     ends = {end for row in rows for end in (row.min, row.max)}
     if len(rows) > len(totals) or not ends <= set(totals):
         return []
-    split = []
+    split, missing = [], set(totals)
     for row in rows:
         held = totals[totals.index(row.min or 0) : totals.index(row.max or 0) + 1]
+        missing.difference_update(held)
         for _, run in groupby(held, key=lambda total: total // 10):
             together = list(run)
             split.append(row.model_copy(update={"min": together[0], "max": together[-1]}))
+    _report_gaps([(total, total) for total in sorted(missing)], notation, draft, report)
     return split
 
 
@@ -196,15 +200,21 @@ def _report_cover(
     missing = sum(high - low + 1 for low, high in gaps)
     if 1 - missing / (notation.most - notation.least + 1) < _LEAST_COVER:
         raise BadTable(where, f"{notation.text} would seldom or never give a row of {name!r}.")
-    if gaps:
-        message = f"{notation.text} can roll {_listed(gaps)}, which no row of {name!r} holds."
-        report.warn("gaps", f"{message} Such a roll is made again.", where)
+    _report_gaps(gaps, notation, draft, report)
     if overlaps:
         message = f"rows of {name!r} overlap at {_listed(overlaps)}, so that roll gives them all."
         report.warn("overlaps", message, where)
     if beyond := sum(high < notation.least or low > notation.most for low, high in spans):
         message = f"{notation.text} needs a modifier to reach {counted(beyond, 'row')} of {name!r}."
         report.warn("modifiers_needed", message, where)
+
+
+def _report_gaps(
+    gaps: list[tuple[int, int]], notation: Notation, draft: TableDraft, report: ImportReport
+) -> None:
+    if gaps:
+        message = f"{notation.text} can roll {_listed(gaps)}, which no row of {draft.name!r} holds."
+        report.warn("gaps", f"{message} Such a roll is made again.", draft.where)
 
 
 def _listed(spans: list[tuple[int, int]]) -> str:

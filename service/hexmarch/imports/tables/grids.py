@@ -76,8 +76,9 @@ def _add_odds(grid: Grid, odds: Odds, where: Place, collector: TableCollector) -
             )
             add([*labels, heading or str(place)], "", texts)
     else:
-        texts = (_joined(entry.cells, headings, min(public), secret) for entry in odds.entries)
-        add(labels, headings[min(public)], texts)
+        lead = min(public)
+        texts = (_joined(entry.cells, headings, lead, secret) for entry in odds.entries)
+        add(labels, headings[lead], texts)
 
 
 def _dice(
@@ -120,12 +121,10 @@ def _splits(
     for column, cell in cells:
         homes.setdefault(cell, set()).add(column)
     shared = sum(len(homes[cell]) > 1 and cell[0].isalpha() for _, cell in cells)
-    by_region = any(reader.read(title).heads_regions for title in titles[-1:])
-    names = map(reader.read, headings.values())
     split = (
         reader.are_situations(list(headings.values()))
         or 2 * shared > len(cells)
-        or (by_region and all(name.subject and not (name.use or name.met) for name in names))
+        or (bool(titles) and reader.are_regions(list(headings.values()), titles[-1]))
     )
     reading, other = ("a table each", "join") if split else ("parts of one result", "split")
     collector.report.warn(

@@ -10,6 +10,7 @@ from hexmarch.errors import Invalid
 from hexmarch.imports.sheets import Line, Sheet
 from hexmarch.imports.tables.headers import Grid, plain_heading
 from hexmarch.imports.tables.keys import read_key
+from hexmarch.imports.text import one_line
 
 _GROUPING = re.compile(
     r"(?:(?P<region>region|area|zone)|terrain|biome|environment|habitat|season|time|time of day"
@@ -32,6 +33,7 @@ def split_groups(grid: Grid, sheet: Sheet) -> list[Grid]:
         return [grid]
     groups: dict[tuple[str, ...], list[Line]] = defaultdict(list)
     last: dict[int, list[str]] = {column: [""] for column in columns}
+    spellings: dict[str, str] = {}
     rows = 0
     for line in grid.body:
         if _SUBHEADING in columns and _is_subheading(line):
@@ -40,8 +42,9 @@ def split_groups(grid: Grid, sheet: Sheet) -> list[Grid]:
         for column, is_region in columns.items():
             # A value on the left is often written once, for all the rows below it.
             if cell := line.cells.get(column):
-                parts = [cell] if is_region else _BETWEEN_VALUES.split(cell[:200], maxsplit=12)
-                last[column] = [*dict.fromkeys(parts)]
+                cell = one_line(cell[: limits.NAME_LENGTH])
+                parts = [cell] if is_region else _BETWEEN_VALUES.split(cell, maxsplit=12)
+                last[column] = [*dict.fromkeys(spellings.setdefault(p.lower(), p) for p in parts)]
             elif column > min(line.cells):
                 last[column] = [""]
         cells = {column: cell for column, cell in line.cells.items() if column not in columns}
@@ -79,9 +82,11 @@ def _group_columns(grid: Grid) -> dict[int, bool]:
     named = dict(list(named.items())[:3])
     if len(grid.header.cells) <= len(named) + bool(grid.rolls or grid.weights):
         named = {}
+    values = [line.cells.get(column) for line in grid.body for column in list(named)[:1]]
     if not grid.rolls:
-        values = [line.cells.get(column) for line in grid.body for column in list(named)[:1]]
-        return named if len(set(values)) < len(values) else {}
+        return named if any(named.values()) or len(set(values)) < len(values) else {}
+    if len(values) > 1 and len(set(values)) == 1:
+        return named
     # Where the totals never start again, a terrain is a result like any other.
     keys = (read_key(line.cells.get(grid.rolls[0], "")) for line in grid.body)
     if not (named or grid.rolls[0] or any(map(_is_subheading, grid.body))):

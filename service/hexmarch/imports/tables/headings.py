@@ -78,7 +78,17 @@ class HeadingReader:
         situations = sum(map(self.is_situation, labels))
         return situations > 1 and 2 * situations > len(labels)
 
+    def are_regions(self, labels: list[str], title: str) -> bool:
+        """Whether all of these are names, under a title that makes regions of them."""
+        names, above = [self.read(label) for label in labels], self.read(title)
+        if not all(name.subject and not (name.use or name.met) for name in names):
+            return False
+        # The parts of an encounter, such as "Mood" and "Goal", seldom have names of two words.
+        proper = sum(" " in name.subject and name.subject.istitle() for name in names)
+        return above.heads_regions or (above.use == "encounter" and 2 * proper > len(names))
+
     def is_situation(self, label: str) -> bool:
+        """Whether a heading names a place or a time, and nothing else."""
         heading = self.read(label)
         if heading.subject:
             return heading.is_place or _PLACES.issuperset(words_of(heading.subject))

@@ -16,6 +16,7 @@ from hexmarch.imports.report import ImportReport, ImportWarningDetail, Remedy
 from hexmarch.imports.sheets import UNDER_HEADER, read_delimited
 from hexmarch.imports.source import SourceFile
 from hexmarch.imports.tables.collector import TableCollector
+from hexmarch.imports.tables.draft import TableDraft
 from hexmarch.imports.tables.foundry import read_foundry
 from hexmarch.imports.tables.headings import HeadingReader
 from hexmarch.imports.tables.keys import as_notation
@@ -53,7 +54,8 @@ class ImportedTables(BaseModel):
 
     def to_json(self) -> bytes:
         """Without defaults, but with every row's `min`, `max` and `text`."""
-        reply = self.model_dump(mode="json", exclude_defaults=True)
+        reply = self.model_dump(mode="json", include={"tables"}, exclude_defaults=True)
+        reply |= self.model_dump(mode="json", exclude={"tables"})
         for table in reply["tables"]:
             table["rows"] = [{"min": None, "max": None, "text": ""} | row for row in table["rows"]]
         return to_json(reply)
@@ -71,31 +73,25 @@ def import_tables(data: bytes, rules: Ruleset, options: TableOptions) -> Importe
     words = TerrainWords(rules, options.terrain)
     collector = TableCollector(options, HeadingReader(words), report)
     format = options.format or _recognise(file, collector)
+    drafts: list[TableDraft] = []
     if format == "hexmarch":
-        tables, drafts = read_own_json(json_values(file.text)), None
+        tables = read_own_json(json_values(file.text))
     else:
         _read(file, format, collector)
-        finished = collector.finished()
-        tables, drafts = [table for table, _ in finished], [draft for _, draft in finished]
+        tables, drafts = collector.finished()
     if not tables:
         causes = " ".join((collector.faults or report.warnings)[:3])
         hint = "A table has a die such as d6 in its first header cell, and totals under it."
         raise Invalid(f"The file holds no table to roll on. {causes or hint}")
     nested = set[int]().union(*rolled_on(tables))
-    ties: list[tuple[Use | None, dict[str, Any]]]
-    if drafts is None:
-        ties = [(table.use, table.when.model_dump() if table.when else {}) for table in tables]
-    else:
-        ties = tie_tables(tables, drafts, nested, collector)
-    for index, (use, fields) in enumerate(ties):
+    if drafts:
+        tables = tie_tables(tables, drafts, nested, collector)
+    for index, table in enumerate(tables):
         # What the caller says is not meant for a table that is only a part of another.
-        if use or fields or index not in nested or len(nested) == len(tables):
-            use = options.use or use
-            fields = fields if when is None else when and fields | when
-        rows = tables[index].rows
-        rows = [*map(with_effects, rows)] if use == "weather" and drafts else rows
-        update = {"use": use, "when": When(**fields) if fields else None, "rows": rows}
-        tables[index] = tables[index].model_copy(update=update)
+        if table.use or table.when or index not in nested or len(nested) == len(tables):
+            tables[index] = _as_told(table, options.use, when)
+    if drafts:
+        tables = [with_effects(table) if table.use == "weather" else table for table in tables]
     usage = usage_of(tables, report)
     _report_missing(tables, report)
     for unused in words.unused:
@@ -107,6 +103,13 @@ def import_tables(data: bytes, rules: Ruleset, options: TableOptions) -> Importe
         warnings=report.warnings,
         warning_details=report.details,
     )
+
+
+def _as_told(table: Table, use: Use | None, when: dict[str, Any] | None) -> Table:
+    update: dict[str, Any] = {"use": use or table.use}
+    if when is not None:
+        update["when"] = (table.when or When()).model_copy(update=when) if when else None
+    return table.model_copy(update=update)
 
 
 def _recognise(file: SourceFile, collector: TableCollector) -> TableFormat:

@@ -4,6 +4,7 @@ import re
 from typing import NamedTuple
 
 from hexmarch.dice.notation import parse
+from hexmarch.imports.text import plain_digits
 
 _DASHES = str.maketrans(dict.fromkeys("\u2010\u2011\u2012\u2013\u2014\u2015\u2212", "-"))
 _NUMBER = r"([-+]?\d{1,9})"
@@ -53,6 +54,7 @@ def read_key(cell: str) -> list[Span]:
     """The totals in `7`, `01-05`, `97-00`, `<=1`, `12+`, `-7 - -1` or `1, 3`; or none."""
     if len(cell) > _KEY_LENGTH or not _HAS_DIGIT.search(cell) or is_date(cell):
         return []
+    cell = plain_digits(cell)
     key = " ".join(cell.translate(_DASHES).lower().removeprefix('="').strip("*'\"%").split())
     spans = [_span(part.strip()) for part in _BETWEEN_KEYS.split(key)]
     return [span for span in spans if span] if all(spans) else []
@@ -70,7 +72,9 @@ def is_date(cell: str) -> bool:
 
 def _span(key: str) -> Span | None:
     if match := _RANGE.fullmatch(key):
-        return Span(int(match[1]), int(match[2] or match[1]))
+        low = int(match[1])
+        # Percentile dice show 100 as 00.
+        return Span(low, 100 if low > 0 and match[2] == "00" else int(match[2] or low))
     if match := _AT_MOST.fullmatch(key):
         return Span(None, int(match[1] or match[2]))
     if match := _AT_LEAST.fullmatch(key):

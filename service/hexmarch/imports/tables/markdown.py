@@ -120,11 +120,14 @@ def _list(source: list[Line], block: Block, id: str, collector: TableCollector) 
     if die:
         return [grid] if die.dice.lstrip("1") == f"d{len(grid.body)}" else []
     alone = len(grid.body) == len(source) > 2
-    meant = id or (alone and _is_for_rolling(grid, [block.name], collector))
+    meant = id or (alone and _is_for_rolling(grid, [*block.headings.values()], collector))
     return [grid] if grid.body and meant else []
 
 
 def _is_for_rolling(grid: Grid, titles: list[str], collector: TableCollector) -> bool:
     own = [*grid.header.cells.values(), grid.title, *titles[-1:]]
-    signs = find_dice, _ENCOUNTERS.search, collector.headings.is_situation
-    return any(sign(text) for sign in signs for text in own)
+    if any(find_dice(text) or _ENCOUNTERS.search(text) for text in own):
+        return True
+    # Under "Night" or "Forest" alone, a list may as well be the rules for it.
+    is_for = {collector.headings.read(title).use for title in titles}
+    return "encounter" in is_for and any(map(collector.headings.is_situation, own))

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from itertools import takewhile
 from typing import Any
 
-from hexmarch.atlas.tables import Table, Use
+from hexmarch.atlas.tables import Table, Use, When
 from hexmarch.imports.report import ImportReport, Remedy
 from hexmarch.imports.tables.collector import TableCollector
 from hexmarch.imports.tables.draft import TableDraft
@@ -42,8 +42,11 @@ def tie_tables(
     drafts: list[TableDraft],
     nested: set[int],
     collector: TableCollector,
-) -> list[tuple[Use | None, dict[str, Any]]]:
-    """Each table's `use` and the fields of its `when`. Others roll on those that are `nested`."""
+) -> list[Table]:
+    """The tables with the `use` and `when` that their headings give. Guesses are reported.
+
+    `nested` holds the indexes of those that another table rolls on.
+    """
     reader, options = collector.headings, collector.options
     # A guess that the caller overrules is not worth a warning.
     report = ImportReport() if options.when else collector.report
@@ -63,11 +66,14 @@ def tie_tables(
         if each.use == "nested":
             each.use = options.use or (None if options.when else "nested")
         _report_guesses(each, report)
+    return [_tied(table, each) for table, each in zip(tables, clues, strict=True)]
+
+
+def _tied(table: Table, clues: _Clues) -> Table:
     # `encounter` is the default, and is left unsaid.
-    return [
-        (None if each.use in _MEETING else each.use, {} if each.use == "nested" else each.when)
-        for each in clues
-    ]
+    use = None if clues.use in _MEETING else clues.use
+    when = When(**clues.when) if clues.when and use != "nested" else None
+    return table.model_copy(update={"use": use, "when": when})
 
 
 def _clues(table: Table, draft: TableDraft, reader: HeadingReader) -> _Clues:

@@ -34,9 +34,8 @@ def _upright(lines: list[Line]) -> list[Line]:
     if top is None or top + 1 == len(lines):
         return lines
     header, *rows = lines[top:]
-    across = [
-        read_key(cell) for column, cell in header.cells.items() if column > min(rows[0].cells)
-    ]
+    left = min(rows[0].cells)
+    across = [read_key(cell) for column, cell in header.cells.items() if column > left]
     if not all(across) or len(across) < 2 or not _tile([span for key in across for span in key]):
         return lines
     if any(read_key(cell) for line in rows for cell in line.cells.values()):

@@ -2,15 +2,19 @@
 
 import re
 
-from hexmarch.atlas.tables import Row
+from hexmarch.atlas.tables import Row, Table
 from hexmarch.imports.tables.headings import WEATHER_WORDS
 from hexmarch.imports.terrain_words import words_of
 
 _BY_LETTER = {"I": "impeded", "V": "poor_visibility", "W": "wet"}
-# In brackets, or as a column of their own. Under `Wind`, a W is the west.
+# In brackets, in a column of their own, or at the end. After "wind", a W is the west.
+_CODE = r"((?:[IVW][,/+& ]{0,3}+){1,3})"
 _LETTERS = re.compile(
-    r"(?:[(\[]|(?i:effects?|conditions?|flags?|notes?): |; )"
-    r"((?:[IVW][,/+& ]{0,3}+){1,3})(?:[)\];]|$)"
+    rf"(?:[(\[]|(?i:effects?|conditions?|flags?|notes?): |; ){_CODE}(?:[)\];]|$)"
+    rf"|(?<=[a-z] )(?<!the )(?<!from )(?<![Ww]ind ){_CODE}$"
+)
+_ONLY_IN_WEATHER = re.compile(
+    r"\([IVW], ?[IVW]|(?i:effects?: (?:travel impeded|poor vis|wet cond))"
 )
 _PHRASES = {
     "impeded": r"travel (?:is )?impeded|impeded travel|impedes travel|(?<=[:(,;] )impeded",
@@ -25,20 +29,23 @@ _PHRASE = re.compile(
 
 def effects_in(text: str) -> set[str]:
     """The names of the flags of `Row` that a row's text calls for."""
-    letters = "".join(_LETTERS.findall(text))
+    letters = "".join(code for found in _LETTERS.findall(text) for code in found)
     effects = {effect for letter, effect in _BY_LETTER.items() if letter in letters}
     return effects | {phrase.lastgroup or "" for phrase in _PHRASE.finditer(text)}
 
 
-def with_effects(row: Row) -> Row:
-    """The row with the flags set that its words call for. The words stay as they are."""
+def with_effects(table: Table) -> Table:
+    """The table with the flags set that its rows' words call for. The words stay as they are."""
+    return table.model_copy(update={"rows": [*map(_flagged, table.rows)]})
+
+
+def _flagged(row: Row) -> Row:
     effects = effects_in(f"{row.text}; {row.secret}" if row.secret else row.text)
     return row.model_copy(update=dict.fromkeys(effects, True)) if effects else row
 
 
 def looks_like_weather(rows: list[Row]) -> bool:
-    """Whether most of the first rows open with a word for weather, or state its effects."""
+    """Whether most of the first rows open with a word for weather, or one states its effects."""
     texts = [row.text[:200] for row in rows[:100] if row.text]
-    stating = sum(bool(effects_in(text)) for text in texts)
     wording = sum(not WEATHER_WORDS.isdisjoint(words_of(text)[:3]) for text in texts)
-    return len(texts) > 1 and 3 * (stating + wording) > 2 * len(texts)
+    return any(map(_ONLY_IN_WEATHER.search, texts)) or 3 * wording > 2 * len(texts) > 2

@@ -9,16 +9,15 @@ from hexmarch.imports.places import Place
 from hexmarch.imports.report import ImportReport
 from hexmarch.imports.sheets import Line, Sheet
 from hexmarch.imports.tables.draft import BadTable
-from hexmarch.imports.text import quoted
+from hexmarch.imports.text import SUM, plain_digits, quoted
 
 _WEIGHT = re.compile(r"(?=[.,]?\d)(\d{0,7})(?:([.,])(\d{1,20}))? ?%?", re.ASCII)
-_SUM = re.compile(r"(?:grand )?(?:totals?|sum):?", re.IGNORECASE)
 _DECIMALS = 4
 
 
 def weigh(lines: list[Line], column: int, sheet: Sheet, report: ImportReport) -> list[int]:
     """How many faces each line takes. What is not a weight raises BadTable."""
-    total = bool(lines) and any(map(_SUM.fullmatch, lines[-1].cells.values()))
+    total = bool(lines) and any(map(SUM.fullmatch, lines[-1].cells.values()))
     if total:
         report.warn("rows_skipped", "the total was skipped.", sheet.where(lines[-1]))
         lines = lines[:-1]
@@ -37,7 +36,7 @@ def _weight(cell: str | None, where: Place, report: ImportReport) -> Fraction:
     if cell is None:
         report.warn("weights_assumed", "there is no weight, so 1 was assumed.", where)
         return Fraction(1)
-    if not (number := _WEIGHT.fullmatch(cell)):
+    if not (number := _WEIGHT.fullmatch(plain_digits(cell))):
         raise BadTable(where, f"{quoted(cell)} is not a weight such as 3, 0.5 or 25%.")
     whole, mark, decimals = number.groups("")
     # Whether 1,200 and 1.200 are large or small depends on the country.
