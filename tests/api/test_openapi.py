@@ -146,7 +146,7 @@ def test_a_replys_fields_are_required_unless_they_may_be_left_out():
         if schema.get("properties", {}).keys() - set(schema.get("required", ()))
     }
     with_a_believed_hex = {"Advanced", "DayEnded", "JourneyEnded", "PartyChanged"}
-    assert loose - SENT_BACK == {"Problem", "Encounter", "Surprise"} | with_a_believed_hex
+    assert loose - SENT_BACK == {"Problem", "Encounter", "Met", "Surprise"} | with_a_believed_hex
 
 
 @pytest.mark.parametrize("union", ["RefereeEvent", "PlayerEvent", "BatchItem"])

@@ -1,7 +1,7 @@
 """Choosing among a referee's tables, and rolling on them."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any, NamedTuple
@@ -17,6 +17,9 @@ from hexmarch.rules.terrain import Ground
 
 INLINE = re.compile(r"\[\[([^\[\]]{1,200})\]\]")
 """Dice or a table to roll within a result: `[[2d6]]` or `[[Name]]`."""
+
+
+_Result = tuple[str, EncounterKind | None]
 
 
 class Scene(NamedTuple):
@@ -35,7 +38,29 @@ class Drawn:
     table: str
     text: str
     rows: list[Row]
+    """Those of nested tables too."""
     kind: EncounterKind | None = None
+    secret: str | None = None
+
+
+def rolled_on(tables: Sequence[Table]) -> list[set[int]]:
+    """For each table, the indexes of the others that its rows roll on."""
+    indexes = {snake(table.name): index for index, table in reversed(list(enumerate(tables)))}
+    found = []
+    for own, table in enumerate(tables):
+        texts = (f"{row.text} {row.secret}" if row.secret else row.text for row in table.rows)
+        names = {row.table for row in table.rows}.union(*map(INLINE.findall, texts))
+        found.append({indexes.get(snake(name), own) for name in names if name} - {own})
+    return found
+
+
+def uses_of(tables: Sequence[Table]) -> list[Use]:
+    """Each table's `use`, with the default worked out."""
+    nested = set[int]().union(*rolled_on(tables))
+    return [
+        table.use or ("nested" if table.when is None and index in nested else "encounter")
+        for index, table in enumerate(tables)
+    ]
 
 
 class TableSet:
@@ -47,17 +72,8 @@ class TableSet:
         self._by_name: dict[str, Table] = {}
         for table in tables:
             self._by_name.setdefault(snake(table.name), table)
-        nested = {
-            name
-            for table in tables
-            for row in table.rows
-            for name in self._rolled_on(row)
-            if name != snake(table.name)
-        }
         self._by_use: dict[Use, list[Table]] = {}
-        for table in tables:
-            is_nested = table.when is None and snake(table.name) in nested
-            use = table.use or ("nested" if is_nested else "encounter")
+        for table, use in zip(tables, uses_of(tables), strict=True):
             self._by_use.setdefault(use, []).append(table)
         self.may_give_nothing = any(row.kind == "nothing" for it in tables for row in it.rows)
         self._by_hex = any(table.when and table.when.hexes for table in tables)
@@ -94,15 +110,13 @@ class TableSet:
     def roll(
         self, table: Table, dice: Dice, modifier: int = 0, purpose: Purpose = "table"
     ) -> Drawn:
-        return _Drawing(self._by_name, dice, purpose).draw(table, modifier, depth=1)
+        drawing = _Drawing(self._by_name, dice, purpose)
+        text, kind = drawing.draw(table, modifier, depth=1)
+        return Drawn(table.name, text, drawing.rows, kind, "; ".join(drawing.secrets) or None)
 
     def _most_specific(self, use: Use, scene: Scene) -> Table | None:
         fits = [(fit, t) for t in self._by_use[use] if (fit := _fit(t.when, scene)) is not None]
         return max(fits, key=lambda pair: pair[0])[1] if fits else None
-
-    def _rolled_on(self, row: Row) -> Iterator[str]:
-        names = [row.table or "", *INLINE.findall(row.text)]
-        return (name for name in map(snake, names) if name in self._by_name)
 
 
 def _fit(when: When | None, scene: Scene) -> tuple[int, ...] | None:
@@ -137,8 +151,10 @@ class _Drawing:
         self._purpose: Purpose = purpose
         self._rolls = 0
         self._length = 0
+        self.rows: list[Row] = []
+        self.secrets: list[str] = []
 
-    def draw(self, table: Table, modifier: int, depth: int) -> Drawn:
+    def draw(self, table: Table, modifier: int, depth: int) -> _Result:
         if depth > limits.TABLE_DEPTH:
             detail = f"Tables roll on one another more than {limits.TABLE_DEPTH} deep."
             raise _past_bound(detail, table)
@@ -149,13 +165,13 @@ class _Drawing:
             total: float = self._roll(table.die, table) + modifier
             if modifier:
                 total = min(max(total, least), most)
-            spans = enumerate(table.spans)
-            rows = [table.rows[index] for index, (low, high) in spans if low <= total <= high]
+            rows = table.rows_at(total)
+        self.rows += rows
         texts, kinds = zip(*[self._result(row, table, depth) for row in rows], strict=True)
         kind: Any = next((kind for kind in kinds if kind != "nothing"), "nothing")
-        return Drawn(table.name, "; ".join(filter(None, texts)), rows, kind)
+        return "; ".join(filter(None, texts)), kind
 
-    def _result(self, row: Row, table: Table, depth: int) -> tuple[str, EncounterKind | None]:
+    def _result(self, row: Row, table: Table, depth: int) -> _Result:
         """A row of no kind takes that of the table that it leads to."""
 
         def fill(inline: re.Match[str]) -> str:
@@ -163,17 +179,19 @@ class _Drawing:
                 dice = parse(inline[1]).text
             except ValueError:
                 nested = self._tables.get(snake(inline[1]))
-                return self.draw(nested, 0, depth + 1).text if nested else inline[0]
+                return self.draw(nested, 0, depth + 1)[0] if nested else inline[0]
             return str(self._roll(dice, table))
 
-        self._length += len(row.text) + 1
+        self._length += len(row.text) + len(row.secret or "") + 1
         if self._length > 2 * limits.TEXT_LENGTH:
             raise _past_bound(f"A result runs past {2 * limits.TEXT_LENGTH:,} characters.", table)
         text = INLINE.sub(fill, row.text) if "[[" in row.text else row.text
+        if row.secret:
+            self.secrets.append(INLINE.sub(fill, row.secret))
         if not row.table:
             return text, row.kind
-        nested = self.draw(self._tables[snake(row.table)], 0, depth + 1)
-        return f"{text}: {nested.text}" if text else nested.text, row.kind or nested.kind
+        nested, kind = self.draw(self._tables[snake(row.table)], 0, depth + 1)
+        return f"{text}: {nested}" if text else nested, row.kind or kind
 
     def _roll(self, dice: str, table: Table) -> int:
         self._rolls += 1

@@ -1,5 +1,6 @@
 """Random tables as callers write them."""
 
+from bisect import bisect_left, bisect_right
 from functools import cached_property
 from itertools import accumulate
 from typing import Annotated, Literal, Self
@@ -29,6 +30,8 @@ class Row(Input):
     weight: Annotated[int, Whole(0, limits.DICE_SIDES)] | None = None
     text: Text = ""
     """`[[2d6]]` is rolled in place, and `[[Name]]` rolls on the table of that name."""
+    secret: Text | None = None
+    """For the referee only: players are never shown it, even when the result is revealed."""
     table: Name | None = None
     """A table to roll on as well."""
     kind: EncounterKind | None = None
@@ -84,6 +87,19 @@ class Table(Input):
         first = parse(self.dice).least if self.dice else 1
         ends = accumulate(weights, initial=first)
         return [(start, start + weight - 1) for start, weight in zip(ends, weights, strict=False)]
+
+    def rows_at(self, total: float) -> list[Row]:
+        """Every row that holds this total, in the table's order."""
+        lows, highs, indexes = self._sorted_spans
+        held = indexes[bisect_left(highs, total) : bisect_right(lows, total)]
+        return [self.rows[index] for index in sorted(held) if total <= self.spans[index][1]]
+
+    @cached_property
+    def _sorted_spans(self) -> tuple[list[float], list[float], list[int]]:
+        """In order of least total: those totals, the greatest so far, and the rows' indexes."""
+        indexes = sorted(range(len(self.rows)), key=self.spans.__getitem__)
+        lows, highs = zip(*map(self.spans.__getitem__, indexes), strict=True)
+        return list(lows), list(accumulate(highs, max)), indexes
 
     @cached_property
     def extent(self) -> tuple[float, float]:

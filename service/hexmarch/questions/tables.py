@@ -27,6 +27,8 @@ class TableResult(RolledResolution):
 
     text: str
     table: str
+    secret: str | None
+    """The rows' notes for the referee, which the summary leaves out."""
 
 
 def table_result(ask: TableQuestion) -> TableResult:
@@ -37,5 +39,5 @@ def table_result(ask: TableQuestion) -> TableResult:
     drawn = tables.roll(table, dice, ask.modifier)
     steps = [f"{shown(roll)}." for roll in dice.rolls]
     summary = f"{drawn.table}: {drawn.text}"
-    result = TableResult(drawn.text, drawn.table, summary=summary, explanation=steps)
+    result = TableResult(drawn.text, drawn.table, drawn.secret, summary=summary, explanation=steps)
     return result.rolled_with(dice)

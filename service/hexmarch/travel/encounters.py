@@ -55,6 +55,8 @@ class Met(Output):
     text: str
     kind: EncounterKind | None
     table: str
+    secret: Annotated[str | None, ONLY_IF_SET] = None
+    """The table's notes for the referee. Players are never given them."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -135,7 +137,7 @@ def what_is_met(
     purpose: Purpose = "mishap" if use == "mishap" else "table"
     drawn = tables.roll(table, dice) if table else tables.draw(use, scene, dice, purpose)
     assert drawn, "Hexmarch's own tables cover every use that is met"
-    return Met(drawn.text, drawn.kind, drawn.table)
+    return Met(drawn.text, drawn.kind, drawn.table, drawn.secret)
 
 
 def meet(

@@ -15,7 +15,7 @@ from starlette.exceptions import HTTPException
 
 from hexmarch.api.http.context import route_path
 from hexmarch.api.http.responses import RawResponse
-from hexmarch.errors import STATUS_BY_CODE, Invalid, Refusal, RollNeeded
+from hexmarch.errors import STATUS_BY_CODE, Invalid, OptionNeeded, Refusal, RollNeeded
 from hexmarch.fields import ONLY_IF_SET, Output, as_invalid, dump, invalid, snake
 
 MEDIA_TYPE = "application/problem+json"
@@ -57,6 +57,10 @@ class Problem(Output):
     """With `roll_needed`: the key of `entered_rolls` to add faces to."""
     dice: Annotated[str | None, ONLY_IF_SET] = None
     """With `roll_needed`: what to roll."""
+    option: Annotated[str | None, ONLY_IF_SET] = None
+    """From an import: the query parameter without which the file cannot be read."""
+    value: Annotated[str | None, ONLY_IF_SET] = None
+    """What to send as `option`, where the file suggests it."""
 
 
 def problem(error: Exception, status: int | None = None) -> RawResponse:
@@ -73,6 +77,8 @@ def problem(error: Exception, status: int | None = None) -> RawResponse:
     )
     if isinstance(refusal, Invalid):
         document.errors = [Fault(*fault) for fault in refusal.faults]
+    if isinstance(refusal, OptionNeeded):
+        document.option, document.value = refusal.option, refusal.value
     elif isinstance(refusal, RollNeeded):
         document.purpose, document.dice = refusal.purpose, refusal.dice
     headers = [_HEADERS[status]] if status in _HEADERS else []

@@ -23,7 +23,8 @@ _FILE = Policy(long_job=True, body_limit=limits.FILE_BYTES)
 
 
 class TableQuery(TableOptions, QueryModel):
-    pass
+    ruleset: Name = DEFAULT_RULESET
+    """Whose terrains the file's headings are matched to."""
 
 
 class MapQuery(MapOptions, QueryModel):
@@ -46,12 +47,15 @@ def import_map(
 
 @router.post("/tables/import", response_model=ImportedTables)
 @_FILE
-def import_tables(file: bytes, options: Annotated[TableQuery, Query()]) -> Response:
-    """Read random tables from a Foundry export, Markdown, CSV or xlsx.
+def import_tables(
+    request: RequestContext, file: bytes, options: Annotated[TableQuery, Query()]
+) -> Response:
+    """Read random tables from a Foundry export, Markdown, CSV, xlsx or numbered lines.
 
-    Nothing is stored.
+    `usage` says when each will be used. Nothing is stored.
     """
-    return RawResponse(table_files.import_tables(file, options).to_json())
+    rules = request.rules(options.ruleset)
+    return RawResponse(table_files.import_tables(file, rules, options).to_json())
 
 
 @router.post("/tables/roll")

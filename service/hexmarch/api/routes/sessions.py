@@ -26,6 +26,7 @@ from hexmarch.api.http.session_access import (
 from hexmarch.errors import Invalid
 from hexmarch.expedition.model.state import Secrecy
 from hexmarch.expedition.model.views import RefereeView
+from hexmarch.expedition.referee.edit import warn_of_unused_tables
 from hexmarch.expedition.setup import Setup, set_up
 from hexmarch.fields import Input, Name, Output, dump, spelled
 from hexmarch.questions.base import new_seed
@@ -82,6 +83,7 @@ def _prepare_new(
 ) -> tuple[SessionRows, Retry | None]:
     new = body.parse()
     turn = set_up(request.app_state.rulebook, new, new.secrecy)
+    warn_of_unused_tables(turn)
     return rows_of_setup(turn, new.seed or new_seed(), new.external_ref), _retry(request, body)
 
 

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from hexmarch.atlas.grid import COMPASS, Direction
+from hexmarch.atlas.unused_tables import UnusedTable
 from hexmarch.dice.notation import Chance
 from hexmarch.expedition.events.base import Arrival, Deed, Event, Interest, Told, tell_straying
 from hexmarch.expedition.events.public import SharedEvent
@@ -12,6 +13,10 @@ from hexmarch.travel import words
 from hexmarch.travel.encounters import Encounter, Met
 
 Cause = Literal["check", "lost", "schedule", "hunt"]
+
+
+def _with_secret(told: str, secret: str | None) -> str:
+    return f"{told} {words.sentence(f'For the referee alone: {secret}')}" if secret else told
 
 
 @dataclass
@@ -106,9 +111,9 @@ class Encountered(Event):
     type: Literal["encountered"] = "encountered"
 
     def tell(self) -> Told:
-        return (
-            f"{words.tell_encounter(self.encounter)} {words.tell_segments(self.encounter)}".strip()
-        )
+        met = self.encounter
+        told = f"{words.tell_encounter(met)} {words.tell_segments(met)}".strip()
+        return _with_secret(told, met.what.secret)
 
 
 @dataclass
@@ -121,9 +126,8 @@ class MishapSuffered(Event):
     type: Literal["mishap_suffered"] = "mishap_suffered"
 
     def tell(self) -> Told:
-        return words.sentence(
-            f"A mishap: {words.mid_sentence(self.what.text) or 'the referee says what'}"
-        )
+        text = words.mid_sentence(self.what.text) or "the referee says what"
+        return _with_secret(words.sentence(f"A mishap: {text}"), self.what.secret)
 
 
 @dataclass
@@ -147,9 +151,8 @@ class NothingMet(Event):
     type: Literal["nothing_met"] = "nothing_met"
 
     def tell(self) -> Told:
-        return words.sentence(
-            f"It comes to nothing: {words.mid_sentence(self.what.text) or 'no one is there'}"
-        )
+        text = words.mid_sentence(self.what.text) or "no one is there"
+        return _with_secret(words.sentence(f"It comes to nothing: {text}"), self.what.secret)
 
     def interest(self) -> Interest:
         return Interest.ROUTINE
@@ -171,10 +174,22 @@ class TableRolled(Event):
 
     table: str
     text: str
+    secret: str | None = None
     type: Literal["table_rolled"] = "table_rolled"
 
     def tell(self) -> Told:
-        return words.sentence(f"{self.table}: {self.text}")
+        return _with_secret(words.sentence(f"{self.table}: {self.text}"), self.secret)
+
+
+@dataclass
+class TableUnused(Event):
+    """A warning: play on this map will never draw one of the referee's tables."""
+
+    warning: UnusedTable
+    type: Literal["table_unused"] = "table_unused"
+
+    def tell(self) -> Told:
+        return self.warning.detail
 
 
 @dataclass
@@ -227,6 +242,7 @@ SecretEvent = (
     | NothingMet
     | OrderHeld
     | TableRolled
+    | TableUnused
     | Scheduled
     | Adjusted
     | WorldEdited

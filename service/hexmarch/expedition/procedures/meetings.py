@@ -1,5 +1,7 @@
 """Rolling up what is met, and telling each side what it may know of that."""
 
+from dataclasses import replace
+
 from hexmarch.atlas.rolling import Scene
 from hexmarch.expedition.events.march import EncounterBegan, Mishap
 from hexmarch.expedition.events.secret import Cause, Encountered, MishapSuffered, NothingMet
@@ -30,7 +32,7 @@ def roll_encounter(
 def record_meeting(turn: Turn, cause: Cause, met: Encounter, hex: str | None = None) -> None:
     """Log an encounter for the referee, and tell the players as much as they may know."""
     turn.record(Encountered(_remember(turn, met.what), hex or turn.truth.position, cause, met))
-    details = met if turn.open_play else None
+    details = replace(met, what=replace(met.what, secret=None)) if turn.open_play else None
     turn.show(EncounterBegan(met.time, details, cause == "hunt", turn.in_settlement))
     turn.interruptions.append("encounter")
     _turn_the_clock(turn, met.time)

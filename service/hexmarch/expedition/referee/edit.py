@@ -7,9 +7,10 @@ from hexmarch import limits
 from hexmarch.atlas.maps import Hex, Route, check_hex, check_routes
 from hexmarch.atlas.rolling import TableSet
 from hexmarch.atlas.tables import Tables
+from hexmarch.atlas.unused_tables import unused_tables
 from hexmarch.errors import Invalid, Refusal, unknown
 from hexmarch.expedition.events.records import RecordChanged
-from hexmarch.expedition.events.secret import WorldEdited
+from hexmarch.expedition.events.secret import TableUnused, WorldEdited
 from hexmarch.expedition.ruleset_checks import check_session
 from hexmarch.expedition.turn import Turn
 from hexmarch.rules.ruleset import Ruleset
@@ -46,6 +47,15 @@ def handle_put_tables(turn: Turn, tables: Tables) -> None:
     TableSet(tables).check(turn.rules)
     turn.world.set_documents(tables=tables)
     turn.record(WorldEdited("tables", None))
+    warn_of_unused_tables(turn)
+
+
+def warn_of_unused_tables(turn: Turn) -> None:
+    """Tell the referee of each table that play on this map will never draw."""
+    if tables := turn.world.referees_tables:
+        atlas = turn.atlas
+        for unused in unused_tables(tables, turn.rules, atlas.listed(), atlas.default_terrain):
+            turn.record(TableUnused(unused))
 
 
 def handle_put_ruleset(turn: Turn, rules: Ruleset) -> None:

@@ -27,4 +27,4 @@ def handle_roll(turn: Turn, command: RollOnTable) -> None:
         raise error from None
     with turn.dice.apart("roll"):
         drawn = tables.roll(table, turn.dice, command.modifier)
-    turn.record(TableRolled(drawn.table, drawn.text))
+    turn.record(TableRolled(drawn.table, drawn.text, drawn.secret))

@@ -4,7 +4,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
+from hexmarch.atlas.unused_tables import UnusedTable
 from hexmarch.expedition.events.base import Event
+from hexmarch.expedition.events.secret import TableUnused
 from hexmarch.expedition.model.state import State
 from hexmarch.expedition.model.views import RefereeView, referee_view
 from hexmarch.expedition.model.world import World
@@ -26,6 +28,7 @@ class SessionRows:
     """By key and layer."""
     pages: list[dict[str, Any]]
     undo_steps: list[dict[str, Any]] = field(default_factory=list)
+    warnings: list[UnusedTable] = field(default_factory=list)
 
 
 def rows_of_setup(turn: Turn, seed: str, external_ref: str | None) -> SessionRows:
@@ -33,7 +36,9 @@ def rows_of_setup(turn: Turn, seed: str, external_ref: str | None) -> SessionRow
     logs = turn.referee_events, turn.player_events
     for events in logs:
         stamp(events, 0, codec.timestamp())
-    return session_rows(seed, external_ref, turn.world, turn.state, 1, *logs)
+    rows = session_rows(seed, external_ref, turn.world, turn.state, 1, *logs)
+    rows.warnings = [it.warning for it in turn.referee_events if isinstance(it, TableUnused)]
+    return rows
 
 
 def session_rows(

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 from sqlalchemy import Connection, Row, bindparam, func, insert, select, update
 
 from hexmarch import limits
+from hexmarch.atlas.unused_tables import UnusedTable
 from hexmarch.errors import Refusal
 from hexmarch.expedition.model.views import RefereeView
 from hexmarch.fields import Output
@@ -33,6 +34,9 @@ class CreatedSession(Output):
     seed: str
     """Whoever has it can foretell the dice."""
     session: RefereeView
+    warnings: list[str]
+    """Of tables that play on this map will never draw."""
+    warning_details: list[UnusedTable]
 
 
 @dataclass(slots=True)
@@ -103,7 +107,8 @@ def create(
 
 def _created(id: str, seed: str, rows: SessionRows, secret: bytes, salt: str) -> CreatedSession:
     referee, player = make_token("referee", secret, salt), make_token("player", secret, salt)
-    return CreatedSession(id, referee, player, seed, replace(rows.view, id=id))
+    view, warnings = replace(rows.view, id=id), [warning.detail for warning in rows.warnings]
+    return CreatedSession(id, referee, player, seed, view, warnings, rows.warnings)
 
 
 def _check_room(connection: Connection, owner: str, external_ref: str | None) -> None:
