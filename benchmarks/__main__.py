@@ -4,13 +4,17 @@ import os
 import sys
 from runpy import run_module
 
-from benchmarks import endpoints, inputs, interference, rig, scale, throughput
+from benchmarks import bystander, endpoints, inputs, interference, rig, scale, throughput
 
 BENCHMARKS = {
     "stateless": throughput.stateless,
     "commands": throughput.commands,
     "memory": throughput.memory,
     "long_jobs": interference.long_jobs,
+    "bystander": bystander.bystander,
+    "frozen_database": bystander.frozen_database,
+    "large_maps": bystander.large_maps,
+    "two_workers": bystander.two_workers,
     "streams": interference.streams,
     "campaign": scale.campaign,
     "forecast": scale.forecast,

@@ -5,13 +5,15 @@ import os
 import subprocess
 import sys
 import time
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
+from itertools import chain
 from pathlib import Path
 from statistics import median_low
 from tempfile import TemporaryDirectory
 
 import httpx
+import psutil
 
 from tests.support.servers import free_port
 
@@ -28,6 +30,8 @@ class Request:
     body: object = None
     token: str = ""
     method: str = "POST"
+    address: str = ""
+    """Where the server is to think that it comes from, as if through a proxy."""
 
     @property
     def content(self):
@@ -38,7 +42,15 @@ class Request:
     @property
     def headers(self):
         bearer = {"Authorization": f"Bearer {self.token}"} if self.token else {}
-        return {"Content-Type": "application/json"} | bearer
+        forwarded = {"X-Forwarded-For": self.address} if self.address else {}
+        return {"Content-Type": "application/json"} | bearer | forwarded
+
+    @property
+    def on_the_wire(self):
+        content = self.content
+        headers = self.headers | {"Host": "localhost", "Content-Length": len(content)}
+        lines = "".join(f"{name}: {value}\r\n" for name, value in headers.items())
+        return f"{self.method} {self.path} HTTP/1.1\r\n{lines}\r\n".encode() + content
 
 
 @dataclass(frozen=True)
@@ -56,10 +68,13 @@ class Service:
         self.url = f"http://127.0.0.1:{port}"
         self.client = httpx.Client(base_url=self.url, timeout=120, trust_env=False)
 
-    def send(self, request):
-        reply = self.client.request(
+    def attempt(self, request):
+        return self.client.request(
             request.method, request.path, content=request.content, headers=request.headers
         )
+
+    def send(self, request):
+        reply = self.attempt(request)
         assert reply.is_success, (request.path, reply.text[:500])
         if request.path == "/batch":
             assert {result["status"] for result in reply.json()["results"]} == {200}
@@ -73,12 +88,7 @@ class Service:
         script = self.folder / "requests.bin"
         with script.open("wb") as file:
             for request in requests:
-                content = request.content
-                headers = request.headers | {"Host": "localhost", "Content-Length": len(content)}
-                lines = "".join(f"{name}: {value}\r\n" for name, value in headers.items())
-                whole = (
-                    f"{request.method} {request.path} HTTP/1.1\r\n{lines}\r\n".encode() + content
-                )
+                whole = request.on_the_wire
                 file.write(b"%d\n%b" % (len(whole), whole))
         wrk = ["wrk", "-t1", f"-c{CONNECTIONS}", f"-d{seconds}s", "--timeout=30s"]
         command = [*_pinned(LOAD_CORE), *wrk, f"-s{HERE / 'replay.lua'}", self.url, "--", script]
@@ -104,10 +114,11 @@ class Service:
     @property
     def megabytes(self):
         """Resident memory of the server and of every process that it has started."""
-        children = Path(f"/proc/{self.process.pid}/task").glob("*/children")
-        pids = [self.process.pid, *(pid for file in children for pid in file.read_text().split())]
-        pages = sum(int(Path(f"/proc/{pid}/statm").read_text().split()[1]) for pid in pids)
-        return pages * os.sysconf("SC_PAGE_SIZE") / 2**20
+        server, total = psutil.Process(self.process.pid), 0
+        for process in server, *server.children(recursive=True):
+            with suppress(psutil.NoSuchProcess):
+                total += process.memory_info().rss
+        return total / 2**20
 
 
 def _pinned(core):
@@ -115,10 +126,18 @@ def _pinned(core):
 
 
 @contextmanager
-def _serving(*arguments, **settings):
+def _serving(*arguments, caps=(), **settings):
     with TemporaryDirectory(prefix="hexmarch-bench-") as folder:
         port = free_port()
-        command = [*_pinned(SERVER_CORE), sys.executable, "-m", *arguments, f"--port={port}"]
+        command = [
+            "prlimit",
+            *caps,
+            *_pinned(SERVER_CORE),
+            sys.executable,
+            "-m",
+            *arguments,
+            f"--port={port}",
+        ]
         environment = {k: v for k, v in os.environ.items() if not k.startswith("HEXMARCH_")}
         environment["HEXMARCH_DATABASE_URL"] = f"sqlite:///{folder}/hexmarch.db"
         quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
@@ -137,8 +156,8 @@ def _serving(*arguments, **settings):
             process.wait()
 
 
-def hexmarch(**settings):
-    return _serving("hexmarch", "serve", **settings)
+def hexmarch(*options, **settings):
+    return _serving("hexmarch", "serve", *options, **settings)
 
 
 def baseline():
@@ -158,5 +177,5 @@ def interleaved(measures):
 
 def table(title, header, rows):
     print(f"\n### {title}\n")
-    for row in (header, ["---"] * len(header), *rows):
+    for row in chain([header, ["---"] * len(header)], rows):
         print(f"| {' | '.join(map(str, row))} |", flush=True)

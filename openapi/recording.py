@@ -45,7 +45,7 @@ class _Recorder:
         self.app = create_app(settings)
         self.replies: dict[str, httpx.Response] = {}
         self.api = httpx.AsyncClient(
-            transport=httpx.ASGITransport(self._with_short_streams), base_url="http://hexmarch.test"
+            transport=httpx.ASGITransport(self._with_short_streams), base_url="http://localhost"
         )
 
     async def record(self) -> None:

@@ -1,6 +1,7 @@
-"""Format 2: plainer names, events with more fields, and undo steps that know their events."""
+"""Format 2: plainer names, fuller events and undo steps, documents in parts, dated receipts."""
 
 import json
+import time
 
 import sqlalchemy as sa
 from alembic import op
@@ -9,6 +10,7 @@ revision = "0002"
 down_revision = "0001"
 
 _PAGE_EVENTS = 50
+_PART = 256 * 1024
 _NEW_FIELDS = {
     "set_out": {"name": None},
     "day_started": {"resting": False},
@@ -24,7 +26,8 @@ _LOG = "session_id = :id AND audience = :audience"
 
 
 def upgrade() -> None:
-    op.rename_table("pin", "document")
+    _cut_documents_into_parts()
+    _give_receipts_a_life()
     op.rename_table("mark", "entry")
     op.alter_column("session", "edition", new_column_name="documents_revision")
     op.alter_column("undo_step", "marks", new_column_name="entries")
@@ -35,6 +38,31 @@ def upgrade() -> None:
 
 def _run(sql, values=None):
     return op.get_bind().execute(sa.text(sql), values)
+
+
+def _cut_documents_into_parts():
+    session = sa.ForeignKey("session.id", ondelete="CASCADE")
+    op.create_table(
+        "document",
+        sa.Column("session_id", sa.String, session, primary_key=True),
+        sa.Column("layer", sa.String, primary_key=True),
+        sa.Column("part", sa.Integer, primary_key=True, autoincrement=False),
+        sa.Column("value", sa.Text, nullable=False),
+    )
+    for id, layer in _run("SELECT session_id, layer FROM pin").all():
+        key = {"id": id, "layer": layer}
+        text = _run("SELECT value FROM pin WHERE session_id = :id AND layer = :layer", key).scalar()
+        starts = enumerate(range(0, len(text), _PART))
+        parts = [key | {"part": n, "value": text[start : start + _PART]} for n, start in starts]
+        _run("INSERT INTO document VALUES (:id, :layer, :part, :value)", parts)
+    op.drop_table("pin")
+
+
+def _give_receipts_a_life():
+    next_week = str(int(time.time()) + 7 * 24 * 60 * 60)
+    expires = sa.Column("expires", sa.BigInteger, nullable=False, server_default=next_week)
+    op.add_column("receipt", expires)
+    op.create_index("ix_receipt_expires", "receipt", ["expires"])
 
 
 def _upgrade_session(id):

@@ -1,6 +1,9 @@
 """The `hexmarch` command."""
 
+import json
 import os
+import time
+from codecs import BOM_UTF8
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
@@ -14,12 +17,15 @@ from pydantic import ValidationError
 from sqlalchemy import make_url
 from sqlalchemy.exc import DBAPIError
 
-from hexmarch.errors import Refusal
+from hexmarch.errors import Invalid, Refusal
 from hexmarch.rules.rulebook import Rulebook
 from hexmarch.settings import Settings
+from hexmarch.store.archive.export import write_archive
+from hexmarch.store.archive.importing import rows_of_archive
 from hexmarch.store.db.engine import SetupError, back_up, connect, sqlite_file
 from hexmarch.store.db.migrations import migrate
 from hexmarch.store.sessions import registry
+from hexmarch.store.sessions.session import Session
 from hexmarch.store.sessions.transaction import Transaction
 from hexmarch.store.store import Store
 
@@ -41,6 +47,8 @@ def _plain_errors() -> Iterator[None]:
         raise SystemExit(f"HEXMARCH_{setting}: {fault}") from None
     except DBAPIError as error:
         raise SystemExit(f"The database cannot be used: {error.orig}") from None
+    except Invalid as error:
+        raise SystemExit(": ".join(filter(None, error.faults[0]))) from None
     except (SetupError, Refusal, ValueError, OSError, SQLiteError) as error:
         raise SystemExit(str(error)) from None
 
@@ -79,6 +87,7 @@ def serve(
             access_log=False,
             server_header=False,
             ws="none",
+            http="hexmarch.api.http.connections:GuardedProtocol",
             timeout_graceful_shutdown=30,
             timeout_worker_healthcheck=30,
         )
@@ -94,17 +103,58 @@ def sessions() -> None:
         print("".join(c if c.isprintable() else "?" for c in line).rstrip())
 
 
+def _find(transaction: Transaction, session_id: str) -> Session:
+    if not (session := transaction.find(session_id)):
+        raise Refusal("not_found", "There is no such session. `hexmarch sessions` lists them.")
+    return session
+
+
 @app.command()
 def token(session_id: str, role: Literal["referee", "player"] = "referee") -> None:
     """Replace a lost token, and print the new one."""
 
     def replace(transaction: Transaction) -> str:
-        if not (session := transaction.find(session_id)):
-            raise Refusal("not_found", "There is no such session. `hexmarch sessions` lists them.")
-        return registry.replace_token(transaction, session, role)
+        return registry.replace_token(transaction, _find(transaction, session_id), role)
 
     with _plain_errors():
         print(Store(_ready().database_url).writer.now(session_id, replace))
+
+
+@app.command("export")
+def export_session(session_id: str, target: Path) -> None:
+    """Write a session's export to a new file. The server may keep running."""
+
+    def export(transaction: Transaction) -> list[str]:
+        return list(write_archive(transaction, _find(transaction, session_id), with_undo=True))
+
+    with _plain_errors():
+        pieces = Store(_ready().database_url).reader.now(session_id, export)
+        target.touch(mode=0o600, exist_ok=False)
+        with target.open("w", encoding="utf-8") as file:
+            file.writelines(pieces)
+    print(f"Exported {session_id} to {target}")
+
+
+@app.command("import")
+def import_session(
+    source: Path,
+    owner: Annotated[str, typer.Option(help="The name of the service key that is to own it.")] = "",
+) -> None:
+    """Make a session from an export of any size, and print its id and tokens as JSON."""
+    with _plain_errors(), TemporaryDirectory(prefix="hexmarch-") as folder:
+        settings = _ready()
+        if owner and owner not in settings.owners_by_key.values():
+            raise SetupError(f"HEXMARCH_API_KEYS has no key named {owner}.")
+        rows = rows_of_archive(source.read_bytes().removeprefix(BOM_UTF8), Path(folder))
+        creation, writer = registry.Creation(rows, owner, None), Store(settings.database_url).writer
+        while not (created := writer.now("", creation.step)):
+            # A running server gets its turn to write.
+            time.sleep(0.01)
+    print(
+        json.dumps(
+            {name: getattr(created, name) for name in ("id", "referee_token", "player_token")}
+        )
+    )
 
 
 @app.command()

@@ -21,7 +21,7 @@ from pydantic import (
 from pydantic_core import CoreSchema, ErrorDetails, core_schema
 
 from hexmarch import limits
-from hexmarch.errors import Invalid, unknown
+from hexmarch.errors import Invalid, Refusal, unknown
 
 T = TypeVar("T")
 _MOST_FAULTS = 200_000
@@ -119,6 +119,13 @@ SEASONS: tuple[Season, ...] = get_args(_Season)
 
 def pointer_to(*path: str | int) -> str:
     return "".join("/" + str(part).replace("~", "~0").replace("/", "~1") for part in path)
+
+
+def refusal_of(error: ValidationError) -> Refusal:
+    """What is wrong with the caller's own input."""
+    if error.error_count() == 1 and (first := error.errors()[0])["type"] == "json_invalid":
+        return Refusal("unreadable_json", f"The body is not JSON: {first['ctx']['error']}.")
+    return as_invalid(error)
 
 
 def as_invalid(error: ValidationError) -> Invalid:

@@ -12,6 +12,7 @@ from tests.support.parties import VEER_LEFT, Expedition, walkers
 from tests.support.workers import without_workers
 
 GONE = object()
+BROKEN_ROAD = {"kind": "road", "hexes": ["0505", "0909"]}
 ODD_VALUES = (
     GONE,
     None,
@@ -154,7 +155,10 @@ def test_an_export_holds_no_token_nor_ref_and_a_copy_has_its_own(api, party, exp
         (("undo", 0, "state", "known", "day"), 10**9),
         (("undo", 0, "marks"), {"map": {"": None}}),
         (("undo", 0, "marks"), {"map": {"": {"layout": "even_r"}}}),
-        (("undo", 5, "marks", "routes", "", "1", "hexes", 1), "0909"),
+        (("marks", "route_edits", "2", "route", "hexes", 1), "0909"),
+        (("undo", 5, "marks", "route_edits", "2"), {"route": BROKEN_ROAD}),
+        (("undo", 5, "marks"), {"routes": {"": {"1": BROKEN_ROAD}}}),
+        (("marks", "outline"), {}),
         (("undo", 0, "marks"), {"tables": {"": [{"name": "A", "rows": [{"table": "B"}]}]}}),
     ],
     ids=lambda part: "/".join(map(str, part)) if isinstance(part, tuple) else "",

@@ -3,7 +3,7 @@
 import pytest
 
 from hexmarch import limits
-from hexmarch.api.http.route import LARGE_BODY
+from hexmarch.api.http.context import LARGE_BODY
 from hexmarch.api.routes.batch import BATCHABLE
 
 SEED = {"seed": "batch"}

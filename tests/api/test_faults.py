@@ -11,6 +11,7 @@ from fastapi import Request
 
 from hexmarch.api.routes.server import VERSION
 from hexmarch.store import queue
+from hexmarch.store.fairness import Lane
 from tests.support.clients import in_process
 from tests.support.databases import new_database
 from tests.support.faults import at_once, connected, file_of, is_unavailable, locked
@@ -153,7 +154,7 @@ def test_commands_that_would_queue_too_long_are_turned_away(tmp_path, monkeypatc
 
     async def hold_the_writer(request: Request):
         await request.app.state.hexmarch.store.writer.submit(
-            "", lambda _: busy.set() or released.wait()
+            Lane(), lambda _: busy.set() or released.wait()
         )
 
     with in_process(tmp_path, extend=lambda app: app.post("/hold")(hold_the_writer)) as api:

@@ -150,9 +150,8 @@ def test_the_reply_says_when_each_table_is_used():
 )
 def test_weather_keeps_its_effects(row, effects):
     (table,) = read_tables(section("Winter", "Weather", (row,))).tables
-    assert (
-        table.rows[0].model_dump(exclude_defaults=True).keys() - {"min", "max", "text"} == effects
-    )
+    (row,) = table.model_dump(exclude_defaults=True)["rows"]
+    assert row.keys() - {"min", "max", "text"} == effects
 
 
 def test_weather_is_known_by_its_rows_and_its_effects_may_have_a_column():

@@ -84,6 +84,8 @@ def test_whatever_play_stores_reads_back_the_same():
             assert codec.read_state(codec.write_state(game.state)) == game.state
         for earlier in game.history:
             assert codec.read_entries(codec.write_entries(earlier.entries)) == earlier.entries
+        game.do("routes/lane", False, "PUT", kind="track", hexes=["0101", "0102"])
+        game.world.index_map()
         for name, layer in game.world.layers.items():
             for value in layer.all().values():
                 assert codec.read_entry(name, codec.write_entry(name, value)) == value

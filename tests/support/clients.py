@@ -37,7 +37,7 @@ def in_process(folder, address="127.0.0.1", extend=None, **settings):
     with start_blocking_portal() as portal:
         transport = _InProcess(portal, app, address)
         try:
-            with httpx.Client(transport=transport, base_url="http://hexmarch.test") as client:
+            with httpx.Client(transport=transport, base_url="http://localhost") as client:
                 yield client
         finally:
             portal.call(app.state.hexmarch.close)

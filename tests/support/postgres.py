@@ -8,7 +8,10 @@ import shutil
 import subprocess
 import sys
 import tempfile
+from contextlib import contextmanager, suppress
 from pathlib import Path
+
+import psutil
 
 from tests.support.servers import free_port
 
@@ -39,6 +42,21 @@ class Cluster:
         """As in a crash, so the next start has to recover."""
         if (self._folder / "data/postmaster.pid").exists():
             self._control("stop", "--mode=immediate")
+
+    @contextmanager
+    def frozen(self):
+        """Its processes stand still, while the kernel goes on accepting what is sent to them."""
+        pid = (self._folder / "data/postmaster.pid").read_text().split()[0]
+        processes = [postmaster := psutil.Process(int(pid)), *postmaster.children()]
+        try:
+            for process in processes:
+                with suppress(psutil.NoSuchProcess):
+                    process.suspend()
+            yield
+        finally:
+            for process in processes:
+                with suppress(psutil.NoSuchProcess):
+                    process.resume()
 
     def __enter__(self):
         self._folder = Path(tempfile.mkdtemp(prefix="hexmarch-postgres-"))

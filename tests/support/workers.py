@@ -13,8 +13,9 @@ from tests.support.clients import in_process
 
 @contextmanager
 def without_workers(folder):
-    async def run_here(_, job, *arguments):
-        return job(*pickle.loads(pickle.dumps(arguments)))
+    async def run_here(_, lane, job, *arguments):
+        result = await asyncio.to_thread(job, *pickle.loads(pickle.dumps(arguments)))
+        return pickle.loads(pickle.dumps(result))
 
     states = []
     with pytest.MonkeyPatch.context() as patch, in_process(folder) as client:

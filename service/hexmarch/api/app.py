@@ -1,6 +1,8 @@
 """The FastAPI application: every route, the docs and the referee's page."""
 
+import asyncio
 import gc
+import mimetypes
 import signal
 import sys
 import threading
@@ -8,7 +10,6 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from importlib.util import find_spec
 from types import FrameType
-from typing import Any
 
 from fastapi import FastAPI, Response
 from fastapi.exceptions import RequestValidationError
@@ -37,12 +38,13 @@ from hexmarch.api.routes import (
     streams,
 )
 from hexmarch.errors import Refusal
-from hexmarch.settings import Settings, shipped
+from hexmarch.settings import Settings
 from hexmarch.store.db.migrations import migrate
 
 _RESOURCES = (stateless, batch, rulesets, sessions, commands, refereeing, players, streams)
 ROUTERS = [it.router for it in (*_RESOURCES, pictures, planning, imports, server)]
 """In the order in which the docs list them."""
+_MEDIA_TYPES = {".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml"}
 
 
 def create_app(settings: Settings | None = None) -> FastAPI:
@@ -64,10 +66,14 @@ def create_app(settings: Settings | None = None) -> FastAPI:
         swagger_ui_parameters={"validatorUrl": None, "defaultModelsExpandDepth": 0},
     )
     app.state.hexmarch = AppState(settings)
+    app.router.routes[:] = [it for it in app.routes if getattr(it, "path", "") != app.openapi_url]
     for router in ROUTERS:
         app.include_router(router)
+    # Python takes these from the Windows registry, where a script may be text/plain.
+    for suffix, media_type in _MEDIA_TYPES.items():
+        mimetypes.add_type(media_type, suffix)
     app.mount("/page", _PageFiles(directory=server.PAGE))
-    app.openapi = _read_spec  # type: ignore[method-assign]
+    app.openapi = lambda: from_json(server.openapi_document())  # type: ignore[method-assign]
     # Each goes outside the one before, as will any that is added later.
     app.add_middleware(FastPath, fastapi=app)
     app.add_middleware(CorsAndMetrics)
@@ -82,11 +88,6 @@ class _PageFiles(StaticFiles):
         return response
 
 
-def _read_spec() -> Any:
-    """It is generated beforehand, with examples from real calls, and a test keeps it true."""
-    return from_json((shipped("openapi") / "openapi.json").read_bytes())
-
-
 @asynccontextmanager
 async def _lifespan(app: FastAPI) -> AsyncIterator[None]:
     state: AppState = app.state.hexmarch
@@ -96,7 +97,9 @@ async def _lifespan(app: FastAPI) -> AsyncIterator[None]:
     gc.collect()
     gc.freeze()
     gc.set_threshold(10_000)
+    tidying = asyncio.create_task(state.store.keep_tidy())
     yield
+    tidying.cancel()
     await state.close()
 
 

@@ -5,6 +5,7 @@ from functools import cached_property
 from itertools import chain, pairwise
 from typing import NamedTuple
 
+from hexmarch import budget
 from hexmarch.atlas.grid import Layout, on_grid
 from hexmarch.atlas.maps import BLANK, Hex, Map, Route
 from hexmarch.rules.terrain import RouteKind
@@ -19,15 +20,24 @@ class Stretch(NamedTuple):
     upstream: bool = False
 
 
+Ways = dict[str, tuple[Stretch, ...]]
+"""The routes out of one hex, by the hex entered."""
+_NO_WAYS: Ways = {}
+
+
 class Atlas:
     def __init__(self, map: Map) -> None:
         self.layout: Layout = map.layout
         self.default_terrain = map.default_terrain
         self._hexes = map.hexes
-        self.routes: dict[str, Route] = map.routes_by_id
+        self._routes = map.routes_by_id
         self.is_blank = not (map.hexes or map.default_terrain)
         """The session was begun with no map."""
         self._unlisted = Hex(terrain=map.default_terrain)
+
+    @property
+    def routes(self) -> dict[str, Route]:
+        return self._routes
 
     def hex(self, id: str) -> Hex:
         """What is in a hex. Its terrain is None if the map does not say."""
@@ -38,10 +48,11 @@ class Atlas:
         return self._hexes
 
     @cached_property
-    def stretches(self) -> dict[str, dict[str, tuple[Stretch, ...]]]:
-        """By the hex left, then the hex entered."""
-        found: dict[str, dict[str, tuple[Stretch, ...]]] = {}
+    def stretches(self) -> dict[str, Ways]:
+        """Those of the whole map, by the hex left."""
+        found: dict[str, Ways] = {}
         for route in self.routes.values():
+            budget.spend(len(route.hexes))
             for index, (upper, lower) in enumerate(pairwise(route.hexes)):
                 miles = route.miles[index] if route.miles else None
                 for start, end in (upper, lower), (lower, upper):
@@ -59,13 +70,15 @@ class Atlas:
             (min(route.miles) for route in self.routes.values() if route.miles), default=None
         )
 
+    def ways(self, id: str) -> Ways:
+        return self.stretches.get(id, _NO_WAYS)
+
     def between(self, start: str, end: str) -> tuple[Stretch, ...]:
-        ways = self.stretches.get(start)
-        return ways.get(end, ()) if ways else ()
+        return self.ways(start).get(end, ())
 
     def leaving(self, id: str) -> Iterator[Stretch]:
         """The routes out of a hex, whichever way they go."""
-        return chain.from_iterable(self.stretches.get(id, {}).values())
+        return chain.from_iterable(self.ways(id).values())
 
     def as_map(self) -> Map:
         return Map.model_construct(

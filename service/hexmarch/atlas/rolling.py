@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any, NamedTuple
 
-from hexmarch import limits
+from hexmarch import budget, limits
 from hexmarch.atlas.tables import EncounterKind, Row, Table, Use, When
 from hexmarch.dice.notation import parse
 from hexmarch.dice.rolls import Dice, Purpose
@@ -194,6 +194,7 @@ class _Drawing:
         return f"{text}: {nested}" if text else nested, row.kind or kind
 
     def _roll(self, dice: str, table: Table) -> int:
+        budget.spend()
         self._rolls += 1
         if self._rolls > limits.TABLE_ROLLS:
             raise _past_bound(f"One result takes more than {limits.TABLE_ROLLS:,} rolls.", table)

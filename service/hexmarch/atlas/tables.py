@@ -6,11 +6,12 @@ from itertools import accumulate
 from typing import Annotated, Literal, Self
 
 from pydantic import Field, model_validator
+from pydantic.dataclasses import dataclass
 
 from hexmarch import limits
 from hexmarch.atlas.grid import HexId
 from hexmarch.dice.notation import DiceText, parse
-from hexmarch.fields import Flag, Id, Input, Name, Season, Text, Whole, spelled
+from hexmarch.fields import INPUT, Flag, Id, Input, Name, Season, Text, Whole, spelled
 
 Total = Annotated[int, Whole(-limits.DICE_SIDES, limits.DICE_SIDES)]
 _Kind = Literal["creature", "people", "event", "hazard", "nothing"]
@@ -20,7 +21,9 @@ Use = Annotated[_Use, spelled("use", _Use)]
 _Light = Literal["day", "night"]
 
 
-class Row(Input):
+# Slotted, since a session may hold hundreds of thousands.
+@dataclass(frozen=True, slots=True, config=INPUT)
+class Row:
     """One result. Rows have ranges, or weights, or neither and are equally likely."""
 
     min: Total | None = None
@@ -63,7 +66,7 @@ class Table(Input):
     dice: DiceText | None = None
     """By default one die that covers the rows."""
     modifier: Total = 0
-    rows: list[Row] = Field(min_length=1, max_length=limits.TABLE_ROWS)
+    rows: list[Row] = Field(min_length=1, max_length=limits.TABLE_ROWS, fail_fast=True)
     use: Use | None = None
     """By default `encounter`, or `nested` if it has no `when` and another table rolls on it."""
     when: When | None = None

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from itertools import product
 from typing import Literal
 
-from hexmarch import limits
+from hexmarch import budget, limits
 from hexmarch.atlas.maps import Hex
 from hexmarch.atlas.rolling import rolled_on, uses_of
 from hexmarch.atlas.tables import Table, Use, When
@@ -49,6 +49,7 @@ def unused_tables(
         rivals = sum(1 << index for index, own in enumerate(uses) if own == use)
         fitted = 0
         for place, moment in product(places, _moments(whens, use)):
+            budget.spend()
             fitting, winner = _choose(rivals, (*place, *moment))
             if fitting:
                 drawn.add(winner)

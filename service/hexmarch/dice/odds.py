@@ -7,6 +7,7 @@ from fractions import Fraction
 from functools import lru_cache
 from typing import Any, TypeVar
 
+from hexmarch import budget
 from hexmarch.dice.notation import parse
 from hexmarch.dice.rolls import Dice, Purpose
 from hexmarch.fields import Output
@@ -81,6 +82,7 @@ def exact_odds(rule: Callable[[Dice], T]) -> dict[T, Fraction]:
     odds: dict[T, Fraction] = defaultdict(Fraction)
     branches: list[_Branch] = [((), 1, 1)]
     while branches:
+        budget.spend()
         dice = _ForkingDice(branches.pop(), branches)
         result = rule(dice)
         odds[result] += Fraction(dice.ways, dice.out_of)

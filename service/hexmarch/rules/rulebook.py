@@ -15,6 +15,8 @@ from hexmarch.rules.ruleset import Ruleset
 
 DEFAULT_RULESET = "dolmenwood"
 _SHIPPED = Path(__file__).parent / "data"
+_SMALL_PATCH = 4096
+"""Larger ones are not cached, since they make rules of any weight."""
 _KEYED_BY_NAME = {
     "classes",
     "kinds",
@@ -83,7 +85,8 @@ class Rulebook:
             return look_up(self.rulesets, choice, "ruleset", pointer)
         base = look_up(self.rulesets, choice.extends, "ruleset", f"{pointer}/extends")
         try:
-            return self._patched(base.id, json.dumps(choice.patch))
+            patch = json.dumps(choice.patch)
+            return (self._patched if len(patch) < _SMALL_PATCH else self._patch)(base.id, patch)
         except Invalid as error:
             raise error.under(f"{pointer}/patch") from None
 

@@ -11,6 +11,7 @@ from time import monotonic
 
 from hexmarch import limits
 from hexmarch.errors import Refusal
+from hexmarch.store.fairness import Lane
 from hexmarch.store.queue import TransactionQueue
 from hexmarch.store.sessions.access import Caller
 from hexmarch.store.sessions.codec import Audience
@@ -21,6 +22,7 @@ _QUICKEST_SECONDS = 0.05
 _SLOWEST_SECONDS = 1.0
 _SHARE_OF_TIME = 0.05
 _QUIET_SECONDS = 15
+_DELIVERY_BYTES = 64 * 1024
 
 
 @dataclass(eq=False, slots=True)
@@ -72,7 +74,7 @@ class Feeds:
         if self.closing:
             return dict.fromkeys(listeners)
         try:
-            return await self._reader.submit("", partial(_news, listeners=listeners))
+            return await self._reader.submit(Lane(), partial(_news, listeners=listeners))
         except Refusal:
             # Streams wait out a database that is busy or away.
             return {}
@@ -89,6 +91,7 @@ class Feeds:
 def _news(transaction: Transaction, listeners: list[Listener]) -> _News:
     transaction.fetch(listener.session_id for listener in listeners)
     news: _News = {}
+    until = monotonic() + limits.QUICK_SECONDS
     read: dict[tuple[str, Audience, int], list[str]] = {}
     for listener in listeners:
         try:
@@ -98,6 +101,12 @@ def _news(transaction: Transaction, listeners: list[Listener]) -> _News:
             continue
         audience, after = listener.audience, listener.after
         if (place := (session.id, audience, after)) not in read:
-            read[place] = read_log(transaction, session, audience, after, limits.EVENTS_PAGE)
+            # Those that are served now go to the back, so the rest come first next time.
+            if read and monotonic() > until:
+                continue
+            most = limits.EVENTS_PAGE, _DELIVERY_BYTES
+            if not (events := read_log(transaction, session, audience, after, *most)):
+                continue
+            read[place] = events
         news[listener] = read[place]
     return news

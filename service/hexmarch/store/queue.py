@@ -2,17 +2,20 @@
 
 import asyncio
 import logging
-from collections import deque
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from time import monotonic
 from typing import Any, NamedTuple, TypeVar
 
 from sqlalchemy import Engine
 from sqlalchemy.exc import DBAPIError, SQLAlchemyError
 
+from hexmarch import limits
+from hexmarch.budget import within_budget
 from hexmarch.errors import Refusal
-from hexmarch.store.db.engine import begin
+from hexmarch.store.db.engine import Busy, begin, hang_up
+from hexmarch.store.fairness import Lane, in_fair_order
 from hexmarch.store.sessions.transaction import Transaction, new_session_cache
 
 T = TypeVar("T")
@@ -20,42 +23,53 @@ Work = Callable[[Transaction], T]
 
 QUEUE_SECONDS = 1.0
 QUEUE_LENGTH = 2_000
+SILENCE_SECONDS = 5
+"""A transaction that takes longer is cut off, if it is PostgreSQL that it waits for."""
 _BATCH = 128
+_RETRY_SECONDS = 0.005
 _log = logging.getLogger("hexmarch")
 
 
 class _Job(NamedTuple):
-    session_id: str
+    lane: Lane
     work: Work[Any]
     future: "asyncio.Future[Any]"
     deadline: float
 
 
 class TransactionQueue:
-    """No job is answered until its transaction has committed, so one fsync serves them all."""
+    """No job is answered until its transaction has committed, so one fsync serves them all.
+
+    Each job has a budget, and may end in `Overrun`. A transaction that has been slow takes no more
+    jobs, and those that are left over take turns.
+    """
 
     def __init__(self, engine: Engine, writing: bool) -> None:
         self._engine = engine
         self._writing = writing
         self._cached = new_session_cache()
         self._thread = ThreadPoolExecutor(1, "hexmarch-writer" if writing else "hexmarch-reader")
-        self._waiting: deque[_Job] = deque()
+        self._waiting: list[_Job] = []
         self._draining: asyncio.Task[None] | None = None
+        self._running_since = 0.0
 
-    def submit(self, session_id: str, work: Work[T]) -> "asyncio.Future[T]":
-        """Queue `work`, which will open that session, if any. Refused with `overloaded`."""
-        if len(self._waiting) >= QUEUE_LENGTH:
-            raise _overloaded()
+    def submit(self, lane: Lane, work: Work[T]) -> "asyncio.Future[T]":
+        """Queue `work`, which will open the lane's session, if any. Refused with `overloaded`."""
         loop = asyncio.get_running_loop()
         future: asyncio.Future[T] = loop.create_future()
-        self._waiting.append(_Job(session_id, work, future, monotonic() + QUEUE_SECONDS))
+        self._waiting.append(_Job(lane, work, future, monotonic() + QUEUE_SECONDS))
+        if len(self._waiting) > QUEUE_LENGTH:
+            ordered, kept = in_fair_order(self._waiting), QUEUE_LENGTH * 9 // 10
+            self._waiting = ordered[:kept]
+            for job in ordered[kept:]:
+                _resolve(job.future, _overloaded())
         if self._draining is None:
             self._draining = loop.create_task(self._drain())
         return future
 
     def now(self, session_id: str, work: Work[T]) -> T:
-        """Do one job on this thread, for a process that has no event loop to keep free."""
-        (outcome,) = self._transact([(session_id, work)])
+        """Do one job on this thread with no budget, for a process in which no one else waits."""
+        (outcome,) = self._transact([session_id], [work])
         if isinstance(outcome, Exception):
             raise outcome
         result: T = outcome
@@ -67,39 +81,70 @@ class TransactionQueue:
         self._thread.shutdown()
 
     async def _drain(self) -> None:
-        loop, waiting = asyncio.get_running_loop(), self._waiting
+        loop = asyncio.get_running_loop()
+        self._watch = loop.call_later(QUEUE_SECONDS / 10, self._turn_away_late)
         try:
-            while waiting:
-                jobs = [waiting.popleft() for _ in range(min(len(waiting), _BATCH))]
-                batch = [(job.session_id, job.work) for job in jobs]
-                running = loop.run_in_executor(self._thread, self._transact, batch)
-                while not running.done():
-                    await asyncio.wait([running], timeout=QUEUE_SECONDS / 10)
-                    self._turn_away_late()
-                for job, outcome in zip(jobs, running.result(), strict=True):
-                    _resolve(job.future, outcome)
+            while self._waiting:
+                jobs, self._waiting = self._waiting[:_BATCH], self._waiting[_BATCH:]
+                ids = [job.lane.session_id for job in jobs]
+                works = [partial(within_budget, monotonic, job.work) for job in jobs]
+                self._running_since = monotonic()
+                outcomes = await loop.run_in_executor(self._thread, self._transact, ids, works)
+                locked_out = self._answer(jobs, outcomes)
+                if len(outcomes) < len(jobs) or len(self._waiting) > _BATCH:
+                    # The last to be served still counts, so that its caller goes to the back.
+                    ordered = in_fair_order(jobs[len(outcomes) - 1 :] + self._waiting)
+                    self._waiting = ordered[1:]
+                if locked_out and not self._waiting:
+                    await asyncio.sleep(_RETRY_SECONDS)
+                self._waiting += locked_out
         finally:
+            self._watch.cancel()
             self._draining = None
+
+    def _answer(self, jobs: list[_Job], outcomes: list[Any]) -> list[_Job]:
+        """Those that are to be tried again."""
+        again, soon = [], monotonic() + QUEUE_SECONDS / 10
+        for job, outcome in zip(jobs, outcomes, strict=False):
+            if isinstance(outcome, Busy) and job.deadline > soon:
+                again.append(job)
+            else:
+                _resolve(job.future, outcome)
+        return again
 
     def _turn_away_late(self) -> None:
         now = monotonic()
-        while self._waiting and self._waiting[0].deadline < now:
-            _resolve(self._waiting.popleft().future, _overloaded())
+        for job in self._waiting:
+            if job.deadline < now:
+                _resolve(job.future, _overloaded())
+        self._waiting = [job for job in self._waiting if not job.future.done()]
+        if now > self._running_since + SILENCE_SECONDS:
+            hang_up(self._engine)
+            self._running_since = now
+        self._watch = asyncio.get_running_loop().call_later(
+            QUEUE_SECONDS / 10, self._turn_away_late
+        )
 
-    def _transact(self, jobs: Sequence[tuple[str, Work[Any]]]) -> list[Any]:
+    def _transact(self, ids: Sequence[str], works: Sequence[Work[Any]]) -> list[Any]:
+        """The outcomes of as many as there was time for."""
+        outcomes = []
         try:
             with begin(self._engine, self._writing) as connection:
                 transaction = Transaction(connection, self._cached, self._writing)
-                transaction.fetch(id for id, _ in jobs)
-                outcomes = [_attempt(work, transaction) for _, work in jobs]
+                transaction.fetch(ids)
+                until = monotonic() + limits.QUICK_SECONDS
+                for work in works:
+                    outcomes.append(_attempt(work, transaction))
+                    if monotonic() > until:
+                        break
                 transaction.flush()
             transaction.cache_sessions()
         except Exception as error:
             # The sessions in memory are ahead of the database, and the connection is in doubt.
             self._cached.clear()
             self._engine.dispose()
-            failure = _unavailable(error) if isinstance(error, SQLAlchemyError) else error
-            return [failure] * len(jobs)
+            is_away = isinstance(error, SQLAlchemyError | OSError)
+            return [_unavailable(error) if is_away else error] * len(works)
         return outcomes
 
 
@@ -113,7 +158,7 @@ def _attempt(work: Work[Any], transaction: Transaction) -> Any:
 
 
 def _resolve(future: "asyncio.Future[Any]", outcome: Any) -> None:
-    if future.cancelled():
+    if future.done():
         return
     if isinstance(outcome, Exception):
         future.set_exception(outcome)
@@ -125,7 +170,7 @@ def _overloaded() -> Refusal:
     return Refusal("overloaded", "The server is too busy. Nothing was changed; try again shortly.")
 
 
-def _unavailable(error: SQLAlchemyError) -> Refusal:
+def _unavailable(error: Exception) -> Refusal:
     # Past its first line, a database's message may quote the row, which holds secrets.
     cause = str(error.orig).partition("\n")[0] if isinstance(error, DBAPIError) else ""
     _log.error("The database failed: %s %s", type(error).__name__, cause)

@@ -1,14 +1,21 @@
 """The database as the rest of the service sees it: one writer, one reader, and live feeds."""
 
+import asyncio
 import secrets
+from contextlib import suppress
 
 from sqlalchemy import Integer, delete, insert
 
+from hexmarch.errors import Refusal
 from hexmarch.store.db.engine import connect
 from hexmarch.store.db.schema import SESSIONS
+from hexmarch.store.fairness import Lane
 from hexmarch.store.feeds import Feeds
 from hexmarch.store.queue import TransactionQueue
+from hexmarch.store.sessions.removal import sweep
 from hexmarch.store.sessions.transaction import Transaction
+
+_TIDY_SECONDS = 600
 
 
 class Store:
@@ -18,9 +25,17 @@ class Store:
         self.reader = TransactionQueue(self._engine, writing=False)
         self.feeds = Feeds(self.reader)
 
-    async def check_health(self) -> None:
+    async def check_health(self, lane: Lane) -> None:
         """Raises a Refusal unless commands could be saved."""
-        await self.writer.submit("", _probe)
+        await self.writer.submit(lane, _probe)
+
+    async def keep_tidy(self) -> None:
+        """Until it is cancelled, sweep away expired receipts and what a crash has left."""
+        while True:
+            with suppress(Refusal):
+                while not await self.writer.submit(Lane(), sweep):
+                    pass
+            await asyncio.sleep(_TIDY_SECONDS)
 
     async def close(self) -> None:
         self.feeds.closing = True

@@ -7,7 +7,7 @@ from math import inf
 from operator import attrgetter
 from typing import Any
 
-from hexmarch import limits
+from hexmarch import budget, limits
 from hexmarch.atlas.atlas import Atlas
 from hexmarch.atlas.grid import (
     axial_steps,
@@ -113,7 +113,7 @@ class Wayfinder:
     def _search(self, wanted: int, under: float = inf) -> bool:
         """Search until the cost from `wanted` is known, or is known not to be `under` this."""
         frontier, closed, best, wilds = self._frontier, self._closed, self._best, self._wild
-        layout, stretches, hex_at = self._atlas.layout, self._atlas.stretches, self._atlas.hex
+        layout, ways, hex_at = self._atlas.layout, self._atlas.ways, self._atlas.hex
         steps, by_boat, least, known = self._steps, self._party.boat, self._least, best.get
         (start_q, start_r), open_hex = divmod(self._start, _SPAN), self._open_hex
         to_start = _apart(wanted, self._start)[0]
@@ -132,10 +132,12 @@ class Wayfinder:
             if not hex.terrain and end != open_hex:
                 continue
             self._searched += 1
+            if not self._searched % 16:
+                budget.spend(16)
             if self._searched == _SHORT_SEARCH:
                 least = self._sharpen_guesses()
             # Off any route and on land, a hex costs the same from every side.
-            by_side = by_boat or end in stretches or end == open_hex
+            by_side = by_boat or ways(end) or end == open_hex
             starts = iter(neighbours(layout, end)) if by_side else None
             total = best[key] + (wilds.get(_going(hex)) or self._wild_weight(hex))
             q, r = q - start_q, r - start_r

@@ -2,29 +2,44 @@
 
 from codecs import BOM_UTF8
 from dataclasses import dataclass
-from typing import Any, Generic, TypeVar
+from typing import Any, Generic, TypeVar, cast
 
 from pydantic import ConfigDict, ValidationError, model_validator
 
+from hexmarch import budget
 from hexmarch.api.http.context import RequestContext
-from hexmarch.api.http.problems import refusal_of
 from hexmarch.errors import Refusal
-from hexmarch.fields import Input, adapter
+from hexmarch.fields import Input, adapter, refusal_of
 
 T = TypeVar("T")
+_SURELY_QUICK = 10_000
 
 
 @dataclass(slots=True)
 class RawBody(Generic[T]):
-    """JSON that is yet to be parsed, so that a worker process can do it if it is large."""
+    """A body that is yet to be parsed, so that a worker process can do it if it is large."""
 
     model: Any
-    content: bytes
+    request: RequestContext
+    most_values: int
+
+    def json(self) -> bytes:
+        """Refused with `too_large`. An empty body is `{}`."""
+        body = self.request.content
+        if len(body) > _SURELY_QUICK:
+            budget.afford(budget.weigh(body))
+        # A value takes far more memory than its bytes.
+        if len(body) > self.most_values and budget.count_values(body) > self.most_values:
+            detail = f"The body of this call holds at most {self.most_values:,} JSON values."
+            raise Refusal("too_large", detail)
+        return body.removeprefix(BOM_UTF8) or b"{}"
 
     def parse(self) -> T:
-        """Refused with `unreadable_json` or `invalid_input`. An empty body is `{}`."""
+        """Refused with `too_large`, `unreadable_json` or `invalid_input`."""
+        if self.model is bytes:
+            return cast(T, self.request.content)
         try:
-            parsed: T = adapter(self.model).validator.validate_json(self.content or b"{}")
+            parsed: T = adapter(self.model).validator.validate_json(self.json())
         except ValidationError as error:
             raise refusal_of(error) from None
         return parsed
@@ -46,27 +61,16 @@ class QueryModel(Input):
         }
 
 
-def as_file(request: RequestContext, body: bytes) -> bytes:
-    """Refuses a form with `unsupported_media_type`."""
-    if _media_type(request).startswith(b"multipart/"):
-        raise _wrong_type("the file's own bytes, not a form,", "application/octet-stream")
-    return body
-
-
-def as_json(request: RequestContext, body: bytes, most_values: int) -> bytes:
-    """Refused with `unsupported_media_type`, or `too_large` past `most_values`."""
-    media_type = _media_type(request)
-    if body and media_type != b"application/json" and not media_type.endswith(b"+json"):
+def check_media_type(request: RequestContext, is_file: bool) -> None:
+    """Refuse a form for a file, and anything else but JSON, with `unsupported_media_type`."""
+    media_type = request.raw_headers.get(b"content-type", b"").partition(b";")[0].strip().lower()
+    if is_file:
+        if media_type.startswith(b"multipart/"):
+            raise _wrong_type("the file's own bytes, not a form,", "application/octet-stream")
+    elif (
+        media_type != b"application/json" and request.received and not media_type.endswith(b"+json")
+    ):
         raise _wrong_type("JSON", "application/json")
-    # A value takes far more memory than its bytes. Each follows one of these three characters.
-    if len(body) > most_values and sum(map(body.count, b",[{")) > most_values:
-        detail = f"The body of this call holds at most {most_values:,} JSON values."
-        raise Refusal("too_large", detail)
-    return body.removeprefix(BOM_UTF8)
-
-
-def _media_type(request: RequestContext) -> bytes:
-    return request.raw_headers.get(b"content-type", b"").partition(b";")[0].strip().lower()
 
 
 def _wrong_type(what: str, media_type: str) -> Refusal:

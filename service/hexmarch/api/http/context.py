@@ -1,33 +1,44 @@
 """A request, with who it is from and the state of the application."""
 
+import shutil
+from collections.abc import Awaitable, Callable
 from ipaddress import ip_address
-from time import perf_counter
+from pathlib import Path
+from secrets import token_hex
+from tempfile import gettempdir
 from typing import Any
 from urllib.parse import urlsplit
 
 from starlette.requests import Request, empty_receive
 from starlette.types import Receive, Scope
 
-from hexmarch import limits
-from hexmarch.api.http.rate_limits import STALL_SECONDS
 from hexmarch.api.http.state import AppState
 from hexmarch.errors import Refusal
 from hexmarch.rules.rulebook import HouseRules
 from hexmarch.rules.ruleset import Ruleset
 from hexmarch.settings import Settings
+from hexmarch.store.fairness import Lane
 from hexmarch.store.sessions.access import Caller, digest
+from hexmarch.store.spool import Spool
 
 _FORWARDING = b"forwarded via x-real-ip x-forwarded-for x-forwarded-host x-forwarded-proto".split()
+LARGE_BODY = 64 * 1024
 _SENT_TO_WORKERS = ("type", "method", "path", "root_path", "headers", "query_string", "path_params")
 
 
 class RequestContext(Request):
     """What an endpoint of a `ServiceRoute` gets as its `Request`."""
 
+    operation = ""
     token_in_url = in_worker = False
+    is_admitted = False
+    """Its access has been checked before its work, as that of a long job is."""
+    is_counted = False
+    """As an expensive call."""
     long_job = False
-    """It has been counted as expensive, and its computing is for a worker process."""
-    content = b""
+    """Its computing is for a worker process, and it has a `folder` to remove."""
+    folder: Path | None = None
+    received: bytes | Spool = b""
     """The body, once it has been read."""
 
     def __init__(self, scope: Scope, receive: Receive, app_state: AppState) -> None:
@@ -36,32 +47,55 @@ class RequestContext(Request):
         self.raw_headers: dict[bytes, bytes] = dict(scope["headers"])
         # The server has already refused a Content-Length that is not a number.
         self.declared_length = int(self.raw_headers.get(b"content-length", 0))
-        self.working_since = 0.0
 
     def __reduce__(self) -> tuple[Any, ...]:
         scope = {key: self.scope.get(key) for key in _SENT_TO_WORKERS}
-        return _in_worker, (scope, self.app_state.settings, self.token_in_url)
+        kept = {name: getattr(self, name) for name in ("token_in_url", "folder", "received")}
+        return _in_worker, (scope, self.app_state.settings), kept
 
     def header(self, name: bytes) -> str | None:
         value = self.raw_headers.get(name)
         return None if value is None else value.decode("latin-1")
 
-    async def read_body(self, limit: int) -> bytes:
-        """Refused with `too_large` past `limit` bytes, and `unreadable_json` if it is cut short."""
-        # A dependency may have read it already.
-        chunks, size, more = [], 0, True
-        if self._stream_consumed:
-            chunks, size, more = [self._body], len(self._body), False
+    @property
+    def content(self) -> bytes:
+        """The body. A large one is read from its file, which is for a worker to do."""
+        received = self.received
+        return received.read() if isinstance(received, Spool) else received
+
+    async def read_body(
+        self, limit: int, admit_large: Callable[["RequestContext"], Awaitable[None]]
+    ) -> None:
+        """Set `received`, having called `admit_large` before taking in a large body.
+
+        Refused with `too_large` past `limit` bytes, and `unreadable_json` if it is cut short.
+        """
+        body: bytes | Spool = b""
+        size, more = 0, True
         while more and size <= limit and self.declared_length <= limit:
-            message = await self._receive()
-            if message["type"] == "http.disconnect":
+            if self._stream_consumed:
+                # A dependency has read it already.
+                chunk, more = self._body, False
+            elif (message := await self._receive())["type"] == "http.disconnect":
                 raise Refusal("unreadable_json", "The body was cut short.")
-            chunks.append(message.get("body", b""))
-            size, more = size + len(chunks[-1]), message.get("more_body", False)
+            else:
+                chunk, more = message.get("body", b""), message.get("more_body", False)
+            size += len(chunk)
+            if isinstance(body, Spool):
+                body.write(chunk)
+            elif size <= LARGE_BODY:
+                self._body = body = body + chunk
+            else:
+                await admit_large(self)
+                chunk, body = body + chunk, Spool(self.folder)
+                body.write(chunk)
         if more or size > limit:
             raise Refusal("too_large", f"The body of this call is at most {limit // 2**20} MB.")
-        self._body = b"".join(chunks)
-        return self._body
+        self.received = body
+
+    async def wait_for_hang_up(self) -> None:
+        while (await self._receive())["type"] != "http.disconnect":
+            pass
 
     def rules(self, choice: str | HouseRules) -> Ruleset:
         """Refuses an unknown id, or house rules that do not hold together."""
@@ -99,9 +133,10 @@ class RequestContext(Request):
         """From this machine: not through a proxy, nor from a page that was served elsewhere."""
         if not _is_loopback(self.address) or not self.raw_headers.keys().isdisjoint(_FORWARDING):
             return False
-        origin = self.header(b"origin")
+        # A page can have its own name resolve to this machine, and then only `Host` shows it.
+        urls = self.header(b"origin"), (host := self.header(b"host")) and f"//{host}"
         try:
-            return origin is None or _is_loopback(urlsplit(origin).hostname or "")
+            return all(_is_loopback(urlsplit(url).hostname or "") for url in urls if url)
         except ValueError:
             return False
 
@@ -117,24 +152,40 @@ class RequestContext(Request):
             "The server's operator sets keys in HEXMARCH_API_KEYS.",
         )
 
-    def count_expensive(self) -> None:
-        self.app_state.rate_limits.count_expensive(self.limited_address)
+    @property
+    def lane(self) -> Lane:
+        owners, session_id = self.app_state.owners, self.scope["path_params"].get("session_id", "")
+        return Lane((owners and self.caller.owner) or self.address, self.operation, session_id)
 
-    def is_overdue(self) -> bool:
-        allowed = limits.BATCH_SECONDS if self.in_worker else STALL_SECONDS
-        return perf_counter() - self.working_since > allowed
+    def count_expensive(self) -> None:
+        """Once for each request. Refused with `rate_limited`."""
+        if not self.is_counted:
+            self.is_counted = True
+            self.app_state.rate_limits.admit(self.limited_address, 1)
+
+    def begin_long_job(self) -> None:
+        """Refused if the caller has too many. Otherwise `end_long_job` must follow."""
+        if not self.long_job:
+            self.count_expensive()
+            self.app_state.rate_limits.begin_job(self.lane)
+            self.long_job, self.folder = True, Path(gettempdir(), f"hexmarch-{token_hex(16)}")
+
+    def end_long_job(self) -> None:
+        if self.long_job and self.folder:
+            self.long_job = False
+            self.app_state.rate_limits.end_job(self.lane)
+            shutil.rmtree(self.folder, ignore_errors=True)
 
 
 worker_states: list[AppState] = []
 """A worker process's own, made at its first job."""
 
 
-def _in_worker(scope: Scope, settings: Settings, token_in_url: bool) -> RequestContext:
+def _in_worker(scope: Scope, settings: Settings) -> RequestContext:
     if not worker_states:
         worker_states.append(AppState(settings))
     request = RequestContext(scope, empty_receive, worker_states[0])
-    request.in_worker, request.token_in_url = True, token_in_url
-    request.working_since = perf_counter()
+    request.in_worker = request.is_counted = True
     return request
 
 
@@ -142,8 +193,8 @@ def _is_loopback(host: str) -> bool:
     try:
         address = ip_address(host)
     except ValueError:
-        return host == "localhost"
-    return (getattr(address, "ipv4_mapped", None) or address).is_loopback
+        return host.rpartition(".")[2] == "localhost"
+    return (getattr(address, "ipv4_mapped", None) or address).is_loopback or address.is_unspecified
 
 
 def route_path(scope: Scope) -> str:

@@ -1,5 +1,6 @@
 """Where computing is done: on the event loop while it is quick, or else in a worker process."""
 
+import asyncio
 from collections.abc import Callable
 from time import perf_counter
 from typing import Any, TypeVar
@@ -7,28 +8,60 @@ from typing import Any, TypeVar
 from starlette.exceptions import HTTPException
 
 from hexmarch.api.http.context import RequestContext
+from hexmarch.api.http.pacing import SLOW_SECONDS
 from hexmarch.api.http.problems import as_refusal
+from hexmarch.budget import Overrun, within_budget
+from hexmarch.errors import Refusal
+from hexmarch.store.sessions.drafts import Stale
 
 T = TypeVar("T")
-
-
-class Overrun(Exception):
-    """Work on the event loop has gone on too long, and should start again in a worker."""
+EXPENSIVE_SECONDS = 0.05
+"""This much of the event loop's time, in slow calls, counts as one expensive call."""
 
 
 async def compute(request: RequestContext, job: Callable[..., T], *arguments: Any) -> T:
-    """Call `job`, which changes nothing. For a long job, it and its arguments must be picklable."""
+    """Call `job`, which changes nothing. It and its arguments must be picklable."""
+    if request.in_worker:
+        return job(*arguments)
     if not request.long_job:
-        request.working_since = perf_counter()
+        pacer = request.app_state.pacer
         try:
-            return job(*arguments)
+            if request.operation not in pacer.slow:
+                return _on_the_loop(request, job, arguments)
+            if not request.is_counted:
+                request.app_state.rate_limits.admit(request.limited_address, 0)
+            return await pacer.in_turn(request.lane, _on_the_loop, request, job, arguments)
         except Overrun:
-            request.count_expensive()
-        finally:
-            # A small body can still ask for much work, so the caller's slow calls are counted.
-            if request.is_overdue():
-                request.app_state.rate_limits.count_stall(request.limited_address)
-    raised, outcome = await request.app_state.workers.run(_in_worker, job, arguments)
+            pass
+    return await in_worker(request, job, *arguments)
+
+
+def _on_the_loop(request: RequestContext, job: Callable[..., T], arguments: tuple[Any, ...]) -> T:
+    began = perf_counter()
+    try:
+        return within_budget(perf_counter, job, *arguments)
+    finally:
+        if (seconds := perf_counter() - began) > SLOW_SECONDS:
+            state = request.app_state
+            state.pacer.note_slow(request.operation)
+            state.rate_limits.count(request.limited_address, seconds / EXPENSIVE_SECONDS)
+
+
+async def in_worker(request: RequestContext, job: Callable[..., T], *arguments: Any) -> T:
+    """Call `job` in a worker process, unless the caller hangs up first."""
+    request.begin_long_job()
+    work = asyncio.create_task(request.app_state.workers.run(request.lane, _try, job, arguments))
+    hang_up = asyncio.create_task(request.wait_for_hang_up())
+    try:
+        await asyncio.wait([work, hang_up], return_when=asyncio.FIRST_COMPLETED)
+    finally:
+        hang_up.cancel()
+        abandoned = work.cancel()
+    if abandoned:
+        # Its files are still in use until it has stopped.
+        await asyncio.gather(work, return_exceptions=True)
+        raise Refusal("unreadable_json", "The caller hung up.")
+    raised, outcome = work.result()
     if raised:
         error = raised.__new__(raised)
         vars(error).update(outcome)
@@ -37,12 +70,10 @@ async def compute(request: RequestContext, job: Callable[..., T], *arguments: An
     return result
 
 
-def _in_worker(
-    job: Callable[..., Any], arguments: tuple[Any, ...]
-) -> tuple[type[Exception] | None, Any]:
+def _try(job: Callable[..., Any], arguments: tuple[Any, ...]) -> tuple[type[Exception] | None, Any]:
     try:
         return None, job(*arguments)
     except Exception as error:
         # Pickle would call the exception's class with the wrong arguments.
-        raised = error if isinstance(error, HTTPException) else as_refusal(error)
+        raised = error if isinstance(error, HTTPException | Stale) else as_refusal(error)
         return type(raised), vars(raised)

@@ -6,9 +6,12 @@ from typing import Any
 from fastapi import Request, Response
 from pydantic_core import from_json, to_json
 
+from hexmarch import budget
 from hexmarch.errors import Invalid, unknown
 
 DISCORD_LENGTH = 2000
+_PARSED_BYTES = 12
+"""What a byte of a reply takes once it is parsed."""
 _ZERO_WIDTH = "\u200b"
 _MARKDOWN = re.compile(r"[\\*_~|`\[\]<>#]|^[-+]")
 _NUMBERED = re.compile(r"^(\d+)([.)])")
@@ -58,8 +61,15 @@ def wants_discord(request: Request) -> bool:
     return markup == "discord"
 
 
+def has_summaries(response: Response) -> bool:
+    is_json = response.headers.get("content-type") == "application/json"
+    return is_json and b'"summary"' in response.body
+
+
 def with_discord_markup(response: Response) -> Response:
-    if response.headers.get("content-type") == "application/json" and b'"summary"' in response.body:
+    """May raise `Overrun`, having changed nothing."""
+    if has_summaries(response):
+        budget.afford(_PARSED_BYTES * len(response.body))
         response.body = with_discord_summaries(bytes(response.body))
         response.headers["content-length"] = str(len(response.body))
     return response

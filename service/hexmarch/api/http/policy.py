@@ -17,6 +17,8 @@ class Policy:
     access: Access = "anyone"
     long_job: bool = False
     """It is rate-limited and run in a worker process, however small its body."""
+    command: bool = False
+    """It ends in `play`, and so can be run whole in a worker process if its body is large."""
     body_limit: int = limits.BODY_BYTES
     value_limit: int = limits.JSON_VALUES
     token_in_url: bool = False
@@ -37,6 +39,7 @@ class Policy:
 REFEREE, PLAYER = Policy("referee"), Policy("player")
 COMMAND = Policy(
     "referee",
+    command=True,
     takes=("Idempotency-Key", "If-Match"),
     gives=("ETag", "Idempotent-Replayed"),
     refuses=(409, 412),

@@ -10,13 +10,13 @@ from fastapi import Request, Response
 from fastapi.exception_handlers import http_exception_handler
 from fastapi.exceptions import RequestValidationError
 from fastapi.routing import iter_route_contexts
-from pydantic import Field, ValidationError
+from pydantic import Field
 from starlette.exceptions import HTTPException
 
 from hexmarch.api.http.context import route_path
 from hexmarch.api.http.responses import RawResponse
 from hexmarch.errors import STATUS_BY_CODE, Invalid, OptionNeeded, Refusal, RollNeeded
-from hexmarch.fields import ONLY_IF_SET, Output, as_invalid, dump, invalid, snake
+from hexmarch.fields import ONLY_IF_SET, Output, dump, invalid, snake
 
 MEDIA_TYPE = "application/problem+json"
 _HEADERS = {
@@ -83,13 +83,6 @@ def problem(error: Exception, status: int | None = None) -> RawResponse:
         document.purpose, document.dice = refusal.purpose, refusal.dice
     headers = [_HEADERS[status]] if status in _HEADERS else []
     return RawResponse(dump(document), *headers, status=status, content_type=MEDIA_TYPE.encode())
-
-
-def refusal_of(error: ValidationError) -> Refusal:
-    """What is wrong with the caller's own input."""
-    if error.error_count() == 1 and (first := error.errors()[0])["type"] == "json_invalid":
-        return Refusal("unreadable_json", f"The body is not JSON: {first['ctx']['error']}.")
-    return as_invalid(error)
 
 
 def as_refusal(error: Exception) -> Refusal:

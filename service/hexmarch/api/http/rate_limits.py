@@ -1,12 +1,15 @@
-"""How much work each remote address without a key has asked for in this minute."""
+"""How much each caller has asked for: in this minute, and in long jobs that are not yet done."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from time import monotonic
 
 from hexmarch.errors import Refusal
+from hexmarch.store.fairness import Lane
 
-STALL_SECONDS = 0.05
-_STALLS_FORGIVEN = 5
+JOBS = 16
+"""For one session, or for one caller outside any session."""
+ALL_JOBS = 64
+"""Past this, only those who have none are let in."""
 
 
 class RateLimits:
@@ -14,26 +17,31 @@ class RateLimits:
 
     def __init__(self, limit: int) -> None:
         self._limit = limit
-        self._expensive: Counter[str | None] = Counter()
-        self._stalls: Counter[str | None] = Counter()
+        self._expensive: defaultdict[str, float] = defaultdict(float)
         self._minute_ends = 0.0
+        self._jobs: Counter[str] = Counter()
 
-    def count_expensive(self, address: str | None) -> None:
-        """Refuses with `rate_limited` past the limit."""
-        if self._count(self._expensive, address, 1) > self._limit:
-            detail = f"Without a service key, {self._limit} such calls a minute is the most."
-            raise Refusal("rate_limited", detail)
-
-    def count_stall(self, address: str | None) -> None:
-        self._count(self._stalls, address, 1)
-
-    def keeps_stalling(self, address: str) -> bool:
-        return address in self._stalls and self._count(self._stalls, address, 0) > _STALLS_FORGIVEN
-
-    def _count(self, counts: Counter[str | None], address: str | None, more: int) -> int:
+    def count(self, address: str | None, calls: float) -> None:
+        """Add to the expensive calls of this minute."""
         if monotonic() > self._minute_ends:
             self._minute_ends = monotonic() + 60
             self._expensive.clear()
-            self._stalls.clear()
-        counts[address] += more if address is not None else 0
-        return counts[address]
+        if address is not None:
+            self._expensive[address] += calls
+
+    def admit(self, address: str | None, calls: float) -> None:
+        """Count, and refuse with `rate_limited` past the limit."""
+        self.count(address, calls)
+        if address is not None and self._expensive[address] > self._limit:
+            detail = f"Without a service key, {self._limit} such calls a minute is the most."
+            raise Refusal("rate_limited", detail)
+
+    def begin_job(self, lane: Lane) -> None:
+        """Refused with `overloaded`. Otherwise `end_job` must follow."""
+        held = self._jobs[lane.session_id or lane.caller]
+        if held >= JOBS or (held and self._jobs.total() >= ALL_JOBS):
+            raise Refusal("overloaded", "You have too many long jobs at once. Try again shortly.")
+        self._jobs[lane.session_id or lane.caller] += 1
+
+    def end_job(self, lane: Lane) -> None:
+        self._jobs -= Counter([lane.session_id or lane.caller])

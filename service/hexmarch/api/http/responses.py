@@ -1,10 +1,13 @@
 """Responses that cost little to build."""
 
+from collections.abc import Callable
 from typing import Any, Self
 
-from starlette.responses import Response
+from starlette.responses import Response, StreamingResponse
+from starlette.types import Receive, Scope, Send
 
 from hexmarch.fields import dump
+from hexmarch.store.spool import Spool
 
 
 class RawResponse(Response):
@@ -25,6 +28,26 @@ class RawResponse(Response):
         """With `number` as its `ETag`."""
         self.raw_headers += (b"etag", b'"%d"' % number), (b"cache-control", b"no-store")
         return self
+
+
+class SpooledResponse(RawResponse):
+    """A large reply from a worker process, sent from its file as fast as the caller reads it."""
+
+    def __init__(self, spool: Spool, like: Response) -> None:
+        super().__init__(b"", status=like.status_code)
+        self._spool = spool
+        headers = [header for header in like.raw_headers if header[0] != b"content-length"]
+        self.raw_headers = [*headers, (b"content-length", b"%d" % spool.size)]
+        self.when_sent: Callable[[], object] | None = None
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        stream = StreamingResponse(self._spool.pieces(), self.status_code)
+        stream.raw_headers = self.raw_headers
+        try:
+            await stream(scope, receive, send)
+        finally:
+            if self.when_sent:
+                self.when_sent()
 
 
 def as_response(result: Any, status: int = 200) -> Response:

@@ -1,6 +1,7 @@
 """The route class of Hexmarch's routers."""
 
 import inspect
+import weakref
 from collections.abc import Callable, Coroutine
 from typing import Any, get_args, get_origin
 
@@ -11,16 +12,19 @@ from pydantic import BaseModel
 from pydantic.dataclasses import is_pydantic_dataclass
 from starlette.types import Receive, Scope
 
-from hexmarch.api.http.bodies import RawBody, as_file, as_json
-from hexmarch.api.http.context import RequestContext
+from hexmarch.api.http.bodies import RawBody, check_media_type
+from hexmarch.api.http.calls import Call, respond, respond_from_worker
+from hexmarch.api.http.context import LARGE_BODY, RequestContext
 from hexmarch.api.http.jobs import compute
-from hexmarch.api.http.markup import wants_discord, with_discord_markup
+from hexmarch.api.http.markup import has_summaries, wants_discord, with_discord_markup
 from hexmarch.api.http.policy import Policy
-from hexmarch.api.http.responses import as_response
+from hexmarch.api.http.responses import SpooledResponse, as_response
 from hexmarch.api.http.session_access import require_access
+from hexmarch.budget import Overrun
 from hexmarch.errors import Refusal
 
-LARGE_BODY = 64 * 1024
+_SMALL_BODY = 1024
+"""Parsing this much is never slow."""
 
 
 class ServiceRoute(APIRoute):
@@ -28,7 +32,8 @@ class ServiceRoute(APIRoute):
 
     - the endpoint's `Policy`, applied before the body is read;
     - the body, which FastAPI is not shown, since it would parse a large one on the event loop;
-    - `compute` for a plain `def` endpoint, in place of FastAPI's thread pool.
+    - `compute` for a plain `def` endpoint, in place of FastAPI's thread pool;
+    - a second run in a worker process, for an `async def` one that overruns its budget.
     """
 
     def __init__(self, path: str, endpoint: Callable[..., Any], **options: Any) -> None:
@@ -38,7 +43,8 @@ class ServiceRoute(APIRoute):
         parameters = list(inspect.signature(endpoint, eval_str=True).parameters.values())
         body = next((it for it in parameters if _is_body(it)), None)
         self.body_name = body.name if body else ""
-        self._stays_raw = body is not None and get_origin(body.annotation) is RawBody
+        stays_raw = body is not None and get_origin(body.annotation) is RawBody
+        self._parses_first = self._is_async and not stays_raw
         self.body_type = body and (get_args(body.annotation) or [body.annotation])[0]
 
         async def call(_exchange: tuple[Any, Response], **arguments: Any) -> Response:
@@ -71,49 +77,62 @@ class ServiceRoute(APIRoute):
 
     def context(self, scope: Scope, receive: Receive) -> RequestContext:
         request = RequestContext(scope, receive, scope["app"].state.hexmarch)
-        request.token_in_url = self.policy.token_in_url
+        request.operation, request.token_in_url = self.name, self.policy.token_in_url
         return request
 
     async def run(self, request: RequestContext, arguments: dict[str, Any]) -> Response:
         """Admit the request, read its body, and call the endpoint with that and `arguments`."""
-        access, limit = self.policy.access, self.policy.body_limit
-        if access in ("creator", "key", "operator"):
-            await require_access(request, access)
+        policy, status = self.policy, self.status_code or 200
+        if policy.access in ("creator", "key", "operator"):
+            await require_access(request, policy.access)
         try:
-            discord = bool(request.scope["query_string"]) and wants_discord(request)
-            # Before the body is read, so that a refusal costs no memory.
-            if self.policy.long_job or request.declared_length > LARGE_BODY:
-                await self._admit_long_job(request)
-            if self.body_name:
-                arguments[self.body_name] = self._body(request, await request.read_body(limit))
-            stalling = request.app_state.rate_limits.keeps_stalling(request.address)
-            if not request.long_job and (stalling or len(request.content) > LARGE_BODY):
-                await self._admit_long_job(request)
-            if self._is_async and not self._stays_raw:
-                _parse(arguments, self.body_name)
-        except Refusal:
-            if not request.long_job:
-                await require_access(request, access)
+            try:
+                discord = bool(request.scope["query_string"]) and wants_discord(request)
+                if policy.long_job or request.declared_length > LARGE_BODY:
+                    await self._admit_long_job(request)
+                if self.body_name:
+                    await request.read_body(policy.body_limit, self._admit_long_job)
+                    check_media_type(request, self.body_type is bytes)
+                    arguments[self.body_name] = RawBody(self.body_type, request, policy.value_limit)
+                    if self._parses_first and not (request.long_job and policy.command):
+                        await self._parse(request, arguments)
+            except Refusal:
+                if not request.is_admitted:
+                    await require_access(request, policy.access)
+                raise
+            call = Call(self.function, arguments, self.body_name, status, request, discord)
+            if not self._is_async:
+                response = await compute(request, respond, call)
+            elif request.long_job and policy.command:
+                response = await respond_from_worker(call)
+            else:
+                try:
+                    response = as_response(await self.function(**arguments), status)
+                except Overrun:
+                    response = await respond_from_worker(call)
+            if discord and self._is_async and has_summaries(response):
+                # It may have been saved by now, and then it is too late for a 429.
+                request.is_counted = True
+                response = await compute(request, with_discord_markup, response)
+        except BaseException:
+            request.end_long_job()
             raise
-        status = self.status_code or 200
-        if self._is_async:
-            response = as_response(await self.function(**arguments), status)
-        else:
-            response = await compute(
-                request, _call, self.function, arguments, self.body_name, status
-            )
-        return with_discord_markup(response) if discord else response
+        if type(response) is SpooledResponse:
+            response.when_sent = weakref.finalize(response, request.end_long_job)
+        elif request.long_job:
+            request.end_long_job()
+        return response
 
     async def _admit_long_job(self, request: RequestContext) -> None:
-        request.long_job = True
-        await require_access(request, self.policy.access)
-        request.count_expensive()
+        if not request.is_admitted:
+            request.is_admitted = True
+            await require_access(request, self.policy.access)
+            request.begin_long_job()
 
-    def _body(self, request: RequestContext, body: bytes) -> Any:
-        if self.body_type is bytes:
-            return as_file(request, body)
-        request.content = as_json(request, body, self.policy.value_limit)
-        return RawBody(self.body_type, request.content)
+    async def _parse(self, request: RequestContext, arguments: dict[str, Any]) -> None:
+        body, received = arguments[self.body_name], request.received
+        is_small = type(received) is bytes and len(received) < _SMALL_BODY
+        arguments[self.body_name] = body.parse() if is_small else await compute(request, body.parse)
 
 
 def service_router(tag: str, prefix: str = "") -> APIRouter:
@@ -133,16 +152,3 @@ def _is_body(parameter: inspect.Parameter) -> bool:
     kind = get_origin(parameter.annotation) or parameter.annotation
     is_model = isinstance(kind, type) and issubclass(kind, BaseModel | RawBody | bytes)
     return parameter.default is parameter.empty and (is_model or is_pydantic_dataclass(kind))
-
-
-def _parse(arguments: dict[str, Any], name: str) -> None:
-    if type(body := arguments.get(name)) is RawBody:
-        arguments[name] = body.parse()
-
-
-def _call(
-    function: Callable[..., Any], arguments: dict[str, Any], body: str, status: int
-) -> Response:
-    # A copy, so that after an `Overrun` it is still bytes that go to the worker.
-    _parse(arguments := arguments.copy(), body)
-    return as_response(function(**arguments), status)

@@ -1,7 +1,9 @@
 """How an endpoint reaches its session: to read it, or to play a command on it."""
 
 import json
+from codecs import BOM_UTF8
 from collections.abc import Awaitable, Callable
+from functools import partial
 from typing import Any, TypeVar
 
 from fastapi import Response
@@ -12,9 +14,11 @@ from hexmarch.api.http.policy import Access
 from hexmarch.api.http.responses import RawResponse
 from hexmarch.expedition.turn import Turn
 from hexmarch.store.queue import Work
+from hexmarch.store.sessions import commands
 from hexmarch.store.sessions.access import digest
 from hexmarch.store.sessions.codec import Audience
-from hexmarch.store.sessions.commands import play_command
+from hexmarch.store.sessions.commands import Changes
+from hexmarch.store.sessions.drafts import Draft, make_draft, save_draft
 from hexmarch.store.sessions.retries import Reply, Sender, change_once
 from hexmarch.store.sessions.session import Session
 from hexmarch.store.sessions.transaction import Transaction
@@ -36,8 +40,17 @@ async def require_access(request: RequestContext, access: Access) -> None:
 def read(
     request: RequestContext, role: Audience, look: Callable[[Transaction, Session], T]
 ) -> Awaitable[T]:
-    """Call `look` on the reader's thread. Refuses a caller who may not act as `role`."""
-    return request.app_state.store.reader.submit(request.session_id, opened(request, role, look))
+    """Call `look` on the reader's thread. Refuses a caller who may not act as `role`.
+
+    If it raises `Overrun`, the route runs the endpoint again in a worker.
+    """
+    if request.in_worker:
+        return _ready(read_here(request, role, look))
+    return request.app_state.store.reader.submit(request.lane, opened(request, role, look))
+
+
+async def _ready(result: T) -> T:
+    return result
 
 
 def read_here(
@@ -59,12 +72,35 @@ def play(
     request: RequestContext, handler: Callable[[Turn, C], None], command: C
 ) -> Awaitable[Response]:
     """Play `command` by `handler`, and reply with its `Report` once that is on disk."""
-    return report(write_once(request, play_command, handler, command))
+    return run_command(request, commands.play, handler, command)
 
 
-async def report(saving: Awaitable[Reply]) -> Response:
-    """The HTTP reply to a command, once it is saved."""
-    reply = await saving
+async def run_command(
+    request: RequestContext, work_out: Callable[..., Changes], *arguments: Any
+) -> Response:
+    """Work out a command's changes and save them. In a worker, the saving is left to the server."""
+    if not request.in_worker:
+        return _report(await write_once(request, commands.play_and_save, work_out, *arguments))
+    sender = _sender(request)
+    outcome = request.app_state.store.reader.now(
+        sender.session_id, lambda transaction: make_draft(transaction, sender, work_out, *arguments)
+    )
+    return _report(outcome) if isinstance(outcome, Reply) else Unsaved(outcome)
+
+
+class Unsaved(Response):
+    """What a command's endpoint returns in a worker process."""
+
+    def __init__(self, draft: Draft) -> None:
+        self._draft = draft
+
+    async def save(self, request: RequestContext) -> Response:
+        """May raise `Stale`."""
+        save = partial(save_draft, draft=self._draft)
+        return _report(await request.app_state.store.writer.submit(request.lane, save))
+
+
+def _report(reply: Reply) -> Response:
     headers = [(b"idempotent-replayed", b"true")] if reply.replayed else []
     return RawResponse(reply.body, *headers).tagged(reply.revision)
 
@@ -73,16 +109,27 @@ def write_once(
     request: RequestContext, change: Callable[..., Reply], *arguments: Any, alike: str = ""
 ) -> Awaitable[Reply]:
     """Queue `change_once` for the writer. To count as a repeat, a request must match in `alike`."""
-    id, key = request.session_id, request.raw_headers.get(b"idempotency-key")
-    hashes = (digest(key), request_hash(request) + alike) if key else (None, "")
-    sender = Sender(id, request.caller, request.header(b"if-match"), *hashes)
-    writer = request.app_state.store.writer
-    return writer.submit(
-        id, lambda transaction: change_once(transaction, sender, change, *arguments)
+    sender = _sender(request, alike)
+    return request.app_state.store.writer.submit(
+        request.lane, lambda transaction: change_once(transaction, sender, change, *arguments)
     )
 
 
-def request_hash(request: RequestContext, content: bytes | None = None) -> str:
-    """The same for two requests that differ only in spacing or in the order of fields."""
-    body = json.dumps(from_json(content or request.content or b"{}"), sort_keys=True)
+def _sender(request: RequestContext, alike: str = "") -> Sender:
+    key = request.raw_headers.get(b"idempotency-key")
+    hashes = (digest(key), request_hash(request) + alike) if key else (None, "")
+    return Sender(request.session_id, request.caller, request.header(b"if-match"), *hashes)
+
+
+def request_hash(request: RequestContext, body: str | None = None) -> str:
+    """The same for two requests that differ only in spacing or in the order of fields.
+
+    `body` stands in for one that is too large to put in order.
+    """
+    body = body or json.dumps(json_of(request), sort_keys=True)
     return digest(f"{request.method} {route_path(request.scope)} {body}")
+
+
+def json_of(request: RequestContext) -> Any:
+    """The body as plain values, once its model has accepted it."""
+    return from_json(request.content.removeprefix(BOM_UTF8) or b"{}")

@@ -1,5 +1,9 @@
 """What a process keeps from one request to the next."""
 
+import asyncio
+from weakref import WeakValueDictionary
+
+from hexmarch.api.http.pacing import Pacer
 from hexmarch.api.http.rate_limits import RateLimits
 from hexmarch.api.http.workers import WorkerPool
 from hexmarch.rules.rulebook import Rulebook
@@ -14,10 +18,13 @@ class AppState:
         self.rulebook = Rulebook(settings.rulesets_dir)
         self.store = Store(settings.database_url)
         self.workers = WorkerPool()
+        self.pacer = Pacer()
+        self.drafting: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
+        """By session: held while one of its commands is played in a worker."""
         self.rate_limits = RateLimits(settings.rate_limit)
         # Looked up by hash, so the time taken says nothing of a key.
         self.owners = {digest(key): owner for key, owner in settings.owners_by_key.items()}
 
     async def close(self) -> None:
         await self.store.close()
-        self.workers.close(wait=True)
+        self.workers.close()

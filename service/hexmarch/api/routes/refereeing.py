@@ -4,15 +4,15 @@ from dataclasses import replace
 from typing import Annotated
 
 from fastapi import Path, Response
-from pydantic_core import from_json, to_json
+from pydantic_core import to_json
 
 from hexmarch import limits
-from hexmarch.api.http.bodies import RawBody
 from hexmarch.api.http.context import RequestContext
+from hexmarch.api.http.jobs import compute
 from hexmarch.api.http.policy import COMMAND, REFEREE, Policy
 from hexmarch.api.http.responses import RawResponse
 from hexmarch.api.http.route import service_router
-from hexmarch.api.http.session_access import SESSION, play, read, read_here, require_access
+from hexmarch.api.http.session_access import SESSION, json_of, play, read, read_here, require_access
 from hexmarch.atlas.grid import HexKey
 from hexmarch.atlas.maps import Hex, Map, Route
 from hexmarch.atlas.tables import Tables
@@ -115,14 +115,12 @@ async def put_hex(request: RequestContext, hex: HexInPath, content: Hex) -> Resp
 
 @router.patch("/hexes/{hex}", response_model=Report)
 @_EDIT
-async def patch_hex(request: RequestContext, hex: HexInPath, body: RawBody[Hex]) -> Response:
+async def patch_hex(request: RequestContext, hex: HexInPath, content: Hex) -> Response:
     """Change only the fields of a hex that are given.
 
     Null clears a field. The players' map does not change.
     """
-    await require_access(request, "referee")
-    content = body.parse()
-    changes = {name: getattr(content, name) for name in from_json(body.content or b"{}")}
+    changes = {name: getattr(content, name) for name in json_of(request)}
     return await play(request, handle_patch_hex, (hex, changes))
 
 
@@ -180,4 +178,5 @@ async def put_ruleset(request: RequestContext, order: ChangeRules) -> Response:
     """Change the session's rules. Nothing else does, not even a new version of the server."""
     # Who may call is answered before what is wrong with the rules.
     await require_access(request, "referee")
-    return await play(request, handle_put_ruleset, request.rules(order.ruleset))
+    rules = await compute(request, request.rules, order.ruleset)
+    return await play(request, handle_put_ruleset, rules)

@@ -1,6 +1,7 @@
 """The server itself: its health, its metrics and its page."""
 
 from dataclasses import dataclass
+from functools import lru_cache
 from importlib.metadata import version
 from importlib.resources import files
 from pathlib import Path
@@ -8,6 +9,7 @@ from typing import Literal
 
 from fastapi import Response
 from prometheus_client import CONTENT_TYPE_LATEST
+from pydantic_core import from_json, to_json
 
 from hexmarch.api.http import metrics
 from hexmarch.api.http.context import RequestContext
@@ -41,7 +43,7 @@ class Health(Output):
 @Policy(refuses=(503,))
 async def get_health(request: RequestContext) -> Health:
     """Check that the server and its database are working."""
-    await request.app_state.store.check_health()
+    await request.app_state.store.check_health(request.lane)
     return Health("ok", VERSION)
 
 
@@ -50,6 +52,21 @@ async def get_health(request: RequestContext) -> Health:
 def get_metrics() -> Response:
     """Read Prometheus metrics, from this machine or with a service key."""
     return RawResponse(metrics.exposition(), content_type=CONTENT_TYPE_LATEST.encode())
+
+
+@router.get("/openapi.json", include_in_schema=False)
+def get_openapi(request: RequestContext) -> Response:
+    """FastAPI's own route would write the whole document again for every call."""
+    prefix = request.scope.get("root_path", "").rstrip("/")
+    return RawResponse(openapi_document(prefix))
+
+
+@lru_cache(maxsize=4)
+def openapi_document(prefix: str = "") -> bytes:
+    """It is generated beforehand, with examples from real calls, and a test keeps it true."""
+    document = from_json((shipped("openapi") / "openapi.json").read_bytes())
+    servers = [{"url": prefix}, *document.get("servers", ())]
+    return to_json(document | {"servers": servers} if prefix else document)
 
 
 @router.get("/", include_in_schema=False)

@@ -1,8 +1,9 @@
 """Making, finding, moving and deleting sessions, and their tokens."""
 
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import partial
-from typing import Annotated, Any
+from typing import Annotated
 from urllib.parse import quote
 
 from fastapi import Query, Response
@@ -13,7 +14,7 @@ from hexmarch.api.http.bodies import QueryModel, RawBody
 from hexmarch.api.http.context import RequestContext
 from hexmarch.api.http.jobs import compute
 from hexmarch.api.http.policy import COMMAND, Policy
-from hexmarch.api.http.responses import RawResponse
+from hexmarch.api.http.responses import RawResponse, SpooledResponse
 from hexmarch.api.http.route import service_router
 from hexmarch.api.http.session_access import (
     SESSION,
@@ -23,7 +24,7 @@ from hexmarch.api.http.session_access import (
     request_hash,
     write_once,
 )
-from hexmarch.errors import Invalid
+from hexmarch.errors import Invalid, Refusal
 from hexmarch.expedition.model.state import Secrecy
 from hexmarch.expedition.model.views import RefereeView
 from hexmarch.expedition.referee.edit import warn_of_unused_tables
@@ -32,7 +33,7 @@ from hexmarch.fields import Input, Name, Output, dump, spelled
 from hexmarch.questions.base import new_seed
 from hexmarch.store.archive.export import Archive, write_archive
 from hexmarch.store.archive.importing import rows_of_archive
-from hexmarch.store.sessions import registry
+from hexmarch.store.sessions import registry, removal
 from hexmarch.store.sessions.access import digest, make_token
 from hexmarch.store.sessions.codec import Audience
 from hexmarch.store.sessions.new_session import SessionRows, rows_of_setup
@@ -40,6 +41,7 @@ from hexmarch.store.sessions.registry import CreatedSession, ListedSession, Retr
 from hexmarch.store.sessions.retries import Reply, require_revision
 from hexmarch.store.sessions.session import Session
 from hexmarch.store.sessions.transaction import Transaction
+from hexmarch.store.spool import Spool
 
 router = service_router("Sessions")
 _CREATION = Policy(
@@ -84,24 +86,27 @@ def _prepare_new(
     new = body.parse()
     turn = set_up(request.app_state.rulebook, new, new.secrecy)
     warn_of_unused_tables(turn)
-    return rows_of_setup(turn, new.seed or new_seed(), new.external_ref), _retry(request, body)
+    rows = rows_of_setup(turn, new.seed or new_seed(), new.external_ref, request.folder)
+    return rows, _retry(request)
 
 
 def _prepare_import(
     request: RequestContext, body: RawBody[Archive]
 ) -> tuple[SessionRows, Retry | None]:
-    return rows_of_archive(body.parse()), _retry(request, body)
+    content = body.json()
+    return rows_of_archive(content, request.folder), _retry(request, digest(content))
 
 
-def _retry(request: RequestContext, body: RawBody[Any]) -> Retry | None:
+def _retry(request: RequestContext, body: str | None = None) -> Retry | None:
     key = request.header(b"idempotency-key")
     service_key = request.bearer if request.caller.owner else ""
-    return Retry(key, service_key, request_hash(request, body.content)) if key else None
+    return Retry(key, service_key, request_hash(request, body)) if key else None
 
 
 async def _register(request: RequestContext, rows: SessionRows, retry: Retry | None) -> Response:
-    create = partial(registry.create, rows=rows, owner=request.caller.owner or "", retry=retry)
-    created = await request.app_state.store.writer.submit("", create)
+    creation = registry.Creation(rows, request.caller.owner or "", retry)
+    while not (created := await request.app_state.store.writer.submit(request.lane, creation.step)):
+        pass
     location = quote(f"{request.scope.get('root_path', '')}/sessions/{created.id}").encode()
     response = RawResponse(dump(created), (b"location", location), status=201)
     return response.tagged(created.session.revision)
@@ -137,7 +142,7 @@ async def list_sessions(
         after=query.after or "",
         limit=query.limit,
     )
-    return Sessions(await request.app_state.store.reader.submit("", find))
+    return Sessions(await request.app_state.store.reader.submit(request.lane, find))
 
 
 @router.get(SESSION, response_model=RefereeView)
@@ -155,11 +160,14 @@ async def delete_session(request: RequestContext) -> Response:
 
     def delete(transaction: Transaction, session: Session) -> None:
         require_revision(session, request.header(b"if-match"))
-        transaction.delete(session)
+        removal.hide(transaction, session)
 
-    await request.app_state.store.writer.submit(
-        request.session_id, opened(request, "referee", delete)
-    )
+    writer, purge = request.app_state.store.writer, partial(removal.purge, id=request.session_id)
+    await writer.submit(request.lane, opened(request, "referee", delete))
+    # It is gone now. If the database fails, the sweep will take away what is left.
+    with suppress(Refusal):
+        while not await writer.submit(request.lane, purge):
+            pass
     return Response(status_code=204)
 
 
@@ -177,7 +185,10 @@ def export_session(request: RequestContext, query: Annotated[ExportQuery, Query(
     """
 
     def export(transaction: Transaction, session: Session) -> Response:
-        return RawResponse(write_archive(transaction, session, query.undo)).tagged(session.revision)
+        spool = Spool(request.folder)
+        for piece in write_archive(transaction, session, query.undo):
+            spool.write(piece.encode())
+        return SpooledResponse(spool, RawResponse(b"")).tagged(session.revision)
 
     return read_here(request, "referee", export)
 
@@ -197,7 +208,7 @@ class NewToken(Output):
 
 
 @router.post(f"{SESSION}/tokens")
-@replace(COMMAND, gives=(), refuses=(412,))
+@replace(COMMAND, command=False, gives=(), refuses=(412,))
 async def replace_token(request: RequestContext, whose: WhoseToken) -> NewToken:
     """Replace a token.
 

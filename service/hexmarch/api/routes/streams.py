@@ -29,6 +29,7 @@ router = service_router("Events", SESSION)
 _STREAM = not_json(
     "text/event-stream", "Server-sent events, until the token, session or server goes."
 )
+_QUICK_BYTES = 8 * 1024
 _LIVE = Policy("referee", token_in_url=True, takes=("Last-Event-ID", "markup"))
 
 
@@ -129,12 +130,19 @@ async def _messages(
 ) -> AsyncIterator[bytes]:
     yield format_sse_event(retry=1000)
     while (events := await request.app_state.store.feeds.next_events(listener)) is not None:
-        if discord:
-            events = [with_discord_summaries(event).decode() for event in events]
-        numbered = enumerate(events, listener.after - len(events) + 1)
-        messages = b"".join([_message(number, event) for number, event in numbered])
+        delivery = events, listener.after - len(events) + 1, discord
+        if sum(map(len, events)) > _QUICK_BYTES:
+            messages = await request.app_state.pacer.in_turn(request.lane, _written, *delivery)
+        else:
+            messages = _written(*delivery)
         # A comment now and then keeps proxies from closing a quiet stream.
         yield messages or format_sse_event(comment="quiet")
+
+
+def _written(events: list[str], first: int, discord: bool) -> bytes:
+    if discord:
+        events = [with_discord_summaries(event).decode() for event in events]
+    return b"".join([_message(number, event) for number, event in enumerate(events, first)])
 
 
 def _message(number: int, event: str) -> bytes:

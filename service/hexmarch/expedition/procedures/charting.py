@@ -40,7 +40,7 @@ def _sighting(hex: Hex, features: tuple[str, ...], exits: tuple[Exit, ...]) -> S
 def exits_of(turn: Turn, id: str) -> tuple[Exit, ...]:
     """The routes that truly leave a hex, clockwise."""
     atlas = turn.atlas
-    if id not in atlas.stretches:
+    if not atlas.ways(id):
         return ()
     around = zip(DIRECTIONS[atlas.layout], neighbours(atlas.layout, id), strict=True)
     return tuple(

@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from itertools import pairwise
 
+from hexmarch import budget
 from hexmarch.expedition.events.camp import NightPassed
 from hexmarch.expedition.events.secret import OrderHeld
 from hexmarch.expedition.model.state import Phase
@@ -29,6 +30,7 @@ def finish_day(turn: Turn) -> bool:
     The party is committed to camp either way.
     """
     known, day, resumed = turn.known, turn.known.day, turn.known.phase == "dawn"
+    budget.spend()
     while known.day == day:
         if known.in_camp:
             make_checks(turn)

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Literal
 
+from hexmarch import budget
 from hexmarch.atlas.grid import DIRECTIONS, face_toward
 from hexmarch.expedition.events.march import Advanced, DayStarted, Entered
 from hexmarch.expedition.events.secret import CourseHeld, Moved
@@ -51,6 +52,7 @@ def take_step(
     truth, today = turn.truth, turn.today
     if not today.remaining:
         return "no_points_left"
+    budget.spend()
     today.set_out = True
     make_checks(turn, options.poor_visibility)
     if turn.pause:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
-from hexmarch import limits
+from hexmarch import budget, limits
 from hexmarch.atlas.atlas import Stretch
 from hexmarch.atlas.grid import DIRECTIONS, neighbours, on_grid
 from hexmarch.errors import Refusal
@@ -190,6 +190,7 @@ def first_obstacle(
 ) -> tuple[int, Step] | None:
     """The first step of `course` that is not open, and how many come before it."""
     for taken, face in enumerate(course):
+        budget.spend()
         step = step_to(turn, footing, face, options)
         if not (step.is_open and on_grid(step.ordered)):
             return taken, step

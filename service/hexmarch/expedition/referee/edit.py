@@ -11,6 +11,7 @@ from hexmarch.atlas.unused_tables import unused_tables
 from hexmarch.errors import Invalid, Refusal, unknown
 from hexmarch.expedition.events.records import RecordChanged
 from hexmarch.expedition.events.secret import TableUnused, WorldEdited
+from hexmarch.expedition.model.world import RouteEdit
 from hexmarch.expedition.ruleset_checks import check_session
 from hexmarch.expedition.turn import Turn
 from hexmarch.rules.ruleset import Ruleset
@@ -38,7 +39,7 @@ def handle_put_route(turn: Turn, edit: tuple[str, Route | None]) -> None:
         check_routes(routes.values(), "/hexes")
     elif routes.pop(id, None) is None:
         raise Refusal("not_found", "There is no such route.", unknown("route", id, routes))
-    turn.world.set_documents(routes=routes)
+    turn.world.restore({"route_edits": {id: RouteEdit(route)}})
     turn.record(WorldEdited("route", id))
 
 

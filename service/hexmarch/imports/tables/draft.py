@@ -2,14 +2,14 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import groupby, product
 from typing import NamedTuple
 
 from pydantic import ValidationError
 
 from hexmarch import limits
-from hexmarch.atlas.tables import Row, Table
+from hexmarch.atlas.tables import EncounterKind, Row, Table
 from hexmarch.dice.notation import Notation, parse
 from hexmarch.errors import Invalid
 from hexmarch.fields import as_invalid
@@ -110,7 +110,7 @@ def _as_rows(drafts: list[RowDraft], rolls_bare_dice: bool, report: ImportReport
             reported = True
         text = report.fit(text, limits.TEXT_LENGTH, where)
         secret = secret and report.fit(secret, limits.TEXT_LENGTH, where)
-        kind = "nothing" if not secret and _NOTHING.fullmatch(text) else None
+        kind: EncounterKind | None = "nothing" if not secret and _NOTHING.fullmatch(text) else None
         rows.append(Row(min=low, max=high, text=text, secret=secret or None, kind=kind))
     return rows
 
@@ -179,7 +179,7 @@ def _by_digits(
         missing.difference_update(held)
         for _, run in groupby(held, key=lambda total: total // 10):
             together = list(run)
-            split.append(row.model_copy(update={"min": together[0], "max": together[-1]}))
+            split.append(replace(row, min=together[0], max=together[-1]))
     _report_gaps([(total, total) for total in sorted(missing)], notation, draft, report)
     return split
 

@@ -1,6 +1,8 @@
 """The effects that a weather table's rows state in words, or as `(I, V, W)`."""
 
 import re
+from dataclasses import replace
+from typing import Any
 
 from hexmarch.atlas.tables import Row, Table
 from hexmarch.imports.tables.headings import WEATHER_WORDS
@@ -41,7 +43,8 @@ def with_effects(table: Table) -> Table:
 
 def _flagged(row: Row) -> Row:
     effects = effects_in(f"{row.text}; {row.secret}" if row.secret else row.text)
-    return row.model_copy(update=dict.fromkeys(effects, True)) if effects else row
+    flags: dict[str, Any] = dict.fromkeys(effects, True)
+    return replace(row, **flags) if effects else row
 
 
 def looks_like_weather(rows: list[Row]) -> bool:

@@ -1,8 +1,15 @@
 """An export may have been edited, so every state that undo can reach is checked on its way in."""
 
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Iterator
 from dataclasses import is_dataclass
+from itertools import islice
+from pathlib import Path
 from typing import Any
+
+from msgspec import Raw
+from msgspec.json import decode, encode
+from pydantic import ValidationError
 
 from hexmarch import limits
 from hexmarch.atlas.grid import DIRECTIONS
@@ -11,43 +18,33 @@ from hexmarch.errors import Invalid
 from hexmarch.expedition.events.base import Event
 from hexmarch.expedition.model.layers import Entries
 from hexmarch.expedition.model.state import State
-from hexmarch.expedition.model.world import DOCUMENTS, WHOLE, World
+from hexmarch.expedition.model.world import DOCUMENTS, INDEXES, WHOLE, World
+from hexmarch.expedition.report import Counters, PlayerEvent, RefereeEvent
 from hexmarch.expedition.ruleset_checks import check_entries, check_session, check_state, sightings
-from hexmarch.store.archive.export import Archive
+from hexmarch.fields import adapter, refusal_of
+from hexmarch.store.archive.export import LOGS, Archive, UndoStep
 from hexmarch.store.sessions import codec
-from hexmarch.store.sessions.new_session import SessionRows, session_rows
+from hexmarch.store.sessions.new_session import SessionRows
 
+_EVENTS = {"referee": RefereeEvent, "player": PlayerEvent}
 _MOST_COUNTED = 10**7
 """Far enough under what a snapshot can hold that play will never carry a count past that."""
 
 
-def rows_of_archive(archive: Archive) -> SessionRows:
-    """The rows of an imported session. Refuses one that play could not have led to."""
-    logs: dict[str, Sequence[Event]] = {
-        "events": archive.events,
-        "player_events": archive.player_events,
-    }
-    for name, events in logs.items():
-        if any(event.number != number for number, event in enumerate(events, 1)):
-            raise Invalid("Events are numbered from 1, without gaps.", f"/{name}")
-    state, earlier = archive.state, [(step.state, step.marks) for step in archive.undo]
-    world = _checked_world(state, archive.marks, earlier)
-    rows = session_rows(archive.seed, archive.external_ref, world, state, archive.revision, **logs)
-    rows.undo_steps = [
-        {
-            "depth": depth,
-            "snapshot": codec.write_state(step.state),
-            "entries": codec.write_entries(step.marks),
-            "players_saw": step.players_saw,
-            "events": codec.write_spans(step.events),
-        }
-        for depth, step in enumerate(archive.undo, 1)
-    ]
-    return rows
+def rows_of_archive(content: bytes, folder: Path | None) -> SessionRows:
+    """The rows of an imported session. Refuses one that play could not have led to.
 
+    Its logs and undo steps are read one at a time, since parsed they take twenty times the memory.
+    """
+    archive, lists = _split(content)
+    rows = SessionRows(archive.seed, archive.external_ref, folder)
+    for audience, name in LOGS.items():
+        events = _events(_EVENTS[audience], name, lists[name])
+        while page := list(islice(events, codec.PAGE_EVENTS)):
+            rows.add_events(audience, page)
 
-def _checked_world(state: State, entries: Entries, undo: Sequence[tuple[State, Entries]]) -> World:
-    if any(entries.get(layer, {}).get(WHOLE) is None for layer in DOCUMENTS):
+    state, entries = archive.state, archive.marks
+    if any(entries.get(layer, {}).get(WHOLE) is None for layer in DOCUMENTS - INDEXES):
         raise Invalid("The export lacks its map, routes, rules or tables.", "/marks")
     world = World()
     world.restore(entries)
@@ -56,11 +53,52 @@ def _checked_world(state: State, entries: Entries, undo: Sequence[tuple[State, E
     check_session(world, state)
     _check_exits(world, entries, "/marks")
     _check_snapshot(world, state, steps, "/state")
-    for index, (earlier, overwritten) in reversed(list(enumerate(undo))):
-        _step_back(world, earlier, overwritten, f"/undo/{index}/marks")
-        _check_snapshot(world, earlier, steps, f"/undo/{index}/state")
+    rows.undo_depth = len(lists["undo"])
+    for index in reversed(range(rows.undo_depth)):
+        step = _parse(UndoStep, lists["undo"][index], f"/undo/{index}")
+        _step_back(world, step.state, step.marks, f"/undo/{index}/marks")
+        _check_snapshot(world, step.state, steps, f"/undo/{index}/state")
+        rows.add("undo_step", _undo_row(step) | {"depth": index + 1})
     world.rollback()
-    return world
+    rows.finish(world, state, Counters(archive.revision, *(len(lists[it]) for it in LOGS.values())))
+    return rows
+
+
+def _split(content: bytes) -> tuple[Archive, dict[str, list[Raw]]]:
+    """The archive with its long lists empty, and their items still as JSON."""
+    try:
+        parts = decode(content or b"{}", type=dict[str, Raw])
+        names = [name for name in ("undo", *LOGS.values()) if name in parts]
+        lists = {name: decode(parts[name], type=list[Raw]) for name in names}
+    except (ValueError, RecursionError):
+        # It is no archive, and pydantic says why as it does for any other body.
+        return _parse(Archive, content, ""), defaultdict(list)
+    return _parse(Archive, encode(parts | dict.fromkeys(lists, ())), ""), lists
+
+
+def _parse(kind: Any, text: bytes | Raw, pointer: str) -> Any:
+    try:
+        return adapter(kind).validator.validate_json(bytes(text))
+    except ValidationError as error:
+        refusal = refusal_of(error)
+        raise refusal.under(pointer) if isinstance(refusal, Invalid) else refusal from None
+
+
+def _events(kind: Any, name: str, texts: list[Raw]) -> Iterator[Event]:
+    for index, text in enumerate(texts):
+        event = _parse(kind, text, f"/{name}/{index}")
+        if event.number != index + 1:
+            raise Invalid("Events are numbered from 1, without gaps.", f"/{name}")
+        yield event
+
+
+def _undo_row(step: UndoStep) -> dict[str, Any]:
+    return {
+        "snapshot": codec.write_state(step.state),
+        "entries": codec.write_entries(step.marks),
+        "players_saw": step.players_saw,
+        "events": codec.write_spans(step.events),
+    }
 
 
 def _step_back(world: World, state: State, entries: Entries, pointer: str) -> None:
@@ -78,9 +116,10 @@ def _step_back(world: World, state: State, entries: Entries, pointer: str) -> No
     check_entries(world.rules, entries)
     if "tables" in entries:
         TableSet(world.referees_tables).check(world.rules, f"{pointer}/tables")
-    if "routes" in entries:
-        for route in world.atlas.routes.values():
-            route.check(world.atlas.layout, f"{pointer}/routes")
+    edits = filter(None, entries.get("route_edits", {}).values())
+    given = entries.get("routes", {}).get(WHOLE, {})
+    for route in *given.values(), *filter(None, (edit.route for edit in edits)):
+        route.check(world.atlas.layout, f"{pointer}/routes")
 
 
 def _check_exits(world: World, entries: Entries, pointer: str) -> None:

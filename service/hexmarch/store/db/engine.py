@@ -1,16 +1,40 @@
 """Connecting to SQLite or PostgreSQL, and beginning transactions in each."""
 
+import socket
 import sqlite3
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import AbstractContextManager, closing, contextmanager, nullcontext, suppress
+from functools import cache
 from pathlib import Path
+from typing import Any
+from weakref import WeakKeyDictionary, WeakSet
 
+from filelock import BaseFileLock, FileLock
 from sqlalchemy import Connection, Engine, create_engine, event, func, make_url, select
 from sqlalchemy.exc import ArgumentError
 
+from hexmarch.errors import Refusal
+
 # With the wait in the queue, this stays inside the three seconds that a chat bot has to answer.
 LOCK_WAIT_SECONDS = 1.5
-_ADVISORY_LOCK = int.from_bytes(b"hexmarch")
+ABANDONED_SECONDS = 5
+"""PostgreSQL ends a writer's transaction, and frees its locks, after this long a silence."""
+ADVISORY_LOCK = int.from_bytes(b"hexmarch")
+_CONNECTIONS: WeakKeyDictionary[Engine, WeakSet[Any]] = WeakKeyDictionary()
+# For each transaction, since poolers refuse start-up options. The operator's own settings stand.
+_TIMEOUTS = f"""
+SELECT set_config(name, setting, true) FROM (VALUES
+    ('lock_timeout', '{LOCK_WAIT_SECONDS}s'),
+    ('idle_in_transaction_session_timeout', '{ABANDONED_SECONDS}s')
+) AS wanted (name, setting) WHERE current_setting(name) = '0'
+"""
+
+
+class Busy(Refusal):
+    """Another server holds a lock. Nothing has been done, and the work can be tried again."""
+
+    def __init__(self) -> None:
+        super().__init__("database_unavailable", "Another server is at work on that. Try again.")
 
 
 class SetupError(Exception):
@@ -23,30 +47,44 @@ def connect(url: str, patient: bool = False) -> Engine:
         address = make_url(url)
     except (ArgumentError, ValueError):
         raise SetupError("HEXMARCH_DATABASE_URL is not a database URL.") from None
-    wait = 120 if patient else LOCK_WAIT_SECONDS
     backend = address.get_backend_name()
     if backend == "sqlite" and address.database not in (None, "", ":memory:"):
         # No isolation level: transactions are begun by hand, to choose when the lock is taken.
-        arguments = {"timeout": wait, "isolation_level": None}
+        arguments = {"timeout": 120 if patient else LOCK_WAIT_SECONDS, "isolation_level": None}
         engine = create_engine(address, connect_args=arguments, hide_parameters=True)
         event.listen(engine, "connect", _tune_sqlite)
         return engine
     if backend not in ("postgres", "postgresql"):
         raise SetupError("HEXMARCH_DATABASE_URL must name a SQLite file or a PostgreSQL database.")
-    options = f"-c lock_timeout={int(wait * 1000)} {address.query.get('options', '')}"
+    timeouts = {"connect_timeout": "2", "tcp_user_timeout": "2000"}
     try:
-        return create_engine(
-            address.set(drivername="postgresql+psycopg"),
-            connect_args={"connect_timeout": 2, "tcp_user_timeout": 2000, "options": options},
+        engine = create_engine(
+            address.set(drivername="postgresql+psycopg", query=timeouts | dict(address.query)),
+            # Behind PgBouncer, the next transaction may be on a connection that has not seen it.
+            connect_args={"prepare_threshold": None},
             pool_pre_ping=True,
             hide_parameters=True,
         )
     except ImportError:
         raise SetupError("PostgreSQL needs the postgres extra: pip install '.[postgres]'") from None
+    connections = _CONNECTIONS[engine] = WeakSet()
+    event.listen(engine, "connect", lambda connection, _: connections.add(connection))
+    return engine
+
+
+def hang_up(engine: Engine) -> None:
+    """Wake every thread that is waiting on a PostgreSQL server, with an error."""
+    for connection in list(_CONNECTIONS.get(engine, ())):
+        with suppress(OSError, engine.dialect.loaded_dbapi.Error):
+            number = connection.fileno()
+            with socket.socket(fileno=socket.dup(number)) as same:
+                same.shutdown(socket.SHUT_RDWR)
 
 
 def _tune_sqlite(connection: sqlite3.Connection, _: object) -> None:
     connection.execute("PRAGMA synchronous=FULL")
+    # On macOS a plain fsync stops at the drive's cache. Other systems ignore this.
+    connection.execute("PRAGMA fullfsync=ON")
     connection.execute("PRAGMA foreign_keys=ON")
 
 
@@ -54,21 +92,47 @@ def sqlite_file(engine: Engine) -> Path | None:
     return Path(engine.url.database or "") if engine.dialect.name == "sqlite" else None
 
 
+def sole_writer(engine: Engine, seconds: float) -> AbstractContextManager[Any]:
+    """Keep other processes from writing to a SQLite file. Raises OSError after `seconds`.
+
+    SQLite's own lock is not held while a commit checkpoints, and before 3.51.3 a write in that
+    moment can corrupt the file. It is also waited for in naps of up to 100 ms.
+    """
+    if engine.dialect.name != "sqlite":
+        return nullcontext()
+    return _lock_beside(engine.url.database).acquire(seconds, poll_interval=0.001)
+
+
+@cache
+def _lock_beside(database: str) -> BaseFileLock:
+    return FileLock(f"{Path(database).resolve()}-lock")
+
+
 @contextmanager
 def begin(engine: Engine, writing: bool) -> Iterator[Connection]:
     """Readers see one moment throughout. A SQLite writer takes the lock before it reads."""
-    with engine.begin() as connection:
+    lock = sole_writer(engine, LOCK_WAIT_SECONDS) if writing else nullcontext()
+    with lock, engine.begin() as connection:
         if engine.dialect.name == "sqlite":
             connection.exec_driver_sql("BEGIN IMMEDIATE" if writing else "BEGIN")
-        elif not writing:
+        elif writing:
+            connection.exec_driver_sql(_TIMEOUTS)
+        else:
             connection.exec_driver_sql("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ READ ONLY")
         yield connection
 
 
+def read_on_unpinned(connection: Connection) -> None:
+    """Let a long reader see later commits, since SQLite's log grows until it does."""
+    if connection.dialect.name == "sqlite":
+        connection.exec_driver_sql("COMMIT")
+
+
 def exclude_other_servers(connection: Connection) -> None:
-    """Until this transaction ends. A SQLite writer is alone already."""
-    if connection.dialect.name == "postgresql":
-        connection.execute(select(func.pg_advisory_xact_lock(_ADVISORY_LOCK)))
+    """Until this transaction ends, or else raise `Busy`. A SQLite writer is alone already."""
+    lock = select(func.pg_try_advisory_xact_lock(ADVISORY_LOCK))
+    if connection.dialect.name == "postgresql" and not connection.scalar(lock):
+        raise Busy
 
 
 def back_up(source: Path, target: Path) -> None:

@@ -5,15 +5,16 @@ from contextlib import closing
 from datetime import UTC, datetime
 from pathlib import Path
 
-from sqlalchemy import Connection, inspect, text
+from sqlalchemy import Connection, func, inspect, select, text
 
 from hexmarch.settings import shipped
 from hexmarch.store.db.engine import (
+    ADVISORY_LOCK,
     SetupError,
     back_up,
     begin,
     connect,
-    exclude_other_servers,
+    sole_writer,
     sqlite_file,
 )
 
@@ -37,12 +38,13 @@ def migrate(url: str) -> None:
             return
         if file and revision:
             back_up(file, file.with_name(f"{file.name}.{datetime.now(UTC):%Y%m%dT%H%M%S%f}.bak"))
-        with engine.begin() as connection:
+        with sole_writer(engine, 120), engine.begin() as connection:
             if file:
                 # Alembic alters a SQLite table by copying it, and the drop would cascade.
                 connection.exec_driver_sql("PRAGMA foreign_keys=OFF")
                 connection.exec_driver_sql("BEGIN IMMEDIATE")
-            exclude_other_servers(connection)
+            else:
+                connection.execute(select(func.pg_advisory_xact_lock(ADVISORY_LOCK)))
             _upgrade(connection)
     finally:
         engine.dispose()

@@ -2,8 +2,11 @@
 
 from typing import Any
 
-from sqlalchemy import Text, UniqueConstraint
+from sqlalchemy import BigInteger, Text, UniqueConstraint
 from sqlmodel import Field, SQLModel
+
+HIDDEN = "="
+"""The owner of a session that is being written or removed in parts. No key can have this name."""
 
 
 def _of_session() -> Any:
@@ -18,7 +21,7 @@ class SessionRow(SQLModel, table=True):
 
     id: str = Field(primary_key=True)
     owner: str
-    """The name of the service key that made it; empty if none did."""
+    """The name of the service key that made it; empty if none did; or `HIDDEN`."""
     external_ref: str | None
     created_at: str
     seed: str
@@ -31,7 +34,7 @@ class SessionRow(SQLModel, table=True):
     salt: str
     revision: int
     documents_revision: int
-    """The revision at which a document last changed."""
+    """The revision at which a lasting layer last changed."""
     undo_depth: int
     last_event: int
     last_player_event: int
@@ -39,12 +42,13 @@ class SessionRow(SQLModel, table=True):
 
 
 class DocumentRow(SQLModel, table=True):
-    """The map, routes, rules or tables of a session."""
+    """A part of the text of a session's map, routes, rules or tables."""
 
     __tablename__ = "document"
 
     session_id: str = _of_session()
     layer: str = Field(primary_key=True)
+    part: int = Field(primary_key=True, sa_column_kwargs={"autoincrement": False})
     value: str = Field(sa_type=Text)
 
 
@@ -96,6 +100,8 @@ class ReceiptRow(SQLModel, table=True):
     revision: int
     reply: bytes
     """Compressed with zlib."""
+    expires: int = Field(sa_type=BigInteger, index=True)
+    """In Unix time."""
 
 
 SESSIONS, DOCUMENT_ROWS, ENTRY_ROWS, UNDO_STEPS, LOG_PAGES, RECEIPTS = (

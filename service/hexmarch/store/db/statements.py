@@ -1,9 +1,10 @@
 """Statements that are run for every command, compiled once for each database."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import closing, contextmanager
 from typing import Any
 
-from sqlalchemy import ClauseElement, Connection, Table, bindparam, text
+from sqlalchemy import ClauseElement, Connection, Dialect, Table, bindparam, text
 from sqlalchemy.dialects import sqlite
 from sqlalchemy.exc import DBAPIError
 
@@ -20,19 +21,31 @@ class Prepared:
 
     def __call__(self, connection: Connection, values: Values | list[Values]) -> Sequence[Any]:
         """The rows that a query finds; or, given a list, write once for each of its values."""
-        dialect = connection.dialect
-        if dialect.name not in self._sql:
-            by_name = _SQLITE if dialect.name == "sqlite" else dialect
-            self._sql[dialect.name] = str(self._statement.compile(dialect=by_name))
         try:
             cursor = connection.connection.cursor()
             if isinstance(values, list):
-                cursor.executemany(self._sql[dialect.name], values)
+                cursor.executemany(self._text(connection.dialect), values)
                 return ()
-            cursor.execute(self._sql[dialect.name], values)
+            cursor.execute(self._text(connection.dialect), values)
             return cursor.fetchall()
-        except dialect.loaded_dbapi.Error as error:
+        except connection.dialect.loaded_dbapi.Error as error:
             raise DBAPIError(None, None, error) from None
+
+    @contextmanager
+    def one_by_one(self, connection: Connection, values: Values) -> Iterator[Iterator[Any]]:
+        """The rows of a query, for a reader who may not want them all."""
+        try:
+            with closing(connection.connection.cursor()) as cursor:
+                cursor.execute(self._text(connection.dialect), values)
+                yield iter(cursor.fetchone, None)
+        except connection.dialect.loaded_dbapi.Error as error:
+            raise DBAPIError(None, None, error) from None
+
+    def _text(self, dialect: Dialect) -> str:
+        if dialect.name not in self._sql:
+            by_name = _SQLITE if dialect.name == "sqlite" else dialect
+            self._sql[dialect.name] = str(self._statement.compile(dialect=by_name))
+        return self._sql[dialect.name]
 
 
 def by_key(table: Table, *columns: str) -> list[Any]:

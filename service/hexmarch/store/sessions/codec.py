@@ -12,9 +12,9 @@ from hexmarch.atlas.grid import HexKey
 from hexmarch.expedition.events.base import Event
 from hexmarch.expedition.model.layers import Entries
 from hexmarch.expedition.model.state import State
-from hexmarch.expedition.model.world import BY_STEP, DOCUMENTS, ENTRY_TYPES
+from hexmarch.expedition.model.world import BY_STEP, DOCUMENTS, ENTRY_TYPES, INDEXES
 from hexmarch.expedition.report import PlayerEvent, RefereeEvent
-from hexmarch.fields import Count, dump
+from hexmarch.fields import Count, Name, dump
 
 Audience = Literal["referee", "player"]
 PAGE_EVENTS = 50
@@ -24,13 +24,16 @@ PAGE_EVENTS = 50
 def _key_type(layer: str) -> Any:
     if layer in DOCUMENTS:
         return Literal[""]
+    if layer == "route_edits":
+        return Name
     return Annotated[str, StringConstraints(pattern=r"^#[0-9]{9}$")] if layer in BY_STEP else HexKey
 
 
+_OWN_TYPES = {layer: kind for layer, kind in ENTRY_TYPES.items() if layer not in INDEXES}
 StoredEntries: Any = with_config(extra="forbid")(
     TypedDict(  # type: ignore[operator]
         "StoredEntries",
-        {layer: dict[_key_type(layer), kind | None] for layer, kind in ENTRY_TYPES.items()},  # type: ignore[misc]
+        {layer: dict[_key_type(layer), kind | None] for layer, kind in _OWN_TYPES.items()},  # type: ignore[misc]
         total=False,
     )
 )
@@ -61,6 +64,8 @@ def read_state(text: str) -> State:
 
 
 def write_entries(entries: Entries) -> str:
+    if not INDEXES.isdisjoint(entries):
+        entries = {layer: values for layer, values in entries.items() if layer not in INDEXES}
     return _text(_ENTRIES, entries) if entries else "{}"
 
 
@@ -73,9 +78,8 @@ def write_entry(layer: str, value: Any) -> str | None:
 
 
 def read_entry(layer: str, text: str) -> Any:
-    # Values are never changed in place, so sessions can share them. Most have the same rules.
-    shared = len(text) < (50_000 if layer == "rules" else 200)
-    return _read_shared(layer, text) if shared else _read(layer, text)
+    # Values are never changed in place, so sessions can lane them.
+    return _read_shared(layer, text) if len(text) < 200 else _read(layer, text)
 
 
 def _read(layer: str, text: str) -> Any:
@@ -83,6 +87,14 @@ def _read(layer: str, text: str) -> Any:
 
 
 _read_shared = lru_cache(maxsize=256)(_read)
+_common_rules: dict[str, Any] = {}
+
+
+def common_rules(text: str) -> Any:
+    """Most sessions have the same rules, so the first few are kept for good. None for the rest."""
+    if text not in _common_rules and len(_common_rules) < 16 and len(text) < 20_000:
+        _common_rules[text] = _read("rules", text)
+    return _common_rules.get(text)
 
 
 def log_pages(id: str, audience: Audience, events: Sequence[Event]) -> Iterator[dict[str, Any]]:

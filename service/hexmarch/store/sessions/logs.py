@@ -1,12 +1,14 @@
 """Reading the referee's and the players' event logs."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator
+from contextlib import AbstractContextManager
 
 from sqlalchemy import bindparam, select
 
+from hexmarch import budget
 from hexmarch.expedition.events.base import Event
 from hexmarch.store.db.schema import LOG_PAGES
-from hexmarch.store.db.statements import Prepared, upsert
+from hexmarch.store.db.statements import Prepared
 from hexmarch.store.sessions import codec
 from hexmarch.store.sessions.codec import PAGE_EVENTS, Audience
 from hexmarch.store.sessions.session import Session
@@ -22,7 +24,6 @@ _PAGES = Prepared(
     )
     .order_by(LOG_PAGES.c.last_number)
 )
-_REWRITE = upsert(LOG_PAGES, "events")
 
 
 def last_number(session: Session, audience: Audience) -> int:
@@ -32,37 +33,42 @@ def last_number(session: Session, audience: Audience) -> int:
 
 
 def read_log(
-    transaction: Transaction, session: Session, audience: Audience, after: int, limit: int
+    transaction: Transaction,
+    session: Session,
+    audience: Audience,
+    after: int,
+    limit: int,
+    most_bytes: int = 1024 * 1024,
 ) -> list[str]:
-    """The JSON of the events numbered from `after + 1`."""
-    if after >= last_number(session, audience):
-        return []
+    """The JSON of the events numbered from `after + 1`, ending early once past `most_bytes`."""
     lines: list[str] = []
-    for last, events in _pages(transaction, session, audience, after, limit):
-        lines += events.split("\n")[after - last :]
-    return lines[:limit]
+    if after < last_number(session, audience):
+        with _pages(transaction, session, audience, after, limit) as rows:
+            for last, events in rows:
+                for line in events.split("\n")[after - last :]:
+                    lines.append(line)
+                    most_bytes -= len(line)
+                    if most_bytes <= 0 or len(lines) == limit:
+                        return lines
+    return lines
 
 
 def read_pages(
     transaction: Transaction, session: Session, audience: Audience, after: int, last: int
 ) -> list[list[Event]]:
     """The whole pages that hold the events numbered from `after + 1` to `last`, to be changed."""
-    rows = _pages(transaction, session, audience, after, last - after) if last > after else ()
-    pages = [codec.read_events(audience, events) for _, events in rows]
+    pages: list[list[Event]] = []
+    if last > after:
+        with _pages(transaction, session, audience, after, last - after) as rows:
+            for _, events in rows:
+                pages.append(codec.read_events(audience, events))
+                budget.spend(len(pages[-1]))
     return [page for page in pages if page[0].number <= last]
-
-
-def rewrite_pages(
-    transaction: Transaction, session: Session, audience: Audience, pages: list[list[Event]]
-) -> None:
-    """Store pages from `read_pages` in their old places."""
-    rows = [row for page in pages for row in codec.log_pages(session.id, audience, page)]
-    _REWRITE(transaction.connection, rows)
 
 
 def _pages(
     transaction: Transaction, session: Session, audience: Audience, after: int, limit: int
-) -> Sequence[tuple[int, str]]:
+) -> AbstractContextManager[Iterator[tuple[int, str]]]:
     before = after + limit + PAGE_EVENTS
     span = {"id": session.id, "audience": audience, "after": after, "before": before}
-    return _PAGES(transaction.connection, span)
+    return _PAGES.one_by_one(transaction.connection, span)

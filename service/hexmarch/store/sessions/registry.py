@@ -12,11 +12,12 @@ from hexmarch.errors import Refusal
 from hexmarch.expedition.model.views import RefereeView
 from hexmarch.fields import Output
 from hexmarch.store.db.engine import exclude_other_servers
-from hexmarch.store.db.schema import SESSIONS
+from hexmarch.store.db.schema import HIDDEN, SESSIONS
 from hexmarch.store.sessions import codec
 from hexmarch.store.sessions.access import digest, make_token
 from hexmarch.store.sessions.codec import Audience, read_state
 from hexmarch.store.sessions.new_session import SessionRows
+from hexmarch.store.sessions.removal import UNREACHABLE
 from hexmarch.store.sessions.retries import key_reused
 from hexmarch.store.sessions.session import Session
 from hexmarch.store.sessions.transaction import Transaction
@@ -59,50 +60,68 @@ class Retry(NamedTuple):
     request_hash: str
 
 
-def create(
-    transaction: Transaction, rows: SessionRows, owner: str, retry: Retry | None
-) -> CreatedSession:
-    """Store a new session, or find the one that `retry` made. Refuses a taken `external_ref`.
+class Creation:
+    """Stores a new session a slice at a time. It is hidden until it is whole.
 
     Tokens are made from a stored random salt and `retry`, so only a retry can get them again.
     """
-    connection = transaction.connection
-    exclude_other_servers(connection)
-    secret = repr(tuple(retry)).encode() if retry else secrets.token_bytes(32)
-    key = digest(repr((owner, retry.idempotency_key))) if retry else None
-    if key and (row := connection.execute(_MADE_WITH, {"key": key}).first()):
-        if row.creation_check != digest(row.salt.encode() + secret):
-            raise key_reused()
-        return _created(row.id, row.seed, rows, secret, row.salt)
 
-    _check_room(connection, owner, rows.external_ref)
-    id, salt = secrets.token_hex(8), secrets.token_hex(16)
-    created = _created(id, rows.seed, rows, secret, salt)
-    connection.execute(
-        insert(SESSIONS),
-        {
-            "id": id,
-            "owner": owner,
+    def __init__(self, rows: SessionRows, owner: str, retry: Retry | None) -> None:
+        self._rows, self._owner = rows, owner
+        self._secret = repr(tuple(retry)).encode() if retry else secrets.token_bytes(32)
+        self._key = digest(repr((owner, retry.idempotency_key))) if retry else None
+        self._id, self._salt = secrets.token_hex(8), secrets.token_hex(16)
+        self._written = 0
+
+    def step(self, transaction: Transaction) -> CreatedSession | None:
+        """Write one slice. At the last, give the session, or the one that `retry` made before.
+
+        Refuses a taken `external_ref`.
+        """
+        rows, run = self._rows, transaction.connection.execute
+        is_first, is_last = not self._written, self._written == rows.slices - 1
+        if (is_first or is_last) and (earlier := self._check(transaction.connection)):
+            return earlier
+        if is_first:
+            run(insert(SESSIONS), self._hidden_row())
+        for table, some in rows.slice(self._written).items():
+            transaction.add(table, (row | {"session_id": self._id} for row in some))
+        self._written += 1
+        if not is_last:
+            return None
+        created = _created(self._id, rows.seed, rows, self._secret, self._salt)
+        shown = {
+            "owner": self._owner,
             "external_ref": rows.external_ref,
-            "created_at": codec.timestamp(),
-            "seed": rows.seed,
             "referee_hash": digest(created.referee_token),
             "player_hash": digest(created.player_token),
-            "creation_key": key,
-            "creation_check": key and digest(salt.encode() + secret),
-            "salt": salt,
-            "revision": rows.view.revision,
-            "documents_revision": 0,
-            "undo_depth": len(rows.undo_steps),
-            "last_event": rows.view.last_event,
-            "last_player_event": rows.last_player_event,
+            "creation_key": self._key,
+            "creation_check": self._key and digest(self._salt.encode() + self._secret),
+        }
+        run(update(SESSIONS).where(SESSIONS.c.id == self._id), shown)
+        return created
+
+    def _check(self, connection: Connection) -> CreatedSession | None:
+        exclude_other_servers(connection)
+        if self._key and (row := connection.execute(_MADE_WITH, {"key": self._key}).first()):
+            if row.creation_check != digest(row.salt.encode() + self._secret):
+                raise key_reused()
+            return _created(row.id, row.seed, self._rows, self._secret, row.salt)
+        _check_room(connection, self._owner, self._rows.external_ref)
+        return None
+
+    def _hidden_row(self) -> dict[str, Any]:
+        rows = self._rows
+        return UNREACHABLE | {
+            "id": self._id,
+            "created_at": codec.timestamp(),
+            "seed": rows.seed,
+            "salt": self._salt,
+            "documents_revision": rows.counters.revision,
+            "undo_depth": rows.undo_depth,
             "snapshot": rows.snapshot,
-        },
-    )
-    transaction.put_entries({(id, *place): value for place, value in rows.entries.items()})
-    transaction.add("log_page", (row | {"session_id": id} for row in rows.pages))
-    transaction.add("undo_step", (row | {"session_id": id} for row in rows.undo_steps))
-    return created
+            **rows.counters._asdict(),
+        }
 
 
 def _created(id: str, seed: str, rows: SessionRows, secret: bytes, salt: str) -> CreatedSession:
@@ -143,8 +162,7 @@ def list_sessions(
 ) -> list[ListedSession]:
     """In order of id. With no owner, everyone's."""
     query = select(SESSIONS).where(SESSIONS.c.id > after).order_by(SESSIONS.c.id).limit(limit)
-    if owner is not None:
-        query = query.where(SESSIONS.c.owner == owner)
+    query = query.where(SESSIONS.c.owner != HIDDEN if owner is None else SESSIONS.c.owner == owner)
     if external_ref is not None:
         query = query.where(SESSIONS.c.external_ref == external_ref)
     return [_listed(row) for row in transaction.connection.execute(query)]

@@ -3,10 +3,12 @@
 import zlib
 from collections.abc import Callable
 from operator import itemgetter
+from time import time
 from typing import Any, NamedTuple
 
 from sqlalchemy import select
 
+from hexmarch import limits
 from hexmarch.errors import Refusal
 from hexmarch.store.db.schema import RECEIPTS
 from hexmarch.store.db.statements import Prepared, by_key
@@ -43,25 +45,36 @@ def change_once(
     Refuses a caller who is not the referee, a key used for another request, and a stale revision.
     """
     session = transaction.open(sender.session_id, sender.caller, "referee")
-    key = {"session_id": session.id, "key_hash": sender.key_hash}
-    if sender.key_hash and (first := _first_reply(transaction, key, sender.request_hash)):
+    if first := earlier_reply(transaction, session, sender):
         return first
-    require_revision(session, sender.if_match)
     reply = change(transaction, session, *arguments)
     if sender.key_hash:
-        kept = sender.request_hash, reply.revision, zlib.compress(reply.body, 1)
-        transaction.add("receipt", [key | dict(zip(_KEPT, kept, strict=True))])
+        receipt = {
+            "session_id": session.id,
+            "key_hash": sender.key_hash,
+            "request_hash": sender.request_hash,
+            "revision": reply.revision,
+            "reply": zlib.compress(reply.body, 1),
+            "expires": int(time()) + limits.RECEIPT_DAYS * 24 * 60 * 60,
+        }
+        transaction.add("receipt", [receipt])
     return reply
 
 
-def _first_reply(transaction: Transaction, key: dict[str, Any], request_hash: str) -> Reply | None:
-    held = [
-        itemgetter(*_KEPT)(row) for row in transaction.held("receipt") if key.items() <= row.items()
-    ]
-    for first_hash, revision, body in held or _RECEIPT(transaction.connection, key):
-        if first_hash != request_hash:
-            raise key_reused()
-        return Reply(zlib.decompress(body), revision, replayed=True)
+def earlier_reply(transaction: Transaction, session: Session, sender: Sender) -> Reply | None:
+    """What this request was told before, or None if it is new and may go ahead."""
+    if sender.key_hash:
+        key = {"session_id": session.id, "key_hash": sender.key_hash}
+        held = [
+            itemgetter(*_KEPT)(it)
+            for it in transaction.held("receipt")
+            if key.items() <= it.items()
+        ]
+        for first_hash, revision, body in held or _RECEIPT(transaction.connection, key):
+            if first_hash != sender.request_hash:
+                raise key_reused()
+            return Reply(zlib.decompress(body), revision, replayed=True)
+    require_revision(session, sender.if_match)
     return None
 
 
@@ -69,8 +82,10 @@ def require_revision(session: Session, if_match: str | None) -> None:
     """Refuse with `stale_revision` if there is an `If-Match` that names another."""
     if if_match is None:
         return
-    # A proxy that compresses replies marks their tags as weak.
-    tags = {tag.strip().removeprefix("W/").strip('"') for tag in if_match.split(",")}
+    # A proxy that compresses a reply makes its tag `W/"5"`, or `"5-gzip"`.
+    tags = {
+        it.strip().removeprefix("W/").strip('"').partition("-")[0] for it in if_match.split(",")
+    }
     if "*" not in tags and str(session.revision) not in tags:
         detail = "The session has changed since it was last read."
         raise Refusal("stale_revision", detail, f"It is now at revision {session.revision}.")

@@ -1,9 +1,9 @@
-"""A stored session in memory, and the entries that it reads as it needs them."""
+"""A stored session in memory."""
 
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from sqlalchemy import Connection, select
+from sqlalchemy import Connection
 
 from hexmarch.expedition.model.state import State
 from hexmarch.expedition.model.views import (
@@ -14,20 +14,15 @@ from hexmarch.expedition.model.views import (
     players_chart,
     referee_view,
 )
-from hexmarch.expedition.model.world import DOCUMENTS, World
+from hexmarch.expedition.model.world import World
 from hexmarch.expedition.report import Counters
-from hexmarch.store.db.schema import DOCUMENT_ROWS, ENTRY_ROWS
-from hexmarch.store.db.statements import Prepared, by_key
 from hexmarch.store.sessions import codec
+from hexmarch.store.sessions.entries import EntrySource
 
-_DOCUMENT = Prepared(select(DOCUMENT_ROWS.c.value).where(*by_key(DOCUMENT_ROWS)))
-_AT_KEY = Prepared(
-    select(ENTRY_ROWS.c.layer, ENTRY_ROWS.c.value).where(*by_key(ENTRY_ROWS, "session_id", "key"))
-)
-_LAYER = Prepared(
-    select(ENTRY_ROWS.c.key, ENTRY_ROWS.c.value).where(*by_key(ENTRY_ROWS, "session_id", "layer"))
-)
 _ENTRIES_KEPT = 16
+_PASSING_BYTES_KEPT = 16 * 1024
+_BARE_BYTES = 32 * 1024
+"""A session with a small party, and as many entries as are kept."""
 
 
 class SessionHead(NamedTuple):
@@ -44,32 +39,6 @@ class SessionHead(NamedTuple):
     last_event: int
     last_player_event: int
     snapshot: str
-
-
-class EntrySource:
-    """Reads the entries of a session's world from their rows."""
-
-    connection: Connection
-
-    def __init__(self, id: str) -> None:
-        self._id = id
-        self.by_key: dict[str, dict[str, str]] = {}
-        self.document_bytes = 0
-
-    def read(self, layer: str, key: str) -> Any:
-        if layer in DOCUMENTS:
-            ((document,),) = _DOCUMENT(self.connection, {"session_id": self._id, "layer": layer})
-            self.document_bytes += len(document)
-            return codec.read_entry(layer, document)
-        if (layers := self.by_key.get(key)) is None:
-            rows = _AT_KEY(self.connection, {"session_id": self._id, "key": key})
-            layers = self.by_key[key] = dict(rows)
-        text = layers.get(layer)
-        return text and codec.read_entry(layer, text)
-
-    def read_all(self, layer: str) -> dict[str, Any]:
-        rows = _LAYER(self.connection, {"session_id": self._id, "layer": layer})
-        return {key: codec.read_entry(layer, text) for key, text in rows}
 
 
 class Session:
@@ -95,16 +64,29 @@ class Session:
             self.undo_depth = row.undo_depth
             self.snapshot = row.snapshot
             self.__dict__.pop("state", None)
-            self._forget()
+            self.forget()
 
     def tidy(self) -> None:
         """Between transactions, keep only a few entries, so memory does not grow with play."""
-        if self.world.entries_loaded() > _ENTRIES_KEPT:
-            self._forget()
+        if (
+            self.world.entries_loaded() > _ENTRIES_KEPT
+            or self.source.passing_weight > _PASSING_BYTES_KEPT
+        ):
+            self.forget()
 
-    def _forget(self) -> None:
+    def forget(self, lasting: bool = False) -> None:
+        """Drop the entries in memory, and with `lasting` the map, rules and tables too."""
+        if lasting:
+            connection, self.source = self.source.connection, EntrySource(self.id)
+            self.source.connection, self.world = connection, World(self.source)
         self.world.forget()
-        self.source.by_key.clear()
+        self.source.forget()
+
+    def weigh(self) -> int:
+        """Its bytes of memory after `tidy`, in steps, so that the figure seldom changes."""
+        return (
+            _BARE_BYTES * (1 + 12 * len(self.snapshot) // _BARE_BYTES) + self.source.lasting_weight
+        )
 
     @property
     def revision(self) -> int:

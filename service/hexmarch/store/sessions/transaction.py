@@ -9,6 +9,7 @@ from cachetools import LRUCache
 from sqlalchemy import Connection, String, bindparam, delete, insert, select, update
 
 from hexmarch.expedition.report import Counters
+from hexmarch.store.db.engine import Busy
 from hexmarch.store.db.schema import (
     DOCUMENT_ROWS,
     ENTRY_ROWS,
@@ -20,11 +21,11 @@ from hexmarch.store.db.schema import (
 from hexmarch.store.db.statements import Prepared, by_key, upsert
 from hexmarch.store.sessions.access import Caller, admit
 from hexmarch.store.sessions.codec import Audience
+from hexmarch.store.sessions.entries import document_rows
 from hexmarch.store.sessions.session import Session, SessionHead
 
 SESSION_ID = re.compile(r"[0-9a-z]{16}")
-_CACHE_BYTES = 32 * 1024 * 1024
-_SESSION_BYTES = 16 * 1024
+CACHE_BYTES = 48 * 1024 * 1024
 _HEADS_AT_ONCE = 32
 _PLAY_COLUMNS = ("documents_revision", "undo_depth", "snapshot", *Counters._fields)
 
@@ -33,25 +34,31 @@ _SAVE = Prepared(
     .where(SESSIONS.c.id == bindparam("session_id"))
     .values({name: bindparam(name) for name in _PLAY_COLUMNS})
 )
-_DOCUMENT, _ENTRY = upsert(DOCUMENT_ROWS), upsert(ENTRY_ROWS)
+_ENTRY = upsert(ENTRY_ROWS)
+_DROP_DOCUMENT = Prepared(
+    delete(DOCUMENT_ROWS).where(*by_key(DOCUMENT_ROWS, "session_id", "layer"))
+)
 _ERASE = Prepared(delete(ENTRY_ROWS).where(*by_key(ENTRY_ROWS)))
-_INSERT = {table.name: Prepared(insert(table)) for table in (UNDO_STEPS, LOG_PAGES, RECEIPTS)}
+_INSERT = {
+    table.name: Prepared(insert(table))
+    for table in (DOCUMENT_ROWS, ENTRY_ROWS, UNDO_STEPS, LOG_PAGES, RECEIPTS)
+}
 
 
 @cache
 def _heads(count: int, lock: bool) -> Prepared:
     ids = [bindparam(f"id{n}", type_=String) for n in range(count)]
     query = select(*SESSIONS.c[*SessionHead._fields]).where(SESSIONS.c.id.in_(ids))
-    # Rows are locked in order of id, so that two servers cannot deadlock. SQLite ignores this.
-    return Prepared(query.order_by(SESSIONS.c.id).with_for_update() if lock else query)
+    # To wait for one session's lock would hold up all the rest.
+    return Prepared(query.with_for_update(skip_locked=True) if lock else query)
 
 
 SessionCache = LRUCache[str, Session]
 
 
 def new_session_cache() -> SessionCache:
-    """Sessions kept between transactions, weighed by the size of their maps and tables."""
-    return LRUCache(_CACHE_BYTES, getsizeof=lambda session: session.weight)
+    """Sessions kept between transactions, weighed by the memory that they take."""
+    return LRUCache(CACHE_BYTES, getsizeof=lambda session: session.weight)
 
 
 class Transaction:
@@ -60,7 +67,8 @@ class Transaction:
     def __init__(self, connection: Connection, cached: SessionCache, writing: bool) -> None:
         self.connection = connection
         self._cached = cached
-        self._writing = writing
+        self._locking = writing and connection.dialect.name != "sqlite"
+        self._locked_elsewhere: dict[str, Session] = {}
         self._open: dict[str, Session | None] = {}
         self._played: dict[str, Session] = {}
         self._values: dict[tuple[str, str, str], str | None] = {}
@@ -70,30 +78,41 @@ class Transaction:
         """Read these sessions' rows together."""
         wanted = [id for id in set(ids) if id not in self._open and SESSION_ID.fullmatch(id)]
         self._open.update(dict.fromkeys(wanted))
-        for row in self._read_heads(sorted(wanted)):
+        for row in self._read_heads(wanted, self._locking):
             session = self._cached.get(row.id)
             if session is None or session.documents_revision != row.documents_revision:
                 session = Session(row)
             session.catch_up(row, self.connection)
             self._open[row.id] = session
+        if self._locking:
+            for row in self._read_heads([id for id in wanted if not self._open[id]], lock=False):
+                self._locked_elsewhere[row.id] = Session(row)
+                self._locked_elsewhere[row.id].catch_up(row, self.connection)
 
-    def _read_heads(self, ids: list[str]) -> Iterator[SessionHead]:
+    def has_moved(self, session: Session) -> bool:
+        """Whether its stored row is now at another revision."""
+        rows = self._read_heads([session.id], lock=False)
+        return [row.revision for row in rows] != [session.revision]
+
+    def _read_heads(self, ids: list[str], lock: bool) -> Iterator[SessionHead]:
         for start in range(0, len(ids), _HEADS_AT_ONCE):
             values = {f"id{n}": id for n, id in enumerate(ids[start : start + _HEADS_AT_ONCE])}
-            yield from map(
-                SessionHead._make, _heads(len(values), self._writing)(self.connection, values)
-            )
+            yield from map(SessionHead._make, _heads(len(values), lock)(self.connection, values))
 
     def find(self, id: str) -> Session | None:
-        """For the operator, who needs no token."""
+        """For the operator, who needs no token. Raises `Busy` if another server has it."""
         if id not in self._open:
             self.fetch([id])
+        if id in self._locked_elsewhere:
+            raise Busy
         return self._open.get(id)
 
     def open(self, id: str, caller: Caller, role: Audience) -> Session:
         """The only way for a request to reach a session."""
+        if id not in self._open:
+            self.fetch([id])
+        admit(self._open.get(id) or self._locked_elsewhere.get(id), caller, role)
         session = self.find(id)
-        admit(session, caller, role)
         assert session
         return session
 
@@ -110,9 +129,9 @@ class Transaction:
         """By session, key and layer."""
         self._values |= values
 
-    def delete(self, session: Session) -> None:
+    def drop(self, session: Session) -> None:
+        """Be done with a session that is about to be deleted."""
         self.flush()
-        self.connection.execute(delete(SESSIONS).where(SESSIONS.c.id == session.id))
         self._open[session.id] = None
         self._cached.pop(session.id, None)
 
@@ -120,7 +139,8 @@ class Transaction:
         entries, documents, erased = [], [], []
         for (id, key, layer), value in self._values.items():
             if not key:
-                documents.append({"session_id": id, "layer": layer, "value": value})
+                documents.append({"session_id": id, "layer": layer})
+                self.add("document", document_rows(id, layer, value or ""))
             elif value is None:
                 erased.append({"session_id": id, "key": key, "layer": layer})
             else:
@@ -137,7 +157,7 @@ class Transaction:
         ]
         writes: list[tuple[Prepared, list[dict[str, Any]]]] = [
             (_SAVE, sessions),
-            (_DOCUMENT, documents),
+            (_DROP_DOCUMENT, documents),
             (_ENTRY, entries),
             (_ERASE, erased),
             *((_INSERT[table], rows) for table, rows in self._rows.items()),
@@ -154,7 +174,7 @@ class Transaction:
         for id, session in self._open.items():
             if session:
                 session.tidy()
-                weight = min(_SESSION_BYTES + session.source.document_bytes, _CACHE_BYTES)
+                weight = min(session.weigh(), CACHE_BYTES)
                 if weight != session.weight or id not in self._cached:
                     session.weight = weight
                     self._cached[id] = session

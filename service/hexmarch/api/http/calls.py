@@ -1,0 +1,66 @@
+"""Calling an endpoint wherever its work is done: on the event loop, or in a worker process."""
+
+import asyncio
+from collections.abc import Callable
+from contextlib import suppress
+from typing import Any, NamedTuple
+
+from fastapi import Response
+
+from hexmarch.api.http.bodies import RawBody
+from hexmarch.api.http.context import RequestContext
+from hexmarch.api.http.jobs import in_worker
+from hexmarch.api.http.markup import with_discord_markup
+from hexmarch.api.http.responses import SpooledResponse, as_response
+from hexmarch.api.http.session_access import Unsaved
+from hexmarch.errors import Refusal
+from hexmarch.store.sessions.drafts import Stale
+from hexmarch.store.spool import PIECE, Spool
+
+_ATTEMPTS = 3
+
+
+class Call(NamedTuple):
+    """It can be sent to a worker process."""
+
+    endpoint: Callable[..., Any]
+    arguments: dict[str, Any]
+    body_name: str
+    status: int
+    request: RequestContext
+    discord: bool
+
+    def start(self) -> Any:
+        arguments = self.arguments
+        if type(body := arguments.get(self.body_name)) is RawBody:
+            # A copy, so that after an `Overrun` it is still bytes that go to the worker.
+            arguments = arguments | {self.body_name: body.parse()}
+        return self.endpoint(**arguments)
+
+
+def respond(call: Call) -> Response:
+    """Call a plain `def` endpoint."""
+    response = as_response(call.start(), call.status)
+    if call.discord:
+        response = with_discord_markup(response)
+    if call.request.in_worker and len(response.body) > 4 * PIECE:
+        spool = Spool(call.request.folder)
+        spool.write(bytes(response.body))
+        return SpooledResponse(spool, response)
+    return response
+
+
+async def respond_from_worker(call: Call) -> Response:
+    """Call an `async def` endpoint in a worker, and save here the command that it has played."""
+    request = call.request
+    request.begin_long_job()
+    async with request.app_state.drafting.setdefault(request.lane.session_id, asyncio.Lock()):
+        for _ in range(_ATTEMPTS):
+            with suppress(Stale):
+                response = await in_worker(request, _run_to_the_end, call)
+                return await response.save(request) if isinstance(response, Unsaved) else response
+    raise Refusal("overloaded", "Other commands kept changing the session. Try again.")
+
+
+def _run_to_the_end(call: Call) -> Response:
+    return as_response(asyncio.run(call.start()), call.status)

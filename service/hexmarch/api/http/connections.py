@@ -1,0 +1,147 @@
+"""Uvicorn's HTTP protocol, with a bound on what connections may hold and for how long.
+
+One sweep a second takes the place of the timer that uvicorn sets for every request.
+"""
+
+import asyncio
+import sys
+from collections import Counter
+from contextlib import suppress
+
+from uvicorn.protocols.http.httptools_impl import HttpToolsProtocol
+
+CONNECTIONS = 3_000
+IDLE_SECONDS = 10
+"""For the next request's headers to arrive."""
+STALLED_SECONDS = 30
+"""For a body, or a reply, to move at all."""
+HEADER_BYTES = 64 * 1024
+UNREAD_BYTES = 64 * 1024 * 1024
+_PIPELINED = 100
+_OTHER_FILES = 200
+_CLOSING_SECONDS = 2
+
+
+class GuardedProtocol(HttpToolsProtocol):
+    quiet_seconds = 0
+    _unparsed = _unsent = 0
+    _patience = STALLED_SECONDS
+
+    def connection_made(self, transport: asyncio.Transport) -> None:  # type: ignore[override]
+        super().connection_made(transport)
+        _guard.add(self)
+
+    def connection_lost(self, exc: Exception | None) -> None:
+        super().connection_lost(exc)
+        _guard.remove(self)
+
+    def data_received(self, data: bytes) -> None:
+        self._unparsed += len(data)
+        super().data_received(data)
+        if self._unparsed > HEADER_BYTES and not self.transport.is_closing():
+            self.send_400_response("The request's headers are too large.")
+
+    def on_headers_complete(self) -> None:
+        self.quiet_seconds = self._unparsed = 0
+        if len(self.pipeline) > _PIPELINED:
+            raise OverflowError("The parser answers this with a 400.")
+        super().on_headers_complete()
+
+    def on_body(self, body: bytes) -> None:
+        self.quiet_seconds = self._unparsed = 0
+        super().on_body(body)
+
+    def on_response_complete(self) -> None:
+        self.quiet_seconds = 0
+        if self.pipeline:
+            super().on_response_complete()
+        elif not self.transport.is_closing():
+            self.flow.resume_reading()
+
+    def pause_writing(self) -> None:
+        super().pause_writing()
+        _guard.hold_unread(self)
+
+    def resume_writing(self) -> None:
+        self.quiet_seconds = 0
+        _guard.unread.pop(self, None)
+        super().resume_writing()
+
+    def shutdown(self) -> None:
+        self._patience = _CLOSING_SECONDS
+        super().shutdown()
+
+    def tick(self) -> None:
+        """A second has passed."""
+        unsent, cycle = self.transport.get_write_buffer_size(), self.cycle
+        self.quiet_seconds = self.quiet_seconds + 1 if unsent == self._unsent else 0
+        self._unsent = unsent
+        in_progress = cycle is not None and not cycle.response_complete
+        if unsent or (in_progress and cycle.more_body and not self.flow.read_paused):
+            if self.quiet_seconds > self._patience:
+                self.transport.abort()
+        elif not in_progress and self.quiet_seconds > IDLE_SECONDS:
+            self.transport.close()
+
+
+class _Guard:
+    """All the connections of this process, oldest first."""
+
+    def __init__(self) -> None:
+        self._open: dict[GuardedProtocol, str] = {}
+        self.unread: dict[GuardedProtocol, int] = {}
+        self._most = 0
+
+    def add(self, connection: GuardedProtocol) -> None:
+        if not self._most:
+            self._most = _room_for_connections()
+            self._sweep()
+        if len(self._open) >= self._most:
+            self._make_room()
+        self._open[connection] = connection.client[0] if connection.client else ""
+
+    def remove(self, connection: GuardedProtocol) -> None:
+        self._open.pop(connection, None)
+        self.unread.pop(connection, None)
+
+    def hold_unread(self, connection: GuardedProtocol) -> None:
+        """Past the limit, the replies that have waited longest are dropped."""
+        self.unread[connection] = connection.transport.get_write_buffer_size()
+        while len(self.unread) > 1 and sum(self.unread.values()) > UNREAD_BYTES:
+            self._drop(next(iter(self.unread)))
+
+    def _make_room(self) -> None:
+        """Drop the quietest twentieth, from the address that has the most."""
+        ((busiest, _),) = Counter(self._open.values()).most_common(1)
+        theirs = [connection for connection, address in self._open.items() if address == busiest]
+        theirs.sort(key=lambda connection: -connection.quiet_seconds)
+        for connection in theirs[: 1 + len(theirs) // 20]:
+            self._drop(connection)
+
+    def _drop(self, connection: GuardedProtocol) -> None:
+        self.remove(connection)
+        connection.transport.abort()
+
+    def _sweep(self) -> None:
+        asyncio.get_running_loop().call_later(1, self._sweep)
+        for connection in list(self._open):
+            connection.tick()
+
+
+def _room_for_connections() -> int:
+    """Having raised the limit on open files, as far as the system allows."""
+    if sys.platform == "win32":
+        return CONNECTIONS
+    import resource
+
+    wanted = CONNECTIONS + _OTHER_FILES
+    soft, hard = (wanted if it < 0 else it for it in resource.getrlimit(resource.RLIMIT_NOFILE))
+    if soft < wanted:
+        with suppress(ValueError, OSError):
+            limits = min(wanted, hard), resource.getrlimit(resource.RLIMIT_NOFILE)[1]
+            resource.setrlimit(resource.RLIMIT_NOFILE, limits)
+            soft = limits[0]
+    return min(CONNECTIONS, max(soft - _OTHER_FILES, soft // 2))
+
+
+_guard = _Guard()

@@ -1,0 +1,39 @@
+"""Sharing the event loop among calls that are too quick for a worker, but too slow to ignore."""
+
+import asyncio
+from collections.abc import Callable
+from time import perf_counter
+from typing import Any, TypeVar
+
+from hexmarch.api.http.semaphore import FairSemaphore
+from hexmarch.store.fairness import Lane
+
+T = TypeVar("T")
+SLOW_SECONDS = 0.003
+_QUICK_CALLS_TO_RECOVER = 20
+_TURNS_OF_THE_LOOP = 8
+"""About as many as a command needs, from its socket to the writer and back."""
+
+
+class Pacer:
+    """While an operation has been slow, its calls go one at a time, and others get in between."""
+
+    def __init__(self) -> None:
+        self.slow: dict[str, int] = {}
+        """By operation, the quick calls that it has still to make."""
+        self._gate = FairSemaphore(1)
+
+    def note_slow(self, operation: str) -> None:
+        self.slow[operation] = _QUICK_CALLS_TO_RECOVER
+
+    async def in_turn(self, lane: Lane, job: Callable[..., T], *arguments: Any) -> T:
+        async with self._gate.enter(lane):
+            began = perf_counter()
+            try:
+                return job(*arguments)
+            finally:
+                if perf_counter() - began > SLOW_SECONDS:
+                    for _ in range(_TURNS_OF_THE_LOOP):
+                        await asyncio.sleep(0)
+                elif (left := self.slow.pop(lane.operation, 0)) > 1:
+                    self.slow[lane.operation] = left - 1

@@ -1,0 +1,54 @@
+"""A semaphore that is fair to callers, not to requests."""
+
+import asyncio
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from dataclasses import dataclass
+
+from hexmarch.store.fairness import Lane, in_fair_order
+
+
+@dataclass(eq=False, slots=True)
+class _Ticket:
+    lane: Lane
+    granted: "asyncio.Future[None]"
+
+
+class FairSemaphore:
+    """Where there are several places, one operation of one caller never gets the last."""
+
+    def __init__(self, places: int) -> None:
+        self._places = places
+        self._inside: list[_Ticket] = []
+        self._waiting: list[_Ticket] = []
+
+    @asynccontextmanager
+    async def enter(self, lane: Lane) -> AsyncIterator[None]:
+        ticket = _Ticket(lane, asyncio.get_running_loop().create_future())
+        self._waiting.append(ticket)
+        try:
+            self._let_in()
+            await ticket.granted
+            yield
+        finally:
+            # Sorted while it still counts, so that its caller goes to the back.
+            self._sort()
+            (self._inside if ticket in self._inside else self._waiting).remove(ticket)
+            self._let_in()
+
+    def _sort(self) -> None:
+        ordered = in_fair_order(self._inside + self._waiting)
+        self._waiting = [ticket for ticket in ordered if ticket not in self._inside]
+
+    def _let_in(self) -> None:
+        if len(self._inside) == self._places:
+            return
+        for ticket in list(self._waiting):
+            free = self._places - len(self._inside)
+            if not free:
+                return
+            is_new = all(it.lane[:2] != ticket.lane[:2] for it in self._inside)
+            if (free > 1 or is_new) and not ticket.granted.done():
+                self._waiting.remove(ticket)
+                self._inside.append(ticket)
+                ticket.granted.set_result(None)

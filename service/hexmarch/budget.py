@@ -1,0 +1,64 @@
+"""A bound on work that others are waiting behind, checked while the work runs.
+
+Any loop whose length a caller can choose calls `spend`. Without a budget, that does nothing.
+"""
+
+from collections.abc import Callable
+from contextvars import ContextVar
+from typing import Any, AnyStr, TypeVar
+
+from hexmarch import limits
+
+T = TypeVar("T")
+_FREE_STEPS = 30
+"""Enough for an ordinary command, which is thus never cut off, however busy the machine is."""
+
+
+class Overrun(Exception):
+    """The work is too much to do here, and should start again in a worker process."""
+
+
+class _Budget:
+    __slots__ = ("clock", "deadline", "steps")
+
+    def __init__(self, clock: Callable[[], float]) -> None:
+        self.clock, self.deadline, self.steps = clock, 0.0, 0
+
+
+_current: ContextVar[_Budget | None] = ContextVar("budget", default=None)
+
+
+def within_budget(clock: Callable[[], float], work: Callable[..., T], *arguments: Any) -> T:
+    """Call `work`, which is stopped with `Overrun` if it goes on for too long."""
+    token = _current.set(_Budget(clock))
+    try:
+        return work(*arguments)
+    finally:
+        _current.reset(token)
+
+
+def spend(steps: int = 1) -> None:
+    """Count small steps of work, such as a roll or a hex. May raise `Overrun`."""
+    if budget := _current.get():
+        budget.steps += steps
+        if budget.steps > _FREE_STEPS:
+            now = budget.clock()
+            budget.deadline = budget.deadline or now + limits.QUICK_SECONDS
+            if now >= budget.deadline:
+                raise Overrun
+
+
+def afford(weight: int) -> None:
+    """Raise `Overrun` before parsing JSON of this weight, if it is too much: that cannot be cut."""
+    if weight > limits.QUICK_BYTES and _current.get():
+        raise Overrun
+
+
+def weigh(json: AnyStr) -> int:
+    """The bytes of memory that JSON takes once it is parsed, or rather more."""
+    return 2 * len(json) + 150 * count_values(json)
+
+
+def count_values(json: AnyStr) -> int:
+    """Each follows one of three characters."""
+    return sum(map(json.count, ",[{" if isinstance(json, str) else b",[{"))

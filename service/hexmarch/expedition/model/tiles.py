@@ -1,0 +1,94 @@
+"""A session's map: whole in memory, or read from storage a few hexes at a time."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import TypeVar
+
+from hexmarch.atlas.atlas import Atlas, Ways
+from hexmarch.atlas.grid import Layout, col_row
+from hexmarch.atlas.maps import Hex, Map, Route
+from hexmarch.expedition.model.layers import Layer
+
+V = TypeVar("V")
+_TILE_SIDE = 4
+
+
+@dataclass(frozen=True, slots=True)
+class Outline:
+    """What there is to know of a map without reading its hexes or its routes."""
+
+    layout: Layout
+    default_terrain: str | None
+    has_hexes: bool
+    has_routes: bool
+    shortest_stretch: int | None
+
+
+@lru_cache(maxsize=4096)
+def tile_of(id: str) -> str:
+    col, row = col_row(id)
+    return f"~{col // _TILE_SIDE}.{row // _TILE_SIDE}"
+
+
+def in_tiles(by_hex: Mapping[str, V]) -> dict[str, dict[str, V]]:
+    tiles: dict[str, dict[str, V]] = {}
+    for id, value in by_hex.items():
+        tiles.setdefault(tile_of(id), {})[id] = value
+    return tiles
+
+
+class EditedAtlas(Atlas):
+    """The map as it was given, under the hexes that have been edited since."""
+
+    def __init__(self, map: Map, routes: Callable[[], dict[str, Route]], edits: Layer[Hex]) -> None:
+        super().__init__(map)
+        self._read_routes = routes
+        self._edits = edits
+
+    @property
+    def routes(self) -> dict[str, Route]:
+        return self._read_routes()
+
+    def hex(self, id: str) -> Hex:
+        return self._edits.get(id) or Atlas.hex(self, id)
+
+    def listed(self) -> dict[str, Hex]:
+        edits = self._edits.all()
+        return self._given() | edits if edits else self._given()
+
+    def _given(self) -> dict[str, Hex]:
+        return self._hexes
+
+
+class TiledAtlas(EditedAtlas):
+    """Reads only the tiles that are asked about, so a large map costs what a small one does."""
+
+    def __init__(
+        self,
+        outline: Outline,
+        whole: Callable[[], Map],
+        routes: Callable[[], dict[str, Route]],
+        edits: Layer[Hex],
+        hex_tiles: Layer[dict[str, Hex]],
+        way_tiles: Layer[dict[str, Ways]],
+    ) -> None:
+        bare = Map.model_construct(layout=outline.layout, default_terrain=outline.default_terrain)
+        super().__init__(bare, routes, edits)
+        self.is_blank = not (outline.has_hexes or outline.default_terrain)
+        self.shortest_stretch = outline.shortest_stretch
+        self._outline, self._whole = outline, whole
+        self._hex_tiles, self._way_tiles = hex_tiles, way_tiles
+
+    def hex(self, id: str) -> Hex:
+        if edited := self._edits.get(id):
+            return edited
+        tile = self._hex_tiles.get(tile_of(id)) if self._outline.has_hexes else None
+        return (tile.get(id) if tile else None) or Atlas.hex(self, id)
+
+    def ways(self, id: str) -> Ways:
+        tile = self._way_tiles.get(tile_of(id)) if self._outline.has_routes else None
+        return tile.get(id, {}) if tile else {}
+
+    def _given(self) -> dict[str, Hex]:
+        return self._whole().hexes

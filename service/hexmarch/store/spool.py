@@ -1,0 +1,46 @@
+"""Bytes that may be too many to keep in memory."""
+
+from collections.abc import Iterator
+from pathlib import Path
+from secrets import token_hex
+
+from hexmarch.errors import Refusal
+
+PIECE = 256 * 1024
+
+
+class Spool:
+    """Past one piece, its bytes go to a file in `folder`, which whoever named that removes.
+
+    With no folder they stay in memory. It holds no open file, so another process can take it.
+    """
+
+    def __init__(self, folder: Path | None) -> None:
+        self._file = folder and folder / token_hex(8)
+        self._unwritten = bytearray()
+        self.size = 0
+
+    def write(self, data: bytes) -> None:
+        """Refused with `overloaded` if the disk will not take it."""
+        self._unwritten += data
+        self.size += len(data)
+        if self._file and self.size > PIECE and len(self._unwritten) > PIECE // 4:
+            try:
+                self._file.parent.mkdir(mode=0o700, exist_ok=True)
+                with self._file.open("ab") as file:
+                    file.write(self._unwritten)
+            except OSError:
+                raise Refusal("overloaded", "The server has no room for so much data.") from None
+            self._unwritten = bytearray()
+
+    def read(self, start: int = 0, stop: int | None = None) -> bytes:
+        stop, written = self.size if stop is None else stop, self.size - len(self._unwritten)
+        rest = bytes(self._unwritten[max(start - written, 0) : max(stop - written, 0)])
+        if start >= written or not self._file:
+            return rest
+        with self._file.open("rb") as file:
+            file.seek(start)
+            return file.read(min(stop, written) - start) + rest
+
+    def pieces(self) -> Iterator[bytes]:
+        return (self.read(start, start + PIECE) for start in range(0, self.size, PIECE))
