@@ -19,10 +19,9 @@ class Overrun(Exception):
 
 
 class _Budget:
-    __slots__ = ("clock", "deadline", "steps")
-
-    def __init__(self, clock: Callable[[], float]) -> None:
-        self.clock, self.deadline, self.steps = clock, 0.0, 0
+    clock: Callable[[], float]
+    deadline = 0.0
+    steps = 0
 
 
 _current: ContextVar[_Budget | None] = ContextVar("budget", default=None)
@@ -30,7 +29,8 @@ _current: ContextVar[_Budget | None] = ContextVar("budget", default=None)
 
 def within_budget(clock: Callable[[], float], work: Callable[..., T], *arguments: Any) -> T:
     """Call `work`, which is stopped with `Overrun` if it goes on for too long."""
-    token = _current.set(_Budget(clock))
+    token = _current.set(budget := _Budget())
+    budget.clock = clock
     try:
         return work(*arguments)
     finally:

@@ -36,11 +36,14 @@ class Chance(Output):
 
     def shifted(self, pips: int) -> "Chance":
         """This chance with pips added, kept between never and always."""
-        return Chance(min(max(self.x + pips, 0), self.sides), self.sides) if pips else self
+        return _chance(min(max(self.x + pips, 0), self.sides), self.sides) if pips else self
 
     def with_pips(self, x: int | None) -> "Chance":
         """`x` on the same die, if it is given."""
         return self if x is None else self.shifted(x - self.x)
+
+
+_chance = lru_cache(maxsize=256)(Chance)
 
 
 @dataclass(frozen=True, slots=True)

@@ -12,7 +12,7 @@ from hexmarch.expedition.events.public import PublicEvent, SharedEvent
 from hexmarch.expedition.events.records import RecordChanged
 from hexmarch.expedition.events.secret import LoggedEvent
 from hexmarch.expedition.model.layers import Entries
-from hexmarch.expedition.model.state import State, Today, shallow_copy
+from hexmarch.expedition.model.state import State, Today
 from hexmarch.expedition.model.world import World
 from hexmarch.rules.terrain import Ground
 from hexmarch.travel.encounters import StatedSurprise
@@ -114,7 +114,7 @@ class Turn:
     def announce(self, event: SharedEvent) -> None:
         """For both. Each log numbers its own copy, and the referee's names the true hex."""
         event.day = self.known.day
-        self.player_events.append(shallow_copy(event))
+        self.player_events.append(event.copy())
         self.referee_events.append(event)
         if isinstance(event, Placed):
             event.put_right(self.truth.position, self.truth.toward)

@@ -77,7 +77,7 @@ def lost_check(rules: Ruleset, ask: LostCheckQuestion) -> LostResult:
 
 
 def _risk(rules: Ruleset, ask: LostQuestion) -> tuple[Ground, Chance | None, list[str]]:
-    course = [rules.ground(name, f"/course/{n}") for n, name in enumerate(ask.course or ())]
+    course = _course(rules, ask.course) if ask.course else []
     if course and not ask.terrain:
         ground = course[0]
     else:
@@ -100,6 +100,10 @@ def _risk(rules: Ruleset, ask: LostQuestion) -> tuple[Ground, Chance | None, lis
         steps += [f"{cause} {'adds' if n >= 0 else 'takes off'} {abs(n)}." for cause, n in pips]
         steps.append(f"That makes it {risk.chance}.")
     return ground, risk.chance, steps
+
+
+def _course(rules: Ruleset, terrains: list[str]) -> list[Ground]:
+    return [rules.ground(name, f"/course/{n}") for n, name in enumerate(terrains)]
 
 
 def _tell_roll(rules: Ruleset, roll: Roll, check: LostCheck) -> str:

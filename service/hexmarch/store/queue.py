@@ -27,6 +27,7 @@ SILENCE_SECONDS = 5
 """A transaction that takes longer is cut off, if it is PostgreSQL that it waits for."""
 _BATCH = 128
 _RETRY_SECONDS = 0.005
+_GATHERING_TURNS = 5
 _log = logging.getLogger("hexmarch")
 
 
@@ -98,9 +99,15 @@ class TransactionQueue:
                 if locked_out and not self._waiting:
                     await asyncio.sleep(_RETRY_SECONDS)
                 self._waiting += locked_out
+                await self._gather()
         finally:
             self._watch.cancel()
             self._draining = None
+
+    async def _gather(self) -> None:
+        """Let the replies go out, and the requests that follow them join the next transaction."""
+        for _ in range(_GATHERING_TURNS if self._waiting else 0):
+            await asyncio.sleep(0)
 
     def _answer(self, jobs: list[_Job], outcomes: list[Any]) -> list[_Job]:
         """Those that are to be tried again."""

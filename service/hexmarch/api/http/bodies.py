@@ -26,8 +26,7 @@ class RawBody(Generic[T]):
     def json(self) -> bytes:
         """Refused with `too_large`. An empty body is `{}`."""
         body = self.request.content
-        if len(body) > _SURELY_QUICK:
-            budget.afford(budget.weigh(body))
+        budget.afford(budget.weigh(body))
         # A value takes far more memory than its bytes.
         if len(body) > self.most_values and budget.count_values(body) > self.most_values:
             detail = f"The body of this call holds at most {self.most_values:,} JSON values."
@@ -38,8 +37,11 @@ class RawBody(Generic[T]):
         """Refused with `too_large`, `unreadable_json` or `invalid_input`."""
         if self.model is bytes:
             return cast(T, self.request.content)
+        body = self.request.received
+        if not (type(body) is bytes and len(body) < _SURELY_QUICK and body[:1] == b"{"):
+            body = self.json()
         try:
-            parsed: T = adapter(self.model).validator.validate_json(self.json())
+            parsed: T = adapter(self.model).validator.validate_json(body)
         except ValidationError as error:
             raise refusal_of(error) from None
         return parsed

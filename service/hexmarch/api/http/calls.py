@@ -3,7 +3,8 @@
 import asyncio
 from collections.abc import Callable
 from contextlib import suppress
-from typing import Any, NamedTuple
+from dataclasses import dataclass
+from typing import Any
 
 from fastapi import Response
 
@@ -20,7 +21,8 @@ from hexmarch.store.spool import PIECE, Spool
 _ATTEMPTS = 3
 
 
-class Call(NamedTuple):
+@dataclass(slots=True)
+class Call:
     """It can be sent to a worker process."""
 
     endpoint: Callable[..., Any]

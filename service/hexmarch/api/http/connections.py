@@ -7,6 +7,7 @@ import asyncio
 import sys
 from collections import Counter
 from contextlib import suppress
+from typing import Any, cast
 
 from uvicorn.protocols.http.httptools_impl import HttpToolsProtocol
 
@@ -22,13 +23,37 @@ _OTHER_FILES = 200
 _CLOSING_SECONDS = 2
 
 
+class _HeadWithBody:
+    """One reply's transport. Writing its head with its body saves a tenth of a small call."""
+
+    __slots__ = ("_head", "_transport")
+
+    def __init__(self, transport: asyncio.Transport) -> None:
+        self._transport = transport
+        self._head: bytes | None = None
+
+    def write(self, data: bytes) -> None:
+        # Only a reply that states its length is sure to have a body on the way.
+        if self._head is None and b"\r\ncontent-length: " in data:
+            self._head = data
+        else:
+            self._transport.write(self._head + data if self._head else data)
+            self._head = b""
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(self._transport, name)
+
+
 class GuardedProtocol(HttpToolsProtocol):
-    quiet_seconds = 0
-    _unparsed = _unsent = 0
-    _patience = STALLED_SECONDS
+    """The methods that every request passes through avoid `super`, which is slow in Python 3.11."""
+
+    # Python stops optimising an object's attributes once it has more than 30 in its dictionary.
+    __slots__ = ("_patience", "_unparsed", "_unsent", "quiet_seconds")
 
     def connection_made(self, transport: asyncio.Transport) -> None:  # type: ignore[override]
         super().connection_made(transport)
+        self.quiet_seconds = self._unparsed = self._unsent = 0
+        self._patience = STALLED_SECONDS
         _guard.add(self)
 
     def connection_lost(self, exc: Exception | None) -> None:
@@ -37,7 +62,7 @@ class GuardedProtocol(HttpToolsProtocol):
 
     def data_received(self, data: bytes) -> None:
         self._unparsed += len(data)
-        super().data_received(data)
+        HttpToolsProtocol.data_received(self, data)
         if self._unparsed > HEADER_BYTES and not self.transport.is_closing():
             self.send_400_response("The request's headers are too large.")
 
@@ -45,11 +70,13 @@ class GuardedProtocol(HttpToolsProtocol):
         self.quiet_seconds = self._unparsed = 0
         if len(self.pipeline) > _PIPELINED:
             raise OverflowError("The parser answers this with a 400.")
-        super().on_headers_complete()
+        HttpToolsProtocol.on_headers_complete(self)
+        if self.scope["method"] != "HEAD":
+            self.cycle.transport = cast(asyncio.Transport, _HeadWithBody(self.transport))
 
     def on_body(self, body: bytes) -> None:
         self.quiet_seconds = self._unparsed = 0
-        super().on_body(body)
+        HttpToolsProtocol.on_body(self, body)
 
     def on_response_complete(self) -> None:
         self.quiet_seconds = 0

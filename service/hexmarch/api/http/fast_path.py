@@ -10,6 +10,7 @@ from starlette.middleware.exceptions import ExceptionMiddleware
 from starlette.types import ASGIApp, Receive, Scope, Send
 
 from hexmarch.api.http.context import route_path
+from hexmarch.api.http.responses import RawResponse
 from hexmarch.api.http.route import ServiceRoute
 
 _LONGEST_PATH = 100
@@ -39,7 +40,11 @@ class FastPath:
             response = await route.run(request, {request_name: request} if request_name else {})
         except Exception as error:
             return await self._handle(error, scope, receive, send)
-        return await response(scope, receive, send)
+        if type(response) is not RawResponse:
+            return await response(scope, receive, send)
+        status, headers = response.status_code, response.raw_headers
+        await send({"type": "http.response.start", "status": status, "headers": headers})
+        return await send({"type": "http.response.body", "body": response.body})
 
     def _match(self, method: str, path: str) -> tuple[ServiceRoute, str, dict[str, str]] | None:
         for route in self._routes:

@@ -1,5 +1,6 @@
 """Prometheus metrics. Labels hold only operation ids and statuses, never anything a caller sent."""
 
+import asyncio
 import os
 from functools import cache
 
@@ -14,6 +15,8 @@ _SECONDS = Histogram(
     ["operation", "status"],
     buckets=(0.001, 0.005, 0.025, 0.1, 0.5, 1, 3, 10),
 )
+_DELAY_SECONDS = 0.02
+_noted: list[tuple[str, int, float]] = []
 
 
 @cache
@@ -22,10 +25,20 @@ def _series(operation: str, status: int) -> Histogram:
 
 
 def count(operation: str, status: int, seconds: float) -> None:
-    _series(operation, status).observe(seconds)
+    """Noted now and added in a moment, since many at once cost a busy server less."""
+    if len(_noted) % 1000 == 0:
+        asyncio.get_running_loop().call_later(_DELAY_SECONDS, _add_noted)
+    _noted.append((operation, status, seconds))
+
+
+def _add_noted() -> None:
+    while _noted:
+        operation, status, seconds = _noted.pop()
+        _series(operation, status).observe(seconds)
 
 
 def exposition() -> bytes:
+    _add_noted()
     if SHARED_FOLDER not in os.environ:
         return generate_latest(REGISTRY)
     registry = CollectorRegistry()

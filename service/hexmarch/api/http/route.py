@@ -92,7 +92,8 @@ class ServiceRoute(APIRoute):
                     await self._admit_long_job(request)
                 if self.body_name:
                     await request.read_body(policy.body_limit, self._admit_long_job)
-                    check_media_type(request, self.body_type is bytes)
+                    if request.raw_headers.get(b"content-type") != b"application/json":
+                        check_media_type(request, self.body_type is bytes)
                     arguments[self.body_name] = RawBody(self.body_type, request, policy.value_limit)
                     if self._parses_first and not (request.long_job and policy.command):
                         await self._parse(request, arguments)

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from enum import IntEnum
 from operator import not_
-from typing import Annotated, NamedTuple
+from typing import Annotated, NamedTuple, Self
 
 from pydantic import Field
 
@@ -60,6 +60,12 @@ class Event(Output):
 
     def interest(self) -> Interest:
         return Interest.NOTABLE
+
+    def copy(self) -> Self:
+        """As `copy.copy`, at a fifth of the cost."""
+        copy = object.__new__(type(self))
+        copy.__dict__.update(self.__dict__)
+        return copy
 
 
 @dataclass(kw_only=True)

@@ -4,7 +4,8 @@ Whatever grows with play, such as the explored hexes, is in the World and not he
 """
 
 from dataclasses import dataclass, field
-from typing import Annotated, Literal, TypeVar
+from operator import attrgetter
+from typing import Annotated, Literal
 
 from hexmarch.atlas.grid import HexKey
 from hexmarch.expedition.model.chart import Exit
@@ -16,7 +17,6 @@ from hexmarch.rules.ruleset import Ruleset
 from hexmarch.travel.fatigue import RESTED, DayKind, Fatigue
 from hexmarch.travel.party import Party
 
-T = TypeVar("T")
 _Secrecy = Literal["secret", "open"]
 Secrecy = Annotated[_Secrecy, spelled("secrecy", _Secrecy)]
 Phase = Literal["morning", "march", "evening", "night", "dawn"]
@@ -56,7 +56,7 @@ class DueCheck:
     kind: Literal["wilds", "settlement", "schedule"] = "wilds"
 
 
-@dataclass
+@dataclass(slots=True)
 class Today:
     """A day that has started."""
 
@@ -90,7 +90,7 @@ class Today:
         return "forced_march" if self.forced_march else "travel"
 
 
-@dataclass
+@dataclass(slots=True)
 class Knowledge:
     """All that the players know. Their view is made from this alone."""
 
@@ -140,7 +140,7 @@ class Knowledge:
         return ((self.day - 1) * 24 * 60 + (self.today.minutes if self.today else 0)) * 60
 
 
-@dataclass
+@dataclass(slots=True)
 class Truth:
     """What only the referee knows."""
 
@@ -184,20 +184,19 @@ class Truth:
         self.thrown = {}
 
 
-@dataclass
+# Every command copies the state, and this is a tenth of the cost of `copy.copy`.
+_OF_TODAY, _OF_KNOWLEDGE, _OF_TRUTH = (
+    attrgetter(*it.__match_args__) for it in (Today, Knowledge, Truth)
+)
+
+
+@dataclass(slots=True)
 class State:
     truth: Truth
     known: Knowledge
 
     def copy(self) -> "State":
-        truth, known = shallow_copy(self.truth), shallow_copy(self.known)
+        truth, known = Truth(*_OF_TRUTH(self.truth)), Knowledge(*_OF_KNOWLEDGE(self.known))
         truth.thrown = dict(truth.thrown)
-        known.today = known.today and shallow_copy(known.today)
+        known.today = known.today and Today(*_OF_TODAY(known.today))
         return State(truth, known)
-
-
-def shallow_copy(record: T) -> T:
-    """As `copy.copy`, at a fifth of the cost."""
-    copy = object.__new__(type(record))
-    copy.__dict__.update(record.__dict__)
-    return copy

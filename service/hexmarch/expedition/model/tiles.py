@@ -6,8 +6,8 @@ from functools import lru_cache
 from typing import TypeVar
 
 from hexmarch.atlas.atlas import Atlas, Ways
-from hexmarch.atlas.grid import Layout, col_row
-from hexmarch.atlas.maps import Hex, Map, Route
+from hexmarch.atlas.grid import Layout, col_row, on_grid
+from hexmarch.atlas.maps import BLANK, Hex, Map, Route
 from hexmarch.expedition.model.layers import Layer
 
 V = TypeVar("V")
@@ -83,8 +83,9 @@ class TiledAtlas(EditedAtlas):
     def hex(self, id: str) -> Hex:
         if edited := self._edits.get(id):
             return edited
-        tile = self._hex_tiles.get(tile_of(id)) if self._outline.has_hexes else None
-        return (tile.get(id) if tile else None) or Atlas.hex(self, id)
+        if self._outline.has_hexes and (tile := self._hex_tiles.get(tile_of(id))) and id in tile:
+            return tile[id]
+        return self._unlisted if on_grid(id) else BLANK
 
     def ways(self, id: str) -> Ways:
         tile = self._way_tiles.get(tile_of(id)) if self._outline.has_routes else None

@@ -116,7 +116,7 @@ class World:
 
     @property
     def is_indexed(self) -> bool:
-        return self._document("outline") is not None
+        return isinstance(self.atlas, TiledAtlas)
 
     def index_map(self) -> None:
         """Cut the map into tiles for `atlas` to read. Call it again when the routes change."""

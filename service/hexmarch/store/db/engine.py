@@ -1,15 +1,16 @@
 """Connecting to SQLite or PostgreSQL, and beginning transactions in each."""
 
+import os
 import socket
 import sqlite3
 from collections.abc import Iterator
-from contextlib import AbstractContextManager, closing, contextmanager, nullcontext, suppress
-from functools import cache
+from contextlib import closing, contextmanager, nullcontext, suppress
 from pathlib import Path
+from time import monotonic, sleep
 from typing import Any
 from weakref import WeakKeyDictionary, WeakSet
 
-from filelock import BaseFileLock, FileLock
+from filelock import lock_descriptor, unlock_descriptor
 from sqlalchemy import Connection, Engine, create_engine, event, func, make_url, select
 from sqlalchemy.exc import ArgumentError
 
@@ -86,26 +87,40 @@ def _tune_sqlite(connection: sqlite3.Connection, _: object) -> None:
     # On macOS a plain fsync stops at the drive's cache. Other systems ignore this.
     connection.execute("PRAGMA fullfsync=ON")
     connection.execute("PRAGMA foreign_keys=ON")
+    # Each session keeps writing to the same few pages, which a longer log saves copying again.
+    connection.execute("PRAGMA wal_autocheckpoint=3000")
+    connection.execute("PRAGMA cache_size=-8000")
 
 
 def sqlite_file(engine: Engine) -> Path | None:
     return Path(engine.url.database or "") if engine.dialect.name == "sqlite" else None
 
 
-def sole_writer(engine: Engine, seconds: float) -> AbstractContextManager[Any]:
+@contextmanager
+def sole_writer(engine: Engine, seconds: float) -> Iterator[None]:
     """Keep other processes from writing to a SQLite file. Raises OSError after `seconds`.
 
     SQLite's own lock is not held while a commit checkpoints, and before 3.51.3 a write in that
     moment can corrupt the file. It is also waited for in naps of up to 100 ms.
     """
     if engine.dialect.name != "sqlite":
-        return nullcontext()
-    return _lock_beside(engine.url.database).acquire(seconds, poll_interval=0.001)
-
-
-@cache
-def _lock_beside(database: str) -> BaseFileLock:
-    return FileLock(f"{Path(database).resolve()}-lock")
+        yield
+        return
+    lock, deadline = (
+        os.open(f"{engine.url.database}-lock", os.O_CREAT, 0o644),
+        monotonic() + seconds,
+    )
+    try:
+        while not lock_descriptor(lock, blocking=False):
+            if monotonic() > deadline:
+                raise TimeoutError("Another process is writing.")
+            sleep(0.001)
+        try:
+            yield
+        finally:
+            unlock_descriptor(lock)
+    finally:
+        os.close(lock)
 
 
 @contextmanager

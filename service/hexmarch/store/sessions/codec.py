@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
-from time import gmtime, strftime
+from time import gmtime, strftime, time
 from typing import Annotated, Any, Literal
 
 from pydantic import StringConstraints, TypeAdapter, with_config
@@ -115,7 +115,7 @@ def read_events(audience: Audience, page: str) -> list[Event]:
 
 
 def write_spans(spans: EventSpans | None) -> str | None:
-    return None if spans is None else _SPANS.dump_json(spans).decode()
+    return None if spans is None else _SPANS.serializer.to_json(spans).decode()
 
 
 def read_spans(text: str | None) -> EventSpans:
@@ -123,4 +123,9 @@ def read_spans(text: str | None) -> EventSpans:
 
 
 def timestamp() -> str:
-    return strftime("%Y-%m-%dT%H:%M:%SZ", gmtime())
+    return _written_time(int(time()))
+
+
+@lru_cache(maxsize=1)
+def _written_time(second: int) -> str:
+    return strftime("%Y-%m-%dT%H:%M:%SZ", gmtime(second))

@@ -50,7 +50,7 @@ class Changes:
 
     @property
     def are_lasting(self) -> bool:
-        return any(layer in LASTING for _, _, layer in self.entries)
+        return not LASTING.isdisjoint([layer for _, _, layer in self.entries])
 
 
 def play(
