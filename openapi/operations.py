@@ -65,10 +65,10 @@ ERRORS = {
     404: ("NotFound", "No such thing, or not this service key's session."),
     409: ("Conflict", "Not allowed now, or a roll is needed. `code` says which."),
     412: ("StaleRevision", "`If-Match` is not the present revision."),
-    413: ("TooLarge", "The body is too large."),
+    413: ("TooLarge", "The body, or the memory that the job needs, is too large."),
     415: ("UnsupportedMediaType", "The body has the wrong `Content-Type`."),
     422: ("InvalidInput", "Bad input. `errors` points at each fault."),
-    429: ("RateLimited", "Too many long jobs or large bodies without a key.", "Retry-After"),
+    429: ("RateLimited", "Too many expensive calls without a key.", "Retry-After"),
     503: ("Unavailable", "Overloaded, or the database is away.", "Retry-After"),
 }
 
@@ -158,10 +158,10 @@ def _describe(described: Json, route: ServiceRoute, schemas: Json) -> None:
         401: policy.access != "anyone",
         403: policy.access == "referee",
         404: in_session,
-        413: body,
+        413: body or policy.long_job,
         415: body,
         422: body or "markup" in takes or (own and policy.access != "anyone"),
-        429: body or policy.long_job,
+        429: body or policy.long_job or in_session,
         503: body or policy.long_job or in_session,
     }
     errors = [code for code in ERRORS if code in policy.refuses or from_the_route_class.get(code)]

@@ -238,7 +238,7 @@ def _type_batches(spec: Json) -> None:
         body={"anyOf": [ref(name) for name in replies]},
     )
     schemas["BatchRefusal"] = _object(
-        "A question that was refused, or with 503 not reached in the time allowed.",
+        "A question that was refused, or with 503 not reached in the time and room allowed.",
         status={"type": "integer", "enum": [409, 422, 500, 503]},
         body=ref("Problem"),
     )

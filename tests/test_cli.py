@@ -1,11 +1,13 @@
 """The `hexmarch` command. Other tests start real servers with it."""
 
+import json
 from concurrent.futures import ThreadPoolExecutor
 from threading import Event
 
 import pytest
 from typer.testing import CliRunner
 
+from hexmarch import limits
 from hexmarch.cli import app
 from tests.support.clients import in_process
 from tests.support.databases import new_database
@@ -134,3 +136,25 @@ def test_a_bad_setting_is_named_and_its_value_is_not(tmp_path, setting, value):
     said = complaint(f"sqlite:///{tmp_path}/hexmarch.db", "sessions", **{setting: value})
     assert setting in said
     assert "hush" not in said
+
+
+def test_an_export_too_large_for_http_is_moved_by_the_command_line(server, tmp_path, monkeypatch):
+    party, file = Expedition(server.api), tmp_path / "campaign.json"
+    party.do("rest", False, days=365, stop_for=[])
+    monkeypatch.setattr(limits, "EXPORT_BYTES", 1)
+    monkeypatch.setattr(limits, "EXPORT_VALUES", 1)
+    assert hexmarch(server.database_url, "export", party.id, file).exit_code == 0
+    assert "exists" in complaint(server.database_url, "export", party.id, file)
+    made = json.loads(hexmarch(server.database_url, "import", file).output)
+    copy = server.api.get(f"/sessions/{made['id']}/export", headers=bearer(made["referee_token"]))
+    assert copy.json() == json.loads(file.read_bytes()) == party.get("/export")
+
+
+def test_an_import_says_what_is_wrong_with_its_file_or_its_owner(server, tmp_path):
+    file, export = tmp_path / "campaign.json", Expedition(server.api).get("/export")
+    export["events"][0]["day"] = "one"
+    file.write_text(json.dumps(export))
+    assert "/events/0/" in complaint(server.database_url, "import", file)
+    assert "no key named bot" in complaint(server.database_url, "import", file, "--owner=bot")
+    file.write_text("{")
+    assert "not JSON" in complaint(server.database_url, "import", file)

@@ -152,6 +152,9 @@ def test_with_no_key_set_only_a_loopback_address_may_create(tmp_path, address, e
         {"Origin": "https://vtt.example"},
         {"Origin": "http://localhost.example"},
         {"Origin": "null"},
+        {"Host": "rebound.example:8000"},
+        {"Host": "localhost.example"},
+        {"Host": "[broken"},
         {"Origin": "http://[broken"},
     ],
     ids=str,
@@ -167,6 +170,11 @@ def test_a_proxy_or_a_page_from_elsewhere_is_not_this_machine(api, headers):
 )
 def test_a_page_from_this_machine_may_create(api, origin):
     assert create(api, {"Origin": origin}).status_code == 201
+
+
+@pytest.mark.parametrize("host", ["127.0.0.1:8000", "[::1]:8000", "0.0.0.0", "hex.localhost"])
+def test_this_machine_may_be_called_by_any_of_its_own_names(api, host):
+    assert create(api, {"Host": host}).status_code == 201
 
 
 @pytest.mark.slow

@@ -1,12 +1,14 @@
 """What holds for every call: how input is read, and how it is refused."""
 
 import json
+import mimetypes
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from hexmarch import limits
+from tests.support.clients import in_process
 from tests.support.parties import Expedition, walkers
 from tests.support.routes import ROUTES, method_of
 
@@ -173,3 +175,16 @@ def test_a_page_elsewhere_may_send_and_read_the_headers(api):
     assert "PATCH" in allowed["access-control-allow-methods"]
     exposed = party.send("end-day", headers=ORIGIN).headers["access-control-expose-headers"]
     assert {"ETag", "Retry-After"} <= set(exposed.split(", "))
+
+
+@pytest.mark.parametrize("tag", ['W/"1"', '"1-gzip"', 'W/"1-zstd"', '"7", "1-br"'])
+def test_if_match_takes_a_tag_as_a_compressing_proxy_has_changed_it(api, tag):
+    party = Expedition(api)
+    statuses = [party.send("end-day", headers={"If-Match": tag}).status_code for _ in range(2)]
+    assert statuses == [200, 412]
+
+
+def test_scripts_are_served_as_scripts_whatever_the_system_calls_them(tmp_path):
+    mimetypes.add_type("text/plain", ".js")
+    with in_process(tmp_path) as api:
+        assert api.get("/page/main.js").headers["content-type"].startswith("text/javascript")

@@ -2,7 +2,7 @@
 
 import asyncio
 from collections.abc import Callable
-from time import perf_counter
+from time import perf_counter, thread_time
 from typing import Any, TypeVar
 
 from starlette.exceptions import HTTPException
@@ -30,7 +30,7 @@ async def compute(request: RequestContext, job: Callable[..., T], *arguments: An
                 return _on_the_loop(request, job, arguments)
             if not request.is_counted:
                 request.app_state.rate_limits.admit(request.limited_address, 0)
-            return await pacer.in_turn(request.lane, _on_the_loop, request, job, arguments)
+            return await pacer.in_turn(request.lane, _metered, request, job, arguments)
         except Overrun:
             pass
     return await in_worker(request, job, *arguments)
@@ -41,10 +41,20 @@ def _on_the_loop(request: RequestContext, job: Callable[..., T], arguments: tupl
     try:
         return within_budget(perf_counter, job, *arguments)
     finally:
-        if (seconds := perf_counter() - began) > SLOW_SECONDS:
-            state = request.app_state
-            state.pacer.note_slow(request.operation)
-            state.rate_limits.count(request.limited_address, seconds / EXPENSIVE_SECONDS)
+        if perf_counter() - began > SLOW_SECONDS:
+            request.app_state.pacer.note_slow(request.operation)
+
+
+def _metered(request: RequestContext, job: Callable[..., T], arguments: tuple[Any, ...]) -> T:
+    """By processor time, so that no caller pays for waiting on another."""
+    began = thread_time()
+    try:
+        return _on_the_loop(request, job, arguments)
+    finally:
+        if (seconds := thread_time() - began) > SLOW_SECONDS:
+            request.app_state.rate_limits.count(
+                request.limited_address, seconds / EXPENSIVE_SECONDS
+            )
 
 
 async def in_worker(request: RequestContext, job: Callable[..., T], *arguments: Any) -> T:

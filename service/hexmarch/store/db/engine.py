@@ -87,9 +87,6 @@ def _tune_sqlite(connection: sqlite3.Connection, _: object) -> None:
     # On macOS a plain fsync stops at the drive's cache. Other systems ignore this.
     connection.execute("PRAGMA fullfsync=ON")
     connection.execute("PRAGMA foreign_keys=ON")
-    # Each session keeps writing to the same few pages, which a longer log saves copying again.
-    connection.execute("PRAGMA wal_autocheckpoint=3000")
-    connection.execute("PRAGMA cache_size=-8000")
 
 
 def sqlite_file(engine: Engine) -> Path | None:

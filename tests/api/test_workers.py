@@ -1,0 +1,122 @@
+"""Worker processes are stopped when a job is abandoned or takes too much, and are replaced."""
+
+import asyncio
+import os
+import socket
+import time
+
+import psutil
+import pytest
+
+from hexmarch.api.http import workers
+from hexmarch.api.http.workers import WorkerPool
+from hexmarch.errors import Refusal
+from hexmarch.store.fairness import Lane
+from tests.support.faults import eventually
+from tests.support.parties import Expedition
+from tests.support.servers import Server
+
+
+def with_a_pool(scene):
+    async def play():
+        pool = WorkerPool()
+        try:
+            return await scene(lambda *job: pool.run(Lane(), *job))
+        finally:
+            pool.close()
+
+    return asyncio.run(play())
+
+
+def is_dead(pid):
+    try:
+        process = psutil.Process(pid)
+        return process.status() == psutil.STATUS_ZOMBIE and process.num_threads() == 1
+    except psutil.NoSuchProcess:
+        return True
+
+
+def test_the_first_job_after_a_worker_has_died_gets_a_new_one():
+    async def scene(run):
+        first = await run(os.getpid)
+        assert await run(os.getpid) == first
+        psutil.Process(first).kill()
+        eventually(lambda: is_dead(first))
+        assert await run(os.getpid) != first
+
+    with_a_pool(scene)
+
+
+def test_an_abandoned_job_is_stopped(monkeypatch):
+    monkeypatch.setattr(workers, "_GRACE_SECONDS", 0)
+
+    async def scene(run):
+        pid = await run(os.getpid)
+        job = asyncio.create_task(run(time.sleep, 600))
+        await asyncio.sleep(0)
+        job.cancel()
+        await asyncio.gather(job, return_exceptions=True)
+        eventually(lambda: is_dead(pid))
+        assert await run(abs, -1) == 1
+
+    with_a_pool(scene)
+
+
+@pytest.mark.parametrize(
+    ("limit", "code"), [("JOB_SECONDS", "overloaded"), ("MEMORY_BYTES", "too_large")]
+)
+def test_a_job_that_takes_too_much_is_refused(monkeypatch, limit, code):
+    async def scene(run):
+        with monkeypatch.context() as patch, pytest.raises(Refusal) as refused:
+            patch.setattr(workers, limit, 0)
+            await run(time.sleep, 600)
+        assert refused.value.code == code
+        assert await run(abs, -1) == 1
+
+    with_a_pool(scene)
+
+
+def test_a_worker_that_has_grown_large_is_replaced(monkeypatch):
+    monkeypatch.setattr(workers, "_IDLE_BYTES", 0)
+
+    async def scene(run):
+        assert await run(os.getpid) != await run(os.getpid)
+
+    with_a_pool(scene)
+
+
+def test_large_bodies_and_replies_pass_through_files_that_are_then_removed(tmp_path):
+    scratch = tmp_path / "scratch"
+    scratch.mkdir()
+    head = b"POST /encounter HTTP/1.1\r\nHost: localhost\r\nContent-Length: 8000000\r\n\r\n"
+    with Server(tmp_path, TMPDIR=str(scratch)) as server:
+        with socket.create_connection(("127.0.0.1", server.port)) as caller:
+            caller.sendall(head + b" " * 2**20)
+            eventually(lambda: any(scratch.glob("hexmarch-*/*")))
+        eventually(lambda: not any(scratch.glob("hexmarch-*")))
+
+        notes = {f"01{row:02}": {"notes": "é" * 20_000} for row in range(50)}
+        party = Expedition(server.api, map={"hexes": notes})
+        assert party.get("/map")["hexes"]["0149"]["notes"] == "é" * 20_000
+        copy = server.api.post("/sessions/import", json=party.get("/export"))
+        assert Expedition(server.api, copy.json()).get("/hexes/0149")["notes"] == "é" * 20_000
+        eventually(lambda: not any(scratch.glob("hexmarch-*")))
+
+
+def test_a_command_whose_sender_hangs_up_frees_its_worker_and_changes_nothing(tmp_path):
+    tables = [{"name": "A", "use": "encounter", "rows": [{"text": "[[1d1]]" * 900}]}]
+    with Server(tmp_path) as server:
+        party = Expedition(server.api, tables=tables)
+        body = b'{"days": 365, "stop_for": []}'
+        head = (
+            f"POST {party.url}/rest HTTP/1.1\r\nHost: localhost\r\nContent-Length: {len(body)}\r\n"
+        )
+        head += f"Content-Type: application/json\r\nAuthorization: {party.referee['Authorization']}"
+        children = psutil.Process(server.process.pid).children
+        with socket.create_connection(("127.0.0.1", server.port)) as caller:
+            caller.sendall(head.encode() + b"\r\n\r\n" + body)
+            eventually(lambda: any(child.nice() for child in children()))
+            (worker,) = [child for child in children() if child.nice()]
+            worker.suspend()
+        eventually(lambda: is_dead(worker.pid))
+        assert party.view["day"] == 1
