@@ -14,6 +14,7 @@ _PART = 256 * 1024
 _NEW_FIELDS = {
     "set_out": {"name": None},
     "day_started": {"resting": False},
+    "lost_checked": {"waiting": False},
     "entered": {"settlement": False},
     "moved": {"settlement": False, "false_trail": False},
     "encounter": {"quarry": False, "settlement": False},

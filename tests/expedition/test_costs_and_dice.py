@@ -183,3 +183,13 @@ def test_points_spent_on_something_else_bring_the_days_check_and_make_it_no_rest
     assert "carter" not in str(report["player"])
     assert party.refused("spend", travel_points=5) == "no_points_left"
     assert not events(party.do("end-day"), "day_ended")[0]["rested"]
+
+
+@pytest.mark.parametrize("bank", ["meadow", "forest"])
+def test_a_boat_goes_back_up_the_river_that_it_came_down_into_a_lake(bank):
+    lake = {id: {"terrain": "water"} for id in ("0505", "0506")}
+    river = {"kind": "river", "hexes": ["0502", "0503", "0504"]}
+    land = {"default_terrain": bank, "hexes": lake, "routes": [river]}
+    party = Game(map=land, start="0502", party=walkers(vehicle="canoe"))
+    for goal in "0506", "0502":
+        assert party.do("travel", goal=goal)["referee"]["session"]["position"] == goal

@@ -171,3 +171,33 @@ def test_a_search_in_ask_mode_asks_for_one_d6_whatever_is_hidden(chances):
     assert (needed.purpose, needed.dice) == ("search", "1d6")
     found = events(party.do("search", {"search": [2]}, roll_mode="ask"), "searched")[0]["features"]
     assert x_in(2, 6) not in chances or str(chances.index(x_in(2, 6))) in found
+
+
+@pytest.mark.parametrize("mapping", [True, False])
+@pytest.mark.parametrize("goal", ["0504", "0505"])
+def test_a_lost_party_plans_by_what_it_has_seen_and_not_by_a_lake_that_it_has_not(goal, mapping):
+    def journey(hexes, dice):
+        party = Game(
+            map={"default_terrain": "meadow", "hexes": hexes},
+            start="0506",
+            party=walkers(60, mapping_supplies=mapping),
+        )
+        party.move("n", dice), party.move("n"), party.move("n")
+        return party.do("travel", goal=goal)["player"]
+
+    assert journey({"0504": {"terrain": "water"}}, VEER_LEFT) == journey({}, None)
+
+
+def test_a_party_that_has_circled_back_to_its_goal_waits_for_its_bearings():
+    town = {"0505": {"terrain": "farmland", "settlement": True}}
+    party = Game(map={"default_terrain": "farmland", "hexes": town})
+    circled = party.do("move", CIRCLES, path=["0504", "0505"])["referee"]
+    assert "circles in the wilds of 0505" in circled["summary"]
+    party.do("end-day")
+    report = party.do("travel", VEER_LEFT | {"lost": [1, 6]}, goal="0505")["referee"]
+    assert (report["arrived"], report["session"]["lost"], report["session"]["day"]) == (
+        True,
+        False,
+        3,
+    )
+    assert "casts about" in report["summary"]

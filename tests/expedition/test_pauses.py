@@ -175,3 +175,9 @@ def test_a_day_without_travel_is_no_rest_if_forced_or_the_referee_says_so(
     party.do("end-day")
     party.do(first)
     assert after(party.do("end-day", **order))["party"]["days_since_rest"] == days_since_rest
+
+
+def test_a_move_that_an_encounter_forestalls_at_the_towns_gate_is_held():
+    party = Game(ruleset=DH, map={"default_terrain": "meadow", "hexes": {"0505": TOWN}})
+    report = party.do("move", hits(0), direction="n")
+    assert (after(report)["position"], len(events(report, "order_held"))) == ("0505", 1)

@@ -18,7 +18,7 @@ from hexmarch.travel import wayfinding
 from hexmarch.travel.encounters import encounter_chance, is_due
 from hexmarch.travel.navigation import base_chance
 from hexmarch.travel.party import Conveyance
-from hexmarch.travel.terrain import best_passage, ground_of
+from hexmarch.travel.terrain import best_passage, from_the_water, ground_of
 from hexmarch.travel.wayfinding import Wayfinder
 from tests.support.maps import random_map
 from tests.support.orders import LAYOUTS, RULESETS, one
@@ -37,6 +37,8 @@ def graph_of(rules, atlas, party, ids, goal=None):
             if not (ground := ground_of(rules, atlas.hex(end))):
                 continue
             afloat = bool(left and left.needs_boat)
+            if afloat and party.boat:
+                ground = from_the_water(ground, atlas.leaving(end))
             way = best_passage(rules, ground, party, atlas.between(start, end), afloat=afloat)
             dead_end = party.boat and not way.by_water and end != goal
             if not (way.barred or dead_end):

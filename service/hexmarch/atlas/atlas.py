@@ -80,6 +80,10 @@ class Atlas:
         """The routes out of a hex, whichever way they go."""
         return chain.from_iterable(self.ways(id).values())
 
+    def unlike_stretches(self) -> set[Stretch]:
+        """One of each kind that the map has."""
+        return {it for ways in self.stretches.values() for way in ways.values() for it in way}
+
     def as_map(self) -> Map:
         return Map.model_construct(
             layout=self.layout,

@@ -1,7 +1,7 @@
 """What a step costs, and whether the party may take it."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
 
 from hexmarch.atlas.atlas import Stretch
 from hexmarch.atlas.maps import Hex
@@ -33,6 +33,12 @@ def ground_of(rules: Ruleset, hex: Hex, terrain: str | None = None) -> Ground | 
     """A hex's ground; `terrain` stands in where the map gives none."""
     name = hex.terrain or terrain or (hex.impassable and rules.start_terrain)
     return rules.grounds[name].with_own(hex) if name else None
+
+
+def from_the_water(ground: Ground, leaving: Iterable[Stretch]) -> Ground:
+    """A hex as a boat on open water finds it: where a river ends or begins, it can stay afloat."""
+    is_mouth = sum(stretch.kind == "river" for stretch in leaving) == 1
+    return replace(ground, needs_boat=True) if is_mouth else ground
 
 
 def passage(

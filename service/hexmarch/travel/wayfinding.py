@@ -24,7 +24,7 @@ from hexmarch.rules.ruleset import Ruleset
 from hexmarch.travel.encounters import encounter_chance, is_due
 from hexmarch.travel.navigation import base_chance
 from hexmarch.travel.party import Conveyance
-from hexmarch.travel.terrain import Passage, best_passage, ground_of, passage
+from hexmarch.travel.terrain import Passage, best_passage, from_the_water, ground_of, passage
 
 # A hex's axial coordinates packed in one integer, so that a neighbour is one addition away.
 _SPAN = 1 << 16
@@ -169,7 +169,7 @@ class Wayfinder:
         if self._safest:
             unlike = dict(zip(map(_going, hexes), hexes, strict=True)).values()
             weights = [self._wild_weight(hex) for hex in unlike]
-        stretches = {s for ways in atlas.stretches.values() for way in ways.values() for s in way}
+        stretches = atlas.unlike_stretches()
         weights += [self._points(passage(rules, easiest, self._party, s)) for s in stretches]
         self._least = min((weight for weight in weights if weight < inf), default=_POINT)
         self._frontier[:] = {self._ranked(key) for _, _, key in self._frontier}
@@ -192,6 +192,8 @@ class Wayfinder:
         afloat = left is not None and left.needs_boat
         if ground is None:
             return inf
+        if afloat and self._party.boat:
+            ground = from_the_water(ground, atlas.leaving(end))
         way = best_passage(rules, ground, self._party, stretches, afloat=afloat)
         if end == self._open_hex:
             way.barred = None

@@ -8,6 +8,7 @@ from hexmarch import limits
 from hexmarch.atlas.grid import Direction, HexId, face_of, face_toward, neighbours
 from hexmarch.errors import Invalid, Refusal
 from hexmarch.expedition.commands.base import Command
+from hexmarch.expedition.events.secret import OrderHeld
 from hexmarch.expedition.procedures.day import open_the_day
 from hexmarch.expedition.procedures.movement import take_step
 from hexmarch.expedition.procedures.party_changes import Burden, leave_behind
@@ -53,6 +54,8 @@ def handle_move(turn: Turn, command: Move) -> None:
     for taken, face in enumerate(course):
         goal = neighbours(turn.atlas.layout, goal)[face]
         outcome = take_step(turn, course[taken:], command)
+        if outcome == "encounter" and not taken:
+            turn.record(OrderHeld())
         stop = turn.pause or (None if outcome == "entered" else outcome)
         # The rest of a path was reckoned from a place that has turned out to be wrong.
         if "bearings_regained" in turn.interruptions and (

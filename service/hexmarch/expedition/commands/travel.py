@@ -32,7 +32,7 @@ def handle_travel(turn: Turn, command: Travel) -> None:
     turn.pauses = "encounter" in orders.stop_for
 
     first_day, marching = known.day, Journey(turn, goal, orders).march(turn)
-    waiting = known.position == goal != truth.position
+    waiting = known.position == goal and truth.lost
     stop: Stop | None = None
     while (waiting or known.position != goal) and not stop:
         day = known.day

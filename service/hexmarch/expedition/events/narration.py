@@ -89,8 +89,11 @@ def _in_brief(events: Sequence[Event]) -> Iterator[str]:
         yield f"The party {first}rests for {words.counted(rests, 'day')}."
     else:
         idle = f", {rests} of them at rest" if rests and len(nights) > 1 else ""
-        way = words.counted(steps, "hex", "hexes") if steps else "no ground"
-        yield f"The party covers {way} in {days if len(nights) > 1 else 'a day'}{idle}."
+        if steps:
+            way = words.counted(steps, "hex", "hexes")
+            yield f"The party covers {way} in {days if len(nights) > 1 else 'a day'}{idle}."
+        else:
+            yield f"{days} go by{idle}." if len(nights) > 1 else "The party ends the day."
 
     notable = [event for event in events if event.interest() == Interest.NOTABLE]
     if (untold := len(notable) - _MOST_TOLD) > 0:

@@ -48,6 +48,8 @@ class Revealed(Event):
             "encounter": "Now it can be told",
             "note": f"Noted at {self.hex}",
         }[self.what]
+        if self.what == "encounter" and not self.text:
+            return "The referee tells what was met."
         text = words.mid_sentence(self.text) if self.what == "encounter" else self.text
         return words.sentence(f"{opening}: {text or 'nothing'}")
 

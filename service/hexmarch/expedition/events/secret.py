@@ -13,6 +13,13 @@ from hexmarch.travel import words
 from hexmarch.travel.encounters import Encounter, Met
 
 Cause = Literal["check", "lost", "schedule", "hunt"]
+_ADJUSTED = {
+    "lost": "the party's bearings",
+    "allow_hex": "where the party may go",
+    "goal": "the journey",
+    "progress": "the progress toward the next hex",
+    "mount_exhaustion": "the mounts' exhaustion",
+}
 
 
 def _with_secret(told: str, secret: str | None) -> str:
@@ -27,9 +34,13 @@ class LostChecked(Event):
     lost: bool
     consequence: Consequence | None
     pathfinder_saved: bool
+    waiting: bool = False
+    """It was made by a lost party that stayed where it was."""
     type: Literal["lost_checked"] = "lost_checked"
 
     def tell(self) -> Told:
+        if self.consequence and self.waiting:
+            return Deed("casts about, and is no nearer to knowing where it is")
         if self.consequence:
             return tell_straying(self.consequence)
         if self.pathfinder_saved:
@@ -58,6 +69,8 @@ class Moved(Arrival):
         return "follows a false trail" if self.false_trail else super().tell_way()
 
     def tell_going(self, hexes: int = 1, onward: bool = False) -> str:
+        if self.hex == self.from_hex == self.believed_hex:
+            return f"circles in the wilds of {self.hex}, thinking that it has come back"
         if self.hex == self.from_hex:
             return f"circles in {self.hex}, thinking that it has come to {self.believed_hex}"
         going = super().tell_going(hexes, onward)
@@ -214,7 +227,9 @@ class Adjusted(Event):
     type: Literal["adjusted"] = "adjusted"
 
     def tell(self) -> Told:
-        changed = words.listed([words.spaced(name) for name in self.changed] or ["nothing"])
+        changed = words.listed(
+            [_ADJUSTED.get(it) or f"the {words.spaced(it)}" for it in self.changed] or ["nothing"]
+        )
         return words.sentence(f"The referee adjusts {changed}: {self.reason}")
 
 

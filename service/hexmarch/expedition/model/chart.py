@@ -1,6 +1,6 @@
 """What the party has seen of a hex, and what is kept aside while it is lost."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from hexmarch.atlas.atlas import Stretch
 from hexmarch.atlas.grid import Direction, HexKey
@@ -21,6 +21,12 @@ class Exit(Output):
 
     def as_stretch(self) -> Stretch:
         return Stretch(self.kind, self.miles, self.overgrown, self.upstream)
+
+    def reversed(self, direction: Direction) -> "Exit":
+        """The same stretch from its other end, which it leaves in `direction`."""
+        return replace(
+            self, direction=direction, upstream=self.kind == "river" and not self.upstream
+        )
 
 
 @dataclass(frozen=True, slots=True)

@@ -41,7 +41,9 @@ def check_course(
     check = check_lost(rules, risk.chance, ground, pathfinder, turn.dice)
     consequence = truth.effect = check.consequence
     pathfinder_saved = check.failed and not consequence
-    turn.record(LostChecked(risk.chance, bool(consequence), consequence, pathfinder_saved))
+    turn.record(
+        LostChecked(risk.chance, bool(consequence), consequence, pathfinder_saved, way is None)
+    )
     if consequence is None:
         regain_bearings(turn)
         return None

@@ -6,6 +6,7 @@ from hexmarch.atlas.grid import distance, neighbours, on_grid
 from hexmarch.errors import Refusal
 from hexmarch.expedition.model.orders import Marching
 from hexmarch.expedition.procedures.bearings import check_course
+from hexmarch.expedition.procedures.believed_map import BelievedAtlas
 from hexmarch.expedition.procedures.day import finish_day
 from hexmarch.expedition.procedures.morning import begin_day, force_the_march, forced_march_refusal
 from hexmarch.expedition.procedures.movement import suffer, take_step
@@ -34,9 +35,11 @@ class Journey:
             **{name: getattr(how, name) for name in Conditions.model_fields}
         )
         start, party = turn.known.position, turn.conveyance()
-        self._wayfinder = Wayfinder(
-            turn.rules, turn.atlas, party, start, goal, how.safest, turn.truth.open_hex
-        )
+        way = party, start, goal, how.safest, turn.truth.open_hex
+        self._wayfinder = self._astray = Wayfinder(turn.rules, turn.atlas, *way)
+        self._strayed_at = turn.truth.strayed_at
+        if turn.truth.lost:
+            self._astray = Wayfinder(turn.rules, BelievedAtlas(turn), *way)
         if start != goal:
             self._next_face(turn)
 
@@ -88,10 +91,16 @@ class Journey:
         """The planned face, or the nearest open one if that is truly barred to a lost party."""
         known, truth = turn.known, turn.truth
         try:
-            planned = self._planned_face(turn, known.position)
-        except Refusal:
+            # Where it strays on this journey, the wrong hexes lie behind it.
+            wayfinder = self._astray if truth.strayed_at == self._strayed_at else self._wayfinder
+            planned = self._planned_face(turn, wayfinder, known.position)
+        except Refusal as refusal:
             # It may believe that it is where no way leads on. Then it steers for the goal.
             if not (truth.lost and (truth.position == self.goal or self._leads_on(turn))):
+                if truth.lost:
+                    refusal.referee_detail = (
+                        f"It is at {truth.position}, and none leads from there."
+                    )
                 raise
             planned = self._goalward(turn)[0]
         if self._is_open(turn, planned):
@@ -119,16 +128,16 @@ class Journey:
 
     def _leads_on(self, turn: Turn) -> bool:
         try:
-            self._planned_face(turn, turn.truth.position)
+            self._planned_face(turn, self._wayfinder, turn.truth.position)
         except Refusal:
             return False
         return True
 
-    def _planned_face(self, turn: Turn, position: str) -> int:
+    def _planned_face(self, turn: Turn, wayfinder: Wayfinder, position: str) -> int:
         progress = turn.known.progress
         credit, toward = (progress.paid, progress.toward) if progress else (0, None)
         if turn.rules.points.credit == "any_hex":
             toward = None
         faces = launching_faces(turn.known.landed_from)
-        end = self._wayfinder.next_hex(position, credit, toward, faces)
+        end = wayfinder.next_hex(position, credit, toward, faces)
         return neighbours(turn.atlas.layout, position).index(end)

@@ -1,7 +1,7 @@
 """Whether the party may take a step, judged by what truly lies ahead of it."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import NamedTuple
 
 from hexmarch import budget, limits
@@ -14,7 +14,7 @@ from hexmarch.expedition.turn import Turn
 from hexmarch.fields import Flag, Id
 from hexmarch.rules.terrain import Ground, Way
 from hexmarch.travel.navigation import Conditions
-from hexmarch.travel.terrain import Passage, best_passage, ground_of, passage
+from hexmarch.travel.terrain import Passage, best_passage, from_the_water, ground_of, passage
 
 
 class StepOptions(Conditions):
@@ -90,6 +90,8 @@ def step_to(
 
     left = ground_of(rules, atlas.hex(footing.true)) if party.boat else None
     afloat, reckless = left is not None and left.needs_boat, options.reckless
+    if afloat:
+        ground = from_the_water(ground, atlas.leaving(target))
     stretches, surplus = _stretches_seen(turn, footing, face), footing.route_surplus
     if options.route is None:
         way = best_passage(
@@ -176,10 +178,7 @@ def _false_exits(turn: Turn, footing: Footing, step: Step) -> tuple[Exit, ...] |
     exits = followed if step.target == footing.true else [it for it in true if it.direction != back]
     exits = [
         *exits,
-        *(
-            replace(it, direction=back, upstream=it.kind == "river" and not it.upstream)
-            for it in followed
-        ),
+        *(it.reversed(back) for it in followed),
     ]
     seeming = tuple(sorted(exits, key=lambda it: directions.index(it.direction)))
     return None if seeming == true else seeming
