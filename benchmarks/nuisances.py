@@ -105,6 +105,16 @@ def abandoned_forecasts(service):
     return []
 
 
+def several_kinds_of_long_job(service):
+    ask = {"map": {"default_terrain": "bog"}, "party": inputs.party(), "start": "5060"}
+    forecast = Request("/forecast", ask | {"goal": "5040", "trials": 3000}, address=STRANGER)
+    land = {"map": large_map(), "start": "0101", "goal": "198.198"}
+    route = Request("/route", _encoded(ask | land), address=STRANGER)
+    key = Request("/maps/import", b"0101 bog\n" * 400_000, address=STRANGER)
+    yield
+    return _together(service, [forecast, route, key] * 3)
+
+
 def huge_tables(service):
     parties = [Session(service) for _ in range(3)]
     empty, wrong = (
@@ -197,6 +207,7 @@ NUISANCES = {
     "32 connections send `/exhaustion` for 3,650 days": exhaustion_flood,
     "32 connections fetch `/openapi.json`": openapi_flood,
     "16 forecasts, then hanging up": abandoned_forecasts,
+    "Forecasts, routes and imports at once": several_kinds_of_long_job,
     "Tables of 490,000 rows, empty or wrong": huge_tables,
     "100 unfinished bodies of 7 MB": unfinished_bodies,
     "1,100 silent connections": silent_connections,

@@ -3,6 +3,8 @@
 from collections.abc import Iterable
 from difflib import get_close_matches
 
+from hexmarch import budget
+
 STATUS_BY_CODE = {
     "unreadable_json": 400,
     "unauthorized": 401,
@@ -88,6 +90,12 @@ def unknown(what: str, name: str, known: Iterable[str]) -> str:
     """Say that `name` is not a known `what`, and suggest the nearest that are."""
     names = list(known)
     start = f"Unknown {what} {name[:60]!r}."
-    if nearest := get_close_matches(name[:60].lower(), names):
+    if nearest := get_close_matches(name[:60].lower(), (_at_a_cost(it) for it in names)):
         return f"{start} Did you mean {' or '.join(nearest)}?"
     return f"{start} Choose from: {', '.join(names[:50])}." if names else f"{start} There are none."
+
+
+def _at_a_cost(name: str) -> str:
+    """Comparing two long names can take milliseconds."""
+    budget.spend(1 + len(name) // 10)
+    return name

@@ -8,7 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from hexmarch import budget, limits
-from hexmarch.api.http import session_access
+from hexmarch.api.http import rate_limits, session_access
 from hexmarch.atlas.grid import neighbours
 from tests.support import orders
 from tests.support.maps import random_map
@@ -174,3 +174,42 @@ def test_play_in_a_worker_gives_the_same_bytes_as_play_on_the_writer(client, see
         for it in (here, there)
     ]
     assert exports[0] == exports[1]
+
+
+LONG_WEATHER = [{"name": "Sky", "use": "weather", "rows": [{"text": "*" * 19_000}]}]
+
+
+def test_a_command_is_never_saved_and_then_refused_for_its_markup(api, monkeypatch):
+    party = Expedition(api, tables=LONG_WEATHER)
+    monkeypatch.setattr(limits, "QUICK_SECONDS", 60)
+    monkeypatch.setattr(rate_limits, "JOBS", 0)
+    assert party.do("rest?markup=discord", False, stop_for=[])["player"]["summary"].endswith("…")
+    assert party.send("rest?markup=discord", False, days=9, stop_for=[]).status_code == 503
+    assert party.view["day"] == 2
+
+
+def test_a_large_reply_and_its_repeats_are_made_in_a_worker(api, monkeypatch):
+    party, key = Expedition(api, tables=LONG_WEATHER), {"Idempotency-Key": "1"}
+    monkeypatch.setattr(limits, "QUICK_SECONDS", 60)
+    paths = "rest?markup=discord", "rest?markup=discord", "rest"
+    first, again, plain = (
+        party.do(path, False, headers=key, days=9, stop_for=[]) for path in paths
+    )
+    assert first == again != plain
+    assert (api.jobs, party.view["day"]) == (["rest"] * 3, 10)
+
+
+def test_looking_for_a_near_name_among_many_long_ones_has_a_budget(api):
+    tables = [{"name": "ab" * 45 + str(n), "rows": [{}]} for n in range(20)]
+    assert api.post("/tables/roll", json={"tables": tables, "name": "aabb"}).status_code == 422
+    assert api.jobs == ["roll_table"]
+
+
+def test_a_long_listing_has_a_budget(tmp_path, monkeypatch):
+    monkeypatch.setattr(limits, "QUICK_SECONDS", 0)
+    with without_workers(tmp_path, api_keys="bot=secret") as api:
+        api.headers["Authorization"] = "Bearer secret"
+        for _ in range(40):
+            Expedition(api)
+        assert len(api.get("/sessions").json()["sessions"]) == 40
+        assert api.jobs == ["list_sessions"]

@@ -89,17 +89,21 @@ def test_endless_headers_or_requests_are_refused(connect, sent):
     assert connection.transport.write.call_args.args[0].startswith(b"HTTP/1.1 400")
 
 
-def test_unread_replies_are_dropped_oldest_first(connect):
-    unread = [connect(GET, unread=connections.UNREAD_BYTES // 3) for _ in range(5)]
+def test_unread_replies_are_dropped_oldest_first_from_the_address_that_has_most(connect):
+    bystander = connect(GET, unread=1, address="198.51.100.1")
+    unread = [connect(GET, unread=connections.UNREAD_BYTES // 3 - 1) for _ in range(5)]
     assert list(map(is_ended, unread)) == [True, True, False, False, False]
+    assert not is_ended(bystander)
 
 
 def test_room_is_made_at_the_cost_of_the_address_that_has_most(connect, monkeypatch):
     monkeypatch.setattr(connections, "CONNECTIONS", 10)
     bystander = connect(address="198.51.100.1")
+    stream = connect(GET)
+    stream.tick()
     crowd = [connect() for _ in range(30)]
-    assert not is_ended(bystander)
-    assert list(map(is_ended, crowd)) == [True] * 21 + [False] * 9
+    assert [is_ended(bystander), is_ended(stream)] == [False, False]
+    assert list(map(is_ended, crowd)) == [True] * 22 + [False] * 8
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="limits a process as only Linux can")

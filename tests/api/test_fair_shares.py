@@ -54,9 +54,10 @@ def test_a_newcomer_goes_before_a_backlog():
     assert order.index(OTHER) == 1
 
 
-def test_the_last_worker_is_kept_for_someone_else():
-    order, most = asyncio.run(entries(3, [HOG] * 8 + [OTHER]))
-    assert (order.index(OTHER), most) == (2, 2)
+def test_the_last_workers_are_kept_for_another_operation_and_another_caller():
+    picture, forecast = Lane("hog", "picture"), Lane("hog", "forecast")
+    order, most = asyncio.run(entries(4, [HOG] * 8 + [picture, forecast, OTHER]))
+    assert (order[:4], most) == ([HOG, HOG, picture, OTHER], 2)
 
 
 def test_one_who_stops_waiting_gives_up_their_place():
@@ -132,7 +133,8 @@ def test_long_jobs_are_limited_for_each_caller_and_a_newcomer_is_always_let_in()
             counts.begin_job(Lane(str(caller)))
         with pytest.raises(Refusal, match="too many long jobs"):
             counts.begin_job(Lane(str(caller)))
-    counts.begin_job(OTHER)
+    for _ in range(4):
+        counts.begin_job(OTHER)
     with pytest.raises(Refusal, match="too many long jobs"):
         counts.begin_job(OTHER)
     counts.end_job(OTHER)

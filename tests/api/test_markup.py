@@ -8,6 +8,7 @@ from discord.utils import escape_mentions
 from hypothesis import given
 from hypothesis import strategies as st
 from markdown_it import MarkdownIt
+from pydantic_core import to_json
 
 from hexmarch.api.http.markup import DISCORD_LENGTH, for_discord, with_discord_summaries
 from tests.support.parties import Expedition, walkers
@@ -104,8 +105,12 @@ def test_a_text_that_just_fits_is_not_cut():
 
 
 def test_only_summaries_are_marked_up():
-    reply = {"summary": "a*", "name": "a*", "events": [{"summary": "b_", "n": 1.5}, None]}
-    assert json.loads(with_discord_summaries(json.dumps(reply))) == reply | {
+    reply = {
+        "summary": "a*",
+        "name": ',"summary":"a*"',
+        "events": [{"summary": "b_", "n": 1.5}, None],
+    }
+    assert json.loads(with_discord_summaries(to_json(reply))) == reply | {
         "summary": r"a\*",
         "events": [{"summary": r"b\_", "n": 1.5}, None],
     }

@@ -75,6 +75,7 @@ def test_whatever_play_stores_reads_back_the_same():
     @given(st.integers(0, 999), st.lists(ORDERS, min_size=6, max_size=12))
     def play(seed, given_orders):
         map = random_map(Random(seed), "even_q", range(9))
+        map["hexes"]["0808"] = {"notes": "Much to tell. " * 200}
         game = Game(map=map, start="0404", terrain="bog", seed=str(seed), party=walkers(rations=9))
         for method, path, body in given_orders:
             try:

@@ -2,7 +2,9 @@
 
 import gc
 import json
+import os
 import tracemalloc
+import weakref
 from random import Random
 
 import pytest
@@ -11,6 +13,8 @@ from hypothesis import strategies as st
 
 from hexmarch import budget, limits
 from hexmarch.atlas.grid import hex_id
+from hexmarch.errors import Refusal
+from hexmarch.store import spool
 from hexmarch.store.sessions import codec, registry, removal
 from hexmarch.store.sessions.entries import EntrySource
 from hexmarch.store.store import Store
@@ -184,3 +188,33 @@ def test_a_receipt_lasts_its_stated_days(api, url, monkeypatch):
         sweep(url)
         party.do("end-day", headers={"Idempotency-Key": "1"})
         assert party.view["day"] == day_after_retry
+
+
+def test_a_hex_with_much_to_read_does_not_swell_its_tile(api, url):
+    tome = {"terrain": "bog", "features": [{"name": "Tome", "description": "x" * 19_000}] * 100}
+    party = Expedition(api, map={"default_terrain": "meadow", "hexes": {"0707": tome}})
+    assert ask(url, "SELECT max(length(value)) FROM entry WHERE layer = 'hex_tiles'") < 100
+    assert len(party.get("/hexes/0707")["features"]) == 100
+
+
+@pytest.mark.parametrize("error", [budget.Overrun(), Refusal("no_route", "None.")], ids=repr)
+def test_work_that_is_cut_off_lets_go_of_what_it_had_read(api, url, error):
+    held = []
+
+    def work(transaction):
+        held.append(weakref.ref(transaction))
+        raise error
+
+    with pytest.raises(type(error)):
+        Store(url).reader.now("", work)
+    assert held[0]() is None
+
+
+def test_the_files_of_a_crashed_server_are_removed_after_a_day(tmp_path, monkeypatch):
+    monkeypatch.setattr(spool, "gettempdir", lambda: tmp_path)
+    old, new = spool.new_folder(), spool.new_folder()
+    for folder in old, new:
+        spool.Spool(folder).write(b"x" * 2**20)
+    os.utime(old, (0, 0))
+    spool.remove_old_folders()
+    assert list(tmp_path.iterdir()) == [new]

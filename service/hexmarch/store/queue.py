@@ -12,7 +12,7 @@ from sqlalchemy import Engine
 from sqlalchemy.exc import DBAPIError, SQLAlchemyError
 
 from hexmarch import limits
-from hexmarch.budget import within_budget
+from hexmarch.budget import Overrun, within_budget
 from hexmarch.errors import Refusal
 from hexmarch.store.db.engine import Busy, begin, hang_up
 from hexmarch.store.fairness import Lane, in_fair_order
@@ -160,6 +160,10 @@ def _attempt(work: Work[Any], transaction: Transaction) -> Any:
         return work(transaction)
     except SQLAlchemyError:
         raise
+    except (Overrun, Refusal) as error:
+        # Its frames hold whatever had been read, which would stay until a full collection.
+        error.__context__ = None
+        return error.with_traceback(None)
     except Exception as error:
         return error
 

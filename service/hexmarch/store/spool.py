@@ -1,12 +1,29 @@
 """Bytes that may be too many to keep in memory."""
 
+import shutil
 from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
 from secrets import token_hex
+from tempfile import gettempdir
+from time import time
 
 from hexmarch.errors import Refusal
 
 PIECE = 256 * 1024
+
+
+def new_folder() -> Path:
+    """Only a name. The first spool that needs the folder makes it."""
+    return Path(gettempdir(), f"hexmarch-spool-{token_hex(16)}")
+
+
+def remove_old_folders() -> None:
+    """Those that a crash left a day ago or more. A newer one may be another server's."""
+    for folder in Path(gettempdir()).glob("hexmarch-spool-*"):
+        with suppress(OSError):
+            if folder.stat().st_mtime < time() - 24 * 60 * 60:
+                shutil.rmtree(folder)
 
 
 class Spool:

@@ -14,6 +14,7 @@ from hexmarch.store.feeds import Feeds
 from hexmarch.store.queue import TransactionQueue
 from hexmarch.store.sessions.removal import sweep
 from hexmarch.store.sessions.transaction import Transaction
+from hexmarch.store.spool import remove_old_folders
 
 _TIDY_SECONDS = 600
 
@@ -35,6 +36,7 @@ class Store:
             with suppress(Refusal):
                 while not await self.writer.submit(Lane(), sweep):
                     pass
+            await asyncio.to_thread(remove_old_folders)
             await asyncio.sleep(_TIDY_SECONDS)
 
     async def close(self) -> None:

@@ -14,6 +14,7 @@ from hexmarch.api.http.jobs import in_worker
 from hexmarch.api.http.markup import with_discord_markup
 from hexmarch.api.http.responses import SpooledResponse, as_response
 from hexmarch.api.http.session_access import Unsaved
+from hexmarch.budget import Overrun
 from hexmarch.errors import Refusal
 from hexmarch.store.sessions.drafts import Stale
 from hexmarch.store.spool import PIECE, Spool
@@ -43,20 +44,28 @@ class Call:
 def respond(call: Call) -> Response:
     """Call a plain `def` endpoint."""
     response = as_response(call.start(), call.status)
-    if call.discord:
-        response = with_discord_markup(response)
-    if call.request.in_worker and len(response.body) > 4 * PIECE:
-        spool = Spool(call.request.folder)
-        spool.write(bytes(response.body))
-        return SpooledResponse(spool, response)
-    return response
+    return _ready_to_send(call, response) if call.discord or call.request.in_worker else response
 
 
-async def respond_from_worker(call: Call) -> Response:
-    """Call an `async def` endpoint in a worker, and save here the command that it has played."""
+async def respond_async(call: Call, is_large: bool) -> Response:
+    """Call an `async def` endpoint: here, unless it `is_large` or overruns its budget."""
     request = call.request
+    if not is_large:
+        try:
+            response = as_response(await call.endpoint(**call.arguments), call.status)
+        except Overrun:
+            pass
+        else:
+            if not call.discord:
+                return response
+            # A command has been saved by now, so this must not refuse.
+            return await request.app_state.pacer.in_turn(
+                request.lane, with_discord_markup, response
+            )
     request.begin_long_job()
-    async with request.app_state.drafting.setdefault(request.lane.session_id, asyncio.Lock()):
+    # Two drafts of one session would only spoil each other.
+    one_at_a_time = request.lane.session_id or request.lane.caller
+    async with request.app_state.drafting.setdefault(one_at_a_time, asyncio.Lock()):
         for _ in range(_ATTEMPTS):
             with suppress(Stale):
                 response = await in_worker(request, _run_to_the_end, call)
@@ -65,4 +74,18 @@ async def respond_from_worker(call: Call) -> Response:
 
 
 def _run_to_the_end(call: Call) -> Response:
-    return as_response(asyncio.run(call.start()), call.status)
+    response = as_response(asyncio.run(call.start()), call.status)
+    if not isinstance(response, Unsaved):
+        return _ready_to_send(call, response)
+    response.once_saved = _ready_to_send(call, response.once_saved)
+    return response
+
+
+def _ready_to_send(call: Call, response: Response) -> Response:
+    if call.discord:
+        response = with_discord_markup(response)
+    if call.request.in_worker and len(response.body) > PIECE:
+        spool = Spool(call.request.folder)
+        spool.write(bytes(response.body))
+        return SpooledResponse(spool, response)
+    return response

@@ -4,6 +4,7 @@ One sweep a second takes the place of the timer that uvicorn sets for every requ
 """
 
 import asyncio
+import socket
 import sys
 from collections import Counter
 from contextlib import suppress
@@ -18,6 +19,7 @@ STALLED_SECONDS = 30
 """For a body, or a reply, to move at all."""
 HEADER_BYTES = 64 * 1024
 UNREAD_BYTES = 64 * 1024 * 1024
+_KERNEL_BYTES = 128 * 1024
 _PIPELINED = 100
 _OTHER_FILES = 200
 _CLOSING_SECONDS = 2
@@ -36,7 +38,7 @@ class _HeadWithBody:
         # Only a reply that states its length is sure to have a body on the way.
         if self._head is None and b"\r\ncontent-length: " in data:
             self._head = data
-        else:
+        elif not self._transport.is_closing():
             self._transport.write(self._head + data if self._head else data)
             self._head = b""
 
@@ -54,6 +56,10 @@ class GuardedProtocol(HttpToolsProtocol):
         super().connection_made(transport)
         self.quiet_seconds = self._unparsed = self._unsent = 0
         self._patience = STALLED_SECONDS
+        # Or the kernel takes megabytes, and a slow reader seems for minutes not to read at all.
+        with suppress(AttributeError, OSError):
+            connection = transport.get_extra_info("socket")
+            connection.setsockopt(socket.IPPROTO_TCP, socket.TCP_NOTSENT_LOWAT, _KERNEL_BYTES)
         _guard.add(self)
 
     def connection_lost(self, exc: Exception | None) -> None:
@@ -98,16 +104,19 @@ class GuardedProtocol(HttpToolsProtocol):
         self._patience = _CLOSING_SECONDS
         super().shutdown()
 
+    @property
+    def is_busy(self) -> bool:
+        return self.cycle is not None and not self.cycle.response_complete
+
     def tick(self) -> None:
         """A second has passed."""
         unsent, cycle = self.transport.get_write_buffer_size(), self.cycle
         self.quiet_seconds = self.quiet_seconds + 1 if unsent == self._unsent else 0
         self._unsent = unsent
-        in_progress = cycle is not None and not cycle.response_complete
-        if unsent or (in_progress and cycle.more_body and not self.flow.read_paused):
+        if unsent or (self.is_busy and cycle.more_body and not self.flow.read_paused):
             if self.quiet_seconds > self._patience:
                 self.transport.abort()
-        elif not in_progress and self.quiet_seconds > IDLE_SECONDS:
+        elif not self.is_busy and self.quiet_seconds > IDLE_SECONDS:
             self.transport.close()
 
 
@@ -132,17 +141,22 @@ class _Guard:
         self.unread.pop(connection, None)
 
     def hold_unread(self, connection: GuardedProtocol) -> None:
-        """Past the limit, the replies that have waited longest are dropped."""
+        """Past the limit, drop the oldest replies of the address that has left most unread."""
         self.unread[connection] = connection.transport.get_write_buffer_size()
         while len(self.unread) > 1 and sum(self.unread.values()) > UNREAD_BYTES:
-            self._drop(next(iter(self.unread)))
+            by_address: Counter[str | None] = Counter()
+            for other, size in self.unread.items():
+                by_address[self._open.get(other)] += size
+            ((worst, _),) = by_address.most_common(1)
+            self._drop(next(other for other in self.unread if self._open.get(other) == worst))
 
     def _make_room(self) -> None:
-        """Drop the quietest twentieth, from the address that has the most."""
+        """Drop a twentieth of the busiest address's: the idle first, but not the very newest."""
         ((busiest, _),) = Counter(self._open.values()).most_common(1)
         theirs = [connection for connection, address in self._open.items() if address == busiest]
-        theirs.sort(key=lambda connection: -connection.quiet_seconds)
-        for connection in theirs[: 1 + len(theirs) // 20]:
+        some = 1 + len(theirs) // 20
+        older = theirs[:-some] or theirs
+        for connection in sorted(older, key=lambda it: (it.is_busy, -it.quiet_seconds))[:some]:
             self._drop(connection)
 
     def _drop(self, connection: GuardedProtocol) -> None:

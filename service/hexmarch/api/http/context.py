@@ -4,8 +4,6 @@ import shutil
 from collections.abc import Awaitable, Callable
 from ipaddress import ip_address
 from pathlib import Path
-from secrets import token_hex
-from tempfile import gettempdir
 from typing import Any
 from urllib.parse import urlsplit
 
@@ -19,7 +17,7 @@ from hexmarch.rules.ruleset import Ruleset
 from hexmarch.settings import Settings
 from hexmarch.store.fairness import Lane
 from hexmarch.store.sessions.access import Caller, digest
-from hexmarch.store.spool import Spool
+from hexmarch.store.spool import Spool, new_folder
 
 _FORWARDING = b"forwarded via x-real-ip x-forwarded-for x-forwarded-host x-forwarded-proto".split()
 LARGE_BODY = 64 * 1024
@@ -168,7 +166,7 @@ class RequestContext(Request):
         if not self.long_job:
             self.count_expensive()
             self.app_state.rate_limits.begin_job(self.lane)
-            self.long_job, self.folder = True, Path(gettempdir(), f"hexmarch-{token_hex(16)}")
+            self.long_job, self.folder = True, new_folder()
 
     def end_long_job(self) -> None:
         if self.long_job and self.folder:

@@ -1,17 +1,15 @@
 """Summaries as Discord Markdown."""
 
 import re
-from typing import Any
 
 from fastapi import Request, Response
 from pydantic_core import from_json, to_json
 
-from hexmarch import budget
 from hexmarch.errors import Invalid, unknown
 
 DISCORD_LENGTH = 2000
-_PARSED_BYTES = 12
-"""What a byte of a reply takes once it is parsed."""
+# Inside a string every quote is escaped, so this finds only the key, and nothing need be parsed.
+_SUMMARY = re.compile(rb'(?<=[{,]"summary":)"(?:[^"\\]++|\\.)*+"')
 _ZERO_WIDTH = "\u200b"
 _MARKDOWN = re.compile(r"[\\*_~|`\[\]<>#]|^[-+]")
 _NUMBERED = re.compile(r"^(\d+)([.)])")
@@ -22,7 +20,7 @@ _DAY = re.compile(r"(?:^|(?<=[.!?)]) )(Day \d{1,9}[.:])")
 
 def for_discord(text: str) -> str:
     """All of `text` is escaped, so nothing that a user wrote can be markup, whatever holds it."""
-    text = _LIVE.sub(rf"\1{_ZERO_WIDTH}", " ".join(text.split()))
+    text = _LIVE.sub(rf"\1{_ZERO_WIDTH}", " ".join(text.split())[: 2 * DISCORD_LENGTH])
     text = _NUMBERED.sub(r"\1\\\2", _MARKDOWN.sub(r"\\\g<0>", text))
     return _cut(_DAY.sub("\n**\\1**", text).lstrip("\n"))
 
@@ -37,20 +35,9 @@ def _cut(text: str) -> str:
     return re.sub(r"\n\*[^:.]*[:.]?\*?$", "", kept).rstrip("\\") + "…"
 
 
-def with_discord_summaries(reply: bytes | str) -> bytes:
-    """A JSON reply with every `summary` in it made ready for Discord."""
-    return to_json(_marked_up(from_json(reply)))
-
-
-def _marked_up(value: Any) -> Any:
-    if isinstance(value, list):
-        return [_marked_up(item) for item in value]
-    if not isinstance(value, dict):
-        return value
-    return {
-        key: for_discord(item) if key == "summary" and isinstance(item, str) else _marked_up(item)
-        for key, item in value.items()
-    }
+def with_discord_summaries(reply: bytes) -> bytes:
+    """Compact JSON with every `summary` in it made ready for Discord."""
+    return _SUMMARY.sub(lambda text: to_json(for_discord(from_json(text[0]))), reply)
 
 
 def wants_discord(request: Request) -> bool:
@@ -61,15 +48,8 @@ def wants_discord(request: Request) -> bool:
     return markup == "discord"
 
 
-def has_summaries(response: Response) -> bool:
-    is_json = response.headers.get("content-type") == "application/json"
-    return is_json and b'"summary"' in response.body
-
-
 def with_discord_markup(response: Response) -> Response:
-    """May raise `Overrun`, having changed nothing."""
-    if has_summaries(response):
-        budget.afford(_PARSED_BYTES * len(response.body))
+    if response.headers.get("content-type") == "application/json" and b'"summary"' in response.body:
         response.body = with_discord_summaries(bytes(response.body))
         response.headers["content-length"] = str(len(response.body))
     return response

@@ -7,9 +7,10 @@ from hexmarch.errors import Refusal
 from hexmarch.store.fairness import Lane
 
 JOBS = 16
-"""For one session, or for one caller outside any session."""
+"""In one lane."""
 ALL_JOBS = 64
-"""Past this, only those who have none are let in."""
+"""Past this, only callers who have very few are let in."""
+_VERY_FEW = 4
 
 
 class RateLimits:
@@ -19,7 +20,7 @@ class RateLimits:
         self._limit = limit
         self._expensive: defaultdict[str, float] = defaultdict(float)
         self._minute_ends = 0.0
-        self._jobs: Counter[str] = Counter()
+        self._jobs: Counter[Lane] = Counter()
 
     def count(self, address: str | None, calls: float) -> None:
         """Add to the expensive calls of this minute."""
@@ -38,10 +39,11 @@ class RateLimits:
 
     def begin_job(self, lane: Lane) -> None:
         """Refused with `overloaded`. Otherwise `end_job` must follow."""
-        held = self._jobs[lane.session_id or lane.caller]
-        if held >= JOBS or (held and self._jobs.total() >= ALL_JOBS):
+        jobs = self._jobs
+        callers = sum(count for other, count in jobs.items() if other.caller == lane.caller)
+        if jobs[lane] >= JOBS or (callers >= _VERY_FEW and jobs.total() >= ALL_JOBS):
             raise Refusal("overloaded", "You have too many long jobs at once. Try again shortly.")
-        self._jobs[lane.session_id or lane.caller] += 1
+        jobs[lane] += 1
 
     def end_job(self, lane: Lane) -> None:
-        self._jobs -= Counter([lane.session_id or lane.caller])
+        self._jobs -= Counter([lane])

@@ -13,14 +13,13 @@ from pydantic.dataclasses import is_pydantic_dataclass
 from starlette.types import Receive, Scope
 
 from hexmarch.api.http.bodies import RawBody, check_media_type
-from hexmarch.api.http.calls import Call, respond, respond_from_worker
+from hexmarch.api.http.calls import Call, respond, respond_async
 from hexmarch.api.http.context import LARGE_BODY, RequestContext
 from hexmarch.api.http.jobs import compute
-from hexmarch.api.http.markup import has_summaries, wants_discord, with_discord_markup
+from hexmarch.api.http.markup import wants_discord
 from hexmarch.api.http.policy import Policy
-from hexmarch.api.http.responses import SpooledResponse, as_response
+from hexmarch.api.http.responses import SpooledResponse
 from hexmarch.api.http.session_access import require_access
-from hexmarch.budget import Overrun
 from hexmarch.errors import Refusal
 
 _SMALL_BODY = 1024
@@ -102,19 +101,10 @@ class ServiceRoute(APIRoute):
                     await require_access(request, policy.access)
                 raise
             call = Call(self.function, arguments, self.body_name, status, request, discord)
-            if not self._is_async:
-                response = await compute(request, respond, call)
-            elif request.long_job and policy.command:
-                response = await respond_from_worker(call)
+            if self._is_async:
+                response = await respond_async(call, request.long_job and policy.command)
             else:
-                try:
-                    response = as_response(await self.function(**arguments), status)
-                except Overrun:
-                    response = await respond_from_worker(call)
-            if discord and self._is_async and has_summaries(response):
-                # It may have been saved by now, and then it is too late for a 429.
-                request.is_counted = True
-                response = await compute(request, with_discord_markup, response)
+                response = await compute(request, respond, call)
         except BaseException:
             request.end_long_job()
             raise

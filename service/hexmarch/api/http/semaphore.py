@@ -15,7 +15,7 @@ class _Ticket:
 
 
 class FairSemaphore:
-    """Where there are several places, one operation of one caller never gets the last."""
+    """The last place is kept for a caller who has none, and the one before for a new operation."""
 
     def __init__(self, places: int) -> None:
         self._places = places
@@ -47,8 +47,8 @@ class FairSemaphore:
             free = self._places - len(self._inside)
             if not free:
                 return
-            is_new = all(it.lane[:2] != ticket.lane[:2] for it in self._inside)
-            if (free > 1 or is_new) and not ticket.granted.done():
+            is_new = all(it.lane[:free] != ticket.lane[:free] for it in self._inside)
+            if (free > 2 or is_new) and not ticket.granted.done():
                 self._waiting.remove(ticket)
                 self._inside.append(ticket)
                 ticket.granted.set_result(None)

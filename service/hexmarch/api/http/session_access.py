@@ -40,17 +40,16 @@ async def require_access(request: RequestContext, access: Access) -> None:
 def read(
     request: RequestContext, role: Audience, look: Callable[[Transaction, Session], T]
 ) -> Awaitable[T]:
-    """Call `look` on the reader's thread. Refuses a caller who may not act as `role`.
-
-    If it raises `Overrun`, the route runs the endpoint again in a worker.
-    """
-    if request.in_worker:
-        return _ready(read_here(request, role, look))
-    return request.app_state.store.reader.submit(request.lane, opened(request, role, look))
+    """Call `look` on the request's session. Refuses a caller who may not act as `role`."""
+    return on_reader(request, opened(request, role, look))
 
 
-async def _ready(result: T) -> T:
-    return result
+async def on_reader(request: RequestContext, work: Work[T]) -> T:
+    """If `work` raises `Overrun`, the route runs the endpoint again in a worker."""
+    reader, lane = request.app_state.store.reader, request.lane
+    return (
+        reader.now(lane.session_id, work) if request.in_worker else await reader.submit(lane, work)
+    )
 
 
 def read_here(
@@ -82,22 +81,23 @@ async def run_command(
     if not request.in_worker:
         return _report(await write_once(request, commands.play_and_save, work_out, *arguments))
     sender = _sender(request)
-    outcome = request.app_state.store.reader.now(
+    reply, draft = request.app_state.store.reader.now(
         sender.session_id, lambda transaction: make_draft(transaction, sender, work_out, *arguments)
     )
-    return _report(outcome) if isinstance(outcome, Reply) else Unsaved(outcome)
+    return Unsaved(draft, _report(reply)) if draft else _report(reply)
 
 
 class Unsaved(Response):
     """What a command's endpoint returns in a worker process."""
 
-    def __init__(self, draft: Draft) -> None:
-        self._draft = draft
+    def __init__(self, draft: Draft, once_saved: Response) -> None:
+        self._draft, self.once_saved = draft, once_saved
 
     async def save(self, request: RequestContext) -> Response:
         """May raise `Stale`."""
         save = partial(save_draft, draft=self._draft)
-        return _report(await request.app_state.store.writer.submit(request.lane, save))
+        await request.app_state.store.writer.submit(request.lane, save)
+        return self.once_saved
 
 
 def _report(reply: Reply) -> Response:

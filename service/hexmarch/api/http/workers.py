@@ -21,7 +21,7 @@ from hexmarch.store.fairness import Lane
 
 T = TypeVar("T")
 
-WORKERS = 3
+WORKERS = 4
 MEMORY_BYTES = 640 * 1024 * 1024
 """For all of them together."""
 JOB_SECONDS = 120

@@ -18,6 +18,7 @@ from hexmarch.api.http.responses import RawResponse, SpooledResponse
 from hexmarch.api.http.route import service_router
 from hexmarch.api.http.session_access import (
     SESSION,
+    on_reader,
     opened,
     read,
     read_here,
@@ -142,7 +143,7 @@ async def list_sessions(
         after=query.after or "",
         limit=query.limit,
     )
-    return Sessions(await request.app_state.store.reader.submit(request.lane, find))
+    return Sessions(await on_reader(request, find))
 
 
 @router.get(SESSION, response_model=RefereeView)

@@ -141,7 +141,7 @@ async def _messages(
 
 def _written(events: list[str], first: int, discord: bool) -> bytes:
     if discord:
-        events = [with_discord_summaries(event).decode() for event in events]
+        events = [with_discord_summaries(event.encode()).decode() for event in events]
     return b"".join([_message(number, event) for number, event in enumerate(events, first)])
 
 

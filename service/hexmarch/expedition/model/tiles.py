@@ -3,15 +3,16 @@
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import lru_cache
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from hexmarch.atlas.atlas import Atlas, Ways
 from hexmarch.atlas.grid import Layout, col_row, on_grid
 from hexmarch.atlas.maps import BLANK, Hex, Map, Route
-from hexmarch.expedition.model.layers import Layer
+from hexmarch.expedition.model.layers import Entries, Layer
 
 V = TypeVar("V")
 _TILE_SIDE = 4
+_LARGE_HEX = 2_000
 
 
 @dataclass(frozen=True, slots=True)
@@ -36,6 +37,16 @@ def in_tiles(by_hex: Mapping[str, V]) -> dict[str, dict[str, V]]:
     for id, value in by_hex.items():
         tiles.setdefault(tile_of(id), {})[id] = value
     return tiles
+
+
+def index_hexes(hexes: dict[str, Hex]) -> Entries:
+    """A hex with much to read is kept apart, with None in its tile, so that tiles stay small."""
+    large = {id: hex for id, hex in hexes.items() if _text_length(hex) > _LARGE_HEX}
+    return {"hex_tiles": in_tiles(hexes | dict.fromkeys(large)), "large_hexes": large}
+
+
+def _text_length(hex: Hex) -> int:
+    return len(hex.notes or "") + sum([100 + len(it.description or "") for it in hex.features])
 
 
 class EditedAtlas(Atlas):
@@ -70,21 +81,22 @@ class TiledAtlas(EditedAtlas):
         whole: Callable[[], Map],
         routes: Callable[[], dict[str, Route]],
         edits: Layer[Hex],
-        hex_tiles: Layer[dict[str, Hex]],
-        way_tiles: Layer[dict[str, Ways]],
+        index: Mapping[str, Layer[Any]],
     ) -> None:
         bare = Map.model_construct(layout=outline.layout, default_terrain=outline.default_terrain)
         super().__init__(bare, routes, edits)
         self.is_blank = not (outline.has_hexes or outline.default_terrain)
         self.shortest_stretch = outline.shortest_stretch
         self._outline, self._whole = outline, whole
-        self._hex_tiles, self._way_tiles = hex_tiles, way_tiles
+        self._hex_tiles: Layer[dict[str, Hex | None]] = index["hex_tiles"]
+        self._large_hexes: Layer[Hex] = index["large_hexes"]
+        self._way_tiles: Layer[dict[str, Ways]] = index["way_tiles"]
 
     def hex(self, id: str) -> Hex:
         if edited := self._edits.get(id):
             return edited
         if self._outline.has_hexes and (tile := self._hex_tiles.get(tile_of(id))) and id in tile:
-            return tile[id]
+            return tile[id] or self._large_hexes.get(id) or BLANK
         return self._unlisted if on_grid(id) else BLANK
 
     def ways(self, id: str) -> Ways:

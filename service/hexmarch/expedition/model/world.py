@@ -15,7 +15,7 @@ from hexmarch.atlas.rolling import TableSet
 from hexmarch.atlas.tables import Tables
 from hexmarch.expedition.model.chart import Correction, Footstep, Sighting
 from hexmarch.expedition.model.layers import Entries, Layer, Source
-from hexmarch.expedition.model.tiles import EditedAtlas, Outline, TiledAtlas, in_tiles
+from hexmarch.expedition.model.tiles import EditedAtlas, Outline, TiledAtlas, in_tiles, index_hexes
 from hexmarch.fields import Name, Text
 from hexmarch.rules.ruleset import Ruleset
 from hexmarch.travel.own_tables import with_own_tables
@@ -34,7 +34,8 @@ ENTRY_TYPES: dict[str, Any] = {
     "rules": Ruleset,
     "tables": Tables,
     "outline": Outline,
-    "hex_tiles": dict[str, Hex],
+    "hex_tiles": dict[str, Hex | None],
+    "large_hexes": Hex,
     "way_tiles": dict[str, Ways],
     "route_edits": RouteEdit,
     "hexes": Hex,
@@ -49,7 +50,7 @@ ENTRY_TYPES: dict[str, Any] = {
 DOCUMENTS = frozenset({"map", "routes", "rules", "tables", "outline"})
 """Layers that hold one large value, under the key `WHOLE`, and seldom change."""
 WHOLE = ""
-INDEXES = frozenset({"outline", "hex_tiles", "way_tiles"})
+INDEXES = frozenset({"outline", "hex_tiles", "large_hexes", "way_tiles"})
 """Layers that `index_map` works out from the others. Neither undo nor an export holds them."""
 LASTING = DOCUMENTS | INDEXES | {"route_edits"}
 """Layers that only the referee's edits change, and so are worth keeping in memory."""
@@ -110,9 +111,8 @@ class World:
     def atlas(self) -> Atlas:
         if not (outline := self._document("outline")):
             return EditedAtlas(self._document("map"), lambda: self.routes, self.hexes)
-        whole, layers = partial(self._document, "map"), self.layers
-        tiles = layers["hex_tiles"], layers["way_tiles"]
-        return TiledAtlas(outline, whole, lambda: self.routes, self.hexes, *tiles)
+        whole = partial(self._document, "map")
+        return TiledAtlas(outline, whole, lambda: self.routes, self.hexes, self.layers)
 
     @property
     def is_indexed(self) -> bool:
@@ -123,7 +123,7 @@ class World:
         index: Entries = {}
         if not (outline := self._document("outline")):
             map: Map = self._document("map")
-            index["hex_tiles"] = in_tiles(map.hexes)
+            index = index_hexes(map.hexes)
             outline = Outline(map.layout, map.default_terrain, bool(map.hexes), False, None)
         roads = EditedAtlas(Map(), lambda: self.routes, self.hexes)
         index["way_tiles"] = dict.fromkeys(self.layers["way_tiles"].all()) | in_tiles(

@@ -78,7 +78,7 @@ def write_entry(layer: str, value: Any) -> str | None:
 
 
 def read_entry(layer: str, text: str) -> Any:
-    # Values are never changed in place, so sessions can lane them.
+    # Values are never changed in place, so sessions can share them.
     return _read_shared(layer, text) if len(text) < 200 else _read(layer, text)
 
 

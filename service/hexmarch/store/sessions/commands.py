@@ -22,7 +22,7 @@ from hexmarch.store.db.statements import by_key, upsert
 from hexmarch.store.sessions import codec
 from hexmarch.store.sessions.codec import Audience
 from hexmarch.store.sessions.logs import read_pages
-from hexmarch.store.sessions.retries import Reply
+from hexmarch.store.sessions.retries import Reply, afford_reply
 from hexmarch.store.sessions.session import Session
 from hexmarch.store.sessions.transaction import Transaction
 
@@ -105,6 +105,7 @@ def _work_out(
             raise Invalid(
                 f"The reply would be over {limits.REPLY_BYTES >> 20} MB. Play fewer days."
             )
+        afford_reply(len(reply))
         return Changes(
             reply=reply,
             state=turn.state,

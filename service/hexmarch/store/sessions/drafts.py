@@ -1,12 +1,12 @@
 """Playing a long command outside the writer, to be saved if the session has not moved meanwhile."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from typing import Any, NamedTuple
 
 from hexmarch.store.db.engine import read_on_unpinned
 from hexmarch.store.sessions.commands import Changes, save
-from hexmarch.store.sessions.retries import Reply, Sender, change_once, earlier_reply
-from hexmarch.store.sessions.session import Session
+from hexmarch.store.sessions.retries import Reply, Sender, earlier_reply, receipts_for
 from hexmarch.store.sessions.transaction import Transaction
 
 
@@ -17,15 +17,16 @@ class Stale(Exception):
 class Draft(NamedTuple):
     sender: Sender
     changes: Changes
+    receipts: list[dict[str, Any]]
 
 
 def make_draft(
     transaction: Transaction, sender: Sender, work_out: Callable[..., Changes], *arguments: Any
-) -> Draft | Reply:
+) -> tuple[Reply, Draft | None]:
     """Play on a reader's copy of the session, or repeat an earlier reply. May raise `Stale`."""
     session = transaction.open(sender.session_id, sender.caller, "referee")
     if first := earlier_reply(transaction, session, sender):
-        return first
+        return first, None
     # From here a read may see a later revision. Then neither changes nor a refusal can stand.
     read_on_unpinned(transaction.connection)
     try:
@@ -35,16 +36,16 @@ def make_draft(
             raise Stale from None
         raise
     session.forget(changes.are_lasting)
-    changes.state = None
-    return Draft(sender, changes)
+    reply = Reply(changes.reply, changes.counters.revision)
+    return reply, Draft(
+        sender, replace(changes, state=None, reply=b""), receipts_for(sender, reply)
+    )
 
 
-def save_draft(transaction: Transaction, draft: Draft) -> Reply:
-    """Refused as `change_once` refuses. May raise `Stale`."""
-    return change_once(transaction, draft.sender, _save_if_current, draft.changes)
-
-
-def _save_if_current(transaction: Transaction, session: Session, changes: Changes) -> Reply:
-    if changes.counters.revision != session.revision + 1:
+def save_draft(transaction: Transaction, draft: Draft) -> None:
+    """Raises `Stale` unless the session is as it was, and so its sender's conditions still hold."""
+    session = transaction.open(draft.sender.session_id, draft.sender.caller, "referee")
+    if draft.changes.counters.revision != session.revision + 1:
         raise Stale
-    return save(transaction, session, changes)
+    save(transaction, session, draft.changes)
+    transaction.add("receipt", draft.receipts)

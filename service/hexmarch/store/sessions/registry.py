@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from sqlalchemy import Connection, Row, bindparam, func, insert, select, update
 
-from hexmarch import limits
+from hexmarch import budget, limits
 from hexmarch.atlas.unused_tables import UnusedTable
 from hexmarch.errors import Refusal
 from hexmarch.expedition.model.views import RefereeView
@@ -169,6 +169,7 @@ def list_sessions(
 
 
 def _listed(row: Row[Any]) -> ListedSession:
+    budget.spend()
     known = read_state(row.snapshot).known
     return ListedSession(
         id=row.id,

@@ -8,13 +8,14 @@ from typing import Any, NamedTuple
 
 from sqlalchemy import select
 
-from hexmarch import limits
+from hexmarch import budget, limits
 from hexmarch.errors import Refusal
 from hexmarch.store.db.schema import RECEIPTS
 from hexmarch.store.db.statements import Prepared, by_key
 from hexmarch.store.sessions.access import Caller
 from hexmarch.store.sessions.session import Session
 from hexmarch.store.sessions.transaction import Transaction
+from hexmarch.store.spool import PIECE
 
 _KEPT = ("request_hash", "revision", "reply")
 _RECEIPT = Prepared(select(*RECEIPTS.c[*_KEPT]).where(*by_key(RECEIPTS)))
@@ -49,16 +50,35 @@ def change_once(
         return first
     reply = change(transaction, session, *arguments)
     if sender.key_hash:
-        receipt = {
-            "session_id": session.id,
-            "key_hash": sender.key_hash,
-            "request_hash": sender.request_hash,
-            "revision": reply.revision,
-            "reply": zlib.compress(reply.body, 1),
-            "expires": int(time()) + limits.RECEIPT_DAYS * 24 * 60 * 60,
-        }
-        transaction.add("receipt", [receipt])
+        transaction.add("receipt", receipts_for(sender, reply))
     return reply
+
+
+def receipts_for(sender: Sender, reply: Reply) -> list[dict[str, Any]]:
+    """The row that lets the reply be repeated, if the sender gave a key."""
+    if not sender.key_hash:
+        return []
+    receipt = {
+        "session_id": sender.session_id,
+        "key_hash": sender.key_hash,
+        "request_hash": sender.request_hash,
+        "revision": reply.revision,
+        "reply": zlib.compress(reply.body, 1),
+        "expires": int(time()) + limits.RECEIPT_DAYS * 24 * 60 * 60,
+    }
+    return [receipt]
+
+
+def afford_reply(size: int) -> None:
+    """Raise `Overrun` for a large reply, which a worker can hand over in a file."""
+    budget.afford(size * limits.QUICK_BYTES // PIECE)
+
+
+def _unpacked(packed: bytes) -> bytes:
+    unpacker = zlib.decompressobj()
+    start = unpacker.decompress(packed, 2 * PIECE)
+    afford_reply(len(start))
+    return start + unpacker.flush()
 
 
 def earlier_reply(transaction: Transaction, session: Session, sender: Sender) -> Reply | None:
@@ -73,7 +93,7 @@ def earlier_reply(transaction: Transaction, session: Session, sender: Sender) ->
         for first_hash, revision, body in held or _RECEIPT(transaction.connection, key):
             if first_hash != sender.request_hash:
                 raise key_reused()
-            return Reply(zlib.decompress(body), revision, replayed=True)
+            return Reply(_unpacked(body), revision, replayed=True)
     require_revision(session, sender.if_match)
     return None
 
