@@ -7,7 +7,7 @@ from io import BytesIO, StringIO
 from typing import Any
 from zipfile import ZIP_DEFLATED, ZipFile
 
-from openpyxl import Workbook
+from openpyxl import Workbook, load_workbook
 
 from hexmarch.imports.maps.importing import ImportedMap, MapOptions, import_map
 from hexmarch.imports.tables.importing import ImportedTables, TableOptions, import_tables
@@ -52,6 +52,16 @@ def workbook(**sheets: Rows) -> bytes:
         sheet = book.create_sheet(name)
         for row in rows:
             sheet.append(row)
+    book.save(file)
+    return file.getvalue()
+
+
+def with_hidden(rows: Rows, *hidden: int | str) -> bytes:
+    """A workbook with some rows hidden, by number, and some columns, by letter."""
+    book, file = load_workbook(BytesIO(workbook(Sheet1=rows))), BytesIO()
+    for each in hidden:
+        sizes = book.active.row_dimensions if type(each) is int else book.active.column_dimensions
+        sizes[each].hidden = True
     book.save(file)
     return file.getvalue()
 

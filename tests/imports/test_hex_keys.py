@@ -2,7 +2,7 @@ import pytest
 
 from hexmarch import limits
 from hexmarch.errors import Invalid
-from tests.imports.files import UNTIDY, delimited, read_map, terrains, warned, workbook
+from tests.imports.files import UNTIDY, delimited, read_map, terrains, warned, with_hidden, workbook
 
 KEY = [
     ["Hex", "Terrain", "Name", "Description"],
@@ -88,6 +88,25 @@ def seen(hex) -> tuple:
         "Hex,Feature,Feature hidden?\n0101,Tomb,yes",
         "Hex,Feature\n0101,Tomb (hidden)",
         "|Hex|Name|\n|-|-|\n|0102|Well|\n\n## Secret places\n\n|Hex|Name|\n|-|-|\n|0101|Tomb|",
+        "# Secret places\n|Hex|Terrain|Feature|\n|-|-|-|\n|0101|forest|Tomb|",
+        "# 2. Secrets\n## A\n|Hex|Name|\n|-|-|\n|0102|Pit|\n## B\n|Hex|Name|\n|-|-|\n|0101|Tomb|",
+        "Hidden features\nHex,Feature\n0101,Tomb",
+        "Hidden features, by hex\nSort with care\nHex,Feature\n0101,Tomb",
+        "Hex,Feature\n0102,Well\nGM only\n0101,Tomb",
+        "Hex,Terrain,Feature,Status\n0101,forest,Tomb,hidden",
+        "Hex,Terrain,Feature,Type\n0101,forest,Tomb,Hidden",
+        'Hex,Feature,Tags\n0101,Tomb,"undead, secret"',
+        "Hex,Feature,Discovered\n0101,Tomb,no",
+        "Hex,Feature,Known to players\n0101,Tomb,no",
+        "Hex,Feature,Spoiler\n0101,Tomb,yes",
+        "Hex,Feature\n0101,Tomb - hidden",
+        "Hex,Feature\n0101,Tomb\u2014GM only",
+        "Hex,Feature\n0101,Secret: Tomb",
+        "Hex,Feature\n0101,Tomb (hidden: DC 15)",
+        "Hex,Feature (hidden)\n0101,Tomb (GM: it is a mimic)",
+        pytest.param(with_hidden([["Hex", "Feature"], ["0101", "Tomb"]], "B"), id="column"),
+        pytest.param(with_hidden([["Hex", "Feature"], ["0101", "Tomb"]], 2), id="row"),
+        pytest.param(workbook(Secrets=[["Hex", "Feature"], ["0101", "Tomb"]]), id="sheet"),
     ],
 )
 def test_what_is_marked_hidden_must_be_searched_for(file):
@@ -99,6 +118,30 @@ def test_what_is_not_marked_stays_in_sight():
     hex = read_map(file + "\n0102,Tor,Cairn,,no").map.hexes["0101"]
     assert seen(hex) == ("Hidden Vale", False, [("Well", False), ("Tomb", True)])
     assert hex.notes == "It is dry"
+
+
+@pytest.mark.parametrize(
+    "file",
+    [
+        "# The Secret of Bone Hill\n|Hex|Name|\n|-|-|\n|0101|Inn|",
+        "GM's hex key\nHex,Name\n0101,Inn",
+        "Add a row for each hex, and do not forget its secret doors\nHex,Name\n0101,Inn",
+        "# Secrets\n|Hex|Name|\n|-|-|\n|0102|Pit|\n# Sights\n|Hex|Name|\n|-|-|\n|0101|Inn|",
+        "|Hex|Name|\n|-|-|\n|0101|Inn|\n\n%%\n|Hex|Name|\n|-|-|\n|0101|Lair|\n%%",
+        "Hex,Name,Notes\n0102,Tor,\n,,a secret door\n0101,Inn,It has a hidden cellar",
+        "Hex,Name,Status,Known for,Discovered\n0101,Inn,open,ale,yes",
+        "Hex,Name\n0101,Inn (secretly a cult)",
+        pytest.param(with_hidden([["Hex", "Name"], ["0101", "Inn"], [102]], 3, "C"), id="xlsx"),
+    ],
+)
+def test_a_secret_hides_no_more_than_it_must(file):
+    assert seen(read_map(file).map.hexes["0101"]) == ("Inn", False, [])
+
+
+@pytest.mark.parametrize("name", ["Secret door to the crypt", "Tomb - hidden by ivy"])
+def test_what_is_described_as_hidden_is(name):
+    hex = read_map(f"Hex,Feature\n0101,{name}").map.hexes["0101"]
+    assert seen(hex) == (None, False, [(name, True)])
 
 
 def test_the_name_in_a_hidden_row_is_the_referees():

@@ -8,12 +8,47 @@ from hexmarch.imports.text import one_line
 _OPEN, _CLOSE = "\x01", "\x02"
 _MARK = re.compile(f"([{_OPEN}{_CLOSE}])")
 _COMMENT = re.compile(r"%%(.*?)(?:%%|\Z)|<!--(.*?)(?:-->|\Z)", re.DOTALL)
+_BEFORE_STOP = re.compile(r" (?=[.,;](?: |$))")
 _TAG = re.compile(r"<(/?)([a-z][a-z0-9-]*+)([^<>]*+)>", re.IGNORECASE)
 _SECRET_ATTRIBUTE = re.compile(
-    r"""(?:class|visibility)\s*+=\s*+["']?[\w -]{0,200}?\b(?:secret|gm|gm-?only)\b""", re.IGNORECASE
+    r"""(?:class|visibility)\s*+=\s*+["']?[\w -]{0,200}?\b(?:secret|spoiler|gm|gm-?only)\b"""
+    r"|display: ?none",
+    re.IGNORECASE,
 )
-SECRET_WORD = re.compile(r"\b(?:hidden|secrets?|concealed|private|gm|dm|referee)\b", re.IGNORECASE)
+# Other games' names for the referee. A party may meet one too, so alone they mark nothing.
+REFEREES = r"(?:judge|keeper|warden|storyteller)"
+_WHOSE = r"(?:['\u2019]?s)?"
+_FOR_THEM = r"[ -](?:only|notes?|info|eyes)\b"
+SECRET_WORD = re.compile(
+    r"\b(?:hidden|secrets?|concealed|private|spoilers?|undiscovered|unrevealed|[gd]ms?|referees?"
+    rf"|(?:game|dungeon) ?master|{REFEREES}{_WHOSE}(?={_FOR_THEM}))\b",
+    re.IGNORECASE,
+)
 """In a heading, this makes what is under it the referee's."""
+SECRET_LABEL = rf"(?:for (?:the )?)?{SECRET_WORD.pattern}{_WHOSE}(?:{_FOR_THEM}){{0,2}}"
+"""`Secret`, `GM only` or `For the referee's eyes`."""
+_LABELLED = rf"(?:{SECRET_LABEL}|{REFEREES})(?: ?:| [-\u2013\u2014]|\u2014)"
+_ASIDE = re.compile(
+    # In brackets, it ends with them. One that is never closed runs to the end, as a label's does.
+    rf"\(((?:{_LABELLED}|secretly\b)(?:[^()]|\([^()]*+\))*+)\)"
+    rf"|\[({_LABELLED}(?:[^\[\]]|\[\[?[^\[\]]*+\]\]?)*+)\]"
+    r"|\|\|(.+?)(?:\|\||$)"
+    rf"|[(\[]?(\b(?:{SECRET_LABEL}|(?<=[.;!] ){REFEREES}) ?:(?![^\[\]]{{0,200}}+\]\]).*"
+    # "Goblins (hidden)" tells where they are, and not who may know.
+    rf"|(?<=[(\[])(?<!\[\[)(?!hidden|concealed)(?:{_LABELLED}|{SECRET_LABEL}[)\]]).*)",
+    re.IGNORECASE | re.DOTALL,
+)
+_MAY_HOLD_ASIDE = re.compile(r"[:(\[|]")
+# "The Secret of Bone Hill" is a name, and "GM's hex key" is what every key is.
+_NOT_A_MARK = re.compile(
+    r"\bThe (?:Hidden|Secret) (?!Places|Features|Locations|Sites)(?:of|[A-Z])"
+    rf"|(?i:\b(?:[gd]m|referee){_WHOSE} (?:hex )?(?:key|map)\b)"
+)
+
+
+def is_secret_title(title: str) -> bool:
+    """Whether a title, such as "Secret places", makes what is under it the referee's."""
+    return bool(SECRET_WORD.search(_NOT_A_MARK.sub("", title.replace("_", " "))))
 
 
 def marked(text: str) -> str:
@@ -42,6 +77,25 @@ def mark_secrets(text: str) -> str:
     return _TAG.sub(mark, _COMMENT.sub(lambda found: marked(found[1] or found[2] or ""), text))
 
 
+def mark_asides(cell: str) -> str:
+    """Mark what a cell's own words keep for the referee: `(secret: ...)`, or all after `GM:`."""
+    if not _MAY_HOLD_ASIDE.search(cell):
+        return cell
+    public, secret = split_secrets(cell)
+    public, found = _ASIDE.subn(lambda aside: marked(aside[aside.lastindex or 0]), public)
+    return public + marked(secret) if found else cell
+
+
+def without_long_comments(text: str) -> str:
+    """Blank the comments that span lines. One never closed is left to end with its cell."""
+
+    def blanked(comment: re.Match[str]) -> str:
+        is_closed = comment[0][2:].endswith(("%%", "-->"))
+        return "\n" * comment[0].count("\n") if is_closed and "\n" in comment[0] else comment[0]
+
+    return _COMMENT.sub(blanked, text)
+
+
 def split_secrets(text: str) -> tuple[str, str]:
     """The words of a marked text that anyone may see, and those that are the referee's."""
     if _OPEN not in text:
@@ -54,4 +108,5 @@ def split_secrets(text: str) -> tuple[str, str]:
             depth = depth + 1 if part == _OPEN else max(depth - 1, 0)
         else:
             (secret if depth else public).append(part)
-    return one_line(" ".join(public)).strip(";: "), one_line(" ".join(secret))
+    words = _BEFORE_STOP.sub("", one_line(" ".join(public)))
+    return words.strip(";:, "), one_line(" ".join(secret))

@@ -49,6 +49,9 @@ class Sheet:
     lines: list[Line]
     name: str | None = None
     """Only a workbook's sheets have names."""
+    hidden_rows: frozenset[int] = frozenset()
+    """By number. What a workbook hides is the referee's."""
+    hidden_columns: frozenset[int] = frozenset()
 
     def where(self, line: Line, column: int | None = None) -> Place:
         return Place(line.number, None if column is None else column + 1, self.name)

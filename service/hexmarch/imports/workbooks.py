@@ -1,5 +1,6 @@
 """The sheets of an xlsx workbook."""
 
+import re
 import warnings
 from collections.abc import Iterable
 from datetime import datetime
@@ -15,6 +16,9 @@ from hexmarch.imports.text import one_line, too_large
 
 # A row takes as long to step over as this many cells.
 _EMPTY_ROW = 15
+_LAST_COLUMN = 16_384
+_ROW_OR_COLUMN = re.compile(rb"<(?:\w++:)?(row|col)\b([^<>]*+)>")
+_ATTRIBUTE = re.compile(rb"""\s(r|min|max|hidden)\s*+=\s*+["'](\w++)""")
 
 
 def read_workbook(data: bytes, wanted: str | None, report: ImportReport) -> list[Sheet]:
@@ -39,7 +43,13 @@ def read_workbook(data: bytes, wanted: str | None, report: ImportReport) -> list
                 elif chosen in (None, place):
                     # The size that a sheet claims is often wrong, and may be a billion cells.
                     page.reset_dimensions()
-                    sheets.append(Sheet(reading.lines(page.iter_rows(values_only=True)), name))
+                    lines = reading.lines(page.iter_rows(values_only=True))
+                    # In the mode that spares memory, openpyxl does not say what is hidden.
+                    hidden = _hidden(page._get_source().read(), lines)  # type: ignore[attr-defined]
+                    sheets.append(Sheet(lines, name, *hidden))
+                    if any(hidden):
+                        message = f"Hidden rows and columns of {name!r} are kept from the players."
+                        report.warn("secrets_assumed", f"{message} Unhide any that are not secret.")
             return sheets
     except Refusal:
         raise
@@ -47,6 +57,24 @@ def read_workbook(data: bytes, wanted: str | None, report: ImportReport) -> list
         # openpyxl has no error of its own: a damaged workbook raises nearly anything.
         cause = one_line(str(error.__cause__ or error)[:150])
         raise Invalid(f"The file is not an xlsx workbook, or is damaged ({cause}).") from None
+
+
+def _hidden(xml: bytes, lines: list[Line]) -> tuple[frozenset[int], frozenset[int]]:
+    """The rows, from 1, and the columns, from 0, that are hidden and hold something."""
+    rows, spans, number = set(), set(), 0
+    for tag in _ROW_OR_COLUMN.finditer(xml) if b"hidden" in xml else ():
+        given = dict(_ATTRIBUTE.findall(tag[2]))
+        is_hidden = given.get(b"hidden") in (b"1", b"true")
+        if tag[1] == b"row":
+            number = int(given.get(b"r", number + 1))
+            rows.update([number] if is_hidden else [])
+        elif is_hidden:
+            spans.add((int(given[b"min"]) - 1, int(given.get(b"max", given[b"min"]))))
+    columns = [-1]
+    for start, end in sorted(spans):
+        columns += range(max(start, columns[-1] + 1), min(end, _LAST_COLUMN))
+    filled = frozenset(column for line in lines for column in line.cells) if spans else frozenset()
+    return frozenset(line.number for line in lines) & rows, filled.intersection(columns)
 
 
 def _place_of(wanted: str, names: list[str]) -> int:

@@ -27,15 +27,20 @@ _HEADINGS = {
     "notes": "notes note description descriptions desc details contents text summary gmnotes "
     "dmnotes refereenotes",
     "hidden": "hidden secret secrets ishidden issecret gmonly dmonly visibility",
-    "visible": "visible isvisible playervisible visibletoplayers public known revealed",
+    "visible": "visible",
 }
+_PLAYERS = r"(?:players?|pcs?|party)"
+_VISIBLE = re.compile(
+    rf"(?:is)?{_PLAYERS}?(?:visible|public|known?|knows|revealed|discovered|found|seen|shown?)"
+    rf"(?:(?:to|by)(?:the)?{_PLAYERS})?"
+)
 _ROLES = {
     heading: (role, rank)
     for role, headings in _HEADINGS.items()
     for rank, heading in enumerate(headings.split())
 }
 # A sheet may have several columns of these. The last is for headings like `Feature (hidden)`.
-_REPEATABLE = ("notes", "hidden", "hidden_feature")
+_REPEATABLE = ("notes", "visible", "hidden", "hidden_feature")
 _SHOWN_TO_PLAYERS = ("name", "settlement", "feature")
 _ASIDE = re.compile(r"\([^()]*+\)")
 _POSITION = re.compile(r"([1-9]\d{0,3})|([a-z]{1,2})", re.ASCII)
@@ -78,9 +83,9 @@ def wanted_columns(option: str | None) -> list[tuple[str, str]]:
     """The caller's `hex=4,terrain=Biome`, as roles and where to find them."""
     wanted = []
     for name, place in pairs([option or ""], "columns", "hex=4,terrain=5,name=6"):
-        if _squeezed(name) not in _ROLES:
+        if _plain(name) not in _ROLES:
             raise Invalid(unknown("column", name, _HEADINGS), "/columns")
-        wanted.append((_ROLES[_squeezed(name)][0], _squeezed(place) or place))
+        wanted.append((_ROLES[_plain(name)][0], _squeezed(place) or place))
     return list(dict.fromkeys(wanted))
 
 
@@ -187,7 +192,7 @@ def _by_heading(line: Line) -> dict[str, list[int]]:
 
 def _role(heading: str) -> tuple[str, int] | None:
     """What a heading says that its column holds, and how it ranks among those that say so."""
-    plain = _ROLES.get(_squeezed(heading))
+    plain = _ROLES.get(_plain(heading))
     heading = heading[:100].replace("_", " ")
     if not SECRET_WORD.search(heading) or (plain and plain[0] not in _SHOWN_TO_PLAYERS):
         return plain
@@ -205,6 +210,11 @@ def _column_at(place: str, header: Line | None) -> int | None:
     if position := _POSITION.fullmatch(place):
         return (int(position[1]) if position[1] else column_number(position[2])) - 1
     return None
+
+
+def _plain(heading: str) -> str:
+    """A heading as `_HEADINGS` has it."""
+    return "visible" if _VISIBLE.fullmatch(words := _squeezed(heading)) else words
 
 
 def _squeezed(heading: str) -> str:

@@ -13,7 +13,7 @@ from hexmarch.imports.text import SUM, quoted
 
 def points_of(table: KeyTable, options: MapOptions, report: ImportReport) -> Iterator[Point | None]:
     """The column and row of each line, or None. An id outranks coordinates, unless it is serial."""
-    sheet, columns, _ = table
+    sheet, columns = table
     written = [columns.cell(line, "hex") for line in sheet.lines]
     if "x" not in columns.by_role:
         yield from map(IdColumn(written, report).read, written)
@@ -33,7 +33,7 @@ def points_of(table: KeyTable, options: MapOptions, report: ImportReport) -> Ite
 
 
 def _coordinates(table: KeyTable, options: MapOptions, report: ImportReport) -> list[Point | None]:
-    sheet, columns, _ = table
+    sheet, columns = table
     pairs = ([read_number(columns.cell(line, axis)) for axis in "xy"] for line in sheet.lines)
     points = [None if x is None or y is None else (x, y) for x, y in pairs]
     if points and any(map(SUM.fullmatch, sheet.lines[-1].cells.values())):

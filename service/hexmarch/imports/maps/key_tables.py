@@ -2,12 +2,14 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import pairwise
 from typing import NamedTuple
 
 from hexmarch.imports.maps.key_columns import Columns, find_columns, no_columns, wanted_columns
+from hexmarch.imports.maps.key_secrets import under_secret_titles
 from hexmarch.imports.report import ImportReport, Remedy
-from hexmarch.imports.secret_text import SECRET_WORD
+from hexmarch.imports.secret_text import without_long_comments
 from hexmarch.imports.sheets import UNDER_HEADER, WIKI_ALIAS, Line, Sheet, read_delimited
 from hexmarch.imports.terrain_words import TerrainWords
 from hexmarch.imports.text import quoted
@@ -22,13 +24,12 @@ class KeyTable(NamedTuple):
 
     sheet: Sheet
     columns: Columns
-    secret: bool = False
-    """It follows the key under a title such as "Secret places"."""
 
 
 def key_sheet(text: str) -> Sheet:
     """The cells of a spreadsheet's text, or of a note with Markdown tables."""
     if UNDER_HEADER.search(text):
+        text = without_long_comments(text)
         return read_delimited(WIKI_ALIAS.sub(r"\2", _OUTER_BAR.sub("", text)), "|")
     return read_delimited(text)
 
@@ -50,21 +51,22 @@ def find_key(
             message = f"The sheet {chosen.name!r} was read, and not {sheet.name!r}."
             remedy = Remedy("sheet", "Choose with sheet=.", sheet.name)
             report.warn("sheets_skipped", message, remedy=remedy)
+    titled = under_secret_titles(chosen, main, report)
+    chosen = replace(chosen, hidden_rows=chosen.hidden_rows.union(titled))
     tables: list[KeyTable] = []
     found = list(_tables(chosen.lines, main))
-    most = max((lines for _, lines in found), key=len)
-    for title, lines in found:
+    most = max(found, key=len)
+    for lines in found:
         head = lines[0]
         if main.header is None and lines is most:
-            tables.append(KeyTable(Sheet(lines, chosen.name), main))
+            tables.append(KeyTable(replace(chosen, lines=lines), main))
         elif columns := _as_key(head, main, wanted):
-            secret = bool(tables and SECRET_WORD.search(title))
             rows = [line for line in lines[1:] if not line.is_rule]
-            if tables and tables[-1][1:] == (columns, secret):
+            if tables and tables[-1].columns == columns:
                 # Ids are read in the light of one another, so a new page is not a new table.
                 tables[-1].sheet.lines.extend(rows)
             else:
-                tables.append(KeyTable(Sheet(rows, chosen.name), columns, secret))
+                tables.append(KeyTable(replace(chosen, lines=rows), columns))
         elif tables or any(map(str.isdigit, main.cell(lines[-1], "hex"))):
             message = f"the table headed {quoted(head.first)} is not a hex key, and was skipped."
             report.warn("tables_skipped", message, chosen.where(head))
@@ -79,8 +81,8 @@ def _as_key(head: Line, main: Columns, wanted: list[tuple[str, str]]) -> Columns
     return columns if columns and "terrain" in columns.by_role else None
 
 
-def _tables(lines: list[Line], main: Columns) -> Iterator[tuple[str, list[Line]]]:
-    """Each run of lines from one header to the next, with the lone cells just above it."""
+def _tables(lines: list[Line], main: Columns) -> Iterator[list[Line]]:
+    """Each run of lines from one header to the next, without the titles of the next."""
     role = "hex" if "hex" in main.by_role else "x"
     starts, counts_from_one = [0], None
     for index, (line, below) in enumerate(pairwise(lines)):
@@ -95,13 +97,11 @@ def _tables(lines: list[Line], main: Columns) -> Iterator[tuple[str, list[Line]]
             restarts = counts_from_one is False and _FIRST_TOTAL.fullmatch(main.cell(below, role))
             if restarts or (below.is_rule and len(below.cells) >= len(line.cells)):
                 starts.append(index)
-    title = ""
     for start, end in pairwise([*starts, len(lines)]):
-        body, titles = lines[start:end], []
+        body = lines[start:end]
         while end < len(lines) and len(body) > 1 and _is_title(body[-1]):
-            titles.append(body.pop().first)
-        yield title, body
-        title = " ".join(titles)
+            body.pop()
+        yield body
 
 
 def _is_title(line: Line) -> bool:

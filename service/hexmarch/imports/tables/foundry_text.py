@@ -4,7 +4,7 @@ import re
 
 from hexmarch.imports.places import Place
 from hexmarch.imports.report import ImportReport
-from hexmarch.imports.secret_text import mark_secrets
+from hexmarch.imports.secret_text import mark_asides, mark_secrets
 from hexmarch.imports.tables.keys import as_notation
 from hexmarch.imports.text import quoted, without_html
 
@@ -35,4 +35,4 @@ def plain_text(written: str, where: Place, report: ImportReport) -> str:
         return label or formula
 
     text = _LINK.sub(lambda link: link[2] or link[1], without_html(mark_secrets(written)))
-    return _ROLL.sub(roll, text)
+    return mark_asides(_ROLL.sub(roll, text))

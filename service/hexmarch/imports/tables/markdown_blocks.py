@@ -11,13 +11,13 @@ from hexmarch import limits
 from hexmarch.errors import Refusal
 from hexmarch.imports.places import Place
 from hexmarch.imports.report import ImportReport
+from hexmarch.imports.secret_text import without_long_comments
 from hexmarch.imports.sheets import Line
 from hexmarch.imports.tables.markdown_text import MARK, PARSER, plain_words
 from hexmarch.imports.text import check_lines, too_large
 
 BLOCK_ID = re.compile(r"\^([\w-]{1,100})")
 FRONT_MATTER = re.compile(r"\A---\n.*?\n---\n", re.DOTALL)
-_COMMENT = re.compile(r"%%.*?(?:%%|\Z)|<!--.*?(?:-->|\Z)", re.DOTALL)
 _HOLDS_BARS = re.compile(r"\[\[[^\[\]\n]*+\]\]|`dice[^`\n]*+`")
 _BAR = re.compile(r"(?<!\\)\|")
 _BOLD_LINE = re.compile(r"\*\*[^*\n\d][^*\n]{0,80}+\*\*:?")
@@ -56,7 +56,7 @@ def read_blocks(text: str, report: ImportReport) -> list[Block]:
     if len(MARK.findall(text)) > limits.MARKDOWN_TOKENS:
         raise _too_much()
     text = FRONT_MATTER.sub(lambda matter: "\n" * matter[0].count("\n"), text)
-    text = _COMMENT.sub(_without_long_comment, text)
+    text = without_long_comments(text)
     # Obsidian does not part cells at a bar inside a link.
     text = _HOLDS_BARS.sub(lambda link: _BAR.sub(r"\\|", link[0]), text)
     tokens = _Tokens()
@@ -65,12 +65,6 @@ def read_blocks(text: str, report: ImportReport) -> list[Block]:
     for block in blocks:
         block.lines = [line for line in block.lines if not line.is_rule]
     return [block for block in blocks if block.lines]
-
-
-def _without_long_comment(comment: re.Match[str]) -> str:
-    """One within a line is kept, as a secret. One never closed is left to end with its cell."""
-    is_closed = comment[0][2:].endswith(("%%", "-->"))
-    return "\n" * comment[0].count("\n") if is_closed and "\n" in comment[0] else comment[0]
 
 
 def _blocks(tokens: list[Token], source: list[str], report: ImportReport) -> Iterator[Block]:
