@@ -90,3 +90,27 @@ def test_the_effects_of_a_nested_weather_table_count(api):
     ]
     report = Expedition(api, tables=tables).do("start-day", False)
     assert report["referee"]["session"]["travel_points"]["total"] == 6
+
+
+def test_a_secret_table_is_rolled_for_the_referee_alone(api):
+    note = "## Encounters\n|d1|Who|\n|-|-|\n|1|A monk `dice: [[#^sec]]`|\n"
+    note += "## Secret motives (GM only)\n|d1|Secret|\n|-|-|\n|1|lich|\n^sec"
+    tables = api.post("/tables/import", content=note).json()["tables"]
+    party = Expedition(api, map=MAP, tables=tables)
+    (met,) = events(party.do("end-day", {"encounter": [1, 6]}), "encountered")
+    assert met["encounter"]["what"]["secret"] == "lich"
+    party.do("reveal", encounter="latest")
+    seen = json.dumps(party.get("/player/events", as_player=True))
+    assert "monk" in seen
+    assert "lich" not in seen
+
+
+def test_players_hear_the_weather_without_its_columns(api):
+    file = "d1,Weather,Impeded,Notes\n1,Fog,yes,The witch sent it"
+    tables = api.post("/tables/import", content=file).json()["tables"]
+    report = Expedition(api, tables=tables).do("start-day", False)
+    assert report["referee"]["session"]["travel_points"]["total"] == 6
+    heard = json.dumps(report["player"])
+    assert "Fog" in heard
+    assert "witch" not in heard
+    assert "Impeded:" not in heard

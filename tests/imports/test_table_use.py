@@ -135,23 +135,69 @@ def test_the_reply_says_when_each_table_is_used():
     assert [warning.code for warning in imported.warning_details] == ["tables_outranked"]
 
 
+def weather(file: str) -> list[tuple[str, str]]:
+    """Each row's words, and the first letters of its effects."""
+    flags = ("impeded", "poor_visibility", "wet", "severe")
+    rows = (row for table in read_tables(file).tables for row in table.rows)
+    return [(row.text, "".join(flag[0] for flag in flags if getattr(row, flag))) for row in rows]
+
+
 @pytest.mark.parametrize(
-    ("row", "effects"),
+    ("row", "text", "effects"),
     [
-        ("Heavy snow (I, V, W)", {"impeded", "poor_visibility", "wet"}),
-        ("Blizzard I, V", {"impeded", "poor_visibility"}),
-        ("Gusts from the W", set()),
-        ("Sleet [VW]", {"poor_visibility", "wet"}),
-        ("Drifts. Effect: Travel impeded", {"impeded"}),
-        ("Fog. Effects: Poor visibility, wet conditions", {"poor_visibility", "wet"}),
-        ("Flurries; travel is not impeded", set()),
-        ("Gusts; Wind: W", set()),
+        ("Heavy snow (I, V, W)", "Heavy snow", "ipw"),
+        ("Blizzard I, V", "Blizzard", "ip"),
+        ("Rain, W", "Rain", "w"),
+        ("Sleet [VW] until noon", "Sleet until noon", "pw"),
+        ("Drifts. Effect: Travel impeded", "Drifts", "i"),
+        ("Rain<br>Effect: Wet conditions", "Rain", "w"),
+        ("Fog. Effects: Poor visibility, wet conditions", "Fog", "pw"),
+        ("Haze. Poor visibility: no", "Haze", ""),
+        ("Haze (wet: yes)", "Haze", "w"),
+        ("Fog brings poor visibility", None, "p"),
+        ("Severe weather", None, "s"),
+        ("Cold, wet", None, ""),
+        ("Gusts from the W", None, ""),
+        ("Flurries; travel is not impeded", None, ""),
+        ("Gusts; Wind: W", None, ""),
     ],
 )
-def test_weather_keeps_its_effects(row, effects):
-    (table,) = read_tables(section("Winter", "Weather", (row,))).tables
-    (row,) = table.model_dump(exclude_defaults=True)["rows"]
-    assert row.keys() - {"min", "max", "text"} == effects
+def test_weather_keeps_its_effects(row, text, effects):
+    assert weather(section("Winter", "Weather", (row,))) == [(text or row, effects)]
+
+
+@pytest.mark.parametrize(
+    "file",
+    [
+        "d2,Weather,Impeded,Poor visibility,Wet?\n1,Sunny,no,no,no\n2,Snow,yes,No,TRUE",
+        "d2,Weather,I,V,W\n1,Sunny,,-,\n2,Snow,x,,W",
+        "d2,Wet (W),Travel impeded,Weather\n1,0,0,Sunny\n2,1,1,Snow",
+        'd2,Weather,Effects\n1,Sunny,None\n2,Snow,"Impeded, wet"',
+        'd2,Weather,Notes\n1,Sunny,The witch sent it\n2,Snow,"I, W"',
+        "Weather\nd1,Summer,Effect,Winter,Effect\n1,Sunny,-,Snow,IW",
+    ],
+)
+def test_effects_in_columns_are_read_and_not_read_aloud(file):
+    assert weather(file) == [("Sunny", ""), ("Snow", "iw")]
+
+
+def test_an_effect_that_is_neither_yes_nor_no_is_reported():
+    file = "d1,Weather,Impeded\n1,Snow,in the hills"
+    assert weather(file) == [("Snow; Impeded: in the hills", "")]
+    assert warned(read_tables(file), "'in the hills' is neither yes nor no")
+
+
+def test_a_table_that_the_weather_rolls_on_has_effects_too():
+    file = section("Weather", rows=("[[Worse]]",)) + section("Worse", rows=("Whiteout (V)",))
+    assert weather(file) == [("[[Worse]]", ""), ("Whiteout", "p")]
+
+
+@pytest.mark.parametrize("heading", ["Notes", "Page", "Remarks", "Number"])
+@pytest.mark.parametrize("rows", ["d1,Forest,Swamp,{}\n1,Owl,Eel,12", "Forest,Swamp,{}\nOwl,Eel,a"])
+def test_a_column_about_the_results_is_no_table(heading, rows):
+    tables = read_tables(rows.format(heading)).tables
+    assert [table.when.terrains[0] for table in tables] == ["forest", "swamp"]
+    assert all(heading in (t.rows[0].secret or t.rows[0].text) for t in tables)
 
 
 def test_weather_is_known_by_its_rows_and_its_effects_may_have_a_column():

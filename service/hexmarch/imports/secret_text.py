@@ -28,14 +28,17 @@ SECRET_WORD = re.compile(
 SECRET_LABEL = rf"(?:for (?:the )?)?{SECRET_WORD.pattern}{_WHOSE}(?:{_FOR_THEM}){{0,2}}"
 """`Secret`, `GM only` or `For the referee's eyes`."""
 _LABELLED = rf"(?:{SECRET_LABEL}|{REFEREES})(?: ?:| [-\u2013\u2014]|\u2014)"
+# "Goblins (hidden)" tells where they are, and not who may know.
+_BARE_MARK = rf"(?!hidden|concealed){SECRET_LABEL}[)\]]"
 _ASIDE = re.compile(
     # In brackets, it ends with them. One that is never closed runs to the end, as a label's does.
     rf"\(((?:{_LABELLED}|secretly\b)(?:[^()]|\([^()]*+\))*+)\)"
     rf"|\[({_LABELLED}(?:[^\[\]]|\[\[?[^\[\]]*+\]\]?)*+)\]"
     r"|\|\|(.+?)(?:\|\||$)"
-    rf"|[(\[]?(\b(?:{SECRET_LABEL}|(?<=[.;!] ){REFEREES}) ?:(?![^\[\]]{{0,200}}+\]\]).*"
-    # "Goblins (hidden)" tells where they are, and not who may know.
-    rf"|(?<=[(\[])(?<!\[\[)(?!hidden|concealed)(?:{_LABELLED}|{SECRET_LABEL}[)\]]).*)",
+    rf"|([(\[]?\b(?:{SECRET_LABEL}|(?<=[.;!] ){REFEREES}) ?:(?![^\[\]]{{0,200}}+\]\]).*"
+    rf"|(?<!\[)[(\[](?:{_LABELLED}|{_BARE_MARK}).*"
+    # With nothing after it, a mark is on all that went before.
+    rf"|^.*[(\[]{_BARE_MARK}\.?$)",
     re.IGNORECASE | re.DOTALL,
 )
 _MAY_HOLD_ASIDE = re.compile(r"[:(\[|]")

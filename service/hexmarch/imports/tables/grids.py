@@ -1,19 +1,21 @@
 """From a grid of cells to tables. Markdown, spreadsheets and typed lines all end up here."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from hexmarch import limits
 from hexmarch.errors import Invalid
 from hexmarch.imports.places import Place
 from hexmarch.imports.report import Remedy
-from hexmarch.imports.secret_text import SECRET_WORD, marked
-from hexmarch.imports.sheets import Sheet
+from hexmarch.imports.secret_text import marked
+from hexmarch.imports.sheets import Line, Sheet
 from hexmarch.imports.tables.collector import TableCollector
 from hexmarch.imports.tables.draft import TableDraft
 from hexmarch.imports.tables.groups import split_groups
 from hexmarch.imports.tables.headers import Grid
-from hexmarch.imports.tables.keys import Span, as_notation, find_dice, totals_of
+from hexmarch.imports.tables.keys import Span, as_notation, find_dice, is_blank, totals_of
 from hexmarch.imports.tables.odds import Odds, read_odds, shares_results
+from hexmarch.imports.tables.result_columns import result_columns
 from hexmarch.imports.text import one_line, quoted
 from hexmarch.travel.words import counted
 
@@ -30,20 +32,27 @@ def add_grid(whole: Grid, sheet: Sheet, collector: TableCollector) -> None:
         collector.report.warn("lines_joined", message, where)
     for grid in split_groups(whole, sheet):
         with collector.skipping_if_bad():
-            for odds in read_odds(grid, sheet, collector.report):
-                _add_odds(grid, odds, where, collector)
+            for odds in read_odds(_with_hidden(grid, sheet, collector), sheet, collector.report):
+                _add_odds(grid, odds, sheet, collector)
 
 
-def _add_odds(grid: Grid, odds: Odds, where: Place, collector: TableCollector) -> None:
+def _with_hidden(grid: Grid, sheet: Sheet, collector: TableCollector) -> Grid:
+    """The grid, with a heading that says so over each hidden part of a result."""
+    cells = dict(grid.header.cells)
+    for column in sheet.hidden_columns.difference(grid.rolls, grid.weights):
+        if not collector.headings.is_situation(heading := cells.get(column, "")):
+            cells[column] = f"Hidden {heading}"
+    return replace(grid, header=Line(grid.header.number, cells))
+
+
+def _add_odds(grid: Grid, odds: Odds, sheet: Sheet, collector: TableCollector) -> None:
+    where = sheet.where(grid.header)
     columns = sorted({column for entry in odds.entries for column in entry.cells})
     if not columns:
         collector.report.warn("tables_skipped", "a table with no results was skipped.", where)
         return
     headings = {c: one_line(odds.results.get(c, ""))[:_HEADING_LENGTH] for c in columns}
-    secret = {column for column in columns if SECRET_WORD.search(headings[column])}
-    # In a table of nothing but secrets, they are the results.
-    secret = secret if len(secret) < len(columns) else set()
-    public = {column: heading for column, heading in headings.items() if column not in secret}
+    parts = result_columns(headings, collector.options.results in ("split", "regions"))
     dice, caption = _dice(grid, odds, where, collector)
     name, labels = grid.name or collector.options.name or "", grid.labels
     if shares_results(grid):
@@ -59,26 +68,27 @@ def _add_odds(grid: Grid, odds: Odds, where: Place, collector: TableCollector) -
         draft.titles = [*titles, *(f"Region: {x}" if x == region else x for x in labels)]
         draft.column = column
         for entry, text in zip(odds.entries, map(one_line, texts), strict=True):
+            is_hidden = entry.where.line in sheet.hidden_rows
             for span in entry.spans:
-                draft.add(span, text, entry.where)
+                draft.add(span, marked(text) if is_hidden else text, entry.where)
         collector.add(draft)
 
-    if (
-        len(public) > 1
-        and not shares_results(grid)
-        and _splits(public, odds, titles, where, collector)
-    ):
-        asides = [{c: cell for c, cell in e.cells.items() if c in secret} for e in odds.entries]
-        for place, (column, heading) in enumerate(public.items(), 1):
-            texts = (
-                _joined({column: entry.cells.get(column, "")} | aside, headings, column, secret)
-                for entry, aside in zip(odds.entries, asides, strict=True)
-            )
+    several = len(parts.results) > 1 and not shares_results(grid)
+    if several and _splits(parts.results, odds, titles, where, collector):
+        for place, (lead, heading) in enumerate(parts.results.items(), 1):
+            own = parts.beside(lead)
+            texts = (parts.joined(_share(entry.cells, lead, own), lead) for entry in odds.entries)
             add([*labels, heading or str(place)], "", texts)
     else:
-        lead = min(public)
-        texts = (_joined(entry.cells, headings, lead, secret) for entry in odds.entries)
-        add(labels, headings[lead], texts)
+        lead = min(parts.results)
+        add(labels, headings[lead], (parts.joined(entry.cells, lead) for entry in odds.entries))
+
+
+def _share(cells: dict[int, str], lead: int, own: set[int]) -> dict[int, str]:
+    # Where this column is empty, the row's notes are about another's result.
+    if is_blank(cell := cells.get(lead, "")):
+        return {lead: cell}
+    return {column: cells[column] for column in sorted(cells.keys() & own)}
 
 
 def _dice(
@@ -117,7 +127,8 @@ def _splits(
     reader = collector.headings
     # Parts of one result, such as a creature and its lair, do not share their words.
     homes: dict[str, set[int]] = {}
-    cells = [cell for entry in odds.entries for cell in entry.cells.items() if len(cell[1]) > 3]
+    every = (cell for entry in odds.entries for cell in entry.cells.items())
+    cells = [(column, cell) for column, cell in every if column in headings and len(cell) > 3]
     for column, cell in cells:
         homes.setdefault(cell, set()).add(column)
     shared = sum(len(homes[cell]) > 1 and cell[0].isalpha() for _, cell in cells)
@@ -134,12 +145,3 @@ def _splits(
         Remedy("results", f"For the other reading, send results={other}.", other),
     )
     return split
-
-
-def _joined(cells: dict[int, str], headings: dict[int, str], lead: int, secret: set[int]) -> str:
-    parts: list[str] = []
-    for column, cell in cells.items():
-        text = f"{headings[column]}: {cell}" if headings[column] and column != lead else cell
-        text = f"; {text}" if parts and column not in secret else text
-        parts.append(marked(text) if column in secret else text)
-    return "".join(parts)

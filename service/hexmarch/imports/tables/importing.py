@@ -19,6 +19,7 @@ from hexmarch.imports.tables.draft import TableDraft
 from hexmarch.imports.tables.foundry import read_foundry
 from hexmarch.imports.tables.headings import HeadingReader
 from hexmarch.imports.tables.keys import as_notation
+from hexmarch.imports.tables.links import hide_secret_links
 from hexmarch.imports.tables.markdown import is_markdown, read_markdown
 from hexmarch.imports.tables.options import TableFormat, TableOptions, wanted_when
 from hexmarch.imports.tables.other_formats import refuse_other_formats
@@ -77,6 +78,7 @@ def import_tables(data: bytes, rules: Ruleset, options: TableOptions) -> Importe
         tables = read_own_json(json_values(file.text))
     else:
         _read(file, format, collector)
+        hide_secret_links(collector.drafts, report)
         tables, drafts = collector.finished()
     if not tables:
         causes = " ".join((collector.faults or report.warnings)[:3])
@@ -90,7 +92,7 @@ def import_tables(data: bytes, rules: Ruleset, options: TableOptions) -> Importe
         if table.use or table.when or index not in nested or len(nested) == len(tables):
             tables[index] = _as_told(table, options.use, when)
     if drafts:
-        tables = [with_effects(table) if table.use == "weather" else table for table in tables]
+        tables = with_effects(tables, report)
     usage = usage_of(tables, report)
     _report_missing(tables, report)
     for unused in words.unused:
@@ -140,7 +142,8 @@ def _read(file: SourceFile, format: TableFormat, collector: TableCollector) -> N
 def _report_missing(tables: list[Table], report: ImportReport) -> None:
     known = {snake(table.name) for table in tables}
     for table in tables:
-        for name in dict.fromkeys(name for row in table.rows for name in INLINE.findall(row.text)):
+        texts = (f"{row.text} {row.secret}" for row in table.rows)
+        for name in dict.fromkeys(name for text in texts for name in INLINE.findall(text)):
             if snake(name) not in known and not as_notation(name):
                 note, is_link, _ = name.partition("#")
                 remedy = Remedy("note", f"Import that table's file with note={note}.")

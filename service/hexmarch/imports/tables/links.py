@@ -1,11 +1,13 @@
-"""Obsidian's links between tables: which lead within this note, and which to another."""
+"""Links between tables: which lead within this note, which to another, and which to secrets."""
 
 import re
 from collections import defaultdict
 from urllib.parse import unquote
 
+from hexmarch.atlas.rolling import INLINE
 from hexmarch.fields import snake
 from hexmarch.imports.report import ImportReport, Remedy
+from hexmarch.imports.secret_text import is_secret_title, marked
 from hexmarch.imports.tables.draft import TableDraft, table_name
 from hexmarch.imports.text import quoted
 
@@ -45,6 +47,31 @@ def resolve_links(drafts: list[TableDraft], note: str | None, report: ImportRepo
 
     for draft in drafts if notes else ():
         draft.rows = [row._replace(text=_LINK.sub(resolved, row.text)) for row in draft.rows]
+
+
+def hide_secret_links(drafts: list[TableDraft], report: ImportReport) -> None:
+    """Mark each link to a table such as "Secret motives", so that only the referee hears it."""
+    titles = {
+        snake(draft.name): set(filter(is_secret_title, (*draft.titles, draft.name, draft.column)))
+        for draft in drafts
+    }
+    for draft in drafts:
+        # A title over both, such as "GM tables", does not set one apart from the other.
+        own = titles[snake(draft.name)]
+        hidden = [
+            name
+            for name in dict.fromkeys(n for row in draft.rows for n in INLINE.findall(row.text))
+            if titles.get(snake(name), {name} if is_secret_title(name) else own) - own
+        ]
+        for name in hidden:
+            message = f"what {draft.name!r} rolls on {quoted(name)} goes to the referee alone."
+            report.warn("secrets_assumed", message, draft.where)
+        if marks := {name: marked(f"[[{name}]]") for name in hidden}:
+            draft.rows = [row._replace(text=_relinked(row.text, marks)) for row in draft.rows]
+
+
+def _relinked(text: str, links: dict[str, str]) -> str:
+    return INLINE.sub(lambda link: links.get(link[1], link[0]), text)
 
 
 def _likely_note(

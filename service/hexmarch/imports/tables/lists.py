@@ -6,6 +6,7 @@ from hexmarch.imports.tables.collector import TableCollector
 from hexmarch.imports.tables.groups import is_grouping
 from hexmarch.imports.tables.headers import RESULT_HEADING, Grid
 from hexmarch.imports.tables.keys import find_dice
+from hexmarch.imports.tables.result_columns import is_secret, result_columns
 
 _BULLETS = ("- ", "* ", "\u2022 ")
 
@@ -15,18 +16,24 @@ def column_lists(lines: list[Line], collector: TableCollector) -> list[Grid]:
     asked = collector.options.results in ("split", "regions")
     top = next((index for index, line in enumerate(lines[:10]) if len(line.cells) > 1), 0)
     header = lines[top]
+    parts = result_columns(header.cells, asked)
     if not asked and (
         collector.options.results == "join"
-        or not collector.headings.are_situations(list(header.cells.values()))
+        or not collector.headings.are_situations(list(parts.results.values()))
     ):
         return []
+    others = header.cells.keys() - parts.results.keys()
     columns: dict[int, list[Line]] = {}
     for line in lines[top + 1 :]:
-        for column, cell in line.cells.items():
-            columns.setdefault(column, []).append(Line(line.number, {column: cell}))
+        # Notes go with each result of their row.
+        shared = {column: line.cells[column] for column in sorted(line.cells.keys() & others)[:5]}
+        for column in line.cells.keys() - others:
+            cells = {column: line.cells[column]} | shared
+            columns.setdefault(column, []).append(Line(line.number, cells))
     title = lines[0].first if top else ""
+    head = Line(header.number, {column: header.cells[column] for column in others})
     return [
-        Grid(Line(header.number, {}), [], title=title, body=body, labels=[label] if label else [])
+        Grid(head, [], title=title, body=body, labels=[label] if label else [])
         for column, body in sorted(columns.items())
         for label in [header.cells.get(column)]
     ]
@@ -46,7 +53,7 @@ def plain_list(sheet: Sheet, collector: TableCollector) -> Grid:
     collector.report.warn(
         "dice_assumed", message + first, sheet.where(lines[0]), remedy if wide else None
     )
-    if any(map(is_grouping, header.cells.values())):
+    if sheet.hidden_columns or any(is_grouping(h) or is_secret(h) for h in header.cells.values()):
         return Grid(header, [], body=body)
     # Commas in such a line are only punctuation.
     texts = (", ".join(line.cells.values()) for line in body)
@@ -63,4 +70,5 @@ def _heads_list(line: Line, index: int) -> bool:
     names_die = die is not None and (not die.rest or (index == 0 and die.dice.startswith("d")))
     opens = index == 0 and len(line.cells) == 1 and line.first.endswith(":")
     groups = len(line.cells) > 1 and is_grouping(line.first)
+    groups |= index == 0 and any(len(h) < 20 and is_secret(h) for h in [*line.cells.values()][1:])
     return names_die or opens or groups or bool(RESULT_HEADING.fullmatch(line.first))

@@ -1,50 +1,101 @@
-"""The effects that a weather table's rows state in words, or as `(I, V, W)`."""
+"""The effects that a weather table's rows state in words, in columns, or as `(I, V, W)`."""
 
 import re
 from dataclasses import replace
 from typing import Any
 
+from hexmarch.atlas.rolling import rolled_on
 from hexmarch.atlas.tables import Row, Table
+from hexmarch.imports.places import Place
+from hexmarch.imports.report import ImportReport
 from hexmarch.imports.tables.headings import WEATHER_WORDS
 from hexmarch.imports.terrain_words import words_of
+from hexmarch.imports.text import NO, YES, quoted
 
-_BY_LETTER = {"I": "impeded", "V": "poor_visibility", "W": "wet"}
-# In brackets, in a column of their own, or at the end. After "wind", a W is the west.
-_CODE = r"((?:[IVW][,/+& ]{0,3}+){1,3})"
-_LETTERS = re.compile(
-    rf"(?:[(\[]|(?i:effects?|conditions?|flags?|notes?): |; ){_CODE}(?:[)\];]|$)"
-    rf"|(?<=[a-z] )(?<!the )(?<!from )(?<![Ww]ind ){_CODE}$"
+# For each flag of a row: the phrase that means it anywhere, and what does so only as a label.
+_EFFECTS = {
+    "impeded": (
+        r"travel(?: is|:)? impeded|impeded travel|impedes travel|(?<=[:(,;] )impeded",
+        "impeded|(?-i:I)",
+    ),
+    "poor_visibility": (r"(?:poor|low|reduced) visibility|visibility: (?:poor|low)", "(?-i:V)"),
+    "wet": (r"wet conditions", "wet|(?-i:W)"),
+    "severe": (r"severe weather", "severe"),
+}
+_NAMES = {flag: re.compile("|".join(ways), re.I) for flag, ways in _EFFECTS.items()}
+_PHRASES = {
+    flag: re.compile(rf"(?<!no )(?<!not )\b(?:{phrase})(?!\??:)", re.I)
+    for flag, (phrase, _) in _EFFECTS.items()
+}
+_NAME = "(?:{})".format("|".join(name.pattern for name in _NAMES.values()))
+_PHRASE = "(?:{}|(?-i:[IVW]))".format("|".join(phrase for phrase, _ in _EFFECTS.values()))
+_AND = r"(?:,? and |[,/+& ]{0,3}+)"
+_END = r"(?=[;.](?: |$)|$)"
+_LABEL = r"(?:effects?|conditions?|flags?|notes?): "
+_STATED = re.compile(
+    r"\[\[[^\[\]]*+\]\]"
+    # A column of its own has become `; Wet: no`.
+    rf"|(?:[;,.] | (?P<open>\())(?P<name>{_NAME})(?: \([^()]{{1,20}}\))?\??: "
+    r"(?P<value>[^;,.()]*+)(?(open)\))"
+    rf"|(?:[;,.] | ?[(\[]| ){_LABEL}(?:(?P<labelled>(?:{_NAME}{_AND}){{1,4}})|none)(?:[)\]]|{_END})"
+    rf"| ?[(\[](?P<bracketed>(?:{_PHRASE}{_AND}){{1,4}})[)\]]"
+    # After "wind", a W is the west.
+    r"|(?:[;.]|(?<=[a-z])(?<!\bthe)(?<!from)(?<!wind)(?<!winds)(?:,| [-\u2013]|(?= (?-i:[IVW])))) "
+    rf"(?P<last>(?:{_PHRASE}{_AND}){{1,4}}){_END}",
+    re.IGNORECASE,
 )
 _ONLY_IN_WEATHER = re.compile(
-    r"\([IVW], ?[IVW]|(?i:effects?: (?:travel impeded|poor vis|wet cond))"
-)
-_PHRASES = {
-    "impeded": r"travel (?:is )?impeded|impeded travel|impedes travel|(?<=[:(,;] )impeded",
-    "poor_visibility": r"(?:poor|low|reduced) visibility",
-    "wet": r"wet conditions",
-    "severe": r"severe weather",
-}
-_PHRASE = re.compile(
-    rf"(?<!no )(?<!not )\b(?:{'|'.join(f'(?P<{k}>{v})' for k, v in _PHRASES.items())})", re.I
+    r"\([IVW], ?[IVW]|(?i:effects?: (?:travel impeded|poor vis|wet cond)|; impeded: )"
 )
 
 
-def effects_in(text: str) -> set[str]:
-    """The names of the flags of `Row` that a row's text calls for."""
-    letters = "".join(code for found in _LETTERS.findall(text) for code in found)
-    effects = {effect for letter, effect in _BY_LETTER.items() if letter in letters}
-    return effects | {phrase.lastgroup or "" for phrase in _PHRASE.finditer(text)}
+def effect_named(words: str) -> str | None:
+    """The flag of `Row` that a heading such as `Wet?` or `Impeded (I)` stands for."""
+    words = words.partition(" (")[0].rstrip("?")
+    return next((flag for flag, name in _NAMES.items() if name.fullmatch(words)), None)
 
 
-def with_effects(table: Table) -> Table:
-    """The table with the flags set that its rows' words call for. The words stay as they are."""
-    return table.model_copy(update={"rows": [*map(_flagged, table.rows)]})
+def with_effects(tables: list[Table], report: ImportReport) -> list[Table]:
+    """The weather tables, and those that they roll on, with their effects as flags."""
+    leads = rolled_on(tables)
+    found, new = set[int](), {index for index, table in enumerate(tables) if table.use == "weather"}
+    while new:
+        found |= new
+        new = {target for index in new for target in leads[index]} - found
+    return [
+        table.model_copy(update={"rows": [_flagged(row, table, report) for row in table.rows]})
+        if index in found
+        else table
+        for index, table in enumerate(tables)
+    ]
 
 
-def _flagged(row: Row) -> Row:
-    effects = effects_in(f"{row.text}; {row.secret}" if row.secret else row.text)
-    flags: dict[str, Any] = dict.fromkeys(effects, True)
-    return replace(row, **flags) if effects else row
+def _flagged(row: Row, table: Table, report: ImportReport) -> Row:
+    flags: dict[str, Any] = {}
+
+    def read(stated: re.Match[str]) -> str:
+        """Set the flags of one statement, and give what is left of it to read aloud."""
+        if not stated["name"]:
+            listed = stated["labelled"] or stated["bracketed"] or stated["last"] or ""
+            flags.update(
+                {flag: True for flag, name in _NAMES.items() if name.search(f": {listed}")}
+            )
+            return stated[0] if stated[0].startswith("[[") else ""
+        flag, value = effect_named(stated["name"]) or "", stated["value"].strip()
+        if value.lower() in YES or effect_named(value) == flag:
+            flags[flag] = True
+        elif value.lower() not in NO:
+            message = f"{quoted(value)} is neither yes nor no, so {flag} was not set."
+            report.warn("cells_skipped", message, Place(item=f"Total {row.min} of {table.name!r}"))
+            return stated[0]
+        return ""
+
+    text = _STATED.sub(read, row.text).strip() or row.text
+    prose = f"{text}; {_STATED.sub(read, f'; {row.secret}')}" if row.secret else text
+    flags |= {flag: True for flag, phrase in _PHRASES.items() if phrase.search(prose)}
+    # "All quiet" is weather like any other.
+    kind = None if table.use == "weather" else row.kind
+    return replace(row, text=text, kind=kind, **flags)
 
 
 def looks_like_weather(rows: list[Row]) -> bool:

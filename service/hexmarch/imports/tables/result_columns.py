@@ -1,0 +1,75 @@
+"""Which of a grid's columns are results, which only say more of one, and which are secret."""
+
+import re
+from dataclasses import dataclass
+
+from hexmarch.imports.secret_text import REFEREES, SECRET_LABEL, SECRET_WORD, mark_asides, marked
+from hexmarch.imports.tables.headers import plain_heading
+from hexmarch.imports.tables.keys import is_blank
+from hexmarch.imports.tables.weather import effect_named
+from hexmarch.imports.text import YES
+
+_NOTES = re.compile(
+    r"(?:(?:\w+ )?(?:note|remark|comment)|page|pg?|source|ref|reference|book)s?\.?(?: ?#| no\.?)?"
+)
+_TRUTH = re.compile(rf"(?:the )?(?:truth|twist|{REFEREES})s?")
+_FLAG = re.compile(rf"{SECRET_LABEL}\??", re.IGNORECASE)
+_DETAIL = re.compile(
+    r"(?:#|no\.?|number)(?: appearing)?|qty|quantity|count|amount|hd|xp|cr|distance|reaction"
+    r"|activity|effects?"
+)
+
+
+def is_notes(heading: str) -> bool:
+    return bool(_NOTES.fullmatch(plain_heading(heading)))
+
+
+def is_secret(heading: str) -> bool:
+    """Notes are the referee's too, as they are in a hex key."""
+    plain = plain_heading(heading)
+    return bool(SECRET_WORD.search(plain) or _TRUTH.fullmatch(plain)) or is_notes(plain)
+
+
+@dataclass(slots=True)
+class ResultColumns:
+    headings: dict[int, str]
+    secret: set[int]
+    results: dict[int, str]
+    """The headings of those that could each be a table's result. There is at least one."""
+
+    def beside(self, lead: int) -> set[int]:
+        """A result's column, and those that say more of it."""
+        others = self.headings.keys() - self.results.keys()
+        if len({self.headings[column] for column in others}) < len(others):
+            # As in `Winter | Effect | Spring | Effect`, each result has its own.
+            end = min((column for column in self.results if column > lead), default=max(others) + 1)
+            others = {column for column in others if lead < column < end}
+        return {lead, *others}
+
+    def joined(self, cells: dict[int, str], lead: int) -> str:
+        """One row's text, with its secrets marked."""
+        parts = [mark_asides(cells[lead])] if lead in cells else []
+        for column, cell in cells.items():
+            if column == lead or is_blank(cell):
+                continue
+            label = f"{self.headings[column]}: " if self.headings[column] else ""
+            if column in self.secret:
+                parts.append(marked(label + cell))
+            else:
+                parts.append(f"{'; ' if parts else ''}{label}{mark_asides(cell)}")
+        flags = (column for column in cells.keys() & self.secret if cells[column].lower() in YES)
+        is_hidden = any(_FLAG.fullmatch(self.headings[column]) for column in flags)
+        return marked("".join(parts)) if is_hidden else "".join(parts)
+
+
+def result_columns(headings: dict[int, str], keeps_details: bool) -> ResultColumns:
+    """Sort the columns. With `keeps_details`, even one such as `Number` may be a result."""
+    # In a table of nothing but secrets, they are the results.
+    public = {c: heading for c, heading in headings.items() if not is_secret(heading)} or headings
+    results = {
+        column: heading
+        for column, heading in public.items()
+        if not effect_named(heading)
+        and (keeps_details or not _DETAIL.fullmatch(plain_heading(heading)))
+    }
+    return ResultColumns(headings, headings.keys() - public.keys(), results or public)
