@@ -12,6 +12,7 @@ TABLE = [
     ["3", "A café\u2019s cook"],
     ["4-12", "[[2d6]] \u201cpilgrims\u201d"],
 ]
+SWAMP = ["swamp", "marsh"]
 OWL_AND_ELK = [(1, 3, "Owl"), (4, 4, "Elk")]
 
 
@@ -87,7 +88,7 @@ def test_a_row_for_each_creature_with_a_range_under_each_terrain(header):
     assert rows_of(imported, 0) == [(1, 40, "Boars"), (41, 100, "Poachers")]
     assert rows_of(imported, 1) == [(1, 10, "Poachers"), (11, 100, "Leeches")]
     if header:
-        assert [table.when.terrains for table in imported.tables] == [["forest"], ["swamp"]]
+        assert [table.when.terrains for table in imported.tables] == [["forest"], SWAMP]
 
 
 @pytest.mark.parametrize(
@@ -104,7 +105,7 @@ def test_a_row_for_each_creature_with_a_range_under_each_terrain(header):
 )
 def test_ways_to_give_a_table_for_each_terrain(file):
     imported = read_tables(file)
-    assert [table.when.terrains for table in imported.tables] == [["forest"], ["swamp"]]
+    assert [table.when.terrains for table in imported.tables] == [["forest"], SWAMP]
     assert rows_of(imported) == OWL_AND_ELK
     assert {text for *_, text in rows_of(imported, 1)} == {"Eel"}
 
@@ -114,7 +115,7 @@ def test_ways_to_give_a_table_for_each_terrain(file):
 )
 def test_a_list_for_each_terrain(file):
     tables = read_tables(file).tables
-    assert [(t.when.terrains, t.dice) for t in tables] == [(["forest"], "1d2"), (["swamp"], "1d1")]
+    assert [(t.when.terrains, t.dice) for t in tables] == [(["forest"], "1d2"), (SWAMP, "1d1")]
 
 
 def test_a_region_column():

@@ -4,8 +4,11 @@ import json
 
 import pytest
 
+from hexmarch.atlas.rolling import Scene, TableSet
 from hexmarch.errors import Invalid
-from tests.imports.files import read_tables, warned
+from tests.imports.files import RULES, read_tables, warned
+
+SWAMP = ["swamp", "marsh"]
 
 
 def section(heading: str, column: str = "Result", rows: tuple[str, ...] = ("Owl", "Elk")) -> str:
@@ -25,13 +28,17 @@ def ties(file: str, **options) -> list[dict]:
 @pytest.mark.parametrize(
     ("heading", "tie"),
     [
-        ("Swamp encounters", {"terrains": ["swamp"]}),
+        ("Swamp encounters", {"terrains": SWAMP}),
         ("3. Marshes & Wetlands (The Grey Fens)", {"terrains": ["marsh"]}),
         ("Table B: Hills/Mountains (d20)", {"terrains": ["hills", "mountains"]}),
         ("Wooded hills by night", {"terrains": ["hilly_forest"], "time": "night"}),
         ("Dark Forests & Hills", {"terrains": ["hills", "forest"]}),
         ("The Black Marsh", {"terrains": ["marsh"]}),
         ("Fall and winter", {"seasons": ["autumn", "winter"]}),
+        ("Encounters (except winter)", {"seasons": ["spring", "summer", "autumn"]}),
+        ("Forest, but not at night", {"terrains": ["forest"], "time": "day"}),
+        ("Encounters outside town", {}),
+        ("Non-combat encounters", {}),
         ("Day and night", {}),
         ("Fall damage", {}),
         ("Light", {}),
@@ -55,11 +62,61 @@ def test_one_heading(heading, tie):
     assert ties(json.dumps({"name": heading, "results": [{"text": "Owl"}]})) == [tie]
 
 
+def rolled_in(terrain: str, *files: str, night: bool = False) -> str | None:
+    tables = TableSet([table for file in files for table in read_tables(file).tables])
+    table = tables.choose("encounter", Scene(RULES.ground(terrain), "spring", night))
+    return table and table.name
+
+
+@pytest.mark.parametrize(
+    ("headings", "rolled"),
+    [
+        (
+            ["Grassland", "Arctic", "Swamp", "River"],
+            {"meadow": "Grassland", "deep_snow": "Arctic", "bog": "Swamp", "marsh": "Swamp"}
+            | {"broad_watercourse": "River", "small_watercourse": "River", "water": "River"},
+        ),
+        (["Swamp", "Bog", "Marsh"], {"swamp": "Swamp", "light_bog": "Bog", "marsh": "Marsh"}),
+        (
+            ["Plains", "Sea", "River", "Stream"],
+            {"water": "Sea", "broad_watercourse": "River", "small_watercourse": "Stream"},
+        ),
+        (["Sea", "Jungle"], {"small_watercourse": None, "open_forest": None}),
+        (["Swamp by day", "Marsh"], {"swamp": "Swamp by day", "marsh": "Marsh"}),
+        (["Swamp", "Marsh at night"], {"marsh": "Swamp"}),
+        (
+            ["Non-forest", "Hills"],
+            {"forest": None, "open_forest": None, "bog": "Non-forest", "steep_hills": "Hills"},
+        ),
+    ],
+)
+def test_a_heading_covers_its_family_unless_another_is_closer(headings, rolled):
+    for order in headings, headings[::-1]:
+        file = "".join(map(section, order))
+        assert {terrain: rolled_in(terrain, file) for terrain in rolled} == rolled
+
+
+def test_a_closer_table_from_another_file_wins():
+    assert rolled_in("bog", section("Swamp"), section("Bog")) == "Bog"
+    assert rolled_in("farmland", section("Plains"), section("Farmland")) == "Farmland"
+
+
+def test_the_reply_says_how_far_a_table_reaches():
+    file = "".join(map(section, ["Grassland", "Arctic", "Swamp", "Bog", "River"]))
+    assert [usage.summary for usage in read_tables(file).usage][:3] == [
+        "Rolled for encounters in plain or farmland or meadow.",
+        "Rolled for encounters in snow or deep snow.",
+        "Rolled for encounters in swamp or marsh.",
+    ]
+    assert "deep snow" in read_tables(section("Grassland")).usage[0].summary
+    assert "any terrain but desert." in read_tables(section("Non-desert")).usage[0].summary
+
+
 def test_outer_headings_count_too():
     file = "# Swamp\n" + section("Day") + section("Night") + "# Weather\n" + section("Winter")
     assert ties(file) == [
-        {"terrains": ["swamp"], "time": "day"},
-        {"terrains": ["swamp"], "time": "night"},
+        {"terrains": SWAMP, "time": "day"},
+        {"terrains": SWAMP, "time": "night"},
         {"seasons": ["winter"], "use": "weather"},
     ]
     assert ties("# Marsh Fires\n" + section("Encounters")) == [{}]
@@ -68,13 +125,13 @@ def test_outer_headings_count_too():
 @pytest.mark.parametrize("caption", ["**Swamp**", '=== "Swamp"', "<summary>Swamp</summary>"])
 def test_a_caption_counts_as_a_heading(caption):
     assert ties(section("Encounters").replace("\n\n", f"\n\n{caption}\n\n", 1)) == [
-        {"terrains": ["swamp"]}
+        {"terrains": SWAMP}
     ]
 
 
 def test_bullets_are_a_table_only_if_a_heading_speaks_of_encounters():
     file = "# Night\n- Camp\n- Eat\n- Sleep\n# Encounters\n## Bog\n- Eel\n- Toad\n- Leech"
-    assert ties(file) == [{"terrains": ["bog"]}]
+    assert ties(file) == [{"terrains": ["bog", "light_bog", "marsh"]}]
 
 
 def test_the_parts_of_a_regional_tables_result_are_not_regions():
@@ -85,7 +142,7 @@ def test_columns_are_tied_to_their_terrains_and_regions():
     file = 'd1,"Clear, Grasslands",Swamp,Ash Fells\n1,Hare,Eel,Goat'
     assert ties(file) == [
         {"terrains": ["plain"]},
-        {"terrains": ["swamp"]},
+        {"terrains": SWAMP},
         {"regions": ["Ash Fells"]},
     ]
     regions = [{"regions": ["Ash Fells"]}, {"regions": ["Black Marsh"]}]
@@ -121,14 +178,14 @@ def test_another_subject_is_not_met_in_place_of_the_encounters():
 def test_a_table_that_is_rolled_on_is_tied_only_if_it_stands_alone():
     file = section("Swamp", rows=("[[Forest]]", "[[Hill beasts]]"))
     file += section("Forest") + section("Hill beasts")
-    assert ties(file) == [{"terrains": ["swamp"]}, {"terrains": ["forest"]}, {"use": "nested"}]
+    assert ties(file) == [{"terrains": SWAMP}, {"terrains": ["forest"]}, {"use": "nested"}]
     assert ties(file, use="game", when=["any"]) == [*[{"use": "game"}] * 2, {"use": "nested"}]
 
 
 def test_the_reply_says_when_each_table_is_used():
-    imported = read_tables(section("Bog at night") + section("Events") + section("Hazards"))
+    imported = read_tables(section("Desert at night") + section("Events") + section("Hazards"))
     assert [(usage.summary, usage.outranked_by) for usage in imported.usage] == [
-        ("Rolled for encounters in bog, by night.", None),
+        ("Rolled for encounters in desert, by night.", None),
         ("Rolled for encounters wherever no closer table applies.", None),
         ("Not rolled for encounters: 'Events' applies as widely, and comes first.", "Events"),
     ]

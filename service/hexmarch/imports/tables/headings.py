@@ -11,7 +11,7 @@ from hexmarch.fields import SEASONS
 from hexmarch.imports.secret_text import split_secrets
 from hexmarch.imports.terrain_words import BUILT, TerrainWords, words_of
 
-_VOCABULARY = tomllib.loads(Path(__file__).with_suffix(".toml").read_text("utf-8"))
+VOCABULARY = tomllib.loads(Path(__file__).with_suffix(".toml").read_text("utf-8"))
 _SEASONS = {season: season for season in SEASONS} | {"fall": "autumn"}
 
 
@@ -20,13 +20,11 @@ def _forms(words: str) -> frozenset[str]:
 
 
 _FILLER, _MET, _PLACES, _SETTLEMENTS, _CLASSES, WEATHER_WORDS = (
-    _forms(_VOCABULARY[name])
+    _forms(VOCABULARY[name])
     for name in ("filler", "met", "places", "settlements", "classes", "weather")
 )
-_USES: dict[str, Use] = {
-    w: use for use, words in _VOCABULARY["uses"].items() for w in _forms(words)
-}
-_TIMES = {word: time for time, words in _VOCABULARY["times"].items() for word in _forms(words)}
+_USES: dict[str, Use] = {w: use for use, words in VOCABULARY["uses"].items() for w in _forms(words)}
+_TIMES = {word: time for time, words in VOCABULARY["times"].items() for word in _forms(words)}
 _NOT_A_SUBJECT = _FILLER | _MET | _forms("region regional") | {*_USES, *_SEASONS, *_TIMES}
 
 _HEX = re.compile(r"\bhex(?:es)? #?(\d{4}(?:(?:, ?| and | & )\d{4})*+)\b", re.IGNORECASE)
@@ -37,6 +35,11 @@ _BETWEEN_PARTS = re.compile(r"[/,;:&+|()\[\]\u2013\u2014]|\s-\s|\b(?:and|or)\b",
 _ASIDE = re.compile(r"[:\u2013\u2014]| - |\((?!\d*d\d)")
 _WORD = re.compile(r"[^\W_]+(?:['\u2019]\w+)?")
 _HEADS_REGIONS = re.compile(r"\b(?:regional|regions|by region)\b", re.IGNORECASE)
+_EXCEPT = re.compile(
+    r"\bnon[- ]?(\w++)"
+    r"|\b(?:except|excluding|not|outside|other than|but|away from)\b([^()\[\]:;]*+)",
+    re.IGNORECASE,
+)
 _NAMES_REGION = re.compile(r"region\s*+[:\u2013\u2014-]\s*+(.+)", re.IGNORECASE)
 
 
@@ -46,6 +49,8 @@ class Heading:
 
     use: Use | None = None
     terrains: list[str] = field(default_factory=list)
+    without: list[str] = field(default_factory=list)
+    """The terrains that it leaves out."""
     seasons: list[str] = field(default_factory=list)
     times: list[str] = field(default_factory=list)
     hexes: list[str] = field(default_factory=list)
@@ -60,6 +65,10 @@ class Heading:
     """Like "Encounters by region", it says that the headings under it are regions."""
     met: bool = False
 
+    @property
+    def says_when(self) -> bool:
+        return bool(self.terrains or self.without or self.seasons or self.times or self.settlement)
+
 
 class HeadingReader:
     """Reads headings with the terrains of a ruleset, and the caller's own meanings."""
@@ -72,7 +81,7 @@ class HeadingReader:
         """The meaning of any text. Words that are not understood become its subject."""
         text = split_secrets(written[: limits.NAME_LENGTH])[0]
         if text not in self._read:
-            self._read[text] = self._work_out(text)
+            self._read[text] = self._with_exceptions(text)
         return self._read[text]
 
     def are_situations(self, labels: list[str]) -> bool:
@@ -94,8 +103,27 @@ class HeadingReader:
         heading = self.read(label)
         if heading.subject:
             return heading.is_place or _PLACES.issuperset(words_of(heading.subject))
-        says = heading.terrains or heading.seasons or heading.times or heading.settlement
-        return bool(says) or label.lower() in _PLACES
+        return heading.says_when or label.lower() in _PLACES
+
+    def _with_exceptions(self, text: str) -> Heading:
+        """`Non-forest` and `(except winter)` say where and when a table does not apply."""
+        excepted: list[Heading] = []
+
+        def taken_out(found: re.Match[str]) -> str:
+            if not (said := self._work_out(words := found[1] or found[2])).says_when:
+                return found[0]
+            excepted.append(said)
+            # "Outside town encounters" is still about encounters.
+            return " ".join(word for word in words_of(words) if word in _USES or word in _MET)
+
+        heading = self._work_out(_EXCEPT.sub(taken_out, text))
+        for said in excepted:
+            heading.without += said.terrains
+            if said.seasons:
+                heading.seasons = [s for s in heading.seasons or SEASONS if s not in said.seasons]
+            if said.times:
+                heading.times = [time for time in ("day", "night") if time not in said.times]
+        return heading
 
     def _work_out(self, text: str) -> Heading:
         heading = Heading(

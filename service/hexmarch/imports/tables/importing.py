@@ -86,14 +86,14 @@ def import_tables(data: bytes, rules: Ruleset, options: TableOptions) -> Importe
         raise Invalid(f"The file holds no table to roll on. {causes or hint}")
     nested = set[int]().union(*rolled_on(tables))
     if drafts:
-        tables = tie_tables(tables, drafts, nested, collector)
+        tables = tie_tables(tables, drafts, nested, collector, rules)
     for index, table in enumerate(tables):
         # What the caller says is not meant for a table that is only a part of another.
         if table.use or table.when or index not in nested or len(nested) == len(tables):
             tables[index] = _as_told(table, options.use, when)
     if drafts:
         tables = with_effects(tables, report)
-    usage = usage_of(tables, report)
+    usage = usage_of(tables, rules, report)
     _report_missing(tables, report)
     for unused in words.unused:
         report.warn("options_unused", f"No heading has your word {quoted(unused)}.")

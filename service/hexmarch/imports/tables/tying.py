@@ -8,10 +8,12 @@ from hexmarch.atlas.tables import Table, Use, When
 from hexmarch.imports.report import ImportReport, Remedy
 from hexmarch.imports.tables.collector import TableCollector
 from hexmarch.imports.tables.draft import TableDraft
+from hexmarch.imports.tables.families import Claim, covered
 from hexmarch.imports.tables.headings import Heading, HeadingReader
 from hexmarch.imports.tables.weather import looks_like_weather
 from hexmarch.imports.terrain_words import terrain_remedy
 from hexmarch.imports.text import quoted
+from hexmarch.rules.ruleset import Ruleset
 
 _MEETING = (None, "encounter")
 _ANYWHERE = Remedy("when", "To roll it everywhere, send when=any.", "any")
@@ -28,6 +30,7 @@ class _Clues:
     when: dict[str, Any]
     met: bool
     """Something says that its results are met, if only a word like "Monster"."""
+    without: list[str]
 
     def subject(self, shared: int = 0) -> Heading | None:
         """The nearest heading that was not understood, short of the first `shared`."""
@@ -42,6 +45,7 @@ def tie_tables(
     drafts: list[TableDraft],
     nested: set[int],
     collector: TableCollector,
+    rules: Ruleset,
 ) -> list[Table]:
     """The tables with the `use` and `when` that their headings give. Guesses are reported.
 
@@ -54,8 +58,7 @@ def tie_tables(
     for index in nested:
         # "Forest animals" is a part of the table that rolls on it, but "Forest" stands alone too.
         own = clues[index].headings[-1] if clues[index].headings else Heading(met=True)
-        says = own.terrains or own.seasons or own.times or own.use or own.settlement
-        if own.subject or own.met or not says or own.use == "nested":
+        if own.subject or own.met or not (own.says_when or own.use) or own.use == "nested":
             clues[index].use, clues[index].when = None, {}
     free = [each for index, each in enumerate(clues) if index not in nested or each.when]
     _find_regions(free, report)
@@ -66,6 +69,10 @@ def tie_tables(
         if each.use == "nested":
             each.use = options.use or (None if options.when else "nested")
         _report_guesses(each, report)
+    placed = [each for each in free if "terrains" in each.when]
+    claims = [Claim(each.use or "encounter", When(**each.when), each.without) for each in placed]
+    for each, terrains in zip(placed, covered(claims, rules), strict=True):
+        each.when["terrains"] = terrains
     return [_tied(table, each) for table, each in zip(tables, clues, strict=True)]
 
 
@@ -100,7 +107,9 @@ def _clues(table: Table, draft: TableDraft, reader: HeadingReader) -> _Clues:
         given["settlement"] = True
     if len(times) == 1:
         given["time"] = times.pop()
-    return _Clues(draft, headings, use, given, met)
+    if without := [terrain for heading in inward for terrain in heading.without]:
+        given.setdefault("terrains", [])
+    return _Clues(draft, headings, use, given, met, without)
 
 
 def _is_for_meeting(clues: _Clues) -> bool:

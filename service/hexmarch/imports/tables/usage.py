@@ -1,11 +1,14 @@
 """When each imported table will be used, for the reply."""
 
+from collections import defaultdict
 from dataclasses import dataclass
 
 from hexmarch.atlas.rolling import uses_of
 from hexmarch.atlas.tables import Table, Use, When
 from hexmarch.fields import Output
 from hexmarch.imports.report import ImportReport, Remedy
+from hexmarch.imports.tables.families import GOINGS, rivalries
+from hexmarch.rules.ruleset import Ruleset
 from hexmarch.travel.words import spaced
 
 _PURPOSES: dict[Use, str] = {
@@ -14,7 +17,7 @@ _PURPOSES: dict[Use, str] = {
     "mishap": "for the mishaps of a lost party",
     "game": "for game when hunting",
 }
-_SHOWN = 8
+_SHOWN = 16
 
 
 @dataclass(slots=True)
@@ -28,16 +31,14 @@ class TableUsage(Output):
     """An earlier table with the same `use` and `when`, which is always drawn in its place."""
 
 
-def usage_of(tables: list[Table], report: ImportReport) -> list[TableUsage]:
+def usage_of(tables: list[Table], rules: Ruleset, report: ImportReport) -> list[TableUsage]:
     """An entry for each table, and a warning for each that another always beats."""
     first: dict[tuple[object, ...], Table] = {}
     usage = []
-    for table, use in zip(tables, uses_of(tables), strict=True):
+    uses = uses_of(tables)
+    for table, use, reach in zip(tables, uses, _reaches(tables, uses, rules), strict=True):
         when = table.when or When()
-        lists = [
-            frozenset(each) for each in (when.hexes, when.regions, when.terrains, when.seasons)
-        ]
-        winner = first.setdefault((use, when.time, when.settlement, *lists), table)
+        winner = first.setdefault((rivalries(use, when)[0], frozenset(when.terrains)), table)
         rival = None if use == "nested" or winner is table else winner.name
         if use == "nested":
             summary = "Rolled only by name, or when another table rolls on it."
@@ -46,13 +47,45 @@ def usage_of(tables: list[Table], report: ImportReport) -> list[TableUsage]:
             remedy = Remedy("when", "Give it a `when` or a `use` of its own.")
             message = f"{table.name!r} is not rolled {_PURPOSES[use]}, since {rival!r} comes first."
             report.warn("tables_outranked", message, remedy=remedy)
+        elif when.terrains and not reach:
+            summary = f"Not rolled {_PURPOSES[use]}: none of the ruleset's terrains is left to it."
         else:
-            summary = f"Rolled {_PURPOSES[use]} {_conditions(when)}."
+            summary = f"Rolled {_PURPOSES[use]} {_conditions(when, reach, rules)}."
         usage.append(TableUsage(table.name, use, summary, rival))
     return usage
 
 
-def _conditions(when: When) -> str:
+def _reaches(tables: list[Table], uses: list[Use], rules: Ruleset) -> list[list[str]]:
+    """The terrains that each table's `terrains` match, by kind and class too, and win."""
+    whens = [table.when or When() for table in tables]
+    matches = [
+        {
+            terrain: (closeness, -index)
+            for terrain, ground in rules.grounds.items()
+            for closeness, name in enumerate((ground.terrain_class, ground.kind, terrain))
+            if name in when.terrains
+        }
+        for index, when in enumerate(whens)
+    ]
+    best: dict[object, dict[str, tuple[int, int]]] = defaultdict(dict)
+    for use, when, fits in zip(uses, whens, matches, strict=True):
+        own = best[rivalries(use, when)[0]]
+        own |= {terrain: max(fit, own.get(terrain, fit)) for terrain, fit in fits.items()}
+    reaches = []
+    for use, when, fits in zip(uses, whens, matches, strict=True):
+        own, *wider = (best[key] for key in rivalries(use, when))
+        # A table for more seasons or times wins only if its terrain is closer.
+        won = [t for t, fit in fits.items() if own[t] == fit]
+        won = [t for t in won if all(other.get(t, (0,))[0] <= fits[t][0] for other in wider)]
+        reaches.append(sorted(won, key=lambda terrain: terrain not in when.terrains[:1]))
+    return reaches
+
+
+def _conditions(when: When, reach: list[str], rules: Ruleset) -> str:
+    real = [terrain for terrain in rules.terrains if terrain not in GOINGS]
+    rest = [terrain for terrain in real if terrain not in reach]
+    reach = [terrain for terrain in reach if terrain in real] or reach
+    is_most = 0 < len(rest) < len(reach)
     lists = (
         (
             "in" if when.settlement else "outside",
@@ -60,7 +93,7 @@ def _conditions(when: When) -> str:
         ),
         ("in hex", when.hexes),
         ("in the region", when.regions),
-        ("in", [spaced(terrain) for terrain in when.terrains]),
+        ("in any terrain but" if is_most else "in", [*map(spaced, rest if is_most else reach)]),
         ("in", when.seasons),
         ("by", [when.time] if when.time else []),
     )
