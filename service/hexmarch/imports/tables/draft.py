@@ -17,12 +17,22 @@ from hexmarch.imports.places import Place
 from hexmarch.imports.report import ImportReport, Remedy
 from hexmarch.imports.secret_text import split_secrets
 from hexmarch.imports.tables.bare_dice import with_dice_rolled
-from hexmarch.imports.tables.keys import Span
+from hexmarch.imports.tables.keys import Span, is_blank
+from hexmarch.imports.tables.result_columns import is_notes
 from hexmarch.imports.text import one_line, quoted
 from hexmarch.travel.words import counted
 
 _DIGIT_DICE = re.compile(r"1d([2-8]{2,3})")
-_NOTHING = re.compile(r"(no (random )?(encounter|event)s?|nothing( happens)?|none)[.!]?", re.I)
+_NOTHING = re.compile(
+    r"(?:no (?:random |wandering )?(?:encounter|event|monster|result)s?\b(?: today| tonight)?"
+    r"|nothing(?: happens| occurs| of (?:note|interest)| much| special| unusual| eventful| at all)?"
+    r"|none|all(?: is|'s)? (?:quiet|clear)|(?:an? )?(?:uneventful|quiet)(?: day| night| journey)?)"
+    # What may follow is an instruction, and not "but for the wolves".
+    r"(?:[.!,;:]?(?: [-\u2013\u2014])? \(?(?:re-?roll|roll|check|continue|carry on)\b[\w ,-]*+\)?"
+    r"| \((?!but|except|unless)[\w ,-]*+\))?[.!]?",
+    re.IGNORECASE,
+)
+_SAYS_NO_MORE = re.compile(r"[^:]++: (?:0|none|no)|(?:re-?)?roll [\w ]++\.?", re.IGNORECASE)
 _USUAL_DICE = {(2, 8): "2d4", (2, 12): "2d6", (2, 16): "2d8", (2, 20): "2d10", (3, 18): "3d6"}
 # With less of the die covered than this, rolling again on each gap could run past its bound.
 _LEAST_COVER = 10 / limits.TABLE_ROLLS
@@ -110,9 +120,19 @@ def _as_rows(drafts: list[RowDraft], rolls_bare_dice: bool, report: ImportReport
             reported = True
         text = report.fit(text, limits.TEXT_LENGTH, where)
         secret = secret and report.fit(secret, limits.TEXT_LENGTH, where)
-        kind: EncounterKind | None = "nothing" if not secret and _NOTHING.fullmatch(text) else None
+        kind: EncounterKind | None = "nothing" if _is_nothing(text, secret) else None
         rows.append(Row(min=low, max=high, text=text, secret=secret or None, kind=kind))
     return rows
+
+
+def _is_nothing(text: str, secret: str) -> bool:
+    # What seems nothing to the party may be something to the referee.
+    if secret and not (text and is_notes(label := secret.partition(":")[0]) and label != secret):
+        return False
+    # After a semicolon come other columns, such as `Number: 0`.
+    lead, *others = text.split("; ")
+    is_empty = is_blank(lead) or _NOTHING.fullmatch(lead)
+    return bool(is_empty and all(map(_SAYS_NO_MORE.fullmatch, others)))
 
 
 def _likely_dice(draft: TableDraft, report: ImportReport) -> str:
