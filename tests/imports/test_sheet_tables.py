@@ -155,6 +155,50 @@ def test_text_pasted_from_a_page():
 
 
 @pytest.mark.parametrize(
+    "lines",
+    [
+        "1 Ant 4 Dog\n2 Bat 5 Elk\n3 Cat 6 Fox",
+        "1. Ant 2. Bat\n3. Cat 4. Dog\n5. Elk 6. Fox",
+        "1 Ant 3 Cat 5 Elk\n2 Bat 4 Dog 6 Fox",
+    ],
+)
+def test_a_page_printed_in_columns(lines):
+    rows = rows_of(read_tables(f"d6 Encounter\n{lines}"))
+    assert rows == [
+        (n, n, text) for n, text in enumerate(["Ant", "Bat", "Cat", "Dog", "Elk", "Fox"], 1)
+    ]
+
+
+@pytest.mark.parametrize(
+    "lines", ["1 Ant 1 Cat\n2 Bat 2 Dog", "1 Ant and 3 Cat in\nher young a tree\n2 Bat 4 Dog"]
+)
+def test_columns_that_cannot_be_parted_are_refused(lines):
+    with pytest.raises(Invalid, match=r"Line 1: .*one column at a time"):
+        read_tables(lines)
+
+
+def test_a_count_within_a_row_starts_no_other():
+    assert len(rows_of(read_tables("1 Orcs with 3 wolves\n2 Elves with 4 dogs"))) == 2
+
+
+@pytest.mark.parametrize(
+    "lines",
+    [
+        ["2 wolves", "3 bears", "5 orcs", "1 dragon"],
+        ["2 Wolves", "3 Bears", "5 Orcs", "1 Dragon"],
+        ["1 dragon", "2 wolves", "3 bears", "5 orcs"],
+    ],
+)
+def test_numbers_that_count_the_results_are_not_totals(lines):
+    assert [text for *_, text in rows_of(read_tables("\n".join(lines)))] == lines
+
+
+def test_under_a_die_numbers_are_totals():
+    imported = read_tables("d4\n1 owl\n2 elk\n4 ant")
+    assert rows_of(imported) == [(1, 1, "owl"), (2, 2, "elk"), (4, 4, "ant")]
+
+
+@pytest.mark.parametrize(
     ("written", "text"),
     [
         ("2d6 goblins", "[[2d6]] goblins"),
@@ -178,6 +222,7 @@ def test_dice_that_count_something_are_rolled(written, text):
     [
         ("# Moor\n\n;bird\n1,curlew\n2,grouse", "Hex Describe"),
         ("!import-table --Fen --show\n!import-table-item --Fen --Eel --3 --", "Roll20"),
+        (":Start\n1-3,Wolves\n4-6,[Bears]", "TableSmith"),
         ("name: Fen\nresults:\n  - type: text\n    description: Reeds", "YAML"),
         ("---\nname: Fen\nrows:\n- Reeds\n- A punt", "YAML"),
         ("fen:\n  1: Reeds\n  2: A punt", "YAML"),

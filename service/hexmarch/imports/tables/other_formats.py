@@ -17,6 +17,7 @@ _SIGNS = {
         "for Hex Describe": r"^;[^\n;]++\n(?:#.*+\n|\n){0,20}+\d++,",
         "a Roll20 script": r"^!import-table",
         "for Inspiration Pad": r"^Table: ?.++\n(?:\n|(?:Roll|Type|Default):.*+\n){0,5}+\d[-\d]*+:",
+        "for TableSmith": r"^:\w.*+\n(?:#.*+\n|\n){0,20}+\d[-\d]*+,",
         "reStructuredText": r"^\.\. [\w-]++::",
         "LaTeX": r"^[ \t]*+\\begin\{",
         "wiki or forum markup": r"^\{\||^\[(?i:table)[\]=]",

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from itertools import pairwise
 from typing import NamedTuple
 
+from hexmarch.errors import Invalid
 from hexmarch.imports.sheets import Line
 from hexmarch.imports.tables.headers import Grid
 from hexmarch.imports.tables.keys import find_dice, read_key
@@ -14,6 +15,9 @@ TYPED_ROW = re.compile(
     r"(?:[.:)*]++(?!\d)|\s|$)[\s*]*+(?:[-\u2013\u2014:]\s++)?(.*)",
     re.DOTALL,
 )
+_INNER_KEY = re.compile(r"\s(\d{1,4}+(?:[-\u2013\u2014]\d{1,4}+)?+)[.:)]?\s++(?=(\S\d?))")
+_COUNT = re.compile(r"(?:[-*\u2022] )?\d++ [^\W\d]")
+_PRINTED_LINE = 300
 
 
 class _Row(NamedTuple):
@@ -27,7 +31,11 @@ class _Row(NamedTuple):
 def typed_grids(lines: list[Line]) -> Iterator[Grid]:
     """A table for each run of lines whose numbers count upward, with the lines above as titles."""
     texts = [", ".join(line.cells.values()) for line in lines]
-    runs = [run for run in _runs(_rows(texts)) if len(run) > 2 or (run[1:] and run[0].low < 3)]
+    rows = _rows(texts)
+    runs = [run for run in _runs(rows) if len(run) > 2 or (run[1:] and run[0].low < 3)]
+    strays = {row.at for row in rows} - {row.at for run in runs for row in run}
+    if 2 * sum(len(run) for run in runs if _are_counts(run, texts, strays)) >= sum(map(len, runs)):
+        return
     start = 0
     for run, limit in zip(runs, [*(run[0].at for run in runs[1:]), len(lines)], strict=False):
         end = run[-1].at + 1
@@ -38,6 +46,7 @@ def typed_grids(lines: list[Line]) -> Iterator[Grid]:
             Line(lines[at].number, {0: key, 1: " ".join([text, *texts[at + 1 : stop]])})
             for (at, key, text, _, _), stop in zip(run, stops, strict=True)
         ]
+        body = _unfolded(body, run)
         # Of prose above a list, only a short line is its title.
         above = [text for text in texts[start : run[0].at][-2:] if len(text) < 80]
         die = above.pop() if above and find_dice(above[-1]) else ""
@@ -46,6 +55,57 @@ def typed_grids(lines: list[Line]) -> Iterator[Grid]:
         joined = end - run[0].at - len(run)
         yield Grid(header, [0], title=title.strip("-: "), body=body, joined=joined)
         start = end
+
+
+def _are_counts(run: list[_Row], texts: list[str], strays: set[int]) -> bool:
+    """Whether the numbers are part of the results, as in `2 wolves`, `3 bears`, `5 orcs`."""
+    if not all(_COUNT.match(texts[row.at]) for row in run):
+        return False
+    if any(map(find_dice, texts[max(run[0].at - 2, 0) : run[0].at])):
+        return False
+    in_turn = all(_follows(*pair) for pair in pairwise(run)) and (run[0].low < 2 or len(run) > 4)
+    return run[-1].at + 1 in strays or (not in_turn and all(row.text[0].islower() for row in run))
+
+
+def _unfolded(body: list[Line], run: list[_Row]) -> list[Line]:
+    """The rows of a table printed in columns, whose lines came out as `1 Wolves 4 Bears`."""
+    keys: dict[int, list[tuple[int, int, re.Match[str] | None]]] = {}
+    for index, row in enumerate(run):
+        keys.setdefault(row.low, []).insert(0, (index, row.high, None))
+        # In "Goblins with 4 wolves" it is a count.
+        for key in _INNER_KEY.finditer(row.text[:_PRINTED_LINE]):
+            if (spans := read_key(key[1])) and (row.text[0].islower() or not _is_word(key[2])):
+                keys.setdefault(spans[0].low or 0, []).append((index, spans[0].high or 0, key))
+    # Follow the totals upward, wherever on the page each next one stands.
+    path, total, index = [], run[0].low, -1
+    while found := keys.pop(total, None):
+        index, high, inner = min(found, key=lambda key: (key[2] is not None, key[0] != index + 1))
+        path.append((index, inner))
+        total = high + 1
+    cuts: dict[int, list[int]] = {}
+    for index, inner in path:
+        if inner:
+            cuts.setdefault(index, []).append(inner.start())
+    twins = all(f" {row.key} " in row.text or f" {row.key}. " in row.text for row in run)
+    if not twins and len(cuts) < max(len(run) - 1, 2):
+        return body
+    wrapped = any(after.at > before.at + 1 for before, after in pairwise(run))
+    if twins or wrapped or sum(not inner for _, inner in path) < len(run):
+        raise Invalid(
+            f"Line {body[0].number}: the lines hold two columns of a page, and which words belong "
+            "to which row cannot be told. Paste one column at a time."
+        )
+    unfolded = []
+    for index, inner in path:
+        (number, cells), start = body[index], inner.end() if inner else 0
+        end = min((cut for cut in cuts.get(index, ()) if cut >= start), default=None)
+        unfolded.append(Line(number, {0: inner[1] if inner else cells[0], 1: cells[1][start:end]}))
+    return unfolded
+
+
+def _is_word(start: str) -> bool:
+    """Whether text opens in lower case, other than with a die."""
+    return start.isalpha() and start.islower()
 
 
 def _rows(texts: list[str]) -> list[_Row]:
@@ -59,6 +119,9 @@ def _rows(texts: list[str]) -> list[_Row]:
         before = rows[-1] if rows else None
         # A wrapped line may open with a number too, as in "10 feet deep", but seldom the next one.
         fits = not _follows(before, after) and (_follows(before, row) or _follows(row, after))
+        # Where the rows open in lower case too, nothing sets such a line apart from them.
+        alike = before and before.at + 1 == row.at and before.text[:1].islower() and row.text
+        fits = fits or bool(alike and not _follows(before, after))
         if fits or (row.text and not row.text[0].islower()) or row.low != row.high:
             rows.append(row)
     return rows
