@@ -7,17 +7,27 @@ from hexmarch.imports.tables.keys import as_notation, totals_of
 _TERM = r"\d{0,3}d\d{1,4}"
 _DICE = re.compile(
     r"\[\[[^\[\]]*+\]\]|"
-    rf"(?<![\w.+*/-])({_TERM}(?: ?[-+] ?(?:{_TERM}|\d{{1,4}}\b))*+(?: ?[x*\u00d7] ?\d{{1,6}})?+)"
-    r"(?![\w%]|[,.]\d| ?[+*/\u00d7])",
+    r"(?:(?<![\w.+*/-])|(?<=\bx))"
+    rf"({_TERM}(?: ?[-+] ?(?:{_TERM}|\d{{1,4}}\b))*+(?: ?[x*\u00d7] ?\d{{1,6}})?+)"
+    # A star with nothing joined to it marks a footnote.
+    r"(?![\w%]|[,.]\d| ?[+/\u00d7]| \*|\*[\w(])",
     re.ASCII | re.IGNORECASE,
 )
 _HAS_DICE = re.compile(r"[dD]\d")
 # Dice that the players will roll later are part of what the result says.
 _RULE_BEFORE = re.compile(
-    r"\b(?:roll(?:s|ing)?|an?|damage|dmg|hd|hp|hit dice|attacks?|atk|deals?)\b[:( ]*+$", re.I
+    r"\b(?:roll(?:s|ing)?|an?|damage|dmg|hd|hp|hit dice|attacks?|atk|deals?"
+    r"|(?:bite|claw|sting|club|sword|spear|axe|mace|bow|dagger)s?)\b[:( ]*+$",
+    re.IGNORECASE,
 )
+# In brackets, or after a creature's numbers, dice that follow a word are that thing's damage.
+_IN_STATS = re.compile(
+    r"(?:\([^()]*|\b(?:hd|ac|hp|att|atk)\b(?:[^;.()]|\([^()]*+\))*)\b([a-z]++):? \(?$",
+    re.IGNORECASE,
+)
+_NUMBER_OF = re.compile(r"of|no|na|number|appearing|qty|x|to|about|for|in|or|and|usually", re.I)
 _RULE_AFTER = re.compile(r"\)?:|\)? (?:\w+ ){0,2}?(?:damage|dmg|hp|hit points|table)\b", re.I)
-_COUNTED = re.compile(r" [^\W\d]")
+_COUNTED = re.compile(r"\*? (?!or |and |plus )[^\W\d]")
 
 
 def with_dice_rolled(text: str) -> str:
@@ -27,8 +37,12 @@ def with_dice_rolled(text: str) -> str:
         start, end = found.span()
         if not found[1] or _RULE_BEFORE.search(text, max(start - 12, 0), start):
             return found[0]
+        is_counted = _COUNTED.match(text, end) or text[start - 1 : start] in ("x", "X", "\u00d7")
+        stat = None if is_counted else _IN_STATS.search(text, max(start - 80, 0), start)
+        if stat and not _NUMBER_OF.fullmatch(stat[1]):
+            return found[0]
         # With no number of dice and nothing counted, as in "spear (d8)", it is a weapon's die.
-        counts = found[1][0].isdigit() or _COUNTED.match(text, end) or found[0] == text
+        counts = found[1][0].isdigit() or is_counted or found[0] == text
         dice = as_notation(found[1]) if counts and not _RULE_AFTER.match(text, end) else None
         # Nobody meets -2 trolls.
         return f"[[{dice}]]" if dice and totals_of(dice).start >= 0 else found[0]
