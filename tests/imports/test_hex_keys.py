@@ -258,3 +258,18 @@ def test_one_hex_too_many(monkeypatch):
 def test_refusals(file, options, cause):
     with pytest.raises(Invalid, match=cause):
         read_map(file, **options)
+
+
+@pytest.mark.parametrize(
+    "file",
+    [
+        "Hex,Terrain\n0101,Ruined town",
+        "Hex,Terrain\n0101,abandoned village",
+        "Hex,Terrain\n0101,Ghost town",
+        "Hex,Settlement\n0101,Ashby (ruins)",
+        "Hex,Terrain,Settlement\n0101,Ruined town,Ashby",
+        "0101 forest ruined-town",
+    ],
+)
+def test_a_ruin_is_no_settlement(file):
+    assert not read_map(file).map.hexes["0101"].settlement

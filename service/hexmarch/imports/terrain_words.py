@@ -18,6 +18,7 @@ _IDEAS = {word: idea for idea, words in _VOCABULARY["ideas"].items() for word in
 _GUESSES = [(set(ideas.split()), terrain) for ideas, terrain in _VOCABULARY["guesses"].items()]
 _DOUBTFUL = frozenset(_VOCABULARY["doubtful"].split())
 SETTLEMENTS = frozenset(_VOCABULARY["settlements"].split())
+_RUINED = frozenset(_VOCABULARY["ruined"].split())
 BUILDINGS = frozenset(_VOCABULARY["buildings"].split())
 FILLS = frozenset(_VOCABULARY["fills"].split())
 BUILT = SETTLEMENTS | BUILDINGS
@@ -39,6 +40,16 @@ class Reading(NamedTuple):
 
 def words_of(text: str) -> tuple[str, ...]:
     return tuple(_WORD.findall(text[: limits.NAME_LENGTH].lower()))
+
+
+def is_ruined(text: str) -> bool:
+    words = words_of(text)
+    return not _RUINED.isdisjoint(words) or ("ghost" in words and words[-1] in SETTLEMENTS)
+
+
+def is_settlement(text: str) -> bool:
+    """Whether people live there, as in a "Town" and not in a "Ruined town"."""
+    return not SETTLEMENTS.isdisjoint(words_of(text)) and not is_ruined(text)
 
 
 def terrain_remedy(words: str, verb: str) -> Remedy:

@@ -13,7 +13,7 @@ from hexmarch.imports.maps.options import MapOptions
 from hexmarch.imports.report import ImportReport, Remedy
 from hexmarch.imports.secret_text import mark_asides, mark_secrets, split_secrets
 from hexmarch.imports.sheets import Line, Sheet
-from hexmarch.imports.terrain_words import ROADS, SETTLEMENTS, words_of
+from hexmarch.imports.terrain_words import ROADS, is_ruined, is_settlement, words_of
 from hexmarch.imports.text import EMPTY, YES, quoted, storable
 from hexmarch.travel.words import counted
 
@@ -68,7 +68,7 @@ def _add_row(hex: HexDraft, line: Line, table: KeyTable, hidden: bool, draft: Ma
 
     if terrain := cell("terrain"):
         draft.cover(hex, terrain, where)
-        hex.settlement |= not hidden and not SETTLEMENTS.isdisjoint(words_of(terrain))
+        hex.settlement |= not hidden and is_settlement(terrain)
     feature = cell("feature")
     for role in "name", "settlement", "feature":
         if not (text := feature if role == "feature" else cell(role)):
@@ -84,7 +84,7 @@ def _add_row(hex: HexDraft, line: Line, table: KeyTable, hidden: bool, draft: Ma
         elif role == "settlement" and text.lower() in YES:
             hex.settlement = True
         else:
-            hex.settlement |= role == "settlement"
+            hex.settlement |= role == "settlement" and not is_ruined(f"{text} {terrain}")
             is_name = role != "feature" or "name" not in columns.by_role
             (draft.name if is_name else draft.place)(hex, public(mark_asides(text)), where)
     if region := cell("region"):

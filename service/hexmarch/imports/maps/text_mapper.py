@@ -20,7 +20,7 @@ from hexmarch.imports.maps.text_mapper_lines import (
 )
 from hexmarch.imports.places import Place
 from hexmarch.imports.report import ImportReport, Remedy
-from hexmarch.imports.terrain_words import BUILDINGS, FILLS, SETTLEMENTS, words_of
+from hexmarch.imports.terrain_words import BUILDINGS, FILLS, SETTLEMENTS, is_ruined, words_of
 from hexmarch.imports.text import pairs, quoted
 from hexmarch.rules.terrain import RouteKind
 from hexmarch.travel.words import counted
@@ -121,7 +121,7 @@ def _read_layers(hex: HexDraft, tags: list[str], where: Place, draft: MapDraft) 
         noun = words[-1]
         if noun in _SITES:
             sites.append(tag)
-            hex.settlement |= noun in SETTLEMENTS
+            hex.settlement |= noun in SETTLEMENTS and not is_ruined(tag)
             draft.place(hex, " ".join(words).capitalize(), where)
         elif noun in FILLS:
             fills.append(tag)

@@ -15,7 +15,7 @@ from hexmarch.imports.maps.draft import HexDraft, MapDraft
 from hexmarch.imports.maps.options import MapOptions
 from hexmarch.imports.packed import GZIP, gunzip
 from hexmarch.imports.places import Place
-from hexmarch.imports.terrain_words import SETTLEMENTS, words_of
+from hexmarch.imports.terrain_words import is_settlement
 from hexmarch.imports.text import one_line, quoted, too_large, without_html
 from hexmarch.travel.words import counted
 
@@ -151,7 +151,7 @@ class _Things:
                 hex.notes[f"{one_line(kind)}: {name}"] = None
                 name = ""
             self._draft.place(hex, name or kind, where)
-            if not SETTLEMENTS.isdisjoint(words_of(kind)):
+            if is_settlement(kind):
                 hex.settlement = True
                 hex.name = hex.name or self._draft.as_name(name, where) or None
 
