@@ -45,6 +45,11 @@ def test_columns_that_are_the_referees(heading, file):
     assert parted(file.format(heading)) == [("A monk", f"{heading}: a spy")]
 
 
+def test_details_that_are_summed_up_as_the_referees():
+    file = "|d1|What|\n|-|-|\n|1|A cart <details><summary>GM: </summary>poison</details>|"
+    assert parted(file) == [("A cart", "GM: poison")]
+
+
 def test_a_column_may_mark_a_whole_row():
     assert [text for text, _ in parted("d2,Who,GM only\n1,A monk,no\n2,A lich,x")] == ["A monk", ""]
 

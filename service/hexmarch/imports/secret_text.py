@@ -27,6 +27,7 @@ SECRET_WORD = re.compile(
 """In a heading, this makes what is under it the referee's."""
 SECRET_LABEL = rf"(?:for (?:the )?)?{SECRET_WORD.pattern}{_WHOSE}(?:{_FOR_THEM}){{0,2}}"
 """`Secret`, `GM only` or `For the referee's eyes`."""
+_SECRET_SUMMARY = re.compile(rf"\s*+<summary>\s*+{SECRET_LABEL}", re.IGNORECASE)
 _LABELLED = rf"(?:{SECRET_LABEL}|{REFEREES})(?: ?:| [-\u2013\u2014]|\u2014)"
 # "Goblins (hidden)" tells where they are, and not who may know.
 _BARE_MARK = rf"(?!hidden|concealed){SECRET_LABEL}[)\]]"
@@ -69,7 +70,8 @@ def mark_secrets(text: str) -> str:
 
     def mark(tag: re.Match[str]) -> str:
         nonlocal name, depth
-        if not depth and not tag[1] and _SECRET_ATTRIBUTE.search(tag[3]):
+        is_secret = _SECRET_ATTRIBUTE.search(tag[3]) or _SECRET_SUMMARY.match(tag.string, tag.end())
+        if not depth and not tag[1] and is_secret:
             name, depth = tag[2].lower(), 1
             return _OPEN
         if depth and tag[2].lower() == name:
