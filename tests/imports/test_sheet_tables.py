@@ -12,6 +12,7 @@ TABLE = [
     ["3", "A café\u2019s cook"],
     ["4-12", "[[2d6]] \u201cpilgrims\u201d"],
 ]
+SWAMP = ["swamp", "marsh"]
 OWL_AND_ELK = [(1, 3, "Owl"), (4, 4, "Elk")]
 
 
@@ -87,7 +88,7 @@ def test_a_row_for_each_creature_with_a_range_under_each_terrain(header):
     assert rows_of(imported, 0) == [(1, 40, "Boars"), (41, 100, "Poachers")]
     assert rows_of(imported, 1) == [(1, 10, "Poachers"), (11, 100, "Leeches")]
     if header:
-        assert [table.when.terrains for table in imported.tables] == [["forest"], ["swamp"]]
+        assert [table.when.terrains for table in imported.tables] == [["forest"], SWAMP]
 
 
 @pytest.mark.parametrize(
@@ -104,7 +105,7 @@ def test_a_row_for_each_creature_with_a_range_under_each_terrain(header):
 )
 def test_ways_to_give_a_table_for_each_terrain(file):
     imported = read_tables(file)
-    assert [table.when.terrains for table in imported.tables] == [["forest"], ["swamp"]]
+    assert [table.when.terrains for table in imported.tables] == [["forest"], SWAMP]
     assert rows_of(imported) == OWL_AND_ELK
     assert {text for *_, text in rows_of(imported, 1)} == {"Eel"}
 
@@ -114,7 +115,7 @@ def test_ways_to_give_a_table_for_each_terrain(file):
 )
 def test_a_list_for_each_terrain(file):
     tables = read_tables(file).tables
-    assert [(t.when.terrains, t.dice) for t in tables] == [(["forest"], "1d2"), (["swamp"], "1d1")]
+    assert [(t.when.terrains, t.dice) for t in tables] == [(["forest"], "1d2"), (SWAMP, "1d1")]
 
 
 def test_a_region_column():
@@ -154,12 +155,64 @@ def test_text_pasted_from_a_page():
 
 
 @pytest.mark.parametrize(
+    "lines",
+    [
+        "1 Ant 4 Dog\n2 Bat 5 Elk\n3 Cat 6 Fox",
+        "1. Ant 2. Bat\n3. Cat 4. Dog\n5. Elk 6. Fox",
+        "1 Ant 3 Cat 5 Elk\n2 Bat 4 Dog 6 Fox",
+    ],
+)
+def test_a_page_printed_in_columns(lines):
+    rows = rows_of(read_tables(f"d6 Encounter\n{lines}"))
+    assert rows == [
+        (n, n, text) for n, text in enumerate(["Ant", "Bat", "Cat", "Dog", "Elk", "Fox"], 1)
+    ]
+
+
+@pytest.mark.parametrize(
+    "lines", ["1 Ant 1 Cat\n2 Bat 2 Dog", "1 Ant and 3 Cat in\nher young a tree\n2 Bat 4 Dog"]
+)
+def test_columns_that_cannot_be_parted_are_refused(lines):
+    with pytest.raises(Invalid, match=r"Line 1: .*one column at a time"):
+        read_tables(lines)
+
+
+def test_a_count_within_a_row_starts_no_other():
+    assert len(rows_of(read_tables("1 Orcs with 3 wolves\n2 Elves with 4 dogs"))) == 2
+
+
+@pytest.mark.parametrize(
+    "lines",
+    [
+        ["2 wolves", "3 bears", "5 orcs", "1 dragon"],
+        ["2 Wolves", "3 Bears", "5 Orcs", "1 Dragon"],
+        ["1 dragon", "2 wolves", "3 bears", "5 orcs"],
+    ],
+)
+def test_numbers_that_count_the_results_are_not_totals(lines):
+    assert [text for *_, text in rows_of(read_tables("\n".join(lines)))] == lines
+
+
+def test_under_a_die_numbers_are_totals():
+    imported = read_tables("d4\n1 owl\n2 elk\n4 ant")
+    assert rows_of(imported) == [(1, 1, "owl"), (2, 2, "elk"), (4, 4, "ant")]
+
+
+@pytest.mark.parametrize(
     ("written", "text"),
     [
         ("2d6 goblins", "[[2d6]] goblins"),
         ("Wolves (1d4 + 1)", "Wolves ([[1d4+1]])"),
         ("d6 rats and [[1d4]] cats", "[[1d6]] rats and [[1d4]] cats"),
         ("A pit: 2d6 falling damage", None),
+        ("Bandits (3d10*)", "Bandits ([[3d10]]*)"),
+        ("Wolves x1d6", "Wolves x[[1d6]]"),
+        ("Wolves (pack of 2d6)", "Wolves (pack of [[2d6]])"),
+        ("Ogre (HD 4, 3d6 gp) and rats (1d6)", "Ogre (HD 4, [[3d6]] gp) and rats ([[1d6]])"),
+        ("Ogre (HD 4d8+1, club 1d10)", None),
+        ("Ogre (fist 1d8 or rock 2d6)", None),
+        ("Ogre: AC 5, fist (1d8)", None),
+        ("1d6*level gp in box1d6", None),
         ("Roll 1d6 again", None),
         ("1d4-3 trolls", None),
         ("An ogre with a club (d10), HD 4d8", None),
@@ -177,6 +230,7 @@ def test_dice_that_count_something_are_rolled(written, text):
     [
         ("# Moor\n\n;bird\n1,curlew\n2,grouse", "Hex Describe"),
         ("!import-table --Fen --show\n!import-table-item --Fen --Eel --3 --", "Roll20"),
+        (":Start\n1-3,Wolves\n4-6,[Bears]", "TableSmith"),
         ("name: Fen\nresults:\n  - type: text\n    description: Reeds", "YAML"),
         ("---\nname: Fen\nrows:\n- Reeds\n- A punt", "YAML"),
         ("fen:\n  1: Reeds\n  2: A punt", "YAML"),

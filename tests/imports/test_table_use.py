@@ -4,8 +4,11 @@ import json
 
 import pytest
 
+from hexmarch.atlas.rolling import Scene, TableSet
 from hexmarch.errors import Invalid
-from tests.imports.files import read_tables, warned
+from tests.imports.files import RULES, read_tables, warned
+
+SWAMP = ["swamp", "marsh"]
 
 
 def section(heading: str, column: str = "Result", rows: tuple[str, ...] = ("Owl", "Elk")) -> str:
@@ -25,13 +28,17 @@ def ties(file: str, **options) -> list[dict]:
 @pytest.mark.parametrize(
     ("heading", "tie"),
     [
-        ("Swamp encounters", {"terrains": ["swamp"]}),
+        ("Swamp encounters", {"terrains": SWAMP}),
         ("3. Marshes & Wetlands (The Grey Fens)", {"terrains": ["marsh"]}),
         ("Table B: Hills/Mountains (d20)", {"terrains": ["hills", "mountains"]}),
         ("Wooded hills by night", {"terrains": ["hilly_forest"], "time": "night"}),
         ("Dark Forests & Hills", {"terrains": ["hills", "forest"]}),
         ("The Black Marsh", {"terrains": ["marsh"]}),
         ("Fall and winter", {"seasons": ["autumn", "winter"]}),
+        ("Encounters (except winter)", {"seasons": ["spring", "summer", "autumn"]}),
+        ("Forest, but not at night", {"terrains": ["forest"], "time": "day"}),
+        ("Encounters outside town", {}),
+        ("Non-combat encounters", {}),
         ("Day and night", {}),
         ("Fall damage", {}),
         ("Light", {}),
@@ -55,11 +62,61 @@ def test_one_heading(heading, tie):
     assert ties(json.dumps({"name": heading, "results": [{"text": "Owl"}]})) == [tie]
 
 
+def rolled_in(terrain: str, *files: str, night: bool = False) -> str | None:
+    tables = TableSet([table for file in files for table in read_tables(file).tables])
+    table = tables.choose("encounter", Scene(RULES.ground(terrain), "spring", night))
+    return table and table.name
+
+
+@pytest.mark.parametrize(
+    ("headings", "rolled"),
+    [
+        (
+            ["Grassland", "Arctic", "Swamp", "River"],
+            {"meadow": "Grassland", "deep_snow": "Arctic", "bog": "Swamp", "marsh": "Swamp"}
+            | {"broad_watercourse": "River", "small_watercourse": "River", "water": "River"},
+        ),
+        (["Swamp", "Bog", "Marsh"], {"swamp": "Swamp", "light_bog": "Bog", "marsh": "Marsh"}),
+        (
+            ["Plains", "Sea", "River", "Stream"],
+            {"water": "Sea", "broad_watercourse": "River", "small_watercourse": "Stream"},
+        ),
+        (["Sea", "Jungle"], {"small_watercourse": None, "open_forest": None}),
+        (["Swamp by day", "Marsh"], {"swamp": "Swamp by day", "marsh": "Marsh"}),
+        (["Swamp", "Marsh at night"], {"marsh": "Swamp"}),
+        (
+            ["Non-forest", "Hills"],
+            {"forest": None, "open_forest": None, "bog": "Non-forest", "steep_hills": "Hills"},
+        ),
+    ],
+)
+def test_a_heading_covers_its_family_unless_another_is_closer(headings, rolled):
+    for order in headings, headings[::-1]:
+        file = "".join(map(section, order))
+        assert {terrain: rolled_in(terrain, file) for terrain in rolled} == rolled
+
+
+def test_a_closer_table_from_another_file_wins():
+    assert rolled_in("bog", section("Swamp"), section("Bog")) == "Bog"
+    assert rolled_in("farmland", section("Plains"), section("Farmland")) == "Farmland"
+
+
+def test_the_reply_says_how_far_a_table_reaches():
+    file = "".join(map(section, ["Grassland", "Arctic", "Swamp", "Bog", "River"]))
+    assert [usage.summary for usage in read_tables(file).usage][:3] == [
+        "Rolled for encounters in plain or farmland or meadow.",
+        "Rolled for encounters in snow or deep snow.",
+        "Rolled for encounters in swamp or marsh.",
+    ]
+    assert "deep snow" in read_tables(section("Grassland")).usage[0].summary
+    assert "any terrain but desert." in read_tables(section("Non-desert")).usage[0].summary
+
+
 def test_outer_headings_count_too():
     file = "# Swamp\n" + section("Day") + section("Night") + "# Weather\n" + section("Winter")
     assert ties(file) == [
-        {"terrains": ["swamp"], "time": "day"},
-        {"terrains": ["swamp"], "time": "night"},
+        {"terrains": SWAMP, "time": "day"},
+        {"terrains": SWAMP, "time": "night"},
         {"seasons": ["winter"], "use": "weather"},
     ]
     assert ties("# Marsh Fires\n" + section("Encounters")) == [{}]
@@ -68,13 +125,13 @@ def test_outer_headings_count_too():
 @pytest.mark.parametrize("caption", ["**Swamp**", '=== "Swamp"', "<summary>Swamp</summary>"])
 def test_a_caption_counts_as_a_heading(caption):
     assert ties(section("Encounters").replace("\n\n", f"\n\n{caption}\n\n", 1)) == [
-        {"terrains": ["swamp"]}
+        {"terrains": SWAMP}
     ]
 
 
 def test_bullets_are_a_table_only_if_a_heading_speaks_of_encounters():
     file = "# Night\n- Camp\n- Eat\n- Sleep\n# Encounters\n## Bog\n- Eel\n- Toad\n- Leech"
-    assert ties(file) == [{"terrains": ["bog"]}]
+    assert ties(file) == [{"terrains": ["bog", "light_bog", "marsh"]}]
 
 
 def test_the_parts_of_a_regional_tables_result_are_not_regions():
@@ -85,7 +142,7 @@ def test_columns_are_tied_to_their_terrains_and_regions():
     file = 'd1,"Clear, Grasslands",Swamp,Ash Fells\n1,Hare,Eel,Goat'
     assert ties(file) == [
         {"terrains": ["plain"]},
-        {"terrains": ["swamp"]},
+        {"terrains": SWAMP},
         {"regions": ["Ash Fells"]},
     ]
     regions = [{"regions": ["Ash Fells"]}, {"regions": ["Black Marsh"]}]
@@ -121,37 +178,83 @@ def test_another_subject_is_not_met_in_place_of_the_encounters():
 def test_a_table_that_is_rolled_on_is_tied_only_if_it_stands_alone():
     file = section("Swamp", rows=("[[Forest]]", "[[Hill beasts]]"))
     file += section("Forest") + section("Hill beasts")
-    assert ties(file) == [{"terrains": ["swamp"]}, {"terrains": ["forest"]}, {"use": "nested"}]
+    assert ties(file) == [{"terrains": SWAMP}, {"terrains": ["forest"]}, {"use": "nested"}]
     assert ties(file, use="game", when=["any"]) == [*[{"use": "game"}] * 2, {"use": "nested"}]
 
 
 def test_the_reply_says_when_each_table_is_used():
-    imported = read_tables(section("Bog at night") + section("Events") + section("Hazards"))
+    imported = read_tables(section("Desert at night") + section("Events") + section("Hazards"))
     assert [(usage.summary, usage.outranked_by) for usage in imported.usage] == [
-        ("Rolled for encounters in bog, by night.", None),
+        ("Rolled for encounters in desert, by night.", None),
         ("Rolled for encounters wherever no closer table applies.", None),
         ("Not rolled for encounters: 'Events' applies as widely, and comes first.", "Events"),
     ]
     assert [warning.code for warning in imported.warning_details] == ["tables_outranked"]
 
 
+def weather(file: str) -> list[tuple[str, str]]:
+    """Each row's words, and the first letters of its effects."""
+    flags = ("impeded", "poor_visibility", "wet", "severe")
+    rows = (row for table in read_tables(file).tables for row in table.rows)
+    return [(row.text, "".join(flag[0] for flag in flags if getattr(row, flag))) for row in rows]
+
+
 @pytest.mark.parametrize(
-    ("row", "effects"),
+    ("row", "text", "effects"),
     [
-        ("Heavy snow (I, V, W)", {"impeded", "poor_visibility", "wet"}),
-        ("Blizzard I, V", {"impeded", "poor_visibility"}),
-        ("Gusts from the W", set()),
-        ("Sleet [VW]", {"poor_visibility", "wet"}),
-        ("Drifts. Effect: Travel impeded", {"impeded"}),
-        ("Fog. Effects: Poor visibility, wet conditions", {"poor_visibility", "wet"}),
-        ("Flurries; travel is not impeded", set()),
-        ("Gusts; Wind: W", set()),
+        ("Heavy snow (I, V, W)", "Heavy snow", "ipw"),
+        ("Blizzard I, V", "Blizzard", "ip"),
+        ("Rain, W", "Rain", "w"),
+        ("Sleet [VW] until noon", "Sleet until noon", "pw"),
+        ("Drifts. Effect: Travel impeded", "Drifts", "i"),
+        ("Rain<br>Effect: Wet conditions", "Rain", "w"),
+        ("Fog. Effects: Poor visibility, wet conditions", "Fog", "pw"),
+        ("Haze. Poor visibility: no", "Haze", ""),
+        ("Haze (wet: yes)", "Haze", "w"),
+        ("Fog brings poor visibility", None, "p"),
+        ("Severe weather", None, "s"),
+        ("Cold, wet", None, ""),
+        ("Gusts from the W", None, ""),
+        ("Flurries; travel is not impeded", None, ""),
+        ("Gusts; Wind: W", None, ""),
     ],
 )
-def test_weather_keeps_its_effects(row, effects):
-    (table,) = read_tables(section("Winter", "Weather", (row,))).tables
-    (row,) = table.model_dump(exclude_defaults=True)["rows"]
-    assert row.keys() - {"min", "max", "text"} == effects
+def test_weather_keeps_its_effects(row, text, effects):
+    assert weather(section("Winter", "Weather", (row,))) == [(text or row, effects)]
+
+
+@pytest.mark.parametrize(
+    "file",
+    [
+        "d2,Weather,Impeded,Poor visibility,Wet?\n1,Sunny,no,no,no\n2,Snow,yes,No,TRUE",
+        "d2,Weather,I,V,W\n1,Sunny,,-,\n2,Snow,x,,W",
+        "d2,Wet (W),Travel impeded,Weather\n1,0,0,Sunny\n2,1,1,Snow",
+        'd2,Weather,Effects\n1,Sunny,None\n2,Snow,"Impeded, wet"',
+        'd2,Weather,Notes\n1,Sunny,The witch sent it\n2,Snow,"I, W"',
+        "Weather\nd1,Summer,Effect,Winter,Effect\n1,Sunny,-,Snow,IW",
+    ],
+)
+def test_effects_in_columns_are_read_and_not_read_aloud(file):
+    assert weather(file) == [("Sunny", ""), ("Snow", "iw")]
+
+
+def test_an_effect_that_is_neither_yes_nor_no_is_reported():
+    file = "d1,Weather,Impeded\n1,Snow,in the hills"
+    assert weather(file) == [("Snow; Impeded: in the hills", "")]
+    assert warned(read_tables(file), "'in the hills' is neither yes nor no")
+
+
+def test_a_table_that_the_weather_rolls_on_has_effects_too():
+    file = section("Weather", rows=("[[Worse]]",)) + section("Worse", rows=("Whiteout (V)",))
+    assert weather(file) == [("[[Worse]]", ""), ("Whiteout", "p")]
+
+
+@pytest.mark.parametrize("heading", ["Notes", "Page", "Remarks", "Number"])
+@pytest.mark.parametrize("rows", ["d1,Forest,Swamp,{}\n1,Owl,Eel,12", "Forest,Swamp,{}\nOwl,Eel,a"])
+def test_a_column_about_the_results_is_no_table(heading, rows):
+    tables = read_tables(rows.format(heading)).tables
+    assert [table.when.terrains[0] for table in tables] == ["forest", "swamp"]
+    assert all(heading in (t.rows[0].secret or t.rows[0].text) for t in tables)
 
 
 def test_weather_is_known_by_its_rows_and_its_effects_may_have_a_column():
@@ -183,3 +286,30 @@ def test_the_callers_when_replaces_only_what_it_names(when):
 def test_a_bad_when_is_refused(when, cause):
     with pytest.raises(Invalid, match=cause):
         read_tables(section("Forest"), when=[when])
+
+
+@pytest.mark.parametrize(
+    ("row", "kind"),
+    [
+        ("\u2014", "nothing"),
+        ("All quiet", "nothing"),
+        ("Nothing of note.", "nothing"),
+        ("No encounter (roll again tomorrow)", "nothing"),
+        ("No encounter; roll again at dusk", "nothing"),
+        ("An uneventful day", "nothing"),
+        ("Nothing but bones", None),
+        ("No encounter (but a wolf follows)", None),
+        ("All quiet, until the dead rise", None),
+        ("Nothing %%an assassin watches%%", None),
+        ("%%An assassin%%", None),
+    ],
+)
+def test_rows_in_which_nothing_is_met(row, kind):
+    assert read_tables(section("Encounters", rows=(row,))).tables[0].rows[0].kind == kind
+    assert read_tables(section("Weather", rows=(row,))).tables[0].rows[0].kind is None
+
+
+def test_nothing_is_met_in_an_empty_cell():
+    tables = read_tables("d3,Day,Night,Notes\n1,Elk,,Shy\n2,-,Owl,Loud\n3,None,Bat,Rest").tables
+    assert [row.kind for row in tables[0].rows] == [None, "nothing", "nothing"]
+    assert [row.kind for row in tables[1].rows] == ["nothing", None, None]
