@@ -91,9 +91,11 @@ def test_endless_headers_or_requests_are_refused(connect, sent):
 
 def test_unread_replies_are_dropped_oldest_first_from_the_address_that_has_most(connect):
     bystander = connect(GET, unread=1, address="198.51.100.1")
+    slow_reader = connect(GET, unread=1)
+    slow_reader.resume_writing(), slow_reader.pause_writing()
     unread = [connect(GET, unread=connections.UNREAD_BYTES // 3 - 1) for _ in range(5)]
     assert list(map(is_ended, unread)) == [True, True, False, False, False]
-    assert not is_ended(bystander)
+    assert [is_ended(bystander), is_ended(slow_reader)] == [False, False]
 
 
 def test_room_is_made_at_the_cost_of_the_address_that_has_most(connect, monkeypatch):

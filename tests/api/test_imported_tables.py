@@ -114,3 +114,10 @@ def test_players_hear_the_weather_without_its_columns(api):
     assert "Fog" in heard
     assert "witch" not in heard
     assert "Impeded:" not in heard
+
+
+def test_a_weather_rows_secret_reaches_the_referee_alone(api):
+    tables = [{"name": "Sky", "use": "weather", "rows": [{"text": "Fog", "secret": "A witch"}]}]
+    report = Expedition(api, tables=tables).do("start-day", False)
+    assert "For the referee alone: A witch." in report["referee"]["summary"]
+    assert "witch" not in json.dumps(report["player"])

@@ -1,21 +1,24 @@
 """The morning's weather."""
 
 from hexmarch import limits
-from hexmarch.atlas.rolling import Scene, TableSet
+from hexmarch.atlas.rolling import Drawn, Scene, TableSet
 from hexmarch.dice.rolls import Dice
 from hexmarch.rules.hardship import Weather
 from hexmarch.rules.ruleset import Ruleset
 
 
-def roll_weather(rules: Ruleset, tables: TableSet, scene: Scene, dice: Dice) -> Weather:
-    """From the referee's weather table if one applies, and otherwise from the ruleset's."""
+def roll_weather(
+    rules: Ruleset, tables: TableSet, scene: Scene, dice: Dice
+) -> tuple[Weather, Drawn | None]:
+    """From the referee's table if one applies, with what was drawn, or else from the ruleset's."""
     drawn = tables.draw("weather", scene, dice, "weather")
     if drawn is None:
-        return rules.weather[scene.season].roll(dice, "weather")
-    return Weather(
+        return rules.weather[scene.season].roll(dice, "weather"), None
+    weather = Weather(
         description=drawn.text[: limits.TEXT_LENGTH],
         impeded=any(row.impeded for row in drawn.rows),
         poor_visibility=any(row.poor_visibility for row in drawn.rows),
         wet=any(row.wet for row in drawn.rows),
         severe=any(row.severe for row in drawn.rows),
     )
+    return weather, drawn

@@ -50,12 +50,12 @@ class GuardedProtocol(HttpToolsProtocol):
     """The methods that every request passes through avoid `super`, which is slow in Python 3.11."""
 
     # Python stops optimising an object's attributes once it has more than 30 in its dictionary.
-    __slots__ = ("_patience", "_unparsed", "_unsent", "quiet_seconds")
+    __slots__ = ("_patience", "_unparsed", "_unsent", "has_read", "quiet_seconds")
 
     def connection_made(self, transport: asyncio.Transport) -> None:  # type: ignore[override]
         super().connection_made(transport)
         self.quiet_seconds = self._unparsed = self._unsent = 0
-        self._patience = STALLED_SECONDS
+        self._patience, self.has_read = STALLED_SECONDS, False
         # Or the kernel takes megabytes, and a slow reader seems for minutes not to read at all.
         with suppress(AttributeError, OSError):
             connection = transport.get_extra_info("socket")
@@ -96,7 +96,7 @@ class GuardedProtocol(HttpToolsProtocol):
         _guard.hold_unread(self)
 
     def resume_writing(self) -> None:
-        self.quiet_seconds = 0
+        self.quiet_seconds, self.has_read = 0, True
         _guard.unread.pop(self, None)
         super().resume_writing()
 
@@ -141,14 +141,15 @@ class _Guard:
         self.unread.pop(connection, None)
 
     def hold_unread(self, connection: GuardedProtocol) -> None:
-        """Past the limit, drop the oldest replies of the address that has left most unread."""
+        """Past the limit, the address with most unread loses its oldest, slow readers last."""
         self.unread[connection] = connection.transport.get_write_buffer_size()
         while len(self.unread) > 1 and sum(self.unread.values()) > UNREAD_BYTES:
             by_address: Counter[str | None] = Counter()
             for other, size in self.unread.items():
                 by_address[self._open.get(other)] += size
             ((worst, _),) = by_address.most_common(1)
-            self._drop(next(other for other in self.unread if self._open.get(other) == worst))
+            theirs = (other for other in self.unread if self._open.get(other) == worst)
+            self._drop(min(theirs, key=lambda other: other.has_read))
 
     def _make_room(self) -> None:
         """Drop a twentieth of the busiest address's: the idle first, but not the very newest."""

@@ -2,6 +2,7 @@
 
 from hexmarch.errors import Refusal
 from hexmarch.expedition.events.march import DayStarted, ForcedMarchDeclared, MountsPushed
+from hexmarch.expedition.events.secret import TableRolled
 from hexmarch.expedition.model.state import Today
 from hexmarch.expedition.procedures.encounter_checks import fall_due, make_checks
 from hexmarch.expedition.procedures.ways import exits_seen, footing_of
@@ -28,7 +29,7 @@ def begin_day(
     if known.today:
         return known.today
     normal = _pushed_points(turn, pace) if pace else normal_points(rules, known.party)
-    weather = weather or roll_weather(rules, turn.world.tables, turn.scene(), turn.dice)
+    weather = weather or _roll_weather(turn)
     known.today = today = Today(weather, normal, 0, forced_march, pushed=pace, galloping=bool(pace))
     pushed = _push_mounts(turn, pace) if pace else None
     today.remaining = _allowance(turn, forced_march)
@@ -40,6 +41,13 @@ def begin_day(
         fall_due(turn, "start")
         make_checks(turn)
     return today
+
+
+def _roll_weather(turn: Turn) -> Weather:
+    weather, drawn = roll_weather(turn.rules, turn.world.tables, turn.scene(), turn.dice)
+    if drawn and drawn.secret:
+        turn.record(TableRolled(drawn.table, drawn.text, drawn.secret))
+    return weather
 
 
 def _allowance(turn: Turn, forced_march: bool) -> int:
