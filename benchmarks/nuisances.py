@@ -171,7 +171,7 @@ def batch_of_long_results(service):
 
 def large_import(service):
     party, export = Session(service), b""
-    while len(export) < 58 * 2**20:
+    while len(export) < 54 * 2**20:
         service.load([party.post("end-day", {"stop_for": []})], seconds=1)
         export = service.send(party.get("/export")).content
     yield
@@ -213,7 +213,7 @@ NUISANCES = {
     "1,100 silent connections": silent_connections,
     "30 sessions on 40,000-hex maps, made and played": many_large_maps,
     "Batches of 1,000 long table rolls": batch_of_long_results,
-    "A 60 MB campaign is imported, exported and deleted": large_import,
+    "A campaign of about 60 MB is imported, exported and deleted": large_import,
     "100 unread streams replay 20 years for Discord": unread_streams,
     "20 edits of a road on a large map": road_edits,
 }

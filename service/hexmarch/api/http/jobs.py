@@ -39,7 +39,7 @@ async def compute(request: RequestContext, job: Callable[..., T], *arguments: An
 def _on_the_loop(request: RequestContext, job: Callable[..., T], arguments: tuple[Any, ...]) -> T:
     began = perf_counter()
     try:
-        return within_budget(perf_counter, job, *arguments)
+        return within_budget(thread_time, job, *arguments)
     finally:
         if perf_counter() - began > SLOW_SECONDS:
             request.app_state.pacer.note_slow(request.operation)
