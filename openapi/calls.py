@@ -39,6 +39,7 @@ _WOODS = {
 }
 _JOURNEY = {"party": _PARTY, "map": _MAP, "start": "0505", "goal": "0502"}
 _SEED = {"seed": "lantern"}
+_SLEEPER = {"season": "winter", "fire": True, "bedroll": True, "constitution": 13, "modifier": 1}
 _QUIET = {"entered_rolls": {"lost": [6], "encounter": [6]}}
 
 EXAMPLES = [
@@ -58,6 +59,8 @@ EXAMPLES = [
     Example("encounter_odds", {"terrain": "meadow", "times": ["day", "night"]}),
     Example("encounter_schedule", {"terrain": "swamp", "days": 3} | _SEED),
     Example("exhaustion", {"days": ["forced_march", "travel", "rest"]}),
+    Example("sleep_check", _SLEEPER | _SEED),
+    Example("sleep_check_odds", _SLEEPER),
     Example(
         "push_mount",
         {"ruleset": "dungeon_hours", "mount": "light_horse", "pace": "breakneck", "day": 2} | _SEED,

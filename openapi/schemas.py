@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from hexmarch.api.routes.batch import BATCHABLE
+from hexmarch.fields import SEASONS
 
 Json = dict[str, Any]
 _REF = "#/components/schemas/"
@@ -36,7 +37,7 @@ _CHOICES = {
     "Role": ("WhoseToken", "role", "Whom a token is for."),
     "RollMode": ("Move", "roll_mode", "What happens when a die has not been entered."),
     "RouteKind": ("Route", "kind", "What a route is."),
-    "Season": ("NewSession", "season", "The time of year."),
+    "Difficulty": ("Sleeper", "difficulty", "How hard it is to sleep well."),
     "Secrecy": ("NewSession", "secrecy", "Whether players are told what their characters miss."),
     "Way": ("Move", "route", "How a hex is entered: across the wild, or by a route."),
 }
@@ -94,6 +95,7 @@ def mend_schemas(spec: Json) -> None:
         if name in _DESCRIPTIONS:
             schema["description"] = _DESCRIPTIONS[name]
     _name_hexes(spec)
+    _name_seasons(spec)
     _name_rolls(schemas)
     _name_choices(spec)
     _type_batches(spec)
@@ -172,6 +174,15 @@ def _name_hexes(spec: Json) -> None:
             node.setdefault("description", _HEX_ID["description"])
     schemas["Map"]["properties"]["hexes"]["propertyNames"] = {"pattern": _HEX_ID["pattern"]}
     schemas["HexId"] = _HEX_ID
+
+
+def _name_seasons(spec: Json) -> None:
+    season = next(dict(node) for node in nodes(spec) if node.get("examples") == list(SEASONS))
+    for node in nodes(spec):
+        if node.get("examples") == list(SEASONS):
+            _replace(node, "Season")
+    about = "The time of year: spring, summer, autumn, winter, or one that house rules add."
+    spec["components"]["schemas"]["Season"] = season | {"description": about}
 
 
 def _name_rolls(schemas: Json) -> None:

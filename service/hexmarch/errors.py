@@ -21,6 +21,7 @@ STATUS_BY_CODE = {
     "already_foraged": 409,
     "already_travelled": 409,
     "no_water": 409,
+    "not_here": 409,
     "cannot_push": 409,
     "no_route": 409,
     "no_goal": 409,

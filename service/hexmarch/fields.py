@@ -4,7 +4,8 @@ import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
-from typing import Annotated, Any, Literal, TypeVar, get_args
+from operator import not_
+from typing import Annotated, Any, TypeVar, get_args
 
 from pydantic import (
     AfterValidator,
@@ -30,6 +31,8 @@ INPUT = ConfigDict(extra="forbid", defer_build=True)
 
 
 ONLY_IF_SET = Field(exclude_if=lambda value: value is None)
+IF_ANY = Field(exclude_if=not_)
+"""Left out of a reply when it is null, false, 0 or empty."""
 
 
 class Input(BaseModel):
@@ -112,9 +115,13 @@ def _as_id(name: str) -> str:
 
 Id = Annotated[Name, AfterValidator(_as_id)]
 
-_Season = Literal["spring", "summer", "autumn", "winter"]
-Season = Annotated[_Season, spelled("season", _Season, {"fall": "autumn"})]
-SEASONS: tuple[Season, ...] = get_args(_Season)
+SEASONS = "spring", "summer", "autumn", "winter"
+"""Those that every ruleset has. House rules may add more."""
+Season = Annotated[
+    Id,
+    AfterValidator(lambda id: "autumn" if id == "fall" else id),
+    Field(examples=list(SEASONS)),
+]
 
 
 def pointer_to(*path: str | int) -> str:

@@ -20,6 +20,8 @@ QUESTIONS = [
     ("/exhaustion", {"days": ["forced_march", "travel"]}),
     ("/push-mount", {"ruleset": "dungeon_hours", "mount": "light_horse", "pace": "hurried"} | SEED),
     ("/weather", SEED),
+    ("/sleep-check", {"season": "winter", "fire": True, "bedroll": True} | SEED),
+    ("/sleep-check/odds", {"tent": True}),
 ]
 REFUSED = [
     ("/hex-cost", {"terrain": "swmap"}),

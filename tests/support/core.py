@@ -29,7 +29,7 @@ from hexmarch.expedition.report import Counters, make_report, stamp
 from hexmarch.expedition.setup import Setup, set_up
 from hexmarch.expedition.turn import play_turn
 from hexmarch.fields import adapter, as_invalid
-from hexmarch.questions import encounters, lost, points, schedule, strain, weather
+from hexmarch.questions import encounters, lost, points, schedule, sleep, strain, weather
 from hexmarch.rules.rulebook import Rulebook, RulesetChoice
 from hexmarch.travel.schedule import RollSchedule
 from tests.support.parties import Driver, usual_session
@@ -44,6 +44,8 @@ QUESTIONS = {
     "encounter/odds": (encounters.EncounterOddsQuestion, encounters.encounter_odds),
     "encounter/schedule": (schedule.ScheduleQuestion, schedule.encounter_schedule),
     "exhaustion": (strain.ExhaustionQuestion, strain.exhaustion),
+    "sleep-check": (sleep.SleepCheckQuestion, sleep.sleep_check),
+    "sleep-check/odds": (sleep.SleepQuestion, sleep.sleep_check_odds),
     "push-mount": (strain.PushMountQuestion, strain.push_mount),
     "weather": (weather.WeatherQuestion, weather.days_weather),
 }

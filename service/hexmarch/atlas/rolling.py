@@ -1,9 +1,10 @@
 """Choosing among a referee's tables, and rolling on them."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections import Counter
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import Any, NamedTuple
 
 from hexmarch import budget, limits
@@ -13,7 +14,7 @@ from hexmarch.dice.rolls import Dice, Purpose
 from hexmarch.errors import Invalid, unknown
 from hexmarch.fields import Season, look_up, snake
 from hexmarch.rules.ruleset import Ruleset
-from hexmarch.rules.terrain import Ground
+from hexmarch.rules.terrain import Ground, Way
 
 INLINE = re.compile(r"\[\[([^\[\]]{1,200})\]\]")
 """Dice or a table to roll within a result: `[[2d6]]` or `[[Name]]`."""
@@ -31,6 +32,9 @@ class Scene(NamedTuple):
     hex: str | None = None
     region: str | None = None
     settlement: bool = False
+    route: Way = "wild"
+    fire: bool | None = None
+    """None out of camp."""
 
 
 @dataclass(slots=True)
@@ -44,21 +48,29 @@ class Drawn:
 
 
 def rolled_on(tables: Sequence[Table]) -> list[set[int]]:
-    """For each table, the indexes of the others that its rows roll on."""
-    indexes = {snake(table.name): index for index, table in reversed(list(enumerate(tables)))}
+    """For each table, the indexes of those of other names that its rows roll on."""
+    indexes: dict[str, list[int]] = {}
+    for index, table in enumerate(tables):
+        indexes.setdefault(snake(table.name), []).append(index)
     found = []
-    for own, table in enumerate(tables):
+    for table in tables:
         texts = (f"{row.text} {row.secret}" if row.secret else row.text for row in table.rows)
         names = {row.table for row in table.rows}.union(*map(INLINE.findall, texts))
-        found.append({indexes.get(snake(name), own) for name in names if name} - {own})
+        others = {snake(name) for name in names if name} - {snake(table.name)}
+        found.append({index for name in others for index in indexes.get(name, ())})
     return found
 
 
 def uses_of(tables: Sequence[Table]) -> list[Use]:
     """Each table's `use`, with the default worked out."""
     nested = set[int]().union(*rolled_on(tables))
+    namesakes = Counter(snake(table.name) for table in tables)
+
+    def is_part(table: Table) -> bool:
+        return table.when is None or namesakes[snake(table.name)] > 1
+
     return [
-        table.use or ("nested" if table.when is None and index in nested else "encounter")
+        table.use or ("nested" if index in nested and is_part(table) else "encounter")
         for index, table in enumerate(tables)
     ]
 
@@ -69,18 +81,21 @@ class TableSet:
     def __init__(self, tables: Sequence[Table], fall_back: "TableSet | None" = None) -> None:
         self.tables = list(tables)
         self._fall_back = fall_back
-        self._by_name: dict[str, Table] = {}
+        self._by_name: dict[str, list[Table]] = {}
         for table in tables:
-            self._by_name.setdefault(snake(table.name), table)
+            self._by_name.setdefault(snake(table.name), []).append(table)
         self._by_use: dict[Use, list[Table]] = {}
         for table, use in zip(tables, uses_of(tables), strict=True):
             self._by_use.setdefault(use, []).append(table)
         self.may_give_nothing = any(row.kind == "nothing" for it in tables for row in it.rows)
         self._by_hex = any(table.when and table.when.hexes for table in tables)
-        self._choose = lru_cache(maxsize=256)(self._most_specific)
+        self._choose = lru_cache(maxsize=256)(self._best_for_use)
+        self._choose_namesake = lru_cache(maxsize=256)(self._best_of_name)
 
-    def named(self, name: str, pointer: str) -> Table:
-        return look_up(self._by_name, name, "table", pointer)
+    def named(self, name: str, pointer: str, scene: Scene | None = None) -> Table:
+        """Of the tables of this name, the most specific that applies, or else the first."""
+        first = look_up(self._by_name, name, "table", pointer)[0]
+        return self._find(name, scene) or first
 
     def check(self, rules: Ruleset | None, pointer: str = "/tables") -> None:
         """Refuse tables that name what does not exist."""
@@ -93,6 +108,8 @@ class TableSet:
                 known = {**rules.terrains, **rules.kinds, **rules.classes}
                 for terrain in table.when.terrains:
                     look_up(known, terrain, "terrain", f"{pointer}/{index}/when/terrains")
+                for season in table.when.seasons:
+                    rules.season(season, f"{pointer}/{index}/when/seasons")
 
     def choose(self, use: Use, scene: Scene) -> Table | None:
         """The most specific of these tables that applies; of equals, the first."""
@@ -104,28 +121,49 @@ class TableSet:
     def draw(self, use: Use, scene: Scene, dice: Dice, purpose: Purpose = "table") -> Drawn | None:
         """Roll on the table that `choose` gives, or else on one to fall back on."""
         if table := self.choose(use, scene):
-            return self.roll(table, dice, purpose=purpose)
+            return self.roll(table, dice, purpose=purpose, scene=scene)
         return self._fall_back.draw(use, scene, dice, purpose) if self._fall_back else None
 
     def roll(
-        self, table: Table, dice: Dice, modifier: int = 0, purpose: Purpose = "table"
+        self,
+        table: Table,
+        dice: Dice,
+        modifier: int = 0,
+        purpose: Purpose = "table",
+        scene: Scene | None = None,
     ) -> Drawn:
-        drawing = _Drawing(self._by_name, dice, purpose)
+        """Roll on `table`, and on any that its rows name, as `named` chooses them."""
+        drawing = _Drawing(partial(self._find, scene=scene), dice, purpose)
         text, kind = drawing.draw(table, modifier, depth=1)
         return Drawn(table.name, text, drawing.rows, kind, "; ".join(drawing.secrets) or None)
 
-    def _most_specific(self, use: Use, scene: Scene) -> Table | None:
-        fits = [(fit, t) for t in self._by_use[use] if (fit := _fit(t.when, scene)) is not None]
-        return max(fits, key=lambda pair: pair[0])[1] if fits else None
+    def _find(self, name: str, scene: Scene | None) -> Table | None:
+        if not (namesakes := self._by_name.get(id := snake(name))):
+            return None
+        best = self._choose_namesake(id, scene) if scene and len(namesakes) > 1 else None
+        return best or namesakes[0]
+
+    def _best_for_use(self, use: Use, scene: Scene) -> Table | None:
+        return _most_specific(self._by_use[use], scene)
+
+    def _best_of_name(self, id: str, scene: Scene) -> Table | None:
+        return _most_specific(self._by_name[id], scene)
+
+
+def _most_specific(tables: list[Table], scene: Scene) -> Table | None:
+    fits = [(fit, table) for table in tables if (fit := _fit(table.when, scene)) is not None]
+    return max(fits, key=lambda pair: pair[0])[1] if fits else None
 
 
 def _fit(when: When | None, scene: Scene) -> tuple[int, ...] | None:
-    """How specific a table is: by settlement, then hex, region, terrain, season and time."""
+    """How specific a table is: by settlement, hex, fire, way, region, terrain, season and time."""
     when = when or When()
     ground = scene.ground
     closest_last = (ground.terrain_class, ground.kind, ground.terrain) if ground else ()
-    tests: list[tuple[Sequence[str], Iterable[str | None]]] = [
+    tests: list[tuple[Sequence[object], Iterable[object]]] = [
         (when.hexes, [scene.hex]),
+        ([] if when.fire is None else [when.fire], [scene.fire]),
+        (when.routes, [scene.route]),
         ([snake(region) for region in when.regions], [scene.region and snake(scene.region)]),
         (when.terrains, closest_last),
         (when.seasons, [scene.season]),
@@ -145,8 +183,8 @@ def _fit(when: When | None, scene: Scene) -> tuple[int, ...] | None:
 class _Drawing:
     """One roll on a table and all that it leads to, with a bound on the work."""
 
-    def __init__(self, tables: dict[str, Table], dice: Dice, purpose: Purpose) -> None:
-        self._tables = tables
+    def __init__(self, find: Callable[[str], Table | None], dice: Dice, purpose: Purpose) -> None:
+        self._find = find
         self._dice = dice
         self._purpose: Purpose = purpose
         self._rolls = 0
@@ -178,7 +216,7 @@ class _Drawing:
             try:
                 dice = parse(inline[1]).text
             except ValueError:
-                nested = self._tables.get(snake(inline[1]))
+                nested = self._find(inline[1])
                 return self.draw(nested, 0, depth + 1)[0] if nested else inline[0]
             return str(self._roll(dice, table))
 
@@ -188,9 +226,9 @@ class _Drawing:
         text = INLINE.sub(fill, row.text) if "[[" in row.text else row.text
         if row.secret:
             self.secrets.append(INLINE.sub(fill, row.secret))
-        if not row.table:
+        if not (row.table and (onward := self._find(row.table))):
             return text, row.kind
-        nested, kind = self.draw(self._tables[snake(row.table)], 0, depth + 1)
+        nested, kind = self.draw(onward, 0, depth + 1)
         return f"{text}: {nested}" if text else nested, row.kind or kind
 
     def _roll(self, dice: str, table: Table) -> int:

@@ -12,6 +12,7 @@ from hexmarch import limits
 from hexmarch.atlas.grid import HexId
 from hexmarch.dice.notation import DiceText, parse
 from hexmarch.fields import INPUT, Flag, Id, Input, Name, Season, Text, Whole, spelled
+from hexmarch.rules.terrain import Way
 
 Total = Annotated[int, Whole(-limits.DICE_SIDES, limits.DICE_SIDES)]
 _Kind = Literal["creature", "people", "event", "hazard", "nothing"]
@@ -53,10 +54,14 @@ class When(Input):
     regions: list[Name] = Field(default=[], max_length=limits.RULE_ENTRIES)
     terrains: list[Id] = Field(default=[], max_length=limits.RULE_ENTRIES)
     """Terrains, or failing that their kinds or classes."""
-    seasons: list[Season] = Field(default=[], max_length=4)
+    seasons: list[Season] = Field(default=[], max_length=limits.RULE_ENTRIES)
     time: Annotated[_Light, spelled("time", _Light)] | None = None
     settlement: Flag | None = None
     """True for a table of what is met in settlements, and false to keep one out of them."""
+    routes: list[Way] = Field(default=[], max_length=5)
+    """The way that the party is travelling, or last travelled. `wild` is off any route."""
+    fire: Flag | None = None
+    """Whether the camp has one. Either value keeps a table to a party that is in camp."""
 
 
 class Table(Input):
@@ -68,7 +73,8 @@ class Table(Input):
     modifier: Total = 0
     rows: list[Row] = Field(min_length=1, max_length=limits.TABLE_ROWS, fail_fast=True)
     use: Use | None = None
-    """By default `encounter`, or `nested` if it has no `when` and another table rolls on it."""
+    """By default `encounter`. One that another table rolls on is `nested`, if it has no `when` or
+    shares its name."""
     when: When | None = None
 
     @cached_property

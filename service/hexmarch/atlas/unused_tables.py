@@ -10,7 +10,7 @@ from hexmarch import budget, limits
 from hexmarch.atlas.maps import Hex
 from hexmarch.atlas.rolling import rolled_on, uses_of
 from hexmarch.atlas.tables import Table, Use, When
-from hexmarch.fields import SEASONS, Output, snake
+from hexmarch.fields import Output, snake
 from hexmarch.rules.ruleset import Ruleset
 
 # A set of tables is an integer with a bit for each, so that a hex costs the same however many
@@ -32,7 +32,7 @@ class UnusedTable(Output):
 def unused_tables(
     tables: Sequence[Table], rules: Ruleset, hexes: Mapping[str, Hex], default_terrain: str | None
 ) -> list[UnusedTable]:
-    """A warning for each table that no hex, season or time leads to, in the tables' order.
+    """A warning for each table that no hex, way, season or time leads to, in the tables' order.
 
     A hex with no terrain may turn out to be of any, and so may every hex of an empty map. A table
     that says `use: nested` is there to be rolled by name, and gets no warning. Nothing is refused:
@@ -48,9 +48,10 @@ def unused_tables(
     for use in sorted(set(uses) - {"nested"}):
         rivals = sum(1 << index for index, own in enumerate(uses) if own == use)
         fitted = 0
-        for place, moment in product(places, _moments(whens, use)):
+        for place, moment in product(places, _moments(whens, use, rules)):
             budget.spend()
-            fitting, winner = _choose(rivals, (*place, *moment))
+            # In the order in which `TableSet` weighs them.
+            fitting, winner = _choose(rivals, (*place[:2], *moment[:2], *place[2:], *moment[2:]))
             if fitting:
                 drawn.add(winner)
                 beaten |= dict.fromkeys(_members(fitting & ~fitted), winner)
@@ -107,12 +108,17 @@ def _places(
     return places
 
 
-def _moments(whens: list[When], use: Use) -> set[tuple[_Ranking, ...]]:
+def _moments(whens: list[When], use: Use, rules: Ruleset) -> set[tuple[_Ranking, ...]]:
+    by_fire = _ranker([] if when.fire is None else [str(when.fire)] for when in whens)
+    by_route = _ranker(when.routes for when in whens)
     by_season = _ranker(when.seasons for when in whens)
     by_time = _ranker([when.time] if when.time else [] for when in whens)
-    # Weather, mishaps and game are only ever drawn by day.
+    # Weather, mishaps and game are only ever drawn by day, and out of camp.
     times = ("day", "night") if use == "encounter" else ("day",)
-    return {(by_season(season), by_time(time)) for season in SEASONS for time in times}
+    fires = (None, "True", "False") if use == "encounter" else (None,)
+    routes = "wild", "river", *rules.routes
+    choices = (by_fire, fires), (by_route, routes), (by_season, rules.weather), (by_time, times)
+    return set(product(*(set(map(rank, values)) for rank, values in choices)))
 
 
 def _choose(rivals: int, rankings: tuple[_Ranking, ...]) -> tuple[int, int]:

@@ -40,6 +40,12 @@ Purpose = Literal[
     "mount_fall",
     "handling",
     "mishap",
+    "firewood",
+    "fire",
+    "cooking",
+    "camaraderie",
+    "watch",
+    "sleep",
 ]
 Faces = Annotated[
     list[Annotated[int, Whole(1, limits.DICE_SIDES)]], Field(max_length=limits.ENTERED_FACES)
@@ -230,7 +236,7 @@ class TrialDice(Dice):
 
 
 class CalmDice(Dice):
-    """Dice on which no check ever happens, for planning."""
+    """Dice on which nothing ever goes wrong, for planning."""
 
     __slots__ = ()
 
@@ -238,4 +244,4 @@ class CalmDice(Dice):
         return parse(dice).most
 
     def check(self, purpose: Purpose, chance: Chance) -> bool:
-        return False
+        return purpose == "fire" and chance.x > 0

@@ -9,7 +9,9 @@ from hexmarch.expedition.model.chart import Sighting
 from hexmarch.expedition.model.layers import Entries
 from hexmarch.expedition.model.state import State
 from hexmarch.expedition.model.world import World
+from hexmarch.expedition.procedures.dates import named
 from hexmarch.rules.ruleset import Ruleset
+from hexmarch.travel.camping import Camping
 
 
 def check_session(world: World, state: State) -> None:
@@ -38,8 +40,14 @@ def sightings(entries: Entries) -> Iterator[Sighting]:
 
 
 def check_state(rules: Ruleset, state: State) -> None:
-    """Refuse a party, or a veer in progress, that `rules` cannot play."""
-    state.known.party.outfitted(rules, "/party")
+    """Refuse a party, season, date, camp or veer in progress that `rules` cannot play."""
+    known = state.known
+    known.party.outfitted(rules, "/party")
+    rules.season(known.season)
+    if known.date:
+        named(rules, known.date)
+    if known.today and known.today.camp:
+        Camping.of(rules)
     effect = state.truth.effect
     if effect and effect.kind == "veer" and str(effect.degrees) not in rules.lost.veer_faces:
         raise Invalid(f"The party is on a veer of {effect.degrees} degrees.", "/lost/veer_faces")

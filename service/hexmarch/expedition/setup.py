@@ -12,9 +12,13 @@ from hexmarch.expedition.events.march import SetOut
 from hexmarch.expedition.model.state import Knowledge, Secrecy, State, Truth
 from hexmarch.expedition.model.world import World
 from hexmarch.expedition.procedures.charting import chart, leave_footstep, look_round, name_terrain
+from hexmarch.expedition.procedures.conditions import take_in
+from hexmarch.expedition.procedures.dates import set_date
 from hexmarch.expedition.turn import Turn, play_turn
 from hexmarch.fields import Flag, Id, Input, Name, Season
+from hexmarch.rules.calendar import Date
 from hexmarch.rules.rulebook import DEFAULT_RULESET, Rulebook, RulesetChoice
+from hexmarch.travel.camp_orders import CampOrders
 from hexmarch.travel.party import PARTY_FIELDS, HeadCount, Members, Mounts, Party, Rations
 
 DEFAULT_START = "5050"
@@ -40,6 +44,8 @@ class PartySheet(Input):
     """Gives every rider a mount of this kind."""
     rations: Rations | None = None
     """Not tracked if left out."""
+    camp: CampOrders | None = None
+    """Standing orders for every night. With none, a night has no fire, watch or sleep checks."""
 
 
 class Setup(Input):
@@ -52,11 +58,14 @@ class Setup(Input):
     start: HexId = DEFAULT_START
     terrain: Id | None = None
     """What the first hex is made of, if the map does not say. Light, if it is not listed."""
-    season: Season = "spring"
+    season: Season | None = None
+    """By default the date's, or spring. With a date, it lasts until the next change of season."""
+    date: Date | None = None
+    """Of the first day. The session keeps it, and the season follows."""
 
 
 def set_up(rulebook: Rulebook, setup: Setup, secrecy: Secrecy = "secret") -> Turn:
-    """Make a world with the party in it. Refuses a map, table or party that breaks the rules."""
+    """Make a world with the party in it. Refuses whatever in `setup` breaks the rules."""
     rules = rulebook.resolve(setup.ruleset)
     map, sheet, start = setup.map, setup.party, setup.start
     map.check(rules)
@@ -70,12 +79,15 @@ def set_up(rulebook: Rulebook, setup: Setup, secrecy: Secrecy = "secret") -> Tur
     world = World()
     land = map.model_copy(update={"routes": []})
     world.set_documents(map=land, routes=map.routes_by_id, rules=rules, tables=setup.tables)
-    known = Knowledge(start, party, setup.season, rations=sheet.rations)
+    known = Knowledge(start, party, "spring", rations=sheet.rations)
+    set_date(rules, known, setup.date)
+    known.season = rules.season(setup.season or known.season)
     return play_turn(world, State(Truth(start, secrecy), known), CalmDice(), _set_out, terrain)
 
 
 def _set_out(turn: Turn, terrain: str) -> None:
     start = turn.known.position
+    take_in(turn, turn.known.party, "/party")
     name_terrain(turn, start, terrain, assumed=False)
     seen = look_round(turn, start)
     leave_footstep(turn)

@@ -96,24 +96,25 @@ class Turn:
         return self._conveyance[1]
 
     def scene(self, night: bool = False) -> Scene:
-        hex, ground = self.here()
-        return Scene(
-            ground, self.known.season, night, self.truth.position, hex.region, self.in_settlement
-        )
+        """Where the party truly is, and how, for choosing a table."""
+        (hex, ground), known, truth = self.here(), self.known, self.truth
+        fire = self.today.fire if known.phase in ("night", "dawn") else None
+        place = truth.position, hex.region, self.in_settlement
+        return Scene(ground, known.season, night, *place, truth.way, fire)
 
     def record(self, event: LoggedEvent) -> None:
         """For the referee alone."""
-        event.day = self.known.day
+        event.day, event.date = self.known.day, self.known.date
         self.referee_events.append(event)
 
     def show(self, event: PublicEvent) -> None:
         """For the players alone."""
-        event.day = self.known.day
+        event.day, event.date = self.known.day, self.known.date
         self.player_events.append(event)
 
     def announce(self, event: SharedEvent) -> None:
         """For both. Each log numbers its own copy, and the referee's names the true hex."""
-        event.day = self.known.day
+        event.day, event.date = self.known.day, self.known.date
         self.player_events.append(event.copy())
         self.referee_events.append(event)
         if isinstance(event, Placed):

@@ -40,7 +40,7 @@ def draw_page(sketch: Sketch, radius: int | None) -> Page:
     view, stamp = View(sketch, radius), Stamps()
     drawing, marks = _draw_map(view, stamp)
     title = svg.tidy(sketch.title, 120) or "Map"
-    caption = list(_caption(view))
+    caption = [svg.tidy(sketch.date, 60), *_caption(view)] if sketch.date else list(_caption(view))
 
     # Everything round the map is laid out `inner` wide, then scaled by `zoom`.
     zoom = max(view.size.real / _COMFORTABLE, view.size.imag / _COMFORTABLE / 1.3, 1)

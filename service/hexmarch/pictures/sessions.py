@@ -8,6 +8,7 @@ from hexmarch.expedition.model.views import Chart
 from hexmarch.expedition.model.world import World
 from hexmarch.pictures.sketch import Line, Site, Sketch, Tile
 from hexmarch.rules.ruleset import Ruleset
+from hexmarch.travel import words
 from hexmarch.travel.terrain import ground_of
 
 
@@ -44,6 +45,7 @@ def referee_sketch(world: World, state: State) -> Sketch:
         believed_party=known.position if known.position != truth.position else None,
         believed_trail=believed if believed != trail else (),
         backdrop=rules.grounds[atlas.default_terrain] if atlas.default_terrain else None,
+        date=_date(known),
     )
 
 
@@ -57,5 +59,9 @@ def players_sketch(rules: Ruleset, known: Knowledge, chart: Chart) -> Sketch:
         for exit in seen.exits:
             end = neighbours(chart.layout, id)[face_of(chart.layout, exit.direction)]
             lines[exit.kind, *sorted((id, end))] = Line(exit.kind, id, end, exit.overgrown)
-    title = f"{known.party.name}, day {known.day}"
-    return Sketch(title, chart.layout, tiles, list(lines.values()), chart.position, chart.trail)
+    title, ways = f"{known.party.name}, day {known.day}", list(lines.values())
+    return Sketch(title, chart.layout, tiles, ways, chart.position, chart.trail, date=_date(known))
+
+
+def _date(known: Knowledge) -> str | None:
+    return words.sentence(f"{known.date}: {words.spaced(known.season)}") if known.date else None

@@ -50,3 +50,4 @@ class Sketch:
     """On the referee's sketch, where the party thinks it is, if that is somewhere else."""
     believed_trail: Sequence[str] = ()
     backdrop: Ground | None = None
+    date: str | None = None

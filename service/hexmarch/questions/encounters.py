@@ -18,7 +18,7 @@ from hexmarch.errors import Invalid
 from hexmarch.fields import Flag, Id, Name, Output, Season, Whole, look_up
 from hexmarch.questions.base import Question, Resolution, RolledResolution, Seeded, dice_for, shown
 from hexmarch.rules.ruleset import Ruleset
-from hexmarch.rules.terrain import Ground
+from hexmarch.rules.terrain import Ground, Way
 from hexmarch.travel import words
 from hexmarch.travel.encounters import (
     Encounter,
@@ -61,6 +61,10 @@ class EncounterQuestion(Seeded, EncounterOddsQuestion):
     season: Season = "spring"
     region: Name | None = None
     hex: HexId | None = None
+    route: Way = "wild"
+    """This and `fire` only choose among `tables`."""
+    fire: Flag = False
+    """In the camp, for checks at the day's end."""
 
 
 @dataclass(slots=True)
@@ -85,7 +89,7 @@ def encounter(rules: Ruleset, ask: EncounterQuestion) -> EncounterResult:
     """Roll the checks that are due. Refuses an unknown terrain, time, population or table."""
     dice = dice_for(ask)
     ground, chance, times, steps = _checks_due(rules, ask)
-    tables, table = _tables(rules, ask)
+    tables, season = _tables(rules, ask), rules.season(ask.season)
     checks, encounters = [], []
     for time in times:
         if not ask.force:
@@ -94,7 +98,12 @@ def encounter(rules: Ruleset, ask: EncounterQuestion) -> EncounterResult:
             steps.append(_tell_check(time, shown(dice.rolls[-1]), hit))
             if not hit:
                 continue
-        scene = Scene(ground, ask.season, rules.times[time].night, ask.hex, ask.region)
+        when = rules.times[time]
+        fire = ask.fire if when.at == "end" else None
+        scene = Scene(ground, season, when.night, ask.hex, ask.region, False, ask.route, fire)
+        table = (
+            tables.named(ask.table, "/table", scene) if isinstance(ask.table, str) else ask.table
+        )
         first_roll, dim = len(dice.rolls), ask.poor_visibility
         met = meet(rules, tables, scene, time, ground, dice, dim, ask.surprise, table)
         encounters += [met] if met.what.kind != "nothing" else []
@@ -134,13 +143,15 @@ def _checks_due(
     return ground, chance, times, [f"In {where} the chance of an encounter is {chance}. {due} due."]
 
 
-def _tables(rules: Ruleset, ask: EncounterQuestion) -> tuple[TableSet, Table | None]:
+def _tables(rules: Ruleset, ask: EncounterQuestion) -> TableSet:
     given = ask.tables or []
     if not isinstance(ask.table, Table):
         tables = checked_tables(rules, given)
-        return tables, tables.named(ask.table, "/table") if ask.table else None
+        if ask.table:
+            tables.named(ask.table, "/table")
+        return tables
     try:
-        return checked_tables(rules, [*given, ask.table]), ask.table
+        return checked_tables(rules, [*given, ask.table])
     except Invalid as error:
         pointer, detail = error.faults[0]
         raise Invalid(detail, pointer.replace(f"/tables/{len(given)}/", "/table/")) from None

@@ -13,17 +13,31 @@ from hexmarch.questions.base import Question, Resolution, pace_as_input
 from hexmarch.rules.ruleset import Ruleset
 from hexmarch.rules.terrain import Way
 from hexmarch.travel import mounts, words
-from hexmarch.travel.party import FEET_PER_INCH, FEET_PER_SPEED, Conveyance, HeadCount, Member, Rate
-from hexmarch.travel.points import Walker, allowance, marched, points_at, slowest
+from hexmarch.travel.characters import Walker
+from hexmarch.travel.party import (
+    FEET_PER_INCH,
+    FEET_PER_SPEED,
+    Coins,
+    Conveyance,
+    HeadCount,
+    Member,
+    Rate,
+    Tally,
+)
+from hexmarch.travel.points import allowance, marched, points_at, slowest
 from hexmarch.travel.terrain import Passage, passage
 
 
 class TravelPointsQuestion(Rate, Question):
-    """A rate, a list of members, mounts or a vehicle: at least one."""
+    """A rate or a load, a list of members, mounts or a vehicle: at least one."""
 
     name: ClassVar[str] = "The party"
     on_foot: ClassVar[bool] = False
 
+    load: Coins | None = None
+    """In coins."""
+    days_unfed: Tally = 0
+    """For all who walk. A member's own figure counts if it is higher."""
     members: Annotated[list[Member], Field(max_length=limits.PARTY_MEMBERS)] | None = None
     mounted: Flag = False
     mount: Id | None = None
@@ -62,25 +76,29 @@ def travel_points(rules: Ruleset, ask: TravelPointsQuestion) -> TravelPoints:
 
 
 def _normal_points(rules: Ruleset, ask: TravelPointsQuestion) -> tuple[int, str]:
-    walkers: list[Walker] = [ask, *(ask.members or ())]
+    walkers: list[tuple[Walker, int]] = [(ask, ask.days_unfed)]
+    if ask.members:
+        walkers += [(it, max(it.days_unfed, ask.days_unfed)) for it in ask.members]
     if ask.pace and mounts.is_pushed(ask.pace):
         with pace_as_input():
             normal = mounts.pushed_points(rules, [ask.mount] if ask.mount else [], ask.pace)
-            mounts.require_all_riding(any(walker.on_foot for walker in walkers), ask.vehicle)
+            mounts.require_all_riding(any(walker.on_foot for walker, _ in walkers), ask.vehicle)
         pushed = f"A {words.spaced(ask.mount or '')} at a {words.spaced(ask.pace)} pace"
         return normal, f"{pushed} makes {words.points(normal)}, in light terrain only."
     if ask.mount:
         look_up(rules.mounts, ask.mount, "mount", "/mount")
     pace = slowest(rules, walkers, ask.mounted or bool(ask.mount), ask.vehicle)
     if pace is None:
-        detail = "Give a rate: speed, movement_inches, movement_feet, members, mounted or vehicle."
-        raise Invalid(detail, "/speed")
+        rates = "speed, movement_inches, movement_feet, load, members, mounted or vehicle"
+        raise Invalid(f"Give a rate: {rates}.", "/speed")
     normal, per_point = points_at(rules, pace.feet), rules.points.speed_per_point
     if pace.feet % FEET_PER_SPEED or ask.movement_inches is not None:
         rate = f'{pace.feet / FEET_PER_INCH:g}"'
         step = f'{per_point * FEET_PER_SPEED / FEET_PER_INCH:g}"'
     else:
         rate, step = f"Speed {pace.feet // FEET_PER_SPEED}", str(per_point)
+    if pace.lost_to_hunger:
+        rate += ", slowed by hunger"
     verb = "is slowest," if ask.members and pace.who != ask.name else "moves"
     return normal, f"{pace.who} {verb} at {rate}; a point for each full {step} makes {normal}."
 

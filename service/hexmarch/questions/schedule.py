@@ -43,6 +43,7 @@ def encounter_schedule(rules: Ruleset, ask: ScheduleQuestion) -> EncounterSchedu
     """Roll a check for each day, and what each hit brings. Refuses unknown names."""
     dice = dice_for(ask)
     tables = checked_tables(rules, ask.tables)
+    rules.season(ask.season)
     grounds, schedule, steps = ask.grounds(rules), [], []
     for day, ground in enumerate(grounds, 1):
         hit = on_schedule(ground, dice)

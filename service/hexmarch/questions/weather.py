@@ -38,7 +38,9 @@ def days_weather(rules: Ruleset, ask: WeatherQuestion) -> WeatherResult:
     dice = dice_for(ask)
     tables = checked_tables(rules, ask.tables)
     ground = rules.ground(ask.terrain) if ask.terrain else None
-    sky, _ = roll_weather(rules, tables, Scene(ground, ask.season, region=ask.region), dice)
+    sky, _ = roll_weather(
+        rules, tables, Scene(ground, rules.season(ask.season), region=ask.region), dice
+    )
     steps = [words.sentence(f"For {ask.season}, {shown(dice.rolls[0])}: {sky.description}")]
     pips = rules.lost.modifiers
     if sky.impeded:

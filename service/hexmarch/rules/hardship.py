@@ -4,6 +4,7 @@ from typing import Annotated, Any, Literal, cast
 
 from pydantic import Field, model_validator
 
+from hexmarch import limits
 from hexmarch.fields import Flag, Input, Season, Text, Whole
 from hexmarch.rules.lookup import RuleDice
 from hexmarch.rules.terrain import Pips
@@ -19,6 +20,8 @@ class ExhaustionRules(Input):
     overdue_grows: Flag = False
     """Those levels are added for each day that the rest is overdue, not once."""
     cap: Pips | None = None
+    hinders_checks: Flag = True
+    """It counts against finding food and the checks of a camp, as well as attack and damage."""
 
 
 class Weather(Input):
@@ -48,10 +51,13 @@ class ForagingRules(Input):
 
     default_target: Annotated[int, Whole(1, 6)]
     all_day_bonus: Pips
-    forage: dict[Season, RuleDice] = Field(min_length=4)
+    forage: dict[Season, RuleDice] = Field(max_length=limits.RULE_ENTRIES)
+    """A season that house rules add has spring's, unless it is here."""
     fish: RuleDice
     game_distance: RuleDice
     game_distance_feet: Annotated[int, Whole(1, 1000)]
     rations_a_day: Annotated[int, Whole(0, 10)]
     rations_in_settlements: Flag = True
     """A party that spends the night in a settlement still eats its own rations."""
+    short_rations: Literal["shared", "hungriest_first"] = "shared"
+    """With too few for all: everyone goes short, or the hungriest eat and the rest go without."""

@@ -31,6 +31,7 @@ _KEYED_BY_NAME = {
     "guides",
     "weather",
     "forage",
+    "sleep",
     "miles_a_day",
 }
 

@@ -2,14 +2,17 @@
 
 from collections.abc import Mapping
 from functools import cached_property
-from typing import Literal, Self
+from typing import Literal, Self, TypeVar
 
 from pydantic import Field, model_validator
 
 from hexmarch import limits
 from hexmarch.dice.notation import parse
 from hexmarch.errors import Invalid, unknown
-from hexmarch.fields import Id, Input, Name, Season, Text, look_up, pointer_to
+from hexmarch.fields import SEASONS, Id, Input, Name, Season, Text, look_up, pointer_to
+from hexmarch.rules.calendar import Calendar
+from hexmarch.rules.camp import CampRules
+from hexmarch.rules.characters import CharacterRules, HungerRules
 from hexmarch.rules.encounters import EncounterRules, EncounterTime
 from hexmarch.rules.hardship import ExhaustionRules, ForagingRules, Weather
 from hexmarch.rules.lookup import Lookup
@@ -17,6 +20,8 @@ from hexmarch.rules.mounts import Breed, PushingRules
 from hexmarch.rules.navigation import LostRules
 from hexmarch.rules.points import PointRules, RiverRules, Vehicle
 from hexmarch.rules.terrain import Ground, RouteRule, Terrain, TerrainClass, TerrainKind
+
+T = TypeVar("T")
 
 
 class Ruleset(Input):
@@ -41,8 +46,14 @@ class Ruleset(Input):
     exhaustion: ExhaustionRules
     mounts: dict[Id, Breed] = Field(max_length=limits.RULE_ENTRIES)
     pushing: PushingRules
-    weather: dict[Season, Lookup[Weather]] = Field(min_length=4)
+    weather: dict[Season, Lookup[Weather]] = Field(max_length=limits.RULE_ENTRIES)
+    """Its keys are the seasons, so an entry here adds one."""
     foraging: ForagingRules
+    characters: CharacterRules | None = None
+    """Null turns this off, as it does each of the next three."""
+    hunger: HungerRules | None = None
+    camp: CampRules | None = None
+    calendar: Calendar | None = None
 
     @cached_property
     def grounds(self) -> dict[str, Ground]:
@@ -66,6 +77,19 @@ class Ruleset(Input):
 
     def ground(self, terrain: str, pointer: str = "/terrain") -> Ground:
         return look_up(self.grounds, terrain, "terrain", pointer)
+
+    def season(self, season: str, pointer: str = "/season") -> Season:
+        """`season`, or a refusal if these rules lack it."""
+        if season not in self.weather:
+            raise Invalid(unknown("season", season, self.weather), pointer)
+        return season
+
+    def part(self, part: T | None, what: str, pointer: str) -> T:
+        """A part of these rules that may be turned off, or a refusal that says that it is."""
+        if part is None:
+            detail = f"These rules have no {what}. Change the ruleset to one that has."
+            raise Invalid(detail, pointer)
+        return part
 
     def _work_out(self, name: str, terrain: Terrain) -> Ground:
         class_id = terrain.terrain_class or self.extreme_class
@@ -92,6 +116,9 @@ class Ruleset(Input):
         self._check_veers()
         self._check_encounters()
         self._check_paces()
+        self._check_seasons()
+        if self.camp and not self.characters:
+            raise Invalid("A camp's checks need the rules for characters.", "/characters")
         return self
 
     def _check_terrain(self) -> None:
@@ -135,6 +162,20 @@ class Ruleset(Input):
                 _require(pace, self.pushing.paces, "pace", "mounts", name, "paces")
                 if str(points) not in self.pushing.fall:
                     raise Invalid(f"A pace of {points} points needs dice here.", "/pushing/fall")
+
+    def _check_seasons(self) -> None:
+        seasonal: dict[str, Mapping[str, object]] = {
+            "/weather": self.weather,
+            "/foraging/forage": self.foraging.forage,
+        }
+        seasonal |= {"/camp/sleep": self.camp.sleep} if self.camp else {}
+        for pointer, table in seasonal.items():
+            for season in table:
+                self.season(season, pointer + pointer_to(season))
+            if missing := [season for season in SEASONS if season not in table]:
+                raise Invalid(f"There must be an entry for {missing[0]}.", pointer)
+        for index, month in enumerate(self.calendar.months if self.calendar else ()):
+            self.season(month.season, f"/calendar/months/{index}/season")
 
 
 def _check_faces(faces: list[int], throws: list[tuple[int, ...]], kind: str) -> None:

@@ -135,7 +135,9 @@ def what_is_met(
 ) -> Met:
     """Roll on `table`, or else on the most specific one for `use` in `scene`."""
     purpose: Purpose = "mishap" if use == "mishap" else "table"
-    drawn = tables.roll(table, dice) if table else tables.draw(use, scene, dice, purpose)
+    drawn = (
+        tables.roll(table, dice, scene=scene) if table else tables.draw(use, scene, dice, purpose)
+    )
     assert drawn, "Hexmarch's own tables cover every use that is met"
     return Met(drawn.text, drawn.kind, drawn.table, drawn.secret)
 

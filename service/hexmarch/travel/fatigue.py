@@ -1,4 +1,4 @@
-"""Exhaustion from forced marches and from going too long without rest."""
+"""Exhaustion from forced marches, from going too long without rest, and from bad nights."""
 
 from dataclasses import dataclass
 from typing import Annotated, Literal
@@ -10,6 +10,21 @@ _DayKind = Literal["travel", "forced_march", "rest"]
 DayKind = Annotated[
     _DayKind, spelled("day", _DayKind, {"normal": "travel", "forced": "forced_march"})
 ]
+_Levels = Annotated[int, Whole(-(10**9), 10**9)]
+
+
+@dataclass(frozen=True, slots=True)
+class Condition:
+    """What is one member's own, beside the party's `Fatigue`."""
+
+    days_unfed: Count = 0
+    bad_nights: Count = 0
+    """In a row."""
+    adjustment: _Levels = 0
+    """Levels from marching that the member has more, or fewer, than the party."""
+
+
+WELL = Condition()
 
 
 @dataclass(frozen=True, slots=True)
@@ -20,7 +35,7 @@ class Fatigue:
     marches: Count = 0
     repeated_marches: Count = 0
     marched_yesterday: bool = False
-    adjustment: Annotated[int, Whole(-(10**9), 10**9)] = 0
+    adjustment: _Levels = 0
     """Levels that the referee has added or taken away."""
 
     def march_levels(self, rules: Ruleset, today: DayKind | None) -> int:
@@ -36,12 +51,22 @@ class Fatigue:
     def earned(self, rules: Ruleset, today: DayKind | None) -> int:
         return self.march_levels(rules, today) + self.overdue_levels(rules, today)
 
-    def level(self, rules: Ruleset, today: DayKind | None) -> int:
-        """The level during a day of this kind; None is a day that has not begun."""
-        if today == "rest":
-            return 0
-        level = max(self.earned(rules, today) + self.adjustment, 0)
+    def level(self, rules: Ruleset, today: DayKind | None, own: Condition = WELL) -> int:
+        """A member's level during a day of this kind; None is a day that has not begun."""
+        level = own.bad_nights
+        if today != "rest":
+            level += max(self.earned(rules, today) + self.adjustment + own.adjustment, 0)
         return level if rules.exhaustion.cap is None else min(level, rules.exhaustion.cap)
+
+    def at_level(
+        self, rules: Ruleset, today: DayKind | None, own: Condition, level: int
+    ) -> Condition:
+        """`own`, changed to give this level. As much as can be is still put down to bad nights."""
+        if level == self.level(rules, today, own):
+            return own
+        nights = min(own.bad_nights, level)
+        marched = self.earned(rules, today) + self.adjustment
+        return Condition(own.days_unfed, nights, level - nights - marched)
 
     def after(self, today: DayKind) -> "Fatigue":
         if today == "rest":

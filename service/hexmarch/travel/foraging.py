@@ -1,5 +1,6 @@
 """Foraging, fishing and hunting."""
 
+from collections.abc import Sequence
 from typing import Annotated, Literal
 
 from hexmarch.atlas.rolling import Scene, TableSet
@@ -16,10 +17,13 @@ Activity = Annotated[
 ]
 
 
-def finds_food(rules: Ruleset, party: Party, all_day: bool, exhaustion: int, dice: Dice) -> bool:
-    """Roll against the party's best Survival target. A 1 fails and a 6 succeeds."""
-    target = min(member.survival or rules.foraging.default_target for member in party.members)
-    bonus = (rules.foraging.all_day_bonus if all_day else 0) - exhaustion
+def finds_food(
+    rules: Ruleset, party: Party, all_day: bool, penalties: Sequence[int], dice: Dice
+) -> bool:
+    """Roll against the best Survival target, after each member's penalty. 1 fails; 6 succeeds."""
+    usual, seekers = rules.foraging.default_target, zip(party.members, penalties, strict=True)
+    target = min((member.survival or usual) + penalty for member, penalty in seekers)
+    bonus = rules.foraging.all_day_bonus if all_day else 0
     face = dice.roll("forage", "1d6")
     return face == 6 or (face > 1 and face + bonus >= target)
 
@@ -27,7 +31,8 @@ def finds_food(rules: Ruleset, party: Party, all_day: bool, exhaustion: int, dic
 def rations_found(rules: Ruleset, activity: Activity, season: Season, dice: Dice) -> int:
     """Roll the yield of foraging or fishing that has succeeded."""
     yields = rules.foraging
-    return dice.roll("forage_yield", yields.fish if activity == "fish" else yields.forage[season])
+    gathered = yields.forage.get(season) or yields.forage["spring"]
+    return dice.roll("forage_yield", yields.fish if activity == "fish" else gathered)
 
 
 def stalk_game(rules: Ruleset, tables: TableSet, scene: Scene, dice: Dice) -> Encounter | None:

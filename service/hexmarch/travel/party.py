@@ -1,6 +1,6 @@
 """Who travels, and on what."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import count
 from typing import Annotated, Any, NamedTuple, Self
@@ -8,13 +8,16 @@ from typing import Annotated, Any, NamedTuple, Self
 from pydantic import BeforeValidator, Field, model_validator
 
 from hexmarch import limits
-from hexmarch.errors import Invalid
+from hexmarch.errors import Invalid, unknown
 from hexmarch.fields import INPUT, Flag, Id, Input, Name, Whole, look_up, snake
+from hexmarch.rules.characters import Score
 from hexmarch.rules.mounts import HitPoints, SaveTarget
 from hexmarch.rules.ruleset import Ruleset
+from hexmarch.travel.camp_orders import CampOrders
 
 FEET_PER_SPEED = 3
 FEET_PER_INCH = 10
+NEEDS_RATE = "A member needs speed, movement_inches, movement_feet or load."
 
 
 def _not_in_feet(speed: Any) -> Any:
@@ -27,7 +30,10 @@ def _not_in_feet(speed: Any) -> Any:
 
 Speed = Annotated[int, Whole(0, 100), BeforeValidator(_not_in_feet)]
 Rations = Annotated[int, Whole(0, limits.RATIONS)]
-HeadCount = Annotated[int, Whole(0, 100_000)]
+MOST_HEADS = 100_000
+HeadCount = Annotated[int, Whole(0, MOST_HEADS)]
+Coins = Annotated[int, Whole(0, 1_000_000)]
+Tally = Annotated[int, Whole(0, 1_000_000)]
 
 
 class Rate(Input):
@@ -66,11 +72,28 @@ class Member(Rate):
     """A ranger or hunter, who may keep the course on a failed lost check."""
     survival: Annotated[int, Whole(1, 6)] | None = None
     """The d6 target for finding food."""
+    load: Coins | None = None
+    """In coins, which gives a Speed. With a rate as well, the slower counts."""
+    constitution: Score = 10
+    wisdom: Score = 10
+    charisma: Score = 10
+    bedroll: Flag = False
+    tent: Flag = False
+    """Has a place in one."""
+    exhaustion: Tally = 0
+    """Levels from marching and from bad nights. Left out of a change, this and `days_unfed` stay
+    as they are."""
+    days_unfed: Tally = 0
+
+    @property
+    def key(self) -> str:
+        """The id of a member of a party, who always has one."""
+        return self.id or ""
 
     @model_validator(mode="after")
     def _has_rate(self) -> Self:
-        if self.feet is None:
-            raise ValueError("A member needs speed, movement_inches or movement_feet.")
+        if self.load is None and self.feet is None:
+            raise ValueError(NEEDS_RATE)
         return self
 
 
@@ -106,7 +129,10 @@ class Conveyance(NamedTuple):
 
 @dataclass(frozen=True, kw_only=True)
 class Party:
-    """The travellers and what carries them, as a session holds them."""
+    """The travellers and what carries them, as a session holds them.
+
+    Members' hunger and exhaustion change daily, so a session holds those apart, as `Condition`s.
+    """
 
     __pydantic_config__ = INPUT
 
@@ -119,6 +145,7 @@ class Party:
     followers: HeadCount = 0
     mapping_supplies: Flag = True
     pathfinder: Flag = False
+    camp: CampOrders | None = None
 
     def __post_init__(self) -> None:
         if not all(member.id for member in self.members):
@@ -141,17 +168,30 @@ class Party:
     def has_pathfinder(self) -> bool:
         return self.pathfinder or any(member.pathfinder for member in self.members)
 
+    def member(self, name: str, pointer: str) -> Member:
+        return self.members[place_of(self.members, name, pointer)]
+
+    def checked_orders(self, rules: Ruleset, orders: CampOrders) -> CampOrders:
+        """With every member named by id. Refuses an unknown one, or rules with no camp."""
+        rules.part(rules.camp, "camp procedure", "/camp")
+        return orders.resolved(lambda name, pointer: self.member(name, pointer).id)
+
     def conveyance(self, rules: Ruleset) -> Conveyance:
         return Conveyance.of(rules, self.mounted or self.pack_animals > 0, self.vehicle)
 
     def outfitted(self, rules: Ruleset, pointer: str, mount: str | None = None) -> "Party":
         """This party checked against `rules`, each mount named and given its numbers.
 
-        `mount` gives every rider an animal of that kind. Refuses unknown kinds and repeated ids.
+        `mount` gives every rider an animal of that kind. Refuses unknown kinds, repeated ids,
+        and loads or camp orders that the rules cannot play.
         """
         try:
             if len({member.id for member in self.members}) < len(self.members):
                 raise Invalid("Two members have the same id.", "/members")
+            for place, member in enumerate(self.members):
+                if member.load is not None:
+                    rules.part(rules.characters, "Speed by load", f"/members/{place}/load")
+            camp = self.camp and self.checked_orders(rules, self.camp)
             self.conveyance(rules)
             if mount:
                 look_up(rules.mounts, mount, "mount", "/mount")
@@ -159,7 +199,20 @@ class Party:
             mounts = list(_filled_in(rules, mounts))
         except Invalid as error:
             raise error.under(pointer) from None
-        return replace(self, mounts=mounts, mounted=self.mounted or bool(mounts))
+        return replace(self, mounts=mounts, mounted=self.mounted or bool(mounts), camp=camp)
+
+
+def place_of(members: Sequence[Member], name: str, pointer: str) -> int:
+    """Where the member of this id, or else of this name, is listed. Refuses none, or several."""
+    places = [place for place, it in enumerate(members) if it.id == name]
+    places = places or [place for place, it in enumerate(members) if it.name == name]
+    if not places:
+        raise Invalid(unknown("member", name, (it.id or it.name for it in members)), pointer)
+    if len(places) > 1:
+        ids = ", ".join(members[place].key for place in places[:5])
+        detail = f"{len(places)} members are called {name}. Give an id, such as one of: {ids}."
+        raise Invalid(detail, pointer)
+    return places[0]
 
 
 def _with_ids(members: list[Member]) -> list[Member]:

@@ -1,31 +1,29 @@
 """Travel points: how many a day brings."""
 
-from collections.abc import Iterable
-from typing import NamedTuple, Protocol
+from collections.abc import Iterable, Sequence
+from itertools import repeat
+from typing import NamedTuple
 
 from hexmarch.fields import look_up
 from hexmarch.rules.ruleset import Ruleset
+from hexmarch.travel.characters import Walker, feet_under_load, feet_when_hungry
 from hexmarch.travel.party import FEET_PER_SPEED, Party
-
-
-class Walker(Protocol):
-    @property
-    def name(self) -> str: ...
-    @property
-    def feet(self) -> int | None: ...
-    @property
-    def on_foot(self) -> bool: ...
 
 
 class Slowest(NamedTuple):
     feet: int
     who: str
+    lost_to_hunger: int = 0
+    """In feet."""
 
 
 def slowest(
-    rules: Ruleset, walkers: Iterable[Walker], mounted: bool, vehicle: str | None
+    rules: Ruleset, walkers: Iterable[tuple[Walker, int]], mounted: bool, vehicle: str | None
 ) -> Slowest | None:
-    """Who sets the pace. Mounts and vehicles carry everyone who is not marked `on_foot`."""
+    """Who sets the pace, of walkers given with their days unfed.
+
+    Mounts and vehicles carry everyone who is not marked `on_foot`.
+    """
     rates = []
     afloat = False
     if vehicle:
@@ -37,9 +35,12 @@ def slowest(
     if mounted:
         rates.append(Slowest(rules.points.mounted_speed * FEET_PER_SPEED, "A mounted party"))
     carried = bool(rates)
-    for walker in walkers:
-        if (not carried or walker.on_foot) and (feet := walker.feet) is not None:
-            rates.append(Slowest(feet, walker.name))
+    for walker, days_unfed in walkers:
+        if not carried or walker.on_foot:
+            feet = walker.feet if walker.load is None else feet_under_load(rules, walker)
+            if feet is not None:
+                hungry = feet_when_hungry(rules, feet, days_unfed) if days_unfed else feet
+                rates.append(Slowest(hungry, walker.name, feet - hungry))
     return min(rates, default=None)
 
 
@@ -48,9 +49,12 @@ def points_at(rules: Ruleset, feet: int) -> int:
     return feet // (FEET_PER_SPEED * rules.points.speed_per_point)
 
 
-def normal_points(rules: Ruleset, party: Party, *, walking: bool = False) -> int:
+def normal_points(
+    rules: Ruleset, party: Party, days_unfed: Sequence[int] = (), *, walking: bool = False
+) -> int:
     """The party's points on an ordinary day; if `walking`, with its mounts led."""
-    pace = slowest(rules, party.members, party.mounted and not walking, party.vehicle)
+    walkers = zip(party.members, days_unfed or repeat(0), strict=False)
+    pace = slowest(rules, walkers, party.mounted and not walking, party.vehicle)
     return points_at(rules, pace.feet) if pace else 0
 
 

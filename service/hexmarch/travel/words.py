@@ -14,6 +14,7 @@ _TIMES = {
     "pre_dawn": "just before dawn",
 }
 _COMMON_OPENINGS = {"A", "An", "The", "Something", "Someone", "One", "Every"}
+_MOST_NAMED = 3
 _UNNAMED = "someone or something"
 _IN_CAMP = ("evening", "night", "midnight", "pre_dawn")
 _ATTITUDES = {
@@ -44,6 +45,15 @@ def points(number: int) -> str:
 
 def listed(names: Sequence[str]) -> str:
     return names[0] if len(names) == 1 else f"{', '.join(names[:-1])} and {names[-1]}"
+
+
+def some_of(names: Sequence[str], everyone: int) -> tuple[str, bool]:
+    """Members of a party of `everyone` in a few words, and whether those take a plural verb."""
+    if len(names) == everyone > 1:
+        return "everyone", False
+    if len(set(names)) < len(names) or len(names) > _MOST_NAMED:
+        return f"{len(names)} of the party", True
+    return listed(names), len(names) > 1
 
 
 def sentence(text: str) -> str:

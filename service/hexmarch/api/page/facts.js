@@ -3,6 +3,7 @@
 import { $, counted, el, fill, spaced } from "./dom.js";
 
 const MOST_PIPS = 24;
+const ORDINALS = new Intl.PluralRules("en", { type: "ordinal" });
 
 export function showFacts(view) {
   const { party, weather } = view;
@@ -11,7 +12,7 @@ export function showFacts(view) {
     $("#title"),
     el("bdi", {}, party.name),
     " ",
-    el("small", {}, `Day ${view.day}, ${view.season}`),
+    el("small", {}, `Day ${view.day}, ${spaced(view.season)}${date(view)}`),
   );
   const hunger = party.days_unfed > 0 && note(`${counted(party.days_unfed, "day")} unfed`);
   const tired = party.exhaustion > 0;
@@ -23,6 +24,12 @@ export function showFacts(view) {
     fact("position", view.lost ? "Lost" : "Position", position(view), view.lost || view.off_course),
     fact("weather", "Weather", weather ? sky(weather) : note("Rolled when the day starts")),
   );
+}
+
+function date({ date }) {
+  if (!date) return "";
+  const ending = { one: "st", two: "nd", few: "rd", other: "th" }[ORDINALS.select(date.day)];
+  return ` · ${date.day}${ending} of ${date.month_name}, ${date.year}`;
 }
 
 const note = (words) => el("small", {}, words);

@@ -6,7 +6,7 @@ from hexmarch import limits
 from hexmarch.api.http.context import RequestContext
 from hexmarch.api.http.policy import Policy
 from hexmarch.api.http.route import service_router
-from hexmarch.questions import encounters, lost, points, schedule, strain
+from hexmarch.questions import encounters, lost, points, schedule, sleep, strain
 from hexmarch.questions.encounters import EncounterOddsQuestion, EncounterQuestion
 from hexmarch.questions.schedule import EncounterSchedule, ScheduleQuestion
 from hexmarch.questions.weather import WeatherQuestion, WeatherResult, days_weather
@@ -75,6 +75,19 @@ def encounter_schedule(request: RequestContext, ask: ScheduleQuestion) -> Encoun
 def exhaustion(request: RequestContext, ask: strain.ExhaustionQuestion) -> strain.Exhaustion:
     """Work out the party's exhaustion over a run of days."""
     return strain.exhaustion(request.rules(ask.ruleset), ask)
+
+
+@router.post("/sleep-check")
+@Policy(refuses=(409,))
+def sleep_check(request: RequestContext, ask: sleep.SleepCheckQuestion) -> sleep.SleepResult:
+    """Check whether a character sleeps well in camp."""
+    return sleep.sleep_check(request.rules(ask.ruleset), ask)
+
+
+@router.post("/sleep-check/odds")
+def sleep_check_odds(request: RequestContext, ask: sleep.SleepQuestion) -> sleep.SleepOdds:
+    """Give the exact odds of a good night's sleep."""
+    return sleep.sleep_check_odds(request.rules(ask.ruleset), ask)
 
 
 @router.post("/push-mount")

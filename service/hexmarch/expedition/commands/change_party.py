@@ -8,11 +8,29 @@ from pydantic import Field
 from hexmarch import limits
 from hexmarch.dice.rolls import Rolling
 from hexmarch.errors import Invalid, unknown
+from hexmarch.expedition.model.party_view import members_now
+from hexmarch.expedition.procedures.conditions import set_for_everyone
+from hexmarch.expedition.procedures.leaving import find_left
 from hexmarch.expedition.procedures.party_changes import become
 from hexmarch.expedition.turn import Turn
-from hexmarch.fields import Flag, Id, Name, Whole
+from hexmarch.fields import Count, Flag, Id, Name, Whole
+from hexmarch.rules.characters import Score
 from hexmarch.travel import words
-from hexmarch.travel.party import PARTY_FIELDS, HeadCount, Member, Members, Mounts, Rate, Rations
+from hexmarch.travel.camp_orders import CampOrders
+from hexmarch.travel.party import (
+    NEEDS_RATE,
+    PARTY_FIELDS,
+    Coins,
+    HeadCount,
+    Member,
+    Members,
+    Mounts,
+    Party,
+    Rate,
+    Rations,
+    Tally,
+    place_of,
+)
 
 
 class MemberChange(Rate):
@@ -23,6 +41,15 @@ class MemberChange(Rate):
     on_foot: Flag | None = None
     pathfinder: Flag | None = None
     survival: Annotated[int, Whole(1, 6)] | None = None
+    """Null takes this away, as it does a `load`."""
+    load: Coins | None = None
+    constitution: Score | None = None
+    wisdom: Score | None = None
+    charisma: Score | None = None
+    bedroll: Flag | None = None
+    tent: Flag | None = None
+    exhaustion: Tally | None = None
+    days_unfed: Tally | None = None
 
 
 class ChangeParty(Rolling):
@@ -34,7 +61,7 @@ class ChangeParty(Rolling):
     join: list[Member] = Field(default=[], max_length=limits.PARTY_MEMBERS)
     """New members; one with the id or name of a present member takes that member's place."""
     leave: list[Name] = Field(default=[], max_length=limits.PARTY_MEMBERS)
-    """Ids or names."""
+    """Ids, or names that only one member has."""
     change: list[MemberChange] = Field(default=[], max_length=limits.PARTY_MEMBERS)
     mounted: Flag | None = None
     """False leaves the mounts behind."""
@@ -51,32 +78,61 @@ class ChangeParty(Rolling):
     """Null stops tracking them."""
     add_rations: Annotated[int, Whole(-limits.RATIONS, limits.RATIONS)] = 0
     """Bought or found; or, if negative, lost."""
+    camp: CampOrders | None = None
+    """Standing orders for every night. Null drops them."""
+    take_up: list[Id] = Field(default=[], max_length=10)
+    """What was left in this hex: `mounts`, `pack_animals`, `vehicle`, or a vehicle's kind."""
+    give_up: list[Count] = Field(default=[], max_length=limits.LEFT_BEHIND)
+    """The numbers of things in `left_behind` that are sold, stolen or lost."""
 
 
 def handle_change_party(turn: Turn, command: ChangeParty) -> None:
     """Apply the changes. Refuses an unknown member, mount or vehicle, and an empty party."""
-    party, given = turn.known.party, command.model_fields_set
+    known, party, given = turn.known, turn.known.party, command.model_fields_set
     changes = {
         name: value
         for name in given.intersection(PARTY_FIELDS)
-        if (value := getattr(command, name)) is not None or name == "vehicle"
+        if (value := getattr(command, name)) is not None or name in ("vehicle", "camp")
     }
     if command.mounted is False or command.mounts == []:
         changes = {"mounted": False, "mounts": []} | changes
-    changes["members"] = _members(command.members or party.members, command)
     if "rations" in given:
-        turn.known.rations = command.rations
+        known.rations = command.rations
         if command.rations is None:
-            turn.known.days_unfed = 0
+            set_for_everyone(turn, days_unfed=0)
     if command.add_rations:
         _add_rations(turn, command.add_rations)
-    new = replace(party, **changes).outfitted(turn.rules, "", command.mount)
+    changes["members"] = _members(command.members or members_now(turn.rules, known), command)
+    new = replace(party, **changes)
+    if "camp" not in given:
+        new = replace(new, camp=_for_those_who_stay(party.camp, new))
+    if (today := known.today) and today.phase in ("march", "evening"):
+        today.camp = _for_those_who_stay(today.camp, new)
     become(
         turn,
-        new,
-        command.mount is not None,
-        turn.known.rations if given & {"rations", "add_rations"} else None,
+        new.outfitted(turn.rules, "", command.mount),
+        command.take_up or _taken_up_unsaid(turn, command),
+        remounted=command.mount is not None,
+        rations=known.rations if given & {"rations", "add_rations"} else None,
+        lost=command.give_up,
     )
+
+
+def _for_those_who_stay(orders: CampOrders | None, party: Party) -> CampOrders | None:
+    ids = {member.id for member in party.members}
+    return orders and orders.resolved(lambda id, _: id if id in ids else None)
+
+
+def _taken_up_unsaid(turn: Turn, command: ChangeParty) -> list[str]:
+    """To be mounted again, or have a cart again, where they were left is to take them up."""
+    party, names = turn.known.party, []
+    if command.mounted and not (party.mounted or command.mount or command.mounts):
+        names.append("mounts")
+    if command.vehicle and not party.vehicle:
+        names.append(command.vehicle)
+    return [
+        it for it in names if (left := find_left(turn, it)) and left.number not in command.give_up
+    ]
 
 
 def _add_rations(turn: Turn, more: int) -> None:
@@ -90,10 +146,10 @@ def _add_rations(turn: Turn, more: int) -> None:
 
 
 def _members(members: list[Member], command: ChangeParty) -> list[Member]:
-    for index, leaver in enumerate(command.leave):
-        if not any(leaver in (it.id, it.name) for it in members):
-            raise Invalid(unknown("member", leaver, (it.name for it in members)), f"/leave/{index}")
-    members = [it for it in members if it.id not in command.leave and it.name not in command.leave]
+    leavers = {
+        place_of(members, name, f"/leave/{index}") for index, name in enumerate(command.leave)
+    }
+    members = [member for place, member in enumerate(members) if place not in leavers]
     by_id = {member.id: place for place, member in enumerate(members) if member.id}
     by_name = {member.name: place for place, member in enumerate(members)}
     for member in command.join:
@@ -105,7 +161,9 @@ def _members(members: list[Member], command: ChangeParty) -> list[Member]:
     for index, change in enumerate(command.change):
         if change.id not in by_id:
             raise Invalid(unknown("member id", change.id, by_id), f"/change/{index}/id")
-        members[by_id[change.id]] = _changed(members[by_id[change.id]], change)
+        members[by_id[change.id]] = member = _changed(members[by_id[change.id]], change)
+        if member.feet is None and member.load is None:
+            raise Invalid(NEEDS_RATE, f"/change/{index}/load")
     if not 1 <= len(members) <= limits.PARTY_MEMBERS:
         raise Invalid(f"A party has from 1 to {limits.PARTY_MEMBERS} members.", "/members")
     return members
@@ -114,5 +172,9 @@ def _members(members: list[Member], command: ChangeParty) -> list[Member]:
 def _changed(member: Member, change: MemberChange) -> Member:
     rate = dict.fromkeys(Rate.model_fields) if change.feet is not None else {}
     given = change.model_dump(exclude_unset=True)
-    news = {name: value for name, value in given.items() if value is not None or name == "survival"}
+    news = {
+        name: value
+        for name, value in given.items()
+        if value is not None or name in ("survival", "load")
+    }
     return member.model_copy(update=rate | news)

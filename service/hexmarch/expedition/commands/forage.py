@@ -3,7 +3,7 @@
 from hexmarch import limits
 from hexmarch.errors import Refusal
 from hexmarch.expedition.commands.base import Command
-from hexmarch.expedition.events.camp import Foraged
+from hexmarch.expedition.events.upkeep import Foraged
 from hexmarch.expedition.procedures.day import open_the_day
 from hexmarch.expedition.procedures.meetings import record_meeting
 from hexmarch.expedition.procedures.ways import exits_seen, footing_of, ground_beside
@@ -40,10 +40,8 @@ def look_for_food(turn: Turn, command: Forage) -> None:
     today.foraged = True
     if command.all_day:
         today.staying, today.remaining = True, 0
-    exhaustion = known.fatigue.level(
-        rules, "rest" if command.all_day and today.is_rest else today.kind
-    )
-    success = finds_food(rules, known.party, command.all_day, exhaustion, turn.dice)
+    penalties = known.check_penalties(rules, today.kind_as_ended if command.all_day else today.kind)
+    success = finds_food(rules, known.party, command.all_day, penalties, turn.dice)
     gathered = success and activity != "hunt"
     found = rations_found(rules, activity, known.season, turn.dice) if gathered else 0
     if known.rations is not None:

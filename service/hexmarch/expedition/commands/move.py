@@ -9,12 +9,14 @@ from hexmarch.atlas.grid import Direction, HexId, face_of, face_toward, neighbou
 from hexmarch.errors import Invalid, Refusal
 from hexmarch.expedition.commands.base import Command
 from hexmarch.expedition.events.secret import OrderHeld
+from hexmarch.expedition.model.left_behind import Burden
 from hexmarch.expedition.procedures.day import open_the_day
 from hexmarch.expedition.procedures.movement import take_step
-from hexmarch.expedition.procedures.party_changes import Burden, leave_behind
+from hexmarch.expedition.procedures.party_changes import exchange_burdens
 from hexmarch.expedition.procedures.points import require_points
 from hexmarch.expedition.procedures.ways import StepOptions, judge
 from hexmarch.expedition.turn import Stop, Turn
+from hexmarch.fields import Id
 
 
 class Move(StepOptions, Command):
@@ -24,6 +26,9 @@ class Move(StepOptions, Command):
     to: HexId | None = None
     path: list[HexId] | None = Field(default=None, min_length=1, max_length=limits.PATH_HEXES)
     leave_behind: list[Burden] = Field(default=[], max_length=3)
+    """They stay in the hex that the party sets out from."""
+    take_up: list[Id] = Field(default=[], max_length=10)
+    """What was left in that hex: `mounts`, `pack_animals`, `vehicle`, or a vehicle's kind."""
 
     @model_validator(mode="after")
     def _one_course(self) -> Self:
@@ -35,15 +40,15 @@ class Move(StepOptions, Command):
 def handle_move(turn: Turn, command: Move) -> None:
     """Take steps until the course is run or something stops the party.
 
-    Refused with `not_adjacent` or `no_points_left`, and for the reasons of `judge`.
+    Refused with `not_adjacent`, `not_here` or `no_points_left`, and for the reasons of `judge`.
     """
     if command.terrain:
         turn.rules.ground(command.terrain)
     if command.reckless and not turn.rules.pushing.reckless_leading:
         raise Invalid(f"{turn.rules.name} has no rule for leading mounts recklessly.", "/reckless")
     course, goal = _course(turn, command), turn.known.position
-    if command.leave_behind:
-        leave_behind(turn, command.leave_behind)
+    if command.leave_behind or command.take_up:
+        exchange_burdens(turn, command.leave_behind, command.take_up)
     judge(turn, course, command)
     turn.arrived = False
     if not open_the_day(turn):

@@ -4,13 +4,15 @@ from pydantic import Field
 
 from hexmarch.expedition.commands.base import Command
 from hexmarch.expedition.commands.forage import Forage, look_for_food, require_water
-from hexmarch.expedition.events.camp import RestPaused
+from hexmarch.expedition.events.upkeep import RestPaused
 from hexmarch.expedition.model.orders import Interruption
+from hexmarch.expedition.procedures.camping import order_tonight
 from hexmarch.expedition.procedures.day import finish_day, reason_to_stop
 from hexmarch.expedition.procedures.morning import begin_day
 from hexmarch.expedition.turn import Turn
 from hexmarch.fields import Days, Flag
 from hexmarch.rules.hardship import Weather
+from hexmarch.travel.camp_orders import CampOrders
 from hexmarch.travel.foraging import Activity
 
 
@@ -24,6 +26,8 @@ class EndDay(_Stoppable):
 
     rest: Flag = True
     """False if a day without travel was no rest, as in a dungeon."""
+    camp: CampOrders | None = None
+    """For this night, in place of the standing orders. Null is a night with none."""
 
 
 class Rest(_Stoppable):
@@ -37,10 +41,13 @@ class Rest(_Stoppable):
 
 
 def handle_end_day(turn: Turn, command: EndDay) -> None:
-    """Play what is left of today, as far as the next encounter."""
+    """Play what is left of today, as far as the next encounter. Refuses unfit camp orders."""
     turn.pauses = "encounter" in command.stop_for
     if not command.rest:
         begin_day(turn).no_rest = True
+    if "camp" in command.model_fields_set:
+        begin_day(turn, resting=True)
+        order_tonight(turn, command.camp)
     if not finish_day(turn):
         turn.stopped_by = turn.pause
 

@@ -18,6 +18,7 @@ def handle_search(turn: Turn, _: Command) -> None:
         return
     require_points(turn)
     known, truth = turn.known, turn.truth
+    truth.way = "wild"
     owed = search_owed(turn)
     paid = spend(turn, owed)
     new: tuple[str, ...] = ()

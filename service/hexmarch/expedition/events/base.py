@@ -2,13 +2,11 @@
 
 from dataclasses import dataclass
 from enum import IntEnum
-from operator import not_
 from typing import Annotated, NamedTuple, Self
 
-from pydantic import Field
-
 from hexmarch.atlas.grid import COMPASS, Direction
-from hexmarch.fields import Output
+from hexmarch.fields import IF_ANY, Output
+from hexmarch.rules.calendar import Date
 from hexmarch.rules.navigation import Consequence
 from hexmarch.rules.terrain import Way
 from hexmarch.travel import words
@@ -44,6 +42,8 @@ class Event(Output):
     number: int = 0
     """Its place in this log, from 1. The referee's and the players' logs count separately."""
     day: int = 0
+    date: Annotated[Date | None, IF_ANY] = None
+    """Of that day, in a session that has a date."""
     at: str = ""
     """When it was recorded, in ISO 8601."""
     summary: str = ""
@@ -72,7 +72,7 @@ class Event(Output):
 class Placed(Event):
     """In both logs: for the players with the believed hex, and for the referee with the true."""
 
-    believed_hex: Annotated[str | None, Field(exclude_if=not_)] = None
+    believed_hex: Annotated[str | None, IF_ANY] = None
     """What the party takes the hex for. Only in the referee's log."""
 
     def put_right(self, position: str, toward: str | None) -> None:

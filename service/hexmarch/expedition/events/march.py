@@ -1,7 +1,7 @@
 """Events of the morning and the march, which players may see."""
 
 from dataclasses import dataclass
-from typing import Literal
+from typing import Annotated, Literal
 
 from hexmarch.atlas.grid import COMPASS, Direction
 from hexmarch.expedition.events.base import (
@@ -14,6 +14,8 @@ from hexmarch.expedition.events.base import (
     tell_sights,
     tell_straying,
 )
+from hexmarch.expedition.events.night import Watch
+from hexmarch.fields import IF_ANY
 from hexmarch.rules.hardship import Weather
 from hexmarch.rules.navigation import Consequence
 from hexmarch.travel import words
@@ -45,6 +47,7 @@ class SetOut(Event):
     def tell(self) -> Told:
         where = f"{self.name} ({self.hex})" if self.name else self.hex
         opening = f"The first morning finds {words.mid_sentence(self.party)} at {where}."
+        opening += f" It is {self.date}." if self.date else ""
         return f"{opening} {tell_sights(self.features)}".strip()
 
 
@@ -59,13 +62,16 @@ class DayStarted(Event):
     exhaustion: int
     resting: bool = False
     """It was begun as a day without travel."""
+    slowed_by_hunger: Annotated[bool, IF_ANY] = False
     type: Literal["day_started"] = "day_started"
 
     def tell(self) -> Told:
         how = " on a forced march" if self.forced_march else ""
         how += f" at a {words.spaced(self.pace)} pace" if self.pace else ""
         tired = f", and is at -{self.exhaustion} from exhaustion" if self.exhaustion else ""
-        morning = f"Day {self.day}. {words.tell_weather(self.weather)}"
+        how += ", slowed by hunger" if self.slowed_by_hunger else ""
+        date = f" It is {self.date}." if self.date else ""
+        morning = f"Day {self.day}.{date} {words.tell_weather(self.weather)}"
         has = f"has {words.points(self.travel_points)}{how}{tired}"
         return morning if self.resting else Deed(has, f"{morning} The party")
 
@@ -204,14 +210,17 @@ class EncounterBegan(Event):
     quarry: bool = False
     """It is the game that the party was hunting."""
     settlement: bool = False
+    watch: Annotated[Watch | None, IF_ANY] = None
+    """Only at night, in a camp that has orders."""
     type: Literal["encounter"] = "encounter"
 
     def tell(self) -> Told:
+        watch = f" {self.watch.tell()}" if self.watch else ""
         if self.details:
-            return words.tell_encounter(self.details)
+            return words.tell_encounter(self.details) + watch
         if self.quarry:
             return "The hunters come upon their quarry."
-        return words.tell_something(self.time, self.settlement)
+        return words.tell_something(self.time, self.settlement) + watch
 
 
 @dataclass

@@ -4,8 +4,9 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby
 
 from hexmarch.expedition.events.base import Arrival, Deed, Event, Interest, Told, tell_sights
-from hexmarch.expedition.events.camp import DayEnded, RestPaused
 from hexmarch.expedition.events.march import DayStarted, JourneyEnded
+from hexmarch.expedition.events.night import DayEnded, Sleeper, Slept
+from hexmarch.expedition.events.upkeep import RestPaused
 from hexmarch.travel import words
 
 _MOST_TOLD = 30
@@ -99,9 +100,27 @@ def _in_brief(events: Sequence[Event]) -> Iterator[str]:
     if (untold := len(notable) - _MOST_TOLD) > 0:
         yield f"The log has {words.counted(untold, 'earlier event')}."
     for day, happenings in groupby(notable[-_MOST_TOLD:], lambda event: event.day):
-        yield f"Day {day}. {_flowing([event.told for event in happenings])}"
+        yield f"Day {day}. {_flowing(list(map(_what_stands_out, happenings)))}"
+
+    if sleeps := [event.members for event in events if isinstance(event, Slept)]:
+        yield _tell_of_sleep(sleeps)
 
     mornings = [event for event in events if isinstance(event, DayStarted)]
     worst = max(mornings, key=lambda morning: morning.exhaustion, default=None)
     if worst and worst.exhaustion:
         yield f"By day {worst.day} the party is at -{worst.exhaustion} from exhaustion."
+
+
+def _what_stands_out(event: Event) -> Told:
+    if isinstance(event, DayEnded) and event.camp:
+        return words.sentence(event.camp.tell_fumbles())
+    return event.told
+
+
+def _tell_of_sleep(sleeps: list[list[Sleeper]]) -> str:
+    nights = words.counted(len(sleeps), "night")
+    if bad := sum(not all(it.good_night for it in night) for night in sleeps):
+        return f"Someone sleeps badly on {bad} of {nights}; the log says who heals."
+    healed = sum(night[0].healed for night in sleeps)
+    heals = f", and heals {words.counted(healed, 'hit point')}" if healed else ""
+    return f"Everyone sleeps well for {nights}{heals}."

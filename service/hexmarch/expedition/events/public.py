@@ -1,6 +1,6 @@
 """The events that players may see. In secret play, no field of these holds a secret."""
 
-from hexmarch.expedition.events import camp, march, records
+from hexmarch.expedition.events import march, night, records, upkeep
 
 SharedEvent = (
     march.SetOut
@@ -12,13 +12,15 @@ SharedEvent = (
     | march.Searched
     | march.BearingsRegained
     | march.Mishap
-    | camp.Foraged
-    | camp.DayEnded
-    | camp.NightPassed
-    | camp.RestPaused
+    | upkeep.Foraged
+    | night.DayEnded
+    | night.Slept
+    | night.SeasonTurned
+    | night.NightPassed
+    | upkeep.RestPaused
     | march.Spent
-    | camp.TimerSet
-    | camp.TimerEnded
+    | upkeep.TimerSet
+    | upkeep.TimerEnded
     | records.PartyChanged
     | records.Revealed
     | march.JourneyEnded

@@ -1,9 +1,10 @@
 """Changes to the party's records, which players may see."""
 
-from dataclasses import dataclass
-from typing import Literal
+from dataclasses import dataclass, field
+from typing import Annotated, Literal
 
 from hexmarch.expedition.events.base import Deed, Event, Placed, Told
+from hexmarch.fields import IF_ANY
 from hexmarch.travel import words
 
 
@@ -17,6 +18,11 @@ class PartyChanged(Placed):
     hex: str
     rations: int | None = None
     """How many there now are, if that was changed."""
+    taken_up: Annotated[list[str], IF_ANY] = field(default_factory=list)
+    given_up: Annotated[list[str], IF_ANY] = field(default_factory=list)
+    """Things left behind earlier, which can no longer be taken up."""
+    camp_changed: Annotated[bool, IF_ANY] = False
+    """The standing orders did."""
     type: Literal["party_changed"] = "party_changed"
 
     def tell(self) -> Told:
@@ -24,6 +30,12 @@ class PartyChanged(Placed):
         news += [f"{name} leaves the party." for name in self.left]
         if self.rations is not None:
             news.append(f"That makes {words.counted(self.rations, 'ration')} in all.")
+        if self.taken_up:
+            news.append(f"The party takes up its {words.listed(self.taken_up)} again.")
+        if self.given_up:
+            news.append(f"The party gives up the {words.listed(self.given_up)}.")
+        if self.camp_changed:
+            news.append("The orders for camp are changed.")
         if self.left_behind:
             subject = " ".join([*news, "The party"])
             return Deed(

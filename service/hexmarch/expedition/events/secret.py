@@ -1,13 +1,15 @@
 """Events that only the referee sees."""
 
 from dataclasses import dataclass
-from typing import Literal
+from typing import Annotated, Literal
 
 from hexmarch.atlas.grid import COMPASS, Direction
 from hexmarch.atlas.unused_tables import UnusedTable
 from hexmarch.dice.notation import Chance
 from hexmarch.expedition.events.base import Arrival, Deed, Event, Interest, Told, tell_straying
+from hexmarch.expedition.events.night import Watch
 from hexmarch.expedition.events.public import SharedEvent
+from hexmarch.fields import IF_ANY
 from hexmarch.rules.navigation import Consequence
 from hexmarch.travel import words
 from hexmarch.travel.encounters import Encounter, Met
@@ -121,12 +123,14 @@ class Encountered(Event):
     """Whose table was rolled on."""
     cause: Cause
     encounter: Encounter
+    watch: Annotated[Watch | None, IF_ANY] = None
+    """Only at night, in a camp that has orders."""
     type: Literal["encountered"] = "encountered"
 
     def tell(self) -> Told:
         met = self.encounter
         told = f"{words.tell_encounter(met)} {words.tell_segments(met)}".strip()
-        return _with_secret(told, met.what.secret)
+        return _with_secret(f"{told} {self.watch.tell()}" if self.watch else told, met.what.secret)
 
 
 @dataclass

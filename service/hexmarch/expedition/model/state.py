@@ -3,19 +3,25 @@
 Whatever grows with play, such as the explored hexes, is in the World and not here.
 """
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from operator import attrgetter
 from typing import Annotated, Literal
 
 from hexmarch.atlas.grid import HexKey
 from hexmarch.expedition.model.chart import Exit
+from hexmarch.expedition.model.left_behind import LeftBehind
 from hexmarch.expedition.model.orders import JourneyOrders
 from hexmarch.fields import Count, Id, Name, Output, Season, Whole, spelled
+from hexmarch.rules.calendar import Date
 from hexmarch.rules.hardship import Weather
 from hexmarch.rules.navigation import Consequence
 from hexmarch.rules.ruleset import Ruleset
-from hexmarch.travel.fatigue import RESTED, DayKind, Fatigue
+from hexmarch.rules.terrain import Way
+from hexmarch.travel.camp_orders import CampOrders
+from hexmarch.travel.fatigue import RESTED, WELL, Condition, DayKind, Fatigue
 from hexmarch.travel.party import Party
+from hexmarch.travel.points import normal_points
 
 _Secrecy = Literal["secret", "open"]
 Secrecy = Annotated[_Secrecy, spelled("secrecy", _Secrecy)]
@@ -80,6 +86,12 @@ class Today:
     """The party has begun a step toward another hex."""
     no_rest: bool = False
     """The referee has said that it was no rest, though there was no travel."""
+    camp: CampOrders | None = None
+    """Tonight's orders, once `camp_settled`. Until then the standing ones hold."""
+    camp_settled: bool = False
+    fire: bool = False
+    cheer: Count = 0
+    """What supper and song add to sleep checks."""
 
     @property
     def is_rest(self) -> bool:
@@ -88,6 +100,10 @@ class Today:
     @property
     def kind(self) -> DayKind:
         return "forced_march" if self.forced_march else "travel"
+
+    @property
+    def kind_as_ended(self) -> DayKind:
+        return "rest" if self.is_rest else self.kind
 
 
 @dataclass(slots=True)
@@ -111,6 +127,7 @@ class Knowledge:
     """How far `day` has been moved without any time passing."""
     rations: Count | None = None
     days_unfed: Count = 0
+    """Of the hungriest member."""
     fatigue: Fatigue = RESTED
     mount_strain: Count = 0
     pushed_yesterday: bool = False
@@ -118,6 +135,10 @@ class Knowledge:
     goal: HexKey | None = None
     off_course: bool | None = None
     """Told only in open play."""
+    conditions: dict[Name, Condition] = field(default_factory=dict)
+    """By id. A member who is not here has the party's `days_unfed` and `fatigue`, and no more."""
+    date: Date | None = None
+    left_behind: tuple[LeftBehind, ...] = ()
 
     @property
     def phase(self) -> Phase:
@@ -129,10 +150,47 @@ class Knowledge:
         """The march is over, but an encounter has held up the end of the day."""
         return self.today is not None and self.today.phase != "march"
 
+    @property
+    def day_kind(self) -> DayKind | None:
+        return self.today.kind if self.today else None
+
+    @property
+    def days_out(self) -> int:
+        """`day`, had it never been renumbered."""
+        return self.day - self.days_renumbered
+
+    def members_conditions(self) -> list[Condition]:
+        """In the order of the members."""
+        usual = Condition(self.days_unfed) if self.days_unfed else WELL
+        return [self.conditions.get(member.key, usual) for member in self.party.members]
+
+    def set_conditions(self, conditions: Sequence[Condition]) -> None:
+        """In the order of the members. The dictionary is replaced, since copies share it."""
+        usual = Condition(max(own.days_unfed for own in conditions))
+        pairs = zip(self.party.members, conditions, strict=True)
+        self.days_unfed = usual.days_unfed
+        self.conditions = {member.key: own for member, own in pairs if own != usual}
+
+    def exhaustion(self, rules: Ruleset, today: DayKind | None) -> int:
+        """The highest level of any member, on a day of this kind."""
+        if not self.conditions:
+            return self.fatigue.level(rules, today)
+        return max(self.fatigue.level(rules, today, own) for own in set(self.members_conditions()))
+
+    def check_penalties(self, rules: Ruleset, today: DayKind) -> list[int]:
+        """What exhaustion takes off each member's checks."""
+        if not rules.exhaustion.hinders_checks:
+            return [0] * len(self.party.members)
+        return [self.fatigue.level(rules, today, own) for own in self.members_conditions()]
+
+    def normal_points(self, rules: Ruleset, *, walking: bool = False) -> int:
+        """The points of an ordinary day, allowing for hunger; if `walking`, with mounts led."""
+        unfed = [own.days_unfed for own in self.members_conditions()] if self.days_unfed else ()
+        return normal_points(rules, self.party, unfed, walking=walking)
+
     def mount_exhaustion(self, rules: Ruleset) -> int:
         """The mounts' levels: those from being pushed, and those from forced marches."""
-        kind = self.today.kind if self.today else None
-        return self.mount_strain + self.fatigue.march_levels(rules, kind)
+        return self.mount_strain + self.fatigue.march_levels(rules, self.day_kind)
 
     @property
     def seconds(self) -> int:
@@ -163,6 +221,10 @@ class Truth:
     in_the_wilds: bool = False
     """The party is wandering in its hex, away from any settlement that is there."""
     checks_due: tuple[DueCheck, ...] = ()
+    way: Way = "wild"
+    """That of the step which the party is taking, or took last."""
+    misplaced: tuple[tuple[Count, HexKey], ...] = ()
+    """The number and true hex of each thing that the party has left behind since it got lost."""
 
     # The rest lasts for one day.
     course_checked: bool = False

@@ -6,13 +6,14 @@ from typing import Any
 from hexmarch.atlas.grid import Layout
 from hexmarch.expedition.model.chart import Sighting
 from hexmarch.expedition.model.orders import JourneyOrders
+from hexmarch.expedition.model.party_view import LeftView, PartyView, left_views, party_view
 from hexmarch.expedition.model.state import Knowledge, Phase, Progress, Secrecy, State, Timer
 from hexmarch.expedition.model.world import PlayersMap
 from hexmarch.fields import Output, Season
+from hexmarch.rules.calendar import Date
 from hexmarch.rules.hardship import Weather
 from hexmarch.rules.navigation import Consequence
 from hexmarch.rules.ruleset import Ruleset
-from hexmarch.travel.party import Member, Mount
 
 
 @dataclass(slots=True)
@@ -25,34 +26,13 @@ class DayPoints(Output):
 
 
 @dataclass(slots=True)
-class PartyView(Output):
-    """The party as it is now."""
-
-    name: str
-    members: list[Member]
-    mounted: bool
-    mounts: list[Mount]
-    pack_animals: int
-    vehicle: str | None
-    followers: int
-    mapping_supplies: bool
-    pathfinder: bool
-    rations: int | None
-    days_unfed: int
-    """In a row."""
-    exhaustion: int
-    """Each level is -1 to rolls. A day on which no points are spent clears it."""
-    mount_exhaustion: int
-    days_since_rest: int
-
-
-@dataclass(slots=True)
 class _View(Output):
     id: str
     day: int
     phase: Phase
     """The next to be played. After `march`, the day is ending and an encounter has paused it."""
     season: Season
+    date: Date | None
     clock_seconds: int
     """Game time since the first morning."""
     weather: Weather | None
@@ -66,6 +46,7 @@ class _View(Output):
     """Of a journey that has paused."""
     party: PartyView
     timers: tuple[Timer, ...]
+    left_behind: list[LeftView]
 
 
 @dataclass(slots=True)
@@ -103,37 +84,21 @@ class RefereeView(_View):
 
 
 def _shared(id: str, rules: Ruleset, known: Knowledge) -> dict[str, Any]:
-    today, party = known.today, known.party
-    kind = today.kind if today else None
-    party_view = PartyView(
-        party.name,
-        party.members,
-        party.mounted,
-        party.mounts,
-        party.pack_animals,
-        party.vehicle,
-        party.followers,
-        party.mapping_supplies,
-        party.pathfinder,
-        known.rations,
-        known.days_unfed,
-        known.fatigue.level(rules, kind),
-        known.mount_exhaustion(rules) if party.mounted else 0,
-        known.fatigue.days,
-    )
+    today = known.today
     return {
         "id": id,
         "day": known.day,
         "phase": known.phase,
         "season": known.season,
+        "date": known.date,
         "clock_seconds": known.seconds,
         "weather": today and today.weather,
         "travel_points": today and DayPoints(today.spent + today.remaining, today.remaining),
-        "forced_march": kind == "forced_march",
+        "forced_march": bool(today and today.forced_march),
         "pace": today and today.pushed,
         "search_paid": known.search_paid,
         "goal": known.goal,
-        "party": party_view,
+        "party": party_view(rules, known),
         "timers": known.timers,
     }
 
@@ -142,6 +107,7 @@ def player_view(id: str, rules: Ruleset, known: Knowledge, last_event: int) -> P
     """The players' view, made from their knowledge alone."""
     return PlayerView(
         **_shared(id, rules, known),
+        left_behind=left_views(known, {}),
         position=known.position,
         progress=known.progress,
         off_course=known.off_course,
@@ -156,6 +122,7 @@ def referee_view(
     truth, known = state.truth, state.known
     return RefereeView(
         **_shared(id, rules, known),
+        left_behind=left_views(known, dict(truth.misplaced)) if known.left_behind else [],
         revision=revision,
         last_event=last_event,
         ruleset=rules.id,

@@ -11,14 +11,14 @@ from hexmarch import limits
 from hexmarch.atlas.grid import HexId
 from hexmarch.dice.rolls import Purpose, TrialDice
 from hexmarch.errors import Invalid, Refusal
-from hexmarch.expedition.events.camp import DayEnded
 from hexmarch.expedition.events.march import DayStarted
+from hexmarch.expedition.events.night import DayEnded, Slept
 from hexmarch.expedition.events.secret import LostChecked
 from hexmarch.expedition.model.orders import Marching
 from hexmarch.expedition.model.state import State
 from hexmarch.expedition.model.world import World
-from hexmarch.expedition.planning.itinerary import Plan, plan_route
-from hexmarch.expedition.procedures.camp import rations_for_the_night
+from hexmarch.expedition.planning.itinerary import Plan, PlanWarning, plan_route
+from hexmarch.expedition.procedures.conditions import rations_for_the_night
 from hexmarch.expedition.procedures.day import finish_night
 from hexmarch.expedition.procedures.journey import Journey
 from hexmarch.expedition.turn import Rehearsal
@@ -29,6 +29,8 @@ _WORK_A_DAY = 25
 """In steps and rolls. An ordinary day takes under half of this."""
 _ROWS_A_ROLL = 200
 """To look through this many rows of a table is as much work as a roll."""
+_MEMBERS_A_STEP = 8
+"""To look after this many members is as much work as a step."""
 
 
 class ForecastRequest(Marching):
@@ -78,6 +80,12 @@ class Outlook(Output):
     exhaustion: Spread
     """The highest level on a day of travel."""
     rations: Spread
+    hunger_probability: float
+    """The share of trials in which the food ran short, the night of arrival included."""
+    days_unfed: Spread
+    """The most in a row, of the hungriest member."""
+    bad_nights: Spread
+    """Nights on which anyone slept badly."""
     unfinished_probability: float
     """The share of trials given up, which count with the days that they had taken."""
 
@@ -91,17 +99,22 @@ class Forecast(Outlook):
     seed: str
     planned_days: int
     """If nothing goes wrong."""
+    warnings: list[PlanWarning]
+    """Those of the route, which hold even if nothing goes wrong."""
     comparison: Outlook | None
     """The other pace, if `compare` was asked for."""
 
 
 class _Trial(NamedTuple):
-    days: int
-    lost: bool
-    encounters: int
-    exhaustion: int
-    rations: int
-    arrived: bool
+    days: int = 0
+    lost: bool = False
+    encounters: int = 0
+    exhaustion: int = 0
+    rations: int = 0
+    hungry: bool = False
+    days_unfed: int = 0
+    bad_nights: int = 0
+    arrived: bool = True
 
 
 class _MeteredDice(TrialDice):
@@ -123,7 +136,8 @@ class _MeteredDice(TrialDice):
 def forecast(world: World, state: State, ask: ForecastRequest, seed: str) -> Forecast:
     """Play a journey many times. Refuses one with no route, or that is too much work."""
     how = {name: getattr(ask, name) for name in Plan.model_fields}
-    planned = plan_route(world, state, Plan(**how)).days
+    route = plan_route(world, state, Plan(**how))
+    planned = route.days
     paces = [ask.forced_march, not ask.forced_march] if ask.compare else [ask.forced_march]
     budget = limits.FORECAST_DAYS // len(paces)
     if planned * ask.trials > budget:
@@ -132,28 +146,37 @@ def forecast(world: World, state: State, ask: ForecastRequest, seed: str) -> For
     asks = [ask.model_copy(update={"forced_march": forced}) for forced in paces]
     first, *other = (_outlook(world, state, each, seed, planned, budget) for each in asks)
     explanation = [f"With nothing going wrong the way takes {words.counted(planned, 'day')}."]
-    explanation += map(_tell, (first, *other))
+    explanation += [*(warning.detail for warning in route.warnings), *map(_tell, (first, *other))]
     return Forecast(
         **{name: getattr(first, name) for name in Outlook.__dataclass_fields__},
-        summary=_sum_up(first),
+        summary=_sum_up(first, route.warnings),
         explanation=explanation,
         seed=seed,
         planned_days=planned,
+        warnings=route.warnings,
         comparison=other[0] if other else None,
     )
 
 
-def _sum_up(outlook: Outlook) -> str:
+def _sum_up(outlook: Outlook, warnings: list[PlanWarning]) -> str:
     # Past this share, the ninetieth percentile is only the day on which trials were given up.
     if outlook.unfinished_probability >= 0.1:
         share = outlook.unfinished_probability
         return f"The party may never get there: {share:.0%} of trials were given up."
     days, rations = outlook.days, words.counted(outlook.rations.p90, "ration")
-    return (
+    # Hunger may have lengthened these trials, so that a fed party would need less.
+    carry = f"carry {'up to ' if outlook.days_unfed.p90 > 1 else ''}{rations}"
+    lines = [
         f"Expect {words.counted(days.p50, 'day')}, and no more than {days.p90} nine times in ten, "
-        f"so carry {rations}. The party goes astray {outlook.lost_probability:.0%} of the time, "
+        f"so {carry}. The party goes astray {outlook.lost_probability:.0%} of the time, "
         f"and has {outlook.encounters_mean:.1f} encounters on average."
-    )
+    ]
+    if outlook.hunger_probability:
+        share = max(outlook.hunger_probability, 0.01)
+        lines.append(f"With what it has, the food runs short {share:.0%} of the time.")
+    if outlook.bad_nights.p50:
+        lines.append(f"Expect {words.counted(outlook.bad_nights.p50, 'night')} of bad sleep.")
+    return " ".join([*lines, *(it.detail for it in warnings if it.code == "season_turns")])
 
 
 def _tell(outlook: Outlook) -> str:
@@ -179,7 +202,9 @@ def _outlook(
         budget -= trial.days
     if not trials:
         raise Refusal("limit_reached", "Even one trial of this journey is too much work.")
-    days, lost, encounters, exhaustion, rations, arrived = zip(*trials, strict=True)
+    days, lost, encounters, exhaustion, rations, hungry, unfed, bad_nights, arrived = zip(
+        *trials, strict=True
+    )
     count, astray = len(trials), fmean(lost)
     return Outlook(
         forced_march=ask.forced_march,
@@ -192,6 +217,9 @@ def _outlook(
         encounters=_spread(encounters),
         exhaustion=_spread(exhaustion),
         rations=_spread(rations),
+        hunger_probability=fmean(hungry),
+        days_unfed=_spread(unfed),
+        bad_nights=_spread(bad_nights),
         unfinished_probability=1 - fmean(arrived),
     )
 
@@ -206,11 +234,12 @@ def _play(
     first_day, met_before = known.day, turn.interruptions.count("encounter")
     turn.referee_events.clear()
     if truth.position == goal:
-        return _Trial(days=0, lost=False, encounters=0, exhaustion=0, rations=0, arrived=True)
-    level = known.fatigue.level(turn.rules, known.today.kind) if known.today else 0
+        return _Trial()
+    level = known.exhaustion(turn.rules, known.today.kind) if known.today else 0
+    held, work_a_step = known.rations, 1 + len(known.party.members) // _MEMBERS_A_STEP
     try:
         for _ in journey.march(turn):
-            dice.work_left -= 1
+            dice.work_left -= work_a_step
             if dice.work_left < 0:
                 return None
             if truth.position == goal or known.day - first_day >= patience:
@@ -223,7 +252,7 @@ def _play(
         world.rollback()
 
     lost, encounters, worst = False, turn.interruptions.count("encounter") - met_before, 0
-    rations = rations_for_the_night(turn, not turn.in_settlement)
+    rations, unfed, bad_nights = rations_for_the_night(turn, not turn.in_settlement), 0, 0
     for event in turn.referee_events:
         if type(event) is LostChecked:
             lost |= event.lost
@@ -232,12 +261,18 @@ def _play(
         elif type(event) is DayEnded:
             worst, level = max(worst, 0 if event.rested else level), 0
             rations += rations_for_the_night(turn, event.camped)
+            unfed = max(unfed, event.days_unfed)
+        elif type(event) is Slept:
+            bad_nights += not all(sleeper.good_night for sleeper in event.members)
     return _Trial(
         days=known.day - first_day + 1,
         lost=lost,
         encounters=encounters,
         exhaustion=max(worst, level),
         rations=rations,
+        hungry=held is not None and rations > held,
+        days_unfed=unfed,
+        bad_nights=bad_nights,
         arrived=truth.position == goal,
     )
 

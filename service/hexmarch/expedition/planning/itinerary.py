@@ -1,26 +1,34 @@
 """A route laid out day by day, by playing it with nothing going wrong."""
 
-from dataclasses import dataclass
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from itertools import pairwise
+from typing import Literal, get_args
 
 from hexmarch import limits
 from hexmarch.atlas.grid import HexId, face_of, neighbours
 from hexmarch.atlas.maps import Hex, Map, Route
 from hexmarch.dice.rolls import CalmDice
 from hexmarch.errors import Refusal
-from hexmarch.expedition.events.camp import DayEnded
+from hexmarch.expedition.events.march import DayStarted
+from hexmarch.expedition.events.night import DayEnded, Slept
 from hexmarch.expedition.model.orders import Marching
 from hexmarch.expedition.model.state import Knowledge, State, Truth
 from hexmarch.expedition.model.views import Chart
 from hexmarch.expedition.model.world import World
 from hexmarch.expedition.procedures.bearings import regain_bearings
-from hexmarch.expedition.procedures.camp import rations_for_the_night
+from hexmarch.expedition.procedures.conditions import rations_for_the_night
 from hexmarch.expedition.procedures.day import finish_night
 from hexmarch.expedition.procedures.journey import Journey
 from hexmarch.expedition.turn import Rehearsal, Turn
 from hexmarch.fields import Output
+from hexmarch.rules.calendar import Date
+from hexmarch.rules.camp import Difficulty
 from hexmarch.rules.ruleset import Ruleset
 from hexmarch.travel import words
 from hexmarch.travel.navigation import FAIR_WEATHER
+
+_HARDER = get_args(Difficulty)
 
 
 class Plan(Marching):
@@ -40,6 +48,24 @@ class Leg(Output):
     rest: bool = False
     camp: str | None = None
     """Where the night is spent; null on the day of arrival."""
+    date: Date | None = None
+    season: str = ""
+    days_unfed: int = 0
+    """That morning, of the hungriest member."""
+    exhaustion: int = 0
+    """The highest level, if every sleep check is passed."""
+    sleep: Difficulty | None = None
+    """The hardest that any member has that night. Null with no camp orders."""
+
+
+@dataclass(slots=True)
+class PlanWarning(Output):
+    """Something on the way that the party may want to prepare for."""
+
+    code: Literal["food_runs_out", "bad_nights", "season_turns"]
+    day: int
+    """The first on which it holds."""
+    detail: str
 
 
 @dataclass(slots=True)
@@ -55,51 +81,94 @@ class Itinerary(Output):
     days: int
     """Counting the day of arrival."""
     rations: int
+    """For a meal each night, that of arrival too."""
     itinerary: list[Leg]
+    warnings: list[PlanWarning]
+
+
+@dataclass(slots=True)
+class _Walk:
+    start: str
+    rations_held: int | None
+    legs: list[Leg] = field(default_factory=list)
+    rations: int = 0
+    hungry_on: int | None = None
+    """The first day that ends with too little food."""
+    sleepless_on: list[int] = field(default_factory=list)
+
+    def eat(self, rations: int) -> None:
+        self.rations += rations
+        if self.rations_held is not None and self.rations > self.rations_held:
+            self.hungry_on = self.hungry_on or self.legs[-1].day
 
 
 def plan_route(world: World, state: State, plan: Plan) -> Itinerary:
     """Lay out the way from where the party truly is. Refused with `no_route`."""
-    turn = Rehearsal(world, state.copy(), CalmDice())
+    walk = _walk(world, state.copy(), plan)
+    legs, warnings = walk.legs, list(_warnings(world, state, plan, walk))
+    total = sum(leg.travel_points for leg in legs)
+    rests = sum(leg.rest for leg in legs)
+    days, rations = words.counted(len(legs), "day"), words.counted(walk.rations, "ration")
+    summary = (
+        f"From {walk.start} to {plan.goal} is {words.points(total)}: {days}"
+        f"{f', {rests} of them at rest,' if rests else ''} and {rations}."
+    )
+    return Itinerary(
+        summary=" ".join([summary, *(warning.detail for warning in warnings)]),
+        explanation=[_tell(leg) for leg in legs],
+        path=[walk.start, *(id for leg in legs for id in leg.hexes)],
+        travel_points=total,
+        days=len(legs),
+        rations=walk.rations,
+        itinerary=legs,
+        warnings=warnings,
+    )
+
+
+def _warnings(world: World, state: State, plan: Plan, walk: _Walk) -> Iterator[PlanWarning]:
+    if day := walk.hungry_on:
+        fed = state.copy()
+        fed.known.rations = None
+        well_fed = _walk(world, fed, plan) if world.rules.hunger else walk
+        more = words.counted(well_fed.rations - (walk.rations_held or 0), "more ration")
+        detail = f"The food runs short on day {day}; {more} would see the party there"
+        if len(well_fed.legs) < len(walk.legs):
+            detail += f" in {words.counted(len(well_fed.legs), 'day')}, with no hunger to slow it"
+        yield PlanWarning("food_runs_out", day, f"{detail}.")
+    if days := walk.sleepless_on:
+        nights = words.counted(len(days), "night")
+        detail = f"From day {days[0]}, some are sure to sleep badly on {nights}."
+        yield PlanWarning("bad_nights", days[0], detail)
+    for yesterday, leg in pairwise(walk.legs):
+        if leg.season != yesterday.season:
+            detail = f"The season turns to {words.spaced(leg.season)} on day {leg.day}."
+            yield PlanWarning("season_turns", leg.day, detail)
+
+
+def _walk(world: World, state: State, plan: Plan) -> _Walk:
+    """Play the journey on `state`, leaving `world` as it was."""
+    turn = Rehearsal(world, state, CalmDice())
     try:
         finish_night(turn)
         regain_bearings(turn)
         turn.truth.schedule = None
-        start = turn.known.position
-        legs, rations = _walk(turn, plan)
+        return _march(turn, plan)
     finally:
         world.rollback()
-    path = [start, *(id for leg in legs for id in leg.hexes)]
-    total = sum(leg.travel_points for leg in legs)
-    rests = sum(leg.rest for leg in legs)
-    summary = (
-        f"From {start} to {plan.goal} is {words.points(total)}: {words.counted(len(legs), 'day')}"
-        f"{f', {rests} of them at rest,' if rests else ''} and {words.counted(rations, 'ration')}."
-    )
-    return Itinerary(
-        summary=summary,
-        explanation=[_tell(leg) for leg in legs],
-        path=path,
-        travel_points=total,
-        days=len(legs),
-        rations=rations,
-        itinerary=legs,
-    )
 
 
-def _walk(turn: Turn, plan: Plan) -> tuple[list[Leg], int]:
-    """The days, and the rations that they take, counting the night of arrival."""
-    known, rations = turn.known, 0
+def _march(turn: Turn, plan: Plan) -> _Walk:
+    known, walk = turn.known, _Walk(turn.known.position, turn.known.rations)
     how = plan.model_copy(update={"weather": plan.weather or FAIR_WEATHER})
-    marching = Journey(turn, plan.goal, how).march(turn)
-    legs: list[Leg] = []
+    marching, legs = Journey(turn, plan.goal, how).march(turn), walk.legs
     while known.position != plan.goal:
         if not legs or legs[-1].day < known.day:
             if len(legs) == limits.ROUTE_DAYS:
                 raise Refusal(
                     "no_route", f"At its pace the party would need over {len(legs):,} days."
                 )
-            legs.append(Leg(known.day, []))
+            figures = known.days_unfed, known.exhaustion(turn.rules, known.day_kind)
+            legs.append(Leg(known.day, [], 0, False, None, known.date, known.season, *figures))
         leg, today, position = legs[-1], known.today, known.position
         spent = today.spent if today else 0
         turn.referee_events.clear()
@@ -108,10 +177,18 @@ def _walk(turn: Turn, plan: Plan) -> tuple[list[Leg], int]:
         if known.position != position:
             leg.hexes.append(known.position)
         for event in turn.referee_events:
-            if isinstance(event, DayEnded):
+            if isinstance(event, DayStarted):
+                leg.exhaustion = event.exhaustion
+            elif isinstance(event, DayEnded):
                 leg.rest, leg.camp = event.rested, event.hex
-                rations += rations_for_the_night(turn, event.camped)
-    return legs, rations + (rations_for_the_night(turn, not turn.in_settlement) if legs else 0)
+                walk.eat(rations_for_the_night(turn, event.camped))
+            elif isinstance(event, Slept):
+                leg.sleep = max((it.difficulty for it in event.members), key=_HARDER.index)
+                if not all(it.good_night for it in event.members):
+                    walk.sleepless_on.append(leg.day)
+    if legs:
+        walk.eat(rations_for_the_night(turn, not turn.in_settlement))
+    return walk
 
 
 def _tell(leg: Leg) -> str:

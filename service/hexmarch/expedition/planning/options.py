@@ -8,6 +8,7 @@ from hexmarch.errors import Refusal
 from hexmarch.expedition.model.state import State
 from hexmarch.expedition.model.world import World
 from hexmarch.expedition.procedures.day import finish_night
+from hexmarch.expedition.procedures.leaving import within_reach
 from hexmarch.expedition.procedures.morning import forced_march_refusal
 from hexmarch.expedition.procedures.points import require_points, search_owed, step_owed, still_owed
 from hexmarch.expedition.procedures.veering import real_step
@@ -52,6 +53,8 @@ class Options(Output):
     can_force_march: bool
     can_forage: bool
     rest_due: bool
+    can_take_up: list[str]
+    """What the party has left in this hex, by the names that `take_up` takes."""
 
 
 def list_options(world: World, state: State) -> Options:
@@ -67,6 +70,7 @@ def list_options(world: World, state: State) -> Options:
         can_force_march=forced_march_refusal(turn) is None,
         can_forage=not today or not today.foraged,
         rest_due=known.fatigue.rest_due(turn.rules, "travel"),
+        can_take_up=[left.name for left in within_reach(turn)],
     )
 
 

@@ -1,6 +1,7 @@
 """Losing the way, and finding it again."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from hexmarch.atlas.grid import face_toward, neighbours
 from hexmarch.expedition.events.march import BearingsRegained, Strayed
@@ -81,7 +82,7 @@ def knows_the_place(turn: Turn, id: str) -> bool:
 
 
 def regain_bearings(turn: Turn) -> None:
-    """End any veer. Tell a lost party where it is, and correct its map and trail."""
+    """End any veer. Tell a lost party where it is, and correct its map and other records."""
     truth, known, world = turn.truth, turn.known, turn.world
     if truth.effect and truth.effect.leads_astray:
         truth.effect = None
@@ -103,6 +104,10 @@ def regain_bearings(turn: Turn) -> None:
     aim(turn)
     known.progress = known.progress and Progress(truth.toward, known.progress.paid)
     known.position = truth.position
+    true_hexes, truth.misplaced = dict(truth.misplaced), ()
+    known.left_behind = tuple(
+        [replace(it, hex=true_hexes.get(it.number, it.hex)) for it in known.left_behind]
+    )
     truth.strayed_at = truth.false_exits = None
     truth.in_the_wilds = False
     note_arrival(turn)

@@ -5,20 +5,21 @@ from functools import partial
 from itertools import pairwise
 
 from hexmarch import budget
-from hexmarch.expedition.events.camp import NightPassed
+from hexmarch.expedition.events.night import NightPassed
 from hexmarch.expedition.events.secret import OrderHeld
 from hexmarch.expedition.model.state import Phase
-from hexmarch.expedition.procedures import camp
+from hexmarch.expedition.procedures import nightfall
+from hexmarch.expedition.procedures.conditions import daily_rations
 from hexmarch.expedition.procedures.encounter_checks import make_checks
 from hexmarch.expedition.procedures.morning import begin_day
 from hexmarch.expedition.turn import Stop, Turn
 
 PHASES: dict[Phase, Callable[[Turn], object]] = {
     "morning": partial(begin_day, resting=True),
-    "march": camp.halt,
-    "evening": camp.make_camp,
-    "night": camp.keep_watch,
-    "dawn": camp.break_camp,
+    "march": nightfall.halt,
+    "evening": nightfall.make_camp,
+    "night": nightfall.keep_watch,
+    "dawn": nightfall.break_camp,
 }
 """In order, each with what plays it to its end when the party has no more orders for it."""
 _NEXT = dict(pairwise(PHASES))
@@ -30,7 +31,7 @@ def finish_day(turn: Turn) -> bool:
     The party is committed to camp either way.
     """
     known, day, resumed = turn.known, turn.known.day, turn.known.phase == "dawn"
-    budget.spend()
+    budget.spend(1 + len(known.party.members) // 10)
     while known.day == day:
         if known.in_camp:
             make_checks(turn)
@@ -76,7 +77,7 @@ def reason_to_stop(
     On a `new_day`, rations are low if they will not last `days_of_food`.
     """
     rations = turn.known.rations
-    if new_day and rations is not None and rations < camp.daily_rations(turn) * days_of_food:
+    if new_day and rations is not None and rations < daily_rations(turn) * days_of_food:
         turn.interruptions.append("low_rations")
     for stop in turn.interruptions:
         # Players cannot tell a mishap from an encounter, so nothing stops for only one of them.

@@ -4,10 +4,12 @@ from dataclasses import replace
 
 from hexmarch.atlas.rolling import Scene
 from hexmarch.expedition.events.march import EncounterBegan, Mishap
+from hexmarch.expedition.events.night import Watch
 from hexmarch.expedition.events.secret import Cause, Encountered, MishapSuffered, NothingMet
 from hexmarch.expedition.model.world import step_key
+from hexmarch.expedition.procedures.camping import is_unwatched, whose_watch
 from hexmarch.expedition.turn import Turn
-from hexmarch.travel.encounters import Encounter, Met, meet, what_is_met
+from hexmarch.travel.encounters import Encounter, Met, StatedSurprise, meet, what_is_met
 
 
 def roll_encounter(
@@ -23,17 +25,23 @@ def roll_encounter(
         return turn.interruptions.append("encounter")
     scene, time, ground = scene or turn.scene(), time or rules.daytime, turn.here()[1]
     poor_visibility = poor_visibility or turn.today.weather.poor_visibility
-    met = meet(rules, tables, scene, time, ground, turn.dice, poor_visibility, turn.surprise)
+    surprise = turn.surprise or StatedSurprise()
+    if scene.night and surprise.party is None and is_unwatched(turn):
+        surprise = StatedSurprise(party=True, foes=surprise.foes)
+    met = meet(rules, tables, scene, time, ground, turn.dice, poor_visibility, surprise)
     if met.what.kind == "nothing":
         return turn.record(NothingMet(met.what))
-    return record_meeting(turn, cause, met, scene.hex)
+    return record_meeting(turn, cause, met, scene.hex, whose_watch(turn) if scene.night else None)
 
 
-def record_meeting(turn: Turn, cause: Cause, met: Encounter, hex: str | None = None) -> None:
+def record_meeting(
+    turn: Turn, cause: Cause, met: Encounter, hex: str | None = None, watch: Watch | None = None
+) -> None:
     """Log an encounter for the referee, and tell the players as much as they may know."""
-    turn.record(Encountered(_remember(turn, met.what), hex or turn.truth.position, cause, met))
+    number = _remember(turn, met.what)
+    turn.record(Encountered(number, hex or turn.truth.position, cause, met, watch))
     details = replace(met, what=replace(met.what, secret=None)) if turn.open_play else None
-    turn.show(EncounterBegan(met.time, details, cause == "hunt", turn.in_settlement))
+    turn.show(EncounterBegan(met.time, details, cause == "hunt", turn.in_settlement, watch))
     turn.interruptions.append("encounter")
     _turn_the_clock(turn, met.time)
 

@@ -28,13 +28,16 @@ def begin_day(
     known, rules = turn.known, turn.rules
     if known.today:
         return known.today
-    normal = _pushed_points(turn, pace) if pace else normal_points(rules, known.party)
+    normal = _pushed_points(turn, pace) if pace else known.normal_points(rules)
     weather = weather or _roll_weather(turn)
     known.today = today = Today(weather, normal, 0, forced_march, pushed=pace, galloping=bool(pace))
     pushed = _push_mounts(turn, pace) if pace else None
     today.remaining = _allowance(turn, forced_march)
-    exhaustion = known.fatigue.level(rules, "rest" if resting else today.kind)
-    turn.announce(DayStarted(weather, today.remaining, forced_march, pace, exhaustion, resting))
+    exhaustion = known.exhaustion(rules, "rest" if resting else today.kind)
+    hungry = known.days_unfed > 0 and not pace and normal < normal_points(rules, known.party)
+    turn.announce(
+        DayStarted(weather, today.remaining, forced_march, pace, exhaustion, resting, hungry)
+    )
     if pushed:
         turn.announce(pushed)
     if not resting or rules.encounters.on_rest_days:

@@ -103,6 +103,7 @@ def _name_terrain_ahead(turn: Turn, step: Step, options: StepOptions) -> None:
 def _pay_and_enter(turn: Turn, step: Step) -> Outcome:
     known, truth, way = turn.known, turn.truth, step.way
     assert way
+    truth.way = "wild" if step.false_trail else way.way
     if slowing := pace_for(turn, way):
         turn.today.galloping = False
         slow_to(turn, *slowing)

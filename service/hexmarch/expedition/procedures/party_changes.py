@@ -2,58 +2,94 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import Annotated, Any, Literal
 
+from hexmarch.errors import Invalid
 from hexmarch.expedition.events.march import Mishap, Slowing
 from hexmarch.expedition.events.records import PartyChanged
+from hexmarch.expedition.model.left_behind import Burden
+from hexmarch.expedition.model.party_view import members_now
+from hexmarch.expedition.procedures.conditions import take_in
+from hexmarch.expedition.procedures.leaving import (
+    WITHOUT,
+    burdens_of,
+    give_up,
+    leave_here,
+    restore,
+    take_up,
+)
 from hexmarch.expedition.procedures.points import slow_to, spend
 from hexmarch.expedition.turn import Turn
-from hexmarch.fields import spelled
 from hexmarch.travel import mounts, words
 from hexmarch.travel.party import Party
-from hexmarch.travel.points import normal_points
 from hexmarch.travel.terrain import Passage
 
-_Burden = Literal["mounts", "pack_animals", "vehicle"]
-Burden = Annotated[_Burden, spelled("thing to leave", _Burden, {"boat": "vehicle"})]
-_WITHOUT: dict[Burden, dict[str, Any]] = {
-    "mounts": {"mounted": False, "mounts": []},
-    "pack_animals": {"pack_animals": 0},
-    "vehicle": {"vehicle": None},
-}
+
+def exchange_burdens(turn: Turn, leave: Sequence[Burden], take: Sequence[str]) -> None:
+    """Go on without `leave`, if the party has them, and with `take`. Refused with `not_here`."""
+    changes = {name: value for burden in leave for name, value in WITHOUT[burden].items()}
+    party = replace(turn.known.party, members=members_now(turn.rules, turn.known))
+    if take or replace(party, **changes) != party:
+        become(turn, replace(party, **changes), take)
 
 
-def leave_behind(turn: Turn, burdens: Sequence[Burden]) -> None:
-    """Go on without these, if the party has them."""
-    changes = {name: value for burden in burdens for name, value in _WITHOUT[burden].items()}
-    if (party := replace(turn.known.party, **changes)) != turn.known.party:
-        become(turn, party)
+def become(
+    turn: Turn,
+    new: Party,
+    take: Sequence[str] = (),
+    *,
+    remounted: bool = False,
+    rations: int | None = None,
+    lost: Sequence[int] = (),
+) -> None:
+    """Make `new` the party, tell of the changes, and slow today's pace if need be.
 
+    It leaves what it no longer has, takes up `take`, and gives up the things numbered in `lost`.
+    """
+    known, rules, old = turn.known, turn.rules, turn.known.party
+    old_pace, kept, taken = known.normal_points(rules), burdens_of(new), []
+    given_up = give_up(turn, lost)
+    for name in take:
+        new, left = take_up(turn, new, name)
+        taken.append(left)
+    if (vehicles := sum(it.what == "vehicle" for it in taken)) > 1:
+        raise Invalid("A party has one vehicle at a time.", "/take_up")
+    gone = [
+        leave_here(turn, what)
+        for what in burdens_of(old)
+        if what not in kept or (what == "vehicle" and vehicles)
+    ]
+    take_in(turn, new.outfitted(rules, "") if taken else new)
 
-def become(turn: Turn, new: Party, remounted: bool = False, rations: int | None = None) -> None:
-    """Make `new` the party, tell of the changes, and slow today's pace if need be."""
-    known, rules = turn.known, turn.rules
-    old, known.party = known.party, new
     before, after = ({it.id: it.name for it in party.members} for party in (old, new))
-    gone = {
-        "mounts": old.mounted and not new.mounted,
-        "pack animals": old.pack_animals and not new.pack_animals,
-        words.spaced(old.vehicle or ""): old.vehicle and not new.vehicle,
-    }
-    joined = [name for id, name in after.items() if id not in before]
-    left = [name for id, name in before.items() if id not in after]
-    turn.announce(
-        PartyChanged(joined, left, [what for what in gone if gone[what]], known.position, rations)
+    changed = PartyChanged(
+        joined=[name for id, name in after.items() if id not in before],
+        left=[name for id, name in before.items() if id not in after],
+        left_behind=[words.spaced(it.name) for it in gone],
+        hex=known.position,
+        rations=rations,
+        taken_up=[words.spaced(it.name) for it in taken],
+        given_up=given_up + give_up(turn, ()),
+        camp_changed=new.camp != old.camp,
     )
+    turn.announce(changed)
     if new.vehicle != old.vehicle:
         known.landed_from = None
     # The herd's exhaustion lasts for as long as any animal that earned it is still ridden.
     if remounted or (_herd(old) and _herd(old).isdisjoint(_herd(new))):
         known.mount_strain, known.pushed_yesterday = 0, False
-    if (today := known.today) and not known.in_camp:
-        pace = normal_points(rules, new)
-        reined_in = today.galloping and (remounted or _breaks_gallop(old, new))
-        if reined_in or pace < normal_points(rules, old):
+    for left in taken:
+        restore(turn, left)
+    today = known.today
+    slow_down(
+        turn, old_pace, bool(today and today.galloping and (remounted or _breaks_gallop(old, new)))
+    )
+
+
+def slow_down(turn: Turn, old_pace: int, reined_in: bool = False) -> None:
+    """Rescale what is left of today's march, if the party is now slower or must stop galloping."""
+    if (today := turn.known.today) and not turn.known.in_camp:
+        pace = turn.known.normal_points(turn.rules)
+        if reined_in or pace < old_pace:
             today.galloping = False
             slow_to(turn, pace, "party_changed")
 
@@ -75,9 +111,9 @@ def pace_for(turn: Turn, way: Passage) -> tuple[int, Slowing] | None:
     """The pace that a step which cannot be ridden or galloped brings the party down to, and why."""
     party, today = turn.known.party, turn.known.today
     if way.must_lead and party.mounted and turn.rules.points.leading_slows:
-        return normal_points(turn.rules, party, walking=True), "leading"
+        return turn.known.normal_points(turn.rules, walking=True), "leading"
     if today and today.galloping and not way.gallop:
-        return normal_points(turn.rules, party), "rough_going"
+        return turn.known.normal_points(turn.rules), "rough_going"
     return None
 
 

@@ -1,6 +1,5 @@
 """The referee's overrides."""
 
-from dataclasses import replace
 from typing import Annotated
 
 from hexmarch.atlas.grid import HexId, face_toward
@@ -10,11 +9,15 @@ from hexmarch.expedition.events.secret import Adjusted
 from hexmarch.expedition.model.state import Progress, Secrecy
 from hexmarch.expedition.procedures.bearings import aim, regain_bearings, stray
 from hexmarch.expedition.procedures.charting import chart, leave_footstep, look_round, name_terrain
+from hexmarch.expedition.procedures.conditions import set_exhaustion, set_for_everyone
+from hexmarch.expedition.procedures.dates import set_date
 from hexmarch.expedition.procedures.day import finish_night
 from hexmarch.expedition.procedures.morning import begin_day
+from hexmarch.expedition.procedures.party_changes import slow_down
 from hexmarch.expedition.procedures.ways import exits_seen, footing_of
 from hexmarch.expedition.turn import Turn
 from hexmarch.fields import Flag, Input, Season, Text, Whole
+from hexmarch.rules.calendar import Date
 from hexmarch.rules.hardship import Weather
 from hexmarch.rules.terrain import Pips
 from hexmarch.travel.party import Rations
@@ -47,13 +50,17 @@ class Adjust(Rolling):
     rations: Rations | None = None
     """Null stops tracking them."""
     days_unfed: Points | None = None
+    """For every member, as is `exhaustion`."""
     exhaustion: Pips | None = None
     mount_exhaustion: Pips | None = None
     weather: Weather | None = None
     """Changes what is seen and rolled from now on, not the points. Starts the day if need be."""
     day: Annotated[int, Whole(1, 1_000_000)] | None = None
     """Renumbers today. No time passes: nothing is eaten, and no timer counts down."""
+    date: Date | None = None
+    """Today's. The season follows, and no time passes. Null stops keeping the date."""
     season: Season | None = None
+    """With a date, it lasts until the calendar's next change of season."""
     secrecy: Secrecy | None = None
     allow_hex: HexId | None = None
     """Lets the party enter this hex once, whatever bars it."""
@@ -69,6 +76,8 @@ def handle_adjust(turn: Turn, command: Adjust) -> None:
     if (command.weather or command.travel_points is not None) and not finish_night(turn):
         return
     stated = given - {"reason", *Rolling.model_fields}
+    if "date" in given:
+        set_date(turn.rules, known, command.date)
     turn.record(Adjusted(command.reason, [name for name in Adjust.model_fields if name in stated]))
     if command.day:
         known.days_renumbered += command.day - known.day
@@ -76,7 +85,7 @@ def handle_adjust(turn: Turn, command: Adjust) -> None:
     if "goal" in given:
         known.goal = truth.journey = None
     turn.dice.turn_to(known.day, truth.thrown)
-    known.season = command.season or known.season
+    known.season = turn.rules.season(command.season or known.season)
     truth.secrecy = command.secrecy or truth.secrecy
     truth.open_hex = command.allow_hex or truth.open_hex
     _place(turn, command)
@@ -90,11 +99,14 @@ def handle_adjust(turn: Turn, command: Adjust) -> None:
     if "rations" in given:
         known.rations = command.rations
     if command.days_unfed is not None:
-        known.days_unfed = command.days_unfed
+        old_pace = known.normal_points(turn.rules)
+        set_for_everyone(turn, days_unfed=command.days_unfed)
+        if command.travel_points is None:
+            slow_down(turn, old_pace)
     if command.mount_exhaustion is not None:
         known.mount_strain = command.mount_exhaustion
     if command.exhaustion is not None:
-        _set_exhaustion(turn, command.exhaustion)
+        set_exhaustion(turn, command.exhaustion)
 
 
 def _place(turn: Turn, command: Adjust) -> None:
@@ -117,7 +129,7 @@ def _place(turn: Turn, command: Adjust) -> None:
     name_terrain(turn, true, turn.here()[1].terrain, assumed=True)
     if noticed:
         known.progress, known.search_paid, known.on_road = None, 0, False
-        known.landed_from, known.route_surplus = None, 0
+        known.landed_from, known.route_surplus, truth.way = None, 0, "wild"
     # A party that is moved without noticing still sees what it saw.
     truth.false_exits = None if noticed else exits_seen(turn, footing_of(turn))
     truth.in_the_wilds = not noticed
@@ -135,11 +147,3 @@ def _set_progress(turn: Turn, stated: StatedProgress | None) -> None:
     turn.known.progress = Progress(stated.toward, stated.paid) if stated else None
     turn.truth.slow_progress = 0
     aim(turn)
-
-
-def _set_exhaustion(turn: Turn, level: int) -> None:
-    known, cap = turn.known, turn.rules.exhaustion.cap
-    if cap is not None and level > cap:
-        raise Invalid(f"{turn.rules.name} caps exhaustion at {cap}.", "/exhaustion")
-    earned = known.fatigue.earned(turn.rules, known.today.kind if known.today else None)
-    known.fatigue = replace(known.fatigue, adjustment=level - earned)

@@ -12,6 +12,7 @@ from hexmarch.errors import Invalid, Refusal, unknown
 from hexmarch.expedition.events.records import RecordChanged
 from hexmarch.expedition.events.secret import TableUnused, WorldEdited
 from hexmarch.expedition.model.world import RouteEdit
+from hexmarch.expedition.procedures.dates import change_calendar
 from hexmarch.expedition.ruleset_checks import check_session
 from hexmarch.expedition.turn import Turn
 from hexmarch.rules.ruleset import Ruleset
@@ -68,6 +69,7 @@ def handle_put_ruleset(turn: Turn, rules: Ruleset) -> None:
         misfit = Invalid("These rules lack something that the session uses.", "/ruleset")
         misfit.referee_detail = f"{error.faults[0][0]}: {error.detail}"
         raise misfit from None
+    change_calendar(turn.rules, rules, turn.known)
     turn.record(WorldEdited("ruleset", None))
     turn.show(RecordChanged())
 

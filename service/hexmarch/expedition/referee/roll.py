@@ -17,14 +17,14 @@ class RollOnTable(Rolling):
 
 def handle_roll(turn: Turn, command: RollOnTable) -> None:
     """Log the result, without shifting the dice of play. Refuses an unknown table."""
-    tables = turn.world.tables
+    tables, scene = turn.world.tables, turn.scene(night=turn.known.phase == "dawn")
     try:
-        table = tables.named(command.table, "/table")
+        table = tables.named(command.table, "/table", scene)
     except Invalid as unknown_table:
         # The names of the other tables are the referee's.
         error = Invalid("The session has no such table.", "/table")
         error.referee_detail = unknown_table.detail
         raise error from None
     with turn.dice.apart("roll"):
-        drawn = tables.roll(table, turn.dice, command.modifier)
+        drawn = tables.roll(table, turn.dice, command.modifier, scene=scene)
     turn.record(TableRolled(drawn.table, drawn.text, drawn.secret))

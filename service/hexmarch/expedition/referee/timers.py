@@ -5,7 +5,7 @@ from typing import Annotated
 from hexmarch import limits
 from hexmarch.dice.rolls import Rolling
 from hexmarch.errors import Refusal
-from hexmarch.expedition.events.camp import TimerSet
+from hexmarch.expedition.events.upkeep import TimerSet
 from hexmarch.expedition.model.state import Timer
 from hexmarch.expedition.turn import Turn
 from hexmarch.fields import Flag, Name, Whole

@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from hexmarch.expedition.events.base import Arrival, Event
-from hexmarch.expedition.events.camp import DayEnded, Foraged, NightPassed, TimerSet
 from hexmarch.expedition.events.march import (
     Advanced,
     DayStarted,
@@ -13,8 +12,10 @@ from hexmarch.expedition.events.march import (
     Searched,
     Spent,
 )
+from hexmarch.expedition.events.night import DayEnded, NightPassed
 from hexmarch.expedition.events.records import PartyChanged, RecordChanged, Revealed, Undone
 from hexmarch.expedition.events.secret import Adjusted, Scheduled, TableRolled, WorldEdited
+from hexmarch.expedition.events.upkeep import Foraged, TimerSet
 from hexmarch.expedition.model.layers import Entries
 from hexmarch.expedition.model.state import State
 from hexmarch.expedition.turn import Turn

@@ -29,7 +29,14 @@ class Claim(NamedTuple):
 
 def rivalries(use: Use, when: When) -> list[tuple[object, ...]]:
     """A key for all of a table's conditions but terrain, then keys for those that hold with it."""
-    where = (use, when.settlement, frozenset(when.hexes), frozenset(when.regions))
+    where = (
+        use,
+        when.settlement,
+        frozenset(when.hexes),
+        frozenset(when.regions),
+        when.fire,
+        frozenset(when.routes),
+    )
     seasons = [frozenset(when.seasons), frozenset()]
     return [(*where, *moment) for moment in product(seasons, [when.time, None])]
 

@@ -47,8 +47,9 @@ class TableOptions(Input):
     use: Use | None = None
     """What the tables are for, in place of what their headings say."""
     when: list[Text] = Field(default=[], max_length=limits.RULE_ENTRIES)
-    """Where and when they apply, as `terrain=swamp,season=winter`. Also `region`, `hex`, `time`
-    and `settlement`. Each replaces what the headings say of it, and `any` drops it all."""
+    """Where and when they apply, as `terrain=swamp,season=winter`. Also `region`, `hex`, `time`,
+    `route`, `fire` and `settlement`. Each replaces what the headings say of it, and `any` drops it
+    all."""
     terrain: list[Text] = Field(default=[], max_length=limits.RULE_ENTRIES)
     """What the words of a heading mean, as `coast=water`. `=null` stops a guess."""
     bare_dice: Annotated[_BareDice, spelled("way to read dice", _BareDice)] = "roll"
@@ -81,4 +82,6 @@ def wanted_when(values: list[str], rules: Ruleset) -> dict[str, Any] | None:
         raise Invalid(as_invalid(error).detail, "/when") from None
     for terrain in when.terrains:
         look_up({**rules.terrains, **rules.kinds, **rules.classes}, terrain, "terrain", "/when")
+    for season in when.seasons:
+        rules.season(season, "/when")
     return when.model_dump(exclude_defaults=True)

@@ -92,6 +92,11 @@ def _conditions(when: When, reach: list[str], rules: Ruleset) -> str:
             [] if when.settlement is None else ["settlements"],
         ),
         ("in hex", when.hexes),
+        (
+            "in a camp",
+            [] if when.fire is None else ["with a fire" if when.fire else "with no fire"],
+        ),
+        ("on the way by", when.routes),
         ("in the region", when.regions),
         ("in any terrain but" if is_most else "in", [*map(spaced, rest if is_most else reach)]),
         ("in", when.seasons),

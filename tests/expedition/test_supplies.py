@@ -21,7 +21,7 @@ def succeeds(party, face, **order):
 @both
 def test_each_person_eats_a_ration_a_day_and_days_unfed_are_counted(ruleset):
     party = Game(ruleset=ruleset, party=walkers(followers=2, pack_animals=4, rations=7))
-    assert [larder(party.do("end-day")) for _ in range(4)] == [(4, 0), (1, 0), (0, 1), (0, 2)]
+    assert [larder(party.do("end-day")) for _ in range(4)] == [(4, 0), (1, 0), (0, 0), (0, 1)]
     party.do("party", method="PATCH", rations=3)
     assert larder(party.do("end-day")) == (0, 0)
 
@@ -62,13 +62,26 @@ def test_it_takes_a_d6_against_the_best_survival_target_and_a_1_always_fails(
     assert succeeds(party, least, all_day=all_day)
 
 
-@both
+@pytest.mark.parametrize("ruleset", [DH, house(exhaustion={"hinders_checks": True})])
 def test_exhaustion_counts_against_the_roll_but_a_6_always_succeeds(ruleset):
     party = Game(ruleset=ruleset, party={"members": [{"speed": 40, "survival": 4}]})
     party.do("adjust", reason="A hard week", exhaustion=3)
     assert not succeeds(party, 5)
     party.do("undo")
     assert succeeds(party, 6)
+
+
+def test_in_dolmenwood_exhaustion_does_not_count_against_finding_food():
+    party = Game(party={"members": [{"speed": 40, "survival": 4, "exhaustion": 3}]})
+    assert succeeds(party, 4)
+
+
+def test_each_seeker_has_their_own_exhaustion():
+    members = [{"speed": 40, "survival": 2, "exhaustion": 3}, {"speed": 40, "survival": 4}]
+    party = Game(ruleset=DH, party={"members": members})
+    assert not succeeds(party, 3)
+    party.do("undo")
+    assert succeeds(party, 4)
 
 
 @both

@@ -2,9 +2,14 @@
 
 from dataclasses import replace
 
-from hexmarch.expedition.events.camp import DayEnded, TimerEnded
+from hexmarch.expedition.events.night import DayEnded
+from hexmarch.expedition.events.upkeep import TimerEnded
+from hexmarch.expedition.model.party_view import the_hungry
 from hexmarch.expedition.model.state import Progress, Timer
 from hexmarch.expedition.procedures.bearings import aim
+from hexmarch.expedition.procedures.camping import pass_the_evening, sleep
+from hexmarch.expedition.procedures.conditions import eat, set_for_everyone
+from hexmarch.expedition.procedures.dates import turn_the_date
 from hexmarch.expedition.procedures.encounter_checks import fall_due, fall_due_in_settlement
 from hexmarch.expedition.procedures.points import is_slowed, still_owed
 from hexmarch.expedition.procedures.ways import StepOptions, footing_of, ground_beside, step_to
@@ -20,7 +25,7 @@ def halt(turn: Turn) -> None:
 
 
 def make_camp(turn: Turn) -> None:
-    """Carry over the party's credit, stop for the night, and eat."""
+    """Carry over the party's credit, pass the evening, and eat."""
     known, truth, rules, today = turn.known, turn.truth, turn.rules, turn.today
     if today.remaining and today.travelled and rules.points.bank_leftovers:
         _bank_leftovers(turn)
@@ -29,11 +34,11 @@ def make_camp(turn: Turn) -> None:
     if today.is_rest and not rules.points.credit_survives_rest:
         known.progress = truth.toward = None
     camped = not turn.in_settlement
-    if rations_for_the_night(turn, camped):
-        _eat(turn)
-    else:
-        known.days_unfed = 0
-    turn.announce(DayEnded(known.position, camped, today.is_rest, known.rations, known.days_unfed))
+    evening = pass_the_evening(turn)
+    fed = eat(turn, camped)
+    hunger = the_hungry(rules, known) if known.days_unfed and not turn.rehearsal else []
+    food = known.rations, known.days_unfed, hunger, fed
+    turn.announce(DayEnded(known.position, camped, today.is_rest, *food, evening))
 
 
 def keep_watch(turn: Turn) -> None:
@@ -43,12 +48,18 @@ def keep_watch(turn: Turn) -> None:
 
 
 def break_camp(turn: Turn) -> None:
-    """Count down timers, take the day's toll or its rest, and turn to the next day."""
+    """Sleep, count down timers, take the day's toll or its rest, and turn to the next day."""
     known, truth, today = turn.known, turn.truth, turn.today
     rested = today.is_rest
+    if today.camp:
+        sleep(turn, today.camp)
+    elif known.conditions:
+        set_for_everyone(turn, bad_nights=0)
+    if rested and known.conditions:
+        set_for_everyone(turn, adjustment=0)
     if known.timers or truth.timers:
         _count_down(turn)
-    known.fatigue = known.fatigue.after("rest" if rested else today.kind)
+    known.fatigue = known.fatigue.after(today.kind_as_ended)
     known.pushed_yesterday = today.pushed is not None and not rested
     if rested or not (today.pushed or turn.rules.pushing.needs_rest):
         known.mount_strain = 0
@@ -59,6 +70,8 @@ def break_camp(turn: Turn) -> None:
         aim(turn)
     known.day += 1
     known.today = None
+    if known.date:
+        turn_the_date(turn, known.date)
     truth.new_day()
     turn.dice.turn_to(known.day, truth.thrown)
 
@@ -85,24 +98,6 @@ def _discount_slow_going(turn: Turn) -> None:
         paid = known.progress.paid - truth.slow_progress + truth.slow_progress // times
         known.progress = Progress(known.progress.toward, paid) if paid > 0 else None
         truth.toward = truth.toward if known.progress else None
-
-
-def daily_rations(turn: Turn) -> int:
-    """What the whole party eats in a day."""
-    return turn.known.party.people * turn.rules.foraging.rations_a_day
-
-
-def rations_for_the_night(turn: Turn, camped: bool) -> int:
-    """What a night in camp, or else in a settlement, takes from the party's own rations."""
-    return daily_rations(turn) if camped or turn.rules.foraging.rations_in_settlements else 0
-
-
-def _eat(turn: Turn) -> None:
-    known = turn.known
-    if known.rations is not None:
-        needed = daily_rations(turn)
-        known.days_unfed = known.days_unfed + 1 if known.rations < needed else 0
-        known.rations = max(known.rations - needed, 0)
 
 
 def _count_down(turn: Turn) -> None:

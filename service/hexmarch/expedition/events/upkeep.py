@@ -1,9 +1,9 @@
-"""Events of food, the night and rest, which players may see."""
+"""Events of finding food, rest and timers, which players may see."""
 
 from dataclasses import dataclass
 from typing import Literal
 
-from hexmarch.expedition.events.base import Deed, Event, Interest, Placed, Told
+from hexmarch.expedition.events.base import Event, Interest, Told
 from hexmarch.travel import words
 from hexmarch.travel.foraging import Activity
 
@@ -29,54 +29,6 @@ class Foraged(Event):
             return Interest.DAILY
         # The quarry has an event of its own.
         return Interest.ROUTINE if self.activity == "hunt" else Interest.NOTABLE
-
-
-@dataclass
-class DayEnded(Placed):
-    """The party stopped for the night and ate."""
-
-    hex: str
-    camped: bool
-    """False in a settlement."""
-    rested: bool
-    rations: int | None
-    days_unfed: int
-    type: Literal["day_ended"] = "day_ended"
-
-    def tell(self) -> Told:
-        night = "makes camp" if self.camped else "finds beds for the night"
-        day = "stays where it is and rests" if self.rested else night
-        where = (
-            f" at {self.tell_hex(self.hex)}" if self.believed_hex not in (None, self.hex) else ""
-        )
-        return Deed(("rests" if self.rested and where else day) + where, then=self.tell_food())
-
-    def tell_food(self) -> str:
-        if self.days_unfed > 1:
-            return f"That is {self.days_unfed} days now without enough to eat."
-        if self.days_unfed:
-            return "There is not enough to eat."
-        if self.rations is None:
-            return ""
-        if self.rations <= 1:
-            return "One ration is left." if self.rations else "That was the last of the food."
-        return f"{self.rations} rations are left."
-
-    def interest(self) -> Interest:
-        return Interest.DAILY
-
-
-@dataclass
-class NightPassed(Event):
-    """A night that an encounter had paused came to its end."""
-
-    type: Literal["night_passed"] = "night_passed"
-
-    def tell(self) -> Told:
-        return "The rest of the night passes quietly."
-
-    def interest(self) -> Interest:
-        return Interest.DAILY
 
 
 @dataclass

@@ -1,0 +1,109 @@
+"""The party as both views show it."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from hexmarch.expedition.model.left_behind import BurdenKind
+from hexmarch.expedition.model.state import Knowledge
+from hexmarch.fields import Output
+from hexmarch.rules.ruleset import Ruleset
+from hexmarch.travel.camp_orders import CampOrders
+from hexmarch.travel.characters import Hunger, hunger_of
+from hexmarch.travel.party import Member, Mount
+
+
+@dataclass(slots=True)
+class PartyView(Output):
+    """The party as it is now."""
+
+    name: str
+    members: list[Member]
+    mounted: bool
+    mounts: list[Mount]
+    pack_animals: int
+    vehicle: str | None
+    followers: int
+    mapping_supplies: bool
+    pathfinder: bool
+    rations: int | None
+    days_unfed: int
+    """In a row. This and `exhaustion` are the highest of any member."""
+    exhaustion: int
+    """Each level is -1. A day of rest clears those from marching, and a good night the others."""
+    mount_exhaustion: int
+    days_since_rest: int
+    hunger: list[Hunger]
+    """Of each member who is unfed."""
+    camp: CampOrders | None
+    """The standing orders."""
+
+
+@dataclass(slots=True)
+class LeftView(Output):
+    """Mounts, pack animals or a vehicle that can be taken up again."""
+
+    number: int
+    what: BurdenKind
+    hex: str
+    """For the referee, the true one."""
+    believed_hex: str
+    mounts: list[Mount]
+    pack_animals: int
+    vehicle: str | None
+
+
+def party_view(rules: Ruleset, known: Knowledge) -> PartyView:
+    party, exhaustion = known.party, known.exhaustion(rules, known.day_kind)
+    return PartyView(
+        party.name,
+        members_now(rules, known) if exhaustion or known.days_unfed else party.members,
+        party.mounted,
+        party.mounts,
+        party.pack_animals,
+        party.vehicle,
+        party.followers,
+        party.mapping_supplies,
+        party.pathfinder,
+        known.rations,
+        known.days_unfed,
+        exhaustion,
+        known.mount_exhaustion(rules) if party.mounted else 0,
+        known.fatigue.days,
+        the_hungry(rules, known) if known.days_unfed else [],
+        party.camp,
+    )
+
+
+def members_now(rules: Ruleset, known: Knowledge) -> list[Member]:
+    """The members with their exhaustion and days unfed filled in."""
+    conditions = known.members_conditions()
+    figures = {
+        own: {
+            "exhaustion": known.fatigue.level(rules, known.day_kind, own),
+            "days_unfed": own.days_unfed,
+        }
+        for own in set(conditions)
+    }
+    pairs = zip(known.party.members, conditions, strict=True)
+    return [member.model_copy(update=figures[own]) for member, own in pairs]
+
+
+def the_hungry(rules: Ruleset, known: Knowledge) -> list[Hunger]:
+    pairs = zip(known.party.members, known.members_conditions(), strict=True)
+    return [hunger_of(rules, member, own.days_unfed) for member, own in pairs if own.days_unfed]
+
+
+def left_views(known: Knowledge, true_hexes: Mapping[int, str]) -> list[LeftView]:
+    """`true_hexes` has, by number, those that are not where the party believes."""
+    return [
+        LeftView(
+            it.number,
+            it.what,
+            true_hexes.get(it.number, it.hex),
+            it.hex,
+            it.mounts,
+            it.pack_animals,
+            it.vehicle,
+        )
+        for it in known.left_behind
+    ]

@@ -1,0 +1,118 @@
+"""Leaving animals and vehicles in a hex, and taking them up again."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any
+
+from hexmarch import limits
+from hexmarch.errors import Invalid, Refusal
+from hexmarch.expedition.model.left_behind import BurdenKind, LeftBehind
+from hexmarch.expedition.turn import Turn
+from hexmarch.travel import words
+from hexmarch.travel.party import MOST_HEADS, Party
+
+WITHOUT: dict[BurdenKind, dict[str, Any]] = {
+    "mounts": {"mounted": False, "mounts": []},
+    "pack_animals": {"pack_animals": 0},
+    "vehicle": {"vehicle": None},
+}
+
+
+def burdens_of(party: Party) -> list[BurdenKind]:
+    has = party.mounted, party.pack_animals, party.vehicle
+    return [what for what, held in zip(WITHOUT, has, strict=True) if held]
+
+
+def leave_here(turn: Turn, what: BurdenKind) -> LeftBehind:
+    """Note that the party's present `what` stays in this hex. The party is not changed."""
+    known, truth, party = turn.known, turn.truth, turn.known.party
+    number = known.left_behind[-1].number + 1 if known.left_behind else 1
+    left = LeftBehind(number, what, known.position, known.days_out)
+    if what == "mounts":
+        pushed = 0 if known.today and known.today.pushed else 1 if known.pushed_yesterday else None
+        pushed_on = None if pushed is None else known.days_out - pushed
+        left = replace(left, mounts=party.mounts, strain=known.mount_strain, pushed_on=pushed_on)
+    elif what == "vehicle":
+        left = replace(left, vehicle=party.vehicle, landed_from=known.landed_from)
+    else:
+        left = replace(left, pack_animals=party.pack_animals)
+    known.left_behind += (left,)
+    if truth.lost:
+        truth.misplaced += ((number, truth.position),)
+    return left
+
+
+def within_reach(turn: Turn) -> list[LeftBehind]:
+    """What is truly here, and where the party would look for it. The last left comes first."""
+    known, true_hexes = turn.known, dict(turn.truth.misplaced)
+    return [
+        it
+        for it in reversed(known.left_behind)
+        if it.hex == known.position and true_hexes.get(it.number, it.hex) == turn.truth.position
+    ]
+
+
+def find_left(turn: Turn, name: str) -> LeftBehind | None:
+    """What is within reach and goes by this name, or is of this kind."""
+    wanted = "vehicle" if name == "boat" else name
+    return next((it for it in within_reach(turn) if wanted in (it.name, it.what)), None)
+
+
+def take_up(turn: Turn, party: Party, name: str) -> tuple[Party, LeftBehind]:
+    """`party` with something that it left here. Refused with `not_here`."""
+    if not (left := find_left(turn, name)):
+        what, true_hexes = words.spaced(name), dict(turn.truth.misplaced)
+        places = [
+            true_hexes.get(it.number, it.hex)
+            for it in turn.known.left_behind
+            if name in (it.name, it.what)
+        ]
+        truth = (
+            f"Look at {words.listed(places[-5:])}. The party is at {turn.truth.position}."
+            if places
+            else None
+        )
+        raise Refusal("not_here", f"The party finds no {what} that it left here.", truth)
+    _strike_off(turn, left)
+    mounts = [*party.mounts, *left.mounts]
+    pack_animals = party.pack_animals + left.pack_animals
+    if len(mounts) > limits.PARTY_MEMBERS or pack_animals > MOST_HEADS:
+        raise Refusal("limit_reached", "That would be more animals than a party may have.")
+    taken = replace(
+        party,
+        mounted=party.mounted or left.what == "mounts",
+        mounts=mounts,
+        pack_animals=pack_animals,
+        vehicle=left.vehicle or party.vehicle,
+    )
+    return taken, left
+
+
+def restore(turn: Turn, left: LeftBehind) -> None:
+    """A boat lies by the water that it landed from, and mounts need a whole day to rest."""
+    known = turn.known
+    if left.vehicle:
+        known.landed_from = left.landed_from
+    elif left.what == "mounts" and known.days_out <= left.left_on + 1:
+        known.mount_strain = max(known.mount_strain, left.strain)
+        known.pushed_yesterday |= left.pushed_on == known.days_out - 1
+
+
+def give_up(turn: Turn, numbers: Sequence[int]) -> list[str]:
+    """Strike off these, and the oldest past the limit, and name them. Refuses an unknown number."""
+    by_number = {it.number: it for it in turn.known.left_behind}
+    for place, number in enumerate(numbers):
+        if number not in by_number:
+            raise Invalid(f"Nothing left behind has the number {number}.", f"/give_up/{place}")
+    lost = [by_number.pop(number) for number in dict.fromkeys(numbers)]
+    while sum(len(it.mounts) or 1 for it in by_number.values()) > limits.LEFT_BEHIND:
+        lost.append(by_number.pop(next(iter(by_number))))
+    for left in lost:
+        _strike_off(turn, left)
+    return [f"{words.spaced(it.name)} left at {it.hex}" for it in lost]
+
+
+def _strike_off(turn: Turn, left: LeftBehind) -> None:
+    known, truth = turn.known, turn.truth
+    known.left_behind = tuple(it for it in known.left_behind if it.number != left.number)
+    truth.misplaced = tuple(it for it in truth.misplaced if it[0] != left.number)
