@@ -39,6 +39,8 @@ def _stateless(large):
         "/encounter/schedule": {"terrain": "bog", "days": 365 if large else 5},
         "/exhaustion": {"days": ["travel"] * (3650 if large else 7)},
         "/push-mount": {"ruleset": "dungeon_hours", "mount": "light_horse", "pace": "hurried"},
+        "/sleep-check": {"season": "summer"},
+        "/sleep-check/odds": {"season": "summer"},
         "/weather": weather if large else {},
         "/batch": inputs.batch(1000 if large else 10).body,
         "/tables/roll": tables,

@@ -70,6 +70,7 @@ ROLLING = {
     "/encounter/schedule": {"terrain": "swamp", "days": 3},
     "/push-mount": {"ruleset": DH, "mount": "light_horse", "pace": "breakneck", "day": 3},
     "/weather": {"season": "autumn"},
+    "/sleep-check": {"season": "summer"},
 }
 every_rolling_call = pytest.mark.parametrize("path", ROLLING)
 

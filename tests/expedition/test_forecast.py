@@ -123,3 +123,28 @@ def test_great_tables_count_against_the_work_allowed(monkeypatch):
     with pytest.raises(Refusal) as refused:
         foresee(setup={"tables": [storm, skies]}, **how)
     assert refused.value.code == "limit_reached"
+
+
+def test_a_forecast_allows_for_hunger_and_says_how_often_the_food_runs_short():
+    outlook = foresee("5030", setup={"party": walkers(rations=1)}, guided_by="guide")
+    assert (outlook.days.mean, outlook.days_unfed.mean, outlook.hunger_probability) == (6, 4, 1)
+    assert "the food runs short 100% of the time" in outlook.summary
+    outlook = foresee(setup={"party": walkers(rations=3)})
+    late = sum(share.probability for share in outlook.distribution if share.days > 3)
+    assert 0 < outlook.hunger_probability == pytest.approx(late)
+
+
+def test_a_forecast_sleeps_through_the_turn_of_the_season():
+    """Summer's last night is a check at evens, and autumn's first needs a 6."""
+    setup = {"party": walkers(camp={}), "date": {"year": 1089, "month": 9, "day": 28}}
+    outlook = foresee(setup=setup, guided_by="guide")
+    assert outlook.bad_nights.mean == about(1 / 2 + 5 / 6, 1 / 4 + 5 / 36)
+    assert outlook.summary.endswith("The season turns to autumn on day 2.")
+
+
+def test_a_forecast_rolls_the_weather_of_the_season_that_has_come():
+    def days(month):
+        date = {"year": 1089, "month": month, "day": 28 if month == 9 else 30}
+        return foresee(setup={"date": date}, weather=None, guided_by="guide", trials=100).days.mean
+
+    assert days(9) == 3 < days(12)

@@ -95,3 +95,29 @@ def test_a_journey_on_which_nothing_goes_wrong_keeps_to_its_itinerary(
     assert done.known.day == route.days
     camps = [event.hex for event in done.referee_events if event.type == "day_ended"]
     assert [*camps, None] == [leg.camp for leg in route.itinerary]
+
+
+def test_a_route_allows_for_hunger_and_says_what_would_prevent_it():
+    route = plan("5030", party=walkers(rations=1))
+    assert [leg.travel_points for leg in route.itinerary] == [8, 8, 8, 6, 6, 4]
+    assert [leg.days_unfed for leg in route.itinerary] == [0, 0, 1, 2, 3, 4]
+    assert route.summary.endswith(
+        "The food runs short on day 2; 4 more rations would see the party there in 5 days, "
+        "with no hunger to slow it."
+    )
+    assert plan("5030", party=walkers(rations=5)).warnings == []
+    assert [it.day for it in plan("5030", party=walkers(rations=4)).warnings] == [5]
+
+
+def test_a_route_allows_for_cold_nights_and_the_turn_of_the_season():
+    date = {"year": 1089, "month": 12, "day": 30}
+    setup = Setup(party=walkers(camp={"fuel": True}), map={"default_terrain": "meadow"}, date=date)
+    start = set_up(RULEBOOK, setup)
+    route = plan_route(start.world, start.state, Plan(goal="5034", weather={"wet": True}))
+    assert [(leg.date.day, leg.season, leg.sleep, leg.exhaustion) for leg in route.itinerary] == [
+        (30, "autumn", "difficult", 0),
+        (1, "winter", "impossible", 0),
+        (2, "winter", "impossible", 1),
+        (3, "winter", None, 2),
+    ]
+    assert [(it.code, it.day) for it in route.warnings] == [("bad_nights", 2), ("season_turns", 2)]

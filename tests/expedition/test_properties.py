@@ -15,6 +15,7 @@ from hypothesis.stateful import (
 
 from hexmarch.atlas.grid import distance
 from tests.support import orders
+from tests.support.core import RULEBOOK, as_json
 from tests.support.maps import random_hex, random_map, random_route
 from tests.support.orders import anonymous, both, one, order, some
 from tests.support.parties import Expedition, events, walkers
@@ -24,7 +25,7 @@ ON_THE_MAP = orders.hexes(1, 7)
 SEEDS = st.integers(0, 10**6)
 PARTIES = one(
     walkers(40, rations=12),
-    walkers(20),
+    walkers(20, rations=3, followers=1, camp={"firewood": ["ada"], "entertainer": "ada"}),
     walkers(30, mount="light_horse"),
     walkers(30, vehicle="cart"),
     walkers(30, vehicle="canoe"),
@@ -36,6 +37,7 @@ GOING = some(
     route=one("wild", "road", "track", "river"),
     reckless=st.booleans(),
     leave_behind=one(["mounts"], ["vehicle"]),
+    take_up=one([], [], ["vehicle"]),
 )
 DICE = one({}, {"entered_rolls": {"lost": [1, 1]}}, {"entered_rolls": {"lost": [1]}})
 ADJUSTMENTS = st.one_of(
@@ -43,7 +45,14 @@ ADJUSTMENTS = st.one_of(
     st.fixed_dictionaries({"believed_position": ON_THE_MAP}),
     st.fixed_dictionaries({"allow_hex": ON_THE_MAP}),
     one({"lost": True}, {"lost": False}, {"travel_points": 7}, {"progress": {"paid": 2}}),
-    one({"exhaustion": 2}, {"secrecy": "open"}, {"season": "winter"}, {"weather": {"wet": True}}),
+    st.fixed_dictionaries({"date": orders.DATES}),
+    one(
+        {"days_unfed": 3},
+        {"exhaustion": 2},
+        {"secrecy": "open"},
+        {"season": "winter"},
+        {"weather": {"wet": True}},
+    ),
 )
 COUNTERS = ("revision", "last_event")
 
@@ -57,8 +66,10 @@ def api(tmp_path_factory):
 class Expeditions(RuleBasedStateMachine):
     api = None
 
-    @initialize(ruleset=orders.RULESETS, layout=orders.LAYOUTS, party=PARTIES, seed=SEEDS)
-    def set_out(self, ruleset, layout, party, seed):
+    @initialize(
+        ruleset=orders.RULESETS, layout=orders.LAYOUTS, party=PARTIES, seed=SEEDS, date=orders.DATES
+    )
+    def set_out(self, ruleset, layout, party, seed, date):
         map = random_map(Random(seed), layout, range(9))
         map["default_terrain"] = "hills" if seed % 2 else None
         self.ruleset, self.layout = ruleset, layout
@@ -69,6 +80,7 @@ class Expeditions(RuleBasedStateMachine):
             start="0404",
             terrain="meadow",
             party=party,
+            date=date,
             seed=str(seed),
         )
         self.copy = None
@@ -102,9 +114,11 @@ class Expeditions(RuleBasedStateMachine):
             return
         self.earlier.append(before)
         self.walks.append(list(self.walked))
+        self.the_party_is_its_members(after["view"]["party"])
         if order[1] != "adjust":
             self.points_add_up(before["view"], reply.json(), after["view"])
             self.steps_join_up(before["view"], reply.json(), after["view"])
+            self.nights_add_up(before["view"], reply.json(), after["view"])
             self.walked += [event["hex"] for event in events(reply.json(), "moved")]
         elif "position" in order[2] or "believed_position" in order[2]:
             self.walked.append(None)
@@ -143,6 +157,31 @@ class Expeditions(RuleBasedStateMachine):
         if after["travel_points"]:
             assert left == after["travel_points"]["remaining"]
 
+    def nights_add_up(self, before, report, after):
+        """The date keeps step with the day, and no one's night is skipped or counted twice."""
+        if date := before["date"]:
+            calendar = RULEBOOK.resolve(self.ruleset).calendar
+            date = calendar.date(date["year"], date["month"], date["day"])
+            for _ in range(after["day"] - before["day"]):
+                date = calendar.day_after(date)
+            assert as_json(date) == after["date"]
+        nights = events(report, "slept")
+        assert len({night["day"] for night in nights}) == len(nights)
+        for night in nights:
+            assert before["day"] <= night["day"] < after["day"]
+            assert len(night["members"]) == len(after["party"]["members"])
+
+    def the_party_is_its_members(self, party):
+        members, camp = party["members"], party["camp"]
+        for figure in "exhaustion", "days_unfed":
+            assert party[figure] == max(member[figure] for member in members)
+        assert [it["id"] for it in party["hunger"]] == [
+            it["id"] for it in members if it["days_unfed"]
+        ]
+        if camp:
+            jobs = {*camp["firewood"], *camp["watches"], camp["cook"], camp["entertainer"]}
+            assert jobs - {None} <= {member["id"] for member in members}
+
     def steps_join_up(self, before, report, after):
         position = before["position"]
         for step in events(report, "moved"):
@@ -155,6 +194,7 @@ class Expeditions(RuleBasedStateMachine):
     def the_players_map_is_true(self, now):
         view, chart, map = now["view"], now["chart"], now["world"][0]
         assert view["position"] == view["believed_position"] == chart["position"]
+        assert all(it["hex"] == it["believed_hex"] for it in view["left_behind"])
         if None not in self.walked:
             assert chart["trail"] == self.walked
             assert {id for id, seen in chart["hexes"].items() if seen["visited"]} <= {*self.walked}

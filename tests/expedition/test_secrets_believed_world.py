@@ -25,7 +25,7 @@ from tests.support.rules import CIRCLING, DH, DW, LEFT_45, LEFT_90, RIGHT_45, RI
 START, SPAN = "2020", range(13, 28)
 PARTIES = [
     walkers(40, rations=6),
-    walkers(25),
+    walkers(25, rations=2, camp={"fuel": True, "cook": "ada", "entertainer": "ada"}),
     walkers(10),
     walkers(20, mount="light_horse"),
     walkers(30, vehicle="cart"),
@@ -71,6 +71,8 @@ def random_order(random, layout, chart, mapless):
         + [("travel", {"goal": goal, "max_days": 1})] * 2
         + [("search", {}), ("forced-march", {}), ("rest", {}), ("spend", {"travel_points": 1})]
         + [("forage", {"activity": "fish"}), ("start-day", {"pace": "hurried"})]
+        + [("end-day", {"camp": {"firewood": ["ada"], "watches": ["ada"]}})]
+        + [("party", {"take_up": ["vehicle"]})]
     )
 
 
@@ -125,6 +127,7 @@ def play(seed, turnings, tally):
     watery = party.get("vehicle") == "canoe"
     map = {"layout": layout} if mapless else random_world(random, layout, watery)
     session = {"ruleset": random.choice([DW, DH]), "map": map, "party": party, "start": START}
+    session["date"] = {"year": 1089, "month": 3, "day": 29} if seed % 2 else None
     lost, twin = (Game(**session, terrain="meadow", seed=str(seed)) for _ in range(2))
     believed, astray, short_of = BelievedWorld(lost), False, None
     for _ in range(25):
@@ -186,6 +189,8 @@ def check_cost_was_as_told(report, short_of, as_usual):
 
 
 def count_what_was_tried(tally, report, mapless, party):
+    view = report["referee"]["session"]
+    tally["camps while lost"] += view["lost"] and bool(events(report, "slept"))
     for step in events(report, "moved"):
         if step["hex"] != step["believed_hex"]:
             tally["steps astray with no map" if mapless else "steps astray"] += 1
@@ -200,5 +205,5 @@ def test_a_party_on_course_is_given_the_same_in_the_world_that_lost_players_beli
     for seed in range(200):
         play(seed, turnings, tally)
     assert tally["parties astray"] >= 100
-    assert len(tally) == 9
+    assert len(tally) == 10
     assert min(tally.values()) >= 15

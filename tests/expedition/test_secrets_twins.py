@@ -17,7 +17,7 @@ ASTRAY = [[1, 2, 2], [2, 2, 2], [2, 3, 3], [4, 4, 4], [5, 5, 5], [6, 6, 4]]
 NEARBY = orders.hexes(45, 55)
 PARTIES = one(
     walkers(40, rations=6),
-    walkers(25),
+    walkers(25, rations=1, camp={"fuel": True, "cook": "ada", "watches": ["ada"]}),
     walkers(10),
     walkers(30, mount="light_horse", rations=20),
     walkers(30, vehicle="cart"),
@@ -47,7 +47,9 @@ class Twins:
         sure = orders.send(self.on_course, order, entered_rolls={"lost": [self.pass_face] * 9})
         assert lost.status_code == sure.status_code < 500
         if lost.status_code != 200:
-            assert lost.json() == sure.json()
+            # Only the referee is told where a thing that was left behind truly is.
+            aside = {"referee_detail": None} if lost.json()["code"] == "not_here" else {}
+            assert lost.json() | aside == sure.json() | aside
             return True
         if events(lost.json(), "bearings_regained"):
             return False
@@ -80,6 +82,7 @@ def any_order(layout, believed, terrain, mapless):
         guided_by=one("guide", "own_map"),
         reckless=st.booleans(),
         leave_behind=one(["mounts"], ["vehicle"]),
+        take_up=one([], [], ["vehicle"]),
         # Elsewhere a road is cheaper than the wild, and real costs are a fair clue.
         **{"route": st.just("road")} if terrain == "meadow" else {},
     )
@@ -110,11 +113,11 @@ def any_order(layout, believed, terrain, mapless):
     terrain=one("meadow", "tangled_forest", "swamp"),
     mapless=st.booleans(),
     knows_its_map=st.booleans(),
-    season=one("spring", "winter"),
+    date=orders.DATES,
     seed=st.integers(0, 99).map(str),
 )
 def play_twins(
-    api, played, data, ruleset, layout, party, terrain, mapless, knows_its_map, season, seed
+    api, played, data, ruleset, layout, party, terrain, mapless, knows_its_map, date, seed
 ):
     twins = Twins(
         api,
@@ -122,7 +125,7 @@ def play_twins(
         map={"layout": layout, "default_terrain": None if mapless else terrain},
         terrain=terrain,
         party=party,
-        season=season,
+        date=date,
         seed=seed,
     )
     played.append(twins)

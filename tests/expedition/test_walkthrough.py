@@ -3,9 +3,10 @@ from tests.support.walkthroughs import needs_curl, shows, walk_through
 
 
 @needs_curl
-def test_the_ten_day_expedition_goes_as_the_page_says(server):
+def test_the_expedition_goes_as_the_page_says(server):
     reports = [r for r in walk_through("docs/expedition.md", server.url) if "referee" in r]
-    assert {after(report)["day"] for report in reports} == set(range(1, 11))
+    assert {after(report)["day"] for report in reports} == set(range(1, 14))
+    assert {after(report)["season"] for report in reports} == {"autumn", "winter"}
 
 
 def test_a_quoted_reply_may_leave_things_out_but_not_get_them_wrong():

@@ -28,6 +28,8 @@ QUESTIONS = [
     ("/encounter/odds", {"terrain": "marsh", "poor_visibility": True}),
     ("/exhaustion", {"days": ["forced_march"] * 8}),
     ("/push-mount", {"mount": "light_horse", "pace": "breakneck", "day": 4, "seed": "a"}),
+    ("/sleep-check", {"season": "summer", "seed": "a"}),
+    ("/sleep-check/odds", {"season": "spring"}),
     ("/weather", {"season": "winter", "seed": "a"}),
 ]
 COMMANDS = [
@@ -77,6 +79,7 @@ def test_odd_rules_that_validate_break_no_call(api, ruleset, seed):
     for path, body in QUESTIONS:
         assert api.post(path, json=body | {"ruleset": rules}).status_code in (200, 422), path
     sheet = {"members": [{"speed": 30}] * 2, "mount": "light_horse", "rations": 5}
+    sheet["camp"] = {"firewood": ["traveller"], "cook": "traveller", "watches": ["traveller_2"]}
     party = Expedition(api, ruleset=rules, party=sheet, map=MAP, seed=str(seed))
     for command, order in COMMANDS:
         assert party.send(command, False, **order).status_code in (200, 409, 422), command

@@ -8,7 +8,9 @@ from tests.support.servers import Server
 from tests.support.walkthroughs import ROOT, needs_curl, walk_through
 
 PAGE = (ROOT / "docs" / "rules.md").read_text("utf-8")
-ORIGIN = re.compile(r"(DW text|DH text|Both texts|Published|Published for DW|Ruling)(; |$)")
+ORIGIN = re.compile(
+    r"(DW text|DH text|Both texts|Published|Published for DW|Second-hand|Ruling)(; |$)"
+)
 
 
 def rows_under(heading):
@@ -41,9 +43,10 @@ def test_every_patch_path_exists():
 
 
 def test_every_switch_of_a_procedure_is_on_the_page():
-    data = ruleset_data(DH)
+    data = ruleset_data(DW)
     named = {".".join(path.split(".")[:2]) for path in PATHS}
     sections = "points", "rivers", "lost", "encounters", "exhaustion", "pushing", "foraging"
+    sections += "characters", "hunger", "camp", "calendar"
     assert {f"{section}.{name}" for section in sections for name in data[section]} <= named
 
 

@@ -23,6 +23,9 @@ WEATHER = some(
 )
 MEMBER = both(
     one({"speed": 30}, {"speed": 0}, {"movement_inches": 7.5}, {"movement_feet": 90}),
+    some(
+        load=one(None, 0), wisdom=one(10, 3), tent=FLAG, exhaustion=one(0, 2), days_unfed=one(0, 2)
+    ),
     some(name=one("Traveller", "Ada"), on_foot=FLAG, pathfinder=FLAG, survival=one(None, 3)),
 )
 HEX = some(
@@ -46,6 +49,7 @@ HOUSE_RULES = st.builds(
             "weather": {"spring": {"rows": {"7": row}}},
             "terrains": {"bog": going},
             "exhaustion": {"cap": cap},
+            **({"hunger": None} if cap is None else {}),
         },
     },
     orders.RULESETS,
@@ -57,6 +61,7 @@ ORDERS = st.one_of(
     *orders.DAILY_ORDERS,
     order("start-day", weather=WEATHER),
     order("adjust", reason=one("Why not"), weather=WEATHER),
+    order("adjust", reason=one("Why not"), date=orders.DATES),
     order("move", direction=one("n", "se", "sw")),
     order("end-day"),
     orders.journeys(orders.hexes(1, 7)),

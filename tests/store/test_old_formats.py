@@ -12,6 +12,7 @@ from hexmarch.store.archive.export import FORMAT_VERSION
 from tests.fixtures.make import RETRIED
 from tests.support.clients import in_process
 from tests.support.parties import Expedition
+from tests.support.rules import after, each, left
 
 FIXTURES = Path(__file__).parent.parent / "fixtures"
 
@@ -96,3 +97,31 @@ def test_the_logs_of_a_format_1_database_gain_their_new_fields_and_show_what_is_
         log = party.get("/player/events")["events"]
         assert {it["type"] for it in log if not it["undone"]} == {"set_out", "undone"}
         assert "wisps" not in str(log)
+
+
+@pytest.mark.sqlite
+@pytest.mark.parametrize("source", ["hexmarch.db", "export.json"])
+def test_a_format_1_session_has_no_hunger_camp_or_date_until_its_rules_change(source, tmp_path):
+    folder, date = FIXTURES / "format-1", {"year": 1089, "month": 3, "day": 30}
+    shutil.copy(folder / "hexmarch.db", tmp_path)
+    with in_process(tmp_path) as api:
+        created = read(folder / "replies.json")["created"]
+        if source == "export.json":
+            created = api.post("/sessions/import", json=read(folder / source)).json()
+        party = Expedition(api, created)
+        party.do("adjust", reason="Spoiled", rations=1)
+        party.do("end-day", stop_for=[])
+        view = after(party.do("rest", days=2, stop_for=[]))
+        assert each(view, "days_unfed") == [3, 3, 3]
+        assert left(after(party.do("start-day"))) == 6
+        assert party.refused("end-day", camp={}) == "invalid_input"
+        assert party.refused("adjust", reason="Dates", date=date) == "invalid_input"
+
+        party.do("ruleset", method="PUT", ruleset="dolmenwood")
+        party.do("adjust", reason="Dates", date=date)
+        view = after(party.do("end-day", camp={}))
+        assert (view["season"], each(view, "exhaustion")) == ("spring", [1, 1, 1])
+        assert left(after(party.do("start-day"))) == 2
+        for _ in range(4):
+            party.do("undo")
+        assert party.get("/ruleset")["hunger"] is None

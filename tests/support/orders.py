@@ -71,7 +71,20 @@ def journeys(goals):
     return order("travel", both(st.fixed_dictionaries({"goal": goal, "max_days": one(1, 4)}), how))
 
 
+CAMPS = one(
+    None,
+    {},
+    {"fuel": True, "cook": "ada", "entertainer": "ada"},
+    {"firewood": ["ada"], "firewood_modifier": 4, "watches": ["ada"]},
+)
+DATES = one(None, {"year": 1089, "month": 3, "day": 29}, {"year": 1089, "month": 12, "day": 30})
 PARTY_CHANGES = one(
+    {"join": [{"name": "Bo", "load": 700, "tent": True, "exhaustion": 1, "days_unfed": 2}]},
+    {"camp": {"fuel": True, "cook": "ada"}},
+    {"camp": None},
+    {"take_up": ["vehicle"]},
+    {"take_up": ["mounts"]},
+    {"give_up": [1]},
     {"join": [{"name": "Bo", "speed": 20}]},
     {"leave": ["Bo"]},
     {"mount": "light_horse"},
@@ -93,7 +106,7 @@ DAILY_ORDERS = [
     order("search"),
     order("forced-march"),
     order("spend", travel_points=one(1, 3)),
-    order("end-day", some(rest=st.booleans(), stop_for=one([], ["encounter"]))),
+    order("end-day", some(rest=st.booleans(), stop_for=one([], ["encounter"]), camp=CAMPS)),
     order("forage", some(activity=one("forage", "fish", "hunt"), all_day=st.booleans())),
     order("rest", some(days=one(1, 2), forage=one("forage", "hunt"))),
     order("party", PARTY_CHANGES, "PATCH"),

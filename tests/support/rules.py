@@ -45,6 +45,16 @@ def one_row(name, **table):
     return {"name": name, "rows": [{"text": name}], **table}
 
 
+def band(*members, **party):
+    """Ada, Bo, Cy and Di, as many as are given, each of Speed 40 unless they say otherwise."""
+    named = zip(["Ada", "Bo", "Cy", "Di"], members, strict=False)
+    return {"members": [{"name": name, "speed": 40} | own for name, own in named], **party}
+
+
+def each(view, field):
+    return [member[field] for member in view["party"]["members"]]
+
+
 def purposes(reply):
     return [roll["purpose"] for roll in reply.get("referee", reply)["rolls"]]
 

@@ -115,7 +115,11 @@ def _draw_heading(title: str, caption: list[str], width: float) -> tuple[str, fl
     if svg.width_of(one_line := " ".join(caption), 13) < room:
         caption = [one_line]
     for row, line in enumerate(caption):
-        parts.append(svg.text(line, (72 + 16 * row) * 1j, font_size=13, fill=svg.FADED))
+        parts.append(
+            svg.text(
+                svg.fitted(line, 13, width), (72 + 16 * row) * 1j, font_size=13, fill=svg.FADED
+            )
+        )
     compass = (
         svg.tag(
             "path", d="M0,-17L4,-4 14,0 4,4 0,15 -4,4 -14,0 -4,-4Z", fill="#fffaf0", stroke=svg.INK
