@@ -86,6 +86,11 @@ class RollNeeded(Refusal):
         self.purpose = purpose
         self.dice = dice
 
+    def by(self, name: str) -> "RollNeeded":
+        """Saying whose roll it is."""
+        self.referee_detail = f"Roll {self.dice} for {self.purpose}, for {name}."
+        return self
+
 
 def unknown(what: str, name: str, known: Iterable[str]) -> str:
     """Say that `name` is not a known `what`, and suggest the nearest that are."""

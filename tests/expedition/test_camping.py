@@ -187,9 +187,15 @@ def test_ask_mode_wants_each_die_of_the_camp_in_turn():
             party.do("end-day", False, roll_mode="ask", stop_for=[], entered_rolls=faces)
             break
         except RollNeeded as needed:
-            asked.append(needed.purpose)
+            asked.append(needed.referee_detail.removeprefix("Roll 1d6 for "))
             faces.setdefault(needed.purpose, []).append(6)
-    assert asked == ["firewood", "firewood", "cooking", "camaraderie", "sleep"]
+    assert asked == [
+        "firewood.",
+        "firewood.",
+        "cooking, for Ada.",
+        "camaraderie, for Bo.",
+        "sleep, for Cy.",
+    ]
 
 
 @pytest.mark.parametrize(
@@ -221,4 +227,12 @@ def test_a_nights_summary_is_two_sentences_however_large_the_party():
     assert report["player"]["summary"] == (
         "The party makes camp by a fire, with a good supper and a good song; 700 rations are left. "
         "50 of the party sleep badly, and rise exhausted; the rest heal 1 hit point."
+    )
+
+
+def test_a_long_rest_tells_its_last_date_and_how_the_nights_went():
+    party = Game(party=band({}, camp={}), date={"year": 1089, "month": 1, "day": 1})
+    assert party.do("rest", days=3)["player"]["summary"].startswith(
+        "The party rests for 3 days, up to Hayme, the 3rd of Grimvold, 1089. "
+        "Someone sleeps badly on 3 of 3 nights, and has now had 3 bad nights in a row."
     )

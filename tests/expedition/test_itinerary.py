@@ -13,6 +13,7 @@ from hexmarch.expedition.planning.itinerary import Plan, plan_route
 from hexmarch.expedition.setup import Setup, set_up
 from hexmarch.expedition.turn import play_turn
 from hexmarch.rules.rulebook import Rulebook
+from tests.support.core import Game
 from tests.support.maps import random_map
 from tests.support.orders import LAYOUTS, RULESETS, one
 from tests.support.parties import walkers
@@ -120,4 +121,18 @@ def test_a_route_allows_for_cold_nights_and_the_turn_of_the_season():
         (2, "winter", "impossible", 1),
         (3, "winter", None, 2),
     ]
-    assert [(it.code, it.day) for it in route.warnings] == [("bad_nights", 2), ("season_turns", 2)]
+    assert [(it.code, it.day) for it in route.warnings] == [
+        ("bad_nights", 2),
+        ("cold_nights", 1),
+        ("season_turns", 2),
+    ]
+
+
+@pytest.mark.parametrize(
+    ("rations", "day", "more"), [(0, 1, "2 more rations"), (1, 2, "1 more ration")]
+)
+def test_a_supper_that_an_encounter_has_put_off_counts_toward_the_food(rations, day, more):
+    party = Game(party=walkers(rations=rations))
+    party.do("end-day", {"encounter": [1]})
+    (warning,) = plan_route(party.world, party.state, Plan(goal="0504")).warnings
+    assert warning.detail == f"The food runs short on day {day}; {more} would see the party there."

@@ -5,7 +5,7 @@ import pytest
 from hexmarch import limits
 from tests.support.core import Game
 from tests.support.parties import CIRCLES, VEER_LEFT, walkers
-from tests.support.rules import DH, after, land
+from tests.support.rules import DH, after, house, land
 
 
 def change(party, **body):
@@ -36,18 +36,25 @@ def test_what_is_left_stays_in_its_hex_and_is_taken_up_as_it_was(what, sheet):
     assert (view["party"], view["left_behind"]) == (before, [])
 
 
-def test_to_have_the_same_again_where_it_was_left_is_to_take_it_up():
+@pytest.mark.parametrize(
+    "cart",
+    [{"vehicle": "cart"}, {"take_up": ["cart"]}, {"vehicle": "cart", "take_up": ["vehicle"]}],
+)
+def test_to_have_the_same_again_where_it_was_left_is_to_take_it_up(cart):
     party = Game(party=walkers(mount="light_horse", vehicle="cart"))
     before = party.view["party"]
     assert len(change(party, mounted=False, vehicle=None)["left_behind"]) == 2
-    view = change(party, mounted=True, vehicle="cart")
+    view = change(party, mounted=True, **cart)
     assert (view["party"], view["left_behind"]) == (before, [])
 
 
 def test_a_party_that_takes_up_one_vehicle_leaves_its_other():
     party = Game(party=walkers(vehicle="canoe"))
-    change(party, vehicle=None)
-    change(party, vehicle="cart")
+    assert [it["vehicle"] for it in change(party, vehicle="cart")["left_behind"]] == ["canoe"]
+    assert (
+        party.refused("party", method="PATCH", vehicle="wagon", take_up=["canoe"])
+        == "invalid_input"
+    )
     report = party.do("party", method="PATCH", take_up=["canoe"])
     assert report["player"]["summary"] == (
         "The party takes up its canoe again. The party leaves its cart at 0505."
@@ -98,6 +105,18 @@ def test_what_is_sold_or_stolen_is_given_up_and_so_is_the_oldest_past_the_limit(
     party = Game(party=walkers(vehicle="cart", pack_animals=1, mounted=True))
     change(party, vehicle=None)
     report = party.do("party", method="PATCH", mounted=False, pack_animals=0)
-    assert report["player"]["summary"].startswith("The party gives up the cart left at 0505.")
+    assert report["player"]["summary"].startswith(
+        "The party gives up the cart that it left behind."
+    )
     assert places(change(party, give_up=[2])) == [("pack_animals", "0505")]
     assert party.refusal("party", method="PATCH", give_up=[2]).faults[0][0] == "/give_up/0"
+    change(party, give_up=[3], vehicle="cart")
+    assert [it["number"] for it in change(party, vehicle=None)["left_behind"]] == [4]
+
+
+def test_a_cart_is_no_boat_and_the_rules_must_still_have_it():
+    party = Game(party=walkers(vehicle="cart"))
+    change(party, vehicle=None)
+    assert party.refused("party", method="PATCH", take_up=["boat"]) == "not_here"
+    no_carts = house(vehicles={"cart": None})
+    assert party.refused("ruleset", method="PUT", ruleset=no_carts) == "invalid_input"

@@ -146,3 +146,40 @@ def test_a_member_needs_a_rate_or_a_load():
     party = Game(party=band({"speed": None, "load": 100}))
     refusal = party.refusal("party", method="PATCH", change=[{"id": "ada", "load": None}])
     assert refusal.faults[0][0] == "/change/0/load"
+
+
+@pytest.mark.parametrize("recruit", [{}, {"name": "Bo"}])
+def test_one_who_takes_a_leavers_place_has_nothing_of_theirs(recruit):
+    member = {"speed": 30, "exhaustion": 3, "days_unfed": 3}
+    party = Game(party={"members": [member], "camp": {"cook": "traveller"}})
+    view = change(party, leave=["traveller"], join=[recruit | {"speed": 30}])
+    assert (each(view, "exhaustion"), each(view, "days_unfed")) == ([0], [0])
+    assert view["party"]["camp"]["cook"] is None
+
+
+def test_a_list_without_ids_finds_members_by_name():
+    party = Game(party=band({"id": "p1", "days_unfed": 3}, {}, camp={"cook": "p1"}))
+    view = change(party, members=band({}, {})["members"])
+    assert (each(view, "id"), each(view, "days_unfed")) == (["p1", "bo"], [3, 0])
+
+
+def test_one_who_joins_cannot_take_the_place_of_either_of_two_namesakes():
+    guard = {"name": "Guard", "speed": 30}
+    party = Game(party={"members": [guard] * 2})
+    assert party.refusal("party", method="PATCH", join=[guard]).faults[0][0] == "/join/0/name"
+
+
+def test_under_rules_with_no_characters_a_recruit_shares_the_partys_exhaustion():
+    party = Game(ruleset=house(characters=None, camp=None))
+    party.do("adjust", reason="A hard week", exhaustion=2)
+    assert each(change(party, join=[{"speed": 30}]), "exhaustion") == [2, 2]
+
+
+def test_to_stop_tracking_rations_ends_hunger():
+    party = Game(party=band({"days_unfed": 6}, rations=0))
+    assert each(after(party.do("adjust", reason="On paper", rations=None)), "days_unfed") == [0]
+
+
+def test_hunger_reports_only_the_speed_that_is_lost():
+    party = Game(party=band({"speed": 10, "days_unfed": 6}, {"load": 500, "days_unfed": 6}))
+    assert [own["speed"] for own in party.view["party"]["hunger"]] == [0, -20]

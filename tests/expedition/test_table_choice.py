@@ -4,7 +4,7 @@ import pytest
 
 from tests.support.core import Game, ask
 from tests.support.parties import VEER_LEFT, events
-from tests.support.rules import band, land, northward, one_row
+from tests.support.rules import band, house, land, northward, one_row
 
 BY_DAY, AT_NIGHT = {"encounter": [1]}, {"encounter": [6, 1]}
 MAP = land(hexes={"0504": {"terrain": "meadow", "region": "Fens"}}, routes=[northward()])
@@ -102,3 +102,15 @@ def test_tables_for_ways_and_fires_are_not_taken_for_unused():
 
     assert unused(TWO_STEPS) == []
     assert unused([*TWO_STEPS, one_row("Track", when={"routes": ["track"]})]) == ["Track"]
+
+
+def test_a_row_that_names_its_own_table_means_the_next_of_that_name():
+    tables = [beasts("hares"), leading_to("Beasts", terrains=["meadow"]) | {"use": "encounter"}]
+    assert met(party(tables=tables).do("end-day", BY_DAY)) == "Beasts: hares"
+
+
+def test_under_rules_that_take_the_first_of_a_name_the_others_stand_alone():
+    first = house(encounters={"namesake_tables": "first"})
+    game = party(ruleset=first, start="0504", tables=[*TWO_STEPS[2:4], *TWO_STEPS[4:6]])
+    assert met(game.do("end-day", BY_DAY)) == "eels"
+    assert met(game.do("end-day", BY_DAY)) == "Dark: hares"

@@ -1,7 +1,6 @@
 """Choosing among a referee's tables, and rolling on them."""
 
 import re
-from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import lru_cache, partial
@@ -47,27 +46,34 @@ class Drawn:
     secret: str | None = None
 
 
-def rolled_on(tables: Sequence[Table]) -> list[set[int]]:
-    """For each table, the indexes of those of other names that its rows roll on."""
+def _choosable(tables: Sequence[Table], rules: Ruleset | None) -> dict[str, list[int]]:
+    """By name, the indexes of the tables that a roll on that name may come to."""
     indexes: dict[str, list[int]] = {}
     for index, table in enumerate(tables):
         indexes.setdefault(snake(table.name), []).append(index)
-    found = []
-    for table in tables:
+    if rules and rules.encounters.namesake_tables == "most_specific":
+        return indexes
+    return {name: namesakes[:1] for name, namesakes in indexes.items()}
+
+
+def rolled_on(tables: Sequence[Table], rules: Ruleset | None = None) -> list[set[int]]:
+    """For each table, the indexes of the others that its rows may roll on."""
+    indexes, found = _choosable(tables, rules), []
+    for own, table in enumerate(tables):
         texts = (f"{row.text} {row.secret}" if row.secret else row.text for row in table.rows)
         names = {row.table for row in table.rows}.union(*map(INLINE.findall, texts))
-        others = {snake(name) for name in names if name} - {snake(table.name)}
-        found.append({index for name in others for index in indexes.get(name, ())})
+        ids = {snake(name) for name in names if name}
+        found.append({index for id in ids for index in indexes.get(id, ())} - {own})
     return found
 
 
-def uses_of(tables: Sequence[Table]) -> list[Use]:
+def uses_of(tables: Sequence[Table], rules: Ruleset | None = None) -> list[Use]:
     """Each table's `use`, with the default worked out."""
-    nested = set[int]().union(*rolled_on(tables))
-    namesakes = Counter(snake(table.name) for table in tables)
+    nested = set[int]().union(*rolled_on(tables, rules))
+    choosable = _choosable(tables, rules)
 
     def is_part(table: Table) -> bool:
-        return table.when is None or namesakes[snake(table.name)] > 1
+        return table.when is None or len(choosable[snake(table.name)]) > 1
 
     return [
         table.use or ("nested" if index in nested and is_part(table) else "encounter")
@@ -78,14 +84,20 @@ def uses_of(tables: Sequence[Table]) -> list[Use]:
 class TableSet:
     """Tables that may roll on one another, over those to `fall_back` on."""
 
-    def __init__(self, tables: Sequence[Table], fall_back: "TableSet | None" = None) -> None:
+    def __init__(
+        self,
+        tables: Sequence[Table],
+        fall_back: "TableSet | None" = None,
+        rules: Ruleset | None = None,
+    ) -> None:
         self.tables = list(tables)
         self._fall_back = fall_back
-        self._by_name: dict[str, list[Table]] = {}
-        for table in tables:
-            self._by_name.setdefault(snake(table.name), []).append(table)
+        self._by_name = {
+            name: [tables[index] for index in indexes]
+            for name, indexes in _choosable(tables, rules).items()
+        }
         self._by_use: dict[Use, list[Table]] = {}
-        for table, use in zip(tables, uses_of(tables), strict=True):
+        for table, use in zip(tables, uses_of(tables, rules), strict=True):
             self._by_use.setdefault(use, []).append(table)
         self.may_give_nothing = any(row.kind == "nothing" for it in tables for row in it.rows)
         self._by_hex = any(table.when and table.when.hexes for table in tables)
@@ -95,7 +107,7 @@ class TableSet:
     def named(self, name: str, pointer: str, scene: Scene | None = None) -> Table:
         """Of the tables of this name, the most specific that applies, or else the first."""
         first = look_up(self._by_name, name, "table", pointer)[0]
-        return self._find(name, scene) or first
+        return self._find(name, None, scene) or first
 
     def check(self, rules: Ruleset | None, pointer: str = "/tables") -> None:
         """Refuse tables that name what does not exist."""
@@ -137,17 +149,21 @@ class TableSet:
         text, kind = drawing.draw(table, modifier, depth=1)
         return Drawn(table.name, text, drawing.rows, kind, "; ".join(drawing.secrets) or None)
 
-    def _find(self, name: str, scene: Scene | None) -> Table | None:
-        if not (namesakes := self._by_name.get(id := snake(name))):
+    def _find(self, name: str, rolling: Table | None, scene: Scene | None) -> Table | None:
+        """A row that names its own table means another of that name, if one applies."""
+        if not (namesakes := self._by_name.get(key := snake(name))):
             return None
-        best = self._choose_namesake(id, scene) if scene and len(namesakes) > 1 else None
-        return best or namesakes[0]
+        if scene is None or len(namesakes) == 1:
+            return namesakes[0]
+        own = next((place for place, table in enumerate(namesakes) if table is rolling), None)
+        return self._choose_namesake(key, own, scene) or namesakes[own or 0]
 
     def _best_for_use(self, use: Use, scene: Scene) -> Table | None:
         return _most_specific(self._by_use[use], scene)
 
-    def _best_of_name(self, id: str, scene: Scene) -> Table | None:
-        return _most_specific(self._by_name[id], scene)
+    def _best_of_name(self, name: str, but: int | None, scene: Scene) -> Table | None:
+        others = [table for place, table in enumerate(self._by_name[name]) if place != but]
+        return _most_specific(others, scene)
 
 
 def _most_specific(tables: list[Table], scene: Scene) -> Table | None:
@@ -183,7 +199,9 @@ def _fit(when: When | None, scene: Scene) -> tuple[int, ...] | None:
 class _Drawing:
     """One roll on a table and all that it leads to, with a bound on the work."""
 
-    def __init__(self, find: Callable[[str], Table | None], dice: Dice, purpose: Purpose) -> None:
+    def __init__(
+        self, find: Callable[[str, Table], Table | None], dice: Dice, purpose: Purpose
+    ) -> None:
         self._find = find
         self._dice = dice
         self._purpose: Purpose = purpose
@@ -216,7 +234,7 @@ class _Drawing:
             try:
                 dice = parse(inline[1]).text
             except ValueError:
-                nested = self._find(inline[1])
+                nested = self._find(inline[1], table)
                 return self.draw(nested, 0, depth + 1)[0] if nested else inline[0]
             return str(self._roll(dice, table))
 
@@ -226,7 +244,7 @@ class _Drawing:
         text = INLINE.sub(fill, row.text) if "[[" in row.text else row.text
         if row.secret:
             self.secrets.append(INLINE.sub(fill, row.secret))
-        if not (row.table and (onward := self._find(row.table))):
+        if not (row.table and (onward := self._find(row.table, table))):
             return text, row.kind
         nested, kind = self.draw(onward, 0, depth + 1)
         return f"{text}: {nested}" if text else nested, row.kind or kind

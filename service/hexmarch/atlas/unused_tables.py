@@ -38,7 +38,7 @@ def unused_tables(
     that says `use: nested` is there to be rolled by name, and gets no warning. Nothing is refused:
     if the tables tell apart more than `limits.TABLE_PLACES` kinds of hex, there are no warnings.
     """
-    uses = uses_of(tables)
+    uses = uses_of(tables, rules)
     whens = [table.when or When() for table in tables]
     places = _places(whens, rules, hexes, default_terrain) if tables else None
     if places is None:
@@ -57,7 +57,7 @@ def unused_tables(
                 beaten |= dict.fromkeys(_members(fitting & ~fitted), winner)
                 fitted |= fitting
     by_name = {index for index, table in enumerate(tables) if table.use == "nested"}
-    reached = _reached(drawn | by_name, rolled_on(tables))
+    reached = _reached(drawn | by_name, rolled_on(tables, rules))
     return [
         _warning(table, uses[index], tables[beaten[index]] if index in beaten else None)
         for index, table in enumerate(tables)

@@ -244,4 +244,5 @@ class CalmDice(Dice):
         return parse(dice).most
 
     def check(self, purpose: Purpose, chance: Chance) -> bool:
+        # Every other check is for something bad.
         return purpose == "fire" and chance.x > 0

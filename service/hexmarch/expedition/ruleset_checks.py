@@ -1,6 +1,7 @@
 """Checks that a session names nothing that its rules lack."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from hexmarch.atlas.maps import check_hex
 from hexmarch.atlas.rolling import TableSet
@@ -43,6 +44,10 @@ def check_state(rules: Ruleset, state: State) -> None:
     """Refuse a party, season, date, camp or veer in progress that `rules` cannot play."""
     known = state.known
     known.party.outfitted(rules, "/party")
+    for left in known.left_behind:
+        replace(known.party, mounts=left.mounts, vehicle=left.vehicle).outfitted(
+            rules, "/left_behind"
+        )
     rules.season(known.season)
     if known.date:
         named(rules, known.date)

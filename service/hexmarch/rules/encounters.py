@@ -56,6 +56,8 @@ class EncounterRules(Input):
     settlement_day: Chance = Chance(2, 6)
     """Checked on a day spent wholly in a settlement, if there is a table for settlements."""
     settlement_night: Chance = Chance(1, 6)
+    namesake_tables: Literal["first", "most_specific"] = "first"
+    """Which of several tables of one name is rolled, when a row or the referee names it."""
     surprise: Chance
     stated_surprise_value: Annotated[int, Whole(1, 8)]
     """Stands in for the die when the referee states that a side is surprised."""

@@ -34,7 +34,7 @@ class Hunger(Output):
     attack: int
     """The modifier to attack rolls."""
     speed: int
-    """The change to Speed on foot, before the floor that hunger cannot pass."""
+    """The change to Speed on foot."""
     constitution_lost: int
     """Over all of these days."""
 
@@ -78,9 +78,10 @@ def hunger_of(rules: Ruleset, member: Member, days_unfed: int) -> Hunger:
     """The effects of one or more days unfed. There are none where hunger is turned off."""
     effects = 0, 0, 0
     if hunger := rules.hunger:
+        feet = feet_under_load(rules, member) or 0
         effects = (
             -_on_day(hunger.attack_penalty, days_unfed),
-            -_on_day(hunger.speed_penalty, days_unfed),
+            -((feet - feet_when_hungry(rules, feet, days_unfed)) // FEET_PER_SPEED),
             max(days_unfed - hunger.constitution_from_day + 1, 0),
         )
     return Hunger(member.key, member.name, days_unfed, *effects)

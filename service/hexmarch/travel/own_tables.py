@@ -16,10 +16,10 @@ def checked_tables(rules: Ruleset, tables: Sequence[Table] | None) -> TableSet:
     """Only the caller's are checked: house rules may drop a terrain that ours name."""
     if not tables:
         return OWN_TABLES
-    found = with_own_tables(tables)
+    found = with_own_tables(rules, tables)
     found.check(rules)
     return found
 
 
-def with_own_tables(tables: Sequence[Table]) -> TableSet:
-    return TableSet(tables, fall_back=OWN_TABLES) if tables else OWN_TABLES
+def with_own_tables(rules: Ruleset, tables: Sequence[Table]) -> TableSet:
+    return TableSet(tables, OWN_TABLES, rules) if tables else OWN_TABLES

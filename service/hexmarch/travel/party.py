@@ -149,7 +149,7 @@ class Party:
 
     def __post_init__(self) -> None:
         if not all(member.id for member in self.members):
-            object.__setattr__(self, "members", _with_ids(self.members))
+            object.__setattr__(self, "members", with_ids(self.members))
 
     @property
     def people(self) -> int:
@@ -215,8 +215,9 @@ def place_of(members: Sequence[Member], name: str, pointer: str) -> int:
     return places[0]
 
 
-def _with_ids(members: list[Member]) -> list[Member]:
-    taken, named = {member.id for member in members}, []
+def with_ids(members: list[Member], avoiding: Iterable[str] = ()) -> list[Member]:
+    """Those who have no id get one from their name."""
+    taken, named = {*avoiding, *(member.id for member in members)}, []
     for member in members:
         if not member.id:
             stem = snake(member.name)[:60] or "member"

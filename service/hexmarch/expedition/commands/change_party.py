@@ -30,6 +30,7 @@ from hexmarch.travel.party import (
     Rations,
     Tally,
     place_of,
+    with_ids,
 )
 
 
@@ -70,7 +71,7 @@ class ChangeParty(Rolling):
     mounts: Mounts | None = None
     pack_animals: HeadCount | None = None
     vehicle: Id | None = None
-    """Null leaves it behind."""
+    """Any that the party had is left behind."""
     followers: HeadCount | None = None
     mapping_supplies: Flag | None = None
     pathfinder: Flag | None = None
@@ -102,7 +103,9 @@ def handle_change_party(turn: Turn, command: ChangeParty) -> None:
             set_for_everyone(turn, days_unfed=0)
     if command.add_rations:
         _add_rations(turn, command.add_rations)
-    changes["members"] = _members(command.members or members_now(turn.rules, known), command)
+    listed = _matched(command.members, party) if command.members else None
+    renamed = bool(listed) and not {it.id for it in listed or ()} & {it.id for it in party.members}
+    changes["members"] = _members(listed or members_now(turn.rules, known), command)
     new = replace(party, **changes)
     if "camp" not in given:
         new = replace(new, camp=_for_those_who_stay(party.camp, new))
@@ -111,11 +114,24 @@ def handle_change_party(turn: Turn, command: ChangeParty) -> None:
     become(
         turn,
         new.outfitted(turn.rules, "", command.mount),
-        command.take_up or _taken_up_unsaid(turn, command),
+        [*command.take_up, *_taken_up_unsaid(turn, command)],
         remounted=command.mount is not None,
         rations=known.rations if given & {"rations", "add_rations"} else None,
         lost=command.give_up,
+        renamed=renamed,
     )
+
+
+def _matched(members: list[Member], party: Party) -> list[Member]:
+    """Each with an id: if it has none, that of the next present member of its name."""
+    stated, matched = {member.id for member in members}, []
+    free = [it for it in party.members if it.id not in stated]
+    for member in members:
+        if not member.id and (same := next((it for it in free if it.name == member.name), None)):
+            free.remove(same)
+            member = member.model_copy(update={"id": same.id})
+        matched.append(member)
+    return with_ids(matched)
 
 
 def _for_those_who_stay(orders: CampOrders | None, party: Party) -> CampOrders | None:
@@ -128,10 +144,12 @@ def _taken_up_unsaid(turn: Turn, command: ChangeParty) -> list[str]:
     party, names = turn.known.party, []
     if command.mounted and not (party.mounted or command.mount or command.mounts):
         names.append("mounts")
-    if command.vehicle and not party.vehicle:
+    if command.vehicle and command.vehicle != party.vehicle:
         names.append(command.vehicle)
+    spoken_for = [find_left(turn, name) for name in command.take_up]
+    found = (find_left(turn, name) for name in names)
     return [
-        it for it in names if (left := find_left(turn, it)) and left.number not in command.give_up
+        it.name for it in found if it and it not in spoken_for and it.number not in command.give_up
     ]
 
 
@@ -149,12 +167,16 @@ def _members(members: list[Member], command: ChangeParty) -> list[Member]:
     leavers = {
         place_of(members, name, f"/leave/{index}") for index, name in enumerate(command.leave)
     }
+    gone = [members[place].key for place in leavers]
     members = [member for place, member in enumerate(members) if place not in leavers]
-    by_id = {member.id: place for place, member in enumerate(members) if member.id}
-    by_name = {member.name: place for place, member in enumerate(members)}
-    for member in command.join:
-        named = by_name.get(member.name) if "name" in member.model_fields_set else None
-        if (place := by_id.get(member.id) if member.id else named) is None:
+    by_id = {member.key: place for place, member in enumerate(members)}
+    present = list(members)
+    for index, member in enumerate(command.join):
+        place = by_id.get(member.key)
+        is_named = not member.id and "name" in member.model_fields_set
+        if is_named and any(it.name == member.name for it in present):
+            place = place_of(present, member.name, f"/join/{index}/name")
+        if place is None:
             members.append(member)
         else:
             members[place] = member.model_copy(update={"id": members[place].id})
@@ -166,7 +188,7 @@ def _members(members: list[Member], command: ChangeParty) -> list[Member]:
             raise Invalid(NEEDS_RATE, f"/change/{index}/load")
     if not 1 <= len(members) <= limits.PARTY_MEMBERS:
         raise Invalid(f"A party has from 1 to {limits.PARTY_MEMBERS} members.", "/members")
-    return members
+    return with_ids(members, gone)
 
 
 def _changed(member: Member, change: MemberChange) -> Member:

@@ -85,16 +85,17 @@ def _in_brief(events: Sequence[Event]) -> Iterator[str]:
     nights = [event for event in events if isinstance(event, DayEnded)]
     rests, days = sum(night.rested for night in nights), words.counted(len(nights), "day")
     steps = sum(isinstance(event, Arrival) for event in events)
+    until = f", up to {nights[-1].date}" if nights[-1].date else ""
     if rests and not steps and all(night.rested for night in nights[1:]):
         first = "" if nights[0].rested else "ends the day, then "
-        yield f"The party {first}rests for {words.counted(rests, 'day')}."
+        yield f"The party {first}rests for {words.counted(rests, 'day')}{until}."
     else:
         idle = f", {rests} of them at rest" if rests and len(nights) > 1 else ""
         if steps:
             way = words.counted(steps, "hex", "hexes")
-            yield f"The party covers {way} in {days if len(nights) > 1 else 'a day'}{idle}."
+            yield f"The party covers {way} in {days if len(nights) > 1 else 'a day'}{idle}{until}."
         else:
-            yield f"{days} go by{idle}." if len(nights) > 1 else "The party ends the day."
+            yield f"{days} go by{idle}{until}." if len(nights) > 1 else "The party ends the day."
 
     notable = [event for event in events if event.interest() == Interest.NOTABLE]
     if (untold := len(notable) - _MOST_TOLD) > 0:
@@ -120,7 +121,11 @@ def _what_stands_out(event: Event) -> Told:
 def _tell_of_sleep(sleeps: list[list[Sleeper]]) -> str:
     nights = words.counted(len(sleeps), "night")
     if bad := sum(not all(it.good_night for it in night) for night in sleeps):
-        return f"Someone sleeps badly on {bad} of {nights}; the log says who heals."
+        run = max(it.bad_nights for it in sleeps[-1])
+        lately = f", and has now had {run} bad nights in a row" if run > 1 else ""
+        anyone_heals = any(it.healed for night in sleeps for it in night)
+        told = f"Someone sleeps badly on {bad} of {nights}{lately}."
+        return f"{told} The log says who heals." if anyone_heals else told
     healed = sum(night[0].healed for night in sleeps)
     heals = f", and heals {words.counted(healed, 'hit point')}" if healed else ""
     return f"Everyone sleeps well for {nights}{heals}."

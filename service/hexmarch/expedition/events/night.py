@@ -78,9 +78,9 @@ class DayEnded(Placed):
             f" at {self.tell_hex(self.hex)}" if self.believed_hex not in (None, self.hex) else ""
         )
         if self.camp:
-            food = self._tell_food()
             day = "rests, and camps" if self.rested else "makes camp"
-            return Deed(f"{day}{where}{where and ','}{self.camp.tell()}{food and '; '}{food}")
+            camp = f"{day}{where},{self.camp.tell()}" if where else day + self.camp.tell()
+            return Deed("; ".join(filter(None, [camp, self._tell_food()])))
         night = "makes camp" if self.camped else "finds beds for the night"
         day = "stays where it is and rests" if self.rested else night
         return Deed(("rests" if self.rested and where else day) + where, then=self.tell_food())
@@ -113,7 +113,7 @@ class DayEnded(Placed):
             return told
         effects = {
             f"{worst.attack} to attack": worst.attack,
-            f"{worst.speed} to Speed": worst.speed,
+            f"{worst.speed} to Speed on foot": worst.speed,
             f"{worst.constitution_lost} Constitution lost": worst.constitution_lost,
         }
         if not (suffered := [effect for effect in effects if effects[effect]]):
@@ -167,7 +167,8 @@ class Slept(Event):
         healed = words.counted(rested[0].healed, "hit point") if rested and rested[0].healed else ""
         if len(rested) == everyone:
             who, _ = words.some_of([it.name for it in rested], everyone)
-            return words.sentence(f"{who} sleeps well{healed and ', and heals '}{healed}")
+            heals = f", and heals {healed}" if healed else ""
+            return words.sentence(f"{who} sleeps well{heals}")
         tired = [it for it in self.members if not it.good_night]
         who, many = words.some_of([it.name for it in tired], everyone)
         s = "" if many else "s"

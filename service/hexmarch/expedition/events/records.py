@@ -33,7 +33,9 @@ class PartyChanged(Placed):
         if self.taken_up:
             news.append(f"The party takes up its {words.listed(self.taken_up)} again.")
         if self.given_up:
-            news.append(f"The party gives up the {words.listed(self.given_up)}.")
+            news.append(
+                f"The party gives up the {words.listed(self.given_up)} that it left behind."
+            )
         if self.camp_changed:
             news.append("The orders for camp are changed.")
         if self.left_behind:

@@ -139,6 +139,8 @@ class Knowledge:
     """By id. A member who is not here has the party's `days_unfed` and `fatigue`, and no more."""
     date: Date | None = None
     left_behind: tuple[LeftBehind, ...] = ()
+    things_left: Count = 0
+    """In all, so that no number is used twice."""
 
     @property
     def phase(self) -> Phase:

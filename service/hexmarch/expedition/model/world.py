@@ -95,7 +95,7 @@ class World:
 
     @cached_property
     def tables(self) -> TableSet:
-        return with_own_tables(self.referees_tables)
+        return with_own_tables(self.rules, self.referees_tables)
 
     @property
     def referees_tables(self) -> Tables:

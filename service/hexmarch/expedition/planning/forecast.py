@@ -18,7 +18,7 @@ from hexmarch.expedition.model.orders import Marching
 from hexmarch.expedition.model.state import State
 from hexmarch.expedition.model.world import World
 from hexmarch.expedition.planning.itinerary import Plan, PlanWarning, plan_route
-from hexmarch.expedition.procedures.conditions import rations_for_the_night
+from hexmarch.expedition.procedures.conditions import rations_for_the_night, rations_to_spare
 from hexmarch.expedition.procedures.day import finish_night
 from hexmarch.expedition.procedures.journey import Journey
 from hexmarch.expedition.turn import Rehearsal
@@ -230,13 +230,14 @@ def _play(
     """None if the work allowed ran out."""
     turn = Rehearsal(world, state.copy(), dice)
     truth, known, goal = turn.truth, turn.known, journey.goal
+    held = rations_to_spare(turn)
     finish_night(turn)
     first_day, met_before = known.day, turn.interruptions.count("encounter")
     turn.referee_events.clear()
     if truth.position == goal:
         return _Trial()
     level = known.exhaustion(turn.rules, known.today.kind) if known.today else 0
-    held, work_a_step = known.rations, 1 + len(known.party.members) // _MEMBERS_A_STEP
+    work_a_step = 1 + len(known.party.members) // _MEMBERS_A_STEP
     try:
         for _ in journey.march(turn):
             dice.work_left -= work_a_step

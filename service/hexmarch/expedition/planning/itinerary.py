@@ -17,7 +17,7 @@ from hexmarch.expedition.model.state import Knowledge, State, Truth
 from hexmarch.expedition.model.views import Chart
 from hexmarch.expedition.model.world import World
 from hexmarch.expedition.procedures.bearings import regain_bearings
-from hexmarch.expedition.procedures.conditions import rations_for_the_night
+from hexmarch.expedition.procedures.conditions import rations_for_the_night, rations_to_spare
 from hexmarch.expedition.procedures.day import finish_night
 from hexmarch.expedition.procedures.journey import Journey
 from hexmarch.expedition.turn import Rehearsal, Turn
@@ -62,7 +62,7 @@ class Leg(Output):
 class PlanWarning(Output):
     """Something on the way that the party may want to prepare for."""
 
-    code: Literal["food_runs_out", "bad_nights", "season_turns"]
+    code: Literal["food_runs_out", "bad_nights", "cold_nights", "season_turns"]
     day: int
     """The first on which it holds."""
     detail: str
@@ -139,6 +139,10 @@ def _warnings(world: World, state: State, plan: Plan, walk: _Walk) -> Iterator[P
         nights = words.counted(len(days), "night")
         detail = f"From day {days[0]}, some are sure to sleep badly on {nights}."
         yield PlanWarning("bad_nights", days[0], detail)
+    if days := [leg.day for leg in walk.legs if leg.sleep == "difficult"]:
+        nights = words.counted(len(days), "night")
+        detail = f"From day {days[0]}, sleep is difficult for some on {nights}."
+        yield PlanWarning("cold_nights", days[0], detail)
     for yesterday, leg in pairwise(walk.legs):
         if leg.season != yesterday.season:
             detail = f"The season turns to {words.spaced(leg.season)} on day {leg.day}."
@@ -149,16 +153,19 @@ def _walk(world: World, state: State, plan: Plan) -> _Walk:
     """Play the journey on `state`, leaving `world` as it was."""
     turn = Rehearsal(world, state, CalmDice())
     try:
+        day, spare = turn.known.day, rations_to_spare(turn)
         finish_night(turn)
         regain_bearings(turn)
         turn.truth.schedule = None
-        return _march(turn, plan)
+        walk = _Walk(turn.known.position, spare, hungry_on=day if spare and spare < 0 else None)
+        _march(turn, plan, walk)
+        return walk
     finally:
         world.rollback()
 
 
-def _march(turn: Turn, plan: Plan) -> _Walk:
-    known, walk = turn.known, _Walk(turn.known.position, turn.known.rations)
+def _march(turn: Turn, plan: Plan, walk: _Walk) -> None:
+    known = turn.known
     how = plan.model_copy(update={"weather": plan.weather or FAIR_WEATHER})
     marching, legs = Journey(turn, plan.goal, how).march(turn), walk.legs
     while known.position != plan.goal:
@@ -167,8 +174,9 @@ def _march(turn: Turn, plan: Plan) -> _Walk:
                 raise Refusal(
                     "no_route", f"At its pace the party would need over {len(legs):,} days."
                 )
-            figures = known.days_unfed, known.exhaustion(turn.rules, known.day_kind)
-            legs.append(Leg(known.day, [], 0, False, None, known.date, known.season, *figures))
+            legs.append(Leg(known.day, [], date=known.date, season=known.season))
+            legs[-1].days_unfed = known.days_unfed
+            legs[-1].exhaustion = known.exhaustion(turn.rules, known.day_kind)
         leg, today, position = legs[-1], known.today, known.position
         spent = today.spent if today else 0
         turn.referee_events.clear()
@@ -188,7 +196,6 @@ def _march(turn: Turn, plan: Plan) -> _Walk:
                     walk.sleepless_on.append(leg.day)
     if legs:
         walk.eat(rations_for_the_night(turn, not turn.in_settlement))
-    return walk
 
 
 def _tell(leg: Leg) -> str:

@@ -2,7 +2,7 @@
 
 from hexmarch import budget
 from hexmarch.dice.rolls import Purpose
-from hexmarch.errors import Invalid
+from hexmarch.errors import Invalid, RollNeeded
 from hexmarch.expedition.events.night import Effort, Evening, Sleeper, Slept, Watch
 from hexmarch.expedition.turn import Turn
 from hexmarch.travel.camp_orders import CampOrders
@@ -53,7 +53,10 @@ def _try(turn: Turn, id: str | None, ability: str, purpose: Purpose) -> Effort |
         if member.id == id:
             penalty = known.check_penalties(turn.rules, turn.today.kind_as_ended)[place]
             score = getattr(member, ability)
-            result = ability_check(characters, score, -penalty, purpose, turn.dice)
+            try:
+                result = ability_check(characters, score, -penalty, purpose, turn.dice)
+            except RollNeeded as needed:
+                raise needed.by(member.name) from None
             return Effort(member.key, member.name, result)
     return None
 
@@ -91,9 +94,13 @@ def sleep(turn: Turn, orders: CampOrders) -> None:
             "easy" if indoors else sleep_difficulty(rules.camp, known.season, today.fire, *bedding)
         )
         awake = not indoors and is_kept_awake(rules.camp, orders, member.key)
-        good = not awake and sleeps_well(
-            rules, difficulty, member.constitution, today.cheer - penalty, turn.dice
-        )
+        modifier = today.cheer - penalty
+        try:
+            good = not awake and sleeps_well(
+                rules, difficulty, member.constitution, modifier, turn.dice
+            )
+        except RollNeeded as needed:
+            raise needed.by(member.name) from None
         healed, nights = (rules.camp.healing, 0) if good else (0, own.bad_nights + 1)
         sleepers.append(Sleeper(member.key, member.name, difficulty, awake, good, healed, nights))
         conditions.append(Condition(own.days_unfed, nights, own.adjustment))

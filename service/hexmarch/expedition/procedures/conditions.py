@@ -11,18 +11,18 @@ from hexmarch.travel.party import Member, Party
 _FIGURES = {"exhaustion": 0, "days_unfed": 0}
 
 
-def take_in(turn: Turn, party: Party, pointer: str = "") -> None:
+def take_in(turn: Turn, party: Party, pointer: str = "", *, renamed: bool = False) -> None:
     """Make `party` the session's, with the exhaustion and days unfed that its members state.
 
-    Those who were in it keep what they do not state, and newcomers are fresh. Refuses exhaustion
-    past the ruleset's cap.
+    A figure is stated if it is in the member's `model_fields_set`, as those of `members_now` are.
+    Members keep what they do not state. Newcomers are fresh, unless they are the old party
+    `renamed`, or the rules have no characters. Refuses exhaustion past the ruleset's cap.
     """
     known = turn.known
     before = dict(
         zip((it.key for it in known.party.members), known.members_conditions(), strict=True)
     )
-    if before.keys().isdisjoint(member.key for member in party.members):
-        # A list with no one in common is the same travellers under other names.
+    if renamed or not turn.rules.characters:
         newcomer = Condition(known.days_unfed)
     else:
         newcomer = known.fatigue.at_level(turn.rules, known.day_kind, WELL, 0)
@@ -76,6 +76,14 @@ def daily_rations(turn: Turn) -> int:
 def rations_for_the_night(turn: Turn, camped: bool) -> int:
     """What a night in camp, or else in a settlement, takes from the party's own rations."""
     return daily_rations(turn) if camped or turn.rules.foraging.rations_in_settlements else 0
+
+
+def rations_to_spare(turn: Turn) -> int | None:
+    """Those held, less a supper that an encounter has put off. Negative if that will be short."""
+    held, is_due = turn.known.rations, turn.known.phase == "evening"
+    if held is None or not is_due:
+        return held
+    return held - rations_for_the_night(turn, not turn.in_settlement)
 
 
 def eat(turn: Turn, camped: bool) -> int:

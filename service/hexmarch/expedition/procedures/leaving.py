@@ -26,7 +26,7 @@ def burdens_of(party: Party) -> list[BurdenKind]:
 def leave_here(turn: Turn, what: BurdenKind) -> LeftBehind:
     """Note that the party's present `what` stays in this hex. The party is not changed."""
     known, truth, party = turn.known, turn.truth, turn.known.party
-    number = known.left_behind[-1].number + 1 if known.left_behind else 1
+    number = known.things_left = known.things_left + 1
     left = LeftBehind(number, what, known.position, known.days_out)
     if what == "mounts":
         pushed = 0 if known.today and known.today.pushed else 1 if known.pushed_yesterday else None
@@ -53,26 +53,29 @@ def within_reach(turn: Turn) -> list[LeftBehind]:
 
 
 def find_left(turn: Turn, name: str) -> LeftBehind | None:
-    """What is within reach and goes by this name, or is of this kind."""
-    wanted = "vehicle" if name == "boat" else name
-    return next((it for it in within_reach(turn) if wanted in (it.name, it.what)), None)
+    """What is within reach and goes by this name."""
+    return next((it for it in within_reach(turn) if _goes_by(turn, it, name)), None)
+
+
+def _goes_by(turn: Turn, left: LeftBehind, name: str) -> bool:
+    is_boat = left.vehicle is not None and turn.rules.vehicles[left.vehicle].boat
+    return name in (left.name, left.what) or (name == "boat" and is_boat)
+
+
+def _not_here(turn: Turn, name: str) -> Refusal:
+    known, truth, true_hexes = turn.known, turn.truth, dict(turn.truth.misplaced)
+    refusal = Refusal("not_here", f"The party finds no {words.spaced(name)} that it left here.")
+    if sought := [it for it in known.left_behind if _goes_by(turn, it, name)]:
+        places = words.listed([true_hexes.get(it.number, it.hex) for it in sought[-5:]])
+        astray = f", lost, and takes that for {known.position}" if truth.lost else ""
+        refusal.referee_detail = f"Left at {places}. The party is at {truth.position}{astray}."
+    return refusal
 
 
 def take_up(turn: Turn, party: Party, name: str) -> tuple[Party, LeftBehind]:
     """`party` with something that it left here. Refused with `not_here`."""
     if not (left := find_left(turn, name)):
-        what, true_hexes = words.spaced(name), dict(turn.truth.misplaced)
-        places = [
-            true_hexes.get(it.number, it.hex)
-            for it in turn.known.left_behind
-            if name in (it.name, it.what)
-        ]
-        truth = (
-            f"Look at {words.listed(places[-5:])}. The party is at {turn.truth.position}."
-            if places
-            else None
-        )
-        raise Refusal("not_here", f"The party finds no {what} that it left here.", truth)
+        raise _not_here(turn, name)
     _strike_off(turn, left)
     mounts = [*party.mounts, *left.mounts]
     pack_animals = party.pack_animals + left.pack_animals
@@ -109,7 +112,7 @@ def give_up(turn: Turn, numbers: Sequence[int]) -> list[str]:
         lost.append(by_number.pop(next(iter(by_number))))
     for left in lost:
         _strike_off(turn, left)
-    return [f"{words.spaced(it.name)} left at {it.hex}" for it in lost]
+    return [words.spaced(it.name) for it in lost]
 
 
 def _strike_off(turn: Turn, left: LeftBehind) -> None:

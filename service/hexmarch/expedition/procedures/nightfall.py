@@ -37,8 +37,8 @@ def make_camp(turn: Turn) -> None:
     evening = pass_the_evening(turn)
     fed = eat(turn, camped)
     hunger = the_hungry(rules, known) if known.days_unfed and not turn.rehearsal else []
-    food = known.rations, known.days_unfed, hunger, fed
-    turn.announce(DayEnded(known.position, camped, today.is_rest, *food, evening))
+    night = known.position, camped, today.is_rest, known.rations, known.days_unfed
+    turn.announce(DayEnded(*night, hunger=hunger, members_fed=fed, camp=evening))
 
 
 def keep_watch(turn: Turn) -> None:

@@ -40,25 +40,29 @@ def become(
     remounted: bool = False,
     rations: int | None = None,
     lost: Sequence[int] = (),
+    renamed: bool = False,
 ) -> None:
     """Make `new` the party, tell of the changes, and slow today's pace if need be.
 
     It leaves what it no longer has, takes up `take`, and gives up the things numbered in `lost`.
+    `renamed` is as for `take_in`.
     """
     known, rules, old = turn.known, turn.rules, turn.known.party
     old_pace, kept, taken = known.normal_points(rules), burdens_of(new), []
     given_up = give_up(turn, lost)
+    gained = new.vehicle if new.vehicle != old.vehicle else None
     for name in take:
         new, left = take_up(turn, new, name)
         taken.append(left)
-    if (vehicles := sum(it.what == "vehicle" for it in taken)) > 1:
+    vehicles = [it.vehicle for it in taken if it.vehicle]
+    if vehicles[1:] or (vehicles and gained not in (None, *vehicles)):
         raise Invalid("A party has one vehicle at a time.", "/take_up")
     gone = [
         leave_here(turn, what)
         for what in burdens_of(old)
-        if what not in kept or (what == "vehicle" and vehicles)
+        if what not in kept or (what == "vehicle" and (gained or vehicles))
     ]
-    take_in(turn, new.outfitted(rules, "") if taken else new)
+    take_in(turn, new.outfitted(rules, "") if taken else new, renamed=renamed)
 
     before, after = ({it.id: it.name for it in party.members} for party in (old, new))
     changed = PartyChanged(

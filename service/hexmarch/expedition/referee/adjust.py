@@ -98,6 +98,8 @@ def handle_adjust(turn: Turn, command: Adjust) -> None:
         _set_progress(turn, command.progress)
     if "rations" in given:
         known.rations = command.rations
+        if command.rations is None:
+            set_for_everyone(turn, days_unfed=0)
     if command.days_unfed is not None:
         old_pace = known.normal_points(turn.rules)
         set_for_everyone(turn, days_unfed=command.days_unfed)

@@ -62,6 +62,7 @@ def warn_of_unused_tables(turn: Turn) -> None:
 
 def handle_put_ruleset(turn: Turn, rules: Ruleset) -> None:
     """Replace the rules, leaving today's points. Refuses ones that lack what the session uses."""
+    old = turn.world.rules
     turn.world.set_documents(rules=rules)
     try:
         check_session(turn.world, turn.state)
@@ -69,7 +70,7 @@ def handle_put_ruleset(turn: Turn, rules: Ruleset) -> None:
         misfit = Invalid("These rules lack something that the session uses.", "/ruleset")
         misfit.referee_detail = f"{error.faults[0][0]}: {error.detail}"
         raise misfit from None
-    change_calendar(turn.rules, rules, turn.known)
+    change_calendar(old, rules, turn.known)
     turn.record(WorldEdited("ruleset", None))
     turn.show(RecordChanged())
 

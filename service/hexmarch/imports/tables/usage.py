@@ -35,7 +35,7 @@ def usage_of(tables: list[Table], rules: Ruleset, report: ImportReport) -> list[
     """An entry for each table, and a warning for each that another always beats."""
     first: dict[tuple[object, ...], Table] = {}
     usage = []
-    uses = uses_of(tables)
+    uses = uses_of(tables, rules)
     for table, use, reach in zip(tables, uses, _reaches(tables, uses, rules), strict=True):
         when = table.when or When()
         winner = first.setdefault((rivalries(use, when)[0], frozenset(when.terrains)), table)
