@@ -1,7 +1,7 @@
 """The field types that all input and output share."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
 from operator import not_
@@ -168,7 +168,12 @@ def _fault(error: ErrorDetails) -> tuple[str, str]:
 def dump(value: Any) -> bytes:
     """A value written by its own type, without being validated again."""
     kind: type = type(value)
-    return adapter(kind).serializer.to_json(value)
+    return _writer(kind)(value)
+
+
+@cache
+def _writer(kind: type) -> Callable[[Any], bytes]:
+    return adapter(kind).serializer.to_json
 
 
 @cache

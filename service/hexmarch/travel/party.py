@@ -168,6 +168,18 @@ class Party:
     def has_pathfinder(self) -> bool:
         return self.pathfinder or any(member.pathfinder for member in self.members)
 
+    def members_at(self, figures: list[tuple[int, int]]) -> list[Member]:
+        """Copies of the members, each with an exhaustion and days unfed. Do not change the list."""
+        # Every reply of a day wants the same, and to copy them is a tenth of a command.
+        kept, members = vars(self).get("_members_at", (None, []))
+        if kept != figures:
+            members = [
+                member.model_copy(update={"exhaustion": level, "days_unfed": days})
+                for member, (level, days) in zip(self.members, figures, strict=True)
+            ]
+            vars(self)["_members_at"] = figures, members
+        return members
+
     def member(self, name: str, pointer: str) -> Member:
         return self.members[place_of(self.members, name, pointer)]
 

@@ -21,6 +21,7 @@ class FastPath:
 
     def __init__(self, app: ASGIApp, fastapi: FastAPI) -> None:
         self._app, self._fastapi = app, fastapi
+        self._app_state = fastapi.state.hexmarch
         self._routes = list(iter_route_contexts(fastapi.routes))
         self._find = lru_cache(maxsize=4096)(self._match)
 
@@ -35,7 +36,7 @@ class FastPath:
         route, request_name, path_params = found
         scope["route"], scope["endpoint"] = route, route.endpoint
         scope.setdefault("path_params", {}).update(path_params)
-        request = route.context(scope, receive)
+        request = route.context(scope, receive, self._app_state)
         try:
             response = await route.run(request, {request_name: request} if request_name else {})
         except Exception as error:

@@ -20,6 +20,7 @@ from hexmarch.api.http.markup import wants_discord
 from hexmarch.api.http.policy import Policy
 from hexmarch.api.http.responses import SpooledResponse
 from hexmarch.api.http.session_access import require_access
+from hexmarch.api.http.state import AppState
 from hexmarch.errors import Refusal
 
 _SMALL_BODY = 1024
@@ -64,7 +65,7 @@ class ServiceRoute(APIRoute):
         handler = super().get_route_handler()
 
         async def handle(plain: Request) -> Response:
-            request = self.context(plain.scope, plain.receive)
+            request = self.context(plain.scope, plain.receive, plain.app.state.hexmarch)
             try:
                 return await handler(request)
             except RequestValidationError:
@@ -74,8 +75,8 @@ class ServiceRoute(APIRoute):
 
         return handle
 
-    def context(self, scope: Scope, receive: Receive) -> RequestContext:
-        request = RequestContext(scope, receive, scope["app"].state.hexmarch)
+    def context(self, scope: Scope, receive: Receive, app_state: AppState) -> RequestContext:
+        request = RequestContext(scope, receive, app_state)
         request.operation, request.token_in_url = self.name, self.policy.token_in_url
         return request
 

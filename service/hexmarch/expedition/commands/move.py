@@ -25,9 +25,9 @@ class Move(StepOptions, Command):
     direction: Direction | None = None
     to: HexId | None = None
     path: list[HexId] | None = Field(default=None, min_length=1, max_length=limits.PATH_HEXES)
-    leave_behind: list[Burden] = Field(default=[], max_length=3)
+    leave_behind: list[Burden] = Field(default_factory=list, max_length=3)
     """They stay in the hex that the party sets out from."""
-    take_up: list[Id] = Field(default=[], max_length=10)
+    take_up: list[Id] = Field(default_factory=list, max_length=10)
     """What was left in that hex: `mounts`, `pack_animals`, `vehicle`, or a vehicle's kind."""
 
     @model_validator(mode="after")
@@ -49,7 +49,7 @@ def handle_move(turn: Turn, command: Move) -> None:
     course, goal = _course(turn, command), turn.known.position
     if command.leave_behind or command.take_up:
         exchange_burdens(turn, command.leave_behind, command.take_up)
-    judge(turn, course, command)
+    first = judge(turn, course, command)
     turn.arrived = False
     if not open_the_day(turn):
         return
@@ -58,7 +58,7 @@ def handle_move(turn: Turn, command: Move) -> None:
     stop: Stop | None = None
     for taken, face in enumerate(course):
         goal = neighbours(turn.atlas.layout, goal)[face]
-        outcome = take_step(turn, course[taken:], command)
+        outcome = take_step(turn, course[taken:], command, None if taken else first)
         if outcome == "encounter" and not taken:
             turn.record(OrderHeld())
         stop = turn.pause or (None if outcome == "entered" else outcome)

@@ -24,9 +24,14 @@ class Layer(Generic[V]):
         self._overwritten = overwritten
 
     def get(self, key: str) -> V | None:
-        if self._unread and key not in self.loaded:
-            self.loaded[key] = self._unread.read(self.name, key)
-        return self.loaded.get(key)
+        loaded = self.loaded
+        if key in loaded:
+            return loaded[key]
+        if self._unread is None:
+            return None
+        value: V | None = self._unread.read(self.name, key)
+        loaded[key] = value
+        return value
 
     def all(self) -> dict[str, V]:
         """In order of key, since the order of reading could tell where the party has truly been."""

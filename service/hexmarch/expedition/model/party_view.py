@@ -76,16 +76,12 @@ def party_view(rules: Ruleset, known: Knowledge) -> PartyView:
 
 def members_now(rules: Ruleset, known: Knowledge) -> list[Member]:
     """The members with their exhaustion and days unfed filled in."""
-    conditions = known.members_conditions()
-    figures = {
-        own: {
-            "exhaustion": known.fatigue.level(rules, known.day_kind, own),
-            "days_unfed": own.days_unfed,
-        }
-        for own in set(conditions)
-    }
-    pairs = zip(known.party.members, conditions, strict=True)
-    return [member.model_copy(update=figures[own]) for member, own in pairs]
+    level, today = known.fatigue.level, known.day_kind
+    if not known.conditions:
+        figures = [(level(rules, today), known.days_unfed)] * len(known.party.members)
+    else:
+        figures = [(level(rules, today, own), own.days_unfed) for own in known.members_conditions()]
+    return known.party.members_at(figures)
 
 
 def the_hungry(rules: Ruleset, known: Knowledge) -> list[Hunger]:

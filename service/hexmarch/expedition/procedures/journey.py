@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from hexmarch.atlas.grid import distance, neighbours, on_grid
+from hexmarch.atlas.grid import distance, neighbours
 from hexmarch.errors import Refusal
 from hexmarch.expedition.model.orders import Marching
 from hexmarch.expedition.procedures.bearings import check_course
@@ -114,7 +114,7 @@ class Journey:
 
     def _is_open(self, turn: Turn, face: int) -> bool:
         step = step_to(turn, footing_of(turn), face, self._options)
-        if not (step.way and step.is_open and on_grid(step.ordered)):
+        if not (step.way and step.can_be_ordered):
             return False
         # A boat that lands anywhere else can only go back.
         wanted = step.ordered == self.goal or step.target == turn.truth.open_hex

@@ -43,11 +43,17 @@ Outcome = Literal["entered", "no_points_left", "blocked", "bearings_regained", "
 
 
 def take_step(
-    turn: Turn, course: Sequence[int], options: StepOptions, may_replan: bool = False
+    turn: Turn,
+    course: Sequence[int],
+    options: StepOptions,
+    judged: Step | None = None,
+    *,
+    may_replan: bool = False,
 ) -> Outcome:
     """Take the first step of a course that has been judged, after any checks that it calls for.
 
-    With `may_replan`, a party that regains its bearings first takes no step.
+    `judged` is that step, if the party has not changed or moved since it was worked out. With
+    `may_replan`, a party that regains its bearings first takes no step.
     """
     truth, today = turn.truth, turn.today
     if not today.remaining:
@@ -57,7 +63,7 @@ def take_step(
     make_checks(turn, options.poor_visibility)
     if turn.pause:
         return "encounter"
-    step, consequence = step_to(turn, footing_of(turn), course[0], options), None
+    step, consequence = judged or step_to(turn, footing_of(turn), course[0], options), None
     if not step.is_open:
         return "blocked"
     if not truth.course_checked:

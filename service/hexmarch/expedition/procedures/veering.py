@@ -8,10 +8,10 @@ from hexmarch.expedition.procedures.points import step_owed
 from hexmarch.expedition.procedures.ways import (
     Step,
     StepOptions,
-    first_obstacle,
     footing_after,
     footing_of,
     step_to,
+    steps_along,
 )
 from hexmarch.expedition.turn import Turn
 from hexmarch.travel.navigation import veered
@@ -35,9 +35,11 @@ def real_step(turn: Turn, ordered: Step, rest: Sequence[int], options: StepOptio
         return ordered
     after = footing_after(turn, footing, aside)
     # Nobody runs a boat ashore without noticing, and a path that was allowed must stay open.
-    if after.landed_from is not None or first_obstacle(turn, after, rest, options):
+    if after.landed_from is not None:
         return ordered
-    return aside
+    return (
+        aside if not rest or steps_along(turn, after, rest, options)[-1].can_be_ordered else ordered
+    )
 
 
 def _can_be_paid_for(turn: Turn, ordered: Step, aside: Step) -> bool:

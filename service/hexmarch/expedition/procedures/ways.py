@@ -56,6 +56,10 @@ class Step:
     def is_open(self) -> bool:
         return self.way is not None and not self.way.barred
 
+    @property
+    def can_be_ordered(self) -> bool:
+        return self.is_open and on_grid(self.ordered)
+
 
 def footing_of(turn: Turn) -> Footing:
     truth, known = turn.truth, turn.known
@@ -184,28 +188,29 @@ def _false_exits(turn: Turn, footing: Footing, step: Step) -> tuple[Exit, ...] |
     return None if seeming == true else seeming
 
 
-def first_obstacle(
+def steps_along(
     turn: Turn, footing: Footing, course: Sequence[int], options: StepOptions
-) -> tuple[int, Step] | None:
-    """The first step of `course` that is not open, and how many come before it."""
-    for taken, face in enumerate(course):
-        budget.spend()
-        step = step_to(turn, footing, face, options)
-        if not (step.is_open and on_grid(step.ordered)):
-            return taken, step
-        if taken + 1 < len(course):
-            footing = footing_after(turn, footing, step)
-    return None
+) -> list[Step]:
+    """The steps of `course`, as far as the first that is not open."""
+    steps: list[Step] = []
+    for face in course:
+        if steps:
+            budget.spend()
+            footing = footing_after(turn, footing, steps[-1])
+        steps.append(step := step_to(turn, footing, face, options))
+        if not step.can_be_ordered:
+            break
+    return steps
 
 
-def judge(turn: Turn, course: Sequence[int], options: StepOptions) -> None:
-    """Refuse a course before any roll, with `terrain_barred` or `terrain_needed`.
+def judge(turn: Turn, course: Sequence[int], options: StepOptions) -> Step:
+    """Give a course's first step, or refuse it with `terrain_barred` or `terrain_needed`.
 
     The words are those that a party on course would get, and the true hex is for the referee.
     """
-    if not (obstacle := first_obstacle(turn, footing_of(turn), course, options)):
-        return
-    taken, step = obstacle
+    *taken, step = steps = steps_along(turn, footing_of(turn), course, options)
+    if step.can_be_ordered:
+        return steps[0]
     if not on_grid(step.ordered):
         raise Refusal("terrain_barred", f"No map runs past {limits.COORDINATE:,} hexes.")
     astray = step.target != step.ordered

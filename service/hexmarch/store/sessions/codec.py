@@ -1,6 +1,6 @@
 """Game values as stored JSON. Defaults are left out, so they are part of the format."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from functools import lru_cache
 from time import gmtime, strftime, time
 from typing import Annotated, Any, Literal
@@ -13,7 +13,7 @@ from hexmarch.expedition.events.base import Event
 from hexmarch.expedition.model.layers import Entries
 from hexmarch.expedition.model.state import State
 from hexmarch.expedition.model.world import BY_STEP, DOCUMENTS, ENTRY_TYPES, INDEXES
-from hexmarch.expedition.report import PlayerEvent, RefereeEvent
+from hexmarch.expedition.report import PlayerEvent, RefereeEvent, Report
 from hexmarch.fields import Count, Name, dump
 
 Audience = Literal["referee", "player"]
@@ -97,17 +97,38 @@ def common_rules(text: str) -> Any:
     return _common_rules.get(text)
 
 
-def log_pages(id: str, audience: Audience, events: Sequence[Event]) -> Iterator[dict[str, Any]]:
+def log_pages(id: str, audience: Audience, events: Sequence[Event]) -> list[dict[str, Any]]:
     """The rows that hold these stamped events, one to a line."""
-    for start in range(0, len(events), PAGE_EVENTS):
-        page = events[start : start + PAGE_EVENTS]
-        lines = b"\n".join([dump(event) for event in page]).decode()
-        yield {
+    return pages_of(id, audience, events, list(map(dump, events)))
+
+
+def pages_of(
+    id: str, audience: Audience, events: Sequence[Event], lines: list[bytes]
+) -> list[dict[str, Any]]:
+    """As `log_pages`, given each event's JSON."""
+    return [
+        {
             "session_id": id,
             "audience": audience,
-            "last_number": page[-1].number,
-            "events": lines,
+            "last_number": events[start : start + PAGE_EVENTS][-1].number,
+            "events": b"\n".join(lines[start : start + PAGE_EVENTS]).decode(),
         }
+        for start in range(0, len(events), PAGE_EVENTS)
+    ]
+
+
+def write_report(report: Report, told: list[bytes], shown: list[bytes]) -> bytes:
+    """Given the JSON of each half's events, which the logs need too. `report` loses its own."""
+    report.referee.events, report.player.events = [], []
+    # Quotes are escaped inside a string, so these are the two fields.
+    start, middle, end = dump(report).split(b'"events":[]')
+    return b'%b"events":[%b]%b"events":[%b]%b' % (
+        start,
+        b",".join(told),
+        middle,
+        b",".join(shown),
+        end,
+    )
 
 
 def read_events(audience: Audience, page: str) -> list[Event]:

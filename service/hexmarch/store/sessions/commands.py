@@ -101,7 +101,8 @@ def _work_out(
             world.index_map()
             changed = changed | world.commit()
         report = make_report(id, session.state, session.counters, turn, dice, codec.timestamp())
-        if len(reply := dump(report)) > limits.REPLY_BYTES:
+        lines = list(map(dump, turn.referee_events)), list(map(dump, turn.player_events))
+        if len(reply := codec.write_report(report, *lines)) > limits.REPLY_BYTES:
             raise Invalid(
                 f"The reply would be over {limits.REPLY_BYTES >> 20} MB. Play fewer days."
             )
@@ -117,8 +118,8 @@ def _work_out(
                 for key in keys
             },
             log_pages=[
-                *codec.log_pages(id, "referee", turn.referee_events),
-                *codec.log_pages(id, "player", turn.player_events),
+                *codec.pages_of(id, "referee", turn.referee_events, lines[0]),
+                *codec.pages_of(id, "player", turn.player_events, lines[1]),
             ],
             undo_step={
                 "snapshot": session.snapshot,

@@ -19,7 +19,7 @@ from hexmarch.expedition.report import Counters
 from hexmarch.store.sessions import codec
 from hexmarch.store.sessions.entries import EntrySource
 
-_ENTRIES_KEPT = 16
+_ENTRIES_KEPT = 48
 _PASSING_BYTES_KEPT = 16 * 1024
 _BARE_BYTES = 32 * 1024
 """A session with a small party, and as many entries as are kept."""
