@@ -9,7 +9,7 @@ from hexmarch import limits
 from hexmarch.errors import Invalid
 from hexmarch.fields import INPUT, Flag, Input, Name, Season, Whole
 
-_LAST_YEAR = 10**9
+_LAST_YEAR = 1_000_000
 _Ordinal = Annotated[int, Whole(1, 1000)]
 _ENDINGS = {1: "st", 2: "nd", 3: "rd"}
 

@@ -171,6 +171,7 @@ class Party:
     def members_at(self, figures: list[tuple[int, int]]) -> list[Member]:
         """Copies of the members, each with an exhaustion and days unfed. Do not change the list."""
         # Every reply of a day wants the same, and to copy them is a tenth of a command.
+        members: list[Member]
         kept, members = vars(self).get("_members_at", (None, []))
         if kept != figures:
             members = [
