@@ -13,7 +13,9 @@ class Example(NamedTuple):
 
 
 EXPORT = object()
-"""Stands for the reply to `export_session`."""
+"""Stands for the reply to the export that matches an import."""
+SPLIT_OFF = object()
+"""Stands for a body that names the session of `split_party`."""
 
 _PARTY = {
     "name": "The Lanterns",
@@ -132,6 +134,40 @@ EXAMPLES = [
     Example("replace_token", {"role": "player"}),
     Example("delete_session"),
     Example("import_session", EXPORT),
+    Example(
+        "create_campaign", {"name": "The Marches", "map": _MAP, "external_ref": "guild-7"} | _SEED
+    ),
+    Example("list_campaigns", None, {"external_ref": "guild-7"}),
+    Example("export_campaign"),
+    Example("add_party", {"party": _PARTY, "start": "0505", "players_may_order": True}),
+    Example("split_party", {"members": ["bo"], "rations": 4, "name": "The Scouts"}),
+    Example("merge_party", SPLIT_OFF),
+    Example("get_player_options"),
+    Example("player_note", {"hex": "0503", "note": "Bog. Keep out."}),
+    Example("player_move", {"direction": "s"}),
+    Example("resume", {}),
+    Example("player_search", {}),
+    Example("player_forced_march", {}),
+    Example("player_forage", {}),
+    Example("player_travel", {"goal": "0505"}),
+    Example("player_end_day", {}),
+    Example("share_map", {}),
+    Example("get_campaign"),
+    Example("get_common_map"),
+    Example("list_campaign_events", None, {"limit": 2}),
+    Example("stream_campaign_events", None, {"after": 17}),
+    Example("get_campaign_map_svg", None, {"radius": 1}),
+    Example("get_campaign_map_png", None, {"radius": 1}),
+    Example("get_common_map_svg", None, {"radius": 1}),
+    Example("get_common_map_png", None, {"radius": 1}),
+    Example("replace_campaign_token", {"role": "referee", "name": "sam"}),
+    Example("list_campaign_tokens"),
+    Example("list_tokens"),
+    Example("revoke_token", None, {"name": "sam"}),
+    Example("replace_campaign_token", {"role": "referee", "name": "sam"}),
+    Example("revoke_campaign_token", None, {"name": "sam"}),
+    Example("delete_campaign"),
+    Example("import_campaign", EXPORT),
     Example("get_health"),
     Example("get_metrics"),
 ]

@@ -24,6 +24,12 @@ def _parameter(name: str, place: str, description: str, schema: Json = _TEXT) ->
 
 _PARAMETERS = {
     "SessionId": _parameter("session_id", "path", "The `id` from `POST /sessions`."),
+    "CampaignId": _parameter("campaign_id", "path", "The `id` from `POST /campaigns`."),
+    "HexmarchUser": _parameter(
+        "Hexmarch-User",
+        "header",
+        "With a service key: whom it acts for, percent-encoded. Events say `by` this name.",
+    ),
     "IdempotencyKey": _parameter(
         "Idempotency-Key",
         "header",
@@ -53,7 +59,7 @@ _MARKUP = _TEXT | {
 _HEADERS = {
     "ETag": "The session's revision, quoted; for players, the number of their last event.",
     "Idempotent-Replayed": "`true` if this is the reply to an earlier request with the same key.",
-    "Location": "The new session's path.",
+    "Location": "The new session's, or campaign's, path.",
     "Retry-After": "How many seconds to wait.",
     "WWW-Authenticate": "`Bearer`.",
 }
@@ -61,7 +67,7 @@ _HEADERS = {
 ERRORS = {
     400: ("UnreadableJson", "The body is not JSON."),
     401: ("Unauthorized", "No credential, a wrong one, or no such session.", "WWW-Authenticate"),
-    403: ("Forbidden", "The player token cannot do this."),
+    403: ("Forbidden", "A player's token cannot do this, or players may not give orders."),
     404: ("NotFound", "No such thing, or not this service key's session."),
     409: ("Conflict", "Not allowed now, or a roll is needed. `code` says which."),
     412: ("StaleRevision", "`If-Match` is not the present revision."),
@@ -72,14 +78,15 @@ ERRORS = {
     503: ("Unavailable", "Overloaded, or the database is away.", "Retry-After"),
 }
 
+_HOLDERS = "session_id", "campaign_id"
 _FIRST_STEPS = "get_session", "move", "end_day", "get_player_view", "delete_session"
 
 _CREDENTIALS = {
     "creator": "a service key, once the server has any",
     "key": "a service key",
     "operator": "a service key, unless the caller is on the server's machine",
-    "referee": "the referee token, or the service key that made the session",
-    "player": "either of the session's tokens, or the service key that made it",
+    "referee": "a referee's token, or the service key that made the session or campaign",
+    "player": "a player's or a referee's token, or the service key that made it",
 }
 
 
@@ -121,15 +128,17 @@ def _error(description: str, *headers: str) -> Json:
 
 def _describe(described: Json, route: ServiceRoute, schemas: Json) -> None:
     policy, status = route.policy, str(route.status_code or 200)
-    success, in_session = described["responses"][status], "{session_id}" in route.path
+    success = described["responses"][status]
+    holders = [key for key in ("SessionId", "CampaignId") if _PARAMETERS[key]["name"] in route.path]
+    in_session = bool(holders)
     if reply := next(iter(names_in(success)), None):
         success["description"] = schemas[reply]["description"]
     success |= _headers(*policy.gives)
-    if "Location" in policy.gives:
+    if "Location" in policy.gives and reply != "CreatedCampaign":
         id = {"session_id": "$response.body#/id"}
         success["links"] = {name: {"operationId": name, "parameters": id} for name in _FIRST_STEPS}
 
-    own = [it for it in described.get("parameters", []) if it["name"] != "session_id"]
+    own = [it for it in described.get("parameters", []) if it["name"] not in _HOLDERS]
     for parameter in own:
         parameter["schema"].pop("description", None)
         _without_null(parameter["schema"])
@@ -139,7 +148,7 @@ def _describe(described: Json, route: ServiceRoute, schemas: Json) -> None:
     if policy.token_in_url and policy.access == "player":
         takes.add("token")
     shared = [_shared("parameters", key) for key, it in _PARAMETERS.items() if it["name"] in takes]
-    described["parameters"] = [_shared("parameters", "SessionId")] * in_session + own + shared
+    described["parameters"] = [_shared("parameters", key) for key in holders] + own + shared
 
     body, is_json = route.body_type is not None, route.body_type not in (None, bytes)
     if is_json:

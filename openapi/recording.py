@@ -7,7 +7,7 @@ from tempfile import TemporaryDirectory
 from typing import Any
 
 import httpx
-from calls import EXAMPLES, EXPORT, Example
+from calls import EXAMPLES, EXPORT, SPLIT_OFF, Example
 from operations import ERRORS, ROUTES, each_operation
 from schemas import Json
 from starlette.types import Message, Receive, Scope, Send
@@ -19,9 +19,15 @@ from hexmarch.settings import Settings
 _KEY = {"Authorization": "Bearer example-key"}
 _JSON = {"Content-Type": "application/json"}
 
+_MAKERS = {
+    "create_session": "session_id",
+    "create_campaign": "campaign_id",
+    "add_party": "session_id",
+}
+
 # All that differs from run to run, dice being seeded.
 _FIXED = {
-    r'"id":"[0-9a-f]{16}"': '"id":"5d1c0e7a9b3f4862"',
+    r'"[0-9a-f]{16}"': '"5d1c0e7a9b3f4862"',
     r'"(referee|player)_[\w-]{32}"': r'"\1_' + "x" * 32 + '"',
     r"\d{4}-\d\d-\d\dT\d\d:\d\d:\d\dZ": "2026-05-01T19:30:00Z",
 }
@@ -71,11 +77,18 @@ class _Recorder:
         name, body, parameters = example
         operation, described = ROUTES[name], self.operations[name]
         if body is EXPORT:
-            body = _value(self.replies["export_session"])
-        created = self.replies.get("create_session")
+            body = _value(self.replies[name.replace("import", "export")])
+        elif body is SPLIT_OFF:
+            body = {"session": self.replies["split_party"].json()["id"]}
+        # Calls on a session are made on the one that was made last.
+        made = {
+            parameter: self.replies[last].json()["id"]
+            for last, parameter in _MAKERS.items()
+            if last in self.replies
+        }
         reply = self.replies[name] = await self.api.request(
             *operation.methods,
-            operation.path.format(session_id=created and created.json()["id"], **parameters),
+            operation.path.format(**made, **parameters),
             params={k: v for k, v in parameters.items() if f"{{{k}}}" not in operation.path},
             headers=_KEY,
             **{"content" if isinstance(body, str) else "json": body},

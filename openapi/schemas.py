@@ -12,7 +12,18 @@ _REF = "#/components/schemas/"
 
 # What a reply gives can be sent back as it is, so these have one type in both directions.
 # Any other type that differs by direction is `StatedX` in requests and `X` in replies.
-_SENT_BACK = {"Archive", "Feature", "Hex", "Map", "Route", "Row", "SessionTables", "Table", "When"}
+_SENT_BACK = {
+    "Archive",
+    "CampaignArchive",
+    "Feature",
+    "Hex",
+    "Map",
+    "Route",
+    "Row",
+    "SessionTables",
+    "Table",
+    "When",
+}
 
 # Generated clients know these by their published names.
 _PUBLISHED = {"Command": "Plain", "ForecastRequest": "Foresee"}
@@ -169,7 +180,7 @@ def _name_hexes(spec: Json) -> None:
     for node in nodes(spec):
         if ref("ColRow") in node.get("anyOf", ()):
             node["anyOf"][node["anyOf"].index({"type": "string"})] = ref("HexId")
-        elif node.get("in") in ("path", "query") and node["name"] in ("hex", "goal"):
+        elif node.get("in") in ("path", "query") and node["name"] in ("hex", "goal", "around"):
             node["schema"] = ref("HexId")
             node.setdefault("description", _HEX_ID["description"])
     schemas["Map"]["properties"]["hexes"]["propertyNames"] = {"pattern": _HEX_ID["pattern"]}

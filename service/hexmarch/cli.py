@@ -2,6 +2,7 @@
 
 import json
 import os
+import secrets
 import time
 from codecs import BOM_UTF8
 from collections.abc import Iterator
@@ -20,15 +21,24 @@ from sqlalchemy.exc import DBAPIError
 from hexmarch.errors import Invalid, Refusal
 from hexmarch.rules.rulebook import Rulebook
 from hexmarch.settings import Settings
-from hexmarch.store.archive.export import write_archive
-from hexmarch.store.archive.importing import rows_of_archive
+from hexmarch.store.archive.export import write_archive, write_campaign_archive
+from hexmarch.store.archive.importing import (
+    is_campaign_archive,
+    rows_of_archive,
+    rows_of_campaign_archive,
+)
 from hexmarch.store.db.engine import SetupError, back_up, connect, sqlite_file
 from hexmarch.store.db.migrations import migrate
 from hexmarch.store.sessions import registry
+from hexmarch.store.sessions.access import make_token
+from hexmarch.store.sessions.campaign import Campaign
+from hexmarch.store.sessions.creation import Creation
 from hexmarch.store.sessions.session import Session
+from hexmarch.store.sessions.tokens import put_token
 from hexmarch.store.sessions.transaction import Transaction
 from hexmarch.store.store import Store
 
+_IsCampaign = Annotated[bool, typer.Option("--campaign", help="The id is a campaign's.")]
 app = typer.Typer(
     help="Overland hex-crawl travel as a service.",
     no_args_is_help=True,
@@ -99,40 +109,61 @@ def sessions() -> None:
     with _plain_errors():
         listed = Store(_ready().database_url).reader.now("", registry.list_sessions)
     for it in listed:
-        line = f"{it.id}  day {it.day:<4}  {it.created_at}  {it.party}  {it.external_ref or ''}"
-        print("".join(c if c.isprintable() else "?" for c in line).rstrip())
-
-
-def _find(transaction: Transaction, session_id: str) -> Session:
-    if not (session := transaction.find(session_id)):
-        raise Refusal("not_found", "There is no such session. `hexmarch sessions` lists them.")
-    return session
+        _print_line(
+            f"{it.id}  day {it.day:<4}  {it.created_at}  {it.party}  {it.external_ref or ''}"
+        )
 
 
 @app.command()
-def token(session_id: str, role: Literal["referee", "player"] = "referee") -> None:
-    """Replace a lost token, and print the new one."""
+def campaigns() -> None:
+    """List every campaign: id, creation time, name and external ref."""
+    with _plain_errors():
+        listed = Store(_ready().database_url).reader.now("", registry.list_campaigns)
+    for it in listed:
+        _print_line(f"{it.id}  {it.created_at}  {it.name}  {it.external_ref or ''}")
 
-    def replace(transaction: Transaction) -> str:
-        return registry.replace_token(transaction, _find(transaction, session_id), role)
+
+def _print_line(line: str) -> None:
+    print("".join(c if c.isprintable() else "?" for c in line).rstrip())
+
+
+def _find(transaction: Transaction, id: str, campaign: bool) -> Session | Campaign:
+    if not (found := transaction.find_campaign(id) if campaign else transaction.find(id)):
+        what = "campaign" if campaign else "session"
+        raise Refusal("not_found", f"There is no such {what}. `hexmarch {what}s` lists them.")
+    return found
+
+
+@app.command()
+def token(
+    id: str, role: Literal["referee", "player"] = "referee", campaign: _IsCampaign = False
+) -> None:
+    """Replace a session's lost token, and print the new one."""
+    new = make_token(role, secrets.token_bytes(32), "")
+
+    def replace(transaction: Transaction) -> None:
+        put_token(transaction, _find(transaction, id, campaign), role, None, new)
 
     with _plain_errors():
-        print(Store(_ready().database_url).writer.now(session_id, replace))
+        Store(_ready().database_url).writer.now(id, replace)
+    print(new)
 
 
 @app.command("export")
-def export_session(session_id: str, target: Path) -> None:
+def export_session(id: str, target: Path, campaign: _IsCampaign = False) -> None:
     """Write a session's export to a new file. The server may keep running."""
 
     def export(transaction: Transaction) -> list[str]:
-        return list(write_archive(transaction, _find(transaction, session_id), with_undo=True))
+        if isinstance(found := _find(transaction, id, campaign), Campaign):
+            return list(write_campaign_archive(transaction, found, with_undo=True))
+        return list(write_archive(transaction, found, with_undo=True))
 
     with _plain_errors():
-        pieces = Store(_ready().database_url).reader.now(session_id, export)
+        pieces = Store(_ready().database_url).reader.now(id, export)
         target.touch(mode=0o600, exist_ok=False)
         with target.open("w", encoding="utf-8") as file:
             file.writelines(pieces)
-    print(f"Exported {session_id} to {target}")
+    print(f"Exported {id} to {target}")
 
 
 @app.command("import")
@@ -140,21 +171,25 @@ def import_session(
     source: Path,
     owner: Annotated[str, typer.Option(help="The name of the service key that is to own it.")] = "",
 ) -> None:
-    """Make a session from an export of any size, and print its id and tokens as JSON."""
+    """Make a session or a campaign from an export of any size, and print its ids and tokens."""
     with _plain_errors(), TemporaryDirectory(prefix="hexmarch-") as folder:
         settings = _ready()
         if owner and owner not in settings.owners_by_key.values():
             raise SetupError(f"HEXMARCH_API_KEYS has no key named {owner}.")
-        rows = rows_of_archive(source.read_bytes().removeprefix(BOM_UTF8), Path(folder))
-        creation, writer = registry.Creation(rows, owner, None), Store(settings.database_url).writer
+        content = source.read_bytes().removeprefix(BOM_UTF8)
+        is_campaign = is_campaign_archive(content)
+        rows = (rows_of_campaign_archive if is_campaign else rows_of_archive)(content, Path(folder))
+        creation, writer = Creation(rows, owner, None), Store(settings.database_url).writer
         while not (created := writer.now("", creation.step)):
             # A running server gets its turn to write.
             time.sleep(0.01)
-    print(
-        json.dumps(
-            {name: getattr(created, name) for name in ("id", "referee_token", "player_token")}
-        )
-    )
+    whole = created if is_campaign else created.as_session()
+    made = {name: getattr(whole, name) for name in ("id", "referee_token", "player_token")}
+    if is_campaign:
+        made["sessions"] = [
+            {"id": it.id, "player_token": it.player_token} for it in created.sessions
+        ]
+    print(json.dumps(made))
 
 
 @app.command()

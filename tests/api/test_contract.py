@@ -7,6 +7,7 @@ import pytest
 
 from hexmarch.settings import shipped
 from tests.support.parties import Expedition, bearer, walkers
+from tests.support.rules import band
 from tests.support.servers import Server
 
 SPEC = json.loads((shipped("openapi") / "openapi.json").read_bytes())
@@ -39,6 +40,13 @@ BODIES = {
     "weather": {"season": "winter", "seed": "contract"},
     "batch": {"requests": [{"path": "/lost-check/odds", "body": BOG}, {"path": "/nowhere"}]},
     "create_session": WORLD,
+    "create_campaign": {"map": WORLD["map"]},
+    "add_party": {"party": walkers(), "start": "0505"},
+    "split_party": {"members": ["bo"]},
+    "player_move": {"direction": "n"},
+    "player_travel": {"goal": "0504"},
+    "player_note": {"hex": "0504", "note": "Owls"},
+    "replace_campaign_token": {"role": "referee", "name": "kit"},
     "replace_token": {"role": "player"},
     "move": {"direction": "n"},
     "spend": {"travel_points": 2},
@@ -71,18 +79,29 @@ def api(tmp_path_factory):
 def call(api, name, body=None, goal="0504"):
     """The status of the operation on a party's second day, having checked the reply's shape."""
     method, path, described = OPERATIONS[name]
-    created = api.post(
-        "/sessions", json=WORLD | {"seed": "contract", "tables": TABLES}, headers=KEY
-    ).json()
-    party = Expedition(api, created)
+    session = {
+        "seed": "contract",
+        "tables": TABLES,
+        "party": band({}, {}),
+        "players_may_order": True,
+    }
+    party = Expedition(api, api.post("/sessions", json=WORLD | session, headers=KEY).json())
+    campaign = party.view["campaign"]
+    party.do("tokens", False, role="referee", name="sam")
     party.do("routes/road", method="PUT", **ROAD)
     party.do("reveal", hex="0504")
     party.do("end-day", stop_for=[])
+    made_now = {
+        "import_session": lambda: party.get("/export"),
+        "import_campaign": lambda: api.get(f"/campaigns/{campaign}/export", headers=KEY).json(),
+        "merge_party": lambda: {"session": party.send("split", False, members=["bo"]).json()["id"]},
+    }
     if body is None:
-        body = party.get("/export") if name == "import_session" else BODIES.get(name)
+        body = made_now[name]() if name in made_now else BODIES.get(name)
+    names = {"hex": "0504", "route_id": "road", "ruleset_id": "dolmenwood", "name": "sam"}
     with api.stream(
         method,
-        path.format(session_id=party.id, hex="0504", route_id="road", ruleset_id="dolmenwood"),
+        path.format(session_id=party.id, campaign_id=campaign, **names),
         params={"goal": goal} if name == "find_player_route" else None,
         content=FILES.get(name),
         json=body,

@@ -20,7 +20,18 @@ OPERATIONS = {
     for method, described in methods.items()
 }
 # One type serves for sending and receiving these, and replies leave out their defaults.
-SENT_BACK = {"Archive", "Feature", "Hex", "Map", "Route", "Row", "Table", "When", "FacesByPurpose"}
+SENT_BACK = {
+    "CampaignArchive",
+    "Archive",
+    "Feature",
+    "Hex",
+    "Map",
+    "Route",
+    "Row",
+    "Table",
+    "When",
+    "FacesByPurpose",
+}
 
 
 def resolved(node):
@@ -141,12 +152,16 @@ def test_a_replys_fields_are_required_unless_they_may_be_left_out():
             seen[ref] = resolved({"$ref": ref})
             waiting.append(seen[ref])
     loose = {
-        ref.rpartition("/")[2]
+        ref.rpartition("/")[2]: optional
         for ref, schema in seen.items()
-        if schema.get("properties", {}).keys() - set(schema.get("required", ()))
+        # Only a session that has a date puts it on each event.
+        if (optional := schema.get("properties", {}).keys() - {*schema.get("required", ()), "date"})
     }
     with_a_believed_hex = {"Advanced", "DayEnded", "JourneyEnded", "PartyChanged"}
-    assert loose - SENT_BACK == {"Problem", "Encounter", "Met", "Surprise"} | with_a_believed_hex
+    of_camp_or_campaign = {"DayStarted", "EncounterBegan", "Encountered", "Sighting"}
+    assert loose.keys() - SENT_BACK == (
+        {"Problem", "Encounter", "Met", "Surprise"} | with_a_believed_hex | of_camp_or_campaign
+    )
 
 
 @pytest.mark.parametrize("union", ["RefereeEvent", "PlayerEvent", "BatchItem"])

@@ -10,8 +10,8 @@ from hexmarch.dice.rolls import CalmDice
 from hexmarch.errors import Refusal
 from hexmarch.expedition.commands.travel import Travel, handle_travel
 from hexmarch.expedition.planning.itinerary import Plan, plan_route
+from hexmarch.expedition.playing import play_turn
 from hexmarch.expedition.setup import Setup, set_up
-from hexmarch.expedition.turn import play_turn
 from hexmarch.rules.rulebook import Rulebook
 from tests.support.core import Game
 from tests.support.maps import random_map

@@ -91,7 +91,7 @@ def test_whatever_play_stores_reads_back_the_same():
         for earlier in game.history:
             assert codec.read_entries(codec.write_entries(earlier.entries)) == earlier.entries
         game.do("routes/lane", False, "PUT", kind="track", hexes=["0101", "0102"])
-        game.world.index_map()
+        game.world.land.index_map()
         for name, layer in game.world.layers.items():
             for value in layer.all().values():
                 assert codec.read_entry(name, codec.write_entry(name, value)) == value

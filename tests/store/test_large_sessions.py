@@ -90,7 +90,7 @@ def test_tiles_agree_with_the_whole_map_through_edits(seed, layout):
     land = random_map(random, layout, span)
     whole, tiled = (Game(map=land, start="0101", terrain="bog") for _ in range(2))
     for id in "1", "new", "2", "1":
-        tiled.world.index_map()
+        tiled.world.land.index_map()
         tiled.world.commit()
         ours, theirs = tiled.world.atlas, whole.world.atlas
         assert type(ours) is not type(theirs)

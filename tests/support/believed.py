@@ -79,10 +79,10 @@ class BelievedWorld:
             )
             for number, (start, end, it) in enumerate(stretches)
         }
-        for id in twin.world.hexes.all():
-            twin.world.hexes.put(id, None)
+        for id in twin.world.land.hexes.all():
+            twin.world.land.hexes.put(id, None)
         map = Map.model_construct(layout=self.layout, hexes=hexes | self.entered)
-        twin.world.set_documents(map=map, routes=routes)
+        twin.world.land.set_documents(map=map, routes=routes)
         twin.world.commit()
 
     def _as_believed(self, id):

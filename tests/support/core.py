@@ -16,8 +16,9 @@ from hexmarch.expedition.commands.search import handle_search
 from hexmarch.expedition.commands.spend import Spend, handle_spend
 from hexmarch.expedition.commands.start_day import StartDay, handle_forced_march, handle_start_day
 from hexmarch.expedition.commands.travel import Travel, handle_travel
-from hexmarch.expedition.model.views import player_view, players_chart, referee_view
+from hexmarch.expedition.model.views import Ids, player_view, players_chart, referee_view
 from hexmarch.expedition.planning.options import list_options
+from hexmarch.expedition.playing import play_turn
 from hexmarch.expedition.referee import edit
 from hexmarch.expedition.referee.adjust import Adjust, handle_adjust
 from hexmarch.expedition.referee.reveal import Reveal, handle_reveal
@@ -27,7 +28,6 @@ from hexmarch.expedition.referee.timers import SetTimer, handle_set_timer
 from hexmarch.expedition.referee.undo import Earlier, handle_undo
 from hexmarch.expedition.report import Counters, make_report, stamp
 from hexmarch.expedition.setup import Setup, set_up
-from hexmarch.expedition.turn import play_turn
 from hexmarch.fields import adapter, as_invalid
 from hexmarch.questions import encounters, lost, points, schedule, sleep, strain, weather
 from hexmarch.rules.rulebook import Rulebook, RulesetChoice
@@ -112,7 +112,7 @@ class Game(Driver):
         handler, order = self._order(command, method, self.with_dice(body, dice, method))
         rolled = SeededDice(self.seed, order if isinstance(order, Rolling) else None)
         turn = play_turn(self.world, self.state, rolled, handler, order)
-        report = make_report("", self.state, self.counters, turn, rolled, "")
+        report = make_report(Ids(), self.state, self.counters, turn, rolled, "")
         if command != "undo":
             self.history.append(
                 Earlier(
@@ -164,9 +164,9 @@ class Game(Driver):
         world, state, rules = self.world, self.state, self.world.rules
         match path.split("/")[1:]:
             case []:
-                return as_json(referee_view("", rules, state, *self.counters[:2]))
+                return as_json(referee_view(Ids(), rules, state, *self.counters[:2]))
             case ["player"]:
-                return as_json(player_view("", rules, state.known, self.counters[2]))
+                return as_json(player_view(Ids(), rules, state.known, self.counters[2]))
             case ["player", "map"]:
                 return as_json(players_chart(world.atlas.layout, state.known, world.players))
             case ["options"]:
@@ -178,7 +178,7 @@ class Game(Driver):
             case ["ruleset"]:
                 return as_json(rules)
             case ["tables"]:
-                return {"tables": list(map(as_json, world.referees_tables))}
+                return {"tables": list(map(as_json, world.land.referees_tables))}
             case [*side, "events"]:
                 return {"events": list(map(as_json, self.logs["player" if side else "referee"]))}
         raise KeyError(path)

@@ -121,5 +121,5 @@ def send(party, order, **more):
 
 
 def anonymous(party, text):
-    """Without the session's id and the clock."""
-    return _CLOCK.sub('"at":""', text.replace(party.id, "ID"))
+    """Without the ids of the session and its campaign, and the clock."""
+    return _CLOCK.sub('"at":""', text.replace(party.id, "ID").replace(party.campaign_id, "ID"))

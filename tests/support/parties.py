@@ -60,7 +60,10 @@ class Expedition(Driver):
             assert reply.status_code == 201, reply.text
             created = reply.json()
         self.api, self.created, self.id = api, created, created["id"]
-        self.url = f"/sessions/{self.id}"
+        self.url, self.campaign_id = (
+            f"/sessions/{self.id}",
+            created["session"].get("campaign", self.id),
+        )
         self.referee = bearer(created["referee_token"])
         self.player = bearer(created["player_token"])
         super().__init__(created["session"]["ruleset"])
@@ -82,6 +85,12 @@ class Expedition(Driver):
         assert 400 <= reply.status_code < 500, reply.text
         assert self.view == before
         return reply.json()["code"]
+
+    def order(self, order, headers=None, **body):
+        """The raw reply to the players' own order."""
+        return self.api.post(
+            f"{self.url}/player/{order}", json=body, headers=self.player | (headers or {})
+        )
 
     def get(self, path="", as_player=False):
         reply = self.api.get(self.url + path, headers=self.player if as_player else self.referee)

@@ -25,10 +25,13 @@ from hexmarch.api.http.problems import handle_refusal
 from hexmarch.api.http.state import AppState
 from hexmarch.api.routes import (
     batch,
+    campaigns,
     commands,
     imports,
+    parties,
     pictures,
     planning,
+    player_orders,
     players,
     refereeing,
     rulesets,
@@ -36,13 +39,15 @@ from hexmarch.api.routes import (
     sessions,
     stateless,
     streams,
+    tokens,
 )
 from hexmarch.errors import Refusal
 from hexmarch.settings import Settings
 from hexmarch.store.db.migrations import migrate
 
-_RESOURCES = (stateless, batch, rulesets, sessions, commands, refereeing, players, streams)
-ROUTERS = [it.router for it in (*_RESOURCES, pictures, planning, imports, server)]
+_PLAY = sessions, commands, refereeing, players, player_orders, campaigns, parties, tokens
+_REST = streams, pictures, planning, imports, server
+ROUTERS = [it.router for it in (stateless, batch, rulesets, *_PLAY, *_REST)]
 """In the order in which the docs list them."""
 _MEDIA_TYPES = {".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml"}
 

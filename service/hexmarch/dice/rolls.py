@@ -121,10 +121,13 @@ class SeededDice(Dice):
     that day. So undo cannot fish for a better roll, and one kind of roll never shifts another.
     """
 
-    _apart = ""
+    _apart = _party = ""
 
-    def __init__(self, seed: str, request: Rolling | None = None) -> None:
+    def __init__(self, seed: str, request: Rolling | None = None, party: int = 1) -> None:
+        """Each `party` of a campaign has dice of its own, but for the weather's."""
         self.seed = seed
+        if party > 1:
+            self._party = f"{party}/"
         self._keyed = blake2b(key=blake2b(seed.encode(), digest_size=32).digest(), digest_size=8)
         self._entered: Mapping[Purpose, list[int]] = (request and request.entered_rolls) or {}
         self._used: dict[Purpose, int] = {}
@@ -148,8 +151,9 @@ class SeededDice(Dice):
             missing, occurrence = missing[len(faces) :], occurrence + len(faces)
         if self._ask and missing:
             raise RollNeeded(purpose, _written(missing))
+        own = self._party + die if self._party and die != "weather" else die
         for sides in missing:
-            faces.append(self._face(die, occurrence, abs(sides)))
+            faces.append(self._face(own, occurrence, abs(sides)))
             occurrence += 1
         self.thrown[die] = occurrence
         total = total_of(notation, faces, worth)

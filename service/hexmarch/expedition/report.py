@@ -13,7 +13,7 @@ from hexmarch.expedition.events.narration import narrate
 from hexmarch.expedition.events.public import PublicEvent
 from hexmarch.expedition.events.secret import LoggedEvent
 from hexmarch.expedition.model.state import State
-from hexmarch.expedition.model.views import RefereeView, referee_view
+from hexmarch.expedition.model.views import Ids, PlayerView, RefereeView, referee_view
 from hexmarch.expedition.turn import Stop, Turn
 from hexmarch.fields import Output
 
@@ -56,10 +56,31 @@ class Report(Output):
     player: PlayerReport
 
 
-def stamp(events: Sequence[Event], last_number: int, at: str) -> None:
+@dataclass(slots=True)
+class OrderReport(Output):
+    """What came of the players' own order, as far as they know."""
+
+    summary: str
+    events: list[PlayerEvent]
+    elapsed_seconds: int
+    arrived: bool | None
+    """Of a move or travel."""
+    stopped_by: Stop | None
+    """Never `mishap`, which players cannot tell from an encounter."""
+    session: PlayerView
+
+
+def order_report(report: Report, session: PlayerView) -> OrderReport:
+    """The players' half of a report, with their view."""
+    seen, arrived, stop = report.player, report.referee.arrived, report.referee.stopped_by
+    stop = "encounter" if stop == "mishap" else stop
+    return OrderReport(seen.summary, seen.events, seen.elapsed_seconds, arrived, stop, session)
+
+
+def stamp(events: Sequence[Event], last_number: int, at: str, by: str | None = None) -> None:
     """Number events for their log, and put them into words."""
     for number, event in enumerate(events, last_number + 1):
-        event.stamp(number, at)
+        event.stamp(number, at, by)
 
 
 class Counters(NamedTuple):
@@ -78,11 +99,17 @@ class Counters(NamedTuple):
 
 
 def make_report(
-    id: str, before: State, counters: Counters, turn: Turn, dice: SeededDice, at: str
+    ids: Ids,
+    before: State,
+    counters: Counters,
+    turn: Turn,
+    dice: SeededDice,
+    at: str,
+    by: str | None = None,
 ) -> Report:
-    """Report a turn that was played on session `id`, which stood at `before` and `counters`."""
-    stamp(turn.referee_events, counters.last_event, at)
-    stamp(turn.player_events, counters.last_player_event, at)
+    """Report a turn that was played on a session that stood at `before` and `counters`."""
+    stamp(turn.referee_events, counters.last_event, at, by)
+    stamp(turn.player_events, counters.last_player_event, at, by)
     revision, last_event, _ = counters.after(turn)
     renumbered = turn.known.days_renumbered - before.known.days_renumbered
     elapsed = turn.known.seconds - before.known.seconds - renumbered * 24 * 60 * 60
@@ -94,6 +121,6 @@ def make_report(
         elapsed,
         turn.arrived,
         turn.stopped_by,
-        referee_view(id, turn.world.rules, turn.state, revision, last_event),
+        referee_view(ids, turn.world.rules, turn.state, revision, last_event),
     )
     return Report(referee, PlayerReport(narrate(turn.player_events), turn.player_events, elapsed))

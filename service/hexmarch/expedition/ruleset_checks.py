@@ -3,10 +3,12 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
+from hexmarch.atlas.grid import DIRECTIONS, Layout
 from hexmarch.atlas.maps import check_hex
 from hexmarch.atlas.rolling import TableSet
 from hexmarch.errors import Invalid
 from hexmarch.expedition.model.chart import Sighting
+from hexmarch.expedition.model.land import WHOLE, Land
 from hexmarch.expedition.model.layers import Entries
 from hexmarch.expedition.model.state import State
 from hexmarch.expedition.model.world import World
@@ -17,11 +19,42 @@ from hexmarch.travel.camping import Camping
 
 def check_session(world: World, state: State) -> None:
     """Refuse a world or state that names something its rules do not have."""
-    rules = world.rules
-    check_state(rules, state)
-    world.atlas.as_map().check(rules)
-    TableSet(world.referees_tables).check(rules)
-    check_entries(rules, {name: world.layers[name].all() for name in ("chart", "corrections")})
+    check_party(world, state)
+    check_land(world.land)
+
+
+def check_land(land: Land) -> None:
+    land.atlas.as_map().check(land.rules)
+    TableSet(land.referees_tables).check(land.rules)
+    check_entries(land.rules, {"common": land.common.all()})
+
+
+def check_party(world: World, state: State) -> None:
+    check_state(world.rules, state)
+    drawn = {name: world.layers[name].all() for name in ("chart", "corrections")}
+    check_entries(world.rules, drawn)
+
+
+def check_restored(world: World, state: State, entries: Entries, pointer: str) -> None:
+    """Check only what an undo step has just put back, since a campaign has many thousands."""
+    check_exits(world.atlas.layout, entries, pointer)
+    if "rules" in entries:
+        check_session(world, state)
+        return
+    check_state(world.rules, state)
+    check_entries(world.rules, entries)
+    if "tables" in entries:
+        TableSet(world.land.referees_tables).check(world.rules, f"{pointer}/tables")
+    edits = filter(None, entries.get("route_edits", {}).values())
+    given = entries.get("routes", {}).get(WHOLE, {})
+    for route in *given.values(), *filter(None, (edit.route for edit in edits)):
+        route.check(world.atlas.layout, f"{pointer}/routes")
+
+
+def check_exits(layout: Layout, entries: Entries, pointer: str) -> None:
+    for seen in sightings(entries):
+        if any(exit.direction not in DIRECTIONS[layout] for exit in seen.exits):
+            raise Invalid(f"The players' map has a direction that {layout} lacks.", pointer)
 
 
 def check_entries(rules: Ruleset, entries: Entries) -> None:
@@ -31,13 +64,19 @@ def check_entries(rules: Ruleset, entries: Entries) -> None:
     for seen in sightings(entries):
         if seen.terrain:
             rules.ground(seen.terrain, "/chart")
+    for epoch in filter(None, entries.get("epoch", {}).values()):
+        rules.season(epoch.season, "/epoch")
+        if epoch.date:
+            named(rules, epoch.date)
 
 
 def sightings(entries: Entries) -> Iterator[Sighting]:
-    """Those on the players' map, and those kept aside to correct it."""
+    """Those on the players' and the common map, and those kept aside to correct it."""
     corrections = filter(None, entries.get("corrections", {}).values())
     kept = (correction.sighting for correction in corrections)
-    return filter(None, (*entries.get("chart", {}).values(), *kept))
+    return filter(
+        None, (*entries.get("chart", {}).values(), *entries.get("common", {}).values(), *kept)
+    )
 
 
 def check_state(rules: Ruleset, state: State) -> None:

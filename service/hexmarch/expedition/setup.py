@@ -1,5 +1,7 @@
 """The start of an expedition."""
 
+from typing import Annotated
+
 from pydantic import Field
 
 from hexmarch.atlas.grid import HexId
@@ -9,13 +11,16 @@ from hexmarch.atlas.tables import Tables
 from hexmarch.dice.rolls import CalmDice
 from hexmarch.errors import Refusal
 from hexmarch.expedition.events.march import SetOut
+from hexmarch.expedition.model.land import Epoch, Land
 from hexmarch.expedition.model.state import Knowledge, Secrecy, State, Truth
 from hexmarch.expedition.model.world import World
+from hexmarch.expedition.playing import play_turn
 from hexmarch.expedition.procedures.charting import chart, leave_footstep, look_round, name_terrain
+from hexmarch.expedition.procedures.common_map import copy_common_map
 from hexmarch.expedition.procedures.conditions import take_in
-from hexmarch.expedition.procedures.dates import set_date
-from hexmarch.expedition.turn import Turn, play_turn
-from hexmarch.fields import Flag, Id, Input, Name, Season
+from hexmarch.expedition.procedures.dates import calendar_of, follow_epoch, named
+from hexmarch.expedition.turn import Turn
+from hexmarch.fields import Flag, Id, Input, Name, Season, Whole
 from hexmarch.rules.calendar import Date
 from hexmarch.rules.rulebook import DEFAULT_RULESET, Rulebook, RulesetChoice
 from hexmarch.travel.camp_orders import CampOrders
@@ -48,47 +53,87 @@ class PartySheet(Input):
     """Standing orders for every night. With none, a night has no fire, watch or sleep checks."""
 
 
-class Setup(Input):
-    """A party, and the world that it sets out in."""
+class LandSetup(Input):
+    """A world to set out in."""
 
-    party: PartySheet
     ruleset: RulesetChoice = DEFAULT_RULESET
     map: Map = Map()
     tables: Tables = Field(default=[])
-    start: HexId = DEFAULT_START
-    terrain: Id | None = None
-    """What the first hex is made of, if the map does not say. Light, if it is not listed."""
     season: Season | None = None
     """By default the date's, or spring. With a date, it lasts until the next change of season."""
     date: Date | None = None
-    """Of the first day. The session keeps it, and the season follows."""
+    """Of the first day. It is kept from then on, and the season follows."""
+
+
+class PartySetup(Input):
+    """A party, and where it sets out from."""
+
+    party: PartySheet
+    start: HexId = DEFAULT_START
+    terrain: Id | None = None
+    """What the first hex is made of, if the map does not say. Light, if it is not listed."""
+
+
+class NewParty(PartySetup):
+    """A party that sets out in a campaign."""
+
+    day: Annotated[int, Whole(1, 1_000_000)] = 1
+    """Of the campaign, which gives its date and its weather."""
+    secrecy: Secrecy | None = None
+    """By default the campaign's."""
+    players_may_order: Flag = False
+    external_ref: Name | None = None
+    """Your own name for the session, such as a channel's id. Unique to its owner."""
+
+
+class Setup(LandSetup, PartySetup):
+    """A party, and the world that it sets out in."""
+
+
+def make_land(rulebook: Rulebook, setup: LandSetup) -> Land:
+    """Refuses a map, table, season or date that breaks the rules."""
+    rules, map = rulebook.resolve(setup.ruleset), setup.map
+    map.check(rules)
+    TableSet(setup.tables).check(rules)
+    date = setup.date and named(rules, setup.date)
+    season = setup.season or (calendar_of(rules).season_of(date) if date else "spring")
+    land, bare = Land(), map.model_copy(update={"routes": []})
+    land.set_documents(map=bare, routes=map.routes_by_id, rules=rules, tables=setup.tables)
+    land.epoch = Epoch(0, 1, rules.season(season), date)
+    land.overwritten.clear()
+    return land
+
+
+def first_state(world: World, setup: PartySetup, secrecy: Secrecy, day: int = 1) -> State:
+    """The party, for `handle_set_out`. Refuses one that breaks the rules, and `terrain_needed`."""
+    rules, atlas, sheet, start = world.rules, world.atlas, setup.party, setup.start
+    rules.ground(setup.terrain or rules.start_terrain)
+    if not (setup.terrain or atlas.hex(start).terrain) and start in atlas.listed():
+        raise Refusal("terrain_needed", f"The map does not say what {start} is. Give its terrain.")
+    party = Party(**{name: getattr(sheet, name) for name in PARTY_FIELDS})
+    party = party.outfitted(rules, "/party", sheet.mount)
+    state = State(
+        Truth(start, secrecy), Knowledge(start, party, "spring", day, rations=sheet.rations)
+    )
+    if epoch := world.land.epoch:
+        follow_epoch(rules, state, epoch)
+    elif fellow := next(world.fellows.each(), None) if world.fellows else None:
+        state.known.season = fellow.state.known.season
+    return state
 
 
 def set_up(rulebook: Rulebook, setup: Setup, secrecy: Secrecy = "secret") -> Turn:
     """Make a world with the party in it. Refuses whatever in `setup` breaks the rules."""
-    rules = rulebook.resolve(setup.ruleset)
-    map, sheet, start = setup.map, setup.party, setup.start
-    map.check(rules)
-    TableSet(setup.tables).check(rules)
-    terrain = rules.ground(setup.terrain or rules.start_terrain).terrain
-    if start in map.hexes and not (map.hexes[start].terrain or setup.terrain):
-        raise Refusal("terrain_needed", f"The map does not say what {start} is. Give its terrain.")
-    party = Party(**{name: getattr(sheet, name) for name in PARTY_FIELDS})
-    party = party.outfitted(rules, "/party", sheet.mount)
-
-    world = World()
-    land = map.model_copy(update={"routes": []})
-    world.set_documents(map=land, routes=map.routes_by_id, rules=rules, tables=setup.tables)
-    known = Knowledge(start, party, "spring", rations=sheet.rations)
-    set_date(rules, known, setup.date)
-    known.season = rules.season(setup.season or known.season)
-    return play_turn(world, State(Truth(start, secrecy), known), CalmDice(), _set_out, terrain)
+    world = World(make_land(rulebook, setup))
+    return play_turn(world, first_state(world, setup, secrecy), CalmDice(), handle_set_out, setup)
 
 
-def _set_out(turn: Turn, terrain: str) -> None:
-    start = turn.known.position
+def handle_set_out(turn: Turn, setup: PartySetup) -> None:
+    """Put the party on the map, with a copy of the common one."""
+    start, rules = turn.known.position, turn.rules
     take_in(turn, turn.known.party, "/party")
-    name_terrain(turn, start, terrain, assumed=False)
+    name_terrain(turn, start, rules.ground(setup.terrain or rules.start_terrain).terrain, False)
+    copy_common_map(turn)
     seen = look_round(turn, start)
     leave_footstep(turn)
     chart(turn, seen)

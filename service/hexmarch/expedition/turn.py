@@ -1,15 +1,12 @@
 """One command being carried out."""
 
-from collections.abc import Callable
-from typing import Literal, TypeVar
+from typing import Literal
 
 from hexmarch.atlas.maps import Hex
 from hexmarch.atlas.rolling import Scene
 from hexmarch.dice.rolls import Dice
-from hexmarch.expedition.commands.base import Command
 from hexmarch.expedition.events.base import Placed
 from hexmarch.expedition.events.public import PublicEvent, SharedEvent
-from hexmarch.expedition.events.records import RecordChanged
 from hexmarch.expedition.events.secret import LoggedEvent
 from hexmarch.expedition.model.layers import Entries
 from hexmarch.expedition.model.state import State, Today
@@ -18,8 +15,6 @@ from hexmarch.rules.terrain import Ground
 from hexmarch.travel.encounters import StatedSurprise
 from hexmarch.travel.party import Conveyance, Party
 from hexmarch.travel.terrain import ground_of
-
-C = TypeVar("C")
 
 Stop = Literal[
     "encounter",
@@ -33,7 +28,6 @@ Stop = Literal[
     "max_days",
     "no_route",
 ]
-_PLAYERS_LAYERS = frozenset({"chart", "notes", "trail"})
 
 
 class Turn:
@@ -43,6 +37,9 @@ class Turn:
     pauses = True
     """Time stops at an encounter."""
     surprise: StatedSurprise | None = None
+    by_players = False
+    is_own_doing = True
+    """False for an undo, and for what another party's command does to this one."""
 
     def __init__(self, world: World, state: State, dice: Dice) -> None:
         self.world = world
@@ -59,6 +56,7 @@ class Turn:
         self.arrived: bool | None = None
         self.stopped_by: Stop | None = None
         self.overwritten: Entries = {}
+        self.relied_on: set[str] = set()
         self._conveyance: tuple[Party, Conveyance] | None = None
         dice.turn_to(state.known.day, state.truth.thrown)
 
@@ -132,25 +130,3 @@ class Rehearsal(Turn):
 
     def announce(self, event: SharedEvent) -> None:
         self.referee_events.append(event)
-
-
-def play_turn(
-    world: World, state: State, dice: Dice, handler: Callable[[Turn, C], None], command: C
-) -> Turn:
-    """Carry out a command on a copy of `state`. If it fails, `world` is left as it was."""
-    turn = Turn(world, state.copy(), dice)
-    if isinstance(command, Command):
-        turn.surprise = command.surprise
-    try:
-        handler(turn, command)
-    except BaseException:
-        world.rollback()
-        raise
-    turn.overwritten = world.commit()
-    turn.known.off_course = turn.truth.lost if turn.open_play else None
-    # The players' log moves when their view does, so their ETag and stream can follow the log.
-    if not turn.player_events and (
-        turn.known != state.known or not _PLAYERS_LAYERS.isdisjoint(turn.overwritten)
-    ):
-        turn.show(RecordChanged())
-    return turn

@@ -1,14 +1,14 @@
 """A sketch as a whole page: title, map and legend."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from hexmarch import limits
 from hexmarch.pictures import land, legend, places, trails, ways
 from hexmarch.pictures import svg_elements as svg
 from hexmarch.pictures.motifs import Stamps
-from hexmarch.pictures.sketch import Sketch
+from hexmarch.pictures.sketch import Marker, Sketch
 from hexmarch.pictures.view import View
 from hexmarch.travel.words import counted
 
@@ -93,18 +93,29 @@ def _draw_map(view: View, stamp: Stamps) -> tuple[str, list[legend.Entry]]:
 
 def _caption(view: View) -> Iterator[str]:
     sketch = view.sketch
-    if sketch.believed_party in (None, sketch.party):
+    if sketch.parties is not None:
+        yield from _count_parties(view, sketch.parties)
+    elif sketch.believed_party in (None, sketch.party):
         yield f"The party is at {sketch.party}."
     else:
         unseen = "" if sketch.believed_party in view.tiles else ", out of view"
         belief = f"thinks it is at {sketch.believed_party}{unseen}"
         yield f"The party is at {sketch.party}, but {belief}."
     if crop := view.crop:
-        reach = f"{counted(crop.radius, 'hex', 'hexes')} round the party"
+        middle = "the party" if sketch.parties is None else sketch.party
+        middle = "the parties" if crop.round_all else middle
+        reach = f"{counted(crop.radius, 'hex', 'hexes')} round {middle}"
         if crop.forced:
             yield f"Over {limits.PICTURE_SPAN} hexes across, so cropped to {reach}."
         else:
             yield f"Cropped to {reach}."
+
+
+def _count_parties(view: View, parties: Sequence[Marker]) -> Iterator[str]:
+    unseen = sum(party.hex not in view.tiles for party in parties)
+    if parties:
+        out_of_view = f", {unseen} out of view" if unseen else ""
+        yield f"{counted(len(parties), 'party', 'parties')}{out_of_view}."
 
 
 def _draw_heading(title: str, caption: list[str], width: float) -> tuple[str, float]:

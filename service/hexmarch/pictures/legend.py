@@ -62,7 +62,7 @@ def mark_entries(
         yield Entry(
             svg.polygon(corners, fill="none", stroke=land.SEEN, stroke_width=2), "seen so far"
         )
-    for motif in reversed(trails.pins_in_view(view)):
+    for motif in reversed(dict(trails.pins_in_view(view))):
         yield Entry(svg.moved(stamp(motif, 0), 10j, 0.75), _PINS[motif])
     for walk in walks:
         yield Entry(trails.draw_steps(walk, [(-17 - 3j, 17 - 3j)]), f"trail {walk}")

@@ -65,7 +65,7 @@ class _Taken:
 
 
 def icons_in_view(view: View) -> list[Icon]:
-    pinned = set(pins_in_view(view).values())
+    pinned = {id for _, id in pins_in_view(view)}
     return [
         icon
         for id, tile in view.tiles.items()
@@ -95,7 +95,7 @@ def draw_places(view: View, icons: list[Icon], stamp: Stamps) -> str:
     for id, tile in view.tiles.items():
         if tile and tile.ground and tile.ground.impassable:
             taken.add(_Box(view.centre(id) - 3j, 13 + 13j))
-    for id in pins_in_view(view).values():
+    for _, id in pins_in_view(view):
         taken.add(_Box(pin_point(view, id) - 14j, 9 + 13j))
 
     party = view.centre(view.sketch.party)
@@ -133,6 +133,13 @@ def _ids(view: View, taken: _Taken) -> Iterator[str]:
 
 
 def _labels(view: View) -> Iterator[_Label]:
+    by_hex: dict[str, list[str]] = defaultdict(list)
+    for marker in view.sketch.parties or ():
+        by_hex[marker.hex].append(marker.name)
+    for id, (first, *more) in by_hex.items():
+        if id in view.tiles:
+            names = svg.tidy(first, 30) + (f" +{len(more)}" if more else "")
+            yield _Label(1, names, 12, svg.PARTY, id)
     for id, tile in view.tiles.items():
         if tile is None:
             continue

@@ -1,25 +1,68 @@
 """The sketches of a session: the referee's from the truth, the players' from their own map."""
 
+from collections import defaultdict
+from collections.abc import Container, Iterable, Mapping
+from dataclasses import replace
 from itertools import pairwise
 
 from hexmarch.atlas.grid import face_of, neighbours
+from hexmarch.atlas.maps import Hex
+from hexmarch.expedition.model.chart import Sighting
+from hexmarch.expedition.model.land import Land
 from hexmarch.expedition.model.state import Knowledge, State
-from hexmarch.expedition.model.views import Chart
+from hexmarch.expedition.model.views import Chart, CommonChart
 from hexmarch.expedition.model.world import World
-from hexmarch.pictures.sketch import Line, Site, Sketch, Tile
+from hexmarch.expedition.setup import DEFAULT_START
+from hexmarch.pictures.sketch import Line, Marker, Site, Sketch, Tile
 from hexmarch.rules.ruleset import Ruleset
 from hexmarch.travel import words
 from hexmarch.travel.terrain import ground_of
 
 
 def referee_sketch(world: World, state: State) -> Sketch:
-    rules, atlas, truth, known = world.rules, world.atlas, state.truth, state.known
-    found, astray, walked = world.found.all(), world.astray.all(), world.players.trail.all()
+    truth, known = state.truth, state.known
+    trail, believed = _trails(world)
+    return replace(
+        _true_sketch(world.land, world.found.all(), set(trail), truth.position),
+        title=f"{known.party.name}, day {known.day}: the referee's map",
+        trail=trail,
+        believed_party=known.position if known.position != truth.position else None,
+        believed_trail=believed if believed != trail else (),
+        date=_date(known),
+    )
+
+
+def campaign_sketch(
+    name: str, land: Land, parties: Iterable[tuple[World, State]], middle: str | None
+) -> Sketch:
+    """Every party, with all that any has explored or found."""
+    found: dict[str, set[str]] = defaultdict(set)
+    explored: set[str] = set()
+    markers = []
+    for world, state in parties:
+        explored.update(_trails(world)[0])
+        for id, names in world.found.all().items():
+            found[id].update(names)
+        if not (known := state.known).ended:
+            label = f"{known.party.name[:20]}, day {known.day}"
+            markers.append(Marker(label, state.truth.position, known.position))
+    middle = middle or (markers[0].hex if markers else _middle_of(land.atlas.listed()))
+    sketch = _true_sketch(land, found, explored, middle)
+    return replace(sketch, title=f"{name}: the referee's map", parties=markers)
+
+
+def _trails(world: World) -> tuple[list[str], list[str]]:
+    """The true one, and the believed."""
+    astray, walked = world.astray.all(), world.players.trail.all()
     steps = sorted(walked.keys() | astray.keys())
     trail = [astray[step].true if step in astray else walked[step] for step in steps]
-    believed = [astray[step].believed if step in astray else walked[step] for step in steps]
-    hexes = {id: atlas.hex(id) for id in trail} | atlas.listed()
-    explored = set(trail)
+    return trail, [astray[step].believed if step in astray else walked[step] for step in steps]
+
+
+def _true_sketch(
+    land: Land, found: Mapping[str, Container[str]], explored: set[str], middle: str
+) -> Sketch:
+    rules, atlas = land.rules, land.atlas
     tiles = {
         id: Tile(
             ground_of(rules, hex),
@@ -29,27 +72,28 @@ def referee_sketch(world: World, state: State) -> Sketch:
             hex.landmark,
             id in explored,
         )
-        for id, hex in hexes.items()
+        for id, hex in ({id: atlas.hex(id) for id in sorted(explored)} | atlas.listed()).items()
     }
-    return Sketch(
-        title=f"{known.party.name}, day {known.day}: the referee's map",
-        layout=atlas.layout,
-        tiles=tiles,
-        lines=[
-            Line(route.kind, start, end, route.overgrown)
-            for route in atlas.routes.values()
-            for start, end in pairwise(route.hexes)
-        ],
-        party=truth.position,
-        trail=trail,
-        believed_party=known.position if known.position != truth.position else None,
-        believed_trail=believed if believed != trail else (),
-        backdrop=rules.grounds[atlas.default_terrain] if atlas.default_terrain else None,
-        date=_date(known),
-    )
+    lines = [
+        Line(route.kind, start, end, route.overgrown)
+        for route in atlas.routes.values()
+        for start, end in pairwise(route.hexes)
+    ]
+    backdrop = rules.grounds[atlas.default_terrain] if atlas.default_terrain else None
+    return Sketch("", atlas.layout, tiles, lines, middle, (), backdrop=backdrop)
 
 
 def players_sketch(rules: Ruleset, known: Knowledge, chart: Chart) -> Sketch:
+    sketch = _charted_sketch(rules, chart, chart.position)
+    return replace(sketch, title=f"{known.party.name}, day {known.day}", date=_date(known))
+
+
+def common_sketch(name: str, rules: Ruleset, chart: CommonChart, middle: str | None) -> Sketch:
+    sketch = _charted_sketch(rules, chart, middle or _middle_of(chart.hexes))
+    return replace(sketch, title=f"{name}: the common map", parties=())
+
+
+def _charted_sketch(rules: Ruleset, chart: Chart | CommonChart, middle: str) -> Sketch:
     tiles, lines = {}, {}
     for id, seen in chart.hexes.items():
         sites = [Site(name) for name in seen.features]
@@ -59,8 +103,12 @@ def players_sketch(rules: Ruleset, known: Knowledge, chart: Chart) -> Sketch:
         for exit in seen.exits:
             end = neighbours(chart.layout, id)[face_of(chart.layout, exit.direction)]
             lines[exit.kind, *sorted((id, end))] = Line(exit.kind, id, end, exit.overgrown)
-    title, ways = f"{known.party.name}, day {known.day}", list(lines.values())
-    return Sketch(title, chart.layout, tiles, ways, chart.position, chart.trail, date=_date(known))
+    return Sketch("", chart.layout, tiles, list(lines.values()), middle, chart.trail)
+
+
+def _middle_of(hexes: Mapping[str, Hex | Sighting]) -> str:
+    """A settlement, if there is one."""
+    return max(hexes, key=lambda id: hexes[id].settlement, default=DEFAULT_START)
 
 
 def _date(known: Knowledge) -> str | None:

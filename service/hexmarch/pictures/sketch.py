@@ -37,6 +37,15 @@ class Line:
 
 
 @dataclass(frozen=True, slots=True)
+class Marker:
+    """A party."""
+
+    name: str
+    hex: str
+    believed_hex: str
+
+
+@dataclass(frozen=True, slots=True)
 class Sketch:
     title: str
     layout: Layout
@@ -51,3 +60,10 @@ class Sketch:
     believed_trail: Sequence[str] = ()
     backdrop: Ground | None = None
     date: str | None = None
+    parties: Sequence[Marker] | None = None
+    """Only for a whole campaign, or its common map. `party` is then just the middle of any crop."""
+
+    @property
+    def markers(self) -> Sequence[Marker]:
+        alone = Marker("", self.party, self.believed_party or self.party)
+        return [alone] if self.parties is None else self.parties

@@ -60,13 +60,12 @@ def draw_steps(walk: Walk, steps: Sequence[Step]) -> str:
     )
 
 
-def pins_in_view(view: View) -> dict[str, str]:
-    """The hex for each marker's motif, the party's last so that it is on top."""
-    sketch = view.sketch
-    pins = {}
-    if sketch.believed_party in view.tiles and sketch.believed_party != sketch.party:
-        pins["believed"] = sketch.believed_party
-    return pins | {"party": sketch.party}
+def pins_in_view(view: View) -> list[tuple[str, str]]:
+    """Each marker's motif and hex, the parties' last so that they are on top."""
+    markers = view.sketch.markers
+    believed = [("believed", it.believed_hex) for it in markers if it.believed_hex != it.hex]
+    pins = dict.fromkeys([*believed, *(("party", it.hex) for it in markers)])
+    return [pin for pin in pins if pin[1] in view.tiles]
 
 
 def pin_point(view: View, id: str) -> Point:
@@ -86,12 +85,12 @@ def draw_rings(view: View) -> str:
             stroke_width=2.6,
             stroke_dasharray="none" if motif == "party" else "5 5.5",
         )
-        for motif, id in pins_in_view(view).items()
+        for motif, id in pins_in_view(view)
     )
 
 
 def draw_pins(view: View, stamp: Stamps) -> str:
     return "".join(
         svg.tag("g", stamp(motif, pin_point(view, id)), data_marker=motif)
-        for motif, id in pins_in_view(view).items()
+        for motif, id in pins_in_view(view)
     )

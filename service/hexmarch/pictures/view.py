@@ -19,6 +19,7 @@ ACROSS = SIDE * math.sqrt(3)
 """The distance between the centres of hexes that touch."""
 _BELIEF_REACH = 6
 """How far past its radius a crop stretches to show where the party thinks it is."""
+_COMPANY_MARGIN = 4
 
 
 class Window(NamedTuple):
@@ -54,6 +55,8 @@ class Crop:
     radius: int
     forced: bool
     """The map was too large to draw whole."""
+    round_all: bool = False
+    """It is round all the parties of a campaign."""
 
 
 class View:
@@ -68,7 +71,7 @@ class View:
             for row in range(window.north, window.south + 1)
             for col in range(window.west, window.east + 1)
         )
-        walked = {sketch.party, *sketch.trail}
+        walked = {*sketch.trail, *(marker.hex for marker in sketch.markers)}
         self.tiles = {id: _tile(sketch, id, id in walked) for id in everywhere if on_grid(id)}
         """Every hex in view, row by row. None is fog."""
 
@@ -112,10 +115,16 @@ def _choose_window(sketch: Sketch, radius: int | None) -> tuple[Window, Crop | N
     believed = sketch.believed_party or sketch.party
     ends = chain.from_iterable((line.start, line.end) for line in sketch.lines)
     known = {sketch.party, believed, *sketch.tiles, *sketch.trail, *sketch.believed_trail}
+    known.update(id for marker in sketch.markers for id in (marker.hex, marker.believed_hex))
     # A route that runs off into the fog needs its far hex, but no rim beyond that.
     whole = Window.round(known, 1) | Window.round({sketch.party, *ends}, 0)
     if radius is None and whole.span <= limits.PICTURE_SPAN:
         return whole, None
+
+    if radius is None and sketch.parties:
+        everyone = Window.round([marker.hex for marker in sketch.parties], _COMPANY_MARGIN) & whole
+        if limits.PICTURE_FALLBACK_RADIUS < everyone.span <= limits.PICTURE_SPAN:
+            return everyone, Crop(_COMPANY_MARGIN, forced=True, round_all=True)
 
     reach = limits.PICTURE_FALLBACK_RADIUS if radius is None else radius
     reach = min(max(reach, 0), limits.PICTURE_RADIUS)

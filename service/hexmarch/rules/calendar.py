@@ -50,6 +50,10 @@ class Calendar(Input):
     """Each month begins a week, and days past its last whole week have no weekday. Otherwise
     weeks run on, from the first day of year 1."""
 
+    @property
+    def year_length(self) -> int:
+        return sum(month.days for month in self.months)
+
     def date(self, year: int, month: int, day: int) -> Date:
         """That day, with its names. Refuses one that the calendar lacks."""
         if month > len(self.months):
@@ -62,9 +66,16 @@ class Calendar(Input):
     def day_after(self, date: Date) -> Date:
         if date.day < self.months[date.month - 1].days:
             return self.date(date.year, date.month, date.day + 1)
-        if date.month < len(self.months):
-            return self.date(date.year, date.month + 1, 1)
-        return self.date(min(date.year + 1, _LAST_YEAR), 1, 1)
+        return self.days_after(date, 1)
+
+    def days_after(self, date: Date, days: int) -> Date:
+        """`days` may be negative."""
+        lengths = [it.days for it in self.months]
+        years, day = divmod(sum(lengths[: date.month - 1]) + date.day - 1 + days, sum(lengths))
+        month = 0
+        while day >= lengths[month]:
+            day, month = day - lengths[month], month + 1
+        return self.date(max(min(date.year + years, _LAST_YEAR), -_LAST_YEAR), month + 1, day + 1)
 
     def season_of(self, date: Date) -> Season:
         return self.months[date.month - 1].season

@@ -14,8 +14,10 @@ from hexmarch.errors import Refusal
 from hexmarch.store.fairness import Lane
 from hexmarch.store.queue import TransactionQueue
 from hexmarch.store.sessions.access import Caller
+from hexmarch.store.sessions.campaign import Campaign
 from hexmarch.store.sessions.codec import Audience
-from hexmarch.store.sessions.logs import read_log
+from hexmarch.store.sessions.logs import read_campaign_log, read_log
+from hexmarch.store.sessions.session import Session
 from hexmarch.store.sessions.transaction import Transaction
 
 _QUICKEST_SECONDS = 0.05
@@ -27,29 +29,32 @@ _DELIVERY_BYTES = 64 * 1024
 
 @dataclass(eq=False, slots=True)
 class Listener:
-    session_id: str
+    id: str
+    """Of a session, or with `whole_campaign` of a campaign."""
     caller: Caller
     audience: Audience
     after: int
+    whole_campaign: bool = False
     quiet_until: float = 0
 
 
-_News = dict[Listener, list[str] | None]
+Numbered = list[tuple[int, str]]
+_News = dict[Listener, Numbered | None]
 """New events, or None for a stream that is to end."""
 
 
 class Feeds:
     def __init__(self, reader: TransactionQueue) -> None:
         self._reader = reader
-        self._waiting: dict[Listener, asyncio.Future[list[str] | None]] = {}
+        self._waiting: dict[Listener, asyncio.Future[Numbered | None]] = {}
         self._polling: asyncio.Task[None] | None = None
         self.closing = False
         """Set to end every stream. A signal handler may do it."""
 
-    async def next_events(self, listener: Listener) -> list[str] | None:
+    async def next_events(self, listener: Listener) -> Numbered | None:
         """Empty after a long quiet; None once the token, the session or the server has gone."""
         loop = asyncio.get_running_loop()
-        future: asyncio.Future[list[str] | None] = loop.create_future()
+        future: asyncio.Future[Numbered | None] = loop.create_future()
         self._waiting[listener] = future
         listener.quiet_until = monotonic() + _QUIET_SECONDS
         if self._polling is None:
@@ -84,29 +89,36 @@ class Feeds:
         for listener, future in self._waiting.items():
             events = news.get(listener, [])
             if not future.done() and (events != [] or now > listener.quiet_until):
-                listener.after += len(events or ())
+                listener.after = events[-1][0] if events else listener.after
                 future.set_result(events)
 
 
 def _news(transaction: Transaction, listeners: list[Listener]) -> _News:
-    transaction.fetch(listener.session_id for listener in listeners)
+    transaction.fetch(listener.id for listener in listeners if not listener.whole_campaign)
     news: _News = {}
     until = monotonic() + limits.QUICK_SECONDS
-    read: dict[tuple[str, Audience, int], list[str]] = {}
+    read: dict[tuple[str, bool, Audience, int], Numbered] = {}
     for listener in listeners:
+        find = transaction.open_campaign if listener.whole_campaign else transaction.open
         try:
-            session = transaction.open(listener.session_id, listener.caller, listener.audience)
+            target = find(listener.id, listener.caller, listener.audience)
         except Refusal:
             news[listener] = None
             continue
-        audience, after = listener.audience, listener.after
-        if (place := (session.id, audience, after)) not in read:
+        place = listener.id, listener.whole_campaign, listener.audience, listener.after
+        if place not in read:
             # Those that are served now go to the back, so the rest come first next time.
             if read and monotonic() > until:
                 continue
-            most = limits.EVENTS_PAGE, _DELIVERY_BYTES
-            if not (events := read_log(transaction, session, audience, after, *most)):
+            if not (events := _read(transaction, target, listener)):
                 continue
             read[place] = events
         news[listener] = read[place]
     return news
+
+
+def _read(transaction: Transaction, target: Session | Campaign, listener: Listener) -> Numbered:
+    span = listener.after, limits.EVENTS_PAGE, _DELIVERY_BYTES
+    if isinstance(target, Campaign):
+        return read_campaign_log(transaction, target, *span)
+    return list(enumerate(read_log(transaction, target, listener.audience, *span), span[0] + 1))

@@ -16,7 +16,7 @@ from hexmarch.budget import Overrun, within_budget
 from hexmarch.errors import Refusal
 from hexmarch.store.db.engine import Busy, begin, hang_up
 from hexmarch.store.fairness import Lane, in_fair_order
-from hexmarch.store.sessions.transaction import Transaction, new_session_cache
+from hexmarch.store.sessions.transaction import Transaction, new_cache
 
 T = TypeVar("T")
 Work = Callable[[Transaction], T]
@@ -48,7 +48,7 @@ class TransactionQueue:
     def __init__(self, engine: Engine, writing: bool) -> None:
         self._engine = engine
         self._writing = writing
-        self._cached = new_session_cache()
+        self._cached = new_cache()
         self._thread = ThreadPoolExecutor(1, "hexmarch-writer" if writing else "hexmarch-reader")
         self._waiting: list[_Job] = []
         self._draining: asyncio.Task[None] | None = None
@@ -145,9 +145,9 @@ class TransactionQueue:
                     if monotonic() > until:
                         break
                 transaction.flush()
-            transaction.cache_sessions()
+            transaction.cache_campaigns()
         except Exception as error:
-            # The sessions in memory are ahead of the database, and the connection is in doubt.
+            # The campaigns in memory are ahead of the database, and the connection is in doubt.
             self._cached.clear()
             self._engine.dispose()
             is_away = isinstance(error, SQLAlchemyError | OSError)

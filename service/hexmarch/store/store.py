@@ -4,11 +4,11 @@ import asyncio
 import secrets
 from contextlib import suppress
 
-from sqlalchemy import Integer, delete, insert
+from sqlalchemy import Boolean, Integer, delete, insert
 
 from hexmarch.errors import Refusal
 from hexmarch.store.db.engine import connect
-from hexmarch.store.db.schema import SESSIONS
+from hexmarch.store.db.schema import CAMPAIGNS
 from hexmarch.store.fairness import Lane
 from hexmarch.store.feeds import Feeds
 from hexmarch.store.queue import TransactionQueue
@@ -47,8 +47,9 @@ class Store:
 
 
 def _probe(transaction: Transaction) -> None:
-    """A full disk shows only on a real write, so a session's row is added and taken away."""
-    blank = {c.name: 0 if isinstance(c.type, Integer) else "" for c in SESSIONS.c if not c.nullable}
+    """A full disk shows only on a real write, so a campaign's row is added and taken away."""
+    required = (column for column in CAMPAIGNS.c if not column.nullable)
+    blank = {it.name: 0 if isinstance(it.type, Integer | Boolean) else "" for it in required}
     id = secrets.token_hex()
-    transaction.connection.execute(insert(SESSIONS), blank | {"id": id})
-    transaction.connection.execute(delete(SESSIONS).where(SESSIONS.c.id == id))
+    transaction.connection.execute(insert(CAMPAIGNS), blank | {"id": id})
+    transaction.connection.execute(delete(CAMPAIGNS).where(CAMPAIGNS.c.id == id))

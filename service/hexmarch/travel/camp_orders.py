@@ -1,6 +1,6 @@
 """Who does what in camp."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Container
 
 from pydantic import Field
 
@@ -23,6 +23,10 @@ class CampOrders(Input):
     entertainer: Name | None = None
     watches: list[Name] = Field(default=[], max_length=limits.WATCHES)
     """In order. They share the night evenly, and a member may stand more than one."""
+
+    def for_only(self, ids: Container[str | None]) -> "CampOrders":
+        """Without the jobs of anyone else."""
+        return self.resolved(lambda id, _: id if id in ids else None)
 
     def resolved(self, id_of: Callable[[str, str], str | None]) -> "CampOrders":
         """With each member as `id_of(name, pointer)` gives, or dropped where that is None.

@@ -5,13 +5,14 @@ from collections.abc import Awaitable, Callable
 from ipaddress import ip_address
 from pathlib import Path
 from typing import Any
-from urllib.parse import urlsplit
+from urllib.parse import unquote_to_bytes, urlsplit
 
 from starlette.requests import Request, empty_receive
 from starlette.types import Receive, Scope
 
+from hexmarch import limits
 from hexmarch.api.http.state import AppState
-from hexmarch.errors import Refusal
+from hexmarch.errors import Invalid, Refusal
 from hexmarch.rules.rulebook import HouseRules
 from hexmarch.rules.ruleset import Ruleset
 from hexmarch.settings import Settings
@@ -88,7 +89,8 @@ class RequestContext(Request):
                 chunk, body = body + chunk, Spool(self.folder)
                 body.write(chunk)
         if more or size > limit:
-            raise Refusal("too_large", f"The body of this call is at most {limit // 2**20} MB.")
+            most = f"{limit >> 20} MB" if limit >> 20 else f"{limit >> 10} kB"
+            raise Refusal("too_large", f"The body of this call is at most {most}.")
         self.received = body
 
     async def wait_for_hang_up(self) -> None:
@@ -102,6 +104,21 @@ class RequestContext(Request):
     @property
     def session_id(self) -> str:
         return str(self.scope["path_params"]["session_id"])
+
+    @property
+    def campaign_id(self) -> str:
+        return str(self.scope["path_params"].get("campaign_id", ""))
+
+    @property
+    def user(self) -> str | None:
+        """Whom a service key says that it is acting for. Refuses a name that cannot be logged."""
+        if not (written := self.raw_headers.get(b"hexmarch-user")) or self.caller.owner is None:
+            return None
+        name = unquote_to_bytes(written).decode(errors="replace")
+        if len(name) > limits.NAME_LENGTH or "\x00" in name:
+            detail = f"Hexmarch-User is a name of at most {limits.NAME_LENGTH} characters."
+            raise Invalid(detail, "/Hexmarch-User")
+        return name
 
     @property
     def bearer(self) -> str:
@@ -152,7 +169,8 @@ class RequestContext(Request):
 
     @property
     def lane(self) -> Lane:
-        owners, session_id = self.app_state.owners, self.scope["path_params"].get("session_id", "")
+        owners, ids = self.app_state.owners, self.scope["path_params"]
+        session_id = ids.get("session_id") or ids.get("campaign_id", "")
         return Lane((owners and self.caller.owner) or self.address, self.operation, session_id)
 
     def count_expensive(self) -> None:

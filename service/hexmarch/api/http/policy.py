@@ -40,7 +40,7 @@ REFEREE, PLAYER = Policy("referee"), Policy("player")
 COMMAND = Policy(
     "referee",
     command=True,
-    takes=("Idempotency-Key", "If-Match"),
+    takes=("Idempotency-Key", "If-Match", "Hexmarch-User"),
     gives=("ETag", "Idempotent-Replayed"),
     refuses=(409, 412),
 )

@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 from time import monotonic
 
+from hexmarch import limits
 from hexmarch.errors import Refusal
 from hexmarch.store.fairness import Lane
 
@@ -19,6 +20,7 @@ class RateLimits:
     def __init__(self, limit: int) -> None:
         self._limit = limit
         self._expensive: defaultdict[str, float] = defaultdict(float)
+        self._orders: Counter[str] = Counter()
         self._minute_ends = 0.0
         self._jobs: Counter[Lane] = Counter()
 
@@ -27,6 +29,7 @@ class RateLimits:
         if monotonic() > self._minute_ends:
             self._minute_ends = monotonic() + 60
             self._expensive.clear()
+            self._orders.clear()
         if address is not None:
             self._expensive[address] += calls
 
@@ -36,6 +39,17 @@ class RateLimits:
         if address is not None and self._expensive[address] > self._limit:
             detail = f"Without a service key, {self._limit} such calls a minute is the most."
             raise Refusal("rate_limited", detail)
+
+    def admit_order(self, token_hash: str) -> None:
+        """Refuse a player's order with `rate_limited`, if its token has given too many."""
+        self.count(None, 0)
+        if self._orders[token_hash] >= limits.PLAYER_ORDERS_A_MINUTE:
+            detail = f"A token may give {limits.PLAYER_ORDERS_A_MINUTE} players' orders a minute."
+            raise Refusal("rate_limited", detail)
+
+    def count_order(self, token_hash: str) -> None:
+        """Only for a token that is good, so that strangers cannot fill the memory."""
+        self._orders[token_hash] += 1
 
     def begin_job(self, lane: Lane) -> None:
         """Refused with `overloaded`. Otherwise `end_job` must follow."""

@@ -106,8 +106,10 @@ class ServiceRoute(APIRoute):
                 response = await respond_async(call, request.long_job and policy.command)
             else:
                 response = await compute(request, respond, call)
-        except BaseException:
+        except BaseException as error:
             request.end_long_job()
+            if policy.access == "player" and isinstance(error, Refusal):
+                error.referee_detail = None
             raise
         if type(response) is SpooledResponse:
             response.when_sent = weakref.finalize(response, request.end_long_job)

@@ -7,7 +7,7 @@ from fastapi import Response
 from hexmarch.api.http.context import RequestContext
 from hexmarch.api.http.policy import COMMAND
 from hexmarch.api.http.route import service_router
-from hexmarch.api.http.session_access import SESSION, play, run_command
+from hexmarch.api.http.session_access import SESSION, play, run_command, sender_of
 from hexmarch.dice.rolls import Rolling
 from hexmarch.expedition.commands.base import Command
 from hexmarch.expedition.commands.change_party import ChangeParty, handle_change_party
@@ -127,6 +127,6 @@ async def undo(request: RequestContext, order: Rolling) -> Response:
     """Take back the last command; again, the one before.
 
     The players' map goes back too. Its events stay in the logs, marked `undone`. The dice do not
-    change, so the same order meets the same rolls.
+    change, so the same order meets the same rolls. It is refused if another party has built on it.
     """
-    return await run_command(request, commands.undo, order)
+    return await run_command(request, sender_of(request), commands.undo)

@@ -16,8 +16,10 @@ from hexmarch.api.http.session_access import SESSION, json_of, play, read, read_
 from hexmarch.atlas.grid import HexKey
 from hexmarch.atlas.maps import Hex, Map, Route
 from hexmarch.atlas.tables import Tables
+from hexmarch.dice.rolls import Rolling
 from hexmarch.expedition.planning.options import Options, list_options
 from hexmarch.expedition.referee.adjust import Adjust, handle_adjust
+from hexmarch.expedition.referee.company import handle_resume
 from hexmarch.expedition.referee.edit import (
     handle_patch_hex,
     handle_put_hex,
@@ -62,6 +64,13 @@ async def adjust(request: RequestContext, order: Adjust) -> Response:
 async def reveal(request: RequestContext, order: Reveal) -> Response:
     """Show the players a hex, a feature or an encounter, or write a note on their map."""
     return await play(request, handle_reveal, order)
+
+
+@router.post("/resume", response_model=Report)
+@COMMAND
+async def resume(request: RequestContext, order: Rolling) -> Response:
+    """Let the players give orders again, after an encounter has held them."""
+    return await play(request, handle_resume, order)
 
 
 @router.post("/timers", response_model=Report)
@@ -148,7 +157,7 @@ class SessionTables(Input):
 @Policy("referee", long_job=True)
 def get_tables(request: RequestContext) -> SessionTables:
     """Read the session's own tables."""
-    tables = read_here(request, "referee", lambda _, session: session.world.referees_tables)
+    tables = read_here(request, "referee", lambda _, session: session.world.land.referees_tables)
     return SessionTables(tables=tables)
 
 

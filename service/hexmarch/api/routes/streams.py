@@ -15,17 +15,30 @@ from hexmarch.api.http.markup import wants_discord, with_discord_summaries
 from hexmarch.api.http.policy import PLAYER, REFEREE, Policy
 from hexmarch.api.http.responses import RawResponse, not_json
 from hexmarch.api.http.route import service_router
-from hexmarch.api.http.session_access import SESSION, read, require_access
+from hexmarch.api.http.session_access import (
+    CAMPAIGN,
+    SESSION,
+    on_reader,
+    opened_campaign,
+    read,
+    require_access,
+)
 from hexmarch.errors import Invalid
 from hexmarch.expedition.report import PlayerEvent, RefereeEvent
 from hexmarch.fields import Output
-from hexmarch.store.feeds import Listener
+from hexmarch.store.feeds import Listener, Numbered
+from hexmarch.store.sessions.campaign import Campaign
 from hexmarch.store.sessions.codec import Audience
-from hexmarch.store.sessions.logs import last_number, read_log
+from hexmarch.store.sessions.logs import (
+    last_campaign_number,
+    last_number,
+    read_campaign_log,
+    read_log,
+)
 from hexmarch.store.sessions.session import Session
 from hexmarch.store.sessions.transaction import Transaction
 
-router = service_router("Events", SESSION)
+router = service_router("Events")
 _STREAM = not_json(
     "text/event-stream", "Server-sent events, until the token, session or server goes."
 )
@@ -60,14 +73,14 @@ class PlayerLog(Output):
     """The newest in the whole log; until a page reaches it, there is more."""
 
 
-@router.get("/events", response_model=RefereeLog)
+@router.get(f"{SESSION}/events", response_model=RefereeLog)
 @REFEREE
 async def list_events(request: RequestContext, query: Annotated[LogQuery, Query()]) -> Response:
     """Read the referee's log."""
     return await _page(request, "referee", query)
 
 
-@router.get("/player/events", response_model=PlayerLog)
+@router.get(f"{SESSION}/player/events", response_model=PlayerLog)
 @PLAYER
 async def list_player_events(
     request: RequestContext, query: Annotated[LogQuery, Query()]
@@ -76,7 +89,7 @@ async def list_player_events(
     return await _page(request, "player", query)
 
 
-@router.get("/stream", **_STREAM)
+@router.get(f"{SESSION}/stream", **_STREAM)
 @_LIVE
 async def stream_events(
     request: RequestContext, query: Annotated[StreamQuery, Query()]
@@ -89,7 +102,7 @@ async def stream_events(
     return await _stream(request, "referee", query)
 
 
-@router.get("/player/stream", **_STREAM)
+@router.get(f"{SESSION}/player/stream", **_STREAM)
 @replace(_LIVE, access="player")
 async def stream_player_events(
     request: RequestContext, query: Annotated[StreamQuery, Query()]
@@ -101,11 +114,50 @@ async def stream_player_events(
     return await _stream(request, "player", query)
 
 
+@dataclass(slots=True)
+class CampaignLog(Output):
+    """A page of every party's referee's log. Each event also has `session_id`, and its place here
+    as `campaign_number`."""
+
+    events: list[RefereeEvent]
+    last_event: int
+    """The newest `campaign_number`. A deleted session leaves gaps: read until a page is empty."""
+
+
+@router.get(f"{CAMPAIGN}/events", response_model=CampaignLog)
+@REFEREE
+async def list_campaign_events(
+    request: RequestContext, query: Annotated[LogQuery, Query()]
+) -> Response:
+    """Read the referee's logs of all of a campaign's parties, in the order of play."""
+
+    def page(transaction: Transaction, campaign: Campaign) -> Response:
+        events = read_campaign_log(transaction, campaign, query.after, query.limit)
+        return _log([event for _, event in events], last_campaign_number(transaction, campaign))
+
+    return await on_reader(request, opened_campaign(request, "referee", page))
+
+
+@router.get(f"{CAMPAIGN}/stream", **_STREAM)
+@_LIVE
+async def stream_campaign_events(
+    request: RequestContext, query: Annotated[StreamQuery, Query()]
+) -> EventSourceResponse:
+    """Follow all of a campaign's parties live.
+
+    Each message's `id` is the event's `campaign_number`, and its `session_id` says whose it is.
+    """
+    return await _stream(request, "referee", query)
+
+
+def _log(events: list[str], last: int) -> Response:
+    return RawResponse(f'{{"events":[{",".join(events)}],"last_event":{last}}}'.encode())
+
+
 async def _page(request: RequestContext, audience: Audience, query: LogQuery) -> Response:
     def page(transaction: Transaction, session: Session) -> Response:
-        events = ",".join(read_log(transaction, session, audience, query.after, query.limit))
-        last = last_number(session, audience)
-        return RawResponse(f'{{"events":[{events}],"last_event":{last}}}'.encode())
+        events = read_log(transaction, session, audience, query.after, query.limit)
+        return _log(events, last_number(session, audience))
 
     return await read(request, audience, page)
 
@@ -118,7 +170,8 @@ async def _stream(
     last_seen = request.header(b"last-event-id") or str(query.after)
     if not (last_seen.isascii() and last_seen.isdigit() and len(last_seen) <= 10):
         raise Invalid("Last-Event-ID is the number of an event.", "/Last-Event-ID")
-    listener = Listener(request.session_id, request.caller, audience, int(last_seen))
+    id = request.campaign_id or request.session_id
+    listener = Listener(id, request.caller, audience, int(last_seen), bool(request.campaign_id))
     headers = {"Cache-Control": "no-store", "X-Accel-Buffering": "no"}
     return EventSourceResponse(
         _messages(request, listener, wants_discord(request)), headers=headers
@@ -130,19 +183,20 @@ async def _messages(
 ) -> AsyncIterator[bytes]:
     yield format_sse_event(retry=1000)
     while (events := await request.app_state.store.feeds.next_events(listener)) is not None:
-        delivery = events, listener.after - len(events) + 1, discord
-        if sum(map(len, events)) > _QUICK_BYTES:
-            messages = await request.app_state.pacer.in_turn(request.lane, _written, *delivery)
+        if sum(len(event) for _, event in events) > _QUICK_BYTES:
+            messages = await request.app_state.pacer.in_turn(
+                request.lane, _written, events, discord
+            )
         else:
-            messages = _written(*delivery)
+            messages = _written(events, discord)
         # A comment now and then keeps proxies from closing a quiet stream.
         yield messages or format_sse_event(comment="quiet")
 
 
-def _written(events: list[str], first: int, discord: bool) -> bytes:
+def _written(events: Numbered, discord: bool) -> bytes:
     if discord:
-        events = [with_discord_summaries(event.encode()).decode() for event in events]
-    return b"".join([_message(number, event) for number, event in enumerate(events, first)])
+        events = [(n, with_discord_summaries(event.encode()).decode()) for n, event in events]
+    return b"".join([_message(number, event) for number, event in events])
 
 
 def _message(number: int, event: str) -> bytes:

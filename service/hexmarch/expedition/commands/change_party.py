@@ -135,8 +135,7 @@ def _matched(members: list[Member], party: Party) -> list[Member]:
 
 
 def _for_those_who_stay(orders: CampOrders | None, party: Party) -> CampOrders | None:
-    ids = {member.id for member in party.members}
-    return orders and orders.resolved(lambda id, _: id if id in ids else None)
+    return orders and orders.for_only({member.id for member in party.members})
 
 
 def _taken_up_unsaid(turn: Turn, command: ChangeParty) -> list[str]:

@@ -48,7 +48,7 @@ def look_for_food(turn: Turn, command: Forage) -> None:
         known.rations = min(known.rations + found, limits.RATIONS)
     quarry = None
     if success and activity == "hunt":
-        quarry = stalk_game(rules, turn.world.tables, turn.scene(), turn.dice)
+        quarry = stalk_game(rules, turn.world.land.tables, turn.scene(), turn.dice)
     turn.announce(Foraged(activity, gathered or quarry is not None, found))
     if quarry:
         record_meeting(turn, "hunt", quarry)

@@ -32,9 +32,13 @@ class Move(StepOptions, Command):
 
     @model_validator(mode="after")
     def _one_course(self) -> Self:
-        if (self.direction, self.to, self.path).count(None) != 2:
-            raise ValueError("Give exactly one of direction, to and path.")
+        require_one_course(self.direction, self.to, self.path)
         return self
+
+
+def require_one_course(*courses: object) -> None:
+    if courses.count(None) != len(courses) - 1:
+        raise ValueError("Give exactly one of direction, to and path.")
 
 
 def handle_move(turn: Turn, command: Move) -> None:
@@ -49,7 +53,9 @@ def handle_move(turn: Turn, command: Move) -> None:
     course, goal = _course(turn, command), turn.known.position
     if command.leave_behind or command.take_up:
         exchange_burdens(turn, command.leave_behind, command.take_up)
-    first = judge(turn, course, command)
+    # To judge the players' whole path would tell them of hexes that they have not seen.
+    ahead = 1 if turn.by_players else len(course)
+    first = judge(turn, course[:ahead], command)
     turn.arrived = False
     if not open_the_day(turn):
         return
@@ -58,7 +64,7 @@ def handle_move(turn: Turn, command: Move) -> None:
     stop: Stop | None = None
     for taken, face in enumerate(course):
         goal = neighbours(turn.atlas.layout, goal)[face]
-        outcome = take_step(turn, course[taken:], command, None if taken else first)
+        outcome = take_step(turn, course[taken : taken + ahead], command, None if taken else first)
         if outcome == "encounter" and not taken:
             turn.record(OrderHeld())
         stop = turn.pause or (None if outcome == "entered" else outcome)

@@ -7,6 +7,7 @@ from hexmarch.expedition.events.march import JourneyEnded
 from hexmarch.expedition.model.orders import JourneyOrders
 from hexmarch.expedition.procedures.day import reason_to_stop
 from hexmarch.expedition.procedures.journey import Journey
+from hexmarch.expedition.procedures.own_map import OwnMapJourney
 from hexmarch.expedition.turn import Stop, Turn
 
 
@@ -31,8 +32,10 @@ def handle_travel(turn: Turn, command: Travel) -> None:
     orders = kept.model_copy(update={name: getattr(command, name) for name in given})
     turn.pauses = "encounter" in orders.stop_for
 
-    first_day, marching = known.day, Journey(turn, goal, orders).march(turn)
-    waiting = known.position == goal and truth.lost
+    kind = OwnMapJourney if turn.by_players else Journey
+    first_day, marching = known.day, kind(turn, goal, orders).march(turn)
+    # To wait on the players' own order would tell them that they are lost.
+    waiting = known.position == goal and truth.lost and not turn.by_players
     stop: Stop | None = None
     while (waiting or known.position != goal) and not stop:
         day = known.day

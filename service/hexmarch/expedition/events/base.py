@@ -49,14 +49,16 @@ class Event(Output):
     summary: str = ""
     undone: bool = False
     """Its command has been taken back."""
+    by: str | None = None
+    """Who gave that: a named token, or the user that a service key names."""
 
     def tell(self) -> Told:
         raise NotImplementedError
 
-    def stamp(self, number: int, at: str) -> None:
+    def stamp(self, number: int, at: str, by: str | None) -> None:
         """Give it its place in a log, and put it into words, which `told` keeps in parts."""
         self.told = self.tell()
-        self.number, self.at, self.summary = number, at, str(self.told)
+        self.number, self.at, self.by, self.summary = number, at, by, str(self.told)
 
     def interest(self) -> Interest:
         return Interest.NOTABLE

@@ -1,6 +1,6 @@
 """The events that players may see. In secret play, no field of these holds a secret."""
 
-from hexmarch.expedition.events import march, night, records, upkeep
+from hexmarch.expedition.events import company, march, night, records, upkeep
 
 SharedEvent = (
     march.SetOut
@@ -25,6 +25,10 @@ SharedEvent = (
     | records.Revealed
     | march.JourneyEnded
     | records.Undone
+    | company.Split
+    | company.Merged
+    | company.MapShared
+    | company.Resumed
 )
 """In both logs."""
 PublicEvent = (

@@ -7,6 +7,7 @@ from hexmarch.atlas.grid import COMPASS, Direction
 from hexmarch.atlas.unused_tables import UnusedTable
 from hexmarch.dice.notation import Chance
 from hexmarch.expedition.events.base import Arrival, Deed, Event, Interest, Told, tell_straying
+from hexmarch.expedition.events.company import PartiesMet, SharingHeld, WeatherKept
 from hexmarch.expedition.events.night import Watch
 from hexmarch.expedition.events.public import SharedEvent
 from hexmarch.fields import IF_ANY
@@ -19,6 +20,7 @@ _ADJUSTED = {
     "lost": "the party's bearings",
     "allow_hex": "where the party may go",
     "goal": "the journey",
+    "players_may_order": "whether the players may give orders",
     "progress": "the progress toward the next hex",
     "mount_exhaustion": "the mounts' exhaustion",
 }
@@ -265,5 +267,8 @@ SecretEvent = (
     | Scheduled
     | Adjusted
     | WorldEdited
+    | PartiesMet
+    | WeatherKept
+    | SharingHeld
 )
 LoggedEvent = SharedEvent | SecretEvent

@@ -1,11 +1,12 @@
 """What the party has seen of a hex, and what is kept aside while it is lost."""
 
 from dataclasses import dataclass, replace
+from typing import Annotated
 
 from hexmarch.atlas.atlas import Stretch
 from hexmarch.atlas.grid import Direction, HexKey
 from hexmarch.atlas.maps import Hex
-from hexmarch.fields import Count, Id, Name, Output
+from hexmarch.fields import IF_ANY, Count, Id, Name, Output
 from hexmarch.rules.terrain import Cost, MountLimit, RouteKind
 
 
@@ -46,6 +47,8 @@ class Sighting(Output):
     impassable: bool | None = None
     visited: bool = True
     """False for a hex that the party has only been told of."""
+    copied: Annotated[bool, IF_ANY] = False
+    """From the map of a party that has been there, so it serves for `own_map`."""
 
     def as_hex(self) -> Hex:
         """The going there, as far as the players know it."""

@@ -54,3 +54,8 @@ class Layer(Generic[V]):
     def forget(self) -> None:
         """Drop what is loaded, so that it is read again."""
         self.loaded, self._unread = {}, self._source
+
+
+def step_key(step: int) -> str:
+    """The key of a numbered entry, padded so that keys sort as numbers do."""
+    return f"#{step:09}"

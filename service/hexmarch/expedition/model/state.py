@@ -62,6 +62,15 @@ class DueCheck:
     kind: Literal["wilds", "settlement", "schedule"] = "wilds"
 
 
+@dataclass(frozen=True, slots=True)
+class Joint:
+    """A command that another party had a part in."""
+
+    kind: Literal["split", "merge"]
+    party: Count
+    """Its number."""
+
+
 @dataclass(slots=True)
 class Today:
     """A day that has started."""
@@ -141,6 +150,11 @@ class Knowledge:
     left_behind: tuple[LeftBehind, ...] = ()
     things_left: Count = 0
     """In all, so that no number is used twice."""
+    players_may_order: bool = False
+    waiting: bool = False
+    """The players' orders wait for the referee."""
+    ended: bool = False
+    """It has merged into another party, or its split was taken back."""
 
     @property
     def phase(self) -> Phase:
@@ -227,6 +241,24 @@ class Truth:
     """That of the step which the party is taking, or took last."""
     misplaced: tuple[tuple[Count, HexKey], ...] = ()
     """The number and true hex of each thing that the party has left behind since it got lost."""
+    also_wrong: tuple[HexKey, ...] = ()
+    """Hexes to correct with its bearings, from the map of a lost party that it has merged with."""
+    number: Count = 1
+    """The party's place in its campaign, which gives it dice of its own."""
+    epoch: Count = 0
+    """The number of the `Epoch` that its date and season follow."""
+    land_revision: Count = 0
+    """As its last command left it."""
+    joint: Joint | None = None
+    """Its last command, if that was one."""
+    orders_given: Count = 0
+    """By the players, since the referee last resumed play."""
+    heard_of: Count = 0
+    """The entries of that layer."""
+    shared: tuple[Count, Count] = (0, 0)
+    """Its `steps` and `heard_of` when it last added to the common map."""
+    news_read: Count = 0
+    """The entries of `common_news` that it has."""
 
     # The rest lasts for one day.
     course_checked: bool = False

@@ -1,10 +1,11 @@
 """A session as the referee and as the players see it."""
 
-from dataclasses import dataclass
-from typing import Any
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
 
 from hexmarch.atlas.grid import Layout
 from hexmarch.expedition.model.chart import Sighting
+from hexmarch.expedition.model.land import Land
 from hexmarch.expedition.model.orders import JourneyOrders
 from hexmarch.expedition.model.party_view import LeftView, PartyView, left_views, party_view
 from hexmarch.expedition.model.state import Knowledge, Phase, Progress, Secrecy, State, Timer
@@ -14,6 +15,13 @@ from hexmarch.rules.calendar import Date
 from hexmarch.rules.hardship import Weather
 from hexmarch.rules.navigation import Consequence
 from hexmarch.rules.ruleset import Ruleset
+
+
+class Ids(NamedTuple):
+    """What a view calls its session and its campaign."""
+
+    session: str = ""
+    campaign: str = ""
 
 
 @dataclass(slots=True)
@@ -28,6 +36,8 @@ class DayPoints(Output):
 @dataclass(slots=True)
 class _View(Output):
     id: str
+    campaign: str
+    """The id of the campaign that it is in, which may have no other party."""
     day: int
     phase: Phase
     """The next to be played. After `march`, the day is ending and an encounter has paused it."""
@@ -47,6 +57,11 @@ class _View(Output):
     party: PartyView
     timers: tuple[Timer, ...]
     left_behind: list[LeftView]
+    players_may_order: bool
+    waiting_for_referee: bool
+    """The players' orders are held."""
+    ended: bool
+    """The party has merged into another. It can be read, but takes no command."""
 
 
 @dataclass(slots=True)
@@ -83,10 +98,11 @@ class RefereeView(_View):
     """The days on which a pre-rolled schedule has one."""
 
 
-def _shared(id: str, rules: Ruleset, known: Knowledge) -> dict[str, Any]:
+def _shared(ids: Ids, rules: Ruleset, known: Knowledge) -> dict[str, Any]:
     today = known.today
     return {
-        "id": id,
+        "id": ids.session,
+        "campaign": ids.campaign,
         "day": known.day,
         "phase": known.phase,
         "season": known.season,
@@ -100,13 +116,16 @@ def _shared(id: str, rules: Ruleset, known: Knowledge) -> dict[str, Any]:
         "goal": known.goal,
         "party": party_view(rules, known),
         "timers": known.timers,
+        "players_may_order": known.players_may_order,
+        "waiting_for_referee": known.waiting,
+        "ended": known.ended,
     }
 
 
-def player_view(id: str, rules: Ruleset, known: Knowledge, last_event: int) -> PlayerView:
+def player_view(ids: Ids, rules: Ruleset, known: Knowledge, last_event: int) -> PlayerView:
     """The players' view, made from their knowledge alone."""
     return PlayerView(
-        **_shared(id, rules, known),
+        **_shared(ids, rules, known),
         left_behind=left_views(known, {}),
         position=known.position,
         progress=known.progress,
@@ -116,12 +135,12 @@ def player_view(id: str, rules: Ruleset, known: Knowledge, last_event: int) -> P
 
 
 def referee_view(
-    id: str, rules: Ruleset, state: State, revision: int, last_event: int
+    ids: Ids, rules: Ruleset, state: State, revision: int, last_event: int
 ) -> RefereeView:
     """The referee's view, with the true position beside the believed one."""
     truth, known = state.truth, state.known
     return RefereeView(
-        **_shared(id, rules, known),
+        **_shared(ids, rules, known),
         left_behind=left_views(known, dict(truth.misplaced)) if known.left_behind else [],
         revision=revision,
         last_event=last_event,
@@ -146,7 +165,7 @@ class Chart(Output):
     position: str
     hexes: dict[str, Sighting]
     notes: dict[str, str]
-    """From the referee, by hex."""
+    """By hex: the referee's to the players, and their own."""
     trail: list[str]
     """The hexes walked, in order."""
 
@@ -155,3 +174,18 @@ def players_chart(layout: Layout, known: Knowledge, players: PlayersMap) -> Char
     """The whole of the players' map, which may read every entry of their layers."""
     trail = list(players.trail.all().values())
     return Chart(layout, known.position, players.chart.all(), players.notes.all(), trail)
+
+
+@dataclass(slots=True)
+class CommonChart(Output):
+    """What parties have brought home. It is shaped as a party's own map, with no party on it."""
+
+    layout: Layout
+    hexes: dict[str, Sighting]
+    position: None = None
+    notes: dict[str, str] = field(default_factory=dict)
+    trail: list[str] = field(default_factory=list)
+
+
+def common_chart(land: Land) -> CommonChart:
+    return CommonChart(land.atlas.layout, land.common.all())

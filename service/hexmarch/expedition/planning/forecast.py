@@ -124,7 +124,7 @@ class _MeteredDice(TrialDice):
 
     def __init__(self, seed: str, world: World, days: int) -> None:
         super().__init__(seed)
-        longest = max((len(table.rows) for table in world.referees_tables), default=0)
+        longest = max((len(table.rows) for table in world.land.referees_tables), default=0)
         self._work_a_roll = 1 + longest // _ROWS_A_ROLL
         self.work_left = days * _WORK_A_DAY
 

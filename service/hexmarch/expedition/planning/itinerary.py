@@ -6,8 +6,7 @@ from itertools import pairwise
 from typing import Literal, get_args
 
 from hexmarch import limits
-from hexmarch.atlas.grid import HexId, face_of, neighbours
-from hexmarch.atlas.maps import Hex, Map, Route
+from hexmarch.atlas.grid import HexId
 from hexmarch.dice.rolls import CalmDice
 from hexmarch.errors import Refusal
 from hexmarch.expedition.events.march import DayStarted
@@ -20,6 +19,7 @@ from hexmarch.expedition.procedures.bearings import regain_bearings
 from hexmarch.expedition.procedures.conditions import rations_for_the_night, rations_to_spare
 from hexmarch.expedition.procedures.day import finish_night
 from hexmarch.expedition.procedures.journey import Journey
+from hexmarch.expedition.procedures.own_map import charted_world
 from hexmarch.expedition.turn import Rehearsal, Turn
 from hexmarch.fields import Output
 from hexmarch.rules.calendar import Date
@@ -208,20 +208,5 @@ def _tell(leg: Leg) -> str:
 
 def plan_players_route(rules: Ruleset, known: Knowledge, chart: Chart, plan: Plan) -> Itinerary:
     """As `plan_route`, in a world that holds nothing but the players' map."""
-    hexes: dict[str, Hex] = {}
-    routes: dict[str, Route] = {}
-    for id, seen in chart.hexes.items():
-        hexes[id] = seen.as_hex()
-        for exit in seen.exits:
-            ends = [id, neighbours(chart.layout, id)[face_of(chart.layout, exit.direction)]]
-            routes[str(len(routes))] = Route.model_construct(
-                kind=exit.kind,
-                hexes=ends[::-1] if exit.upstream else ends,
-                overgrown=exit.overgrown,
-                miles=[exit.miles] if exit.miles else None,
-            )
-    world = World()
-    land = Map.model_construct(layout=chart.layout, hexes=hexes)
-    world.set_documents(map=land, routes=routes, rules=rules, tables=[])
-    world.commit()
+    world = charted_world(rules, chart.layout, chart.hexes)
     return plan_route(world, State(Truth(known.position, "secret"), known), plan)

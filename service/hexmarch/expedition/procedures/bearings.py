@@ -7,8 +7,8 @@ from hexmarch.atlas.grid import face_toward, neighbours
 from hexmarch.expedition.events.march import BearingsRegained, Strayed
 from hexmarch.expedition.events.secret import LostChecked
 from hexmarch.expedition.model.chart import Footstep
+from hexmarch.expedition.model.layers import step_key
 from hexmarch.expedition.model.state import Progress
-from hexmarch.expedition.model.world import step_key
 from hexmarch.expedition.procedures.charting import correction_at, note_arrival
 from hexmarch.expedition.procedures.ways import StepOptions
 from hexmarch.expedition.turn import Turn
@@ -30,7 +30,8 @@ def check_course(
         route, guide = "wild", None
     elif guide == "own_map" and course:
         ahead = neighbours(turn.atlas.layout, truth.position)[course[0]]
-        guide = guide if correction_at(turn, ahead).mapped_before else None
+        right = correction_at(turn, ahead)
+        guide = guide if right.mapped_before or (right.sighting and right.sighting.copied) else None
     ground = way.ground if way and rules.lost.terrain == "entered" else turn.here()[1]
     along = _grounds_along(turn, course, options) if rules.lost.terrain == "average" else ()
     risk = lost_risk(rules, ground, route, guide, options, turn.today.weather, along)
@@ -88,14 +89,16 @@ def regain_bearings(turn: Turn) -> None:
         truth.effect = None
     if truth.strayed_at is None:
         return
+    wrong, truth.also_wrong = list(truth.also_wrong), ()
     for number in range(truth.strayed_at, truth.steps + 1):
         if not (footstep := world.astray.get(step_key(number))):
             continue
         world.players.trail.put(step_key(number), footstep.true)
-        for id in footstep.true, footstep.believed:
-            if correction := world.corrections.get(id):
-                world.players.chart.put(id, correction.sighting)
-                world.corrections.put(id, None)
+        wrong += footstep.true, footstep.believed
+    for id in wrong:
+        if correction := world.corrections.get(id):
+            world.players.chart.put(id, correction.sighting)
+            world.corrections.put(id, None)
     turn.announce(BearingsRegained(truth.position, known.position))
     turn.interruptions.append("bearings_regained")
     if truth.toward == truth.position:

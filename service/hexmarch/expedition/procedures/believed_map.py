@@ -4,7 +4,7 @@ from hexmarch.atlas.atlas import Atlas, Stretch, Ways
 from hexmarch.atlas.grid import DIRECTIONS, neighbours
 from hexmarch.atlas.maps import Hex, Map
 from hexmarch.expedition.model.chart import Exit
-from hexmarch.expedition.model.world import step_key
+from hexmarch.expedition.model.layers import step_key
 from hexmarch.expedition.procedures.ways import exits_seen, footing_of
 from hexmarch.expedition.turn import Turn
 

@@ -5,7 +5,9 @@ from dataclasses import replace
 from hexmarch.atlas.grid import DIRECTIONS, neighbours
 from hexmarch.atlas.maps import Hex
 from hexmarch.expedition.model.chart import Correction, Exit, Footstep, Sighting
-from hexmarch.expedition.model.world import step_key
+from hexmarch.expedition.model.layers import step_key
+from hexmarch.expedition.procedures.reliance import rely_on
+from hexmarch.expedition.procedures.whereabouts import publish_whereabouts
 from hexmarch.expedition.turn import Turn
 
 
@@ -64,7 +66,7 @@ def name_terrain(turn: Turn, id: str, terrain: str, assumed: bool) -> bool:
     hex = turn.atlas.hex(id)
     if hex.terrain:
         return False
-    turn.world.hexes.put(id, hex.made_of(terrain, assumed))
+    turn.world.land.hexes.put(id, hex.made_of(terrain, assumed))
     return True
 
 
@@ -76,6 +78,7 @@ def leave_footstep(turn: Turn, unnoticed: bool = False) -> None:
         note_arrival(turn)
     if not (unnoticed or turn.rehearsal):
         world.players.trail.add(step_key(truth.steps), known.position)
+    publish_whereabouts(turn)
     if truth.lost:
         footstep = Footstep(truth.position, known.position)
         world.astray.add(step_key(truth.steps), footstep)
@@ -111,7 +114,16 @@ def merged(old: Sighting | None, new: Sighting) -> Sighting:
     if old is None or old == new:
         return new
     features = tuple(dict.fromkeys(old.features + new.features))
-    return replace(new, features=features, visited=old.visited or new.visited)
+    visited = old.visited or new.visited
+    copied = not visited and (old.copied or new.copied)
+    return replace(new, features=features, visited=visited, copied=copied)
+
+
+def hear_of(turn: Turn, id: str) -> None:
+    """Note that a hex has come onto the players' map from someone's word or map."""
+    turn.truth.heard_of += 1
+    turn.world.heard_of.add(step_key(turn.truth.heard_of), id)
+    rely_on(turn, id)
 
 
 def note_arrival(turn: Turn) -> None:

@@ -1,7 +1,12 @@
-"""The session's date, and the season that follows it."""
+"""A party's date and season, which follow those of its campaign."""
+
+from dataclasses import replace
 
 from hexmarch.expedition.events.night import SeasonTurned
-from hexmarch.expedition.model.state import Knowledge
+from hexmarch.expedition.model.land import Epoch, Land
+from hexmarch.expedition.model.layers import step_key
+from hexmarch.expedition.model.state import Knowledge, State
+from hexmarch.expedition.model.world import World
 from hexmarch.expedition.turn import Turn
 from hexmarch.rules.calendar import Calendar, Date
 from hexmarch.rules.ruleset import Ruleset
@@ -24,13 +29,68 @@ def set_date(rules: Ruleset, known: Knowledge, date: Date | None) -> None:
         known.season = calendar_of(rules).season_of(date)
 
 
-def change_calendar(old: Ruleset, new: Ruleset, known: Knowledge) -> None:
-    """Read the date by new rules. A season that the referee has set stays."""
+def change_calendar(turn: Turn, old: Ruleset) -> None:
+    """Read the date by the world's new rules. A season that the referee has set stays."""
+    known = turn.known
     if date := known.date:
         season = known.season
-        set_date(new, known, date)
+        set_date(turn.world.rules, known, date)
         if season != calendar_of(old).season_of(date):
             known.season = season
+        set_for_the_campaign(turn)
+
+
+def renumber_day(turn: Turn, day: int) -> None:
+    """Make today this day of the campaign, with its date. No time passes."""
+    known, days = turn.known, day - turn.known.day
+    known.days_renumbered += days
+    known.day = day
+    if known.date:
+        _shift(turn.rules, known, Epoch(0, day - days, known.season, known.date))
+
+
+def set_for_the_campaign(turn: Turn) -> None:
+    """Have every party reckon from this one's date and season."""
+    land, known = turn.world.land, turn.known
+    number = turn.truth.epoch = land.epoch.number + 1 if land.epoch else 1
+    land.epoch = Epoch(number, known.day, known.season, known.date)
+
+
+def follow_epoch(rules: Ruleset, state: State, epoch: Epoch) -> None:
+    """Take the date and the season that `epoch` gives the party's day."""
+    state.truth.epoch = epoch.number
+    _shift(rules, state.known, epoch)
+
+
+def _shift(rules: Ruleset, known: Knowledge, epoch: Epoch) -> None:
+    known.date, known.season = None, epoch.season
+    if date := epoch.date:
+        calendar, days = calendar_of(rules), known.day - epoch.day
+        known.date = calendar.days_after(named(rules, date), days)
+        season = calendar.season_of(known.date)
+        if season != calendar.season_of(date) or 2 * abs(days) > calendar.year_length:
+            known.season = season
+
+
+def following_epoch(land: Land, state: State) -> State:
+    """`state`, or a copy that has taken up a newer epoch."""
+    if (epoch := land.epoch) and epoch.number != state.truth.epoch:
+        state = state.copy()
+        follow_epoch(land.rules, state, epoch)
+    return state
+
+
+def up_to_date(world: World, state: State) -> State:
+    """`state` with any date, season or weather that the referee has set through another party."""
+    if not world.fellows:
+        return state
+    state = following_epoch(world.land, state)
+    today = state.known.today
+    stated = today and world.land.stated_weather.get(step_key(state.known.day))
+    if today and stated and stated != today.weather:
+        state = state.copy()
+        state.known.today = replace(today, weather=stated)
+    return state
 
 
 def turn_the_date(turn: Turn, date: Date) -> None:

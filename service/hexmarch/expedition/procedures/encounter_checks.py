@@ -27,7 +27,7 @@ def fall_due(turn: Turn, moment: Literal["start", "half", "end"]) -> None:
 def fall_due_in_settlement(turn: Turn, night: bool) -> None:
     """Queue a settlement's own check, if the party is in one and the referee has a table for it."""
     if turn.in_settlement and (night or not turn.today.set_out):
-        table = turn.world.tables.choose("encounter", turn.scene(night))
+        table = turn.world.land.tables.choose("encounter", turn.scene(night))
         if table and table.when and table.when.settlement:
             time = "night" if night else turn.rules.daytime
             turn.truth.checks_due += (DueCheck(time, "settlement"),)

@@ -34,14 +34,17 @@ class Journey:
         self._options = StepOptions(
             **{name: getattr(how, name) for name in Conditions.model_fields}
         )
-        start, party = turn.known.position, turn.conveyance()
-        way = party, start, goal, how.safest, turn.truth.open_hex
-        self._wayfinder = self._astray = Wayfinder(turn.rules, turn.atlas, *way)
-        self._strayed_at = turn.truth.strayed_at
-        if turn.truth.lost:
-            self._astray = Wayfinder(turn.rules, BelievedAtlas(turn), *way)
-        if start != goal:
+        self._plan(turn)
+        if turn.known.position != goal:
             self._next_face(turn)
+
+    def _plan(self, turn: Turn) -> None:
+        truth = turn.truth
+        way = turn.conveyance(), turn.known.position, self.goal, self._how.safest, truth.open_hex
+        self._wayfinder = self._astray = Wayfinder(turn.rules, turn.atlas, *way)
+        self._strayed_at = truth.strayed_at
+        if truth.lost:
+            self._astray = Wayfinder(turn.rules, BelievedAtlas(turn), *way)
 
     def march(self, turn: Turn) -> Iterator[None]:
         """Go on for ever, yielding after each morning, step and night for the caller to stop.

@@ -6,7 +6,7 @@ from hexmarch.atlas.rolling import Scene
 from hexmarch.expedition.events.march import EncounterBegan, Mishap
 from hexmarch.expedition.events.night import Watch
 from hexmarch.expedition.events.secret import Cause, Encountered, MishapSuffered, NothingMet
-from hexmarch.expedition.model.world import step_key
+from hexmarch.expedition.model.layers import step_key
 from hexmarch.expedition.procedures.camping import is_unwatched, whose_watch
 from hexmarch.expedition.turn import Turn
 from hexmarch.travel.encounters import Encounter, Met, StatedSurprise, meet, what_is_met
@@ -20,7 +20,7 @@ def roll_encounter(
     poor_visibility: bool = False,
 ) -> None:
     """Roll up an encounter and log it. By default it is by day, in the party's own hex."""
-    rules, tables = turn.rules, turn.world.tables
+    rules, tables = turn.rules, turn.world.land.tables
     if turn.rehearsal and not tables.may_give_nothing:
         return turn.interruptions.append("encounter")
     scene, time, ground = scene or turn.scene(), time or rules.daytime, turn.here()[1]
@@ -48,7 +48,7 @@ def record_meeting(
 
 def roll_mishap(turn: Turn) -> None:
     """Roll and log the mishap of a failed lost check."""
-    what = what_is_met(turn.world.tables, "mishap", turn.scene(), turn.dice)
+    what = what_is_met(turn.world.land.tables, "mishap", turn.scene(), turn.dice)
     if what.kind == "nothing":
         return turn.record(NothingMet(what))
     turn.record(MishapSuffered(_remember(turn, what), what))

@@ -1,8 +1,10 @@
 """The morning: the weather, the pace and the day's travel points."""
 
 from hexmarch.errors import Refusal
+from hexmarch.expedition.events.company import WeatherKept
 from hexmarch.expedition.events.march import DayStarted, ForcedMarchDeclared, MountsPushed
 from hexmarch.expedition.events.secret import TableRolled
+from hexmarch.expedition.model.layers import step_key
 from hexmarch.expedition.model.state import Today
 from hexmarch.expedition.procedures.encounter_checks import fall_due, make_checks
 from hexmarch.expedition.procedures.ways import exits_seen, footing_of
@@ -29,7 +31,7 @@ def begin_day(
     if known.today:
         return known.today
     normal = _pushed_points(turn, pace) if pace else known.normal_points(rules)
-    weather = weather or _roll_weather(turn)
+    weather = _weather_of_the_day(turn, weather)
     known.today = today = Today(weather, normal, 0, forced_march, pushed=pace, galloping=bool(pace))
     pushed = _push_mounts(turn, pace) if pace else None
     today.remaining = _allowance(turn, forced_march)
@@ -46,8 +48,23 @@ def begin_day(
     return today
 
 
+def _weather_of_the_day(turn: Turn, stated: Weather | None) -> Weather:
+    """The first party to come to a day settles its weather for all."""
+    if turn.rehearsal:
+        return stated or _roll_weather(turn)
+    world, day, settled = turn.world, step_key(turn.known.day), None
+    if world.fellows:
+        theirs = (weather for _, weather in world.fellows.published("weather", day, 1))
+        settled = world.land.stated_weather.get(day) or next(theirs, None)
+    if settled and stated not in (None, settled):
+        turn.record(WeatherKept())
+    weather = settled or stated or _roll_weather(turn)
+    world.weather.add(day, weather)
+    return weather
+
+
 def _roll_weather(turn: Turn) -> Weather:
-    weather, drawn = roll_weather(turn.rules, turn.world.tables, turn.scene(), turn.dice)
+    weather, drawn = roll_weather(turn.rules, turn.world.land.tables, turn.scene(), turn.dice)
     if drawn and drawn.secret:
         turn.record(TableRolled(drawn.table, drawn.text, drawn.secret))
     return weather

@@ -27,6 +27,7 @@ from hexmarch.expedition.procedures.points import (
     spend,
     step_owed,
 )
+from hexmarch.expedition.procedures.reliance import rely_on
 from hexmarch.expedition.procedures.veering import real_step
 from hexmarch.expedition.procedures.ways import (
     Step,
@@ -35,6 +36,7 @@ from hexmarch.expedition.procedures.ways import (
     footing_of,
     step_to,
 )
+from hexmarch.expedition.procedures.whereabouts import look_for_company
 from hexmarch.expedition.turn import Turn
 from hexmarch.rules.navigation import Consequence
 from hexmarch.travel.terrain import Passage
@@ -64,7 +66,7 @@ def take_step(
     if turn.pause:
         return "encounter"
     step, consequence = judged or step_to(turn, footing_of(turn), course[0], options), None
-    if not step.is_open:
+    if not step.can_be_ordered:
         return "blocked"
     if not truth.course_checked:
         was_lost = truth.lost
@@ -109,6 +111,7 @@ def _name_terrain_ahead(turn: Turn, step: Step, options: StepOptions) -> None:
 def _pay_and_enter(turn: Turn, step: Step) -> Outcome:
     known, truth, way = turn.known, turn.truth, step.way
     assert way
+    rely_on(turn, step.target)
     truth.way = "wild" if step.false_trail else way.way
     if slowing := pace_for(turn, way):
         turn.today.galloping = False
@@ -133,6 +136,8 @@ def _pay_and_enter(turn: Turn, step: Step) -> Outcome:
     seen = _enter(turn, step, way)
     if not turn.rehearsal:
         _tell_of_step(turn, step, way, start, seen, paid)
+        if step.target != start:
+            look_for_company(turn, camped=False)
     if way.reckless:
         brave_the_ground(turn)
     if knows_it:

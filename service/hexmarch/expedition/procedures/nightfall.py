@@ -2,17 +2,20 @@
 
 from dataclasses import replace
 
+from hexmarch.expedition.events.company import MapShared
 from hexmarch.expedition.events.night import DayEnded
 from hexmarch.expedition.events.upkeep import TimerEnded
 from hexmarch.expedition.model.party_view import the_hungry
 from hexmarch.expedition.model.state import Progress, Timer
 from hexmarch.expedition.procedures.bearings import aim
 from hexmarch.expedition.procedures.camping import pass_the_evening, sleep
+from hexmarch.expedition.procedures.common_map import share_maps
 from hexmarch.expedition.procedures.conditions import eat, set_for_everyone
 from hexmarch.expedition.procedures.dates import turn_the_date
 from hexmarch.expedition.procedures.encounter_checks import fall_due, fall_due_in_settlement
 from hexmarch.expedition.procedures.points import is_slowed, still_owed
 from hexmarch.expedition.procedures.ways import StepOptions, footing_of, ground_beside, step_to
+from hexmarch.expedition.procedures.whereabouts import look_for_company, publish_whereabouts
 from hexmarch.expedition.turn import Turn
 
 
@@ -25,7 +28,7 @@ def halt(turn: Turn) -> None:
 
 
 def make_camp(turn: Turn) -> None:
-    """Carry over the party's credit, pass the evening, and eat."""
+    """Carry over the party's credit, pass the evening, eat, and in a settlement share maps."""
     known, truth, rules, today = turn.known, turn.truth, turn.rules, turn.today
     if today.remaining and today.travelled and rules.points.bank_leftovers:
         _bank_leftovers(turn)
@@ -39,6 +42,9 @@ def make_camp(turn: Turn) -> None:
     hunger = the_hungry(rules, known) if known.days_unfed and not turn.rehearsal else []
     night = known.position, camped, today.is_rest, known.rations, known.days_unfed
     turn.announce(DayEnded(*night, hunger=hunger, members_fed=fed, camp=evening))
+    look_for_company(turn, camped=True)
+    if not (camped or truth.lost or turn.rehearsal) and (learned := share_maps(turn)):
+        turn.announce(MapShared(learned))
 
 
 def keep_watch(turn: Turn) -> None:
@@ -73,6 +79,7 @@ def break_camp(turn: Turn) -> None:
     if known.date:
         turn_the_date(turn, known.date)
     truth.new_day()
+    publish_whereabouts(turn)
     turn.dice.turn_to(known.day, truth.thrown)
 
 

@@ -6,15 +6,18 @@ from hexmarch.atlas.grid import HexId, face_toward
 from hexmarch.dice.rolls import Rolling
 from hexmarch.errors import Invalid, Refusal
 from hexmarch.expedition.events.secret import Adjusted
+from hexmarch.expedition.model.layers import step_key
 from hexmarch.expedition.model.state import Progress, Secrecy
+from hexmarch.expedition.playing import resume_play
 from hexmarch.expedition.procedures.bearings import aim, regain_bearings, stray
 from hexmarch.expedition.procedures.charting import chart, leave_footstep, look_round, name_terrain
 from hexmarch.expedition.procedures.conditions import set_exhaustion, set_for_everyone
-from hexmarch.expedition.procedures.dates import set_date
+from hexmarch.expedition.procedures.dates import renumber_day, set_date, set_for_the_campaign
 from hexmarch.expedition.procedures.day import finish_night
 from hexmarch.expedition.procedures.morning import begin_day
 from hexmarch.expedition.procedures.party_changes import slow_down
 from hexmarch.expedition.procedures.ways import exits_seen, footing_of
+from hexmarch.expedition.procedures.whereabouts import look_for_company, publish_whereabouts
 from hexmarch.expedition.turn import Turn
 from hexmarch.fields import Flag, Input, Season, Text, Whole
 from hexmarch.rules.calendar import Date
@@ -56,9 +59,10 @@ class Adjust(Rolling):
     weather: Weather | None = None
     """Changes what is seen and rolled from now on, not the points. Starts the day if need be."""
     day: Annotated[int, Whole(1, 1_000_000)] | None = None
-    """Renumbers today. No time passes: nothing is eaten, and no timer counts down."""
+    """Renumbers today, and the date moves with it. Nothing is eaten, and no timer counts down."""
     date: Date | None = None
-    """Today's. The season follows, and no time passes. Null stops keeping the date."""
+    """Today's. The season follows, and no time passes. Null stops keeping the date. This,
+    `season` and `weather` hold for the whole campaign."""
     season: Season | None = None
     """With a date, it lasts until the calendar's next change of season."""
     secrecy: Secrecy | None = None
@@ -66,6 +70,7 @@ class Adjust(Rolling):
     """Lets the party enter this hex once, whatever bars it."""
     goal: None = None
     """Null drops a paused journey."""
+    players_may_order: Flag | None = None
 
 
 def handle_adjust(turn: Turn, command: Adjust) -> None:
@@ -76,21 +81,19 @@ def handle_adjust(turn: Turn, command: Adjust) -> None:
     if (command.weather or command.travel_points is not None) and not finish_night(turn):
         return
     stated = given - {"reason", *Rolling.model_fields}
-    if "date" in given:
-        set_date(turn.rules, known, command.date)
+    resume_play(turn)
+    _set_time(turn, command)
     turn.record(Adjusted(command.reason, [name for name in Adjust.model_fields if name in stated]))
-    if command.day:
-        known.days_renumbered += command.day - known.day
-        known.day = command.day
+    if command.players_may_order is not None:
+        known.players_may_order = command.players_may_order
     if "goal" in given:
         known.goal = truth.journey = None
     turn.dice.turn_to(known.day, truth.thrown)
-    known.season = turn.rules.season(command.season or known.season)
     truth.secrecy = command.secrecy or truth.secrecy
     truth.open_hex = command.allow_hex or truth.open_hex
     _place(turn, command)
     if command.weather:
-        begin_day(turn, weather=command.weather).weather = command.weather
+        _set_weather(turn, command.weather)
     if command.travel_points is not None:
         today = begin_day(turn)
         today.remaining, today.staying = command.travel_points, False
@@ -109,6 +112,26 @@ def handle_adjust(turn: Turn, command: Adjust) -> None:
         known.mount_strain = command.mount_exhaustion
     if command.exhaustion is not None:
         set_exhaustion(turn, command.exhaustion)
+
+
+def _set_time(turn: Turn, command: Adjust) -> None:
+    known, has_date = turn.known, "date" in command.model_fields_set
+    if command.day:
+        renumber_day(turn, command.day)
+        publish_whereabouts(turn)
+    if has_date:
+        set_date(turn.rules, known, command.date)
+    if has_date or command.season:
+        known.season = turn.rules.season(command.season or known.season)
+        set_for_the_campaign(turn)
+
+
+def _set_weather(turn: Turn, weather: Weather) -> None:
+    world, day = turn.world, step_key(turn.known.day)
+    if world.fellows:
+        world.land.stated_weather.put(day, weather)
+    begin_day(turn, weather=weather).weather = weather
+    world.weather.put(day, weather)
 
 
 def _place(turn: Turn, command: Adjust) -> None:
@@ -140,6 +163,7 @@ def _place(turn: Turn, command: Adjust) -> None:
     leave_footstep(turn, unnoticed=not noticed)
     if noticed:
         chart(turn, look_round(turn, true))
+    look_for_company(turn, camped=False)
 
 
 def _set_progress(turn: Turn, stated: StatedProgress | None) -> None:

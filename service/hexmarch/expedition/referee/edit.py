@@ -7,13 +7,13 @@ from hexmarch import limits
 from hexmarch.atlas.maps import Hex, Route, check_hex, check_routes
 from hexmarch.atlas.rolling import TableSet
 from hexmarch.atlas.tables import Tables
-from hexmarch.atlas.unused_tables import unused_tables
+from hexmarch.atlas.unused_tables import UnusedTable, unused_tables
 from hexmarch.errors import Invalid, Refusal, unknown
 from hexmarch.expedition.events.records import RecordChanged
 from hexmarch.expedition.events.secret import TableUnused, WorldEdited
-from hexmarch.expedition.model.world import RouteEdit
-from hexmarch.expedition.procedures.dates import change_calendar
-from hexmarch.expedition.ruleset_checks import check_session
+from hexmarch.expedition.model.land import Land, RouteEdit
+from hexmarch.expedition.procedures.dates import change_calendar, up_to_date
+from hexmarch.expedition.ruleset_checks import check_party, check_session
 from hexmarch.expedition.turn import Turn
 from hexmarch.rules.ruleset import Ruleset
 
@@ -24,7 +24,7 @@ def handle_put_hex(turn: Turn, edit: tuple[str, Hex]) -> None:
     check_hex(hex, turn.rules, "")
     if not hex.terrain:
         hex = replace(hex, terrain=turn.atlas.hex(id).terrain)
-    turn.world.hexes.put(id, hex)
+    turn.world.land.hexes.put(id, hex)
     turn.record(WorldEdited("hex", id))
 
 
@@ -47,30 +47,36 @@ def handle_put_route(turn: Turn, edit: tuple[str, Route | None]) -> None:
 def handle_put_tables(turn: Turn, tables: Tables) -> None:
     """Replace the referee's tables. Refuses ones that name what does not exist."""
     TableSet(tables).check(turn.rules)
-    turn.world.set_documents(tables=tables)
+    turn.world.land.set_documents(tables=tables)
     turn.record(WorldEdited("tables", None))
     warn_of_unused_tables(turn)
 
 
+def unused_in(land: Land) -> list[UnusedTable]:
+    """The referee's tables that play on this map will never draw."""
+    if not (tables := land.referees_tables):
+        return []
+    return unused_tables(tables, land.rules, land.atlas.listed(), land.atlas.default_terrain)
+
+
 def warn_of_unused_tables(turn: Turn) -> None:
-    """Tell the referee of each table that play on this map will never draw."""
-    if tables := turn.world.referees_tables:
-        atlas = turn.atlas
-        for unused in unused_tables(tables, turn.rules, atlas.listed(), atlas.default_terrain):
-            turn.record(TableUnused(unused))
+    for unused in unused_in(turn.world.land):
+        turn.record(TableUnused(unused))
 
 
 def handle_put_ruleset(turn: Turn, rules: Ruleset) -> None:
-    """Replace the rules, leaving today's points. Refuses ones that lack what the session uses."""
+    """Replace the rules, leaving today's points. Refuses ones that lack what any party uses."""
     old = turn.world.rules
-    turn.world.set_documents(rules=rules)
+    turn.world.land.set_documents(rules=rules)
     try:
         check_session(turn.world, turn.state)
+        change_calendar(turn, old)
+        for fellow in turn.world.fellows.each() if turn.world.fellows else ():
+            check_party(fellow.world, up_to_date(fellow.world, fellow.state))
     except Invalid as error:
         misfit = Invalid("These rules lack something that the session uses.", "/ruleset")
         misfit.referee_detail = f"{error.faults[0][0]}: {error.detail}"
         raise misfit from None
-    change_calendar(old, rules, turn.known)
     turn.record(WorldEdited("ruleset", None))
     turn.show(RecordChanged())
 
@@ -81,5 +87,5 @@ def handle_patch_hex(turn: Turn, edit: tuple[str, dict[str, Any]]) -> None:
     stated: dict[str, Any] = {"assumed": False} if "terrain" in changes else {}
     hex = replace(turn.atlas.hex(id), **stated | changes)
     check_hex(hex, turn.rules, "")
-    turn.world.hexes.put(id, hex)
+    turn.world.land.hexes.put(id, hex)
     turn.record(WorldEdited("hex", id))

@@ -10,8 +10,8 @@ from hexmarch.dice.rolls import Rolling
 from hexmarch.errors import Invalid, Refusal, unknown
 from hexmarch.expedition.events.records import Revealed
 from hexmarch.expedition.model.chart import Sighting
-from hexmarch.expedition.model.world import step_key
-from hexmarch.expedition.procedures.charting import find, look_round, merged
+from hexmarch.expedition.model.layers import step_key
+from hexmarch.expedition.procedures.charting import find, hear_of, look_round, merged
 from hexmarch.expedition.turn import Turn
 from hexmarch.fields import Name, Text, Whole
 from hexmarch.travel import words
@@ -82,6 +82,7 @@ def _tell_of(turn: Turn, id: str, news: Sighting) -> None:
         return merged(old, news)
 
     players, corrections = turn.world.players.chart, turn.world.corrections
+    hear_of(turn, id)
     players.put(id, with_news(players.get(id)))
     if kept := corrections.get(id):
         corrections.put(id, replace(kept, sighting=with_news(kept.sighting)))

@@ -17,7 +17,7 @@ class RollOnTable(Rolling):
 
 def handle_roll(turn: Turn, command: RollOnTable) -> None:
     """Log the result, without shifting the dice of play. Refuses an unknown table."""
-    tables, scene = turn.world.tables, turn.scene(night=turn.known.phase == "dawn")
+    tables, scene = turn.world.land.tables, turn.scene(night=turn.known.phase == "dawn")
     try:
         table = tables.named(command.table, "/table", scene)
     except Invalid as unknown_table:

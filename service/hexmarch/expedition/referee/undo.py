@@ -3,7 +3,9 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from hexmarch.errors import Invalid
 from hexmarch.expedition.events.base import Arrival, Event
+from hexmarch.expedition.events.company import MapShared, Merged, Resumed, Split
 from hexmarch.expedition.events.march import (
     Advanced,
     DayStarted,
@@ -18,6 +20,10 @@ from hexmarch.expedition.events.secret import Adjusted, Scheduled, TableRolled, 
 from hexmarch.expedition.events.upkeep import Foraged, TimerSet
 from hexmarch.expedition.model.layers import Entries
 from hexmarch.expedition.model.state import State
+from hexmarch.expedition.procedures.dates import up_to_date
+from hexmarch.expedition.procedures.reliance import built_on, require_nothing_built_on
+from hexmarch.expedition.procedures.whereabouts import publish_whereabouts, whereabouts_of
+from hexmarch.expedition.ruleset_checks import check_restored
 from hexmarch.expedition.turn import Turn
 from hexmarch.travel import words
 
@@ -29,6 +35,9 @@ _NAMES: dict[type, str] = {
     Scheduled: "the schedule of encounters",
     TableRolled: "the roll on a table",
     WorldEdited: "the edit",
+    Split: "the split",
+    Merged: "the merging of the parties",
+    Resumed: "the word to go on",
 }
 
 
@@ -45,10 +54,21 @@ class Earlier:
 
 
 def handle_undo(turn: Turn, earlier: Earlier) -> None:
-    """Go back to `earlier`. The dice counts go too, so the same orders meet the same rolls."""
-    turn.world.restore(earlier.entries)
-    turn.state = earlier.state
-    turn.truth, turn.known = earlier.state.truth, earlier.state.known
+    """Go back to `earlier`. The dice counts go too, so the same orders meet the same rolls.
+
+    Refused with `built_on`.
+    """
+    world, (place, _) = turn.world, whereabouts_of(turn.state)
+    require_nothing_built_on(turn, earlier.entries)
+    world.restore(earlier.entries)
+    turn.state, turn.is_own_doing = up_to_date(world, earlier.state), False
+    turn.truth, turn.known = turn.state.truth, turn.state.known
+    if world.fellows:
+        require_playable(turn, earlier.entries)
+        if "whereabouts" not in earlier.entries:
+            # The command may be from before there was any other party to publish them to.
+            world.whereabouts.put(place, None)
+            publish_whereabouts(turn)
     turn.record(_undone(earlier.events))
     if earlier.players_saw:
         turn.show(_undone(earlier.player_events))
@@ -59,11 +79,21 @@ def handle_undo(turn: Turn, earlier: Earlier) -> None:
             event.hex, event.text, event.summary = None, "", "The referee has taken this back."
 
 
+def require_playable(turn: Turn, restored: Entries) -> None:
+    """Refuse with `built_on` what the rules, as another party has left them, cannot play."""
+    try:
+        check_restored(turn.world, turn.state, restored, "")
+    except Invalid as error:
+        raise built_on(f"The rules have changed since. {error.detail}") from None
+
+
 def _undone(events: Sequence[Event]) -> Undone:
     """Named from one log's own events, so it tells the players nothing new."""
     if not events:
         return Undone()
     what = next(filter(None, map(_named, reversed(events))), None)
+    if isinstance(events[0], MapShared):
+        what = "the sharing of maps"
     nights = [event.day for event in events if isinstance(event, DayEnded)]
     if len(nights) > 1 and not isinstance(events[-1], JourneyEnded):
         what = f"days {nights[0]} to {nights[-1]}"

@@ -1,27 +1,34 @@
-"""A whole session outside the database: the format of an export, and the writing of one."""
+"""A whole session or campaign outside the database: the formats of exports, and writing them."""
 
 from collections.abc import Iterable, Iterator
-from functools import partial
 from typing import Annotated, Any, Literal
 
-from pydantic import WithJsonSchema, model_validator
+from pydantic import Field, WithJsonSchema, model_validator
 from pydantic_core import to_json
-from sqlalchemy import Row, select
+from sqlalchemy import Executable, Row, select
 
+from hexmarch import limits
 from hexmarch.errors import Invalid
-from hexmarch.expedition.model.state import State
-from hexmarch.expedition.model.world import DOCUMENTS, INDEXES, WHOLE
+from hexmarch.expedition.model.land import DOCUMENTS, INDEXES, WHOLE
+from hexmarch.expedition.model.state import Secrecy, State
 from hexmarch.expedition.report import PlayerEvent, RefereeEvent
 from hexmarch.fields import Flag, Input, Name, Whole
-from hexmarch.store.db.schema import ENTRY_ROWS, LOG_PAGES, UNDO_STEPS
+from hexmarch.store.db.schema import ENTRY_ROWS, LAND_ROWS, LOG_PAGES, PUBLISHED_ROWS, UNDO_STEPS
 from hexmarch.store.sessions import codec
+from hexmarch.store.sessions.campaign import Campaign
 from hexmarch.store.sessions.entries import DOCUMENT_PARTS
+from hexmarch.store.sessions.logs import runs_of
+from hexmarch.store.sessions.registry import campaign_in_brief
 from hexmarch.store.sessions.session import Session
 from hexmarch.store.sessions.transaction import Transaction
 
 FORMAT_VERSION = 2
 LOGS: dict[codec.Audience, str] = {"referee": "events", "player": "player_events"}
 _OPAQUE = WithJsonSchema({"description": "Hexmarch's own record. Send it back as it came."})
+_Layers = dict[str, dict[str, str]]
+"""Stored text, by layer and key."""
+_Number = Annotated[int, Whole(1, 10**9)]
+_LandRevision = Annotated[int, Whole(0, 10**7)]
 
 
 class UndoStep(Input):
@@ -31,20 +38,23 @@ class UndoStep(Input):
     events: codec.EventSpans | None = None
 
 
-class Archive(Input):
-    """A whole session, with its secrets and its seed but not its tokens."""
+class PartyRecord(Input):
+    """One party, with its history."""
 
-    format: Literal["hexmarch"]
-    format_version: Annotated[int, Whole(1, FORMAT_VERSION)]
-    seed: Name
-    revision: Annotated[int, Whole(1, 10**9)]
+    revision: _Number
     state: Annotated[State, _OPAQUE]
     marks: Annotated[codec.StoredEntries, _OPAQUE]
     undo: Annotated[list[UndoStep], _OPAQUE]
     events: Annotated[list[RefereeEvent], _OPAQUE]
     player_events: Annotated[list[PlayerEvent], _OPAQUE]
+
+
+class _Export(Input):
+    format_version: Annotated[int, Whole(1, FORMAT_VERSION)]
+    seed: Name
+    land_revision: _LandRevision = 0
     external_ref: Name | None = None
-    """Never exported; add it to give the imported session one."""
+    """Never exported; add it to give what is imported one."""
 
     @model_validator(mode="before")
     @classmethod
@@ -55,39 +65,136 @@ class Archive(Input):
         return data
 
 
+class Archive(PartyRecord, _Export):
+    """A whole session, with its secrets and its seed but not its tokens."""
+
+    format: Literal["hexmarch"]
+
+
+class CampaignArchive(_Export):
+    """A whole campaign, with its secrets and its seed but not its tokens."""
+
+    format: Literal["hexmarch_campaign"]
+    name: Name
+    secrecy: Secrecy
+    parties_made: _LandRevision
+    land: Annotated[codec.StoredEntries, _OPAQUE]
+    of_deleted_parties: Annotated[codec.StoredEntries, _OPAQUE]
+    log: Annotated[list[tuple[_Number, _Number, _Number, _Number]], _OPAQUE]
+    sessions: Annotated[list[PartyRecord], Field(max_length=limits.CAMPAIGN_PARTIES), _OPAQUE]
+
+
 def write_archive(transaction: Transaction, session: Session, with_undo: bool) -> Iterator[str]:
-    """An Archive in pieces, put together from the stored text without reading it."""
-    connection, id = transaction.connection, session.id
-    # Or PostgreSQL's driver would hold all the rows at once.
-    run = partial(connection.execute, execution_options={"yield_per": 100})
-    layers: dict[str, dict[str, str]] = {}
-    for layer in sorted(DOCUMENTS - INDEXES):
-        parts = DOCUMENT_PARTS(connection, {"session_id": id, "layer": layer})
-        layers[layer] = {WHOLE: "".join(text for (text,) in parts)}
-    entries = select(*ENTRY_ROWS.c["layer", "key", "value"]).where(
-        ENTRY_ROWS.c.session_id == id, ENTRY_ROWS.c.layer.not_in(INDEXES)
+    """An Archive in pieces, put together from the stored text without reading it.
+
+    One party of several comes with the land as it now is, and so with no undo history.
+    """
+    campaign = session.campaign
+    layers = (
+        _land(transaction, campaign) | _own(transaction, session) | _weather(transaction, session)
     )
-    for layer, key, value in sorted(map(tuple, run(entries))):
-        layers.setdefault(layer, {})[key] = value
-    head = {
-        "format": _json("hexmarch"),
-        "format_version": _json(FORMAT_VERSION),
-        "seed": _json(session.seed),
-        "revision": _json(session.revision),
-        "state": session.snapshot,
-        "marks": _object({layer: _object(texts) for layer, texts in layers.items()}),
+    yield _object(_head("hexmarch", campaign)).removesuffix("}") + ","
+    state = session.snapshot if campaign.head.is_lone else codec.write_state(session.state)
+    yield from _party(transaction, session, state, layers, with_undo and campaign.head.is_lone)
+
+
+def write_campaign_archive(
+    transaction: Transaction, campaign: Campaign, with_undo: bool
+) -> Iterator[str]:
+    """A CampaignArchive in pieces."""
+    sessions = list(transaction.sessions_of(campaign, ended=True))
+    numbers = {session.id: session.number for session in sessions}
+    published: dict[int, _Layers] = {number: {} for number in (0, *numbers.values())}
+    rows = select(*PUBLISHED_ROWS.c["party", "layer", "key", "value"])
+    for party, layer, key, value in _rows(
+        transaction, rows.where(PUBLISHED_ROWS.c.campaign_id == campaign.id)
+    ):
+        texts = published.get(party, published[0]).setdefault(layer, {})
+        # Of what several deleted parties relied on, the latest counts.
+        texts[key] = max(value, texts.get(key, "0"), key=int) if layer == "relied_on" else value
+    log = (it for it in runs_of(transaction, campaign, 0, None) if it.session_id in numbers)
+    head = _head("hexmarch_campaign", campaign) | {
+        "name": _json(campaign_in_brief(transaction, campaign.id).name),
+        "secrecy": _json(campaign.head.secrecy),
+        "parties_made": _json(campaign.head.parties_made),
+        "land": _layers(_land(transaction, campaign)),
+        "of_deleted_parties": _layers(published[0]),
+        "log": _json([(last, numbers[id], *rest) for last, id, *rest in log]),
     }
-    yield _object(head).removesuffix("}")
-    steps = select(UNDO_STEPS).where(UNDO_STEPS.c.session_id == id).order_by(UNDO_STEPS.c.depth)
-    yield from _list("undo", map(_undo_step, run(steps) if with_undo else ()))
+    yield _object(head).removesuffix("}") + ',"sessions":['
+    for place, session in enumerate(sessions):
+        yield ",{" if place else "{"
+        layers = _own(transaction, session) | published[session.number]
+        yield from _party(transaction, session, session.snapshot, layers, with_undo)
+    yield "]}"
+
+
+def _head(kind: str, campaign: Campaign) -> dict[str, str]:
+    head = {"format": kind, "format_version": FORMAT_VERSION, "seed": campaign.head.seed}
+    return {
+        name: _json(it)
+        for name, it in (head | {"land_revision": campaign.head.land_revision}).items()
+    }
+
+
+def _rows(transaction: Transaction, query: Executable) -> Iterable[Any]:
+    # Or PostgreSQL's driver would hold all the rows at once.
+    return transaction.connection.execute(query, execution_options={"yield_per": 100})
+
+
+def _by_layer(rows: Iterable[tuple[str, str, str]]) -> _Layers:
+    layers: _Layers = {}
+    for layer, key, value in rows:
+        layers.setdefault(layer, {})[key] = value
+    return layers
+
+
+def _land(transaction: Transaction, campaign: Campaign) -> _Layers:
+    query = select(*LAND_ROWS.c["layer", "key", "value"]).where(
+        LAND_ROWS.c.campaign_id == campaign.id, LAND_ROWS.c.layer.not_in(INDEXES)
+    )
+    layers = _by_layer(_rows(transaction, query))
+    for layer in DOCUMENTS - INDEXES:
+        parts = DOCUMENT_PARTS(transaction.connection, {"campaign_id": campaign.id, "layer": layer})
+        layers[layer] = {WHOLE: "".join(text for (text,) in parts)}
+    return layers
+
+
+def _own(transaction: Transaction, session: Session) -> _Layers:
+    query = select(*ENTRY_ROWS.c["layer", "key", "value"])
+    return _by_layer(_rows(transaction, query.where(ENTRY_ROWS.c.session_id == session.id)))
+
+
+def _weather(transaction: Transaction, session: Session) -> _Layers:
+    rows = PUBLISHED_ROWS.c
+    query = select(*rows["layer", "key", "value"]).where(
+        rows.campaign_id == session.campaign.id,
+        rows.layer == "weather",
+        rows.party == session.number,
+    )
+    return _by_layer(_rows(transaction, query))
+
+
+def _party(
+    transaction: Transaction, session: Session, state: str, layers: _Layers, with_undo: bool
+) -> Iterator[str]:
+    """The fields of a PartyRecord, and its closing brace."""
+    yield f'"revision":{session.revision},"state":{state},"marks":{_layers(layers)}'
+    steps = select(UNDO_STEPS).where(UNDO_STEPS.c.session_id == session.id)
+    rows = _rows(transaction, steps.order_by(UNDO_STEPS.c.depth)) if with_undo else ()
+    yield from _list("undo", map(_undo_step, rows))
     for audience, name in LOGS.items():
         pages = (
             select(LOG_PAGES.c.events)
-            .where(LOG_PAGES.c.session_id == id, LOG_PAGES.c.audience == audience)
+            .where(LOG_PAGES.c.session_id == session.id, LOG_PAGES.c.audience == audience)
             .order_by(LOG_PAGES.c.last_number)
         )
-        yield from _list(name, (events.replace("\n", ",") for (events,) in run(pages)))
+        yield from _list(name, (it.replace("\n", ",") for (it,) in _rows(transaction, pages)))
     yield "}"
+
+
+def _layers(layers: _Layers) -> str:
+    return _object({name: _object(dict(sorted(layers[name].items()))) for name in sorted(layers)})
 
 
 def _undo_step(row: Row[Any]) -> str:

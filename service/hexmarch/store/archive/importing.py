@@ -1,79 +1,183 @@
 """An export may have been edited, so every state that undo can reach is checked on its way in."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import is_dataclass
 from itertools import islice
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 from msgspec import Raw
 from msgspec.json import decode, encode
 from pydantic import ValidationError
 
 from hexmarch import limits
-from hexmarch.atlas.grid import DIRECTIONS
-from hexmarch.atlas.rolling import TableSet
 from hexmarch.errors import Invalid
 from hexmarch.expedition.events.base import Event
-from hexmarch.expedition.model.layers import Entries
+from hexmarch.expedition.events.march import DayStarted
+from hexmarch.expedition.model.land import DOCUMENTS, INDEXES, SHARED, WHOLE, Land
+from hexmarch.expedition.model.layers import Entries, step_key
 from hexmarch.expedition.model.state import State
-from hexmarch.expedition.model.world import DOCUMENTS, INDEXES, WHOLE, World
+from hexmarch.expedition.model.world import PUBLISHED, World
+from hexmarch.expedition.procedures.dates import following_epoch
 from hexmarch.expedition.report import Counters, PlayerEvent, RefereeEvent
-from hexmarch.expedition.ruleset_checks import check_entries, check_session, check_state, sightings
+from hexmarch.expedition.ruleset_checks import (
+    check_entries,
+    check_exits,
+    check_land,
+    check_party,
+    check_restored,
+)
 from hexmarch.fields import adapter, refusal_of
-from hexmarch.store.archive.export import LOGS, Archive, UndoStep
+from hexmarch.store.archive.export import LOGS, Archive, CampaignArchive, PartyRecord, UndoStep
 from hexmarch.store.sessions import codec
-from hexmarch.store.sessions.new_session import SessionRows
+from hexmarch.store.sessions.new_rows import NewRows
 
+T = TypeVar("T")
 _EVENTS = {"referee": RefereeEvent, "player": PlayerEvent}
+_HISTORY = "undo", *LOGS.values()
+_OTHER_KIND: dict[tuple[type, bytes], str] = {
+    (Archive, b'"hexmarch_campaign"'): "campaign",
+    (CampaignArchive, b'"hexmarch"'): "session",
+}
 _MOST_COUNTED = 10**7
 """Far enough under what a snapshot can hold that play will never carry a count past that."""
 
 
-def rows_of_archive(content: bytes, folder: Path | None) -> SessionRows:
+def rows_of_archive(content: bytes, folder: Path | None) -> NewRows:
     """The rows of an imported session. Refuses one that play could not have led to.
 
     Its logs and undo steps are read one at a time, since parsed they take twenty times the memory.
     """
-    archive, lists = _split(content)
-    rows = SessionRows(archive.seed, archive.external_ref, folder)
-    for audience, name in LOGS.items():
-        events = _events(_EVENTS[audience], name, lists[name])
-        while page := list(islice(events, codec.PAGE_EVENTS)):
-            rows.add_events(audience, page)
-
-    state, entries = archive.state, archive.marks
-    if any(entries.get(layer, {}).get(WHOLE) is None for layer in DOCUMENTS - INDEXES):
-        raise Invalid("The export lacks its map, routes, rules or tables.", "/marks")
-    world = World()
-    world.restore(entries)
-    world.commit()
-    steps = len(world.players.trail.loaded) + len(world.astray.loaded)
-    check_session(world, state)
-    _check_exits(world, entries, "/marks")
-    _check_snapshot(world, state, steps, "/state")
-    rows.undo_depth = len(lists["undo"])
-    for index in reversed(range(rows.undo_depth)):
-        step = _parse(UndoStep, lists["undo"][index], f"/undo/{index}")
-        _step_back(world, step.state, step.marks, f"/undo/{index}/marks")
-        _check_snapshot(world, step.state, steps, f"/undo/{index}/state")
-        rows.add("undo_step", _undo_row(step) | {"depth": index + 1})
-    world.rollback()
-    rows.finish(world, state, Counters(archive.revision, *(len(lists[it]) for it in LOGS.values())))
+    archive, lists = _split(Archive, content, _HISTORY, "")
+    state = archive.state
+    rows = NewRows(
+        state.known.party.name, archive.seed, state.truth.secrecy, archive.external_ref, folder
+    )
+    rows.campaign["is_lone"] = True
+    world = World(_land(archive.marks, archive.land_revision, "/marks"))
+    if archive.format_version == 1:
+        _take_weather_from_log(world, state, lists["events"])
+    _add_party(rows, world, archive, lists, "", is_alone=True)
+    rows.add_land(world.land)
     return rows
 
 
-def _split(content: bytes) -> tuple[Archive, dict[str, list[Raw]]]:
-    """The archive with its long lists empty, and their items still as JSON."""
+def rows_of_campaign_archive(content: bytes, folder: Path | None) -> NewRows:
+    """As `rows_of_archive`, for a campaign."""
+    archive, lists = _split(CampaignArchive, content, ["sessions"], "")
+    if len(lists["sessions"]) > limits.CAMPAIGN_PARTIES:
+        raise Invalid(f"A campaign has at most {limits.CAMPAIGN_PARTIES:,} sessions.", "/sessions")
+    rows = NewRows(archive.name, archive.seed, archive.secrecy, archive.external_ref, folder)
+    rows.campaign["parties_made"] = archive.parties_made
+    land = _land(archive.land, archive.land_revision, "/land")
+    for index, text in enumerate(lists["sessions"]):
+        record, history = _split(
+            PartyRecord, bytes(text), _HISTORY, pointer := f"/sessions/{index}"
+        )
+        if record.state.truth.number in rows.views:
+            raise Invalid("Two parties have the same number.", f"{pointer}/state")
+        _add_party(rows, World(land), record, history, pointer, is_alone=False)
+    for layer in PUBLISHED:
+        for key, value in archive.of_deleted_parties.get(layer, {}).items():
+            if stored := codec.write_entry(layer, value):
+                rows.add("published_entry", {"layer": layer, "key": key, "value": stored})
+    _add_log(rows, archive.log)
+    rows.add_land(land)
+    return rows
+
+
+def _land(entries: Entries, revision: int, pointer: str) -> Land:
+    if any(entries.get(layer, {}).get(WHOLE) is None for layer in DOCUMENTS - INDEXES):
+        raise Invalid("The export lacks its map, routes, rules or tables.", pointer)
+    land = Land()
+    land.restore({layer: values for layer, values in entries.items() if layer in SHARED})
+    land.revision = revision
+    land.overwritten.clear()
+    check_land(land)
+    check_entries(land.rules, {"epoch": entries.get("epoch", {})})
+    check_exits(land.atlas.layout, entries, pointer)
+    return land
+
+
+def _take_weather_from_log(world: World, state: State, events: list[Raw]) -> None:
+    """Format 1 kept no record of it, and a party that joins later must have the same."""
+    for event in _events(RefereeEvent, "/events", events):
+        if isinstance(event, DayStarted) and event.day < state.known.day + bool(state.known.today):
+            world.weather.put(step_key(max(event.day, 0)), event.weather)
+
+
+def _add_party(
+    rows: NewRows,
+    world: World,
+    record: PartyRecord,
+    history: dict[str, list[Raw]],
+    pointer: str,
+    *,
+    is_alone: bool,
+) -> None:
+    """Where others may have changed the rules, an undo step is held to them when it is used."""
+    state, number = record.state, record.state.truth.number
+    world.restore({layer: values for layer, values in record.marks.items() if layer not in SHARED})
+    world.commit()
+    steps, heard_of = (
+        len(world.players.trail.loaded) + len(world.astray.loaded),
+        len(world.heard_of.loaded),
+    )
+    check_party(world, state if is_alone else following_epoch(world.land, state))
+    check_exits(world.atlas.layout, record.marks, f"{pointer}/marks")
+    _check_snapshot(state, number, steps, heard_of, f"{pointer}/state")
+    counters = Counters(record.revision, *(len(history[name]) for name in LOGS.values()))
+    rows.add_party(world, state, counters, len(history["undo"]))
+    for audience, name in LOGS.items():
+        events = _events(_EVENTS[audience], f"{pointer}/{name}", history[name])
+        while page := list(islice(events, codec.PAGE_EVENTS)):
+            rows.add_events(number, audience, page)
+    for index in reversed(range(len(history["undo"]))):
+        step = _parse(UndoStep, history["undo"][index], place := f"{pointer}/undo/{index}")
+        _check_step(step.marks, f"{place}/marks")
+        if is_alone:
+            world.restore(step.marks)
+            check_restored(world, step.state, step.marks, f"{place}/marks")
+        _check_snapshot(step.state, number, steps, heard_of, f"{place}/state")
+        rows.add("undo_step", _undo_row(step) | {"depth": index + 1}, number)
+    world.rollback()
+
+
+def _add_log(rows: NewRows, runs: list[tuple[int, int, int, int]]) -> None:
+    for last, party, last_in_session, events in runs:
+        logged = rows.views[party].last_event if party in rows.views else 0
+        if not (
+            rows.campaign["last_event"] <= last - events and events <= last_in_session <= logged
+        ):
+            raise Invalid("The campaign's log does not follow those of its sessions.", "/log")
+        rows.campaign["last_event"] = last
+        run = {"last_number": last, "last_in_session": last_in_session, "events": events}
+        rows.add("campaign_log", run, party)
+
+
+def _split(
+    kind: type[T], content: bytes, long: Sequence[str], pointer: str
+) -> tuple[T, dict[str, list[Raw]]]:
+    """The document with its `long` lists empty, and their items still as JSON."""
     try:
         parts = decode(content or b"{}", type=dict[str, Raw])
-        names = [name for name in ("undo", *LOGS.values()) if name in parts]
-        lists = {name: decode(parts[name], type=list[Raw]) for name in names}
+        lists = {name: decode(parts[name], type=list[Raw]) for name in long if name in parts}
     except (ValueError, RecursionError):
-        # It is no archive, and pydantic says why as it does for any other body.
-        return _parse(Archive, content, ""), defaultdict(list)
-    return _parse(Archive, encode(parts | dict.fromkeys(lists, ())), ""), lists
+        # It is no export, and pydantic says why as it does for any other body.
+        return _parse(kind, content, pointer), defaultdict(list)
+    if other := _OTHER_KIND.get((kind, bytes(parts.get("format", b"")))):
+        raise Invalid(f"This is the export of a {other}. Send it to /{other}s/import.", "/format")
+    return _parse(kind, encode(parts | dict.fromkeys(lists, ())), pointer), lists
+
+
+def is_campaign_archive(content: bytes) -> bool:
+    with suppress(ValueError, RecursionError):
+        return (
+            bytes(decode(content, type=dict[str, Raw]).get("format", b"")) == b'"hexmarch_campaign"'
+        )
+    return False
 
 
 def _parse(kind: Any, text: bytes | Raw, pointer: str) -> Any:
@@ -84,11 +188,11 @@ def _parse(kind: Any, text: bytes | Raw, pointer: str) -> Any:
         raise refusal.under(pointer) if isinstance(refusal, Invalid) else refusal from None
 
 
-def _events(kind: Any, name: str, texts: list[Raw]) -> Iterator[Event]:
+def _events(kind: Any, pointer: str, texts: list[Raw]) -> Iterator[Event]:
     for index, text in enumerate(texts):
-        event = _parse(kind, text, f"/{name}/{index}")
+        event = _parse(kind, text, f"{pointer}/{index}")
         if event.number != index + 1:
-            raise Invalid("Events are numbered from 1, without gaps.", f"/{name}")
+            raise Invalid("Events are numbered from 1, without gaps.", pointer)
         yield event
 
 
@@ -101,35 +205,15 @@ def _undo_row(step: UndoStep) -> dict[str, Any]:
     }
 
 
-def _step_back(world: World, state: State, entries: Entries, pointer: str) -> None:
-    """Only what the step changes is checked again, since a long campaign has many thousands."""
+def _check_step(entries: Entries, pointer: str) -> None:
     if "map" in entries:
         raise Invalid("No command replaces the map.", pointer)
     if any(entries.get(layer, {}).get(WHOLE, True) is None for layer in DOCUMENTS):
         raise Invalid("An undo step takes away the routes, rules or tables.", pointer)
-    world.restore(entries)
-    _check_exits(world, entries, pointer)
-    if "rules" in entries:
-        check_session(world, state)
-        return
-    check_state(world.rules, state)
-    check_entries(world.rules, entries)
-    if "tables" in entries:
-        TableSet(world.referees_tables).check(world.rules, f"{pointer}/tables")
-    edits = filter(None, entries.get("route_edits", {}).values())
-    given = entries.get("routes", {}).get(WHOLE, {})
-    for route in *given.values(), *filter(None, (edit.route for edit in edits)):
-        route.check(world.atlas.layout, f"{pointer}/routes")
 
 
-def _check_exits(world: World, entries: Entries, pointer: str) -> None:
-    layout = world.atlas.layout
-    for seen in sightings(entries):
-        if any(exit.direction not in DIRECTIONS[layout] for exit in seen.exits):
-            raise Invalid(f"The players' map has a direction that {layout} lacks.", pointer)
-
-
-def _check_snapshot(world: World, state: State, steps: int, pointer: str) -> None:
+def _check_snapshot(state: State, number: int, steps: int, heard_of: int, pointer: str) -> None:
+    """Against the party's `number`, and how many entries its trails and `heard_of` have."""
     truth, known, schedule = state.truth, state.known, state.truth.schedule
     faults = {
         "The party has taken more steps than its trail shows.": truth.steps > steps,
@@ -137,9 +221,11 @@ def _check_snapshot(world: World, state: State, steps: int, pointer: str) -> Non
         "A party that is not lost knows where it is.": (
             not truth.lost and truth.position != known.position
         ),
-        "A mount lacks its name or its numbers.": (
-            known.party.outfitted(world.rules, pointer).mounts != known.party.mounts
+        "A mount lacks its name or its numbers.": not all(
+            it.name and it.hp and it.save_target for it in known.party.mounts
         ),
+        "The party has heard of more hexes than its map shows.": truth.heard_of > heard_of,
+        "The party has no number, or another.": not 0 < truth.number == number,
         "There are too many timers.": len(truth.timers) + len(known.timers) > limits.TIMERS,
         "Checks are due on a day that has not started.": truth.checks_due and not known.today,
         "The day has no morning left.": known.today and known.today.phase == "morning",

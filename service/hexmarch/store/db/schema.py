@@ -2,58 +2,149 @@
 
 from typing import Any
 
-from sqlalchemy import BigInteger, Text, UniqueConstraint
+from sqlalchemy import BigInteger, Index, Text, UniqueConstraint
 from sqlmodel import Field, SQLModel
 
 HIDDEN = "="
-"""The owner of a session that is being written or removed in parts. No key can have this name."""
+"""The owner of what is being written or removed in parts. No key can have this name."""
+NO_TOKEN = "-"
+"""In place of a token's hash, which it can never equal."""
 
 
 def _of_session() -> Any:
     return Field(primary_key=True, foreign_key="session.id", ondelete="CASCADE")
 
 
-class SessionRow(SQLModel, table=True):
-    """A session as it stands now. Writers on PostgreSQL lock this row."""
+def _of_campaign() -> Any:
+    return Field(primary_key=True, foreign_key="campaign.id", ondelete="CASCADE")
 
-    __tablename__ = "session"
-    __table_args__ = (UniqueConstraint("owner", "external_ref", name="one_ref_per_owner"),)
+
+class CampaignRow(SQLModel, table=True):
+    """One land and its parties. Writers on PostgreSQL lock this row."""
+
+    __tablename__ = "campaign"
+    __table_args__ = (UniqueConstraint("owner", "external_ref", name="one_campaign_per_ref"),)
 
     id: str = Field(primary_key=True)
     owner: str
     """The name of the service key that made it; empty if none did; or `HIDDEN`."""
     external_ref: str | None
+    name: str
     created_at: str
     seed: str
+    secrecy: str
     referee_hash: str
     player_hash: str
+    """Of the token that reads the common map. `NO_TOKEN` if it was made as a session."""
     creation_key: str | None = Field(unique=True)
     """A hash of the Idempotency-Key that it was made with."""
     creation_check: str | None
     """Tells a retry of that request from another with the same key."""
     salt: str
-    revision: int
+    is_lone: bool
+    """It was made as a session and has had no other, so it keeps no log or whereabouts."""
+    parties_made: int
+    land_revision: int
     documents_revision: int
-    """The revision at which a lasting layer last changed."""
+    """The land's revision when a lasting layer last changed."""
+    has_edited_hexes: bool
+    """Until it has, a step need not look for any."""
+    last_event: int
+
+
+class SessionRow(SQLModel, table=True):
+    """One party of a campaign, as it stands now."""
+
+    __tablename__ = "session"
+    __table_args__ = (
+        UniqueConstraint("owner", "external_ref", name="one_ref_per_owner"),
+        Index("party_by_number", "campaign_id", "number"),
+    )
+
+    id: str = Field(primary_key=True)
+    owner: str
+    """Its campaign's, or `HIDDEN`."""
+    external_ref: str | None
+    created_at: str
+    player_hash: str
+    revision: int
     undo_depth: int
     last_event: int
     last_player_event: int
     snapshot: str = Field(sa_type=Text)
+    campaign_id: str = Field(foreign_key="campaign.id")
+    number: int
+    """This and `ended` repeat the snapshot, for queries."""
+    ended: bool
+
+
+class TokenRow(SQLModel, table=True):
+    """A named token."""
+
+    __tablename__ = "token"
+
+    campaign_id: str = _of_campaign()
+    token_hash: str = Field(primary_key=True)
+    role: str
+    session_id: str
+    """Of a party's player token. Empty for a referee's, and for one that reads the common map."""
+    name: str
+    created_at: str
 
 
 class DocumentRow(SQLModel, table=True):
-    """A part of the text of a session's map, routes, rules or tables."""
+    """A part of the text of a campaign's map, routes, rules or tables."""
 
     __tablename__ = "document"
 
-    session_id: str = _of_session()
+    campaign_id: str = _of_campaign()
     layer: str = Field(primary_key=True)
     part: int = Field(primary_key=True, sa_column_kwargs={"autoincrement": False})
     value: str = Field(sa_type=Text)
 
 
+class LandEntryRow(SQLModel, table=True):
+    """One small thing that the parties share, such as a tile or an edited hex."""
+
+    __tablename__ = "land_entry"
+    __table_args__ = ({"sqlite_with_rowid": False},)
+
+    campaign_id: str = _of_campaign()
+    key: str = Field(primary_key=True)
+    layer: str = Field(primary_key=True)
+    value: str = Field(sa_type=Text)
+
+
+class PublishedRow(SQLModel, table=True):
+    """A party's entry that the others look up. Every party's for one key lie side by side."""
+
+    __tablename__ = "published_entry"
+    __table_args__ = ({"sqlite_with_rowid": False},)
+
+    campaign_id: str = _of_campaign()
+    layer: str = Field(primary_key=True)
+    key: str = Field(primary_key=True)
+    party: int = Field(primary_key=True, sa_column_kwargs={"autoincrement": False})
+    """Its number. Its weather, and what it has relied on, outlast it."""
+    value: str = Field(sa_type=Text)
+
+
+class CampaignLogRow(SQLModel, table=True):
+    """Where a run of one party's events stands in the log of the whole campaign."""
+
+    __tablename__ = "campaign_log"
+    __table_args__ = ({"sqlite_with_rowid": False},)
+
+    campaign_id: str = _of_campaign()
+    last_number: int = Field(primary_key=True, sa_column_kwargs={"autoincrement": False})
+    session_id: str
+    last_in_session: int
+    events: int
+    """How many."""
+
+
 class EntryRow(SQLModel, table=True):
-    """One small thing about one hex or step. All the layers of a hex lie side by side."""
+    """One small thing of a party's own. All the layers of a hex lie side by side."""
 
     __tablename__ = "entry"
     __table_args__ = ({"sqlite_with_rowid": False},)
@@ -104,7 +195,9 @@ class ReceiptRow(SQLModel, table=True):
     """In Unix time."""
 
 
-SESSIONS, DOCUMENT_ROWS, ENTRY_ROWS, UNDO_STEPS, LOG_PAGES, RECEIPTS = (
-    SQLModel.metadata.tables[name]
-    for name in ("session", "document", "entry", "undo_step", "log_page", "receipt")
-)
+_TABLES = SQLModel.metadata.tables
+CAMPAIGNS, SESSIONS, TOKENS = _TABLES["campaign"], _TABLES["session"], _TABLES["token"]
+DOCUMENT_ROWS, LAND_ROWS = _TABLES["document"], _TABLES["land_entry"]
+ENTRY_ROWS, PUBLISHED_ROWS = _TABLES["entry"], _TABLES["published_entry"]
+UNDO_STEPS, RECEIPTS = _TABLES["undo_step"], _TABLES["receipt"]
+LOG_PAGES, CAMPAIGN_LOG = _TABLES["log_page"], _TABLES["campaign_log"]

@@ -10,11 +10,12 @@ from typing_extensions import TypedDict
 
 from hexmarch.atlas.grid import HexKey
 from hexmarch.expedition.events.base import Event
+from hexmarch.expedition.model.land import DOCUMENTS, INDEXES
 from hexmarch.expedition.model.layers import Entries
 from hexmarch.expedition.model.state import State
-from hexmarch.expedition.model.world import BY_STEP, DOCUMENTS, ENTRY_TYPES, INDEXES
-from hexmarch.expedition.report import PlayerEvent, RefereeEvent, Report
-from hexmarch.fields import Count, Name, dump
+from hexmarch.expedition.model.world import BY_NAME, BY_STEP, ENTRY_TYPES
+from hexmarch.expedition.report import OrderReport, PlayerEvent, RefereeEvent, Report
+from hexmarch.fields import Count, Name, Text, dump
 
 Audience = Literal["referee", "player"]
 PAGE_EVENTS = 50
@@ -24,8 +25,8 @@ PAGE_EVENTS = 50
 def _key_type(layer: str) -> Any:
     if layer in DOCUMENTS:
         return Literal[""]
-    if layer == "route_edits":
-        return Name
+    if layer in BY_NAME:
+        return Name if layer == "route_edits" else Text
     return Annotated[str, StringConstraints(pattern=r"^#[0-9]{9}$")] if layer in BY_STEP else HexKey
 
 
@@ -150,3 +151,9 @@ def timestamp() -> str:
 @lru_cache(maxsize=1)
 def _written_time(second: int) -> str:
     return strftime("%Y-%m-%dT%H:%M:%SZ", gmtime(second))
+
+
+def write_order_report(report: OrderReport, shown: list[bytes]) -> bytes:
+    """As `write_report`."""
+    report.events = []
+    return dump(report).replace(b'"events":[]', b'"events":[%b]' % b",".join(shown))

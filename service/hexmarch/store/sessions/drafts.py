@@ -1,12 +1,17 @@
-"""Playing a long command outside the writer, to be saved if the session has not moved meanwhile."""
+"""Playing a long command outside the writer, to be saved if nothing that it read has moved."""
 
 from collections.abc import Callable
 from dataclasses import replace
 from typing import Any, NamedTuple
 
 from hexmarch.store.db.engine import read_on_unpinned
-from hexmarch.store.sessions.commands import Changes, save
-from hexmarch.store.sessions.retries import Reply, Sender, earlier_reply, receipts_for
+from hexmarch.store.sessions.campaign import CampaignHead
+from hexmarch.store.sessions.changes import Changes
+from hexmarch.store.sessions.fellows import Lookups
+from hexmarch.store.sessions.parties import check_room_for_party
+from hexmarch.store.sessions.retries import Reply, Sender, earlier_reply, open_for, receipts_for
+from hexmarch.store.sessions.saving import save
+from hexmarch.store.sessions.session import Session
 from hexmarch.store.sessions.transaction import Transaction
 
 
@@ -18,34 +23,55 @@ class Draft(NamedTuple):
     sender: Sender
     changes: Changes
     receipts: list[dict[str, Any]]
+    played_on: tuple[int, ...]
+    lookups: Lookups
+
+
+def _version(revision: int, campaign: CampaignHead) -> tuple[int, ...]:
+    """Other parties may play meanwhile, so long as they leave the land as it is."""
+    return revision, campaign.land_revision, campaign.parties_made
+
+
+def _has_moved(transaction: Transaction, session: Session) -> bool:
+    head = transaction.read_campaign_head(session.campaign.id)
+    revision = next((row.revision for row, _ in transaction.read_heads([session.id])), 0)
+    return not head or _version(revision, head) != _version(session.revision, session.campaign.head)
 
 
 def make_draft(
-    transaction: Transaction, sender: Sender, work_out: Callable[..., Changes], *arguments: Any
+    transaction: Transaction, sender: Sender, command: Callable[..., Changes], *arguments: Any
 ) -> tuple[Reply, Draft | None]:
     """Play on a reader's copy of the session, or repeat an earlier reply. May raise `Stale`."""
-    session = transaction.open(sender.session_id, sender.caller, "referee")
+    session = open_for(transaction, sender)
     if first := earlier_reply(transaction, session, sender):
         return first, None
     # From here a read may see a later revision. Then neither changes nor a refusal can stand.
     read_on_unpinned(transaction.connection)
+    transaction.lookups = lookups = Lookups()
     try:
-        changes = work_out(transaction, session, *arguments)
+        changes = command(transaction, session, *arguments)
     except Exception:
-        if transaction.has_moved(session):
+        if _has_moved(transaction, session):
             raise Stale from None
         raise
-    session.forget(changes.are_lasting)
-    reply = Reply(changes.reply, changes.counters.revision)
-    return reply, Draft(
-        sender, replace(changes, state=None, reply=b""), receipts_for(sender, reply)
-    )
+    session.campaign.forget(changes.are_lasting)
+    session.forget()
+    reply = Reply(changes.reply, changes.tag)
+    others = [replace(theirs, state=None) for theirs in changes.others]
+    changes = replace(changes, state=None, reply=b"", others=others)
+    played_on = _version(session.revision, session.campaign.head)
+    return reply, Draft(sender, changes, receipts_for(sender, reply), played_on, lookups)
 
 
 def save_draft(transaction: Transaction, draft: Draft) -> None:
-    """Raises `Stale` unless the session is as it was, and so its sender's conditions still hold."""
-    session = transaction.open(draft.sender.session_id, draft.sender.caller, "referee")
-    if draft.changes.counters.revision != session.revision + 1:
+    """Raises `Stale` unless all is as it was, and so its sender's conditions still hold."""
+    session = open_for(transaction, draft.sender)
+    if draft.played_on != _version(session.revision, session.campaign.head):
         raise Stale
+    if not draft.lookups.still_hold(transaction, session):
+        raise Stale
+    for changes in draft.changes, *draft.changes.others:
+        if changes.new_row:
+            check_room_for_party(transaction, session, changes.new_row["external_ref"])
     save(transaction, session, draft.changes)
     transaction.add("receipt", draft.receipts)

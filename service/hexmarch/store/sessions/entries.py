@@ -1,54 +1,63 @@
-"""The entries of a session's world as rows: reading them as they are needed, and weighing them."""
+"""The entries of a land and of a party as rows: reading them as needed, and weighing them."""
 
 from collections.abc import Iterator
 from typing import Any
 
-from sqlalchemy import Connection, select
+from sqlalchemy import Connection, Table, select
 
 from hexmarch import budget
-from hexmarch.expedition.model.world import DOCUMENTS, LASTING
-from hexmarch.store.db.schema import DOCUMENT_ROWS, ENTRY_ROWS
+from hexmarch.expedition.model.land import DOCUMENTS, LASTING
+from hexmarch.expedition.model.world import PUBLISHED
+from hexmarch.store.db.schema import DOCUMENT_ROWS, ENTRY_ROWS, LAND_ROWS, PUBLISHED_ROWS
 from hexmarch.store.db.statements import Prepared, by_key
 from hexmarch.store.sessions import codec
 from hexmarch.store.spool import PIECE
 
 DOCUMENT_PARTS = Prepared(
     select(DOCUMENT_ROWS.c.value)
-    .where(*by_key(DOCUMENT_ROWS, "session_id", "layer"))
+    .where(*by_key(DOCUMENT_ROWS, "campaign_id", "layer"))
     .order_by(DOCUMENT_ROWS.c.part)
 )
-_AT_KEY = Prepared(
-    select(ENTRY_ROWS.c.layer, ENTRY_ROWS.c.value).where(*by_key(ENTRY_ROWS, "session_id", "key"))
-)
-_LAYER = Prepared(
-    select(ENTRY_ROWS.c.key, ENTRY_ROWS.c.value).where(*by_key(ENTRY_ROWS, "session_id", "layer"))
-)
+_PUBLISHED_AT = Prepared(select(PUBLISHED_ROWS.c.value).where(*by_key(PUBLISHED_ROWS)))
 _SMALL = 200
+
+
+def _queries(table: Table, holder: str) -> tuple[Prepared, Prepared]:
+    """For every layer at a key, and for every key of a layer."""
+    return (
+        Prepared(select(table.c.layer, table.c.value).where(*by_key(table, holder, "key"))),
+        Prepared(select(table.c.key, table.c.value).where(*by_key(table, holder, "layer"))),
+    )
 
 
 def document_rows(id: str, layer: str, text: str) -> Iterator[dict[str, Any]]:
     """In parts, so that a large one is written, and found too large to read, a little at a time."""
     for part, start in enumerate(range(0, len(text), PIECE)):
-        yield {"session_id": id, "layer": layer, "part": part, "value": text[start : start + PIECE]}
+        yield {
+            "campaign_id": id,
+            "layer": layer,
+            "part": part,
+            "value": text[start : start + PIECE],
+        }
 
 
 class EntrySource:
     """Any read may raise `Overrun`."""
 
     connection: Connection
+    _at_key: Prepared
+    _of_layer: Prepared
 
-    def __init__(self, id: str) -> None:
-        self._id = id
+    def __init__(self, **ids: str | int) -> None:
+        self._ids = ids
         self._by_key: dict[str, dict[str, str]] = {}
         self.lasting_weight = self.passing_weight = 0
         """Of what has been read from the `LASTING` layers, and of the rest since `forget`."""
 
     def read(self, layer: str, key: str) -> Any:
-        if layer in DOCUMENTS:
-            return self._read_document(layer)
         if (layers := self._by_key.get(key)) is None:
             budget.spend()
-            rows = _AT_KEY(self.connection, {"session_id": self._id, "key": key})
+            rows = self._at_key(self.connection, self._ids | {"key": key})
             layers = self._by_key[key] = dict(rows)
             self.passing_weight += sum(map(len, layers.values()))
         text = layers.get(layer)
@@ -59,7 +68,7 @@ class EntrySource:
 
     def read_all(self, layer: str) -> dict[str, Any]:
         found, weight = {}, 0
-        with _LAYER.one_by_one(self.connection, {"session_id": self._id, "layer": layer}) as rows:
+        with self._of_layer.one_by_one(self.connection, self._ids | {"layer": layer}) as rows:
             for key, text in rows:
                 budget.spend()
                 weight += _afforded_weight(layer, text)
@@ -71,9 +80,25 @@ class EntrySource:
         self._by_key.clear()
         self.passing_weight = 0
 
+    def _add_weight(self, layer: str, weight: int) -> None:
+        if layer in LASTING:
+            self.lasting_weight += weight
+        else:
+            self.passing_weight += weight
+
+
+class LandSource(EntrySource):
+    _at_key, _of_layer = _queries(LAND_ROWS, "campaign_id")
+    has_edited_hexes = True
+
+    def read(self, layer: str, key: str) -> Any:
+        if layer == "hexes" and not self.has_edited_hexes:
+            return None
+        return self._read_document(layer) if layer in DOCUMENTS else super().read(layer, key)
+
     def _read_document(self, layer: str) -> Any:
-        parts, weight, key = [], 0, {"session_id": self._id, "layer": layer}
-        with DOCUMENT_PARTS.one_by_one(self.connection, key) as rows:
+        parts, weight = [], 0
+        with DOCUMENT_PARTS.one_by_one(self.connection, self._ids | {"layer": layer}) as rows:
             for (part,) in rows:
                 parts.append(part)
                 budget.afford(weight := weight + budget.weigh(part))
@@ -84,11 +109,17 @@ class EntrySource:
         self.lasting_weight += weight
         return codec.read_entry(layer, text)
 
-    def _add_weight(self, layer: str, weight: int) -> None:
-        if layer in LASTING:
-            self.lasting_weight += weight
-        else:
-            self.passing_weight += weight
+
+class PartySource(EntrySource):
+    """A published layer is only ever read a key at a time."""
+
+    _at_key, _of_layer = _queries(ENTRY_ROWS, "session_id")
+
+    def read(self, layer: str, key: str) -> Any:
+        if layer not in PUBLISHED:
+            return EntrySource.read(self, layer, key)
+        rows = _PUBLISHED_AT(self.connection, self._ids | {"layer": layer, "key": key})
+        return codec.read_entry(layer, rows[0][0]) if rows else None
 
 
 def _afforded_weight(layer: str, text: str) -> int:

@@ -13,6 +13,7 @@ from hexmarch.errors import Refusal
 from hexmarch.store.db.schema import RECEIPTS
 from hexmarch.store.db.statements import Prepared, by_key
 from hexmarch.store.sessions.access import Caller
+from hexmarch.store.sessions.codec import Audience
 from hexmarch.store.sessions.session import Session
 from hexmarch.store.sessions.transaction import Transaction
 from hexmarch.store.spool import PIECE
@@ -24,6 +25,7 @@ _RECEIPT = Prepared(select(*RECEIPTS.c[*_KEPT]).where(*by_key(RECEIPTS)))
 class Reply(NamedTuple):
     body: bytes
     revision: int
+    """For players, the number of their last event."""
     replayed: bool = False
 
 
@@ -36,6 +38,23 @@ class Sender(NamedTuple):
     key_hash: str | None
     """Of the `Idempotency-Key`."""
     request_hash: str
+    role: Audience = "referee"
+    user: str | None = None
+    """Whom a service key is acting for."""
+    campaign_id: str = ""
+    """Only for a session that is to be made in it."""
+
+
+def open_for(transaction: Transaction, sender: Sender) -> Session:
+    """Refuses a caller who may not act in the sender's role."""
+    if sender.campaign_id:
+        campaign = transaction.open_campaign(sender.campaign_id, sender.caller, sender.role)
+        found = transaction.find(sender.session_id)
+        session = transaction.introduce(found or Session(sender.session_id, campaign))
+    else:
+        session = transaction.open(sender.session_id, sender.caller, sender.role)
+    transaction.actor = sender.user or transaction.actor
+    return session
 
 
 def change_once(
@@ -43,9 +62,9 @@ def change_once(
 ) -> Reply:
     """Call `change(transaction, session, *arguments)`, or repeat the reply that it gave before.
 
-    Refuses a caller who is not the referee, a key used for another request, and a stale revision.
+    Refuses a caller who lacks the role, a key used for another request, and a stale revision.
     """
-    session = transaction.open(sender.session_id, sender.caller, "referee")
+    session = open_for(transaction, sender)
     if first := earlier_reply(transaction, session, sender):
         return first
     reply = change(transaction, session, *arguments)
@@ -94,11 +113,11 @@ def earlier_reply(transaction: Transaction, session: Session, sender: Sender) ->
             if first_hash != sender.request_hash:
                 raise key_reused()
             return Reply(_unpacked(body), revision, replayed=True)
-    require_revision(session, sender.if_match)
+    require_revision(session, sender.if_match, sender.role)
     return None
 
 
-def require_revision(session: Session, if_match: str | None) -> None:
+def require_revision(session: Session, if_match: str | None, role: Audience = "referee") -> None:
     """Refuse with `stale_revision` if there is an `If-Match` that names another."""
     if if_match is None:
         return
@@ -106,7 +125,8 @@ def require_revision(session: Session, if_match: str | None) -> None:
     tags = {
         it.strip().removeprefix("W/").strip('"').partition("-")[0] for it in if_match.split(",")
     }
-    if "*" not in tags and str(session.revision) not in tags:
+    tag = session.revision if role == "referee" else session.counters.last_player_event
+    if "*" not in tags and str(tag) not in tags:
         detail = "The session has changed since it was last read."
         raise Refusal("stale_revision", detail, f"It is now at revision {session.revision}.")
 

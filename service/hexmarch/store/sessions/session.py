@@ -1,6 +1,5 @@
-"""A stored session in memory."""
+"""A stored session in memory: one party of a campaign."""
 
-from functools import cached_property
 from typing import NamedTuple
 
 from sqlalchemy import Connection
@@ -8,6 +7,7 @@ from sqlalchemy import Connection
 from hexmarch.expedition.model.state import State
 from hexmarch.expedition.model.views import (
     Chart,
+    Ids,
     PlayerView,
     RefereeView,
     player_view,
@@ -15,13 +15,14 @@ from hexmarch.expedition.model.views import (
     referee_view,
 )
 from hexmarch.expedition.model.world import World
+from hexmarch.expedition.procedures.dates import up_to_date
 from hexmarch.expedition.report import Counters
+from hexmarch.store.db.schema import NO_TOKEN
 from hexmarch.store.sessions import codec
-from hexmarch.store.sessions.entries import EntrySource
+from hexmarch.store.sessions.campaign import Campaign, holds_too_much
+from hexmarch.store.sessions.entries import PartySource
 
-_ENTRIES_KEPT = 48
-_PASSING_BYTES_KEPT = 16 * 1024
-_BARE_BYTES = 32 * 1024
+_BARE_BYTES = 24 * 1024
 """A session with a small party, and as many entries as are kept."""
 
 
@@ -29,12 +30,10 @@ class SessionHead(NamedTuple):
     """The columns of a session's row that requests need."""
 
     id: str
+    number: int
     owner: str
-    seed: str
-    referee_hash: str
     player_hash: str
     revision: int
-    documents_revision: int
     undo_depth: int
     last_event: int
     last_player_event: int
@@ -42,67 +41,63 @@ class SessionHead(NamedTuple):
 
 
 class Session:
-    """Good for as long as the stored row has the same `documents_revision`."""
+    """Until it has caught up with a row it is blank, for a party that is yet to be saved."""
 
-    def __init__(self, row: SessionHead) -> None:
-        self.id = row.id
-        self.owner = row.owner
-        self.seed = row.seed
-        self.documents_revision = row.documents_revision
-        self.counters = Counters(-1, 0, 0)
-        self.source = EntrySource(self.id)
-        self.world = World(self.source)
+    def __init__(self, id: str, campaign: Campaign, number: int = 0) -> None:
+        self.number = number or campaign.head.parties_made + 1
+        self.id, self.campaign, self.ids = id, campaign, Ids(id, campaign.id)
+        self.owner, self.player_hash = campaign.head.owner, NO_TOKEN
+        self.counters, self.undo_depth, self.snapshot = Counters(0, 0, 0), 0, ""
+        self.source = PartySource(session_id=id, campaign_id=campaign.id, party=self.number)
+        self.source.connection = campaign.source.connection
+        self.world = World(campaign.land, self.source)
+        self.saved_state: State | None = None
+        """The snapshot, once it has been read."""
         self.weight = 0
-        """What the cache last took it to weigh."""
 
     def catch_up(self, row: SessionHead, connection: Connection) -> None:
         self.source.connection = connection
-        self.referee_hash = row.referee_hash
-        self.player_hash = row.player_hash
-        if row.revision != self.revision:
+        self.owner, self.player_hash = row.owner, row.player_hash
+        if row.revision != self.counters.revision:
             self.counters = Counters(row.revision, row.last_event, row.last_player_event)
-            self.undo_depth = row.undo_depth
-            self.snapshot = row.snapshot
-            self.__dict__.pop("state", None)
+            self.undo_depth, self.snapshot, self.saved_state = row.undo_depth, row.snapshot, None
             self.forget()
 
     def tidy(self) -> None:
-        """Between transactions, keep only a few entries, so memory does not grow with play."""
-        if (
-            self.world.entries_loaded() > _ENTRIES_KEPT
-            or self.source.passing_weight > _PASSING_BYTES_KEPT
-        ):
+        """Between transactions: keep few entries, and tell the campaign what it now weighs."""
+        self.world.fellows = None
+        if holds_too_much(self.world.passing, self.source):
             self.forget()
+        # In steps, so that the figure seldom changes.
+        weight = _BARE_BYTES * (1 + 12 * len(self.snapshot) // _BARE_BYTES)
+        self.campaign.sessions_weight += weight - self.weight
+        self.weight = weight
 
-    def forget(self, lasting: bool = False) -> None:
-        """Drop the entries in memory, and with `lasting` the map, rules and tables too."""
-        if lasting:
-            connection, self.source = self.source.connection, EntrySource(self.id)
-            self.source.connection, self.world = connection, World(self.source)
-        self.world.forget()
+    def forget(self) -> None:
+        """Drop the party's entries from memory."""
+        if self.world.land is not self.campaign.land:
+            fellows, self.world = self.world.fellows, World(self.campaign.land, self.source)
+            self.world.fellows = fellows
+        for layer in self.world.passing:
+            layer.forget()
         self.source.forget()
-
-    def weigh(self) -> int:
-        """Its bytes of memory after `tidy`, in steps, so that the figure seldom changes."""
-        return (
-            _BARE_BYTES * (1 + 12 * len(self.snapshot) // _BARE_BYTES) + self.source.lasting_weight
-        )
 
     @property
     def revision(self) -> int:
         return self.counters.revision
 
-    @cached_property
+    @property
     def state(self) -> State:
-        return codec.read_state(self.snapshot)
+        if self.saved_state is None:
+            self.saved_state = codec.read_state(self.snapshot)
+        return up_to_date(self.world, self.saved_state) if self.world.fellows else self.saved_state
 
     def referee_view(self) -> RefereeView:
-        return referee_view(self.id, self.world.rules, self.state, *self.counters[:2])
+        return referee_view(self.ids, self.world.rules, self.state, *self.counters[:2])
 
     def chart(self) -> Chart:
         return players_chart(self.world.atlas.layout, self.state.known, self.world.players)
 
     def player_view(self) -> PlayerView:
-        return player_view(
-            self.id, self.world.rules, self.state.known, self.counters.last_player_event
-        )
+        last_event = self.counters.last_player_event
+        return player_view(self.ids, self.world.rules, self.state.known, last_event)

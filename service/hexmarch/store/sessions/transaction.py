@@ -3,101 +3,107 @@
 import re
 from collections.abc import Iterable, Iterator
 from functools import cache
-from typing import Any
 
 from cachetools import LRUCache
-from sqlalchemy import Connection, String, bindparam, delete, insert, select, update
+from sqlalchemy import Connection, String, bindparam, select
 
-from hexmarch.expedition.report import Counters
+from hexmarch import budget
 from hexmarch.store.db.engine import Busy
-from hexmarch.store.db.schema import (
-    DOCUMENT_ROWS,
-    ENTRY_ROWS,
-    LOG_PAGES,
-    RECEIPTS,
-    SESSIONS,
-    UNDO_STEPS,
-)
-from hexmarch.store.db.statements import Prepared, by_key, upsert
+from hexmarch.store.db.schema import CAMPAIGNS, HIDDEN, SESSIONS
+from hexmarch.store.db.statements import Prepared, by_key
 from hexmarch.store.sessions.access import Caller, admit
+from hexmarch.store.sessions.campaign import Campaign, CampaignHead
 from hexmarch.store.sessions.codec import Audience
-from hexmarch.store.sessions.entries import document_rows
+from hexmarch.store.sessions.fellows import Lookups, StoredFellows
+from hexmarch.store.sessions.rows import PendingRows
 from hexmarch.store.sessions.session import Session, SessionHead
 
-SESSION_ID = re.compile(r"[0-9a-z]{16}")
+ID = re.compile(r"[0-9a-z]{16}")
 CACHE_BYTES = 48 * 1024 * 1024
 _HEADS_AT_ONCE = 32
-_PLAY_COLUMNS = ("documents_revision", "undo_depth", "snapshot", *Counters._fields)
-
-_SAVE = Prepared(
-    update(SESSIONS)
-    .where(SESSIONS.c.id == bindparam("session_id"))
-    .values({name: bindparam(name) for name in _PLAY_COLUMNS})
-)
-_ENTRY = upsert(ENTRY_ROWS)
-_DROP_DOCUMENT = Prepared(
-    delete(DOCUMENT_ROWS).where(*by_key(DOCUMENT_ROWS, "session_id", "layer"))
-)
-_ERASE = Prepared(delete(ENTRY_ROWS).where(*by_key(ENTRY_ROWS)))
-_INSERT = {
-    table.name: Prepared(insert(table))
-    for table in (DOCUMENT_ROWS, ENTRY_ROWS, UNDO_STEPS, LOG_PAGES, RECEIPTS)
-}
+_OWN_COLUMNS = len(SessionHead._fields)
+_CAMPAIGN_COLUMNS = CAMPAIGNS.c[*CampaignHead._fields]
 
 
 @cache
 def _heads(count: int, lock: bool) -> Prepared:
     ids = [bindparam(f"id{n}", type_=String) for n in range(count)]
-    query = select(*SESSIONS.c[*SessionHead._fields]).where(SESSIONS.c.id.in_(ids))
-    # To wait for one session's lock would hold up all the rest.
+    query = select(*SESSIONS.c[*SessionHead._fields], *_CAMPAIGN_COLUMNS)
+    query = query.select_from(CAMPAIGNS.join(SESSIONS)).where(SESSIONS.c.id.in_(ids))
+    # To wait for one campaign's lock would hold up all the rest. The session is locked too, after
+    # it, since PostgreSQL gives the newest version only of the rows that it locks.
+    locking = query.with_for_update(skip_locked=True, of=[CAMPAIGNS, SESSIONS])
+    return Prepared(locking if lock else query)
+
+
+@cache
+def _campaign_head(lock: bool) -> Prepared:
+    query = select(*_CAMPAIGN_COLUMNS).where(*by_key(CAMPAIGNS))
     return Prepared(query.with_for_update(skip_locked=True) if lock else query)
 
 
-SessionCache = LRUCache[str, Session]
+CampaignCache = LRUCache[str, Campaign]
 
 
-def new_session_cache() -> SessionCache:
-    """Sessions kept between transactions, weighed by the memory that they take."""
-    return LRUCache(CACHE_BYTES, getsizeof=lambda session: session.weight)
+def new_cache() -> CampaignCache:
+    """Campaigns kept between transactions, weighed by the memory that they take."""
+    return LRUCache(CACHE_BYTES, getsizeof=lambda campaign: campaign.weight)
 
 
-class Transaction:
-    """Rows are held back until `flush`, so a refused command has nothing to roll back."""
+class Transaction(PendingRows):
+    actor: str | None = None
+    """Who gives the command that is being played."""
+    lookups: Lookups | None = None
+    """If set, what is read of other parties is noted here."""
 
-    def __init__(self, connection: Connection, cached: SessionCache, writing: bool) -> None:
-        self.connection = connection
-        self._cached = cached
+    def __init__(self, connection: Connection, cached: CampaignCache, writing: bool) -> None:
+        super().__init__(connection)
+        self._cached, self.writing = cached, writing
         self._locking = writing and connection.dialect.name != "sqlite"
         self._locked_elsewhere: dict[str, Session] = {}
         self._open: dict[str, Session | None] = {}
-        self._played: dict[str, Session] = {}
-        self._values: dict[tuple[str, str, str], str | None] = {}
-        self._rows: dict[str, list[dict[str, Any]]] = {name: [] for name in _INSERT}
+        self._open_campaigns: dict[str, Campaign] = {}
 
     def fetch(self, ids: Iterable[str]) -> None:
         """Read these sessions' rows together."""
-        wanted = [id for id in set(ids) if id not in self._open and SESSION_ID.fullmatch(id)]
+        wanted = [id for id in set(ids) if id not in self._open and ID.fullmatch(id)]
         self._open.update(dict.fromkeys(wanted))
-        for row in self._read_heads(wanted, self._locking):
-            session = self._cached.get(row.id)
-            if session is None or session.documents_revision != row.documents_revision:
-                session = Session(row)
+        for row, head in self.read_heads(wanted, self._locking):
+            campaign = self._open_campaigns.get(head.id) or self._take_up(head)
+            session = self._open[row.id] = campaign.sessions.get(row.id) or Session(
+                row.id, campaign
+            )
+            campaign.sessions[row.id] = session
             session.catch_up(row, self.connection)
-            self._open[row.id] = session
         if self._locking:
-            for row in self._read_heads([id for id in wanted if not self._open[id]], lock=False):
-                self._locked_elsewhere[row.id] = Session(row)
+            for row, head in self.read_heads([id for id in wanted if not self._open[id]]):
+                self._locked_elsewhere[row.id] = Session(row.id, self._uncached(head), row.number)
                 self._locked_elsewhere[row.id].catch_up(row, self.connection)
 
-    def has_moved(self, session: Session) -> bool:
-        """Whether its stored row is now at another revision."""
-        rows = self._read_heads([session.id], lock=False)
-        return [row.revision for row in rows] != [session.revision]
-
-    def _read_heads(self, ids: list[str], lock: bool) -> Iterator[SessionHead]:
+    def read_heads(
+        self, ids: list[str], lock: bool = False
+    ) -> Iterator[tuple[SessionHead, CampaignHead]]:
         for start in range(0, len(ids), _HEADS_AT_ONCE):
             values = {f"id{n}": id for n, id in enumerate(ids[start : start + _HEADS_AT_ONCE])}
-            yield from map(SessionHead._make, _heads(len(values), lock)(self.connection, values))
+            for row in _heads(len(values), lock)(self.connection, values):
+                yield SessionHead._make(row[:_OWN_COLUMNS]), CampaignHead._make(row[_OWN_COLUMNS:])
+
+    def read_campaign_head(self, id: str, lock: bool = False) -> CampaignHead | None:
+        rows = _campaign_head(lock)(self.connection, {"id": id}) if ID.fullmatch(id) else ()
+        return CampaignHead._make(rows[0]) if rows else None
+
+    def _take_up(self, head: CampaignHead) -> Campaign:
+        campaign = self._cached.get(head.id)
+        if campaign is None or campaign.head.documents_revision != head.documents_revision:
+            campaign = Campaign(head)
+        campaign.catch_up(head, self.connection)
+        self._open_campaigns[head.id] = campaign
+        return campaign
+
+    def _uncached(self, head: CampaignHead) -> Campaign:
+        campaign = Campaign(head)
+        campaign.catch_up(head, self.connection)
+        return campaign
 
     def find(self, id: str) -> Session | None:
         """For the operator, who needs no token. Raises `Busy` if another server has it."""
@@ -105,76 +111,79 @@ class Transaction:
             self.fetch([id])
         if id in self._locked_elsewhere:
             raise Busy
-        return self._open.get(id)
+        if (session := self._open.get(id)) and not session.campaign.head.is_lone:
+            self.introduce(session)
+        return session
+
+    def introduce(self, session: Session) -> Session:
+        """Let a session look up the others of its campaign."""
+        session.world.fellows = StoredFellows(self, session)
+        return session
+
+    def find_campaign(self, id: str) -> Campaign | None:
+        """As `find`."""
+        if id not in self._open_campaigns:
+            if head := self.read_campaign_head(id, self._locking):
+                self._take_up(head)
+            elif self._locking and self.read_campaign_head(id):
+                raise Busy
+        return self._open_campaigns.get(id)
 
     def open(self, id: str, caller: Caller, role: Audience) -> Session:
         """The only way for a request to reach a session."""
         if id not in self._open:
             self.fetch([id])
-        admit(self._open.get(id) or self._locked_elsewhere.get(id), caller, role)
+        session = self._open.get(id) or self._locked_elsewhere.get(id)
+        self.actor = admit(self.connection, session, caller, role)
         session = self.find(id)
         assert session
         return session
 
-    def add(self, table: str, rows: Iterable[dict[str, Any]]) -> None:
-        self._rows[table] += rows
+    def open_campaign(self, id: str, caller: Caller, role: Audience) -> Campaign:
+        """The only way for a request to reach a campaign."""
+        try:
+            campaign = self.find_campaign(id)
+        except Busy:
+            head = self.read_campaign_head(id)
+            admit(self.connection, head and self._uncached(head), caller, role)
+            raise
+        self.actor = admit(self.connection, campaign, caller, role)
+        assert campaign
+        return campaign
 
-    def held(self, table: str) -> list[dict[str, Any]]:
-        return self._rows[table]
-
-    def save(self, session: Session) -> None:
-        self._played[session.id] = session
-
-    def put_entries(self, values: dict[tuple[str, str, str], str | None]) -> None:
-        """By session, key and layer."""
-        self._values |= values
-
-    def drop(self, session: Session) -> None:
-        """Be done with a session that is about to be deleted."""
+    def sessions_of(self, campaign: Campaign, ended: bool = False) -> Iterator[Session]:
+        """Those that have not ended, or with `ended` all, in the order that they were made."""
         self.flush()
-        self._open[session.id] = None
-        self._cached.pop(session.id, None)
+        query = select(SESSIONS.c.id).where(
+            SESSIONS.c.campaign_id == campaign.id, SESSIONS.c.owner != HIDDEN
+        )
+        query = query if ended else query.where(~SESSIONS.c.ended)
+        ids = self.connection.scalars(query.order_by(SESSIONS.c.number)).all()
+        for start in range(0, len(ids), _HEADS_AT_ONCE):
+            budget.spend(_HEADS_AT_ONCE)
+            self.fetch(some := ids[start : start + _HEADS_AT_ONCE])
+            yield from filter(None, map(self.find, some))
 
-    def flush(self) -> None:
-        entries, documents, erased = [], [], []
-        for (id, key, layer), value in self._values.items():
-            if not key:
-                documents.append({"session_id": id, "layer": layer})
-                self.add("document", document_rows(id, layer, value or ""))
-            elif value is None:
-                erased.append({"session_id": id, "key": key, "layer": layer})
-            else:
-                entries.append({"session_id": id, "key": key, "layer": layer, "value": value})
-        sessions = [
-            {
-                "session_id": id,
-                "documents_revision": session.documents_revision,
-                "undo_depth": session.undo_depth,
-                "snapshot": session.snapshot,
-                **session.counters._asdict(),
-            }
-            for id, session in self._played.items()
-        ]
-        writes: list[tuple[Prepared, list[dict[str, Any]]]] = [
-            (_SAVE, sessions),
-            (_DROP_DOCUMENT, documents),
-            (_ENTRY, entries),
-            (_ERASE, erased),
-            *((_INSERT[table], rows) for table, rows in self._rows.items()),
-        ]
-        for statement, rows in writes:
-            if rows:
-                statement(self.connection, rows)
-                rows.clear()
-        self._played.clear()
-        self._values.clear()
+    def adopt(self, session: Session) -> None:
+        """Keep a blank session whose row has just been added."""
+        self._open[session.id] = session.campaign.sessions[session.id] = session
 
-    def cache_sessions(self) -> None:
+    def drop(self, campaign: Campaign) -> None:
+        """Be done with a campaign, some or all of which is about to be hidden."""
+        self.flush()
+        self._open = {id: it for id, it in self._open.items() if it and it.campaign is not campaign}
+        del self._open_campaigns[campaign.id]
+        self._cached.pop(campaign.id, None)
+
+    def cache_campaigns(self) -> None:
         """Only once it has committed, since until then they are ahead of the database."""
-        for id, session in self._open.items():
-            if session:
-                session.tidy()
-                weight = min(session.weigh(), CACHE_BYTES)
-                if weight != session.weight or id not in self._cached:
-                    session.weight = weight
-                    self._cached[id] = session
+        for session in filter(None, self._open.values()):
+            session.tidy()
+        for id, campaign in self._open_campaigns.items():
+            campaign.tidy()
+            if campaign.sessions_weight > CACHE_BYTES // 2:
+                campaign.sessions, campaign.sessions_weight = {}, 0
+            weight = min(campaign.weigh(), CACHE_BYTES)
+            if weight != campaign.weight or self._cached.get(id) is not campaign:
+                campaign.weight = weight
+                self._cached[id] = campaign

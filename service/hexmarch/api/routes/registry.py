@@ -1,0 +1,92 @@
+"""What making, finding, exporting and deleting have in common, for sessions and for campaigns."""
+
+from collections.abc import Callable, Iterable
+from contextlib import suppress
+from dataclasses import replace
+from functools import partial
+from typing import TypeVar
+from urllib.parse import quote
+
+from fastapi import Response
+from pydantic import Field
+
+from hexmarch import limits
+from hexmarch.api.http.bodies import QueryModel
+from hexmarch.api.http.context import RequestContext
+from hexmarch.api.http.policy import Policy
+from hexmarch.api.http.responses import RawResponse, SpooledResponse
+from hexmarch.api.http.session_access import on_reader, request_hash
+from hexmarch.errors import Invalid, Refusal
+from hexmarch.fields import Name
+from hexmarch.store.queue import Work
+from hexmarch.store.sessions import removal
+from hexmarch.store.sessions.creation import CreatedCampaign, Creation, Retry
+from hexmarch.store.sessions.new_rows import NewRows
+from hexmarch.store.spool import Spool
+
+T = TypeVar("T")
+CREATION = Policy(
+    "creator",
+    body_limit=limits.MAP_BYTES,
+    takes=("Idempotency-Key",),
+    gives=("ETag", "Location"),
+    refuses=(409,),
+)
+IMPORT = replace(CREATION, body_limit=limits.EXPORT_BYTES, value_limit=limits.EXPORT_VALUES)
+
+
+class ListQuery(QueryModel):
+    external_ref: Name | None = None
+    after: Name | None = None
+    """The last id of the page before."""
+    limit: int = Field(default=100, ge=1, le=limits.EVENTS_PAGE)
+
+
+class ExportQuery(QueryModel):
+    undo: bool = True
+    """False leaves out the undo history, which is much of a long export's size."""
+
+
+def retry_of(request: RequestContext, body: str | None = None) -> Retry | None:
+    key = request.header(b"idempotency-key")
+    service_key = request.bearer if request.caller.owner else ""
+    return Retry(key, service_key, request_hash(request, body)) if key else None
+
+
+async def register(request: RequestContext, rows: NewRows, retry: Retry | None) -> CreatedCampaign:
+    creation = Creation(rows, request.caller.owner or "", retry)
+    while not (created := await request.app_state.store.writer.submit(request.lane, creation.step)):
+        pass
+    return created
+
+
+def created_at(request: RequestContext, path: str, body: bytes) -> RawResponse:
+    location = quote(f"{request.scope.get('root_path', '')}{path}").encode()
+    return RawResponse(body, (b"location", location), status=201)
+
+
+async def listed(request: RequestContext, query: ListQuery, find: Callable[..., T]) -> T:
+    """Call `find` for the caller's service key."""
+    if request.query_params.get("external_ref") == "":
+        # Read as left out, it would give a bot every other channel's session.
+        raise Invalid("external_ref is empty.", "/external_ref")
+    page = {"external_ref": query.external_ref, "after": query.after or "", "limit": query.limit}
+    return await on_reader(request, partial(find, owner=request.owner(), **page))
+
+
+async def remove(request: RequestContext, hide: Work[str]) -> Response:
+    """`hide` gives the id of the campaign whose hidden rows are then to go."""
+    writer = request.app_state.store.writer
+    purge = partial(removal.purge, id=await writer.submit(request.lane, hide))
+    # It is gone now. If the database fails, the sweep will take away what is left.
+    with suppress(Refusal):
+        while not await writer.submit(request.lane, purge):
+            pass
+    return Response(status_code=204)
+
+
+def spooled(request: RequestContext, pieces: Iterable[str]) -> SpooledResponse:
+    spool = Spool(request.folder)
+    for piece in pieces:
+        spool.write(piece.encode())
+    return SpooledResponse(spool, RawResponse(b""))

@@ -1,0 +1,211 @@
+"""Making one party of two."""
+
+from dataclasses import replace
+
+from hexmarch import limits
+from hexmarch.errors import Refusal
+from hexmarch.expedition.events.company import Merged
+from hexmarch.expedition.events.records import Undone
+from hexmarch.expedition.model.chart import Correction
+from hexmarch.expedition.model.left_behind import LeftBehind
+from hexmarch.expedition.model.state import Joint, Knowledge, State, Timer
+from hexmarch.expedition.model.world import Fellow
+from hexmarch.expedition.procedures.bearings import regain_bearings
+from hexmarch.expedition.procedures.charting import correction_at, find, hear_of, merged
+from hexmarch.expedition.procedures.common_map import copy_sighting
+from hexmarch.expedition.procedures.leaving import give_up
+from hexmarch.expedition.referee.undo import require_playable
+from hexmarch.expedition.turn import Turn
+from hexmarch.fields import Input, Name
+from hexmarch.travel.fatigue import Fatigue
+from hexmarch.travel.party import MOST_HEADS, Member, Party, with_ids
+from hexmarch.travel.points import allowance
+
+
+class MergeOrder(Input):
+    """The party to take in."""
+
+    session: Name
+    """Its id. It ends, and its logs stay readable."""
+
+
+def handle_merge(turn: Turn, other: Fellow) -> None:
+    """Take in the other party. Refused with `not_together` or `limit_reached`."""
+    known, truth, theirs = turn.known, turn.truth, other.state
+    _require_together(turn.state, theirs)
+    truth.joint = Joint("merge", theirs.truth.number)
+    turn.announce(Merged(theirs.known.party.name, known.party.name, other.id))
+    if not theirs.truth.lost:
+        regain_bearings(turn)
+    _pool_maps(turn, other)
+    _pool_things_left(turn, theirs)
+    _pool_the_day(turn, theirs)
+    known.waiting = known.players_may_order and (known.waiting or theirs.known.waiting)
+    known.timers = _timers(known.timers, theirs.known.timers)
+    truth.timers = _timers(truth.timers, theirs.truth.timers)
+    if len(known.timers) + len(truth.timers) > limits.TIMERS:
+        raise Refusal("limit_reached", "Together they would have too many timers.")
+
+
+def handle_end(turn: Turn, why: Merged | Undone) -> None:
+    """The side of the party that is taken in, or whose split is taken back."""
+    turn.is_own_doing, turn.known.ended = False, True
+    turn.announce(why)
+
+
+def handle_revive(turn: Turn, _: None) -> None:
+    """The side of the party whose merging is taken back. Refused with `built_on`."""
+    turn.is_own_doing, turn.known.ended = False, False
+    require_playable(turn, {"chart": turn.world.players.chart.all()})
+    turn.announce(Undone("the merging of the parties"))
+
+
+def _require_together(ours: State, theirs: State) -> None:
+    if ours.known.day != theirs.known.day:
+        reason = f"This one is at day {ours.known.day}, and the other at day {theirs.known.day}."
+    elif ours.truth.position != theirs.truth.position:
+        reason = f"This one is at {ours.truth.position}, and the other at {theirs.truth.position}."
+    elif ours.known.in_camp or theirs.known.in_camp:
+        reason = "An encounter has paused the night of one. End the day of both first."
+    else:
+        return
+    raise Refusal("not_together", "The parties are not together.", reason)
+
+
+def _pool_maps(turn: Turn, other: Fellow) -> None:
+    """If both are lost, what the other has drawn wrongly comes too, until they have bearings."""
+    world, theirs = turn.world, other.world
+    drawn, corrections = theirs.players.chart.all(), theirs.corrections.all()
+    for id, names in theirs.found.all().items():
+        find(turn, id, list(names))
+    for id in sorted(drawn.keys() | corrections.keys()):
+        right, before = correction_at(turn, id), world.players.chart.get(id)
+        if not (id in corrections and turn.truth.lost):
+            if seen := corrections[id].sighting if id in corrections else drawn[id]:
+                copy_sighting(turn, id, seen)
+        else:
+            true = corrections[id].sighting
+            pooled = merged(right.sighting, true) if true else right.sighting
+            mapped = right.mapped_before or corrections[id].mapped_before
+            world.corrections.put(id, Correction(pooled, mapped))
+            turn.truth.also_wrong += (id,)
+            if id in drawn:
+                world.players.chart.put(id, merged(before, drawn[id]))
+        if correction_at(turn, id).sighting != right.sighting:
+            hear_of(turn, id)
+    for id, note in theirs.players.notes.all().items():
+        world.players.notes.put(id, _both_notes(world.players.notes.get(id), note))
+
+
+def _both_notes(ours: str | None, theirs: str) -> str:
+    if ours is None or ours in theirs:
+        return theirs
+    return ours if theirs in ours else f"{ours}\n{theirs}"[: limits.TEXT_LENGTH]
+
+
+def _pool_things_left(turn: Turn, theirs: State) -> None:
+    known, truth, true_hexes = turn.known, turn.truth, dict(theirs.truth.misplaced)
+    things = list(theirs.known.left_behind)
+    if known.party.vehicle and (spare := theirs.known.party.vehicle):
+        things.append(LeftBehind(0, "vehicle", known.position, known.days_out, vehicle=spare))
+        true_hexes[0] = truth.position
+    for left in things:
+        known.things_left += 1
+        true = true_hexes.get(left.number, left.hex)
+        hex = left.hex if truth.lost else true
+        known.left_behind += (replace(left, number=known.things_left, hex=hex),)
+        truth.misplaced += ((known.things_left, true),) if hex != true else ()
+    give_up(turn, ())
+
+
+def _pool_the_day(turn: Turn, other: State) -> None:
+    """The members and supplies, and the lesser of the points."""
+    rules, known, theirs = turn.rules, turn.known, other.known
+    sides = replace(known), theirs
+    if theirs.today and not known.today:
+        known.today = replace(theirs.today)
+        turn.truth.halfway_checked = other.truth.halfway_checked
+        turn.truth.checks_due = other.truth.checks_due
+    if today := known.today:
+        for side in sides:
+            pace = side.normal_points(rules)
+            fresh = allowance(rules, pace, False, today.weather.impeded)
+            own = side.today or replace(today, pace=pace, remaining=fresh)
+            today.pace, today.remaining = (
+                min(today.pace, own.pace),
+                min(today.remaining, own.remaining),
+            )
+            today.spent, today.minutes = (
+                max(today.spent, own.spent),
+                max(today.minutes, own.minutes),
+            )
+            for flag in "travelled", "forced_march", "foraged", "set_out", "no_rest":
+                setattr(today, flag, getattr(today, flag) or getattr(own, flag))
+        today.galloping = all(side.today and side.today.galloping for side in sides)
+
+    known.party = _one_party(known.party, theirs.party)
+    known.fatigue = _wearier(known.fatigue, theirs.fatigue)
+    known.set_conditions(
+        [
+            known.fatigue.at_level(
+                rules, known.day_kind, own, side.fatigue.level(rules, side.day_kind, own)
+            )
+            for side in sides
+            for own in side.members_conditions()
+        ]
+    )
+    _pool_supplies(known, sides[0], theirs)
+
+
+def _pool_supplies(known: Knowledge, ours: Knowledge, theirs: Knowledge) -> None:
+    if theirs.rations is not None:
+        known.rations = (ours.rations or 0) + theirs.rations
+    if (known.rations or 0) > limits.RATIONS:
+        raise Refusal("limit_reached", "Together they would have too many rations.")
+    known.mount_strain = max(ours.mount_strain, theirs.mount_strain)
+    known.pushed_yesterday |= theirs.pushed_yesterday
+    if not ours.party.vehicle:
+        known.landed_from = theirs.landed_from
+
+
+def _one_party(ours: Party, theirs: Party) -> Party:
+    taken, mounted = {member.id for member in ours.members}, ours.mounted or theirs.mounted
+
+    def members_of(party: Party) -> list[Member]:
+        walks = mounted and not (party.mounted or party.vehicle)
+        return [it.model_copy(update={"on_foot": True}) if walks else it for it in party.members]
+
+    joining = [
+        it.model_copy(update={"id": None}) if it.id in taken else it for it in members_of(theirs)
+    ]
+    members, mounts = with_ids([*members_of(ours), *joining]), [*ours.mounts, *theirs.mounts]
+    heads = ours.pack_animals + theirs.pack_animals, ours.followers + theirs.followers
+    if max(len(members), len(mounts)) > limits.PARTY_MEMBERS or max(heads) > MOST_HEADS:
+        raise Refusal("limit_reached", "Together they would be too large a party.")
+    return replace(
+        ours,
+        members=members,
+        mounted=mounted,
+        mounts=mounts,
+        pack_animals=heads[0],
+        followers=heads[1],
+        vehicle=ours.vehicle or theirs.vehicle,
+        mapping_supplies=ours.mapping_supplies or theirs.mapping_supplies,
+        pathfinder=ours.pathfinder or theirs.pathfinder,
+    )
+
+
+def _wearier(ours: Fatigue, theirs: Fatigue) -> Fatigue:
+    """So that the next rest falls due when either needs it."""
+    return Fatigue(
+        max(ours.days, theirs.days),
+        max(ours.marches, theirs.marches),
+        max(ours.repeated_marches, theirs.repeated_marches),
+        ours.marched_yesterday or theirs.marched_yesterday,
+    )
+
+
+def _timers(ours: tuple[Timer, ...], theirs: tuple[Timer, ...]) -> tuple[Timer, ...]:
+    """A split gives each half the same timers, so those of one name are one."""
+    names = {timer.name for timer in ours}
+    return ours + tuple(timer for timer in theirs if timer.name not in names)

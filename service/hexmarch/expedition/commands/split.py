@@ -1,0 +1,153 @@
+"""Dividing a party in two."""
+
+from dataclasses import replace
+from typing import Annotated, NamedTuple
+
+from pydantic import Field
+
+from hexmarch import budget, limits
+from hexmarch.errors import Invalid, unknown
+from hexmarch.expedition.events.company import Split
+from hexmarch.expedition.model.layers import step_key
+from hexmarch.expedition.model.state import Joint, State
+from hexmarch.expedition.model.world import PRIVATE, World
+from hexmarch.expedition.procedures.party_changes import slow_down
+from hexmarch.expedition.procedures.whereabouts import publish_whereabouts
+from hexmarch.expedition.turn import Turn
+from hexmarch.fields import Flag, Input, Name
+from hexmarch.travel.mounts import all_ride
+from hexmarch.travel.party import HeadCount, Party, Rations, place_of
+
+
+class SplitOrder(Input):
+    """Who and what goes with the new party. The rest stays with the old."""
+
+    members: Annotated[list[Name], Field(min_length=1, max_length=limits.PARTY_MEMBERS)]
+    """Ids, or names that only one member has."""
+    name: Name | None = None
+    """By default it is called after its first member."""
+    rations: Rations | None = None
+    """By default a share for each head."""
+    mounts: Annotated[list[Name], Field(max_length=limits.PARTY_MEMBERS)] | None = None
+    """By name. By default each rider's own, riders and mounts being listed in the same order."""
+    pack_animals: HeadCount = 0
+    followers: HeadCount = 0
+    vehicle: Flag = False
+    external_ref: Name | None = None
+    """Your own name for the new session."""
+
+
+class Half(NamedTuple):
+    """One side of a split."""
+
+    party: Party
+    rations: int | None
+
+
+class Division(NamedTuple):
+    """A split that has been worked out, for the handlers of both sides."""
+
+    stays: Half
+    goes: Half
+    old: World
+    old_id: str
+    new_id: str
+    new_number: int
+
+    def told(self, other: str) -> Split:
+        party = self.goes.party
+        return Split(party.name, [member.name for member in party.members], other)
+
+
+def divide(state: State, order: SplitOrder) -> tuple[Half, Half]:
+    """What stays and what goes. Refuses more than the party has, or all of its members."""
+    party, held = state.known.party, state.known.rations
+    going = {place_of(party.members, it, f"/members/{n}") for n, it in enumerate(order.members)}
+    if len(going) == len(party.members):
+        raise Invalid("At least one member must stay.", "/members")
+    has = party.pack_animals, party.followers, bool(party.vehicle), held or 0
+    for name, most in zip(("pack_animals", "followers", "vehicle", "rations"), has, strict=True):
+        if (getattr(order, name) or 0) > most:
+            raise Invalid(
+                f"The party has only {most:,}." if most else "The party has none.", f"/{name}"
+            )
+    herd = _mounts_going(party, order, going)
+
+    def half(goes: bool) -> Party:
+        members = [it for place, it in enumerate(party.members) if (place in going) == goes]
+        mounts = [it for place, it in enumerate(party.mounts) if (place in herd) == goes]
+        ids, rides = {it.id for it in members}, not all(it.on_foot for it in members)
+        return replace(
+            party,
+            members=members,
+            mounts=mounts,
+            mounted=bool(mounts) if party.mounts else party.mounted and (rides or not goes),
+            pack_animals=order.pack_animals if goes else party.pack_animals - order.pack_animals,
+            followers=order.followers if goes else party.followers - order.followers,
+            vehicle=party.vehicle if order.vehicle == goes else None,
+            camp=party.camp and party.camp.for_only(ids),
+        )
+
+    stays, goes = half(False), half(True)
+    goes = replace(goes, name=order.name or f"{goes.members[0].name[:190]}'s party")
+    if held is None:
+        return Half(stays, None), Half(goes, None)
+    share = held * goes.people // party.people if order.rations is None else order.rations
+    return Half(stays, held - share), Half(goes, share)
+
+
+def _mounts_going(party: Party, order: SplitOrder, going: set[int]) -> set[int]:
+    if order.mounts is None:
+        riders = [place for place, member in enumerate(party.members) if not member.on_foot]
+        return {mount for mount, rider in enumerate(riders) if rider in going}
+    herd: set[int] = set()
+    for index, name in enumerate(order.mounts):
+        named = (n for n, it in enumerate(party.mounts) if it.name == name and n not in herd)
+        if (place := next(named, None)) is None:
+            names = (mount.name or "" for mount in party.mounts)
+            raise Invalid(unknown("mount", name, names), f"/mounts/{index}")
+        herd.add(place)
+    return herd
+
+
+def handle_stay(turn: Turn, division: Division) -> None:
+    """The old party's side. What it has left behind stays its own."""
+    turn.truth.joint = Joint("split", division.new_number)
+    turn.announce(division.told(division.new_id))
+    _become(turn, division.stays)
+
+
+def handle_go(turn: Turn, division: Division) -> None:
+    """The new party's side, played on the old one's state in a world of its own."""
+    known, truth = turn.known, turn.truth
+    turn.is_own_doing, truth.number, truth.joint = False, division.new_number, None
+    for name in PRIVATE.keys() - {"met"}:
+        for key, value in division.old.layers[name].all().items():
+            budget.spend()
+            turn.world.layers[name].add(key, value)
+    if known.today:
+        turn.world.weather.add(step_key(known.day), known.today.weather)
+    known.left_behind = truth.misplaced = ()
+    known.goal = truth.journey = truth.schedule = truth.open_hex = None
+    truth.encounters = 0
+    turn.announce(division.told(division.old_id))
+    _become(turn, division.goes)
+
+
+def _become(turn: Turn, half: Half) -> None:
+    known = turn.known
+    old_pace = known.normal_points(turn.rules)
+    own = dict(zip((it.id for it in known.party.members), known.members_conditions(), strict=True))
+    known.party, known.rations = half
+    known.set_conditions([own[member.id] for member in half.party.members])
+    if not half.party.vehicle:
+        known.landed_from = None
+    if not half.party.mounted:
+        known.mount_strain, known.pushed_yesterday = 0, False
+    today = known.today
+    if today and today.camp and today.phase in ("march", "evening"):
+        today.camp = today.camp.for_only({member.id for member in half.party.members})
+    slow_down(
+        turn, old_pace, reined_in=bool(today and today.galloping and not all_ride(half.party))
+    )
+    publish_whereabouts(turn)

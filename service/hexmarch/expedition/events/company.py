@@ -1,0 +1,109 @@
+"""Events of a party's dealings with the others of its campaign, and with its referee."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from hexmarch.expedition.events.base import Deed, Event, Interest, Told
+from hexmarch.travel import words
+
+
+@dataclass
+class Split(Event):
+    """Some of the party set off as a party of their own. It is in the logs of both."""
+
+    party: str
+    """The name of the new one."""
+    members: list[str]
+    session: str
+    """The id of the other of the two."""
+    type: Literal["split"] = "split"
+
+    def tell(self) -> Told:
+        who, many = words.some_of(self.members, 0)
+        name = words.mid_sentence(self.party)
+        return words.sentence(f"{who} set{'' if many else 's'} off apart, as {name}")
+
+
+@dataclass
+class Merged(Event):
+    """Two parties became one. It is in the logs of both."""
+
+    party: str
+    """The name of the one that ends."""
+    into: str
+    session: str
+    """The id of the other of the two."""
+    type: Literal["merged"] = "merged"
+
+    def tell(self) -> Told:
+        both = f"{self.party} and {words.mid_sentence(self.into)}"
+        return words.sentence(f"{both} pool their maps and supplies, and go on as one")
+
+
+@dataclass
+class MapShared(Event):
+    """The party added to the common map, and took a copy."""
+
+    learned: int
+    """Hexes of the common map that had changed since its last copy."""
+    type: Literal["map_shared"] = "map_shared"
+
+    def tell(self) -> Told:
+        news = f", and copies {words.counted(self.learned, 'hex', 'hexes')} from it"
+        return Deed(f"adds what it knows to the common map{news if self.learned else ''}")
+
+    def interest(self) -> Interest:
+        return Interest.NOTABLE if self.learned else Interest.DAILY
+
+
+@dataclass
+class Resumed(Event):
+    """The players may give orders again."""
+
+    type: Literal["resumed"] = "resumed"
+
+    def tell(self) -> Told:
+        return "Play goes on."
+
+
+@dataclass
+class PartiesMet(Event):
+    """For the referee: another party is in this true hex on this day."""
+
+    hex: str
+    parties: list[str]
+    """The names of up to ten."""
+    sessions: list[str]
+    camped: bool
+    """The party is spending the night here, and has not just entered."""
+    more: bool
+    """There are others besides."""
+    type: Literal["parties_met"] = "parties_met"
+
+    def tell(self) -> Told:
+        names = [*map(words.mid_sentence, self.parties[:3])]
+        names += ["others"] if self.more or self.parties[3:] else []
+        return words.sentence(f"Also at {self.hex} on this day: {words.listed(names)}")
+
+
+@dataclass
+class WeatherKept(Event):
+    """For the referee: the weather that was stated gave way to what another party has had."""
+
+    type: Literal["weather_kept"] = "weather_kept"
+
+    def tell(self) -> Told:
+        return "Another party has already had this day's weather, so that stands."
+
+    def interest(self) -> Interest:
+        return Interest.DAILY
+
+
+@dataclass
+class SharingHeld(Event):
+    """For the referee: what a lost party has drawn is kept off the common map."""
+
+    type: Literal["sharing_held"] = "sharing_held"
+
+    def tell(self) -> Told:
+        return "What it has drawn since it got lost is held back until it has its bearings."

@@ -1,0 +1,164 @@
+"""What the parties of a campaign share: the map, rules, tables, calendar and common map."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property, partial
+from typing import Any
+
+from hexmarch.atlas.atlas import Atlas, Ways
+from hexmarch.atlas.grid import HexKey
+from hexmarch.atlas.maps import Hex, Map, Route
+from hexmarch.atlas.rolling import TableSet
+from hexmarch.atlas.tables import Tables
+from hexmarch.expedition.model.chart import Sighting
+from hexmarch.expedition.model.layers import Entries, Layer, Source, step_key
+from hexmarch.expedition.model.tiles import EditedAtlas, Outline, TiledAtlas, in_tiles, index_hexes
+from hexmarch.fields import Count, Name, Season
+from hexmarch.rules.calendar import Date
+from hexmarch.rules.hardship import Weather
+from hexmarch.rules.ruleset import Ruleset
+from hexmarch.travel.own_tables import with_own_tables
+
+
+@dataclass(frozen=True, slots=True)
+class RouteEdit:
+    """A route that replaces the one of its id, or None for one that has been taken away."""
+
+    route: Route | None
+
+
+@dataclass(frozen=True, slots=True)
+class Epoch:
+    """The date and season of one day, from which every party reckons its own."""
+
+    number: Count
+    """It rises each time that the referee sets either."""
+    day: Count
+    season: Season
+    date: Date | None = None
+
+
+SHARED: dict[str, Any] = {
+    "map": Map,
+    "routes": dict[Name, Route],
+    "rules": Ruleset,
+    "tables": Tables,
+    "outline": Outline,
+    "hex_tiles": dict[str, Hex | None],
+    "large_hexes": Hex,
+    "way_tiles": dict[str, Ways],
+    "route_edits": RouteEdit,
+    "hexes": Hex,
+    "epoch": Epoch,
+    "stated_weather": Weather,
+    "common": Sighting,
+    "common_news": tuple[HexKey, ...],
+}
+"""The type of each layer's entries."""
+DOCUMENTS = frozenset({"map", "routes", "rules", "tables", "outline"})
+"""Layers that hold one large value, under the key `WHOLE`, and seldom change."""
+WHOLE = ""
+INDEXES = frozenset({"outline", "hex_tiles", "large_hexes", "way_tiles"})
+"""Layers that `index_map` works out from the others. Neither undo nor an export holds them."""
+LASTING = DOCUMENTS | INDEXES | {"route_edits", "epoch"}
+"""Layers that only the referee's edits change, and so are worth keeping in memory."""
+_EPOCH = step_key(0)
+
+
+class Land:
+    """Each party sees it through its `World`, which commits or rolls back what it changes here."""
+
+    def __init__(self, source: Source | None = None) -> None:
+        self.revision = 0
+        """How many commands have changed it."""
+        self.overwritten: Entries = {}
+        self.layers: dict[str, Layer[Any]] = {
+            name: Layer(name, source, self.overwritten) for name in SHARED
+        }
+        self.passing = [layer for name, layer in self.layers.items() if name not in LASTING]
+        self.hexes: Layer[Hex] = self.layers["hexes"]
+        """Hexes edited or named since the map was given."""
+        self.stated_weather: Layer[Weather] = self.layers["stated_weather"]
+        """By day: what the referee has put in place of the weather that it began with."""
+        self.common: Layer[Sighting] = self.layers["common"]
+        self.common_news: Layer[tuple[str, ...]] = self.layers["common_news"]
+        """Numbered from 1: the hexes that each homecoming changed on the common map."""
+
+    @cached_property
+    def rules(self) -> Ruleset:
+        rules: Ruleset = self._document("rules")
+        return rules
+
+    @cached_property
+    def tables(self) -> TableSet:
+        return with_own_tables(self.rules, self.referees_tables)
+
+    @property
+    def referees_tables(self) -> Tables:
+        tables: Tables = self._document("tables")
+        return tables
+
+    @cached_property
+    def routes(self) -> dict[str, Route]:
+        edits = {id: edit.route for id, edit in self.layers["route_edits"].all().items()}
+        return {id: route for id, route in (self._document("routes") | edits).items() if route}
+
+    def given_route(self, id: str) -> Route | None:
+        """As the map had it, before any edit."""
+        route: Route | None = self._document("routes").get(id)
+        return route
+
+    @cached_property
+    def atlas(self) -> Atlas:
+        if not (outline := self._document("outline")):
+            return EditedAtlas(self._document("map"), lambda: self.routes, self.hexes)
+        whole = partial(self._document, "map")
+        return TiledAtlas(outline, whole, lambda: self.routes, self.hexes, self.layers)
+
+    @property
+    def epoch(self) -> Epoch | None:
+        """None in a campaign from format 1, until the referee sets its date or season."""
+        epoch: Epoch | None = self.layers["epoch"].get(_EPOCH)
+        return epoch
+
+    @epoch.setter
+    def epoch(self, epoch: Epoch) -> None:
+        self.layers["epoch"].put(_EPOCH, epoch)
+
+    @property
+    def is_indexed(self) -> bool:
+        return isinstance(self.atlas, TiledAtlas)
+
+    def index_map(self) -> None:
+        """Cut the map into tiles for `atlas` to read. Call it again when the routes change."""
+        index: Entries = {}
+        if not (outline := self._document("outline")):
+            map: Map = self._document("map")
+            index = index_hexes(map.hexes)
+            outline = Outline(map.layout, map.default_terrain, bool(map.hexes), False, None)
+        roads = EditedAtlas(Map(), lambda: self.routes, self.hexes)
+        index["way_tiles"] = dict.fromkeys(self.layers["way_tiles"].all()) | in_tiles(
+            roads.stretches
+        )
+        outline = replace(
+            outline, has_routes=bool(self.routes), shortest_stretch=roads.shortest_stretch
+        )
+        self.restore(index | {"outline": {WHOLE: outline}})
+
+    def set_documents(self, **values: Any) -> None:
+        """Replace any of the `DOCUMENTS`, by name."""
+        self.restore({layer: {WHOLE: value} for layer, value in values.items()})
+
+    def restore(self, entries: Entries) -> None:
+        """Write these entries, as a change like any other."""
+        for layer, values in entries.items():
+            for key, value in values.items():
+                self.layers[layer].put(key, value)
+        self.drop_derived(entries)
+
+    def drop_derived(self, changed: Entries) -> None:
+        if not LASTING.isdisjoint(changed):
+            for derived in "rules", "tables", "routes", "atlas":
+                self.__dict__.pop(derived, None)
+
+    def _document(self, layer: str) -> Any:
+        return self.layers[layer].get(WHOLE)

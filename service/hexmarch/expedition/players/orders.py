@@ -1,0 +1,154 @@
+"""The players' own orders, each of which is played as the referee's command of that name."""
+
+from collections.abc import Callable
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import Field, StringConstraints, model_validator
+
+from hexmarch import limits
+from hexmarch.atlas.grid import Direction, HexId
+from hexmarch.errors import Invalid, Refusal
+from hexmarch.expedition.commands.base import Command
+from hexmarch.expedition.commands.forage import Forage, handle_forage
+from hexmarch.expedition.commands.move import Move, handle_move, require_one_course
+from hexmarch.expedition.commands.rest import EndDay, handle_end_day
+from hexmarch.expedition.commands.search import handle_search
+from hexmarch.expedition.commands.start_day import handle_forced_march
+from hexmarch.expedition.commands.travel import Travel, handle_travel
+from hexmarch.expedition.events.records import Revealed
+from hexmarch.expedition.model.left_behind import Burden
+from hexmarch.expedition.model.state import Knowledge
+from hexmarch.expedition.turn import Turn
+from hexmarch.fields import Flag, Id, Input, Name, Text, Whole
+from hexmarch.travel.camp_orders import CampOrders
+from hexmarch.travel.foraging import Activity
+
+_OWN_FIELDS = "/camp", "/direction", "/take_up"
+
+
+class PlayerOrder(Input):
+    """An order with nothing more to say."""
+
+
+class PlayerMove(PlayerOrder):
+    """One of `direction`, `to` and `path`. A path stops where the way turns out to be barred."""
+
+    direction: Direction | None = None
+    to: HexId | None = None
+    path: list[HexId] | None = Field(default=None, min_length=1, max_length=limits.PATH_HEXES)
+    route: Literal["wild"] | None = None
+    """To keep off a road or track."""
+    guided_by: Literal["own_map"] | None = None
+    leave_behind: list[Burden] = Field(default=[], max_length=3)
+    take_up: list[Id] = Field(default=[], max_length=10)
+
+    @model_validator(mode="after")
+    def _one_course(self) -> Self:
+        require_one_course(self.direction, self.to, self.path)
+        return self
+
+
+class PlayerForage(PlayerOrder):
+    """A try for food."""
+
+    activity: Activity = "forage"
+    all_day: Flag = False
+
+
+class PlayerCamp(Input):
+    """Who does what tonight. Whether there is fuel is as in the standing orders."""
+
+    firewood: list[Name] = Field(default=[], max_length=limits.PARTY_MEMBERS)
+    cook: Name | None = None
+    entertainer: Name | None = None
+    watches: list[Name] = Field(default=[], max_length=limits.WATCHES)
+
+
+class PlayerEndDay(PlayerOrder):
+    """The end of the day."""
+
+    camp: PlayerCamp | None = None
+    """In place of the standing orders."""
+
+
+class PlayerTravel(PlayerOrder):
+    """A journey over hexes that are on the players' own map."""
+
+    goal: HexId | None = None
+    """Left out, that of the journey that has paused."""
+    forced_march: Flag = False
+    rest: Flag = True
+    safest: Flag = False
+    guided_by: Literal["own_map"] | None = None
+    max_days: Annotated[int, Whole(1, limits.PLAYER_DAYS)] = limits.PLAYER_DAYS
+
+
+class PlayerNote(PlayerOrder):
+    """A note on the players' map."""
+
+    hex: HexId
+    note: Annotated[Text, StringConstraints(max_length=limits.PLAYER_NOTE_LENGTH)]
+    """It replaces any that is there. Empty rubs it out."""
+
+
+def require_leave(known: Knowledge) -> None:
+    """Refuse with `forbidden` unless the referee lets the players give orders."""
+    if not known.players_may_order:
+        raise Refusal("forbidden", "The referee has not let the players give orders.")
+
+
+def _waiting(why: str) -> Refusal:
+    return Refusal("waiting_for_referee", f"{why} The party waits for the referee.")
+
+
+def _play(turn: Turn, handler: Callable[[Turn, Any], None], command: Command) -> None:
+    require_leave(turn.known)
+    if turn.known.waiting:
+        raise _waiting("Play is held.")
+    turn.by_players = True
+    try:
+        handler(turn, command)
+    except Refusal as refusal:
+        if refusal.code == "terrain_needed":
+            raise _waiting("Only the referee can say what lies that way.") from None
+        if isinstance(refusal, Invalid) and not refusal.faults[0][0].startswith(_OWN_FIELDS):
+            # The fault is in the referee's tables or rules.
+            raise _waiting("That needs a ruling.") from None
+        raise
+
+
+def handle_player_move(turn: Turn, order: PlayerMove) -> None:
+    _play(turn, handle_move, Move.model_construct(**dict(order)))
+
+
+def handle_player_search(turn: Turn, _: PlayerOrder) -> None:
+    _play(turn, handle_search, Command())
+
+
+def handle_player_forage(turn: Turn, order: PlayerForage) -> None:
+    _play(turn, handle_forage, Forage(**dict(order)))
+
+
+def handle_player_forced_march(turn: Turn, _: PlayerOrder) -> None:
+    _play(turn, handle_forced_march, Command())
+
+
+def handle_player_end_day(turn: Turn, order: PlayerEndDay) -> None:
+    standing = turn.known.party.camp or CampOrders()
+    command = EndDay(camp=standing.model_copy(update=dict(order.camp))) if order.camp else EndDay()
+    _play(turn, handle_end_day, command)
+
+
+def handle_player_travel(turn: Turn, order: PlayerTravel) -> None:
+    # With a goal, none of the referee's orders for a paused journey are taken up.
+    _play(turn, handle_travel, Travel(**dict(order) | {"goal": order.goal or turn.known.goal}))
+
+
+def handle_player_note(turn: Turn, order: PlayerNote) -> None:
+    """A note is taken while play is held, until the limit on orders is reached."""
+    require_leave(turn.known)
+    if turn.truth.orders_given >= limits.PLAYER_ORDERS:
+        raise _waiting("Play is held.")
+    turn.by_players = True
+    turn.world.players.notes.put(order.hex, order.note or None)
+    turn.announce(Revealed("note", order.hex, order.note))

@@ -1,0 +1,57 @@
+"""Playing one command: its handler, and what follows every command."""
+
+from collections.abc import Callable
+from typing import TypeVar
+
+from hexmarch import limits
+from hexmarch.dice.rolls import Dice
+from hexmarch.expedition.commands.base import Command
+from hexmarch.expedition.events.records import RecordChanged
+from hexmarch.expedition.model.state import State
+from hexmarch.expedition.model.world import World
+from hexmarch.expedition.procedures.reliance import note_reliance
+from hexmarch.expedition.turn import Turn
+
+C = TypeVar("C")
+_PLAYERS_LAYERS = frozenset({"chart", "notes", "trail"})
+
+
+def play_turn(
+    world: World, state: State, dice: Dice, handler: Callable[[Turn, C], None], command: C
+) -> Turn:
+    """Carry out a command on a copy of `state`. If it fails, `world` is left as it was."""
+    turn = Turn(world, state.copy(), dice)
+    joint = state.truth.joint
+    if isinstance(command, Command):
+        turn.surprise = command.surprise
+        resume_play(turn)
+    try:
+        handler(turn, command)
+        if turn.is_own_doing:
+            if turn.truth.joint is joint:
+                turn.truth.joint = None
+            note_reliance(turn)
+            _hold_the_players(turn)
+    except BaseException:
+        world.rollback()
+        raise
+    turn.overwritten = world.commit()
+    turn.known.off_course = turn.truth.lost if turn.open_play else None
+    # The players' log moves when their view does, so their ETag and stream can follow the log.
+    if not turn.player_events and (
+        turn.known != state.known or not _PLAYERS_LAYERS.isdisjoint(turn.overwritten)
+    ):
+        turn.show(RecordChanged())
+    return turn
+
+
+def resume_play(turn: Turn) -> None:
+    """Let the players give orders again."""
+    turn.known.waiting, turn.truth.orders_given = False, 0
+
+
+def _hold_the_players(turn: Turn) -> None:
+    if turn.known.players_may_order:
+        turn.truth.orders_given += turn.by_players
+        if turn.pause or turn.truth.orders_given >= limits.PLAYER_ORDERS:
+            turn.known.waiting = True

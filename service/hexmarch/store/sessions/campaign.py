@@ -1,0 +1,83 @@
+"""A stored campaign in memory: its land, and those of its sessions that have been wanted."""
+
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from sqlalchemy import Connection
+
+from hexmarch.expedition.model.land import Land
+from hexmarch.expedition.model.layers import Layer
+from hexmarch.expedition.model.state import Secrecy
+from hexmarch.store.sessions.entries import EntrySource, LandSource
+
+if TYPE_CHECKING:
+    from hexmarch.store.sessions.session import Session
+
+_ENTRIES_KEPT = 48
+_PASSING_BYTES_KEPT = 16 * 1024
+_BARE_BYTES = 16 * 1024
+
+
+class CampaignHead(NamedTuple):
+    """The columns of a campaign's row that requests need."""
+
+    id: str
+    owner: str
+    seed: str
+    secrecy: Secrecy
+    referee_hash: str
+    player_hash: str
+    is_lone: bool
+    parties_made: int
+    land_revision: int
+    documents_revision: int
+    has_edited_hexes: bool
+    last_event: int
+
+
+def holds_too_much(layers: list[Layer[Any]], source: EntrySource) -> bool:
+    """Between transactions only a few entries are kept, so memory does not grow with play."""
+    loaded = sum([len(layer.loaded) for layer in layers])
+    return loaded > _ENTRIES_KEPT or source.passing_weight > _PASSING_BYTES_KEPT
+
+
+class Campaign:
+    """Good for as long as the stored row has the same `documents_revision`."""
+
+    def __init__(self, head: CampaignHead) -> None:
+        self.id, self.head = head.id, head
+        """As the row stands, or will once this transaction is flushed."""
+        self.source = LandSource(campaign_id=self.id)
+        self.land = Land(self.source)
+        self.sessions: dict[str, Session] = {}
+        self.sessions_weight = self.weight = 0
+        """What its sessions weigh, and what the cache last took all of it to."""
+
+    def catch_up(self, head: CampaignHead, connection: Connection) -> None:
+        self.source.connection = connection
+        if head.land_revision != self.head.land_revision:
+            self.forget()
+        self.set_head(head)
+
+    def set_head(self, head: CampaignHead) -> None:
+        self.head = head
+        self.land.revision, self.source.has_edited_hexes = head.land_revision, head.has_edited_hexes
+
+    def tidy(self) -> None:
+        if holds_too_much(self.land.passing, self.source):
+            self.forget()
+
+    def forget(self, lasting: bool = False) -> None:
+        """Drop the land's entries from memory, and with `lasting` the map, rules and tables too."""
+        if lasting:
+            connection, self.source = self.source.connection, LandSource(campaign_id=self.id)
+            self.source.connection, self.land = connection, Land(self.source)
+            self.set_head(self.head)
+            for session in self.sessions.values():
+                session.forget()
+        for layer in self.land.passing:
+            layer.forget()
+        self.source.forget()
+
+    def weigh(self) -> int:
+        """Its bytes of memory after `tidy`, with those of its sessions."""
+        return _BARE_BYTES + self.source.lasting_weight + self.sessions_weight

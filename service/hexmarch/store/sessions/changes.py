@@ -1,0 +1,125 @@
+"""What comes of a command on a stored session: first working out its rows, then saving them."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from typing import Any, TypeVar
+
+from hexmarch import limits
+from hexmarch.dice.rolls import Rolling, SeededDice
+from hexmarch.errors import Invalid
+from hexmarch.expedition.model.land import LASTING, SHARED
+from hexmarch.expedition.model.state import State
+from hexmarch.expedition.model.views import player_view
+from hexmarch.expedition.playing import play_turn
+from hexmarch.expedition.report import Counters, make_report, order_report
+from hexmarch.expedition.turn import Turn
+from hexmarch.fields import dump
+from hexmarch.store.sessions import codec
+from hexmarch.store.sessions.retries import afford_reply
+from hexmarch.store.sessions.rows import EntryTexts
+from hexmarch.store.sessions.session import Session
+from hexmarch.store.sessions.transaction import Transaction
+
+C = TypeVar("C")
+
+
+@dataclass(slots=True)
+class Changes:
+    """Ready to be saved. Plain data, so a worker process can make it."""
+
+    session_id: str
+    reply: bytes
+    tag: int
+    """The reply's `ETag`."""
+    state: State | None
+    """None if it was played on another copy of the session."""
+    snapshot: str
+    counters: Counters
+    entries: EntryTexts
+    log_pages: list[dict[str, Any]]
+    undo_step: dict[str, Any] | None
+    """None for what cannot be taken back on its own."""
+    marked_pages: Sequence[dict[str, Any]] | None = None
+    """Only of an undo, which also takes the last step away."""
+    new_row: dict[str, Any] | None = None
+    """Only of a new party: the columns that play does not give."""
+    others: "list[Changes]" = field(default_factory=list)
+    """To another party, by the same command."""
+
+    @property
+    def shared_layers(self) -> set[str]:
+        return {layer for layer, _ in self.entries if layer in SHARED}
+
+    @property
+    def are_lasting(self) -> bool:
+        return not LASTING.isdisjoint(self.shared_layers)
+
+
+def work_out(
+    transaction: Transaction,
+    session: Session,
+    handler: Callable[[Turn, C], None],
+    command: C,
+    state: State | None = None,
+) -> Changes:
+    """Play `command` on the session, or on a new party's `state`. A refusal changes nothing."""
+    id, world, state = session.id, session.world, state or session.state
+    rolling = command if isinstance(command, Rolling) else None
+    dice = SeededDice(session.campaign.head.seed, rolling, state.truth.number)
+    turn = play_turn(world, state, dice, handler, command)
+    (_, told, shown), after = session.counters, session.counters.after(turn)
+    changed = turn.overwritten
+    try:
+        # A format 1 map is indexed by a command's last turn, after which nothing can be refused.
+        is_due = turn.is_own_doing and not world.land.is_indexed
+        if is_due or "route_edits" in changed or "routes" in changed:
+            world.land.index_map()
+            changed = changed | world.commit()
+        at, by = codec.timestamp(), transaction.actor
+        report = make_report(session.ids, state, session.counters, turn, dice, at, by)
+        lines = list(map(dump, turn.referee_events)), list(map(dump, turn.player_events))
+        if turn.by_players:
+            tag = after.last_player_event
+            view = player_view(session.ids, world.rules, turn.known, tag)
+            reply = codec.write_order_report(order_report(report, view), lines[1])
+        else:
+            tag, reply = after.revision, codec.write_report(report, *lines)
+        if len(reply) > limits.REPLY_BYTES:
+            raise Invalid(
+                f"The reply would be over {limits.REPLY_BYTES >> 20} MB. Play fewer days."
+            )
+        afford_reply(len(reply))
+        spans: codec.EventSpans = {
+            "referee": (told, after.last_event),
+            "player": (shown, after.last_player_event),
+        }
+        undo_step = {
+            "snapshot": session.snapshot,
+            "entries": codec.write_entries(turn.overwritten),
+            "players_saw": bool(turn.player_events),
+            "events": codec.write_spans(spans),
+        }
+        return Changes(
+            id,
+            reply,
+            tag,
+            turn.state,
+            codec.write_state(turn.state),
+            after,
+            entries={
+                (layer, key): codec.write_entry(layer, world.layers[layer].get(key))
+                for layer, keys in changed.items()
+                for key in keys
+            },
+            log_pages=[
+                *codec.pages_of(id, "referee", turn.referee_events, lines[0]),
+                *codec.pages_of(id, "player", turn.player_events, lines[1]),
+            ],
+            undo_step=undo_step if turn.is_own_doing and session.revision else None,
+        )
+    except Exception:
+        # Others in this transaction go on with the same world.
+        world.rollback()
+        world.restore(changed)
+        world.commit()
+        raise

@@ -1,0 +1,89 @@
+"""What one party of a stored campaign can look up of the others."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any
+
+from sqlalchemy import Select, bindparam, literal_column, select, text
+
+from hexmarch import budget
+from hexmarch.expedition.model.world import Fellow
+from hexmarch.store.db.schema import HIDDEN, PUBLISHED_ROWS, SESSIONS
+from hexmarch.store.db.statements import Prepared, by_key
+from hexmarch.store.sessions import codec
+from hexmarch.store.sessions.session import Session
+
+if TYPE_CHECKING:
+    from hexmarch.store.sessions.transaction import Transaction
+
+_Query = tuple[str, str, int]
+"""A layer, a key, and the most rows."""
+
+
+def _of_others(query: Select[Any]) -> Prepared:
+    rows = PUBLISHED_ROWS
+    query = query.where(
+        *by_key(rows, "campaign_id", "layer", "key"), rows.c.party != bindparam("party")
+    )
+    return Prepared(query.order_by(rows.c.party).suffix_with(text("LIMIT :most")))
+
+
+_OF_ANY = _of_others(select(literal_column("''"), PUBLISHED_ROWS.c.value))
+_OF_THE_LIVING = _of_others(
+    select(SESSIONS.c.id, PUBLISHED_ROWS.c.value).where(
+        SESSIONS.c.campaign_id == PUBLISHED_ROWS.c.campaign_id,
+        SESSIONS.c.number == PUBLISHED_ROWS.c.party,
+        SESSIONS.c.ended == bindparam("ended"),
+        SESSIONS.c.owner != bindparam("hidden"),
+    )
+)
+
+
+@dataclass(slots=True)
+class Lookups:
+    """What a draft read of other parties, all of which must still hold when it is saved."""
+
+    published: dict[_Query, Sequence[Any]] = field(default_factory=dict)
+    revisions: dict[str, int] = field(default_factory=dict)
+
+    def still_hold(self, transaction: "Transaction", session: Session) -> bool:
+        transaction.fetch(self.revisions)
+        others = {id: transaction.find(id) for id in self.revisions}
+        if any(not it or it.revision != self.revisions[id] for id, it in others.items()):
+            return False
+        return all(_rows(transaction, session, *it) == rows for it, rows in self.published.items())
+
+
+def _rows(
+    transaction: "Transaction", session: Session, layer: str, key: str, most: int
+) -> Sequence[Any]:
+    transaction.flush_entries("published_entry")
+    query = _OF_THE_LIVING if layer == "whereabouts" else _OF_ANY
+    ids = {"campaign_id": session.campaign.id, "party": session.number}
+    values = {"layer": layer, "key": key, "most": most, "ended": False, "hidden": HIDDEN}
+    return query(transaction.connection, ids | values)
+
+
+def as_fellow(transaction: "Transaction", session: Session) -> Fellow:
+    """Another party, for a command that depends on how it stands."""
+    if transaction.lookups:
+        transaction.lookups.revisions[session.id] = session.revision
+    return Fellow(session.id, session.world, session.state)
+
+
+class StoredFellows:
+    def __init__(self, transaction: "Transaction", session: Session) -> None:
+        self._transaction, self._session = transaction, session
+
+    def published(self, layer: str, key: str, most: int) -> list[tuple[str, Any]]:
+        rows = _rows(self._transaction, self._session, layer, key, most)
+        budget.spend(1 + len(rows) // 10)
+        if lookups := self._transaction.lookups:
+            lookups.published[layer, key, most] = rows
+        return [(id, codec.read_entry(layer, text)) for id, text in rows]
+
+    def each(self) -> Iterator[Fellow]:
+        for other in self._transaction.sessions_of(self._session.campaign, ended=True):
+            if other.id != self._session.id:
+                budget.spend()
+                yield as_fellow(self._transaction, other)

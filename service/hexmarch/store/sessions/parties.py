@@ -1,0 +1,128 @@
+"""Commands that make or end a party of a campaign. Each gives `Changes`, and saves nothing."""
+
+from dataclasses import replace
+from typing import Any, NamedTuple
+
+from sqlalchemy import Select, func, select
+
+from hexmarch import limits
+from hexmarch.errors import Invalid, Refusal
+from hexmarch.expedition.commands.merge import MergeOrder, handle_end, handle_merge, handle_revive
+from hexmarch.expedition.commands.split import Division, SplitOrder, divide, handle_go, handle_stay
+from hexmarch.expedition.events.company import Merged
+from hexmarch.expedition.events.records import Undone
+from hexmarch.expedition.model.views import referee_view
+from hexmarch.expedition.procedures.reliance import built_on
+from hexmarch.expedition.setup import NewParty, first_state, handle_set_out
+from hexmarch.fields import dump
+from hexmarch.store.db.schema import HIDDEN, SESSIONS
+from hexmarch.store.sessions.changes import Changes, work_out
+from hexmarch.store.sessions.fellows import as_fellow
+from hexmarch.store.sessions.registry import check_room
+from hexmarch.store.sessions.retries import key_reused
+from hexmarch.store.sessions.session import Session
+from hexmarch.store.sessions.transaction import Transaction
+
+
+class PlayerToken(NamedTuple):
+    """A new party's. A receipt keeps only the salt, in the token's place in the reply."""
+
+    salt: str
+    hash: str
+
+
+def require_going(session: Session) -> None:
+    if session.state.known.ended:
+        raise Refusal("session_ended", "This party has ended. It can still be read.")
+
+
+def add_party(
+    transaction: Transaction, session: Session, new: NewParty, token: PlayerToken
+) -> Changes:
+    """Set a party out in the blank `session`."""
+    if session.revision:
+        raise key_reused()
+    check_room_for_party(transaction, session, new.external_ref)
+    head = session.campaign.head
+    state = first_state(session.world, new, new.secrecy or head.secrecy, new.day)
+    state.truth.number, state.known.players_may_order = session.number, new.players_may_order
+    changes = work_out(transaction, session, handle_set_out, new, state)
+    changes.reply = b"{%b}" % _new_party(session, changes, new.external_ref, token)
+    return changes
+
+
+def split(
+    transaction: Transaction, session: Session, order: SplitOrder, new_id: str, token: PlayerToken
+) -> Changes:
+    """Refuses more than the party has."""
+    require_going(session)
+    state, campaign = session.state, session.campaign
+    halves = divide(state, order)
+    check_room_for_party(transaction, session, order.external_ref)
+    new = transaction.introduce(Session(new_id, campaign))
+    division = Division(*halves, session.world, session.id, new_id, new.number)
+    theirs = work_out(transaction, new, handle_go, division, state)
+    changes = work_out(transaction, session, handle_stay, division)
+    made = _new_party(new, theirs, order.external_ref, token)
+    changes.reply, changes.tag = b'{%b,"report":%b}' % (made, changes.reply), theirs.tag
+    changes.others = [replace(theirs, reply=b"")]
+    return changes
+
+
+def merge(transaction: Transaction, session: Session, order: MergeOrder) -> Changes:
+    """Refuses a session that is not another of this campaign, and with `not_together`."""
+    require_going(session)
+    query = select(SESSIONS.c.id).where(SESSIONS.c.id == order.session, SESSIONS.c.id != session.id)
+    if not (other := _party(transaction, session, query)):
+        raise Invalid("The campaign has no other session with that id.", "/session")
+    if other.state.known.ended:
+        raise Refusal("session_ended", "The other party has already ended.")
+    fellow = as_fellow(transaction, other)
+    why = Merged(fellow.state.known.party.name, session.state.known.party.name, session.id)
+    theirs = work_out(transaction, other, handle_end, why)
+    changes = work_out(transaction, session, handle_merge, fellow)
+    changes.others = [replace(theirs, reply=b"")]
+    return changes
+
+
+def undo_joint(transaction: Transaction, session: Session) -> list[Changes]:
+    """The other party's side of taking back a split or a merge. Refused with `built_on`."""
+    if not (joint := session.state.truth.joint):
+        return []
+    query = select(SESSIONS.c.id).where(SESSIONS.c.number == joint.party)
+    if not (other := _party(transaction, session, query)):
+        raise built_on("The other party has been deleted.")
+    has_ended = as_fellow(transaction, other).state.known.ended
+    if joint.kind == "merge" and has_ended:
+        theirs = work_out(transaction, other, handle_revive, None)
+    elif joint.kind == "split" and not (has_ended or other.undo_depth):
+        theirs = work_out(transaction, other, handle_end, Undone("the split"))
+    else:
+        raise built_on("The other party has played since. Take its commands back first.")
+    return [replace(theirs, reply=b"")]
+
+
+def check_room_for_party(transaction: Transaction, session: Session, ref: str | None) -> None:
+    """Refused with `limit_reached` or `ref_taken`."""
+    transaction.flush()
+    count = select(func.count()).where(SESSIONS.c.campaign_id == session.campaign.id)
+    if (transaction.connection.scalar(count) or 0) >= limits.CAMPAIGN_PARTIES:
+        detail = f"A campaign has at most {limits.CAMPAIGN_PARTIES:,} sessions. Delete some."
+        raise Refusal("limit_reached", detail)
+    check_room(transaction, SESSIONS, session.owner, ref)
+
+
+def _party(transaction: Transaction, session: Session, query: Select[Any]) -> Session | None:
+    """The one that `query` finds in this session's campaign."""
+    query = query.where(SESSIONS.c.campaign_id == session.campaign.id, SESSIONS.c.owner != HIDDEN)
+    id = transaction.connection.scalar(query)
+    return transaction.find(id) if id else None
+
+
+def _new_party(session: Session, changes: Changes, ref: str | None, token: PlayerToken) -> bytes:
+    """Give `changes` their new row. Returns the fields of a `NewPartyReply`."""
+    assert changes.state
+    changes.new_row = {"external_ref": ref, "player_hash": token.hash}
+    view = referee_view(session.ids, session.world.rules, changes.state, *changes.counters[:2])
+    fields = session.id.encode(), token.salt.encode(), dump(view)
+    return b'"id":"%b","player_token":"%b","session":%b' % fields
