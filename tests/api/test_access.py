@@ -5,11 +5,12 @@ import pytest
 from hexmarch import limits
 from tests.support.clients import in_process
 from tests.support.parties import Expedition, bearer, walkers
-from tests.support.routes import ROUTES, method_of
+from tests.support.routes import ROUTES, method_of, path_of
 
 KEYS = "bot=bot-secret,foundry=foundry-secret,bot=bots-next-secret"
 BOT, FOUNDRY = bearer("bot-secret"), bearer("foundry-secret")
 REMOTE = "203.0.113.9"
+IN_CAMPAIGN = [route for route in ROUTES if "{campaign_id}" in route.path]
 IN_SESSION = [route for route in ROUTES if "{session_id}" in route.path]
 
 
@@ -24,7 +25,7 @@ def create(api, headers=None, **body):
 
 
 def status(api, route, id, headers=None, **query):
-    path = route.path.format(session_id=id, hex="0505", route_id="road")
+    path = path_of(route, id, id)
     return api.request(method_of(route), path, headers=headers, params=query).status_code
 
 
@@ -41,6 +42,19 @@ def test_every_operation_on_a_session_is_guarded(keyed, route):
     if "/player" not in route.path:
         assert status(keyed, route, party.id, party.player) == 403
         assert status(keyed, route, party.id, token=party.created["player_token"]) in (401, 403)
+    assert party.view == party.created["session"]
+
+
+@pytest.mark.parametrize("route", IN_CAMPAIGN, ids=lambda route: route.name)
+def test_every_operation_on_a_campaign_is_guarded(keyed, route):
+    party, other = (Expedition(keyed, create(keyed, BOT).json()) for _ in range(2))
+    for headers in {}, other.referee, other.player:
+        assert status(keyed, route, party.campaign_id, headers) == 401
+    assert status(keyed, route, "0" * 16, party.referee) == 401
+    assert status(keyed, route, party.campaign_id, FOUNDRY) == 404
+    assert status(keyed, route, party.campaign_id, token=party.created["referee_token"]) == 401
+    if "/player" not in route.path:
+        assert status(keyed, route, party.campaign_id, party.player) == 403
     assert party.view == party.created["session"]
 
 

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from hexmarch import limits
 from tests.support.clients import in_process
 from tests.support.parties import Expedition, walkers
-from tests.support.routes import ROUTES, method_of
+from tests.support.routes import ROUTES, method_of, path_of
 
 JSON = {"Content-Type": "application/json"}
 ORIGIN = {"Origin": "https://vtt.example"}
@@ -50,7 +50,7 @@ def pointers(reply):
 @pytest.mark.parametrize("route", TAKE_JSON, ids=lambda route: route.name)
 def test_every_call_refuses_a_bad_body_and_changes_nothing(api, route):
     party = Expedition(api)
-    path = route.path.format(session_id=party.id, hex="0505", route_id="road")
+    path = path_of(route, party.id, party.campaign_id)
 
     def send(body, headers=JSON):
         headers = party.referee | {"Origin": "http://localhost:3000"} | headers

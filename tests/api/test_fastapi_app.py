@@ -14,7 +14,7 @@ from hexmarch.questions.points import HexCostQuestion
 from hexmarch.settings import Settings
 from tests.support.clients import in_process
 from tests.support.parties import Expedition, walkers
-from tests.support.routes import ROUTES, method_of
+from tests.support.routes import ROUTES, method_of, path_of
 
 JSON = {"Content-Type": "application/json"}
 PASS = {"X-Pass": "friend"}
@@ -71,7 +71,7 @@ def api(tmp_path_factory):
 
 @pytest.mark.parametrize("route", ROUTES, ids=lambda route: route.name)
 def test_added_middleware_sees_every_call(api, route):
-    path = route.path.format(session_id="0" * 16, hex="0505", route_id="1", ruleset_id="none")
+    path = path_of(route)
     assert api.request(method_of(route), path).headers["x-route"] == route.name
 
 

@@ -158,7 +158,7 @@ def test_a_replys_fields_are_required_unless_they_may_be_left_out():
         if (optional := schema.get("properties", {}).keys() - {*schema.get("required", ()), "date"})
     }
     with_a_believed_hex = {"Advanced", "DayEnded", "JourneyEnded", "PartyChanged"}
-    of_camp_or_campaign = {"DayStarted", "EncounterBegan", "Encountered", "Sighting"}
+    of_camp_or_campaign = {"DayStarted", "EncounterBegan", "Encountered"}
     assert loose.keys() - SENT_BACK == (
         {"Problem", "Encounter", "Met", "Surprise"} | with_a_believed_hex | of_camp_or_campaign
     )

@@ -35,6 +35,7 @@ CHECKS = [
 KEY = bearer("fuzz-secret")
 RECORDED = SPEC["components"]["examples"]
 NEW_SESSION = RECORDED["create_session_request"]["value"] | RECORDED["put_tables_request"]["value"]
+UNNAMED = {"role": "referee", "token": "", "name": None}
 NO_SHRINKING = [Phase.generate]
 # For each operation. Raise it for a longer hunt.
 EXAMPLES = int(os.environ.get("HEXMARCH_TEST_EXAMPLES", "8"))
@@ -47,11 +48,12 @@ def keyed(tmp_path_factory):
 
 
 def load(server, spec):
-    for path, log in ("/stream", "RefereeEvent"), ("/player/stream", "PlayerEvent"):
+    for path in (it for it in spec["paths"] if it.endswith("/stream")):
+        log = "PlayerEvent" if "/player" in path else "RefereeEvent"
         # OpenAPI 3.1 cannot say what each message of a stream holds, but this tool can be told.
         event = {"$ref": f"#/components/schemas/{log}"}
         data = {"type": "string", "contentMediaType": "application/json", "contentSchema": event}
-        reply = spec["paths"][f"/sessions/{{session_id}}{path}"]["get"]["responses"]["200"]
+        reply = spec["paths"][path]["get"]["responses"]["200"]
         message = {"type": "object", "properties": {"data": data}, "required": ["id", "data"]}
         reply["content"]["text/event-stream"] = {"itemSchema": message}
     config = {
@@ -103,16 +105,20 @@ def test_generated_requests_get_replies_that_fit_the_document(keyed, schema, nam
             graft_on_example(case, operation.definition.raw)
         keep_short(case)
         headers = KEY
-        if "{session_id}" in case.path:
-            made = keyed.api.post("/sessions", json=NEW_SESSION, headers=KEY).json()
-            party = Expedition(keyed.api, made)
+        if holder := next((it for it in ("session_id", "campaign_id") if it in case.path), None):
+            new = NEW_SESSION | {"players_may_order": True}
+            party = Expedition(keyed.api, keyed.api.post("/sessions", json=new, headers=KEY).json())
             party.do("timers", name="Curse", days=3)
-            case.path_parameters = dict(case.path_parameters or {}) | {"session_id": party.id}
+            party.do("tokens", False, role="referee", name="sam")
+            if name == "merge_party" and case.meta.generation.mode.is_positive:
+                case.body = {"session": party.send("split", False, members=["bo"]).json()["id"]}
+            id = party.id if holder == "session_id" else party.campaign_id
+            case.path_parameters = dict(case.path_parameters or {}) | {holder: id}
             headers = party.player if "/player" in case.path else party.referee
         statuses.append(case.call_and_validate(headers=headers, checks=CHECKS).status_code)
 
     counts = {GenerationMode.POSITIVE: 1}
-    if operation.body or operation.query or "{hex}" in operation.path:
+    if operation.body or operation.query or "{hex}" in operation.path or "{name}" in operation.path:
         counts = {GenerationMode.POSITIVE: EXAMPLES, GenerationMode.NEGATIVE: EXAMPLES // 2}
     for mode, count in counts.items():
         cases = operation.as_strategy(generation_mode=mode)
@@ -156,7 +162,7 @@ def test_generated_sequences_of_commands_get_replies_that_fit_the_document(keyed
             succeeded[case.operation.label] += 1
             if response.status_code == 201:
                 tokens[response.json()["id"]] = response.json()["referee_token"]
-            elif case.path.endswith("/tokens") and response.json()["role"] == "referee":
+            elif case.path.endswith("/tokens") and response.json() | {"token": ""} == UNNAMED:
                 tokens[case.path_parameters["session_id"]] = response.json()["token"]
 
     Campaign.run(

@@ -47,7 +47,11 @@ def test_deletion_leaves_no_row_of_the_session_and_spares_the_others(tmp_path):
             party.do("move", direction="n", headers=keyed("first"))
         assert api.delete(gone.url, headers=gone.referee).status_code == 204
         assert api.get(gone.url, headers=gone.referee).status_code == 401
-        for table in "document", "entry", "undo_step", "log_page", "receipt":
+        for table in "document", "land_entry", "published_entry", "session":
+            owners = database.execute(f"SELECT DISTINCT campaign_id FROM {table}").fetchall()
+            assert owners == [(kept.campaign_id,)], table
+        assert database.execute("SELECT id FROM campaign").fetchall() == [(kept.campaign_id,)]
+        for table in "entry", "undo_step", "log_page", "receipt":
             owners = database.execute(f"SELECT DISTINCT session_id FROM {table}").fetchall()
             assert owners == [(kept.id,)], table
 

@@ -101,8 +101,8 @@ def test_adjust_sets_or_drops_the_date_and_passes_no_time():
     party = Game()
     report = party.do("adjust", reason="Fairy time", date=on(7, 31))
     assert (after(report)["season"], report["referee"]["elapsed_seconds"]) == ("summer", 0)
-    date = party.view["date"]
-    assert after(party.do("adjust", reason="Miscounted", day=9))["date"] == date
+    date = after(party.do("adjust", reason="Miscounted", day=9))["date"]
+    assert (date["month_name"], date["day"]) == ("Lillipythe", 8)
     assert Game(date=date).view["date"] == date
     view = after(party.do("adjust", reason="No one counts", date=None))
     assert (view["date"], view["season"]) == (None, "summer")

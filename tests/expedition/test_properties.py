@@ -54,6 +54,7 @@ ADJUSTMENTS = st.one_of(
         {"weather": {"wet": True}},
     ),
 )
+NO_IDS = {"id": "", "campaign": ""}
 COUNTERS = ("revision", "last_event")
 
 
@@ -89,7 +90,7 @@ class Expeditions(RuleBasedStateMachine):
 
     def look(self, party):
         """All that undo must put back, and then the counters that only rise."""
-        view, players = party.view | {"id": ""}, party.player_view | {"id": ""}
+        view, players = party.view | NO_IDS, party.player_view | NO_IDS
         counters = [view.pop(name) for name in COUNTERS] + [players.pop("last_event")]
         world = [party.get(path) for path in ("/map", "/options")]
         return {"view": view, "players": players, "chart": party.chart, "world": world}, counters

@@ -5,7 +5,7 @@ import json
 import pytest
 
 from tests.support.parties import CIRCLES, VEER_LEFT, Expedition, walkers
-from tests.support.routes import ROUTES, method_of
+from tests.support.routes import ROUTES, method_of, path_of
 
 MARKER = "zqx"
 HIT = {"encounter": [1] + [6] * 40}
@@ -131,15 +131,15 @@ def test_the_players_half_of_a_reply_and_the_detail_of_an_error_hold_no_secret(p
 def test_no_operation_tells_a_player_token_a_secret(api, played, in_url):
     party, opened = played[0], set()
     before = party.view
+    orders = {"player_move": {"direction": "n"}, "player_note": {"hex": "0505", "note": "Ours"}}
     for operation in ROUTES:
         name = operation.name
         if name == "stream_player_events":
             continue
-        ids = {"session_id": party.id, "hex": "1111", "route_id": "1", "ruleset_id": "dolmenwood"}
-        url = operation.path.format_map(ids | {"id": "dolmenwood"})
+        url = path_of(operation, party.id, party.campaign_id)
         query = {"goal": "0505"} if name == "find_player_route" else {}
         query |= {"token": party.created["player_token"]} if in_url else {}
-        body = None if method_of(operation) == "GET" else {}
+        body = None if method_of(operation) == "GET" else orders.get(name, {})
         headers = {} if in_url else party.player
         reply = api.request(method_of(operation), url, params=query, json=body, headers=headers)
         assert reply.status_code < 500

@@ -14,3 +14,8 @@ def test_a_quoted_reply_may_leave_things_out_but_not_get_them_wrong():
     assert shows(reply, {"events": [{"type": "b"}]})
     for wrong in {"day": True}, {"found": ["x"]}, {"events": [{"type": "b"}, {"type": "a"}]}:
         assert not shows(reply, wrong)
+
+
+@needs_curl
+def test_the_campaign_goes_as_its_page_says(server):
+    assert len(walk_through("docs/campaigns.md", server.url)[-1]["sessions"]) == 3

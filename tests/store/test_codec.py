@@ -73,6 +73,13 @@ ORDERS = st.one_of(
 )
 
 
+class NoOthers:
+    """Makes a party publish what it would in a campaign."""
+
+    def published(self, *_):
+        return []
+
+
 def test_whatever_play_stores_reads_back_the_same():
     layers_seen = set()
 
@@ -92,6 +99,9 @@ def test_whatever_play_stores_reads_back_the_same():
             assert codec.read_entries(codec.write_entries(earlier.entries)) == earlier.entries
         game.do("routes/lane", False, "PUT", kind="track", hexes=["0101", "0102"])
         game.world.land.index_map()
+        game.world.fellows = NoOthers()
+        game.do("reveal", hex="0404")
+        game.do("adjust", False, reason="Rain", weather={"wet": True}, position="0303")
         for name, layer in game.world.layers.items():
             for value in layer.all().values():
                 assert codec.read_entry(name, codec.write_entry(name, value)) == value

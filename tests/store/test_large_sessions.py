@@ -15,7 +15,9 @@ from hexmarch import budget, limits
 from hexmarch.atlas.grid import hex_id
 from hexmarch.errors import Refusal
 from hexmarch.store import spool
+from hexmarch.store.db.schema import SESSIONS
 from hexmarch.store.sessions import codec, registry, removal
+from hexmarch.store.sessions.creation import Creation
 from hexmarch.store.sessions.entries import EntrySource
 from hexmarch.store.store import Store
 from tests.support.core import Game
@@ -28,7 +30,7 @@ from tests.support.workers import without_workers
 ROADS = [{"kind": "road", "hexes": [hex_id(col, row) for row in range(99)]} for col in range(99)]
 LAND = {hex_id(col, row): {"terrain": "hills"} for col in range(99) for row in range(99)}
 LARGE = {"hexes": LAND, "routes": ROADS}
-TABLES = "session", "document", "entry", "undo_step", "log_page", "receipt"
+TABLES = SESSIONS.metadata.tables
 KEY = bearer("secret")
 
 
@@ -75,7 +77,9 @@ def test_a_day_on_a_large_map_reads_only_a_few_tiles(api, monkeypatch):
 
 def test_editing_a_road_stores_that_road_alone(api, url):
     party = Expedition(api, map=LARGE)
-    size = "SELECT sum(length(value)) + (SELECT sum(length(entries)) FROM undo_step) FROM entry"
+    size = (
+        "SELECT sum(length(value)) + (SELECT sum(length(entries)) FROM undo_step) FROM land_entry"
+    )
     party.do("start-day")
     before = ask(url, size)
     for kind in "track", "path", "road":
@@ -144,7 +148,7 @@ def test_a_documents_weight_is_no_less_than_its_memory(layer, value):
 def test_a_large_session_is_hidden_until_it_is_whole_and_swept_up_if_it_never_is(
     tmp_path, url, monkeypatch
 ):
-    step, listings = registry.Creation.step, []
+    step, listings = Creation.step, []
 
     def failing(creation, transaction):
         listings.append(registry.list_sessions(transaction))
@@ -155,7 +159,7 @@ def test_a_large_session_is_hidden_until_it_is_whole_and_swept_up_if_it_never_is
     with without_workers(tmp_path, database_url=url, api_keys="bot=secret") as api:
         new = usual_session(map=LARGE, external_ref="tuesday")
         with monkeypatch.context() as patch:
-            patch.setattr(registry.Creation, "step", failing)
+            patch.setattr(Creation, "step", failing)
             assert api.post("/sessions", json=new, headers=KEY).status_code == 500
         assert listings == [[], [], []]
         id = ask(url, "SELECT id FROM session")
@@ -164,7 +168,7 @@ def test_a_large_session_is_hidden_until_it_is_whole_and_swept_up_if_it_never_is
         ] == [401, 401, 404]
         sweep(url)
         assert rows(url) > 1
-        ask(url, "UPDATE session SET created_at = '2000-01-01T00:00:00Z'")
+        ask(url, "UPDATE campaign SET created_at = '2000-01-01T00:00:00Z'")
         sweep(url)
         assert rows(url) == 0
         assert api.post("/sessions", json=new, headers=KEY).status_code == 201
@@ -193,7 +197,7 @@ def test_a_receipt_lasts_its_stated_days(api, url, monkeypatch):
 def test_a_hex_with_much_to_read_does_not_swell_its_tile(api, url):
     tome = {"terrain": "bog", "features": [{"name": "Tome", "description": "x" * 19_000}] * 100}
     party = Expedition(api, map={"default_terrain": "meadow", "hexes": {"0707": tome}})
-    assert ask(url, "SELECT max(length(value)) FROM entry WHERE layer = 'hex_tiles'") < 100
+    assert ask(url, "SELECT max(length(value)) FROM land_entry WHERE layer = 'hex_tiles'") < 100
     assert len(party.get("/hexes/0707")["features"]) == 100
 
 

@@ -10,6 +10,7 @@ from pydantic import TypeAdapter
 from hexmarch.expedition.report import PlayerEvent, RefereeEvent
 from hexmarch.store.archive.export import FORMAT_VERSION
 from tests.fixtures.make import RETRIED
+from tests.support.campaigns import Campaign, split, undo
 from tests.support.clients import in_process
 from tests.support.parties import Expedition
 from tests.support.rules import after, each, left
@@ -37,7 +38,9 @@ def as_far_as(then, now):
 
 def assert_plays_on(party, replies):
     def assert_stands_as(then, now, *changing):
-        then = {name: value for name, value in then.items() if name not in ("id", *changing)}
+        then = {
+            name: value for name, value in then.items() if name not in ("id", "campaign", *changing)
+        }
         assert as_far_as(then, now) == then
 
     for path in "", "/player", "/player/map", "/map":
@@ -125,3 +128,60 @@ def test_a_format_1_session_has_no_hunger_camp_or_date_until_its_rules_change(so
         for _ in range(4):
             party.do("undo")
         assert party.get("/ruleset")["hunger"] is None
+
+
+@pytest.mark.sqlite
+@pytest.mark.parametrize("source", ["hexmarch.db", "export.json"])
+def test_a_format_1_session_is_a_campaign_of_one_that_others_can_join(source, tmp_path):
+    folder = FIXTURES / "format-1"
+    shutil.copy(folder / "hexmarch.db", tmp_path)
+    with in_process(tmp_path) as api:
+        created = read(folder / "replies.json")["created"]
+        if source == "export.json":
+            created = api.post("/sessions/import", json=read(folder / source)).json()
+        party = Expedition(api, created)
+        made = {
+            "id": party.view["campaign"],
+            "player_token": created["player_token"],
+            "sessions": [],
+        }
+        campaign = Campaign(api, created | made)
+        assert campaign.get()["sessions"] == [party.view]
+        assert len(campaign.get("/events")["events"]) == party.view["last_event"]
+
+        scouts = split(party, "cy")
+        assert (scouts.chart, scouts.view["lost"]) == (party.chart, True)
+        party.do("share")
+        late = campaign.set_out()
+        assert late.chart["hexes"]["0504"]["features"] == ["Old mine"]
+        assert late.get("/hexes/0403")["name"] == "Thornwold"
+        first_morning = next(it for it in party.get("/events")["events"] if "weather" in it)
+        assert after(late.do("start-day", weather={}))["weather"] == first_morning["weather"]
+        assert campaign.copy().get("/export") == campaign.get("/export")
+
+
+@pytest.mark.sqlite
+@pytest.mark.parametrize("version", range(2, FORMAT_VERSION + 1))
+def test_an_old_campaign_plays_on_from_its_database_and_from_its_export(version, tmp_path):
+    folder = FIXTURES / f"format-{version}"
+    replies = read(folder / "campaign-replies.json")
+    shutil.copy(folder / "hexmarch.db", tmp_path)
+    with in_process(tmp_path) as api:
+        stored = Campaign(api, replies["created"] | {"referee_token": replies["named"]})
+        for path in "", "/player/map", "/events":
+            assert as_far_as(replies[path], stored.get(path)) == replies[path]
+        made = api.post("/campaigns/import", json=read(folder / "campaign-export.json"))
+        for campaign in stored, Campaign(api, made.json()):
+            views = campaign.get()["sessions"]
+            lanterns, owls = (
+                campaign.party_of({"id": it["id"], "player_token": "", "session": it})
+                for it in views
+            )
+            assert [undo(lanterns), undo(owls), undo(owls), undo(lanterns)] == [
+                "built_on",
+                None,
+                None,
+                None,
+            ]
+            assert (undo(lanterns), campaign.common) == (None, {})
+            assert each(lanterns.view, "id") == ["ada", "bö"]

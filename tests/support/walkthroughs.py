@@ -48,4 +48,7 @@ def walk_through(page, url):
         assert shows(reply, json.loads(quoted)), f"{command}\n{json.dumps(reply)}"
         if "referee_token" in reply:
             environment |= {name: reply[field] for name, field in _COPIED.items()}
+        elif "player_token" in reply:
+            name = reply["session"]["party"]["name"].split()[-1].upper()
+            environment |= {name: reply["id"], f"{name}_TOKEN": reply["player_token"]}
     return replies

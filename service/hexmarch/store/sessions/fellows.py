@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
-from sqlalchemy import Select, bindparam, literal_column, select, text
+from sqlalchemy import Select, String, bindparam, literal_column, select, text
 
 from hexmarch import budget
 from hexmarch.expedition.model.world import Fellow
@@ -20,7 +20,7 @@ _Query = tuple[str, str, int]
 """A layer, a key, and the most rows."""
 
 
-def _of_others(query: Select[Any]) -> Prepared:
+def _of_others(query: Select[Any, Any]) -> Prepared:
     rows = PUBLISHED_ROWS
     query = query.where(
         *by_key(rows, "campaign_id", "layer", "key"), rows.c.party != bindparam("party")
@@ -28,7 +28,7 @@ def _of_others(query: Select[Any]) -> Prepared:
     return Prepared(query.order_by(rows.c.party).suffix_with(text("LIMIT :most")))
 
 
-_OF_ANY = _of_others(select(literal_column("''"), PUBLISHED_ROWS.c.value))
+_OF_ANY = _of_others(select(literal_column("''", String), PUBLISHED_ROWS.c.value))
 _OF_THE_LIVING = _of_others(
     select(SESSIONS.c.id, PUBLISHED_ROWS.c.value).where(
         SESSIONS.c.campaign_id == PUBLISHED_ROWS.c.campaign_id,

@@ -7,7 +7,6 @@ from functools import cache
 from cachetools import LRUCache
 from sqlalchemy import Connection, String, bindparam, select
 
-from hexmarch import budget
 from hexmarch.store.db.engine import Busy
 from hexmarch.store.db.schema import CAMPAIGNS, HIDDEN, SESSIONS
 from hexmarch.store.db.statements import Prepared, by_key
@@ -70,10 +69,8 @@ class Transaction(PendingRows):
         self._open.update(dict.fromkeys(wanted))
         for row, head in self.read_heads(wanted, self._locking):
             campaign = self._open_campaigns.get(head.id) or self._take_up(head)
-            session = self._open[row.id] = campaign.sessions.get(row.id) or Session(
-                row.id, campaign
-            )
-            campaign.sessions[row.id] = session
+            session = campaign.sessions.get(row.id) or Session(row.id, campaign, row.number)
+            self._open[row.id] = campaign.sessions[row.id] = session
             session.catch_up(row, self.connection)
         if self._locking:
             for row, head in self.read_heads([id for id in wanted if not self._open[id]]):
@@ -160,7 +157,6 @@ class Transaction(PendingRows):
         query = query if ended else query.where(~SESSIONS.c.ended)
         ids = self.connection.scalars(query.order_by(SESSIONS.c.number)).all()
         for start in range(0, len(ids), _HEADS_AT_ONCE):
-            budget.spend(_HEADS_AT_ONCE)
             self.fetch(some := ids[start : start + _HEADS_AT_ONCE])
             yield from filter(None, map(self.find, some))
 
