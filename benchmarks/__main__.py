@@ -17,6 +17,7 @@ BENCHMARKS = {
     "two_workers": bystander.two_workers,
     "streams": interference.streams,
     "campaign": scale.campaign,
+    "parties": scale.parties,
     "forecast": scale.forecast,
     "endpoints": endpoints.endpoints,
     "routes": lambda: run_module("benchmarks.routes", run_name="__main__"),

@@ -1,11 +1,13 @@
 """Every operation once at a time, on a small input and a large one."""
 
+import re
 from statistics import median
 
 from benchmarks import inputs
 from benchmarks.inputs import Session, party
 from benchmarks.rig import Request, hexmarch, table
 
+_OF_A_CAMPAIGN = "", "/events", "/export", "/map.png", "/player/map", "/player/map.png"
 _TIMES = 5
 _KEY = "benchmark-key"
 
@@ -60,11 +62,14 @@ def _in_session(service, large):
     """The large one has 40,000 hexes and has been played for a year."""
     side = 200 if large else 10
     land = inputs.random_map(side, ["meadow", "hills", "bog"]) | {"default_terrain": "meadow"}
-    it = Session(service, _KEY, map=land, start="0505", party=party(100))
+    new = {"map": land, "start": "0505", "party": party(100), "players_may_order": True}
+    it = Session(service, _KEY, tables=[{"name": "Woods", "rows": [{"text": "Owls"}]}], **new)
     for goal in ["190.190", "0505"] * (5 if large else 0):
         service.send(it.post("travel", {"goal": goal, "stop_for": [], "max_days": 36}))
     service.send(it.post("adjust", {"reason": "Home", "position": "0505", "lost": False}))
     service.send(it.post("end-day", {"stop_for": []}))
+    export = service.send(it.get("/export")).content
+    campaign = f"/campaigns/{service.send(it.get()).json()['campaign']}"
     far = {"goal": "190.190" if large else "0909"}
     route = {"kind": "road", "hexes": ["0101", "0102"]}
     service.send(it.post("routes/old", route, "PUT"))
@@ -73,7 +78,11 @@ def _in_session(service, large):
         it.post("move", {"direction": "n"}),
         it.post("rest", {"days": 365 if large else 1, "stop_for": []}),
         it.post("spend", {"travel_points": 1}),
-        it.post("roll", {"table": "Hexmarch woods"}),
+        it.post("roll", {"table": "Woods"}),
+        *map(it.post, ["share", "resume", "player/search", "player/end-day"]),
+        it.post("player/move", {"direction": "n"}),
+        it.post("player/notes", {"hex": "0101", "note": "Geese"}),
+        it.post("split", {"members": ["adventurer_1"]}),
         it.post("hexes/0101", {"name": "The Sump"}, "PATCH"),
         it.post("travel", far | {"stop_for": []}),
         it.post("party", {"rations": 5}, "PATCH"),
@@ -97,13 +106,15 @@ def _in_session(service, large):
             times["POST …/undo"] = median(pair[1] for pair in pairs)
     reads = ["", "/options", "/map", "/hexes/0101", "/tables", "/ruleset", "/events", "/export"]
     reads += ["/player", "/player/map", "/player/events", "/player/route?goal=0505"]
-    reads += ["/map.svg", "/map.png", "/player/map.svg", "/player/map.png"]
+    reads += ["/player/options", "/map.svg", "/map.png", "/player/map.svg", "/player/map.png"]
     others = [
         *map(it.get, reads),
         it.post("route", far),
         it.post("forecast", far | {"trials": 100}),
         it.post("tokens", {"role": "player"}),
-        Request("/sessions/import", service.send(it.get("/export")).content, _KEY),
+        Request("/sessions/import", export, _KEY),
+        *(Request(campaign + path, None, it.token, "GET") for path in _OF_A_CAMPAIGN),
+        Request(f"{campaign}/sessions", {"party": party(), "start": "0505"}, it.token),
     ]
     times |= {_name(request, it): _time(service, request) for request in others}
     times["DELETE …"] = service.milliseconds(Request(it.path, None, it.token, "DELETE"))
@@ -111,7 +122,8 @@ def _in_session(service, large):
 
 
 def _name(request, session):
-    return f"{request.method} {request.path.replace(session.path, '…').partition('?')[0]}"
+    path = re.sub("[0-9a-f]{16}", "…", request.path.replace(session.path, "…"))
+    return f"{request.method} {path.partition('?')[0]}"
 
 
 def _time(service, request):

@@ -45,10 +45,14 @@ def batch(size, paths=COMMONEST):
 
 
 class Session:
-    def __init__(self, service, key="", **body):
-        usual = {"party": party(), "map": {"default_terrain": "meadow"}}
-        created = service.send(Request("/sessions", usual | body, key)).json()
-        self.path, self.token = f"/sessions/{created['id']}", created["referee_token"]
+    def __init__(self, service, key="", campaign=None, **body):
+        """With `campaign`, the reply that made one, it is a party of that."""
+        if campaign:
+            path, key = f"/campaigns/{campaign['id']}/sessions", campaign["referee_token"]
+        else:
+            path, body = "/sessions", {"map": {"default_terrain": "meadow"}} | body
+        created = service.send(Request(path, {"party": party()} | body, key)).json()
+        self.path, self.token = f"/sessions/{created['id']}", created.get("referee_token", key)
 
     def post(self, command, body=None, method="POST"):
         return Request(f"{self.path}/{command}", body or {}, self.token, method)

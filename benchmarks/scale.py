@@ -1,6 +1,8 @@
 """Long campaigns, large maps and many trials."""
 
-from statistics import median
+import sqlite3
+from contextlib import closing
+from statistics import fmean, median
 
 from benchmarks import inputs
 from benchmarks.rig import ROUNDS, Request, baseline, hexmarch, table
@@ -34,6 +36,40 @@ def campaign():
         ["Day 2,000, 40,000 hexes", f"{median(late):.2f}", f"{median(late) / median(early):.2f}x"],
     ]
     table("One command, early and late", ["Session", "Median ms", "Ratio"], rows)
+
+
+def parties():
+    """All set out from one town on one day, so that they keep meeting and sharing maps."""
+    land = inputs.random_map(200, ["meadow", "farmland", "hills", "open_forest"])
+    land["hexes"]["100.100"] = {"terrain": "farmland", "settlement": True}
+    new = {"start": "100.100", "party": inputs.party(100, rations=10**6)}
+    with hexmarch() as ours:
+        lone = inputs.Session(ours, map=land, **new)
+        made = ours.send(Request("/campaigns", {"map": land})).json()
+        before = _stored(ours)
+        many = [inputs.Session(ours, campaign=made, **new) for _ in range(200)]
+        added = (_stored(ours) - before) / len(many)
+        alone, together = [], []
+        for session in many * 3:
+            ways = inputs.RANDOM.choices(["n", "ne", "se", "s", "sw", "nw"], k=3)
+            together += _day(ours, session, ways)
+            alone += _day(ours, lone, ways)
+            ours.send(lone.post("adjust", {"reason": "Home", "position": "100.100", "lost": False}))
+    rows = [
+        [name, f"{fmean(ms):.2f}", f"{fmean(ms) / fmean(alone):.2f}x"]
+        for name, ms in (("A lone session", alone), ("One of 200 parties", together))
+    ]
+    table(
+        f"On 40,000 hexes, with {added:,.0f} bytes a party",
+        ["Command in", "Mean ms", "Ratio"],
+        rows,
+    )
+
+
+def _stored(service):
+    with closing(sqlite3.connect(service.folder / "hexmarch.db")) as database:
+        size = "SELECT page_count * page_size FROM pragma_page_count, pragma_page_size"
+        return database.execute(size).fetchone()[0]
 
 
 def forecast():

@@ -86,6 +86,7 @@ EXAMPLES = [
     Example("roll_table", {"tables": [_WOODS]} | _SEED),
     Example("create_session", {"party": _PARTY, "map": _MAP, "start": "0505"} | _SEED),
     Example("list_sessions"),
+    Example("list_campaigns"),
     Example("export_session"),
     Example("start_day", {"weather": {}}),
     Example("get_options"),
@@ -134,10 +135,7 @@ EXAMPLES = [
     Example("replace_token", {"role": "player"}),
     Example("delete_session"),
     Example("import_session", EXPORT),
-    Example(
-        "create_campaign", {"name": "The Marches", "map": _MAP, "external_ref": "guild-7"} | _SEED
-    ),
-    Example("list_campaigns", None, {"external_ref": "guild-7"}),
+    Example("create_campaign", {"name": "The Marches", "map": _MAP} | _SEED),
     Example("export_campaign"),
     Example("add_party", {"party": _PARTY, "start": "0505", "players_may_order": True}),
     Example("stream_campaign_events"),

@@ -100,7 +100,8 @@ class _Recorder:
             if parameter.get("required") and parameter["name"] in parameters:
                 parameter["example"] = parameters[parameter["name"]]
         if body is not None:
-            self._show(described["requestBody"], f"{name}_request", body)
+            fixed = json.loads(_with_fixed(json.dumps(body)))
+            self._show(described["requestBody"], f"{name}_request", fixed)
         if (value := _value(reply)) is not None:
             if name == "list_rulesets":
                 # One is long enough to show the shape.
@@ -138,11 +139,15 @@ class _Recorder:
         content["examples"] = {"recorded": {"$ref": f"#/components/examples/{name}"}}
 
 
-def _value(reply: httpx.Response) -> Any:
-    """None for a picture, which says nothing as text."""
-    media_type, text = reply.headers.get("content-type", ""), reply.text
+def _with_fixed(text: str) -> str:
     for pattern, fixed in _FIXED.items():
         text = re.sub(pattern, fixed, text)
+    return text
+
+
+def _value(reply: httpx.Response) -> Any:
+    """None for a picture, which says nothing as text."""
+    media_type, text = reply.headers.get("content-type", ""), _with_fixed(reply.text)
     if media_type == "application/json":
         return json.loads(text)
     if media_type.startswith("text/plain"):

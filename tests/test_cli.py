@@ -1,6 +1,7 @@
 """The `hexmarch` command. Other tests start real servers with it."""
 
 import json
+import re
 from concurrent.futures import ThreadPoolExecutor
 from threading import Event
 
@@ -9,6 +10,7 @@ from typer.testing import CliRunner
 
 from hexmarch import limits
 from hexmarch.cli import app
+from tests.support.campaigns import Campaign
 from tests.support.clients import in_process
 from tests.support.databases import new_database
 from tests.support.faults import connected, eventually
@@ -158,3 +160,19 @@ def test_an_import_says_what_is_wrong_with_its_file_or_its_owner(server, tmp_pat
     assert "no key named bot" in complaint(server.database_url, "import", file, "--owner=bot")
     file.write_text("{")
     assert "not JSON" in complaint(server.database_url, "import", file)
+
+
+def test_a_campaign_is_listed_moved_and_given_a_new_token_by_the_command_line(server, tmp_path):
+    campaign, file, url = (
+        Campaign(server.api, name="Marches"),
+        tmp_path / "c.json",
+        server.database_url,
+    )
+    campaign.set_out().move("n")
+    assert re.search(f"{campaign.id} .* Marches", hexmarch(url, "campaigns").output)
+    hexmarch(url, "export", campaign.id, file, "--campaign")
+    made = json.loads(hexmarch(url, "import", file).output)
+    token = hexmarch(url, "token", made["id"], "--campaign").output.strip()
+    copy = server.api.get(f"/campaigns/{made['id']}/export", headers=bearer(token))
+    assert (copy.json(), len(made["sessions"])) == (campaign.get("/export"), 1)
+    assert "no such campaign" in complaint(url, "token", "0" * 16, "--campaign")

@@ -14,7 +14,7 @@ from openpyxl import Workbook
 
 from hexmarch import limits
 from tests.support.parties import Expedition, walkers
-from tests.support.routes import ROUTES, method_of
+from tests.support.routes import ROUTES, method_of, path_of
 from tests.support.servers import Server
 
 PAGE = (Path(__file__).parents[2] / "docs/limits.md").read_text(encoding="utf-8")
@@ -53,7 +53,7 @@ def test_every_body_is_held_to_a_stated_size(api):
     party = Expedition(api)
     for route in ROUTES:
         if route.body_type:
-            path = route.path.format(session_id=party.id, hex="0505", route_id="road")
+            path = path_of(route, party.id, party.campaign_id)
             body = b" " * (route.policy.body_limit + 1)
             reply = api.request(method_of(route), path, content=body, headers=party.referee | JSON)
             assert reply.status_code == 413, route.name

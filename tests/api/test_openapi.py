@@ -9,7 +9,9 @@ import jsonschema_rs
 import pytest
 
 from hexmarch.settings import shipped
+from tests.support.campaigns import split
 from tests.support.parties import Expedition
+from tests.support.rules import band
 
 FILE = shipped("openapi") / "openapi.json"
 SPEC = json.loads(FILE.read_bytes())
@@ -66,12 +68,14 @@ def send(party, operation, **how):
     """The operation's example, on a session that has one command behind it."""
     own = [resolved(parameter) for parameter in operation["parameters"]]
     values = {each["name"]: each["example"] for each in own if "example" in each}
-    path = operation["path"].format(session_id=party.id, **values)
+    path = operation["path"].format(session_id=party.id, campaign_id=party.campaign_id, **values)
     query = {
         each["name"]: each["example"] for each in own if each["in"] == "query" and "example" in each
     }
     if "requestBody" in operation:
         body = example(operation["requestBody"])
+        if operation["operationId"] == "merge_party":
+            body = {"session": getattr(party, "scouts", party.id)}
         how = {"content" if isinstance(body, str) else "json": body} | how
     headers = party.referee | how.pop("headers", {})
     return party.api.request(operation["method"], path, params=query, headers=headers, **how)
@@ -81,7 +85,10 @@ def send(party, operation, **how):
 def party(api):
     route = {"id": "south-road", "kind": "track", "hexes": ["0505", "0504"]}
     woods = {"name": "Woods", "rows": [{"text": "An owl"}]}
-    party = Expedition(api, map={"default_terrain": "meadow", "routes": [route]}, tables=[woods])
+    map = {"default_terrain": "meadow", "routes": [route]}
+    party = Expedition(api, map=map, tables=[woods], party=band({}, {}, {}), players_may_order=True)
+    party.scouts = split(party, "cy").id
+    party.do("tokens", False, role="referee", name="sam")
     party.do("party", method="PATCH", rations=10)
     return party
 
@@ -92,7 +99,7 @@ EACH_CALL = pytest.mark.parametrize(
     [
         pytest.param(operation, id=name)
         for name, operation in OPERATIONS.items()
-        if not name.startswith(("stream_", "list_sessions"))
+        if not name.startswith(("stream_", "list_sessions", "list_campaigns"))
     ],
 )
 
@@ -136,7 +143,7 @@ def test_nothing_is_untyped_but_patches_and_the_inside_of_an_export():
         for name, schema in SCHEMAS.items()
         if any(map(is_bare, [schema, *schema.get("properties", {}).values()]))
     }
-    assert bare == {"Archive", "JsonValue"}
+    assert bare == {"Archive", "CampaignArchive", "JsonValue"}
 
 
 def test_no_field_has_a_default_that_a_generator_would_take_for_required():
@@ -158,7 +165,7 @@ def test_a_replys_fields_are_required_unless_they_may_be_left_out():
         if (optional := schema.get("properties", {}).keys() - {*schema.get("required", ()), "date"})
     }
     with_a_believed_hex = {"Advanced", "DayEnded", "JourneyEnded", "PartyChanged"}
-    of_camp_or_campaign = {"DayStarted", "EncounterBegan", "Encountered"}
+    of_camp_or_campaign = {"DayStarted", "EncounterBegan", "Encountered", "Sighting"}
     assert loose.keys() - SENT_BACK == (
         {"Problem", "Encounter", "Met", "Surprise"} | with_a_believed_hex | of_camp_or_campaign
     )
@@ -192,7 +199,7 @@ def test_headers_are_described_on_exactly_the_operations_that_heed_them(party, o
     key = {"Idempotency-Key": party.id}
     stale = send(party, operation, headers={"If-Match": '"99"'})
     assert (stale.status_code == 412) == ("If-Match" in taken) == ("412" in operation["responses"])
-    if operation["operationId"] == "replace_token":
+    if operation["operationId"] == "replace_token" or stale.status_code == 204:
         assert not given
         return
 
@@ -207,6 +214,7 @@ def test_headers_are_described_on_exactly_the_operations_that_heed_them(party, o
 @EACH_CALL
 def test_errors_are_described_on_exactly_the_operations_that_give_them(party, operation):
     json_type, text_type = {"Content-Type": "application/json"}, {"Content-Type": "multipart/x"}
+    party.do("adjust", reason="Not today", players_may_order=False)
     attempts = {
         "403": {"headers": party.player},
         "400": {"json": None, "content": b"{", "headers": json_type},
@@ -229,7 +237,9 @@ def test_markup_is_described_on_exactly_the_operations_that_have_summaries():
         contents = success(operation).get("content", {}).values()
         told = any("examples" in it for it in contents) and str(example(success(operation)))
         has_summary = bool(told and re.search("""['"]summary['"]""", told))
-        assert ("markup" in parameters(operation)) == (has_summary and name != "export_session")
+        assert ("markup" in parameters(operation)) == (
+            has_summary and not name.startswith("export_")
+        )
 
 
 def test_the_players_stream_and_pictures_alone_take_a_token_in_the_url():
@@ -237,4 +247,6 @@ def test_the_players_stream_and_pictures_alone_take_a_token_in_the_url():
         "stream_player_events",
         "get_player_map_svg",
         "get_player_map_png",
+        "get_common_map_svg",
+        "get_common_map_png",
     }
