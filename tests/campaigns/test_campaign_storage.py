@@ -129,3 +129,30 @@ def test_parties_racing_on_two_servers_all_succeed_in_some_order(tmp_path):
             [87] * 6,
             36,
         )
+
+
+def test_a_party_made_with_the_key_of_a_deleted_one_is_a_new_party(api):
+    campaign = Campaign(api)
+    key = campaign.referee | {"Idempotency-Key": "channel"}
+    for start in "0505", "0808":
+        body = {"party": band({}), "start": start}
+        party = campaign.party_of(
+            api.post(f"{campaign.url}/sessions", json=body, headers=key).json()
+        )
+        assert party.view["position"] == start
+        assert api.delete(party.url, headers=campaign.referee).status_code == 204
+
+
+def test_a_retried_creation_whose_session_is_gone_is_refused(api):
+    body, key = {"party": band({}, {})}, {"Idempotency-Key": "a-key-that-is-long-enough"}
+    first = Expedition(api, api.post("/sessions", json=body, headers=key).json())
+    split(first, "bo")
+    api.delete(first.url, headers=first.referee)
+    assert api.post("/sessions", json=body, headers=key).json()["code"] == "idempotency_key_reused"
+
+
+def test_a_lone_party_that_is_exported_as_a_campaign_can_be_met(api):
+    party = Expedition(api)
+    made = {"id": party.view["campaign"], "sessions": []}
+    copy = Campaign(api, party.created | made).copy()
+    assert events(copy.set_out(start="0506").do("move", direction="n"), "parties_met")

@@ -1,6 +1,8 @@
 """What parties bring home, and copy."""
 
-from tests.support.campaigns import Campaign, undo
+import pytest
+
+from tests.support.campaigns import Campaign, merge, undo
 from tests.support.parties import VEER_LEFT, events, walkers
 from tests.support.rules import purposes
 
@@ -112,3 +114,18 @@ def test_the_pictures_show_every_party_to_the_referee_and_none_to_players(api):
     common = api.get(f"{campaign.url}/player/map.svg?token={campaign.created['player_token']}").text
     assert "Oxcombe" in common and "Oxcombe" not in empty.text
     assert not any(it in common for it in ("data-marker", "Lanterns", "Owls", "mine"))
+
+
+@pytest.mark.parametrize("how", ["share", "merge"])
+def test_an_older_sighting_does_not_replace_a_later_one(api, how):
+    campaign = Campaign(api)
+    early, late = campaign.set_out(), campaign.set_out()
+    early.do("move", path=["0506", "0505"])
+    early.do("hexes/0506", method="PUT", terrain="hills", name="Burnt")
+    late.do("adjust", reason="Fresh", travel_points=20)
+    late.do("move", path=["0506", "0505"])
+    if how == "merge":
+        merge(late, early)
+    for party in (late, early, late) if how == "share" else (late,):
+        party.do("share")
+    assert campaign.common["0506"]["name"] == late.chart["hexes"]["0506"]["name"] == "Burnt"

@@ -187,3 +187,13 @@ def test_a_token_gives_only_so_many_orders_a_minute_and_between_the_referees(api
     players.do("resume")
     codes += [code(players.order("end-day")) for _ in range(2)]
     assert codes == [None, None, "waiting_for_referee", None, "rate_limited"]
+
+
+def test_the_referee_is_told_of_an_order_that_needs_a_ruling(api):
+    players = party(api, map=None)
+    assert code(players.order("move", direction="n")) == "waiting_for_referee"
+    told = players.get("/events")["events"][-1]
+    assert (told["type"], told["order"]) == ("ruling_needed", "move n")
+    assert (players.view["waiting_for_referee"], "0504" in told["summary"]) == (True, True)
+    players.do("move", direction="n", terrain="hills")
+    assert players.order("search").status_code == 200

@@ -211,3 +211,38 @@ def test_a_lone_session_can_split_and_goes_with_its_last_party(api):
     assert scouts.move("n")["position"] == "0504"
     api.delete(scouts.url, headers=lone.referee)
     assert api.get(url, headers=lone.referee).status_code == 401
+
+
+def test_a_date_that_is_undone_and_set_anew_holds_for_all(api):
+    campaign = Campaign(api, date=DATE)
+    a, b = campaign.set_out(), campaign.set_out()
+    a.do("adjust", reason="Miscounted", date=DATE | {"month": 7})
+    b.move("n")
+    assert (undo(b), undo(a)) == (None, None)
+    a.do("adjust", reason="Again", date=DATE | {"day": 9})
+    assert b.view["date"] == a.view["date"]
+
+
+def test_weather_that_is_undone_is_undone_for_all(two):
+    _, a, b = two
+    morning = sky(a), sky(b)
+    a.do("adjust", reason="A storm", weather=HAIL)
+    b.move("n")
+    assert (undo(b), undo(a)) == (None, None)
+    assert (a.view["weather"]["description"], b.view["weather"]["description"]) == morning
+
+
+def test_a_day_that_is_renumbered_has_the_weather_of_its_new_date(two):
+    campaign, a, _ = two
+    sky(campaign.set_out(day=5), weather=HAIL)
+    sky(a, weather={"description": "Sun"})
+    assert after(a.do("adjust", reason="Catching up", day=5))["weather"]["description"] == "Hail"
+    a.do("adjust", reason="And on", day=9)
+    assert sky(campaign.set_out(day=9)) == "Hail"
+
+
+def test_shared_weather_does_not_say_where_a_party_is(api):
+    ash = one_row("Ash falls", use="weather", when={"terrains": ["hills"]})
+    campaign = Campaign(api, tables=[ash])
+    in_the_hills, at_home = campaign.set_out(start="0504"), campaign.set_out()
+    assert sky(in_the_hills) == sky(at_home) != "Ash falls"

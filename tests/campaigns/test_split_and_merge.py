@@ -4,7 +4,7 @@ import pytest
 
 from tests.support.campaigns import Campaign, merge, split, undo
 from tests.support.parties import VEER_LEFT, events, walkers
-from tests.support.rules import after, band, each, left
+from tests.support.rules import after, band, each, land, left
 
 HERD = [{"kind": "light_horse", "name": name} for name in ("Moth", "Bell", "Rook")]
 
@@ -171,3 +171,65 @@ def test_only_parties_in_one_true_hex_on_one_day_of_one_campaign_may_merge(api):
     stranger = Campaign(api).set_out()
     codes = [a.refused("merge", False, session=it.id) for it in (elsewhere, later, stranger, a)]
     assert codes == ["not_together", "not_together", "invalid_input", "invalid_input"]
+
+
+def pair(api, ours, theirs, **campaign):
+    campaign = Campaign(api, **campaign)
+    others = {"members": [{"name": "Eve", "speed": 40}]} | theirs
+    return campaign.set_out("Ours", band({}, {}, **ours)), campaign.set_out("Theirs", others)
+
+
+def animals(party):
+    sheet = party.view["party"]
+    return sheet["mounted"], [it["name"] for it in sheet["mounts"]], each(party.view, "on_foot")
+
+
+@pytest.mark.parametrize(
+    ("ours", "kept"),
+    [({"mounted": True}, 2), ({"mounts": HERD}, 3), ({"vehicle": "cart"}, 0)],
+)
+def test_after_a_merge_and_a_split_each_rider_has_their_own_mount(api, ours, kept):
+    party, other = pair(api, ours, {"mounts": [{"kind": "light_horse", "name": "Star"}]})
+    merge(party, other)
+    assert animals(split(party, "eve")) == (True, ["Star"], [False])
+    assert len(animals(party)[1]) == kept
+
+
+def test_unlisted_mounts_go_only_with_their_riders(api):
+    campaign = Campaign(api)
+    old = campaign.set_out(party=band({}, {"on_foot": True}, mounted=True))
+    assert (animals(split(old, "ada"))[0], animals(old)[0]) == (True, False)
+    old = campaign.set_out(party=band({}, {}, mounted=True))
+    assert (animals(split(old, "ada", mounts=[]))[0], animals(old)[0]) == (False, True)
+
+
+def test_a_rider_who_left_on_foot_takes_up_the_spare_mount_again(api):
+    _, old = trio(api, mounts=HERD)
+    before = animals(old)
+    merge(old, split(old, "cy", mounts=[]))
+    assert animals(old) == before
+
+
+def test_a_merge_keeps_what_either_has_given_the_day_to(api):
+    party, other = pair(api, {}, {})
+    party.do("start-day")
+    other.do("forage", False, all_day=True)
+    merge(party, other)
+    assert party.refused("forced-march") == "no_points_left"
+
+
+def test_a_merge_keeps_two_timers_of_one_name(api):
+    party, other = pair(api, {}, {})
+    for side, days in (party, 10), (other, 1):
+        side.do("timers", False, name="Poison", days=days, public=True)
+    merge(party, other)
+    assert [(it["name"], it["days_left"]) for it in party.view["timers"]] == [
+        ("Poison", 10),
+        ("Poison (Theirs)", 1),
+    ]
+
+
+def test_a_party_in_a_boat_must_land_to_split(api):
+    campaign = Campaign(api, map=land("water"))
+    afloat = campaign.set_out(party=band({}, {}, vehicle="rowing_boat"))
+    assert afloat.refused("split", False, members=["bo"]) == "terrain_barred"

@@ -132,3 +132,11 @@ def test_the_campaigns_stream_has_every_party_resumes_and_ends_with_its_token(tm
                         server.api.delete(f"{campaign.url}/tokens/sam", headers=campaign.referee)
         assert seen == campaign.get("/events?after=1")["events"]
         assert [(it["campaign_number"], it["session_id"]) for it in seen] == [(2, b.id), (3, a.id)]
+
+
+def test_one_of_two_tokens_of_a_name_is_revoked_by_its_role(api):
+    party = Expedition(api)
+    for role in "referee", "player":
+        party.send("tokens", False, role=role, name="sam")
+    api.delete(f"{party.url}/tokens/sam?role=player", headers=party.referee)
+    assert [it["role"] for it in party.get("/tokens")["tokens"]] == ["referee"]

@@ -102,6 +102,7 @@ def test_whatever_play_stores_reads_back_the_same():
         game.world.fellows = NoOthers()
         game.do("reveal", hex="0404")
         game.do("adjust", False, reason="Rain", weather={"wet": True}, position="0303")
+        game.do("adjust", False, reason="Fog", believed_position="0202")
         for name, layer in game.world.layers.items():
             for value in layer.all().values():
                 assert codec.read_entry(name, codec.write_entry(name, value)) == value

@@ -157,7 +157,10 @@ def test_a_format_1_session_is_a_campaign_of_one_that_others_can_join(source, tm
         assert late.get("/hexes/0403")["name"] == "Thornwold"
         first_morning = next(it for it in party.get("/events")["events"] if "weather" in it)
         assert after(late.do("start-day", weather={}))["weather"] == first_morning["weather"]
-        assert campaign.copy().get("/export") == campaign.get("/export")
+        # The first copy writes out what format 1 left to defaults.
+        copy = campaign.copy()
+        assert [it.chart for it in copy.imported] == [party.chart, scouts.chart, late.chart]
+        assert copy.copy().get("/export") == copy.get("/export")
 
 
 @pytest.mark.sqlite

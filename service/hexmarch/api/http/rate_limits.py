@@ -41,15 +41,16 @@ class RateLimits:
             raise Refusal("rate_limited", detail)
 
     def admit_order(self, token_hash: str) -> None:
-        """Refuse a player's order with `rate_limited`, if its token has given too many."""
+        """Count a player's order, or refuse it with `rate_limited` past its token's limit."""
         self.count(None, 0)
         if self._orders[token_hash] >= limits.PLAYER_ORDERS_A_MINUTE:
             detail = f"A token may give {limits.PLAYER_ORDERS_A_MINUTE} players' orders a minute."
             raise Refusal("rate_limited", detail)
-
-    def count_order(self, token_hash: str) -> None:
-        """Only for a token that is good, so that strangers cannot fill the memory."""
         self._orders[token_hash] += 1
+
+    def forget_orders(self, token_hash: str) -> None:
+        """For a token that is no good, so that strangers cannot fill the memory."""
+        del self._orders[token_hash]
 
     def begin_job(self, lane: Lane) -> None:
         """Refused with `overloaded`. Otherwise `end_job` must follow."""

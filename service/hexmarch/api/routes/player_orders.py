@@ -9,6 +9,7 @@ from fastapi import Response
 from hexmarch import limits
 from hexmarch.api.http.context import RequestContext
 from hexmarch.api.http.policy import COMMAND, Policy
+from hexmarch.api.http.problems import problem
 from hexmarch.api.http.route import service_router
 from hexmarch.api.http.session_access import SESSION, read, run_command, sender_of
 from hexmarch.errors import Refusal
@@ -32,12 +33,14 @@ async def _give(request: RequestContext, handler: Callable[[Turn, C], None], ord
         rate_limits.admit_order(sender.caller.token_hash)
     try:
         return await run_command(request, sender, commands.play, handler, order)
+    except orders.NeedsRuling as need:
+        reply, unkeyed = problem(need), sender._replace(key_hash=None, if_match=None)
+        hold = commands.play, orders.handle_hold, need.event
+        return await run_command(request, unkeyed, *hold, respond=lambda _: reply)
     except Refusal as refusal:
-        is_limited = is_limited and refusal.code != "unauthorized"
+        if is_limited and refusal.code == "unauthorized":
+            rate_limits.forget_orders(sender.caller.token_hash)
         raise
-    finally:
-        if is_limited:
-            rate_limits.count_order(sender.caller.token_hash)
 
 
 @router.get("/player/options")

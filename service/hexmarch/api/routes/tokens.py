@@ -4,9 +4,10 @@ from dataclasses import dataclass, replace
 from functools import partial
 from typing import Annotated, Any
 
-from fastapi import Path, Response
+from fastapi import Path, Query, Response
 from pydantic import AfterValidator
 
+from hexmarch.api.http.bodies import QueryModel
 from hexmarch.api.http.context import RequestContext
 from hexmarch.api.http.policy import COMMAND, REFEREE, Policy
 from hexmarch.api.http.route import service_router
@@ -113,18 +114,27 @@ async def list_campaign_tokens(request: RequestContext) -> NamedTokens:
     return await _list(request)
 
 
+class RevokeQuery(QueryModel):
+    role: Audience | None = None
+    """Where a referee and a player have the same name. Left out, both are revoked."""
+
+
 @router.delete(f"{SESSION}/tokens/{{name}}", **_DONE)
 @REFEREE
-async def revoke_token(request: RequestContext, name: NameInPath) -> Response:
+async def revoke_token(
+    request: RequestContext, name: NameInPath, query: Annotated[RevokeQuery, Query()]
+) -> Response:
     """Revoke a named token. Streams opened with it end."""
-    return await _revoke(request, name)
+    return await _revoke(request, name, query.role)
 
 
 @router.delete(f"{CAMPAIGN}/tokens/{{name}}", **_DONE)
 @REFEREE
-async def revoke_campaign_token(request: RequestContext, name: NameInPath) -> Response:
+async def revoke_campaign_token(
+    request: RequestContext, name: NameInPath, query: Annotated[RevokeQuery, Query()]
+) -> Response:
     """Revoke one of a campaign's named tokens."""
-    return await _revoke(request, name)
+    return await _revoke(request, name, query.role)
 
 
 async def _list(request: RequestContext) -> NamedTokens:
@@ -133,7 +143,7 @@ async def _list(request: RequestContext) -> NamedTokens:
     )
 
 
-async def _revoke(request: RequestContext, name: str) -> Response:
-    revoke = opened_either(request, "referee", partial(tokens.revoke_token, name=name))
+async def _revoke(request: RequestContext, name: str, role: Audience | None) -> Response:
+    revoke = opened_either(request, "referee", partial(tokens.revoke_token, name=name, role=role))
     await request.app_state.store.writer.submit(request.lane, revoke)
     return Response(status_code=204)

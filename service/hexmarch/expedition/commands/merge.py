@@ -18,7 +18,7 @@ from hexmarch.expedition.referee.undo import require_playable
 from hexmarch.expedition.turn import Turn
 from hexmarch.fields import Input, Name
 from hexmarch.travel.fatigue import Fatigue
-from hexmarch.travel.party import MOST_HEADS, Member, Party, with_ids
+from hexmarch.travel.joining import one_party
 from hexmarch.travel.points import allowance
 
 
@@ -41,8 +41,9 @@ def handle_merge(turn: Turn, other: Fellow) -> None:
     _pool_things_left(turn, theirs)
     _pool_the_day(turn, theirs)
     known.waiting = known.players_may_order and (known.waiting or theirs.known.waiting)
-    known.timers = _timers(known.timers, theirs.known.timers)
-    truth.timers = _timers(truth.timers, theirs.truth.timers)
+    whose = theirs.known.party.name
+    known.timers = _timers(known.timers, theirs.known.timers, whose)
+    truth.timers = _timers(truth.timers, theirs.truth.timers, whose)
     if len(known.timers) + len(truth.timers) > limits.TIMERS:
         raise Refusal("limit_reached", "Together they would have too many timers.")
 
@@ -139,18 +140,22 @@ def _pool_the_day(turn: Turn, other: State) -> None:
                 max(today.spent, own.spent),
                 max(today.minutes, own.minutes),
             )
-            for flag in "travelled", "forced_march", "foraged", "set_out", "no_rest":
+            for flag in "travelled", "forced_march", "foraged", "set_out", "no_rest", "staying":
                 setattr(today, flag, getattr(today, flag) or getattr(own, flag))
+            today.pushed = today.pushed or own.pushed
+            falls = [it for it in (today.fell_after, own.fell_after) if it is not None]
+            today.fell_after = min(falls, default=None)
         today.galloping = all(side.today and side.today.galloping for side in sides)
 
-    known.party = _one_party(known.party, theirs.party)
+    party, ours_first = one_party(rules, known.party, theirs.party)
+    known.party = party
     known.fatigue = _wearier(known.fatigue, theirs.fatigue)
     known.set_conditions(
         [
             known.fatigue.at_level(
                 rules, known.day_kind, own, side.fatigue.level(rules, side.day_kind, own)
             )
-            for side in sides
+            for side in (sides if ours_first else sides[::-1])
             for own in side.members_conditions()
         ]
     )
@@ -168,33 +173,6 @@ def _pool_supplies(known: Knowledge, ours: Knowledge, theirs: Knowledge) -> None
         known.landed_from = theirs.landed_from
 
 
-def _one_party(ours: Party, theirs: Party) -> Party:
-    taken, mounted = {member.id for member in ours.members}, ours.mounted or theirs.mounted
-
-    def members_of(party: Party) -> list[Member]:
-        walks = mounted and not (party.mounted or party.vehicle)
-        return [it.model_copy(update={"on_foot": True}) if walks else it for it in party.members]
-
-    joining = [
-        it.model_copy(update={"id": None}) if it.id in taken else it for it in members_of(theirs)
-    ]
-    members, mounts = with_ids([*members_of(ours), *joining]), [*ours.mounts, *theirs.mounts]
-    heads = ours.pack_animals + theirs.pack_animals, ours.followers + theirs.followers
-    if max(len(members), len(mounts)) > limits.PARTY_MEMBERS or max(heads) > MOST_HEADS:
-        raise Refusal("limit_reached", "Together they would be too large a party.")
-    return replace(
-        ours,
-        members=members,
-        mounted=mounted,
-        mounts=mounts,
-        pack_animals=heads[0],
-        followers=heads[1],
-        vehicle=ours.vehicle or theirs.vehicle,
-        mapping_supplies=ours.mapping_supplies or theirs.mapping_supplies,
-        pathfinder=ours.pathfinder or theirs.pathfinder,
-    )
-
-
 def _wearier(ours: Fatigue, theirs: Fatigue) -> Fatigue:
     """So that the next rest falls due when either needs it."""
     return Fatigue(
@@ -205,7 +183,11 @@ def _wearier(ours: Fatigue, theirs: Fatigue) -> Fatigue:
     )
 
 
-def _timers(ours: tuple[Timer, ...], theirs: tuple[Timer, ...]) -> tuple[Timer, ...]:
-    """A split gives each half the same timers, so those of one name are one."""
+def _timers(ours: tuple[Timer, ...], theirs: tuple[Timer, ...], whose: str) -> tuple[Timer, ...]:
+    """A split gives each half the same timers, so those that are alike are one."""
     names = {timer.name for timer in ours}
-    return ours + tuple(timer for timer in theirs if timer.name not in names)
+    return ours + tuple(
+        replace(it, name=f"{it.name[:130]} ({whose[:60]})") if it.name in names else it
+        for it in theirs
+        if it not in ours
+    )

@@ -6,7 +6,7 @@ from typing import Annotated, NamedTuple
 from pydantic import Field
 
 from hexmarch import budget, limits
-from hexmarch.errors import Invalid, unknown
+from hexmarch.errors import Invalid, Refusal, unknown
 from hexmarch.expedition.events.company import Split
 from hexmarch.expedition.model.layers import step_key
 from hexmarch.expedition.model.state import Joint, State
@@ -77,11 +77,13 @@ def divide(state: State, order: SplitOrder) -> tuple[Half, Half]:
         members = [it for place, it in enumerate(party.members) if (place in going) == goes]
         mounts = [it for place, it in enumerate(party.mounts) if (place in herd) == goes]
         ids, rides = {it.id for it in members}, not all(it.on_foot for it in members)
+        # Unlisted mounts go with their riders, or else stay.
+        has_unlisted = party.mounted and (bool(herd) if goes else rides or not herd)
         return replace(
             party,
             members=members,
             mounts=mounts,
-            mounted=bool(mounts) if party.mounts else party.mounted and (rides or not goes),
+            mounted=bool(mounts) if party.mounts else has_unlisted,
             pack_animals=order.pack_animals if goes else party.pack_animals - order.pack_animals,
             followers=order.followers if goes else party.followers - order.followers,
             vehicle=party.vehicle if order.vehicle == goes else None,
@@ -111,7 +113,11 @@ def _mounts_going(party: Party, order: SplitOrder, going: set[int]) -> set[int]:
 
 
 def handle_stay(turn: Turn, division: Division) -> None:
-    """The old party's side. What it has left behind stays its own."""
+    """The old party's side. What it has left behind stays its own. Refused on open water."""
+    if turn.here()[1].needs_boat and turn.conveyance().boat:
+        raise Refusal(
+            "terrain_barred", "The party has only one boat. It must land before it splits."
+        )
     turn.truth.joint = Joint("split", division.new_number)
     turn.announce(division.told(division.new_id))
     _become(turn, division.stays)

@@ -106,4 +106,19 @@ class SharingHeld(Event):
     type: Literal["sharing_held"] = "sharing_held"
 
     def tell(self) -> Told:
-        return "What it has drawn since it got lost is held back until it has its bearings."
+        return (
+            "What it has drawn since it got lost is held back until it has its bearings. "
+            "Players who compare the maps may notice."
+        )
+
+
+@dataclass
+class RulingNeeded(Event):
+    """For the referee: a players' order could not be played without them."""
+
+    order: str
+    reason: str
+    type: Literal["ruling_needed"] = "ruling_needed"
+
+    def tell(self) -> Told:
+        return f"The players' order to {self.order} waits for the referee. {self.reason}"

@@ -7,7 +7,7 @@ from hexmarch.atlas.grid import COMPASS, Direction
 from hexmarch.atlas.unused_tables import UnusedTable
 from hexmarch.dice.notation import Chance
 from hexmarch.expedition.events.base import Arrival, Deed, Event, Interest, Told, tell_straying
-from hexmarch.expedition.events.company import PartiesMet, SharingHeld, WeatherKept
+from hexmarch.expedition.events.company import PartiesMet, RulingNeeded, SharingHeld, WeatherKept
 from hexmarch.expedition.events.night import Watch
 from hexmarch.expedition.events.public import SharedEvent
 from hexmarch.fields import IF_ANY
@@ -270,5 +270,6 @@ SecretEvent = (
     | PartiesMet
     | WeatherKept
     | SharingHeld
+    | RulingNeeded
 )
 LoggedEvent = SharedEvent | SecretEvent

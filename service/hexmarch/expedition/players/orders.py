@@ -15,6 +15,7 @@ from hexmarch.expedition.commands.rest import EndDay, handle_end_day
 from hexmarch.expedition.commands.search import handle_search
 from hexmarch.expedition.commands.start_day import handle_forced_march
 from hexmarch.expedition.commands.travel import Travel, handle_travel
+from hexmarch.expedition.events.company import RulingNeeded
 from hexmarch.expedition.events.records import Revealed
 from hexmarch.expedition.model.left_behind import Burden
 from hexmarch.expedition.model.state import Knowledge
@@ -101,7 +102,23 @@ def _waiting(why: str) -> Refusal:
     return Refusal("waiting_for_referee", f"{why} The party waits for the referee.")
 
 
-def _play(turn: Turn, handler: Callable[[Turn, Any], None], command: Command) -> None:
+class NeedsRuling(Refusal):
+    """An order that only the referee can play. `handle_hold` tells them."""
+
+    def __init__(self, why: str, order: str, cause: Refusal) -> None:
+        super().__init__("waiting_for_referee", _waiting(why).detail)
+        self.event = RulingNeeded(order, cause.referee_detail or cause.detail)
+
+
+def handle_hold(turn: Turn, event: RulingNeeded) -> None:
+    """Hold the players' orders, and tell the referee why."""
+    if turn.known.waiting:
+        raise _waiting("Play is held.")
+    turn.by_players = turn.known.waiting = True
+    turn.record(event)
+
+
+def _play(turn: Turn, handler: Callable[[Turn, Any], None], command: Command, what: str) -> None:
     require_leave(turn.known)
     if turn.known.waiting:
         raise _waiting("Play is held.")
@@ -110,38 +127,41 @@ def _play(turn: Turn, handler: Callable[[Turn, Any], None], command: Command) ->
         handler(turn, command)
     except Refusal as refusal:
         if refusal.code == "terrain_needed":
-            raise _waiting("Only the referee can say what lies that way.") from None
+            why = "Only the referee can say what lies that way."
+            raise NeedsRuling(why, what, refusal) from None
         if isinstance(refusal, Invalid) and not refusal.faults[0][0].startswith(_OWN_FIELDS):
             # The fault is in the referee's tables or rules.
-            raise _waiting("That needs a ruling.") from None
+            raise NeedsRuling("That needs a ruling.", what, refusal) from None
         raise
 
 
 def handle_player_move(turn: Turn, order: PlayerMove) -> None:
-    _play(turn, handle_move, Move.model_construct(**dict(order)))
+    where = order.direction or f"to {order.to or (order.path or [])[-1]}"
+    _play(turn, handle_move, Move.model_construct(**dict(order)), f"move {where}")
 
 
 def handle_player_search(turn: Turn, _: PlayerOrder) -> None:
-    _play(turn, handle_search, Command())
+    _play(turn, handle_search, Command(), "search")
 
 
 def handle_player_forage(turn: Turn, order: PlayerForage) -> None:
-    _play(turn, handle_forage, Forage(**dict(order)))
+    _play(turn, handle_forage, Forage(**dict(order)), order.activity)
 
 
 def handle_player_forced_march(turn: Turn, _: PlayerOrder) -> None:
-    _play(turn, handle_forced_march, Command())
+    _play(turn, handle_forced_march, Command(), "force the march")
 
 
 def handle_player_end_day(turn: Turn, order: PlayerEndDay) -> None:
     standing = turn.known.party.camp or CampOrders()
     command = EndDay(camp=standing.model_copy(update=dict(order.camp))) if order.camp else EndDay()
-    _play(turn, handle_end_day, command)
+    _play(turn, handle_end_day, command, "end the day")
 
 
 def handle_player_travel(turn: Turn, order: PlayerTravel) -> None:
     # With a goal, none of the referee's orders for a paused journey are taken up.
-    _play(turn, handle_travel, Travel(**dict(order) | {"goal": order.goal or turn.known.goal}))
+    command = Travel(**dict(order) | {"goal": order.goal or turn.known.goal})
+    _play(turn, handle_travel, command, "travel")
 
 
 def handle_player_note(turn: Turn, order: PlayerNote) -> None:

@@ -1,6 +1,7 @@
 """What the party sees and finds, and how that comes onto the players' map."""
 
 from dataclasses import replace
+from operator import attrgetter, eq
 
 from hexmarch.atlas.grid import DIRECTIONS, neighbours
 from hexmarch.atlas.maps import Hex
@@ -9,6 +10,10 @@ from hexmarch.expedition.model.layers import step_key
 from hexmarch.expedition.procedures.reliance import rely_on
 from hexmarch.expedition.procedures.whereabouts import publish_whereabouts
 from hexmarch.expedition.turn import Turn
+
+_APPEARANCE = attrgetter(
+    "terrain", "name", "exits", "settlement", "landmark", "cost", "mounts", "vehicles", "impassable"
+)
 
 
 def look_round(turn: Turn, id: str, from_roadside: bool = False) -> Sighting:
@@ -37,6 +42,12 @@ def _sighting(hex: Hex, features: tuple[str, ...], exits: tuple[Exit, ...]) -> S
         hex.vehicles,
         hex.impassable,
     )
+
+
+def likeness(turn: Turn, id: str, seen: Sighting) -> int:
+    """In how many respects, features apart, a sighting is true of the hex as it now is."""
+    now = _sighting(turn.atlas.hex(id), (), exits_of(turn, id))
+    return sum(map(eq, _APPEARANCE(seen), _APPEARANCE(now)))
 
 
 def exits_of(turn: Turn, id: str) -> tuple[Exit, ...]:

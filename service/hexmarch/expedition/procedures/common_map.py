@@ -6,7 +6,7 @@ from dataclasses import replace
 from hexmarch import budget
 from hexmarch.expedition.model.chart import Sighting
 from hexmarch.expedition.model.layers import step_key
-from hexmarch.expedition.procedures.charting import correction_at, find, merged
+from hexmarch.expedition.procedures.charting import correction_at, find, likeness, merged
 from hexmarch.expedition.procedures.reliance import COMMON_MAP, rely_on
 from hexmarch.expedition.turn import Turn
 
@@ -22,7 +22,8 @@ def share_maps(turn: Turn) -> int:
     for id, seen in brought.items():
         if seen:
             old = land.common.get(id)
-            best = _pooled(old, replace(seen, visited=seen.visited or seen.copied, copied=False))
+            theirs = replace(seen, visited=seen.visited or seen.copied, copied=False)
+            best = _pooled(turn, id, old, theirs)
             if best != old:
                 land.common.put(id, best)
                 news.append(id)
@@ -53,14 +54,22 @@ def copy_sighting(turn: Turn, id: str, seen: Sighting) -> None:
     world = turn.world
     find(turn, id, list(seen.features))
     if kept := world.corrections.get(id):
-        world.corrections.put(id, replace(kept, sighting=_pooled(kept.sighting, seen)))
-    world.players.chart.put(id, _pooled(world.players.chart.get(id), seen))
+        world.corrections.put(id, replace(kept, sighting=_pooled(turn, id, kept.sighting, seen)))
+    world.players.chart.put(id, _pooled(turn, id, world.players.chart.get(id), seen))
 
 
-def _pooled(own: Sighting | None, other: Sighting) -> Sighting:
-    """`other` is the newer, but hearsay adds only its features to what has been seen."""
-    if own and (not other.terrain or (own.visited and not (other.visited or other.copied))):
-        return merged(own, replace(own, features=other.features))
+def _pooled(turn: Turn, id: str, own: Sighting | None, other: Sighting) -> Sighting:
+    """The better of two accounts of a hex, with the features of both.
+
+    What has been seen beats hearsay. Of two sightings, the later is the more like the hex today.
+    """
+    if own is None:
+        return other
+    seen, also_seen = own.visited or own.copied, other.visited or other.copied
+    if not other.terrain or (
+        seen and (not also_seen or likeness(turn, id, own) > likeness(turn, id, other))
+    ):
+        other = replace(own, features=other.features, visited=other.visited, copied=other.copied)
     return merged(own, other)
 
 

@@ -52,7 +52,8 @@ def renumber_day(turn: Turn, day: int) -> None:
 def set_for_the_campaign(turn: Turn) -> None:
     """Have every party reckon from this one's date and season."""
     land, known = turn.world.land, turn.known
-    number = turn.truth.epoch = land.epoch.number + 1 if land.epoch else 1
+    # The revision only rises, so an epoch that is undone leaves its number unused.
+    number = turn.truth.epoch = land.revision + 1
     land.epoch = Epoch(number, known.day, known.season, known.date)
 
 
@@ -85,11 +86,12 @@ def up_to_date(world: World, state: State) -> State:
     if not world.fellows:
         return state
     state = following_epoch(world.land, state)
-    today = state.known.today
-    stated = today and world.land.stated_weather.get(step_key(state.known.day))
-    if today and stated and stated != today.weather:
-        state = state.copy()
-        state.known.today = replace(today, weather=stated)
+    if today := state.known.today:
+        day = step_key(state.known.day)
+        weather = world.land.stated_weather.get(day) or world.weather.get(day)
+        if weather and weather != today.weather:
+            state = state.copy()
+            state.known.today = replace(today, weather=weather)
     return state
 
 

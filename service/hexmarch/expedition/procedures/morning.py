@@ -1,5 +1,6 @@
 """The morning: the weather, the pace and the day's travel points."""
 
+from hexmarch.atlas.rolling import Scene
 from hexmarch.errors import Refusal
 from hexmarch.expedition.events.company import WeatherKept
 from hexmarch.expedition.events.march import DayStarted, ForcedMarchDeclared, MountsPushed
@@ -31,7 +32,7 @@ def begin_day(
     if known.today:
         return known.today
     normal = _pushed_points(turn, pace) if pace else known.normal_points(rules)
-    weather = _weather_of_the_day(turn, weather)
+    weather = weather_of_the_day(turn, weather)
     known.today = today = Today(weather, normal, 0, forced_march, pushed=pace, galloping=bool(pace))
     pushed = _push_mounts(turn, pace) if pace else None
     today.remaining = _allowance(turn, forced_march)
@@ -48,7 +49,7 @@ def begin_day(
     return today
 
 
-def _weather_of_the_day(turn: Turn, stated: Weather | None) -> Weather:
+def weather_of_the_day(turn: Turn, stated: Weather | None) -> Weather:
     """The first party to come to a day settles its weather for all."""
     if turn.rehearsal:
         return stated or _roll_weather(turn)
@@ -59,12 +60,14 @@ def _weather_of_the_day(turn: Turn, stated: Weather | None) -> Weather:
     if settled and stated not in (None, settled):
         turn.record(WeatherKept())
     weather = settled or stated or _roll_weather(turn)
-    world.weather.add(day, weather)
+    (world.weather.put if turn.known.days_renumbered else world.weather.add)(day, weather)
     return weather
 
 
 def _roll_weather(turn: Turn) -> Weather:
-    weather, drawn = roll_weather(turn.rules, turn.world.land.tables, turn.scene(), turn.dice)
+    # Weather that all parties share must not say where one of them is.
+    scene = Scene(None, turn.known.season) if turn.world.fellows else turn.scene()
+    weather, drawn = roll_weather(turn.rules, turn.world.land.tables, scene, turn.dice)
     if drawn and drawn.secret:
         turn.record(TableRolled(drawn.table, drawn.text, drawn.secret))
     return weather

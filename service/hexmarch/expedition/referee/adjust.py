@@ -14,7 +14,7 @@ from hexmarch.expedition.procedures.charting import chart, leave_footstep, look_
 from hexmarch.expedition.procedures.conditions import set_exhaustion, set_for_everyone
 from hexmarch.expedition.procedures.dates import renumber_day, set_date, set_for_the_campaign
 from hexmarch.expedition.procedures.day import finish_night
-from hexmarch.expedition.procedures.morning import begin_day
+from hexmarch.expedition.procedures.morning import begin_day, weather_of_the_day
 from hexmarch.expedition.procedures.party_changes import slow_down
 from hexmarch.expedition.procedures.ways import exits_seen, footing_of
 from hexmarch.expedition.procedures.whereabouts import look_for_company, publish_whereabouts
@@ -119,6 +119,8 @@ def _set_time(turn: Turn, command: Adjust) -> None:
     if command.day:
         renumber_day(turn, command.day)
         publish_whereabouts(turn)
+        if today := known.today:
+            today.weather = weather_of_the_day(turn, today.weather)
     if has_date:
         set_date(turn.rules, known, command.date)
     if has_date or command.season:

@@ -11,6 +11,7 @@ from hexmarch import limits
 from hexmarch.errors import Invalid
 from hexmarch.expedition.model.land import DOCUMENTS, INDEXES, WHOLE
 from hexmarch.expedition.model.state import Secrecy, State
+from hexmarch.expedition.procedures.whereabouts import whereabouts_of
 from hexmarch.expedition.report import PlayerEvent, RefereeEvent
 from hexmarch.fields import Flag, Input, Name, Whole
 from hexmarch.store.db.schema import ENTRY_ROWS, LAND_ROWS, LOG_PAGES, PUBLISHED_ROWS, UNDO_STEPS
@@ -112,6 +113,10 @@ def write_campaign_archive(
         texts = published.get(party, published[0]).setdefault(layer, {})
         # Of what several deleted parties relied on, the latest counts.
         texts[key] = max(value, texts.get(key, "0"), key=int) if layer == "relied_on" else value
+    if campaign.head.is_lone:
+        key, whereabouts = whereabouts_of(sessions[0].state)
+        text = codec.write_entry("whereabouts", whereabouts) or ""
+        published[sessions[0].number]["whereabouts"] = {key: text}
     log = (it for it in runs_of(transaction, campaign, 0, None) if it.session_id in numbers)
     head = _head("hexmarch_campaign", campaign) | {
         "name": _json(campaign_in_brief(transaction, campaign.id).name),

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 from sqlalchemy import bindparam, select, update
 
 from hexmarch.atlas.unused_tables import UnusedTable
+from hexmarch.errors import Refusal
 from hexmarch.expedition.model.views import RefereeView
 from hexmarch.fields import Output
 from hexmarch.store.db.engine import exclude_other_servers
@@ -151,7 +152,10 @@ class Creation:
                 raise key_reused()
             parties = select(*SESSIONS.c["number", "id"]).where(SESSIONS.c.campaign_id == row.id)
             ids = {it.number: it.id for it in connection.execute(parties)}
-            return self._created(row.id, row.seed, row.salt, self._ids | ids)
+            if self._ids.keys() - ids.keys():
+                detail = "A session that was made with this Idempotency-Key has been deleted."
+                raise Refusal("idempotency_key_reused", detail)
+            return self._created(row.id, row.seed, row.salt, ids)
         transaction.flush()
         check_room(
             transaction, SESSIONS, self._owner, ref if self._is_lone else None, len(self._ids)

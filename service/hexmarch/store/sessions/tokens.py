@@ -71,8 +71,11 @@ def list_tokens(transaction: Transaction, holder: Holder) -> list[NamedToken]:
     return [NamedToken(*row) for row in sorted(map(tuple, transaction.connection.execute(query)))]
 
 
-def revoke_token(transaction: Transaction, holder: Holder, name: str) -> None:
-    """Of either role. Refused with `not_found`."""
+def revoke_token(
+    transaction: Transaction, holder: Holder, name: str, role: Audience | None
+) -> None:
+    """Of `role`, or else of both. Refused with `not_found`."""
     revoking = delete(TOKENS).where(_of(holder), TOKENS.c.name == name)
+    revoking = revoking.where(TOKENS.c.role == role) if role else revoking
     if not transaction.connection.execute(revoking).rowcount:
         raise Refusal("not_found", "There is no token of that name.")

@@ -69,7 +69,10 @@ class Transaction(PendingRows):
         self._open.update(dict.fromkeys(wanted))
         for row, head in self.read_heads(wanted, self._locking):
             campaign = self._open_campaigns.get(head.id) or self._take_up(head)
-            session = campaign.sessions.get(row.id) or Session(row.id, campaign, row.number)
+            session = campaign.sessions.get(row.id)
+            # An id that was made from an `Idempotency-Key` can come again after a deletion.
+            if session is None or session.number != row.number:
+                session = Session(row.id, campaign, row.number)
             self._open[row.id] = campaign.sessions[row.id] = session
             session.catch_up(row, self.connection)
         if self._locking:
