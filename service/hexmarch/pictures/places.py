@@ -138,7 +138,7 @@ def _labels(view: View) -> Iterator[_Label]:
         by_hex[marker.hex].append(marker.name)
     for id, (first, *more) in by_hex.items():
         if id in view.tiles:
-            names = svg.tidy(first, 30) + (f" +{len(more)}" if more else "")
+            names = svg.tidy(first, 30) + (f", and {len(more)} more" if more else "")
             yield _Label(1, names, 12, svg.PARTY, id)
     for id, tile in view.tiles.items():
         if tile is None:
