@@ -87,6 +87,9 @@ def _tune_sqlite(connection: sqlite3.Connection, _: object) -> None:
     # On macOS a plain fsync stops at the drive's cache. Other systems ignore this.
     connection.execute("PRAGMA fullfsync=ON")
     connection.execute("PRAGMA foreign_keys=ON")
+    # Each party in play rewrites the same few pages, so keep them, and copy them back less often.
+    connection.execute("PRAGMA cache_size=-8000")
+    connection.execute("PRAGMA wal_autocheckpoint=4000")
 
 
 def sqlite_file(engine: Engine) -> Path | None:
