@@ -14,6 +14,7 @@ from hexmarch.atlas.grid import DIRECTIONS, hex_id, neighbours
 from hexmarch.errors import Refusal
 from hexmarch.expedition.model.views import players_chart
 from hexmarch.expedition.procedures.journey import Journey
+from hexmarch.expedition.procedures.ways import footing_of, step_to
 from hexmarch.pictures.drawing import draw_svg
 from hexmarch.pictures.sessions import players_sketch
 from tests.support.believed import BelievedWorld
@@ -97,21 +98,21 @@ def picture(game):
 @pytest.fixture
 def turnings(monkeypatch):
     """Which way `travel` goes is the referee's order, so the twin is sent the same way."""
-    chosen, choose = [], Journey._next_face
+    chosen, choose = [], Journey._next_step
 
     def record_or_replay(journey, turn):
         if journey._how.modifier == -100:
-            face = chosen.pop(0) if chosen else None
+            step = chosen.pop(0) if chosen else None
         else:
             try:
-                chosen.append(face := choose(journey, turn))
+                chosen.append(step := choose(journey, turn))
             except Refusal as refusal:
-                chosen.append(face := refusal)
-        if isinstance(face, Refusal):
-            raise face
-        return face
+                chosen.append(step := refusal)
+        if isinstance(step, Refusal):
+            raise step
+        return step and step_to(turn, footing_of(turn), step.face, journey._options)
 
-    monkeypatch.setattr(Journey, "_next_face", record_or_replay)
+    monkeypatch.setattr(Journey, "_next_step", record_or_replay)
     return chosen
 
 

@@ -11,6 +11,7 @@ from hexmarch.expedition.procedures.day import finish_day
 from hexmarch.expedition.procedures.morning import begin_day, force_the_march, forced_march_refusal
 from hexmarch.expedition.procedures.movement import suffer, take_step
 from hexmarch.expedition.procedures.ways import (
+    Step,
     StepOptions,
     footing_of,
     launching_faces,
@@ -36,7 +37,7 @@ class Journey:
         )
         self._plan(turn)
         if turn.known.position != goal:
-            self._next_face(turn)
+            self._next_step(turn)
 
     def _plan(self, turn: Turn) -> None:
         truth = turn.truth
@@ -63,10 +64,10 @@ class Journey:
                     finish_day(turn)
             elif known.in_camp or (known.position != self.goal and not known.today.remaining):
                 finish_day(turn)
-            elif known.position == self.goal or (face := self._next_face(turn)) is None:
+            elif known.position == self.goal or (step := self._next_step(turn)) is None:
                 self._wait(turn)
             else:
-                take_step(turn, [face], self._options, may_replan=True)
+                take_step(turn, [step.face], self._options, step, may_replan=True)
             yield
 
     def _take_up_the_day(self, turn: Turn) -> None:
@@ -90,8 +91,8 @@ class Journey:
         if turn.truth.lost == was_lost:
             finish_day(turn)
 
-    def _next_face(self, turn: Turn) -> int | None:
-        """The planned face, or the nearest open one if that is truly barred to a lost party."""
+    def _next_step(self, turn: Turn) -> Step | None:
+        """The planned step, or the nearest open one if that is truly barred to a lost party."""
         known, truth = turn.known, turn.truth
         try:
             # Where it strays on this journey, the wrong hexes lie behind it.
@@ -106,22 +107,22 @@ class Journey:
                     )
                 raise
             planned = self._goalward(turn)[0]
-        if self._is_open(turn, planned):
-            return planned
+        if step := self._open_step(turn, planned):
+            return step
         for face in sorted(self._goalward(turn), key=lambda it: abs((it - planned + 3) % 6 - 3)):
-            if self._is_open(turn, face):
-                return face
+            if step := self._open_step(turn, face):
+                return step
         if not truth.lost:
             raise no_route(known.position, self.goal)
         return None
 
-    def _is_open(self, turn: Turn, face: int) -> bool:
+    def _open_step(self, turn: Turn, face: int) -> Step | None:
         step = step_to(turn, footing_of(turn), face, self._options)
         if not (step.way and step.can_be_ordered):
-            return False
+            return None
         # A boat that lands anywhere else can only go back.
         wanted = step.ordered == self.goal or step.target == turn.truth.open_hex
-        return wanted or step.way.by_water or not turn.conveyance().boat
+        return step if wanted or step.way.by_water or not turn.conveyance().boat else None
 
     def _goalward(self, turn: Turn) -> list[int]:
         """The six faces, those that seem to lead toward the goal first."""
