@@ -1,6 +1,7 @@
 """Every operation once at a time, on a small input and a large one."""
 
 import re
+import time
 from statistics import median
 
 from benchmarks import inputs
@@ -134,6 +135,8 @@ def _time(service, request):
 def endpoints():
     with hexmarch(HEXMARCH_API_KEYS=f"benchmark={_KEY}") as ours:
         cold = ours.milliseconds(Request("/encounter/schedule", {"terrain": "bog", "days": 1}))
+        # A spare worker is still starting, on the same core.
+        time.sleep(10)
         small, large = (
             {f"{r.method} {r.path}": _time(ours, r) for r in _stateless(size)}
             | _in_session(ours, size)
