@@ -9,6 +9,7 @@ from hexmarch.atlas.maps import Hex, Map, Route
 from hexmarch.expedition.model.chart import Sighting
 from hexmarch.expedition.model.world import World
 from hexmarch.expedition.procedures.journey import Journey
+from hexmarch.expedition.procedures.ways import Step
 from hexmarch.expedition.turn import Turn
 from hexmarch.rules.ruleset import Ruleset
 from hexmarch.travel.wayfinding import Wayfinder, no_route
@@ -45,8 +46,8 @@ class OwnMapJourney(Journey):
         way = turn.conveyance(), known.position, self.goal, self._how.safest, None
         self._wayfinder = Wayfinder(turn.rules, atlas, *way)
 
-    def _next_face(self, turn: Turn) -> int:
+    def _next_step(self, turn: Turn) -> Step:
         face = self._planned_face(turn, self._wayfinder, turn.known.position)
-        if not self._is_open(turn, face):
+        if not (step := self._open_step(turn, face)):
             raise no_route(turn.known.position, self.goal)
-        return face
+        return step
