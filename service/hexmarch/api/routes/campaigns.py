@@ -144,7 +144,7 @@ async def get_campaign(request: RequestContext) -> CampaignView:
 
 def _view(transaction: Transaction, campaign: Campaign) -> CampaignView:
     views = []
-    for session in transaction.sessions_of(campaign, ended=True):
+    for session in transaction.sessions_of(campaign):
         budget.spend(1 + len(session.snapshot) // 1000)
         views.append(session.referee_view())
     brief = registry.campaign_in_brief(transaction, campaign.id)

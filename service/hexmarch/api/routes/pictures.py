@@ -119,7 +119,7 @@ def get_common_map_png(
 
 def _campaigns(request: RequestContext, middle: str | None) -> Sketch:
     def sketch(transaction: Transaction, campaign: Campaign) -> Sketch:
-        parties = ((it.world, it.state) for it in transaction.sessions_of(campaign, ended=True))
+        parties = ((it.world, it.state) for it in transaction.sessions_of(campaign))
         name = campaign_in_brief(transaction, campaign.id).name
         return campaign_sketch(name, campaign.land, parties, middle)
 

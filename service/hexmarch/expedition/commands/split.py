@@ -143,9 +143,9 @@ def handle_go(turn: Turn, division: Division) -> None:
 def _become(turn: Turn, half: Half) -> None:
     known = turn.known
     old_pace = known.normal_points(turn.rules)
-    own = dict(zip((it.id for it in known.party.members), known.members_conditions(), strict=True))
+    own = known.conditions_by_id()
     known.party, known.rations = half
-    known.set_conditions([own[member.id] for member in half.party.members])
+    known.set_conditions([own[member.key] for member in half.party.members])
     if not half.party.vehicle:
         known.landed_from = None
     if not half.party.mounted:

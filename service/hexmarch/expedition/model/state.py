@@ -180,6 +180,11 @@ class Knowledge:
         usual = Condition(self.days_unfed) if self.days_unfed else WELL
         return [self.conditions.get(member.key, usual) for member in self.party.members]
 
+    def conditions_by_id(self) -> dict[str, Condition]:
+        """Of every member."""
+        ids = (member.key for member in self.party.members)
+        return dict(zip(ids, self.members_conditions(), strict=True))
+
     def set_conditions(self, conditions: Sequence[Condition]) -> None:
         """In the order of the members. The dictionary is replaced, since copies share it."""
         usual = Condition(max(own.days_unfed for own in conditions))

@@ -44,10 +44,13 @@ def _sighting(hex: Hex, features: tuple[str, ...], exits: tuple[Exit, ...]) -> S
     )
 
 
-def likeness(turn: Turn, id: str, seen: Sighting) -> int:
-    """In how many respects, features apart, a sighting is true of the hex as it now is."""
-    now = _sighting(turn.atlas.hex(id), (), exits_of(turn, id))
-    return sum(map(eq, _APPEARANCE(seen), _APPEARANCE(now)))
+def is_truer(turn: Turn, id: str, seen: Sighting, other: Sighting) -> bool:
+    """Whether `seen` is true of the hex as it now is in more respects, features apart."""
+    one, another = _APPEARANCE(seen), _APPEARANCE(other)
+    if one == another:
+        return False
+    now = _APPEARANCE(_sighting(turn.atlas.hex(id), (), exits_of(turn, id)))
+    return sum(map(eq, one, now)) > sum(map(eq, another, now))
 
 
 def exits_of(turn: Turn, id: str) -> tuple[Exit, ...]:

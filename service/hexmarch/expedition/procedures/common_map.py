@@ -6,7 +6,7 @@ from dataclasses import replace
 from hexmarch import budget
 from hexmarch.expedition.model.chart import Sighting
 from hexmarch.expedition.model.layers import step_key
-from hexmarch.expedition.procedures.charting import correction_at, find, likeness, merged
+from hexmarch.expedition.procedures.charting import correction_at, find, is_truer, merged
 from hexmarch.expedition.procedures.reliance import COMMON_MAP, rely_on
 from hexmarch.expedition.turn import Turn
 
@@ -66,9 +66,7 @@ def _pooled(turn: Turn, id: str, own: Sighting | None, other: Sighting) -> Sight
     if own is None:
         return other
     seen, also_seen = own.visited or own.copied, other.visited or other.copied
-    if not other.terrain or (
-        seen and (not also_seen or likeness(turn, id, own) > likeness(turn, id, other))
-    ):
+    if not other.terrain or (seen and (not also_seen or is_truer(turn, id, own, other))):
         other = replace(own, features=other.features, visited=other.visited, copied=other.copied)
     return merged(own, other)
 

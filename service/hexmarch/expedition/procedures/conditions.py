@@ -19,9 +19,7 @@ def take_in(turn: Turn, party: Party, pointer: str = "", *, renamed: bool = Fals
     `renamed`, or the rules have no characters. Refuses exhaustion past the ruleset's cap.
     """
     known = turn.known
-    before = dict(
-        zip((it.key for it in known.party.members), known.members_conditions(), strict=True)
-    )
+    before = known.conditions_by_id()
     if renamed or not turn.rules.characters:
         newcomer = Condition(known.days_unfed)
     else:

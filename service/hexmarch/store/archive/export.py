@@ -103,7 +103,7 @@ def write_campaign_archive(
     transaction: Transaction, campaign: Campaign, with_undo: bool
 ) -> Iterator[str]:
     """A CampaignArchive in pieces."""
-    sessions = list(transaction.sessions_of(campaign, ended=True))
+    sessions = list(transaction.sessions_of(campaign))
     numbers = {session.id: session.number for session in sessions}
     published: dict[int, _Layers] = {number: {} for number in (0, *numbers.values())}
     rows = select(*PUBLISHED_ROWS.c["party", "layer", "key", "value"])

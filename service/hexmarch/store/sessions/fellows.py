@@ -83,7 +83,7 @@ class StoredFellows:
         return [(id, codec.read_entry(layer, text)) for id, text in rows]
 
     def each(self) -> Iterator[Fellow]:
-        for other in self._transaction.sessions_of(self._session.campaign, ended=True):
+        for other in self._transaction.sessions_of(self._session.campaign):
             if other.id != self._session.id:
                 budget.spend()
                 yield as_fellow(self._transaction, other)

@@ -120,7 +120,7 @@ def _party(transaction: Transaction, session: Session, query: Select[Any]) -> Se
 
 
 def _new_party(session: Session, changes: Changes, ref: str | None, token: PlayerToken) -> bytes:
-    """Give `changes` their new row. Returns the fields of a `NewPartyReply`."""
+    """Give `changes` their new row. Returns the fields of a `CreatedParty`."""
     assert changes.state
     changes.new_row = {"external_ref": ref, "player_hash": token.hash}
     view = referee_view(session.ids, session.world.rules, changes.state, *changes.counters[:2])

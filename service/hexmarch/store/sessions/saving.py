@@ -87,7 +87,7 @@ def _log(transaction: Transaction, session: Session, events: int) -> None:
 
 def _open_to_others(transaction: Transaction, campaign: Campaign) -> None:
     """Start the records that a lone party has had no need of."""
-    (first,) = transaction.sessions_of(campaign, ended=True)
+    (first,) = transaction.sessions_of(campaign)
     _update(transaction, campaign, is_lone=False)
     _log(transaction, first, first.counters.last_event)
     key, whereabouts = whereabouts_of(first.state)

@@ -151,13 +151,12 @@ class Transaction(PendingRows):
         assert campaign
         return campaign
 
-    def sessions_of(self, campaign: Campaign, ended: bool = False) -> Iterator[Session]:
-        """Those that have not ended, or with `ended` all, in the order that they were made."""
+    def sessions_of(self, campaign: Campaign) -> Iterator[Session]:
+        """In the order that they were made, those that have ended too."""
         self.flush()
         query = select(SESSIONS.c.id).where(
             SESSIONS.c.campaign_id == campaign.id, SESSIONS.c.owner != HIDDEN
         )
-        query = query if ended else query.where(~SESSIONS.c.ended)
         ids = self.connection.scalars(query.order_by(SESSIONS.c.number)).all()
         for start in range(0, len(ids), _HEADS_AT_ONCE):
             self.fetch(some := ids[start : start + _HEADS_AT_ONCE])
