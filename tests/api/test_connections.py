@@ -149,3 +149,13 @@ def test_small_writes_go_out_as_one_but_none_is_held_past_a_close_or_a_limit(mon
     asyncio.run(scene())
     writes = [call.write(it) for it in (b"headbody", large, b"last")]
     assert [it for it in real.mock_calls if it != call.is_closing()] == [*writes, call.close()]
+
+
+def test_on_windows_a_loop_built_on_select_is_kept_under_512_sockets(monkeypatch):
+    async def room():
+        with monkeypatch.context() as patch:
+            patch.setattr(sys, "platform", "win32")
+            return connections._room_for_connections()
+
+    with asyncio.Runner(loop_factory=asyncio.SelectorEventLoop) as runner:
+        assert runner.run(room()) == 480

@@ -10,6 +10,7 @@ from collections import Counter
 from contextlib import suppress
 from typing import cast
 
+from httptools import HttpParserError, HttpParserUpgrade, HttpRequestParser
 from uvicorn.protocols.http.httptools_impl import HttpToolsProtocol
 
 CONNECTIONS = 3_000
@@ -23,7 +24,10 @@ _KERNEL_BYTES = 128 * 1024
 _GATHERED_BYTES = 16 * 1024
 _PIPELINED = 100
 _OTHER_FILES = 200
+_OTHER_SOCKETS = 32
 _CLOSING_SECONDS = 2
+_SELECT_SOCKETS = 512
+"""The most that Python's `select` takes on Windows."""
 
 
 class _GatheringTransport:
@@ -81,9 +85,34 @@ class GuardedProtocol(HttpToolsProtocol):
 
     def data_received(self, data: bytes) -> None:
         self._unparsed += len(data)
-        HttpToolsProtocol.data_received(self, data)
+        while data:
+            try:
+                self.parser.feed_data(data)
+                break
+            except HttpParserUpgrade as offer:
+                if self.parser.get_method() == b"CONNECT":
+                    return self.send_400_response("This is no proxy.")
+                data = self._decline_upgrade() + data[offer.args[0] :]
+            except HttpParserError:
+                return self.send_400_response("Invalid HTTP request received.")
         if self._unparsed > HEADER_BYTES and not self.transport.is_closing():
             self.send_400_response("The request's headers are too large.")
+        return None
+
+    def _should_upgrade(self) -> bool:
+        """Uvicorn asks this of a request that offers an upgrade. True keeps it from starting."""
+        return True
+
+    def _decline_upgrade(self) -> bytes:
+        """Start a new parser, and give the request's head without its offer, to be parsed again.
+
+        Java and curl offer HTTP/2 this way, and the parser would take the body for that protocol.
+        """
+        method, version = self.parser.get_method(), self.parser.get_http_version().encode()
+        lines = [b"%b: %b\r\n" % header for header in self.headers if header[0] != b"upgrade"]
+        self.parser = HttpRequestParser(self)
+        self.parser.set_dangerous_leniencies(lenient_data_after_close=True)
+        return b"%b %b HTTP/%b\r\n%b\r\n" % (method, self.url, version, b"".join(lines))
 
     def on_headers_complete(self) -> None:
         self.quiet_seconds = self._unparsed = 0
@@ -195,7 +224,9 @@ class _Guard:
 def _room_for_connections() -> int:
     """Having raised the limit on open files, as far as the system allows."""
     if sys.platform == "win32":
-        return CONNECTIONS
+        # With several workers, uvicorn uses the loop that is built on `select`.
+        uses_select = isinstance(asyncio.get_running_loop(), asyncio.SelectorEventLoop)
+        return _SELECT_SOCKETS - _OTHER_SOCKETS if uses_select else CONNECTIONS
     import resource
 
     wanted = CONNECTIONS + _OTHER_FILES

@@ -22,6 +22,9 @@ from hexmarch.store.sessions.access import Caller, digest
 from hexmarch.store.spool import Spool, new_folder
 
 _FORWARDING = b"forwarded via x-real-ip x-forwarded-for x-forwarded-host x-forwarded-proto".split()
+_DROPPED_BODY = {b"upgrade", b"transfer-encoding"}
+"""Plain uvicorn drops the body of a request that offers an upgrade, and a chunked one has no length
+to show that."""
 LARGE_BODY = 64 * 1024
 _SENT_TO_WORKERS = ("type", "method", "path", "root_path", "headers", "query_string", "path_params")
 
@@ -77,7 +80,7 @@ class RequestContext(Request):
                 # A dependency has read it already.
                 chunk, more = self._body, False
             elif (message := await self._receive())["type"] == "http.disconnect":
-                raise Refusal("unreadable_json", "The body was cut short.")
+                raise _cut_short()
             else:
                 chunk, more = message.get("body", b""), message.get("more_body", False)
             size += len(chunk)
@@ -92,6 +95,8 @@ class RequestContext(Request):
         if more or size > limit:
             most = f"{limit >> 20} MB" if limit >> 20 else f"{limit >> 10} kB"
             raise Refusal("too_large", f"The body of this call is at most {most}.")
+        if size < self.declared_length or (not size and self.raw_headers.keys() >= _DROPPED_BODY):
+            raise _cut_short()
         self.received = body
 
     async def wait_for_hang_up(self) -> None:
@@ -192,6 +197,10 @@ class RequestContext(Request):
             self.long_job = False
             self.app_state.rate_limits.end_job(self.lane)
             shutil.rmtree(self.folder, ignore_errors=True)
+
+
+def _cut_short() -> Refusal:
+    return Refusal("unreadable_json", "The body that the request declared did not all arrive.")
 
 
 worker_states: list[AppState] = []
