@@ -2,6 +2,8 @@
 
 import json
 import re
+import subprocess
+import sys
 from concurrent.futures import ThreadPoolExecutor
 from threading import Event
 
@@ -15,7 +17,7 @@ from tests.support.clients import in_process
 from tests.support.databases import new_database
 from tests.support.faults import connected, eventually
 from tests.support.parties import Expedition, bearer, walkers
-from tests.support.servers import free_port
+from tests.support.servers import Server, free_port
 
 
 def hexmarch(url, *arguments, **settings):
@@ -193,3 +195,19 @@ def test_the_discord_bot_names_a_setting_that_is_missing_or_wrong(settings, word
     said = complaint("", "discord", **usual | settings)
     assert said.startswith(words)
     assert "hush" not in said
+
+
+def test_a_name_in_any_alphabet_is_written_to_a_pipe_that_has_a_windows_code_page(server):
+    Expedition(server.api, party=walkers(name="Совы"))
+    environment = server.environment | {"PYTHONIOENCODING": "cp1252"}
+    listed = subprocess.check_output(
+        [sys.executable, "-m", "hexmarch", "sessions"], env=environment
+    )
+    assert "Совы" in listed.decode()
+
+
+@pytest.mark.sqlite
+def test_the_path_of_the_database_is_printed_as_it_is(tmp_path):
+    file = tmp_path / "C:\\Users\\Zoë B" / "hexmarch.db"
+    with Server(tmp_path, f"sqlite:///{file}") as server:
+        assert f"Database: {file}\n" in server.log.read_text("utf-8")

@@ -67,7 +67,9 @@ def serve(host: str, port: int, workers: int, root_path: str) -> None:
     with _plain_errors():
         settings = _ready(to_serve=True)
     # A password may stand in the query as well as before the host.
-    print(f"Database: {make_url(settings.database_url).set(query={})!r}", flush=True)
+    url = make_url(settings.database_url).set(query={})
+    is_file = url.get_backend_name() == "sqlite"
+    print(f"Database: {url.database if is_file else repr(url)}", flush=True)
     with ExitStack() as stack:
         if workers > 1:
             shared = stack.enter_context(TemporaryDirectory(prefix="hexmarch-metrics-"))

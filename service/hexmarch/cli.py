@@ -1,6 +1,8 @@
 """The `hexmarch` command. Each imports only what it runs, so the bot loads none of the game."""
 
+import sys
 from importlib.util import find_spec
+from io import TextIOWrapper
 from pathlib import Path
 from typing import Annotated, Literal
 
@@ -13,6 +15,14 @@ app = typer.Typer(
     add_completion=False,
     pretty_exceptions_enable=False,
 )
+
+
+@app.callback()
+def _write_utf8() -> None:
+    # On Windows a pipe has a code page, which lacks most of the letters that a name may have.
+    for stream in sys.stdout, sys.stderr:
+        if isinstance(stream, TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
 
 
 @app.command()
