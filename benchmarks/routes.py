@@ -1,7 +1,7 @@
 """Routes on random 200 x 200 maps: the search against networkx's, and a session's over HTTP.
 
 The searches are timed in CPU time with each side prepared: networkx with its graph built, and the
-Wayfinder with the map surveyed. Preparing is timed apart.
+Wayfinder with the map indexed. Preparing is timed apart.
 """
 
 import gc
@@ -78,7 +78,7 @@ def searches() -> None:
     for _ in range(MAPS):
         map = Map.model_validate(inputs.random_map(SIDE, TERRAINS))
         graph, atlas = timed("graph", _graph, rules, map), Atlas(map)
-        timed("survey", atlas.survey)
+        timed("terrain_index", atlas.terrain_index)
         finders = {"Hexmarch": partial(_wayfinder, rules, atlas), **_rivals(graph, map)}
         # Neither side should pay for the collector's walks through the other's data.
         gc.collect()
@@ -91,9 +91,9 @@ def searches() -> None:
         gc.unfreeze()
 
     ms = {name: 1000 * seconds[name] / (MAPS * (RANDOM_JOURNEYS + 1)) for name in finders}
-    graph_ms, survey_ms = (1000 * seconds[name] / MAPS for name in ("graph", "survey"))
+    graph_ms, index_ms = (1000 * seconds[name] / MAPS for name in ("graph", "terrain_index"))
     rig.table(
-        f"Searches, after {survey_ms:.0f} ms for a survey and {graph_ms:.0f} ms for a graph",
+        f"Searches, after {index_ms:.0f} ms for an index and {graph_ms:.0f} ms for a graph",
         ["Search", "ms a route", "Ratio"],
         [[name, f"{time:.1f}", f"{time / ms['Hexmarch']:.1f}x"] for name, time in ms.items()],
     )

@@ -48,16 +48,16 @@ def spend(steps: int = 1) -> None:
                 raise Overrun
 
 
-def afford(weight: int) -> None:
-    """Under a budget, raise `Overrun` if JSON that `weigh`s this much is too large to parse.
+def check_parse_size(size: int) -> None:
+    """Under a budget, raise `Overrun` if `size`, from `estimate_bytes`, is too much to parse.
 
     Call it beforehand, since parsing cannot be stopped part-way.
     """
-    if weight > limits.QUICK_BYTES and _current.get():
+    if size > limits.QUICK_BYTES and _current.get():
         raise Overrun
 
 
-def weigh(json: AnyStr) -> int:
+def estimate_bytes(json: AnyStr) -> int:
     """The bytes of memory that JSON takes once it is parsed, or rather more."""
     return 2 * len(json) + 150 * count_values(json)
 

@@ -11,6 +11,7 @@ from hexmarch import budget, limits
 from hexmarch.api.http import rate_limits, session_commands
 from hexmarch.atlas.grid import neighbours
 from tests.support import orders
+from tests.support.campaigns import Campaign
 from tests.support.maps import random_map
 from tests.support.parties import Expedition, walkers
 from tests.support.workers import without_workers
@@ -163,6 +164,7 @@ def test_a_page_of_long_events_ends_early_and_the_next_goes_on(api):
 ORDERS = st.one_of(
     *orders.DAILY_ORDERS,
     orders.order("undo"),
+    orders.order("adjust", reason=orders.one("Time slips"), day=orders.one(1, 2, 3)),
     orders.order("move", direction=orders.one("n", "se", "sw")),
     orders.journeys(orders.hexes(0, 8)),
     orders.order(
@@ -188,6 +190,49 @@ def test_play_in_a_worker_gives_the_same_bytes_as_play_on_the_writer(client, see
         for it in (here, there)
     ]
     assert exports[0] == exports[1]
+
+
+@pytest.mark.parametrize("padding", [0, 100_000], ids=["writer", "worker"])
+def test_undo_leaves_the_settled_weather_of_a_day_that_is_played_twice(api, padding):
+    party = Expedition(api)
+    party.do("adjust", reason="Forward", day=2)
+    party.do("start-day", weather={"description": "Hail"})
+    party.do("end-day")
+    party.do("adjust", reason="Back", day=2)
+    settled, as_json = (
+        party.get("/export")["marks"]["weather"],
+        {"Content-Type": "application/json"},
+    )
+    body = "{}" + " " * padding
+    api.post(f"{party.url}/start-day", content=body, headers=party.referee | as_json)
+    party.do("undo")
+    assert ("start_day" in api.jobs) == bool(padding)
+    assert party.get("/export")["marks"]["weather"] == settled
+
+
+@pytest.mark.parametrize(
+    ("meanwhile", "status"),
+    [
+        (lambda other: other.do("reveal", hex="0505", note="Geese"), 200),
+        (lambda other: other.move("s"), 200),
+        (lambda other: other.do("party", method="PATCH", vehicle="cart"), 422),
+    ],
+    ids=["a note", "a move", "a cart"],
+)
+def test_new_rules_wait_for_no_other_party_but_must_suit_it(api, monkeypatch, meanwhile, status):
+    campaign, make_draft = Campaign(api), session_commands.make_draft
+    party, other = campaign.set_out(), campaign.set_out(start="0909")
+
+    def overtaken(*arguments):
+        draft = make_draft(*arguments)
+        meanwhile(other)
+        return draft
+
+    monkeypatch.setattr(session_commands, "make_draft", overtaken)
+    rules = {"extends": "dolmenwood", "patch": {"vehicles": {"cart": None}}}
+    body = json.dumps({"ruleset": rules}) + " " * 100_000
+    headers = party.referee | {"Content-Type": "application/json"}
+    assert api.put(f"{party.url}/ruleset", content=body, headers=headers).status_code == status
 
 
 LONG_WEATHER = [{"name": "Sky", "use": "weather", "rows": [{"text": "*" * 19_000}]}]

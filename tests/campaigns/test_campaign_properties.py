@@ -167,6 +167,8 @@ class Play:
         assert self.copy.get("/export") == self.campaign.get("/export")
         for path in "", "/player/map", "/events":
             assert anonymous(self.copy.get(path)) == anonymous(self.campaign.get(path))
+        # The copy's explored hexes are worked out afresh; the original's were kept step by step.
+        assert self.copy.picture() == self.campaign.picture()
 
 
 def test_parties_that_move_split_merge_share_edit_and_undo_keep_every_invariant(api):
@@ -191,5 +193,5 @@ def test_commands_that_are_too_long_for_the_writer_play_the_same_in_a_worker(api
 
     on_the_writer = last_export()
     monkeypatch.setattr(limits, "QUICK_BYTES", 0)
-    monkeypatch.setattr("hexmarch.store.sessions.changes.afford_reply", budget.afford)
+    monkeypatch.setattr("hexmarch.store.sessions.changes.check_reply_size", budget.check_parse_size)
     assert last_export() == on_the_writer

@@ -84,7 +84,7 @@ def test_a_lost_party_and_its_twin_on_course_get_the_same_for_their_own_orders(a
 
 
 def test_a_party_is_told_the_same_whatever_another_does_in_the_wilds(api):
-    """Its twin's fellow stays in camp. The other's wanders, finds things, and crosses its path."""
+    """Beside its twin, a second party stays in camp. Beside it, one wanders across its path."""
     met = 0
     for seed in range(6):
         random, twins = Random(seed), []

@@ -7,7 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from hexmarch.errors import Refusal
-from hexmarch.expedition.model.world import ENTRY_TYPES
+from hexmarch.expedition.model.layer_table import LAYERS
 from hexmarch.store.sessions import codec
 from hexmarch.store.sessions.spliced_json import SessionWriter
 from tests.support import orders
@@ -103,17 +103,18 @@ def test_whatever_play_stores_reads_back_the_same():
             assert codec.read_entries(codec.write_entries(earlier.entries)) == earlier.entries
         game.do("routes/lane", False, "PUT", kind="track", hexes=["0101", "0102"])
         game.world.land.index_map()
-        game.world.fellows = NoOthers()
+        game.world.other_parties = NoOthers()
         game.do("reveal", hex="0404")
         game.do("adjust", False, reason="Rain", weather={"wet": True}, position="0303")
         game.do("adjust", False, reason="Fog", believed_position="0202")
+        game.world.restore({"explored": game.world.first_steps()})
         for name, layer in game.world.layers.items():
             for value in layer.all().values():
                 assert codec.read_entry(name, codec.write_entry(name, value)) == value
                 layers_seen.add(name)
 
     play()
-    assert layers_seen == ENTRY_TYPES.keys()
+    assert layers_seen == LAYERS.keys()
 
 
 @pytest.mark.parametrize(

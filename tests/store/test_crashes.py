@@ -9,7 +9,7 @@ from concurrent.futures import ThreadPoolExecutor
 import httpx
 import pytest
 
-from tests.support.faults import eventually, patiently
+from tests.support.faults import eventually, retry_until_answered
 from tests.support.parties import Expedition, walkers
 from tests.support.servers import Server
 
@@ -27,7 +27,9 @@ class Traveller:
         number = self.acknowledged
         command, body = ("end-day", {}) if number % 3 == 2 else ("move", {"direction": "n"})
         key = {"Idempotency-Key": str(number)}
-        patiently(lambda: self.party.send(command, headers=key, **body)).raise_for_status()
+        retry_until_answered(
+            lambda: self.party.send(command, headers=key, **body)
+        ).raise_for_status()
         self.acknowledged += 1
 
     def go_until_cut_off(self):

@@ -8,7 +8,13 @@ from hexmarch.store.db.engine import begin, connect
 from hexmarch.store.db.locks import ADVISORY_LOCK, sole_writer
 from tests.support.clients import in_process
 from tests.support.databases import new_database
-from tests.support.faults import at_once, connected, eventually, is_unavailable, patiently
+from tests.support.faults import (
+    at_once,
+    connected,
+    eventually,
+    is_unavailable,
+    retry_until_answered,
+)
 from tests.support.parties import Expedition, bearer, usual_session
 from tests.support.postgres import Cluster, pgbouncer
 
@@ -26,7 +32,9 @@ def test_it_starts_and_plays_behind_pgbouncer_in_transaction_mode(tmp_path):
 
         def play(number):
             for _ in range(12):
-                assert patiently(lambda: parties[number].send("end-day")).status_code == 200
+                assert (
+                    retry_until_answered(lambda: parties[number].send("end-day")).status_code == 200
+                )
                 assert parties[number].get("/events")["events"]
 
         at_once(4, play)
@@ -90,7 +98,10 @@ def test_a_frozen_database_gets_an_answer_and_is_used_again_when_it_thaws(
         with cluster.frozen():
             assert is_unavailable(party.send("end-day"))
             assert is_unavailable(api.get(party.url, headers=party.referee))
-        assert patiently(lambda: party.send("end-day")).json()["referee"]["session"]["day"] == 2
+        assert (
+            retry_until_answered(lambda: party.send("end-day")).json()["referee"]["session"]["day"]
+            == 2
+        )
 
 
 @pytest.mark.sqlite

@@ -142,7 +142,7 @@ def test_a_documents_weight_is_no_less_than_its_memory(layer, value):
     taken, _ = tracemalloc.get_traced_memory()
     tracemalloc.stop()
     assert parsed
-    assert taken <= budget.weigh(text) <= 4 * taken
+    assert taken <= budget.estimate_bytes(text) <= 4 * taken
 
 
 def test_a_large_session_is_hidden_until_it_is_whole_and_swept_up_if_it_never_is(

@@ -174,6 +174,7 @@ def test_an_old_campaign_plays_on_from_its_database_and_from_its_export(version,
         for path in "", "/player/map", "/events":
             assert as_far_as(replies[path], stored.get(path)) == replies[path]
         made = api.post("/campaigns/import", json=read(folder / "campaign-export.json"))
+        assert stored.picture() == Campaign(api, made.json()).picture()
         for campaign in stored, Campaign(api, made.json()):
             views = campaign.get()["sessions"]
             lanterns, owls = (

@@ -7,7 +7,7 @@ import httpx
 import pytest
 
 from tests.support.databases import new_database
-from tests.support.faults import at_once, eventually, patiently
+from tests.support.faults import at_once, eventually, retry_until_answered
 from tests.support.parties import Expedition, bearer, walkers
 from tests.support.servers import Server
 
@@ -42,7 +42,8 @@ def seen_from(apis):
 
 def race(parties, command, **how):
     return at_once(
-        CLIENTS, lambda n: patiently(lambda: parties[n % len(parties)].send(command, **how))
+        CLIENTS,
+        lambda n: retry_until_answered(lambda: parties[n % len(parties)].send(command, **how)),
     )
 
 
@@ -77,7 +78,7 @@ def test_old_and_new_keys_that_come_together_are_told_apart(apis):
 
     def send(number):
         party, key = parties[number % len(parties)], {"Idempotency-Key": f"key-{number}"}
-        return patiently(lambda: party.send("end-day", headers=key)).raise_for_status()
+        return retry_until_answered(lambda: party.send("end-day", headers=key)).raise_for_status()
 
     first = [send(number).content for number in range(0, CLIENTS, 2)]
     replies = at_once(CLIENTS, send)
@@ -95,7 +96,7 @@ def test_racing_creations_make_one_session(apis):
         new = {"party": walkers(), "external_ref": f"{ref} of {len(apis)}"}
         return at_once(
             8,
-            lambda n: patiently(
+            lambda n: retry_until_answered(
                 lambda: apis[n % len(apis)].post("/sessions", json=new, headers=KEY | headers)
             ),
         )

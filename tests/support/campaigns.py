@@ -42,6 +42,10 @@ class Campaign:
     def common(self):
         return self.get("/player/map", self.player)["hexes"]
 
+    def picture(self, query=""):
+        reply = self.api.get(f"{self.url}/map.svg{query}", headers=self.referee)
+        return reply.raise_for_status().text
+
     def copy(self):
         reply = self.api.post("/campaigns/import", json=self.get("/export"))
         assert reply.status_code == 201, reply.text

@@ -28,7 +28,7 @@ def eventually(condition):
         time.sleep(0.01)
 
 
-def patiently(send):
+def retry_until_answered(send):
     """As a good client does: a 503 changes nothing, so it is sent again."""
     for _ in range(30):
         if (reply := send()).status_code != 503:

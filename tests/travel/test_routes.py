@@ -64,9 +64,9 @@ def way(map, start, goal, party=ON_FOOT, safest=False, **credit):
     return follow(Wayfinder(rules, atlas, party, start, goal, safest), start, goal, **credit)
 
 
-@pytest.fixture(params=[1, 12, 500], ids="survey after {}".format)
-def survey(request, monkeypatch):
-    """Small maps must meet the survey too, at the start of a search and in the middle of one."""
+@pytest.fixture(params=[1, 12, 500], ids="index after {}".format)
+def terrain_index(request, monkeypatch):
+    """Small maps must meet the index too, at the start of a search and in the middle of one."""
     monkeypatch.setattr(wayfinding, "_SHORT_SEARCH", request.param)
 
 
@@ -79,7 +79,7 @@ def survey(request, monkeypatch):
     seed=st.integers(0, 10**6),
 )
 def test_the_way_from_anywhere_is_as_good_as_networkx_finds(
-    survey, ruleset, layout, party, aim, seed
+    terrain_index, ruleset, layout, party, aim, seed
 ):
     random, rules = Random(seed), RULEBOOK.resolve(ruleset)
     map = random_map(random, layout, range(-3, 6), watery=party.boat)
@@ -106,7 +106,9 @@ def test_the_way_from_anywhere_is_as_good_as_networkx_finds(
     tied=st.booleans(),
     seed=st.integers(0, 10**6),
 )
-def test_credit_in_hand_counts_toward_the_first_step(survey, ruleset, layout, credit, tied, seed):
+def test_credit_in_hand_counts_toward_the_first_step(
+    terrain_index, ruleset, layout, credit, tied, seed
+):
     random, rules = Random(seed), RULEBOOK.resolve(ruleset)
     map = random_map(random, layout, range(9))
     atlas, ids = Atlas(Map.model_validate(map)), list(map["hexes"])
@@ -126,7 +128,9 @@ def test_credit_in_hand_counts_toward_the_first_step(survey, ruleset, layout, cr
 
 @settings(max_examples=25)
 @given(layout=LAYOUTS, default=one("meadow", "swamp"), seed=st.integers(0, 10**6))
-def test_the_way_may_leave_the_listed_hexes_for_the_default_terrain(survey, layout, default, seed):
+def test_the_way_may_leave_the_listed_hexes_for_the_default_terrain(
+    terrain_index, layout, default, seed
+):
     random, rules = Random(seed), RULEBOOK.resolve("dolmenwood")
     map = random_map(random, layout, range(6)) | {"default_terrain": default}
     atlas = Atlas(Map.model_validate(map))

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from hexmarch import budget
 from hexmarch.atlas.grid import Layout, on_grid
 from hexmarch.atlas.maps import BLANK, Hex, Map, Route
-from hexmarch.atlas.survey import Survey
+from hexmarch.atlas.terrain_index import TerrainIndex
 from hexmarch.rules.terrain import RouteKind
 
 
@@ -48,13 +48,13 @@ class Atlas:
         """Every hex that the map names."""
         return self._hexes
 
-    def survey(self) -> Survey:
+    def terrain_index(self) -> TerrainIndex:
         """The listed hexes in brief."""
-        return self._survey
+        return self._terrain_index
 
     @cached_property
-    def _survey(self) -> Survey:
-        return Survey().with_hexes(self.layout, self._hexes)
+    def _terrain_index(self) -> TerrainIndex:
+        return TerrainIndex().with_hexes(self.layout, self._hexes)
 
     def on_routes(self) -> set[str]:
         """Every hex that has `ways`, and perhaps more."""

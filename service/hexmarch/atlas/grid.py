@@ -45,7 +45,7 @@ _AXIAL_STEPS = {
     "r": ((1, -1), (1, 0), (0, 1), (-1, 1), (-1, 0), (0, -1)),
 }
 PLACES_ACROSS = 32_003
-"""Wider than the grid, and odd so that places hash well. Stored surveys depend on it."""
+"""Wider than the grid, and odd so that places hash well. Stored terrain indexes depend on it."""
 _MIDDLE = PLACES_ACROSS // 2
 _ID = re.compile(r"(\d\d)(\d\d)|(-?\d{1,9})\.(-?\d{1,9})", re.ASCII)
 

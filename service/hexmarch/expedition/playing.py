@@ -8,13 +8,14 @@ from hexmarch.dice.purposes import RollNeeded
 from hexmarch.dice.rolls import Dice
 from hexmarch.expedition.commands.base import Command
 from hexmarch.expedition.events.records import RecordChanged
+from hexmarch.expedition.model.layer_table import layers_with
 from hexmarch.expedition.model.state import State
 from hexmarch.expedition.model.world import World
 from hexmarch.expedition.procedures.reliance import note_reliance
 from hexmarch.expedition.turn import Turn
 
 C = TypeVar("C")
-_PLAYERS_LAYERS = frozenset({"chart", "notes", "trail"})
+_PLAYERS_LAYERS = layers_with(players_see=True)
 
 
 def play_turn(

@@ -9,7 +9,8 @@ from hexmarch.atlas.maps import check_hex
 from hexmarch.atlas.rolling import TableSet
 from hexmarch.errors import Invalid
 from hexmarch.expedition.model.chart import Sighting
-from hexmarch.expedition.model.land import WHOLE, Land
+from hexmarch.expedition.model.land import Land
+from hexmarch.expedition.model.layer_table import WHOLE
 from hexmarch.expedition.model.layers import Entries
 from hexmarch.expedition.model.state import State
 from hexmarch.expedition.model.world import World
@@ -24,17 +25,32 @@ def check_session(world: World, state: State) -> None:
     check_land(world.land)
 
 
+def check_new_rules(world: World, state: State, old: Ruleset) -> None:
+    """As `check_session`, for every party. Their maps are read only if a terrain has gone."""
+    rules, others = world.rules, world.other_parties
+    check_state(rules, state)
+    _check_map_and_tables(world.land)
+    if not old.grounds.keys() <= rules.grounds.keys():
+        check_entries(rules, {"common": world.land.common.all()})
+        for each in world, *(it.world for it in (others.each() if others else ())):
+            _check_players_map(each)
+
+
 def check_land(land: Land) -> None:
+    _check_map_and_tables(land)
+    check_entries(land.rules, {"common": land.common.all()})
+
+
+def _check_map_and_tables(land: Land) -> None:
     # An indexed map has passed before, so all of it is read only to name a hex at fault.
     if not (land.is_indexed and _has_every_kind(land.rules, land.atlas)):
         land.atlas.as_map().check(land.rules)
     TableSet(land.referees_tables).check(land.rules)
-    check_entries(land.rules, {"common": land.common.all()})
 
 
 def _has_every_kind(rules: Ruleset, atlas: Atlas) -> bool:
     try:
-        for hex in atlas.unlisted, *atlas.survey().kinds_in_use().values():
+        for hex in atlas.unlisted, *atlas.terrain_index().kinds_in_use().values():
             check_hex(hex, rules, "")
     except Invalid:
         return False
@@ -43,6 +59,10 @@ def _has_every_kind(rules: Ruleset, atlas: Atlas) -> bool:
 
 def check_party(world: World, state: State) -> None:
     check_state(world.rules, state)
+    _check_players_map(world)
+
+
+def _check_players_map(world: World) -> None:
     drawn = {name: world.layers[name].all() for name in ("chart", "corrections")}
     check_entries(world.rules, drawn)
 

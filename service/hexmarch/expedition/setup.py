@@ -11,7 +11,8 @@ from hexmarch.atlas.tables import Tables
 from hexmarch.dice.rolls import CalmDice
 from hexmarch.errors import Refusal
 from hexmarch.expedition.events.march import SetOut
-from hexmarch.expedition.model.land import Epoch, Land
+from hexmarch.expedition.model.entries import Epoch
+from hexmarch.expedition.model.land import Land
 from hexmarch.expedition.model.state import Knowledge, Secrecy, State, Truth
 from hexmarch.expedition.model.world import World
 from hexmarch.expedition.playing import play_turn
@@ -120,8 +121,8 @@ def first_state(world: World, setup: PartySetup, secrecy: Secrecy, day: int = 1)
     )
     if epoch := world.land.epoch:
         follow_epoch(rules, state, epoch)
-    elif fellow := next(world.fellows.each(), None) if world.fellows else None:
-        state.known.season = fellow.state.known.season
+    elif other := next(world.other_parties.each(), None) if world.other_parties else None:
+        state.known.season = other.state.known.season
     return state
 
 

@@ -1,14 +1,14 @@
 """The sketches of a session: the referee's from the truth, the players' from their own map."""
 
-from collections import defaultdict
-from collections.abc import Container, Iterable, Mapping
+from collections.abc import Collection, Container, Iterable, Mapping
 from dataclasses import replace
 from itertools import pairwise
+from typing import Protocol
 
 from hexmarch import budget
 from hexmarch.atlas.grid import Window, col_row, face_of, grid_place, neighbours
 from hexmarch.atlas.maps import Hex
-from hexmarch.atlas.survey import UNLISTED
+from hexmarch.atlas.terrain_index import UNLISTED
 from hexmarch.expedition.model.chart import Sighting
 from hexmarch.expedition.model.land import Land
 from hexmarch.expedition.model.state import Knowledge, State
@@ -20,6 +20,27 @@ from hexmarch.pictures.view import choose_window
 from hexmarch.rules.ruleset import Ruleset
 from hexmarch.travel import words
 from hexmarch.travel.terrain import ground_of
+
+
+class Exploration(Protocol):
+    """Where one party, or every party of a campaign, has truly been and what it has found."""
+
+    def explored(self, among: Collection[str] | None) -> set[str]:
+        """At least those of these hexes that have been entered; with None, all that have."""
+
+    def found(self, among: Collection[str]) -> Mapping[str, Container[str]]:
+        """The features that have been found, by hex, in at least these hexes."""
+
+
+class _OwnExploration:
+    def __init__(self, world: World) -> None:
+        self._world = world
+
+    def explored(self, among: Collection[str] | None) -> set[str]:
+        return set(self._world.true_trail().values())
+
+    def found(self, among: Collection[str]) -> Mapping[str, Container[str]]:
+        return self._world.found.all()
 
 
 def referee_sketch(world: World, state: State, radius: int | None) -> Sketch:
@@ -34,39 +55,33 @@ def referee_sketch(world: World, state: State, radius: int | None) -> Sketch:
         believed_trail=believed if believed != trail else (),
         date=_date(known),
     )
-    return _with_hexes(sketch, radius, world.land, world.found.all(), set(trail))
+    return _with_hexes(sketch, radius, world.land, _OwnExploration(world))
 
 
 def campaign_sketch(
     name: str,
     land: Land,
-    parties: Iterable[tuple[World, State]],
+    parties: Iterable[State],
     middle: str | None,
     radius: int | None = None,
+    exploration: Exploration | None = None,
 ) -> Sketch:
     """Every party, with all that any has explored or found. `radius` is as for the referee's."""
-    found: dict[str, set[str]] = defaultdict(set)
-    explored: set[str] = set()
-    markers = []
-    for world, state in parties:
-        explored.update(_trails(world)[0])
-        for id, names in world.found.all().items():
-            found[id].update(names)
-        if not (known := state.known).ended:
-            label = f"{known.party.name[:20]}, day {known.day}"
-            markers.append(Marker(label, state.truth.position, known.position))
+    markers = [
+        Marker(f"{known.party.name[:20]}, day {known.day}", state.truth.position, known.position)
+        for state in parties
+        if not (known := state.known).ended
+    ]
     middle = middle or (markers[0].hex if markers else _middle_of(land.atlas.listed()))
     title = f"{name}: the referee's map"
     sketch = replace(_routes_alone(land, middle), title=title, parties=markers)
-    return _with_hexes(sketch, radius, land, found, explored)
+    return _with_hexes(sketch, radius, land, exploration or _OwnExploration(World(land)))
 
 
 def _trails(world: World) -> tuple[list[str], list[str]]:
-    """The true one, and the believed."""
-    astray, walked = world.astray.all(), world.players.trail.all()
-    steps = sorted(walked.keys() | astray.keys())
-    trail = [astray[step].true if step in astray else walked[step] for step in steps]
-    return trail, [astray[step].believed if step in astray else walked[step] for step in steps]
+    """The true trail, and the believed one."""
+    true, astray = world.true_trail(), world.astray.all()
+    return [*true.values()], [astray[it].believed if it in astray else true[it] for it in true]
 
 
 def _routes_alone(land: Land, middle: str) -> Sketch:
@@ -79,29 +94,32 @@ def _routes_alone(land: Land, middle: str) -> Sketch:
     return Sketch("", atlas.layout, {}, lines, middle, (), backdrop=backdrop)
 
 
-def _with_hexes(
-    sketch: Sketch,
-    radius: int | None,
-    land: Land,
-    found: Mapping[str, Container[str]],
-    explored: set[str],
-) -> Sketch:
+def _with_hexes(sketch: Sketch, radius: int | None, land: Land, exploration: Exploration) -> Sketch:
     """Add the true hexes that will be in view, without reading the rest of the map."""
-    atlas, survey, tiles = land.atlas, land.atlas.survey(), {}
-    reaches = survey.bounds, Window.round(explored, 0) if explored else None
+    atlas, index = land.atlas, land.atlas.terrain_index()
+    # Only on a default terrain can a party have gone beyond the hexes that the map lists.
+    beyond = exploration.explored(None) if sketch.backdrop and radius is None else None
+    reaches = index.bounds, Window.round(beyond, 0) if beyond else None
     sketch = replace(sketch, extent=[id for it in reaches if it for id in it.corners])
-    for id in choose_window(sketch, radius)[0].ids():
-        budget.spend()
-        if id in explored or survey.letter(grid_place(atlas.layout, *col_row(id))) != UNLISTED:
-            hex = atlas.hex(id)
-            tiles[id] = Tile(
-                ground_of(land.rules, hex),
-                hex.name,
-                [Site(it.name, it.name in found.get(id, ())) for it in hex.features],
-                hex.settlement,
-                hex.landmark,
-                id in explored,
-            )
+    in_view = list(choose_window(sketch, radius)[0].ids())
+    explored = beyond or exploration.explored(in_view)
+    hexes = {
+        id: atlas.hex(id)
+        for id in in_view
+        if id in explored or index.letter(grid_place(atlas.layout, *col_row(id))) != UNLISTED
+    }
+    found = exploration.found([id for id, hex in hexes.items() if hex.features])
+    tiles = {
+        id: Tile(
+            ground=ground_of(land.rules, hex),
+            name=hex.name,
+            sites=[Site(it.name, it.name in found.get(id, ())) for it in hex.features],
+            settlement=hex.settlement,
+            landmark=hex.landmark,
+            explored=id in explored,
+        )
+        for id, hex in hexes.items()
+    }
     return replace(sketch, tiles=tiles)
 
 

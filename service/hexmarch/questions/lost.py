@@ -28,7 +28,7 @@ from hexmarch.rules.ruleset import Ruleset
 from hexmarch.rules.terrain import Ground, Way
 from hexmarch.travel import words
 from hexmarch.travel.navigation import (
-    Conditions,
+    Circumstances,
     LostCheck,
     check_lost,
     lost_risk,
@@ -43,7 +43,7 @@ _GUIDANCE = {
 }
 
 
-class LostQuestion(Conditions, Question):
+class LostQuestion(Circumstances, Question):
     """Where the party is going, and in what conditions."""
 
     terrain: Name | None = None
@@ -53,7 +53,7 @@ class LostQuestion(Conditions, Question):
     route: Way = "wild"
 
 
-_CIRCUMSTANCES = itemgetter("route", *Conditions.model_fields)
+_CIRCUMSTANCES = itemgetter("route", *Circumstances.model_fields)
 _risks: dict[Any, tuple[Chance | None, list[str]]] = {}
 
 

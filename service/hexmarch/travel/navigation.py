@@ -17,7 +17,7 @@ Guide = Annotated[_Guide, spelled("guidance", _Guide)]
 FAIR_WEATHER = Weather()
 
 
-class Conditions(Input):
+class Circumstances(Input):
     """What makes it easier or harder to keep the course."""
 
     poor_visibility: Flag = False
@@ -61,7 +61,7 @@ def _average_chance(course: Sequence[Ground]) -> Chance:
     return Chance(int(pips + 0.5), sides)
 
 
-def _modifiers(rules: Ruleset, said: Conditions, weather: Weather) -> dict[str, int]:
+def _modifiers(rules: Ruleset, said: Circumstances, weather: Weather) -> dict[str, int]:
     """The pips that apply, by cause."""
     pips = rules.lost.modifiers
     found = {}
@@ -92,7 +92,7 @@ def lost_risk(
     ground: Ground,
     way: Way,
     guide: Guide | None,
-    said: Conditions,
+    said: Circumstances,
     weather: Weather = FAIR_WEATHER,
     course: Sequence[Ground] = (),
 ) -> Risk | None:

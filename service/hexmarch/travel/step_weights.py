@@ -9,7 +9,7 @@ from typing import Any
 from hexmarch import budget
 from hexmarch.atlas.atlas import Atlas
 from hexmarch.atlas.maps import Hex
-from hexmarch.atlas.survey import going
+from hexmarch.atlas.terrain_index import going
 from hexmarch.rules.ruleset import Ruleset
 from hexmarch.travel.encounters import encounter_chance, is_due
 from hexmarch.travel.navigation import base_chance

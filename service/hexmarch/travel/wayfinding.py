@@ -19,14 +19,21 @@ from hexmarch.atlas.grid import (
     steps_apart,
 )
 from hexmarch.atlas.maps import Hex
-from hexmarch.atlas.survey import BLANK_STRIP, STRIP, UNLISTED, Survey, letter_at, overwritten
+from hexmarch.atlas.terrain_index import (
+    BLANK_STRIP,
+    STRIP,
+    UNLISTED,
+    TerrainIndex,
+    letter_at,
+    overwritten,
+)
 from hexmarch.errors import Refusal
 from hexmarch.rules.ruleset import Ruleset
 from hexmarch.travel.party import Conveyance
 from hexmarch.travel.step_weights import POINT, StepWeights
 
 _SHORT_SEARCH = 500
-"""A search of fewer hexes than this is not worth a survey of the whole map."""
+"""A search of fewer hexes than this is not worth an index of the whole map."""
 _BETWEEN_CHECKS = 128
 _VARIES = "!"
 """In place of a hex's letter: it may weigh differently from each side."""
@@ -60,7 +67,7 @@ class Wayfinder:
         self._steps_to_the_edge = limits.COORDINATE - max(map(abs, col_row(start)))
         self._rank = _nearness_to(self._start)
         """Of equal guesses, the hex that has come furthest and lies straightest is tried first."""
-        self._survey = Survey()
+        self._terrain_index = TerrainIndex()
         self._strips: dict[int, str] = {}
         self._wild: dict[str, float] = {}
         """By letter in `_strips`, the weight of a hex that need not be looked at more closely."""
@@ -125,7 +132,7 @@ class Wayfinder:
             self._searched += searched
             budget.spend(searched)
             if searched and self._searched == _SHORT_SEARCH:
-                self._take_survey()
+                self._use_terrain_index()
         return True
 
     def _close(self, wanted: int, ceiling: float, most: int) -> int:
@@ -208,14 +215,14 @@ class Wayfinder:
         for place in places:
             self._put_off(place, self._best[place] + _steps_between(place, self._start) * least)
 
-    def _take_survey(self) -> None:
-        """From now on read hexes from the survey, and guess by the map's own lightest step."""
+    def _use_terrain_index(self) -> None:
+        """From now on read hexes from the index, and guess by the map's own lightest step."""
         atlas, weights = self._atlas, self._weights
-        self._survey = survey = atlas.survey()
-        kinds = survey.kinds_in_use() | {UNLISTED: atlas.unlisted}
+        self._terrain_index = terrain_index = atlas.terrain_index()
+        kinds = terrain_index.kinds_in_use() | {UNLISTED: atlas.unlisted}
         self._guess_by(weights.least_among(kinds.values()), self._best.keys() - self._closed)
         if not self._party.boat:
-            self._strips = overwritten(survey.strips, self._varying())
+            self._strips = overwritten(terrain_index.strips, self._varying())
             self._wild = {
                 letter: weights.of_wild(hex) if hex.terrain else _NOWHERE
                 for letter, hex in kinds.items()
@@ -227,7 +234,9 @@ class Wayfinder:
             yield self._place(id), _VARIES
 
     def _hex(self, id: str, place: int) -> Hex:
-        return self._survey.kinds.get(self._survey.letter(place)) or self._atlas.hex(id)
+        return self._terrain_index.kinds.get(self._terrain_index.letter(place)) or self._atlas.hex(
+            id
+        )
 
     def _weight(self, start: str, end: str, place: int) -> float:
         """`place` is that of `end`."""

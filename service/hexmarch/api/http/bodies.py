@@ -26,7 +26,7 @@ class RawBody(Generic[T]):
     def json(self) -> bytes:
         """Refused with `too_large`. An empty body is `{}`."""
         body = self.request.content
-        budget.afford(budget.weigh(body))
+        budget.check_parse_size(budget.estimate_bytes(body))
         # A value takes far more memory than its bytes.
         if len(body) > self.most_values and budget.count_values(body) > self.most_values:
             detail = f"The body of this call holds at most {self.most_values:,} JSON values."

@@ -29,6 +29,7 @@ from hexmarch.pictures.sessions import (
 from hexmarch.pictures.sketch import Sketch
 from hexmarch.store.sessions.campaign import Campaign
 from hexmarch.store.sessions.codec import Audience
+from hexmarch.store.sessions.exploration import StoredExploration
 from hexmarch.store.sessions.registry import campaign_in_brief
 from hexmarch.store.sessions.session import Session
 from hexmarch.store.sessions.transaction import Transaction
@@ -125,9 +126,10 @@ async def get_common_map_png(
 
 
 def _campaigns(transaction: Transaction, campaign: Campaign, query: CampaignPictureQuery) -> Sketch:
-    parties = ((it.world, it.state) for it in transaction.sessions_of(campaign))
+    parties = (it.state for it in transaction.sessions_of(campaign))
+    explored = StoredExploration(transaction, campaign)
     name = campaign_in_brief(transaction, campaign.id).name
-    return campaign_sketch(name, campaign.land, parties, query.around, query.radius)
+    return campaign_sketch(name, campaign.land, parties, query.around, query.radius, explored)
 
 
 def _common(transaction: Transaction, campaign: Campaign, query: CampaignPictureQuery) -> Sketch:

@@ -20,7 +20,7 @@ from hexmarch.expedition.planning.forecast import Forecast, ForecastRequest, for
 from hexmarch.expedition.planning.itinerary import Itinerary, Plan, plan_players_route, plan_route
 from hexmarch.expedition.setup import Setup, set_up
 from hexmarch.questions.base import new_seed
-from hexmarch.store.db.engine import read_on_unpinned
+from hexmarch.store.db.engine import release_snapshot
 from hexmarch.store.sessions.session import Session
 from hexmarch.store.sessions.transaction import Transaction
 
@@ -84,7 +84,7 @@ def find_session_route(request: RequestContext, plan: Plan) -> Itinerary:
         land.read_all_that_can_change()
         world = session.world.detached(land)
         # All that is still to be read is the map as it was given, a tile at a time.
-        read_on_unpinned(transaction.connection)
+        release_snapshot(transaction.connection)
         return plan_route(world, session.state, plan)
 
     return read_here(request, "referee", find)

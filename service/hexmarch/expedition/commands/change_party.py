@@ -11,7 +11,7 @@ from hexmarch.errors import Invalid, unknown
 from hexmarch.expedition.model.party_view import members_now
 from hexmarch.expedition.procedures.conditions import set_for_everyone
 from hexmarch.expedition.procedures.leaving import find_left
-from hexmarch.expedition.procedures.party_changes import become
+from hexmarch.expedition.procedures.party_changes import replace_party
 from hexmarch.expedition.turn import Turn
 from hexmarch.fields import Count, Flag, Id, Name, Whole
 from hexmarch.rules.characters import Score
@@ -111,7 +111,7 @@ def handle_change_party(turn: Turn, command: ChangeParty) -> None:
         new = replace(new, camp=_for_those_who_stay(party.camp, new))
     if (today := known.today) and today.phase in ("march", "evening"):
         today.camp = _for_those_who_stay(today.camp, new)
-    become(
+    replace_party(
         turn,
         new.outfitted(turn.rules, "", command.mount),
         [*command.take_up, *_taken_up_unsaid(turn, command)],

@@ -9,7 +9,7 @@ from hexmarch.expedition.events.records import Undone
 from hexmarch.expedition.model.chart import Correction
 from hexmarch.expedition.model.left_behind import LeftBehind
 from hexmarch.expedition.model.state import Joint, Knowledge, State, Timer
-from hexmarch.expedition.model.world import Fellow
+from hexmarch.expedition.model.world import OtherParty
 from hexmarch.expedition.procedures.bearings import regain_bearings
 from hexmarch.expedition.procedures.charting import correction_at, find, hear_of, merged
 from hexmarch.expedition.procedures.common_map import copy_sighting
@@ -29,7 +29,7 @@ class MergeOrder(Input):
     """Its id. It ends, and its logs stay readable."""
 
 
-def handle_merge(turn: Turn, other: Fellow) -> None:
+def handle_merge(turn: Turn, other: OtherParty) -> None:
     """Take in the other party. Refused with `not_together` or `limit_reached`."""
     known, truth, theirs = turn.known, turn.truth, other.state
     _require_together(turn.state, theirs)
@@ -73,7 +73,7 @@ def _require_together(ours: State, theirs: State) -> None:
     raise Refusal("not_together", "The parties are not together.", reason)
 
 
-def _pool_maps(turn: Turn, other: Fellow) -> None:
+def _pool_maps(turn: Turn, other: OtherParty) -> None:
     """If both are lost, what the other has drawn wrongly comes too, until they have bearings."""
     world, theirs = turn.world, other.world
     drawn, corrections = theirs.players.chart.all(), theirs.corrections.all()

@@ -8,9 +8,10 @@ from pydantic import Field
 from hexmarch import budget, limits
 from hexmarch.errors import Invalid, Refusal, unknown
 from hexmarch.expedition.events.company import Split
+from hexmarch.expedition.model.layer_table import PRIVATE
 from hexmarch.expedition.model.layers import step_key
 from hexmarch.expedition.model.state import Joint, State
-from hexmarch.expedition.model.world import PRIVATE, World
+from hexmarch.expedition.model.world import World
 from hexmarch.expedition.procedures.party_changes import slow_down
 from hexmarch.expedition.procedures.whereabouts import publish_whereabouts
 from hexmarch.expedition.turn import Turn
@@ -127,7 +128,7 @@ def handle_go(turn: Turn, division: Division) -> None:
     """The new party's side, played on the old one's state in a world of its own."""
     known, truth = turn.known, turn.truth
     turn.is_own_doing, truth.number, truth.joint = False, division.new_number, None
-    for name in PRIVATE.keys() - {"met"}:
+    for name in sorted(PRIVATE - {"met"}):
         for key, value in division.old.layers[name].all().items():
             budget.spend()
             turn.world.layers[name].add(key, value)

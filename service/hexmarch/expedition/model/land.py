@@ -5,67 +5,28 @@ from dataclasses import dataclass, replace
 from functools import cached_property, partial
 from typing import Any
 
-from hexmarch.atlas.atlas import Atlas, Ways
-from hexmarch.atlas.grid import HexKey
+from hexmarch.atlas.atlas import Atlas
 from hexmarch.atlas.maps import Hex, Map, Route
 from hexmarch.atlas.rolling import TableSet
-from hexmarch.atlas.survey import Survey
 from hexmarch.atlas.tables import Tables
 from hexmarch.expedition.model.chart import Sighting
+from hexmarch.expedition.model.entries import Epoch
+from hexmarch.expedition.model.layer_table import (
+    DOCUMENTS,
+    LAYERS,
+    PINNED,
+    SHARED,
+    WHOLE,
+    layers_with,
+)
 from hexmarch.expedition.model.layers import Entries, Layer, Source, step_key
 from hexmarch.expedition.model.tiles import EditedAtlas, Outline, TiledAtlas, in_tiles, index_hexes
-from hexmarch.fields import Count, Name, Season, adapter
-from hexmarch.rules.calendar import Date
+from hexmarch.fields import adapter
 from hexmarch.rules.ruleset import Ruleset
 from hexmarch.rules.weather import Weather
 from hexmarch.travel.own_tables import with_own_tables
 
-
-@dataclass(frozen=True, slots=True)
-class RouteEdit:
-    """A route that replaces the one of its id, or None for one that has been taken away."""
-
-    route: Route | None
-
-
-@dataclass(frozen=True, slots=True)
-class Epoch:
-    """The date and season of one day, from which every party reckons its own."""
-
-    number: Count
-    """It rises each time that the referee sets either."""
-    day: Count
-    season: Season
-    date: Date | None = None
-
-
-SHARED: dict[str, Any] = {
-    "map": Map,
-    "routes": dict[Name, Route],
-    "rules": Ruleset,
-    "tables": Tables,
-    "outline": Outline,
-    "survey": Survey,
-    "hex_tiles": dict[str, Hex | None],
-    "large_hexes": Hex,
-    "way_tiles": dict[str, Ways],
-    "route_edits": RouteEdit,
-    "hexes": Hex,
-    "epoch": Epoch,
-    "stated_weather": Weather,
-    "common": Sighting,
-    "common_news": tuple[HexKey, ...],
-}
-"""The type of each layer's entries."""
-DOCUMENTS = frozenset({"map", "routes", "rules", "tables", "outline", "survey"})
-"""Layers that hold one large value, under the key `WHOLE`, and seldom change."""
-WHOLE = ""
-_TILES = frozenset({"hex_tiles", "large_hexes", "way_tiles"})
-INDEXES = _TILES | {"outline", "survey"}
-"""Layers that `index_map` works out from the others. Neither undo nor an export holds them."""
-LASTING = DOCUMENTS | INDEXES | {"route_edits", "epoch"}
-"""Layers that only the referee's edits change, and so are worth keeping in memory."""
-_AS_GIVEN = frozenset({"map", "survey", "hex_tiles", "large_hexes"})
+_TILES = layers_with(keyed_by="tile")
 _EPOCH = step_key(0)
 
 
@@ -77,7 +38,7 @@ class Unparsed:
 
     def read(self, layer: str, key: str) -> Any:
         text = self.texts.get(layer, {}).get(key)
-        return adapter(SHARED[layer]).validate_json(text) if text else None
+        return adapter(LAYERS[layer].entry).validate_json(text) if text else None
 
     def read_all(self, layer: str) -> dict[str, Any]:
         return {key: self.read(layer, key) for key in self.texts.get(layer, ())}
@@ -91,9 +52,9 @@ class Land:
         """How many commands have changed it."""
         self.overwritten: Entries = {}
         self.layers: dict[str, Layer[Any]] = {
-            name: Layer(name, source, self.overwritten) for name in SHARED
+            name: Layer(name, source, self.overwritten) for name in sorted(SHARED)
         }
-        self.passing = [layer for name, layer in self.layers.items() if name not in LASTING]
+        self.evictable = [layer for name, layer in self.layers.items() if name not in PINNED]
         self.hexes: Layer[Hex] = self.layers["hexes"]
         """Hexes edited or named since the map was given."""
         self.stated_weather: Layer[Weather] = self.layers["stated_weather"]
@@ -128,11 +89,15 @@ class Land:
 
     @cached_property
     def atlas(self) -> Atlas:
-        survey = partial(self._document, "survey")
+        terrain_index = partial(self._document, "terrain_index")
         if not (outline := self._document("outline")):
-            return EditedAtlas(self._document("map"), lambda: self.routes, self.hexes, survey)
+            return EditedAtlas(
+                self._document("map"), lambda: self.routes, self.hexes, terrain_index
+            )
         whole = partial(self._document, "map")
-        return TiledAtlas(outline, whole, lambda: self.routes, self.hexes, survey, self.layers)
+        return TiledAtlas(
+            outline, whole, lambda: self.routes, self.hexes, terrain_index, self.layers
+        )
 
     @property
     def epoch(self) -> Epoch | None:
@@ -153,7 +118,7 @@ class Land:
         index: Entries = {}
         if not (outline := self._document("outline")):
             map: Map = self._document("map")
-            index = index_hexes(map.hexes) | {"survey": {WHOLE: Atlas(map).survey()}}
+            index = index_hexes(map.hexes) | {"terrain_index": {WHOLE: Atlas(map).terrain_index()}}
             outline = Outline(map.layout, map.default_terrain, bool(map.hexes), False, None)
         roads = EditedAtlas(Map(), lambda: self.routes, self.hexes)
         index["way_tiles"] = dict.fromkeys(self.layers["way_tiles"].all()) | in_tiles(
@@ -167,16 +132,16 @@ class Land:
     def read_all_that_can_change(self) -> None:
         """After this, planning reads only the map as it was given, which no command changes."""
         for name, layer in self.layers.items():
-            if name not in _AS_GIVEN:
+            if not LAYERS[name].fixed:
                 layer.get(WHOLE) if name in DOCUMENTS else layer.all()
 
     def detached(self, read_tiles: Callable[[str], dict[str, str]] | None = None) -> "Land":
         """A copy for planning, which needs no storage and can be pickled.
 
-        `read_tiles` gives a layer's entries as JSON. With it, the copy of a surveyed map has those
+        `read_tiles` gives a layer's entries as JSON. With it, the copy of an indexed map has those
         in place of the whole map, and parses only the ones that it comes to.
         """
-        if read_tiles and self._document("survey"):
+        if read_tiles and self._document("terrain_index"):
             tiles = Unparsed({name: read_tiles(name) for name in _TILES})
             copy, left_out = Land(tiles), _TILES | {"map"}
         else:
@@ -199,7 +164,7 @@ class Land:
         self.drop_derived(entries)
 
     def drop_derived(self, changed: Entries) -> None:
-        if not LASTING.isdisjoint(changed):
+        if not PINNED.isdisjoint(changed):
             for derived in "rules", "tables", "routes", "atlas":
                 self.__dict__.pop(derived, None)
 

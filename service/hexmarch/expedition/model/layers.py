@@ -47,7 +47,10 @@ class Layer(Generic[V]):
             self.loaded[key] = value
 
     def add(self, key: str, value: V) -> None:
-        """`put` under a key that is known to be new, which saves the read."""
+        """`put` without the read, under a key that a count in the state has only just reached.
+
+        Under any other key, undo would erase what was there instead of putting it back.
+        """
         self.loaded.setdefault(key, None)
         self.put(key, value)
 

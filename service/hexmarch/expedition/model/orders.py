@@ -6,7 +6,7 @@ from pydantic import Field
 
 from hexmarch.fields import Days, Flag, spelled
 from hexmarch.rules.weather import Weather
-from hexmarch.travel.navigation import Conditions
+from hexmarch.travel.navigation import Circumstances
 
 _Interruption = Literal["encounter", "discovery", "low_rations", "timer"]
 Interruption = Annotated[
@@ -15,7 +15,7 @@ Interruption = Annotated[
 ]
 
 
-class Marching(Conditions):
+class Marching(Circumstances):
     """How a journey of many days is made."""
 
     forced_march: Flag = False

@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 from hexmarch.atlas.atlas import Atlas, Ways
 from hexmarch.atlas.grid import Layout, col_row, on_grid
 from hexmarch.atlas.maps import BLANK, Hex, Map, Route
-from hexmarch.atlas.survey import Survey
+from hexmarch.atlas.terrain_index import TerrainIndex
 from hexmarch.expedition.model.layers import Entries, Layer
 
 V = TypeVar("V")
@@ -58,10 +58,10 @@ class EditedAtlas(Atlas):
         map: Map,
         routes: Callable[[], dict[str, Route]],
         edits: Layer[Hex],
-        stored_survey: Callable[[], Survey | None] = lambda: None,
+        stored_index: Callable[[], TerrainIndex | None] = lambda: None,
     ) -> None:
         super().__init__(map)
-        self._read_routes, self._stored_survey = routes, stored_survey
+        self._read_routes, self._stored_index = routes, stored_index
         self._edits = edits
 
     @property
@@ -75,12 +75,12 @@ class EditedAtlas(Atlas):
         edits = self._edits.all()
         return self._given() | edits if edits else self._given()
 
-    def survey(self) -> Survey:
-        return self._survey.with_hexes(self.layout, self._edits.all())
+    def terrain_index(self) -> TerrainIndex:
+        return self._terrain_index.with_hexes(self.layout, self._edits.all())
 
     @cached_property
-    def _survey(self) -> Survey:
-        return self._stored_survey() or Survey().with_hexes(self.layout, self._given())
+    def _terrain_index(self) -> TerrainIndex:
+        return self._stored_index() or TerrainIndex().with_hexes(self.layout, self._given())
 
     def _given(self) -> dict[str, Hex]:
         return self._hexes
@@ -95,11 +95,11 @@ class TiledAtlas(EditedAtlas):
         whole: Callable[[], Map],
         routes: Callable[[], dict[str, Route]],
         edits: Layer[Hex],
-        stored_survey: Callable[[], Survey | None],
+        stored_index: Callable[[], TerrainIndex | None],
         index: Mapping[str, Layer[Any]],
     ) -> None:
         bare = Map.model_construct(layout=outline.layout, default_terrain=outline.default_terrain)
-        super().__init__(bare, routes, edits, stored_survey)
+        super().__init__(bare, routes, edits, stored_index)
         self.is_blank = not (outline.has_hexes or outline.default_terrain)
         self.shortest_stretch = outline.shortest_stretch
         self._outline, self._whole = outline, whole

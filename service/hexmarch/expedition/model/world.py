@@ -4,49 +4,19 @@ It is held as layers of entries. A command reads only the entries that it needs 
 overwrites, so its cost does not grow with the campaign, and undo puts back exactly what was there.
 """
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import Any, NamedTuple, Protocol
 
 from hexmarch.atlas.atlas import Atlas
-from hexmarch.atlas.grid import HexKey
 from hexmarch.expedition.model.chart import Charted, Correction, Footstep, Sighting
-from hexmarch.expedition.model.land import SHARED, Land
+from hexmarch.expedition.model.entries import Whereabouts
+from hexmarch.expedition.model.land import Land
+from hexmarch.expedition.model.layer_table import PRIVATE, PUBLISHED
 from hexmarch.expedition.model.layers import Entries, Layer, Source
 from hexmarch.expedition.model.state import State
-from hexmarch.fields import Count, Name, Text
 from hexmarch.rules.ruleset import Ruleset
 from hexmarch.rules.weather import Weather
-
-
-@dataclass(frozen=True, slots=True)
-class Whereabouts:
-    """A party's being in a hex on a day."""
-
-    party: Name
-    steps: Count
-    """Taken by then, so that to come again is a change, which undo can take back."""
-
-
-PRIVATE: dict[str, Any] = {
-    "found": tuple[Name, ...],
-    "corrections": Correction,
-    "astray": Footstep,
-    "met": str,
-    "chart": Sighting,
-    "notes": Text,
-    "trail": HexKey,
-    "heard_of": HexKey,
-}
-PUBLISHED: dict[str, Any] = {"weather": Weather, "whereabouts": Whereabouts, "relied_on": Count}
-"""A party's own layers that the others can look up, through `Fellows`."""
-ENTRY_TYPES = SHARED | PRIVATE | PUBLISHED
-BY_STEP = frozenset(
-    {"astray", "met", "trail", "heard_of", "weather", "stated_weather", "common_news", "epoch"}
-)
-"""Layers keyed by `step_key`."""
-BY_NAME = frozenset({"route_edits", "whereabouts", "relied_on"})
-"""Layers whose keys are any text. Tiles are keyed by tile, and the rest by hex."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -58,7 +28,7 @@ class PlayersMap:
     trail: Layer[str]
 
 
-class Fellow(NamedTuple):
+class OtherParty(NamedTuple):
     """Another party of the campaign, to be read and not changed."""
 
     id: str
@@ -66,27 +36,36 @@ class Fellow(NamedTuple):
     state: State
 
 
-class Fellows(Protocol):
+class OtherParties(Protocol):
     """The other parties of a campaign."""
 
     def published(self, layer: str, key: str, most: int) -> list[tuple[str, Any]]:
-        """Their values. Whereabouts are of parties that have not ended, and come with their ids."""
+        """The other parties' entries at a key, each with its party's id if that is known.
 
-    def each(self) -> Iterator[Fellow]:
-        """Those that have ended too."""
+        Only `whereabouts` come with ids, and are only of parties that have not ended.
+        """
+
+    def each(self) -> Iterator[OtherParty]:
+        """Every other party, with those that have ended."""
+
+    def require(self, check: Callable[[State], None]) -> None:
+        """Hold each one's state to `check`, which raises to refuse: now, and at the save.
+
+        They may play on while a worker has the command, so `check` must be picklable.
+        """
 
 
 class World:
     def __init__(self, land: Land | None = None, source: Source | None = None) -> None:
         self.land = land or Land()
-        self.fellows: Fellows | None = None
+        self.other_parties: OtherParties | None = None
         """None until the campaign has had a second party."""
-        self._detached_from_fellows = False
+        self._had_other_parties = False
         self._overwritten: Entries = {}
         own: dict[str, Layer[Any]] = {
-            name: Layer(name, source, self._overwritten) for name in (*PRIVATE, *PUBLISHED)
+            name: Layer(name, source, self._overwritten) for name in sorted(PRIVATE | PUBLISHED)
         }
-        self.passing = list(own.values())
+        self.evictable = list(own.values())
         self.layers = self.land.layers | own
         self.found: Layer[tuple[str, ...]] = own["found"]
         self.corrections: Layer[Correction] = own["corrections"]
@@ -99,6 +78,8 @@ class World:
         self.whereabouts: Layer[Whereabouts] = own["whereabouts"]
         self.relied_on: Layer[int] = own["relied_on"]
         """By a part of the land: the land's revision when the party last had to do with it."""
+        self.explored: Layer[str] = own["explored"]
+        """By hex: the key of the first step that truly took the party there. See `index_trail`."""
         self.players = PlayersMap(own["chart"], own["notes"], own["trail"])
 
     @property
@@ -111,12 +92,31 @@ class World:
 
     @property
     def shares_weather(self) -> bool:
-        """Whether there are `fellows`, which a `detached` copy still knows."""
-        return self.fellows is not None or self._detached_from_fellows
+        """Whether there are `other_parties`, which a `detached` copy still knows."""
+        return self.other_parties is not None or self._had_other_parties
 
     def charted(self, id: str) -> Charted:
         """One hex of the players' map."""
         return Charted(self.players.chart.get(id), self.corrections.get(id))
+
+    def true_trail(self) -> dict[str, str]:
+        """Where each step truly led, by its key."""
+        astray = {step: it.true for step, it in self.astray.all().items()}
+        return dict(sorted((self.players.trail.all() | astray).items()))
+
+    def first_steps(self) -> dict[str, str]:
+        """What `explored` is to hold, from the whole trail."""
+        return {id: step for step, id in reversed(self.true_trail().items())}
+
+    def index_trail(self, overwritten: Entries) -> None:
+        """Bring `explored` up to date with the steps that a command has added or taken back."""
+        trail, astray = overwritten.get("trail", {}), overwritten.get("astray", {})
+        for step in sorted(trail.keys() | astray.keys()):
+            lost, believed = self.astray.get(step), self.players.trail.get(step)
+            if id := lost.true if lost else believed:
+                self.explored.put(id, self.explored.get(id) or step)
+            elif id := astray[step].true if astray.get(step) else trail.get(step):
+                self.explored.put(id, None if (first := self.explored.get(id)) == step else first)
 
     def restore(self, entries: Entries) -> None:
         """Write these entries, as a change like any other."""
@@ -145,7 +145,7 @@ class World:
         It is in `land` if that is given, or else in a copy of its own.
         """
         copy = World(land or self.land.detached())
-        copy._detached_from_fellows = self.shares_weather
+        copy._had_other_parties = self.shares_weather
         for name in PRIVATE:
             copy.layers[name].loaded = dict(self.layers[name].all())
         return copy

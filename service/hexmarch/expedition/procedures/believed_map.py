@@ -3,7 +3,7 @@
 from hexmarch.atlas.atlas import Atlas, Stretch, Ways
 from hexmarch.atlas.grid import DIRECTIONS, neighbours
 from hexmarch.atlas.maps import Hex, Map
-from hexmarch.atlas.survey import Survey
+from hexmarch.atlas.terrain_index import TerrainIndex
 from hexmarch.expedition.model.chart import Exit
 from hexmarch.expedition.model.layers import step_key
 from hexmarch.expedition.procedures.ways import exits_seen, footing_of
@@ -41,8 +41,8 @@ class BelievedAtlas(Atlas):
     def listed(self) -> dict[str, Hex]:
         return self._true.listed() | self._seen
 
-    def survey(self) -> Survey:
-        return self._true.survey().with_hexes(self.layout, self._seen)
+    def terrain_index(self) -> TerrainIndex:
+        return self._true.terrain_index().with_hexes(self.layout, self._seen)
 
     def on_routes(self) -> set[str]:
         beside = (neighbours(self.layout, id) for id in self._exits)

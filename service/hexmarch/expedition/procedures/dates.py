@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from hexmarch.expedition.events.night import SeasonTurned
-from hexmarch.expedition.model.land import Epoch, Land
+from hexmarch.expedition.model.entries import Epoch
 from hexmarch.expedition.model.layers import step_key
 from hexmarch.expedition.model.state import Knowledge, State
 from hexmarch.expedition.model.world import World
@@ -73,19 +73,19 @@ def _shift(rules: Ruleset, known: Knowledge, epoch: Epoch) -> None:
             known.season = season
 
 
-def following_epoch(land: Land, state: State) -> State:
+def following_epoch(rules: Ruleset, epoch: Epoch | None, state: State) -> State:
     """`state`, or a copy that has taken up a newer epoch."""
-    if (epoch := land.epoch) and epoch.number != state.truth.epoch:
+    if epoch and epoch.number != state.truth.epoch:
         state = state.copy()
-        follow_epoch(land.rules, state, epoch)
+        follow_epoch(rules, state, epoch)
     return state
 
 
 def up_to_date(world: World, state: State) -> State:
     """`state` with any date, season or weather that the referee has set through another party."""
-    if not world.fellows:
+    if not world.other_parties:
         return state
-    state = following_epoch(world.land, state)
+    state = following_epoch(world.rules, world.land.epoch, state)
     if today := state.known.today:
         day = step_key(state.known.day)
         weather = world.land.stated_weather.get(day) or world.weather.get(day)

@@ -14,7 +14,7 @@ from hexmarch.expedition.procedures.next_step import step_by
 from hexmarch.expedition.procedures.ways import Step, StepOptions, launching_faces
 from hexmarch.expedition.turn import Turn, cacheable
 from hexmarch.travel.fatigue import DayKind
-from hexmarch.travel.navigation import Conditions
+from hexmarch.travel.navigation import Circumstances
 from hexmarch.travel.terrain import best_passage, ground_of
 from hexmarch.travel.wayfinding import Wayfinder, no_route
 
@@ -29,7 +29,7 @@ class Journey:
         self.goal = goal
         self._how, self._by_boat = how, turn.conveyance().boat
         self._options = StepOptions(
-            **{name: getattr(how, name) for name in Conditions.model_fields}
+            **{name: getattr(how, name) for name in Circumstances.model_fields}
         )
         self._plan(turn)
         if turn.known.position != goal:

@@ -69,13 +69,13 @@ def weather_of_the_day(turn: Turn, stated: Weather | None, scene: Scene | None =
     if turn.rehearsal:
         return stated or _roll_weather(turn, scene)
     world, day, settled = turn.world, step_key(turn.known.day), None
-    if world.fellows:
-        theirs = (weather for _, weather in world.fellows.published("weather", day, 1))
+    if world.other_parties:
+        theirs = (weather for _, weather in world.other_parties.published("weather", day, 1))
         settled = world.land.stated_weather.get(day) or next(theirs, None)
     if settled and stated not in (None, settled):
         turn.record(WeatherKept())
     weather = settled or stated or _roll_weather(turn, scene)
-    (world.weather.put if turn.known.days_renumbered else world.weather.add)(day, weather)
+    world.weather.put(day, weather)
     return weather
 
 

@@ -31,10 +31,10 @@ def exchange_burdens(turn: Turn, leave: Sequence[Burden], take: Sequence[str]) -
     changes = {name: value for burden in leave for name, value in WITHOUT[burden].items()}
     party = replace(turn.known.party, members=members_now(turn.rules, turn.known))
     if take or replace(party, **changes) != party:
-        become(turn, replace(party, **changes), take)
+        replace_party(turn, replace(party, **changes), take)
 
 
-def become(
+def replace_party(
     turn: Turn,
     new: Party,
     take: Sequence[str] = (),

@@ -4,7 +4,8 @@ from collections.abc import Iterator
 
 from hexmarch import limits
 from hexmarch.errors import Refusal
-from hexmarch.expedition.model.land import SHARED, Land
+from hexmarch.expedition.model.land import Land
+from hexmarch.expedition.model.layer_table import SHARED
 from hexmarch.expedition.model.layers import Entries
 from hexmarch.expedition.turn import Turn
 
@@ -14,7 +15,7 @@ EVERYTHING, COMMON_MAP = "everything", "common map"
 
 def rely_on(turn: Turn, part: str) -> None:
     """Note that this command has to do with a hex, or another part of the land."""
-    if turn.world.fellows and not turn.rehearsal:
+    if turn.world.other_parties and not turn.rehearsal:
         turn.relied_on.add(part)
 
 
@@ -22,7 +23,7 @@ def note_reliance(turn: Turn) -> None:
     """At the end of a command, publish what it relied on, and what it changed."""
     world, truth, changed = turn.world, turn.truth, turn.world.land.overwritten
     truth.land_revision = world.land.revision + bool(changed)
-    if world.fellows:
+    if world.other_parties:
         edited = *changed.get("hexes", ()), *map(_route, changed.get("route_edits", ()))
         for part in EVERYTHING, truth.position, *edited, *sorted(turn.relied_on):
             world.relied_on.put(part, truth.land_revision)
@@ -30,10 +31,10 @@ def note_reliance(turn: Turn) -> None:
 
 def require_nothing_built_on(turn: Turn, overwritten: Entries) -> None:
     """Refuse with `built_on` if another party has relied on what the last command changed."""
-    if not (fellows := turn.world.fellows):
+    if not (other_parties := turn.world.other_parties):
         return
     for part in set(_parts(turn.world.land, overwritten)):
-        relied = fellows.published("relied_on", part, 2 * limits.CAMPAIGN_PARTIES)
+        relied = other_parties.published("relied_on", part, 2 * limits.CAMPAIGN_PARTIES)
         if any(revision >= turn.truth.land_revision for _, revision in relied):
             what = {EVERYTHING: "played", COMMON_MAP: "copied the common map"}.get(part)
             raise built_on(f"Another party has since {what or f'had to do with {part}'}.")

@@ -13,11 +13,11 @@ from hexmarch.expedition.procedures.charting import exits_of
 from hexmarch.expedition.turn import Turn
 from hexmarch.fields import Flag, Id
 from hexmarch.rules.terrain import Ground, Way
-from hexmarch.travel.navigation import Conditions
+from hexmarch.travel.navigation import Circumstances
 from hexmarch.travel.terrain import Passage, best_passage, from_the_water, ground_of, passage
 
 
-class StepOptions(Conditions):
+class StepOptions(Circumstances):
     """How the party takes each step."""
 
     terrain: Id | None = None

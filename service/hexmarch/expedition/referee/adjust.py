@@ -132,7 +132,7 @@ def _set_time(turn: Turn, command: Adjust) -> None:
 
 def _set_weather(turn: Turn, weather: Weather) -> None:
     world, day = turn.world, step_key(turn.known.day)
-    if world.fellows:
+    if world.other_parties:
         world.land.stated_weather.put(day, weather)
     begin_day(turn, weather=weather).weather = weather
     world.weather.put(day, weather)

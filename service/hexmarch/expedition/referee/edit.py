@@ -1,6 +1,7 @@
 """Changes to the world during play: hexes, routes, tables and rules."""
 
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 from hexmarch import limits
@@ -11,9 +12,11 @@ from hexmarch.atlas.unused_tables import UnusedTable, unused_tables
 from hexmarch.errors import Invalid, Refusal, unknown
 from hexmarch.expedition.events.records import RecordChanged
 from hexmarch.expedition.events.secret import TableUnused, WorldEdited
-from hexmarch.expedition.model.land import Land, RouteEdit
-from hexmarch.expedition.procedures.dates import change_calendar, up_to_date
-from hexmarch.expedition.ruleset_checks import check_party, check_session
+from hexmarch.expedition.model.entries import Epoch, RouteEdit
+from hexmarch.expedition.model.land import Land
+from hexmarch.expedition.model.state import State
+from hexmarch.expedition.procedures.dates import change_calendar, following_epoch
+from hexmarch.expedition.ruleset_checks import check_new_rules, check_state
 from hexmarch.expedition.turn import Turn
 from hexmarch.rules.ruleset import Ruleset
 
@@ -82,13 +85,17 @@ def handle_put_ruleset(turn: Turn, rules: Ruleset) -> None:
     old = turn.world.rules
     turn.world.land.set_documents(rules=rules)
     try:
-        check_session(turn.world, turn.state)
+        check_new_rules(turn.world, turn.state, old)
         change_calendar(turn, old)
-        for fellow in turn.world.fellows.each() if turn.world.fellows else ():
-            check_party(fellow.world, up_to_date(fellow.world, fellow.state))
+        if others := turn.world.other_parties:
+            others.require(partial(_check_other_party, rules, turn.world.land.epoch))
     except Invalid as error:
         detail = "These rules lack something that the session uses."
         cause = f"{error.faults[0][0]}: {error.detail}"
         raise Invalid(detail, "/ruleset", referee_detail=cause) from None
     turn.record(WorldEdited("ruleset", None))
     turn.show(RecordChanged())
+
+
+def _check_other_party(rules: Ruleset, epoch: Epoch | None, state: State) -> None:
+    check_state(rules, following_epoch(rules, epoch, state))

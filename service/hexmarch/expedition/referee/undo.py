@@ -72,7 +72,7 @@ def handle_undo(turn: Turn, earlier: Earlier) -> None:
     world.restore(earlier.entries)
     turn.state, turn.is_own_doing = up_to_date(world, earlier.state), False
     turn.truth, turn.known = turn.state.truth, turn.state.known
-    if world.fellows:
+    if world.other_parties:
         require_playable(turn, earlier.entries)
         if "whereabouts" not in earlier.entries:
             # The command may be from before there was any other party to publish them to.

@@ -1,6 +1,7 @@
 """A whole session or campaign outside the database: the formats of exports, and writing them."""
 
 from collections.abc import Iterable, Iterator
+from itertools import product
 from typing import Annotated, Any, Literal
 
 from pydantic import Field, WithJsonSchema, model_validator
@@ -9,7 +10,7 @@ from sqlalchemy import Executable, Row, select
 
 from hexmarch import limits
 from hexmarch.errors import Invalid
-from hexmarch.expedition.model.land import DOCUMENTS, INDEXES, WHOLE
+from hexmarch.expedition.model.layer_table import DERIVED, DOCUMENTS, PUBLISHED, WHOLE
 from hexmarch.expedition.model.state import Secrecy, State
 from hexmarch.expedition.procedures.whereabouts import whereabouts_of
 from hexmarch.expedition.report import PlayerEvent, RefereeEvent
@@ -91,9 +92,9 @@ def write_archive(transaction: Transaction, session: Session, with_undo: bool) -
     One party of several comes with the land as it now is, and so with no undo history.
     """
     campaign = session.campaign
-    layers = (
-        _land(transaction, campaign) | _own(transaction, session) | _weather(transaction, session)
-    )
+    layers = _land(transaction, campaign) | _own(transaction, session)
+    if weather := _published(transaction, campaign, [session.number]).get("weather"):
+        layers["weather"] = weather
     yield _object(_head("hexmarch", campaign)).removesuffix("}") + ","
     state = session.snapshot if campaign.head.is_lone else codec.write_state(session.state)
     yield from _party(transaction, session, state, layers, with_undo and campaign.head.is_lone)
@@ -105,33 +106,49 @@ def write_campaign_archive(
     """A CampaignArchive in pieces."""
     sessions = list(transaction.sessions_of(campaign))
     numbers = {session.id: session.number for session in sessions}
-    published: dict[int, _Layers] = {number: {} for number in (0, *numbers.values())}
-    rows = select(*PUBLISHED_ROWS.c["party", "layer", "key", "value"])
-    for party, layer, key, value in _rows(
-        transaction, rows.where(PUBLISHED_ROWS.c.campaign_id == campaign.id)
-    ):
-        texts = published.get(party, published[0]).setdefault(layer, {})
-        # Of what several deleted parties relied on, the latest counts.
-        texts[key] = max(value, texts.get(key, "0"), key=int) if layer == "relied_on" else value
-    if campaign.head.is_lone:
-        key, whereabouts = whereabouts_of(sessions[0].state)
-        text = codec.write_entry("whereabouts", whereabouts) or ""
-        published[sessions[0].number]["whereabouts"] = {key: text}
-    log = (it for it in runs_of(transaction, campaign, 0, None) if it.session_id in numbers)
+    deleted = set(range(campaign.head.parties_made + 1)).difference(numbers.values())
     head = _head("hexmarch_campaign", campaign) | {
         "name": _json(campaign_in_brief(transaction, campaign.id).name),
         "secrecy": _json(campaign.head.secrecy),
         "parties_made": _json(campaign.head.parties_made),
         "land": _layers(_land(transaction, campaign)),
-        "of_deleted_parties": _layers(published[0]),
-        "log": _json([(last, numbers[id], *rest) for last, id, *rest in log]),
+        "of_deleted_parties": _layers(_published(transaction, campaign, deleted)),
     }
-    yield _object(head).removesuffix("}") + ',"sessions":['
+    yield _object(head).removesuffix("}")
+    yield from _list("log", _campaign_log(transaction, campaign, numbers))
+    yield ',"sessions":['
     for place, session in enumerate(sessions):
         yield ",{" if place else "{"
-        layers = _own(transaction, session) | published[session.number]
+        layers = _own(transaction, session) | _published(transaction, campaign, [session.number])
+        if campaign.head.is_lone:
+            key, whereabouts = whereabouts_of(session.state)
+            layers["whereabouts"] = {key: codec.write_entry("whereabouts", whereabouts) or ""}
         yield from _party(transaction, session, session.snapshot, layers, with_undo)
     yield "]}"
+
+
+def _campaign_log(
+    transaction: Transaction, campaign: Campaign, numbers: dict[str, int]
+) -> Iterator[str]:
+    """Each run of events, with its party's number in place of its session's id."""
+    after = 0
+    while runs := runs_of(transaction, campaign, after, limits.EVENTS_PAGE):
+        after = runs[-1].last_number
+        yield from (_json((last, numbers[id], *rest)) for last, id, *rest in runs if id in numbers)
+
+
+def _published(transaction: Transaction, campaign: Campaign, parties: Iterable[int]) -> _Layers:
+    """What these parties have published. Of what several relied on, the latest counts."""
+    rows = PUBLISHED_ROWS.c
+    layers: _Layers = {}
+    for party, layer in product(sorted(parties), PUBLISHED - DERIVED):
+        query = select(rows.key, rows.value).where(
+            rows.party == party, rows.campaign_id == campaign.id, rows.layer == layer
+        )
+        for key, value in _rows(transaction, query):
+            texts = layers.setdefault(layer, {})
+            texts[key] = max(value, texts.get(key, "0"), key=int) if layer == "relied_on" else value
+    return layers
 
 
 def _head(kind: str, campaign: Campaign) -> dict[str, str]:
@@ -156,10 +173,10 @@ def _by_layer(rows: Iterable[tuple[str, str, str]]) -> _Layers:
 
 def _land(transaction: Transaction, campaign: Campaign) -> _Layers:
     query = select(*LAND_ROWS.c["layer", "key", "value"]).where(
-        LAND_ROWS.c.campaign_id == campaign.id, LAND_ROWS.c.layer.not_in(INDEXES)
+        LAND_ROWS.c.campaign_id == campaign.id, LAND_ROWS.c.layer.not_in(DERIVED)
     )
     layers = _by_layer(_rows(transaction, query))
-    for layer in DOCUMENTS - INDEXES:
+    for layer in DOCUMENTS - DERIVED:
         parts = DOCUMENT_PARTS(transaction.connection, {"campaign_id": campaign.id, "layer": layer})
         layers[layer] = {WHOLE: "".join(text for (text,) in parts)}
     return layers
@@ -168,16 +185,6 @@ def _land(transaction: Transaction, campaign: Campaign) -> _Layers:
 def _own(transaction: Transaction, session: Session) -> _Layers:
     query = select(*ENTRY_ROWS.c["layer", "key", "value"])
     return _by_layer(_rows(transaction, query.where(ENTRY_ROWS.c.session_id == session.id)))
-
-
-def _weather(transaction: Transaction, session: Session) -> _Layers:
-    rows = PUBLISHED_ROWS.c
-    query = select(*rows["layer", "key", "value"]).where(
-        rows.campaign_id == session.campaign.id,
-        rows.layer == "weather",
-        rows.party == session.number,
-    )
-    return _by_layer(_rows(transaction, query))
 
 
 def _party(

@@ -16,10 +16,11 @@ from hexmarch import limits
 from hexmarch.errors import Invalid
 from hexmarch.expedition.events.base import Event
 from hexmarch.expedition.events.march import DayStarted
-from hexmarch.expedition.model.land import DOCUMENTS, INDEXES, SHARED, WHOLE, Land
+from hexmarch.expedition.model.land import Land
+from hexmarch.expedition.model.layer_table import DERIVED, DOCUMENTS, PUBLISHED, SHARED, WHOLE
 from hexmarch.expedition.model.layers import Entries, step_key
 from hexmarch.expedition.model.state import State
-from hexmarch.expedition.model.world import PUBLISHED, World
+from hexmarch.expedition.model.world import World
 from hexmarch.expedition.procedures.dates import following_epoch
 from hexmarch.expedition.report import Counters, PlayerEvent, RefereeEvent
 from hexmarch.expedition.ruleset_checks import (
@@ -79,7 +80,7 @@ def rows_of_campaign_archive(content: bytes, folder: Path | None) -> NewRows:
         if record.state.truth.number in rows.views:
             raise Invalid("Two parties have the same number.", f"{pointer}/state")
         _add_party(rows, World(land), record, history, pointer, is_alone=False)
-    for layer in PUBLISHED:
+    for layer in sorted(PUBLISHED):
         for key, value in archive.of_deleted_parties.get(layer, {}).items():
             if stored := codec.write_entry(layer, value):
                 rows.add("published_entry", {"layer": layer, "key": key, "value": stored})
@@ -89,7 +90,7 @@ def rows_of_campaign_archive(content: bytes, folder: Path | None) -> NewRows:
 
 
 def _land(entries: Entries, revision: int, pointer: str) -> Land:
-    if any(entries.get(layer, {}).get(WHOLE) is None for layer in DOCUMENTS - INDEXES):
+    if any(entries.get(layer, {}).get(WHOLE) is None for layer in DOCUMENTS - DERIVED):
         raise Invalid("The export lacks its map, routes, rules or tables.", pointer)
     land = Land()
     land.restore({layer: values for layer, values in entries.items() if layer in SHARED})
@@ -120,12 +121,14 @@ def _add_party(
     """Where others may have changed the rules, an undo step is held to them when it is used."""
     state, number = record.state, record.state.truth.number
     world.restore({layer: values for layer, values in record.marks.items() if layer not in SHARED})
+    if not is_alone:
+        world.restore({"explored": world.first_steps()})
     world.commit()
     steps, heard_of = (
         len(world.players.trail.loaded) + len(world.astray.loaded),
         len(world.heard_of.loaded),
     )
-    check_party(world, state if is_alone else following_epoch(world.land, state))
+    check_party(world, state if is_alone else following_epoch(world.rules, world.land.epoch, state))
     check_exits(world.atlas.layout, record.marks, f"{pointer}/marks")
     _check_snapshot(state, number, steps, heard_of, f"{pointer}/state")
     counters = Counters(record.revision, *(len(history[name]) for name in LOGS.values()))

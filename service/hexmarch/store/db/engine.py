@@ -102,7 +102,7 @@ def begin(engine: Engine, writing: bool) -> Iterator[Connection]:
         yield connection
 
 
-def read_on_unpinned(connection: Connection) -> None:
+def release_snapshot(connection: Connection) -> None:
     """Let a long reader see later commits, since SQLite's log grows until it does."""
     if connection.dialect.name == "sqlite":
         connection.exec_driver_sql("COMMIT")

@@ -46,7 +46,7 @@ class CampaignRow(SQLModel, table=True):
     parties_made: int
     land_revision: int
     documents_revision: int
-    """The land's revision when a lasting layer last changed."""
+    """The land's revision when a pinned layer last changed."""
     has_edited_hexes: bool
     """Until it has, a step need not look for any."""
     last_event: int
@@ -119,7 +119,10 @@ class PublishedRow(SQLModel, table=True):
     """A party's entry that the others look up. Every party's for one key lie side by side."""
 
     __tablename__ = "published_entry"
-    __table_args__ = ({"sqlite_with_rowid": False},)
+    __table_args__ = (
+        Index("published_by_party", "party", "campaign_id", "layer"),
+        {"sqlite_with_rowid": False},
+    )
 
     campaign_id: str = _of_campaign()
     layer: str = Field(primary_key=True)
@@ -133,7 +136,7 @@ class CampaignLogRow(SQLModel, table=True):
     """Where a run of one party's events stands in the log of the whole campaign."""
 
     __tablename__ = "campaign_log"
-    __table_args__ = ({"sqlite_with_rowid": False},)
+    __table_args__ = (Index("log_by_session", "session_id"), {"sqlite_with_rowid": False})
 
     campaign_id: str = _of_campaign()
     last_number: int = Field(primary_key=True, sa_column_kwargs={"autoincrement": False})

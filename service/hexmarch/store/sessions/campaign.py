@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from hexmarch.store.sessions.session import Session
 
 _ENTRIES_KEPT = 48
-_PASSING_BYTES_KEPT = 16 * 1024
+_EVICTABLE_BYTES_KEPT = 16 * 1024
 _BARE_BYTES = 16 * 1024
 _LOADED = attrgetter("loaded")
 
@@ -39,7 +39,7 @@ class CampaignHead(NamedTuple):
 def holds_too_much(layers: list[Layer[Any]], source: EntrySource) -> bool:
     """Between transactions only a few entries are kept, so memory does not grow with play."""
     loaded = sum(map(len, map(_LOADED, layers)))
-    return loaded > _ENTRIES_KEPT or source.passing_weight > _PASSING_BYTES_KEPT
+    return loaded > _ENTRIES_KEPT or source.evictable_bytes > _EVICTABLE_BYTES_KEPT
 
 
 class Campaign:
@@ -51,7 +51,7 @@ class Campaign:
         self.source = LandSource(campaign_id=self.id)
         self.land = Land(self.source)
         self.sessions: dict[str, Session] = {}
-        self.sessions_weight = self.weight = 0
+        self.sessions_bytes = self.size = 0
         """What its sessions weigh, and what the cache last took all of it to."""
 
     def catch_up(self, head: CampaignHead, connection: Connection) -> None:
@@ -65,21 +65,21 @@ class Campaign:
         self.land.revision, self.source.has_edited_hexes = head.land_revision, head.has_edited_hexes
 
     def tidy(self) -> None:
-        if holds_too_much(self.land.passing, self.source):
+        if holds_too_much(self.land.evictable, self.source):
             self.forget()
 
-    def forget(self, lasting: bool = False) -> None:
-        """Drop the land's entries from memory, and with `lasting` the map, rules and tables too."""
-        if lasting:
+    def forget(self, pinned: bool = False) -> None:
+        """Drop the land's entries from memory, and with `pinned` the map, rules and tables too."""
+        if pinned:
             connection, self.source = self.source.connection, LandSource(campaign_id=self.id)
             self.source.connection, self.land = connection, Land(self.source)
             self.set_head(self.head)
             for session in self.sessions.values():
                 session.forget()
-        for layer in self.land.passing:
+        for layer in self.land.evictable:
             layer.forget()
         self.source.forget()
 
-    def weigh(self) -> int:
+    def estimate_bytes(self) -> int:
         """Its bytes of memory after `tidy`, with those of its sessions."""
-        return _BARE_BYTES + self.source.lasting_weight + self.sessions_weight
+        return _BARE_BYTES + self.source.pinned_bytes + self.sessions_bytes

@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 from hexmarch import limits
 from hexmarch.dice.rolls import Rolling, SeededDice
 from hexmarch.errors import Invalid
-from hexmarch.expedition.model.land import LASTING, SHARED
+from hexmarch.expedition.model.layer_table import PINNED, SHARED
 from hexmarch.expedition.model.state import State
 from hexmarch.expedition.model.views import player_view
 from hexmarch.expedition.playing import play_turn
@@ -15,7 +15,7 @@ from hexmarch.expedition.report import Counters, make_report, order_report
 from hexmarch.expedition.turn import Turn
 from hexmarch.fields import dump
 from hexmarch.store.sessions import codec
-from hexmarch.store.sessions.retries import afford_reply
+from hexmarch.store.sessions.retries import check_reply_size
 from hexmarch.store.sessions.rows import EntryTexts
 from hexmarch.store.sessions.session import Session
 from hexmarch.store.sessions.spliced_json import write_and_empty_order
@@ -46,14 +46,16 @@ class Changes:
     """Only of a new party: the columns that play does not give."""
     others: "list[Changes]" = field(default_factory=list)
     """To another party, by the same command."""
+    first_published: EntryTexts = field(default_factory=dict)
+    """Only when a lone party is joined by a second: what the first has had no need to publish."""
 
     @property
     def shared_layers(self) -> set[str]:
         return {layer for layer, _ in self.entries if layer in SHARED}
 
     @property
-    def are_lasting(self) -> bool:
-        return not LASTING.isdisjoint(self.shared_layers)
+    def touch_pinned_layers(self) -> bool:
+        return not PINNED.isdisjoint(self.shared_layers)
 
 
 def work_out(
@@ -75,7 +77,9 @@ def work_out(
         is_due = turn.is_own_doing and not world.land.is_indexed
         if is_due or "route_edits" in changed or "routes" in changed:
             world.land.index_map()
-            changed = changed | world.commit()
+        if world.other_parties:
+            world.index_trail(changed)
+        changed = changed | world.commit()
         at, by = codec.timestamp(), transaction.actor
         report = make_report(session.ids, state, session.counters, turn, dice, at, by)
         lines = list(map(dump, turn.referee_events)), list(map(dump, turn.player_events))
@@ -89,7 +93,7 @@ def work_out(
             raise Invalid(
                 f"The reply would be over {limits.REPLY_BYTES >> 20} MB. Play fewer days."
             )
-        afford_reply(len(reply))
+        check_reply_size(len(reply))
         spans: codec.EventSpans = {
             "referee": (told, after.last_event),
             "player": (shown, after.last_player_event),

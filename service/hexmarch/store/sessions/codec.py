@@ -10,10 +10,9 @@ from typing_extensions import TypedDict
 
 from hexmarch.atlas.grid import HexKey
 from hexmarch.expedition.events.base import Event
-from hexmarch.expedition.model.land import DOCUMENTS, INDEXES
+from hexmarch.expedition.model.layer_table import DERIVED, LAYERS
 from hexmarch.expedition.model.layers import Entries
 from hexmarch.expedition.model.state import State
-from hexmarch.expedition.model.world import BY_NAME, BY_STEP, ENTRY_TYPES
 from hexmarch.expedition.report import PlayerEvent, RefereeEvent
 from hexmarch.fields import Count, Name, Text, adapter, dump
 
@@ -22,21 +21,20 @@ PAGE_EVENTS = 50
 """No row of a log holds more, so a reader knows how far past its last event to look."""
 
 
-def _key_type(layer: str) -> Any:
-    if layer in DOCUMENTS:
-        return Literal[""]
-    if layer in BY_NAME:
-        return Name if layer == "route_edits" else Text
-    return Annotated[str, StringConstraints(pattern=r"^#[0-9]{9}$")] if layer in BY_STEP else HexKey
-
-
-_OWN_TYPES = {layer: kind for layer, kind in ENTRY_TYPES.items() if layer not in INDEXES}
+_KEY_TYPES = {
+    "whole": Literal[""],
+    "hex": HexKey,
+    "number": Annotated[str, StringConstraints(pattern=r"^#[0-9]{9}$")],
+    "name": Name,
+    "text": Text,
+}
+_ENTRIES_TYPES = {
+    name: dict[_KEY_TYPES[layer.keyed_by], layer.entry | None]  # type: ignore[valid-type, name-defined]
+    for name, layer in LAYERS.items()
+    if not layer.derived
+}
 StoredEntries: Any = with_config(extra="forbid")(
-    TypedDict(  # type: ignore[operator]
-        "StoredEntries",
-        {layer: dict[_key_type(layer), kind | None] for layer, kind in _OWN_TYPES.items()},  # type: ignore[misc]
-        total=False,
-    )
+    TypedDict("StoredEntries", _ENTRIES_TYPES, total=False)  # type: ignore[operator]
 )
 EventSpans = dict[Audience, tuple[Count, Count]]
 """For each log, the number of the event before a command's first, and that of its last."""
@@ -59,8 +57,8 @@ def read_state(text: str) -> State:
 
 
 def write_entries(entries: Entries) -> str:
-    if not INDEXES.isdisjoint(entries):
-        entries = {layer: values for layer, values in entries.items() if layer not in INDEXES}
+    if not DERIVED.isdisjoint(entries):
+        entries = {layer: values for layer, values in entries.items() if layer not in DERIVED}
     return _text(_ENTRIES, entries) if entries else "{}"
 
 
@@ -71,7 +69,7 @@ def read_entries(text: str) -> Entries:
 @cache
 def _entry_adapter(layer: str) -> TypeAdapter[Any]:
     """Built when it is first wanted, since most servers never want them all."""
-    return TypeAdapter(ENTRY_TYPES[layer])
+    return TypeAdapter(LAYERS[layer].entry)
 
 
 def write_entry(layer: str, value: Any) -> str | None:

@@ -42,7 +42,7 @@ def undo(transaction: Transaction, session: Session) -> Changes:
         raise Refusal("nothing_to_undo", "There is nothing to undo.")
     transaction.flush()
     row = transaction.connection.execute(_UNDO_STEP, top_of_undo(session)).all()[0]
-    budget.afford(budget.weigh(row.entries))
+    budget.check_parse_size(budget.estimate_bytes(row.entries))
     state, entries = codec.read_state(row.snapshot), codec.read_entries(row.entries)
     pages: dict[Audience, list[list[Event]]] = {}
     taken_back: dict[Audience, list[Event]] = {"referee": [], "player": []}

@@ -4,10 +4,10 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import Any, NamedTuple
 
-from hexmarch.store.db.engine import read_on_unpinned
+from hexmarch.store.db.engine import release_snapshot
 from hexmarch.store.sessions.campaign import CampaignHead
 from hexmarch.store.sessions.changes import Changes
-from hexmarch.store.sessions.fellows import Lookups
+from hexmarch.store.sessions.other_parties import Lookups
 from hexmarch.store.sessions.parties import check_room_for_party
 from hexmarch.store.sessions.retries import Reply, Sender, earlier_reply, open_for, receipts_for
 from hexmarch.store.sessions.saving import save
@@ -46,7 +46,7 @@ def make_draft(
     if first := earlier_reply(transaction, session, sender):
         return first, None
     # From here a read may see a later revision. Then neither changes nor a refusal can stand.
-    read_on_unpinned(transaction.connection)
+    release_snapshot(transaction.connection)
     transaction.lookups = lookups = Lookups()
     try:
         changes = command(transaction, session, *arguments)
@@ -54,7 +54,7 @@ def make_draft(
         if _has_moved(transaction, session):
             raise Stale from None
         raise
-    session.campaign.forget(changes.are_lasting)
+    session.campaign.forget(changes.touch_pinned_layers)
     session.forget()
     reply = Reply(changes.reply, changes.tag)
     others = [replace(theirs, state=None) for theirs in changes.others]

@@ -6,8 +6,7 @@ from typing import Any
 from sqlalchemy import Connection, Table, select
 
 from hexmarch import budget
-from hexmarch.expedition.model.land import DOCUMENTS, LASTING
-from hexmarch.expedition.model.world import PUBLISHED
+from hexmarch.expedition.model.layer_table import DOCUMENTS, PINNED, PUBLISHED
 from hexmarch.store.db.schema import DOCUMENT_ROWS, ENTRY_ROWS, LAND_ROWS, PUBLISHED_ROWS
 from hexmarch.store.db.statements import Prepared, by_key
 from hexmarch.store.sessions import codec
@@ -51,40 +50,40 @@ class EntrySource:
     def __init__(self, **ids: str | int) -> None:
         self._ids = ids
         self._by_key: dict[str, dict[str, str]] = {}
-        self.lasting_weight = self.passing_weight = 0
-        """Of what has been read from the `LASTING` layers, and of the rest since `forget`."""
+        self.pinned_bytes = self.evictable_bytes = 0
+        """Of what has been read from the `PINNED` layers, and of the rest since `forget`."""
 
     def read(self, layer: str, key: str) -> Any:
         if (layers := self._by_key.get(key)) is None:
             budget.spend()
             rows = self._at_key(self.connection, self._ids | {"key": key})
             layers = self._by_key[key] = dict(rows)
-            self.passing_weight += sum(map(len, layers.values()))
+            self.evictable_bytes += sum(map(len, layers.values()))
         text = layers.get(layer)
         if not text:
             return None
-        self._add_weight(layer, _afforded_weight(layer, text))
+        self._count_bytes(layer, _checked_size(layer, text))
         return codec.read_entry(layer, text)
 
     def read_all(self, layer: str) -> dict[str, Any]:
-        found, weight = {}, 0
+        found, size = {}, 0
         with self._of_layer.one_by_one(self.connection, self._ids | {"layer": layer}) as rows:
             for key, text in rows:
                 budget.spend()
-                weight += _afforded_weight(layer, text)
+                size += _checked_size(layer, text)
                 found[key] = codec.read_entry(layer, text)
-        self._add_weight(layer, weight)
+        self._count_bytes(layer, size)
         return found
 
     def forget(self) -> None:
         self._by_key.clear()
-        self.passing_weight = 0
+        self.evictable_bytes = 0
 
-    def _add_weight(self, layer: str, weight: int) -> None:
-        if layer in LASTING:
-            self.lasting_weight += weight
+    def _count_bytes(self, layer: str, size: int) -> None:
+        if layer in PINNED:
+            self.pinned_bytes += size
         else:
-            self.passing_weight += weight
+            self.evictable_bytes += size
 
 
 class LandSource(EntrySource):
@@ -102,21 +101,21 @@ class LandSource(EntrySource):
         with self._of_layer.one_by_one(self.connection, self._ids | {"layer": layer}) as rows:
             for key, text in rows:
                 budget.spend()
-                budget.afford(length := length + len(text))
+                budget.check_parse_size(length := length + len(text))
                 texts[key] = text
         return texts
 
     def _read_document(self, layer: str) -> Any:
-        parts, weight = [], 0
+        parts, size = [], 0
         with DOCUMENT_PARTS.one_by_one(self.connection, self._ids | {"layer": layer}) as rows:
             for (part,) in rows:
                 parts.append(part)
-                budget.afford(weight := weight + budget.weigh(part))
+                budget.check_parse_size(size := size + budget.estimate_bytes(part))
         if not (text := "".join(parts)):
             return None
         if layer == "rules" and (rules := codec.common_rules(text)):
             return rules
-        self.lasting_weight += weight
+        self.pinned_bytes += size
         return codec.read_entry(layer, text)
 
 
@@ -132,9 +131,9 @@ class PartySource(EntrySource):
         return codec.read_entry(layer, rows[0][0]) if rows else None
 
 
-def _afforded_weight(layer: str, text: str) -> int:
+def _checked_size(layer: str, text: str) -> int:
     """Nothing for a small entry of the kind that a session keeps only a few of."""
-    if len(text) <= _SMALL and layer not in LASTING:
+    if len(text) <= _SMALL and layer not in PINNED:
         return 0
-    budget.afford(weight := budget.weigh(text))
-    return weight
+    budget.check_parse_size(size := budget.estimate_bytes(text))
+    return size

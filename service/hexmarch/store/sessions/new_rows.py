@@ -8,7 +8,8 @@ from typing import Any
 from hexmarch.atlas.unused_tables import UnusedTable
 from hexmarch.expedition.events.base import Event
 from hexmarch.expedition.events.secret import TableUnused
-from hexmarch.expedition.model.land import DOCUMENTS, SHARED, Land
+from hexmarch.expedition.model.land import Land
+from hexmarch.expedition.model.layer_table import DOCUMENTS, SHARED
 from hexmarch.expedition.model.layers import Layer
 from hexmarch.expedition.model.state import Secrecy, State
 from hexmarch.expedition.model.views import Ids, RefereeView, referee_view
@@ -75,7 +76,7 @@ class NewRows:
         )
         self._add_entries((it for it in world.layers.values() if it.name not in SHARED), number)
         self.views[number] = referee_view(
-            Ids(), world.rules, following_epoch(world.land, state), *counters[:2]
+            Ids(), world.rules, following_epoch(world.rules, world.land.epoch, state), *counters[:2]
         )
         self.campaign["parties_made"] = max(self.campaign["parties_made"], number)
 

@@ -13,13 +13,17 @@ from hexmarch.expedition.events.company import Merged
 from hexmarch.expedition.events.records import Undone
 from hexmarch.expedition.model.views import referee_view
 from hexmarch.expedition.procedures.reliance import built_on
+from hexmarch.expedition.procedures.whereabouts import whereabouts_of
 from hexmarch.expedition.setup import NewParty, first_state, handle_set_out
 from hexmarch.fields import dump
 from hexmarch.store.db.schema import HIDDEN, SESSIONS
+from hexmarch.store.sessions import codec
+from hexmarch.store.sessions.campaign import Campaign
 from hexmarch.store.sessions.changes import Changes, work_out
-from hexmarch.store.sessions.fellows import as_fellow
+from hexmarch.store.sessions.other_parties import as_other_party
 from hexmarch.store.sessions.registry import check_room
 from hexmarch.store.sessions.retries import key_reused
+from hexmarch.store.sessions.rows import EntryTexts
 from hexmarch.store.sessions.session import Session
 from hexmarch.store.sessions.transaction import Transaction
 
@@ -46,7 +50,9 @@ def add_party(
     head = session.campaign.head
     state = first_state(session.world, new, new.secrecy or head.secrecy, new.day)
     state.truth.number, state.known.players_may_order = session.number, new.players_may_order
+    first_published = _first_published(transaction, session.campaign)
     changes = work_out(transaction, session, handle_set_out, new, state)
+    changes.first_published = first_published
     changes.reply = b"{%b}" % _new_party(session, changes, new.external_ref, token)
     return changes
 
@@ -59,10 +65,12 @@ def split(
     state, campaign = session.state, session.campaign
     halves = divide(state, order)
     check_room_for_party(transaction, session, order.external_ref)
-    new = transaction.introduce(Session(new_id, campaign))
+    new = transaction.attach_other_parties(Session(new_id, campaign))
     division = Division(*halves, session.world, session.id, new_id, new.number)
+    first_published = _first_published(transaction, campaign)
     theirs = work_out(transaction, new, handle_go, division, state)
     changes = work_out(transaction, session, handle_stay, division)
+    changes.first_published = first_published
     made = _new_party(new, theirs, order.external_ref, token)
     changes.reply, changes.tag = b'{%b,"report":%b}' % (made, changes.reply), theirs.tag
     changes.others = [replace(theirs, reply=b"")]
@@ -77,10 +85,10 @@ def merge(transaction: Transaction, session: Session, order: MergeOrder) -> Chan
         raise Invalid("The campaign has no other session with that id.", "/session")
     if other.state.known.ended:
         raise Refusal("session_ended", "The other party has already ended.")
-    fellow = as_fellow(transaction, other)
-    why = Merged(fellow.state.known.party.name, session.state.known.party.name, session.id)
+    joining = as_other_party(transaction, other)
+    why = Merged(other.state.known.party.name, session.state.known.party.name, session.id)
     theirs = work_out(transaction, other, handle_end, why)
-    changes = work_out(transaction, session, handle_merge, fellow)
+    changes = work_out(transaction, session, handle_merge, joining)
     changes.others = [replace(theirs, reply=b"")]
     return changes
 
@@ -92,7 +100,7 @@ def undo_joint(transaction: Transaction, session: Session) -> list[Changes]:
     query = select(SESSIONS.c.id).where(SESSIONS.c.number == joint.party)
     if not (other := _party(transaction, session, query)):
         raise built_on("The other party has been deleted.")
-    has_ended = as_fellow(transaction, other).state.known.ended
+    has_ended = as_other_party(transaction, other).state.known.ended
     if joint.kind == "merge" and has_ended:
         theirs = work_out(transaction, other, handle_revive, None)
     elif joint.kind == "split" and not (has_ended or other.undo_depth):
@@ -110,6 +118,18 @@ def check_room_for_party(transaction: Transaction, session: Session, ref: str | 
         detail = f"A campaign has at most {limits.CAMPAIGN_PARTIES:,} sessions. Delete some."
         raise Refusal("limit_reached", detail)
     check_room(transaction, SESSIONS, session.owner, ref)
+
+
+def _first_published(transaction: Transaction, campaign: Campaign) -> EntryTexts:
+    """Where a lone party is and has been, for the second to look up. Nothing after that."""
+    if not campaign.head.is_lone:
+        return {}
+    (first,) = transaction.sessions_of(campaign)
+    _, world, state = as_other_party(transaction, first)
+    key, whereabouts = whereabouts_of(state)
+    explored = {("explored", id): step for id, step in world.first_steps().items()}
+    entries = {**explored, ("whereabouts", key): whereabouts}
+    return {place: codec.write_entry(place[0], value) for place, value in entries.items()}
 
 
 def _party(transaction: Transaction, session: Session, query: Select[Any]) -> Session | None:

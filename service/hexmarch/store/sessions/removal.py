@@ -68,10 +68,11 @@ def purge(transaction: Transaction, id: str) -> bool:
         rows = [(table, table.c.session_id == session_id) for table in _OF_A_SESSION]
         if campaign.head.owner != HIDDEN:
             log, published = schema.CAMPAIGN_LOG, schema.PUBLISHED_ROWS
-            rows += [(log, and_(log.c.campaign_id == id, log.c.session_id == session_id))]
+            rows += [(log, log.c.session_id == session_id)]
             # The weather that it settled stands, and so does what it relied on.
             own = published.c.campaign_id == id, published.c.party == number
-            rows += [(published, and_(*own, published.c.layer == "whereabouts"))]
+            for layer in "whereabouts", "explored":
+                rows += [(published, and_(*own, published.c.layer == layer))]
         if not all(_delete(transaction, *each, until) for each in rows):
             return False
         run(delete(SESSIONS).where(SESSIONS.c.id == session_id))

@@ -53,7 +53,7 @@ def open_for(transaction: Transaction, sender: Sender) -> Session:
     if sender.campaign_id:
         campaign = transaction.open_campaign(sender.campaign_id, sender.caller, sender.role)
         found = transaction.find(sender.session_id)
-        session = transaction.introduce(found or Session(sender.session_id, campaign))
+        session = transaction.attach_other_parties(found or Session(sender.session_id, campaign))
     else:
         session = transaction.open(sender.session_id, sender.caller, sender.role)
     transaction.actor = sender.user or transaction.actor
@@ -91,9 +91,9 @@ def receipts_for(sender: Sender, reply: Reply) -> list[dict[str, Any]]:
     return [receipt]
 
 
-def afford_reply(size: int) -> None:
+def check_reply_size(size: int) -> None:
     """Raise `Overrun` for a large reply, which a worker can hand over in a file."""
-    budget.afford(size * limits.QUICK_BYTES // PIECE)
+    budget.check_parse_size(size * limits.QUICK_BYTES // PIECE)
 
 
 def _packed(body: bytes) -> bytes:
@@ -107,7 +107,7 @@ def _packed(body: bytes) -> bytes:
 def _unpacked(packed: bytes) -> bytes:
     unpacker = zlib.decompressobj()
     start = unpacker.decompress(packed, 2 * PIECE)
-    afford_reply(len(start))
+    check_reply_size(len(start))
     return start + unpacker.flush()
 
 

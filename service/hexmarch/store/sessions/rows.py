@@ -6,8 +6,7 @@ from typing import Any
 
 from sqlalchemy import Connection, Table, bindparam, delete, insert, update
 
-from hexmarch.expedition.model.land import DOCUMENTS, SHARED
-from hexmarch.expedition.model.world import PUBLISHED
+from hexmarch.expedition.model.layer_table import DOCUMENTS, PUBLISHED, SHARED
 from hexmarch.expedition.report import Counters
 from hexmarch.store.db import schema
 from hexmarch.store.db.statements import Prepared, by_key, upsert

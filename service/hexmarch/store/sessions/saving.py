@@ -4,13 +4,13 @@ from typing import Any
 
 from sqlalchemy import delete
 
-from hexmarch.expedition.procedures.whereabouts import whereabouts_of
 from hexmarch.store.db.schema import LOG_PAGES, UNDO_STEPS
 from hexmarch.store.db.statements import by_key, upsert
 from hexmarch.store.sessions import codec
 from hexmarch.store.sessions.campaign import Campaign
 from hexmarch.store.sessions.changes import Changes
 from hexmarch.store.sessions.retries import Reply
+from hexmarch.store.sessions.rows import EntryTexts
 from hexmarch.store.sessions.session import Session
 from hexmarch.store.sessions.transaction import Transaction
 
@@ -25,8 +25,8 @@ def top_of_undo(session: Session) -> dict[str, Any]:
 def save(transaction: Transaction, session: Session, changes: Changes) -> Reply:
     """Store changes that were worked out at the session's present revision."""
     campaign, in_memory = session.campaign, changes.state is not None
-    if campaign.head.is_lone and (changes.new_row or changes.others):
-        _open_to_others(transaction, campaign)
+    if changes.first_published:
+        _open_to_others(transaction, campaign, changes.first_published)
     _save_party(transaction, session, changes)
     for theirs in changes.others:
         other = transaction.find(theirs.session_id) or Session(theirs.session_id, campaign)
@@ -34,9 +34,14 @@ def save(transaction: Transaction, session: Session, changes: Changes) -> Reply:
     if shared := changes.shared_layers:
         _note_change_to_land(transaction, campaign, changes)
     # Queries must find a new or ended party, and a world that did not play this is out of date.
-    if changes.new_row or changes.others or not in_memory or (shared and changes.are_lasting):
+    if (
+        changes.new_row
+        or changes.others
+        or not in_memory
+        or (shared and changes.touch_pinned_layers)
+    ):
         transaction.flush()
-        campaign.forget(changes.are_lasting)
+        campaign.forget(changes.touch_pinned_layers)
         session.forget()
         for theirs in changes.others:
             campaign.sessions[theirs.session_id].forget()
@@ -56,7 +61,7 @@ def _save_party(transaction: Transaction, session: Session, changes: Changes) ->
     session.saved_state = changes.state or codec.read_state(changes.snapshot)
     if changes.new_row:
         _add_party(transaction, session, changes.new_row)
-    session.source.passing_weight += sum(map(len, filter(None, changes.entries.values())))
+    session.source.evictable_bytes += sum(map(len, filter(None, changes.entries.values())))
     transaction.save(session)
     transaction.put_entries(session, changes.entries)
     transaction.add("log_page", changes.log_pages)
@@ -85,25 +90,24 @@ def _log(transaction: Transaction, session: Session, events: int) -> None:
     transaction.add("campaign_log", [place | run | {"events": events}])
 
 
-def _open_to_others(transaction: Transaction, campaign: Campaign) -> None:
+def _open_to_others(transaction: Transaction, campaign: Campaign, published: EntryTexts) -> None:
     """Start the records that a lone party has had no need of."""
     (first,) = transaction.sessions_of(campaign)
     _update(transaction, campaign, is_lone=False)
     _log(transaction, first, first.counters.last_event)
-    key, whereabouts = whereabouts_of(first.state)
-    text = codec.write_entry("whereabouts", whereabouts)
-    transaction.put_entries(first, {("whereabouts", key): text})
-    first.world.whereabouts.loaded[key] = whereabouts
+    transaction.put_entries(first, published)
+    transaction.flush()
+    first.forget()
 
 
 def _note_change_to_land(transaction: Transaction, campaign: Campaign, changes: Changes) -> None:
     head, revision = campaign.head, campaign.head.land_revision + 1
-    campaign.source.passing_weight += sum(map(len, filter(None, changes.entries.values())))
+    campaign.source.evictable_bytes += sum(map(len, filter(None, changes.entries.values())))
     _update(
         transaction,
         campaign,
         land_revision=revision,
-        documents_revision=revision if changes.are_lasting else head.documents_revision,
+        documents_revision=revision if changes.touch_pinned_layers else head.documents_revision,
         has_edited_hexes=head.has_edited_hexes or "hexes" in changes.shared_layers,
     )
 

@@ -55,7 +55,7 @@ class Session:
         self.saved_state: State | None = None
         """The snapshot, once it has been read."""
         self.writer = SessionWriter()
-        self.weight = 0
+        self.size = 0
 
     def catch_up(self, row: SessionHead, connection: Connection) -> None:
         self.source.connection = connection
@@ -67,20 +67,23 @@ class Session:
 
     def tidy(self) -> None:
         """Between transactions: keep few entries, and tell the campaign what it now weighs."""
-        self.world.fellows = None
-        if holds_too_much(self.world.passing, self.source):
+        self.world.other_parties = None
+        if holds_too_much(self.world.evictable, self.source):
             self.forget()
         # In steps, so that the figure seldom changes.
-        weight = _BARE_BYTES * (1 + 18 * len(self.snapshot) // _BARE_BYTES)
-        self.campaign.sessions_weight += weight - self.weight
-        self.weight = weight
+        size = _BARE_BYTES * (1 + 18 * len(self.snapshot) // _BARE_BYTES)
+        self.campaign.sessions_bytes += size - self.size
+        self.size = size
 
     def forget(self) -> None:
         """Drop the party's entries from memory."""
         if self.world.land is not self.campaign.land:
-            fellows, self.world = self.world.fellows, World(self.campaign.land, self.source)
-            self.world.fellows = fellows
-        for layer in self.world.passing:
+            other_parties, self.world = (
+                self.world.other_parties,
+                World(self.campaign.land, self.source),
+            )
+            self.world.other_parties = other_parties
+        for layer in self.world.evictable:
             layer.forget()
         self.source.forget()
 
@@ -92,7 +95,11 @@ class Session:
     def state(self) -> State:
         if self.saved_state is None:
             self.saved_state = codec.read_state(self.snapshot)
-        return up_to_date(self.world, self.saved_state) if self.world.fellows else self.saved_state
+        return (
+            up_to_date(self.world, self.saved_state)
+            if self.world.other_parties
+            else self.saved_state
+        )
 
     def referee_view(self) -> RefereeView:
         return referee_view(self.ids, self.world.rules, self.state, *self.counters[:2])

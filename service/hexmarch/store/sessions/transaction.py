@@ -13,7 +13,7 @@ from hexmarch.store.db.statements import Prepared, by_key
 from hexmarch.store.sessions.access import Caller, admit
 from hexmarch.store.sessions.campaign import Campaign, CampaignHead
 from hexmarch.store.sessions.codec import Audience
-from hexmarch.store.sessions.fellows import Lookups, StoredFellows
+from hexmarch.store.sessions.other_parties import Lookups, StoredParties
 from hexmarch.store.sessions.rows import PendingRows
 from hexmarch.store.sessions.session import Session, SessionHead
 
@@ -54,7 +54,7 @@ CampaignCache = LRUCache[str, Campaign]
 
 def new_cache() -> CampaignCache:
     """Campaigns kept between transactions, weighed by the memory that they take."""
-    return LRUCache(CACHE_BYTES, getsizeof=lambda campaign: campaign.weight)
+    return LRUCache(CACHE_BYTES, getsizeof=lambda campaign: campaign.size)
 
 
 class Transaction(PendingRows):
@@ -138,12 +138,12 @@ class Transaction(PendingRows):
         if id in self._locked_elsewhere:
             raise Busy
         if (session := self._open.get(id)) and not session.campaign.head.is_lone:
-            self.introduce(session)
+            self.attach_other_parties(session)
         return session
 
-    def introduce(self, session: Session) -> Session:
+    def attach_other_parties(self, session: Session) -> Session:
         """Let a session look up the others of its campaign."""
-        session.world.fellows = StoredFellows(self, session)
+        session.world.other_parties = StoredParties(self, session)
         return session
 
     def find_campaign(self, id: str) -> Campaign | None:
@@ -205,10 +205,10 @@ class Transaction(PendingRows):
             session.tidy()
         for id, campaign in self._open_campaigns.items():
             campaign.tidy()
-            if campaign.sessions_weight > CACHE_BYTES // 2:
-                campaign.sessions, campaign.sessions_weight = {}, 0
-            weight = min(campaign.weigh(), CACHE_BYTES)
+            if campaign.sessions_bytes > CACHE_BYTES // 2:
+                campaign.sessions, campaign.sessions_bytes = {}, 0
+            size = min(campaign.estimate_bytes(), CACHE_BYTES)
             # One that has never been cached has no weight yet.
-            if weight != campaign.weight:
-                campaign.weight = weight
+            if size != campaign.size:
+                campaign.size = size
                 self._cached[id] = campaign

@@ -1,4 +1,4 @@
-"""A map that was stored with no survey is surveyed when one is wanted."""
+"""A map that was stored with no terrain index is indexed when one is wanted."""
 
 import json
 import shutil

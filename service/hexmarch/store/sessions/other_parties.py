@@ -1,13 +1,15 @@
 """What one party of a stored campaign can look up of the others."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
 from sqlalchemy import Select, String, bindparam, literal_column, select, text
 
 from hexmarch import budget
-from hexmarch.expedition.model.world import Fellow
+from hexmarch.errors import Refusal
+from hexmarch.expedition.model.state import State
+from hexmarch.expedition.model.world import OtherParty
 from hexmarch.store.db.schema import HIDDEN, PUBLISHED_ROWS, SESSIONS
 from hexmarch.store.db.statements import Prepared, by_key
 from hexmarch.store.sessions import codec
@@ -45,13 +47,35 @@ class Lookups:
 
     published: dict[_Query, Sequence[Any]] = field(default_factory=dict)
     revisions: dict[str, int] = field(default_factory=dict)
+    """By id, of the parties that must not play at all meanwhile."""
+    undos: dict[str, int] = field(default_factory=dict)
+    """By id, the `_undos` of parties that may play on, but not take back what the draft read."""
+    checks: list[tuple[Callable[[State], None], dict[str, int]]] = field(default_factory=list)
+    """Each check of `OtherParties.require`, with the revision at which each party passed it."""
 
     def still_hold(self, transaction: "Transaction", session: Session) -> bool:
-        transaction.fetch(self.revisions)
-        others = {id: transaction.find(id) for id in self.revisions}
-        if any(not it or it.revision != self.revisions[id] for id, it in others.items()):
+        passed = (id for _, revisions in self.checks for id in revisions)
+        transaction.fetch(ids := {*self.revisions, *self.undos, *passed})
+        others = {id: other for id in ids if (other := transaction.find(id))}
+        if len(others) < len(ids):
             return False
-        return all(_rows(transaction, session, *it) == rows for it, rows in self.published.items())
+        try:
+            for check, revisions in self.checks:
+                for id, revision in revisions.items():
+                    if others[id].revision != revision:
+                        check(others[id].state)
+        except Refusal:
+            return False
+        return (
+            all(others[id].revision == revision for id, revision in self.revisions.items())
+            and all(_undos(others[id]) == undos for id, undos in self.undos.items())
+            and all(_rows(transaction, session, *it) == rows for it, rows in self.published.items())
+        )
+
+
+def _undos(session: Session) -> int:
+    """A number that stays the same until the party takes a command back, or ends."""
+    return session.revision - session.undo_depth
 
 
 def _rows(
@@ -64,14 +88,14 @@ def _rows(
     return query(transaction.connection, ids | values)
 
 
-def as_fellow(transaction: "Transaction", session: Session) -> Fellow:
+def as_other_party(transaction: "Transaction", session: Session) -> OtherParty:
     """Another party, for a command that depends on how it stands."""
     if transaction.lookups:
         transaction.lookups.revisions[session.id] = session.revision
-    return Fellow(session.id, session.world, session.state)
+    return OtherParty(session.id, session.world, session.state)
 
 
-class StoredFellows:
+class StoredParties:
     def __init__(self, transaction: "Transaction", session: Session) -> None:
         self._transaction, self._session = transaction, session
 
@@ -82,8 +106,22 @@ class StoredFellows:
             lookups.published[layer, key, most] = rows
         return [(id, codec.read_entry(layer, text)) for id, text in rows]
 
-    def each(self) -> Iterator[Fellow]:
+    def each(self) -> Iterator[OtherParty]:
+        for other in self._others():
+            if lookups := self._transaction.lookups:
+                lookups.undos[other.id] = _undos(other)
+            yield OtherParty(other.id, other.world, other.state)
+
+    def require(self, check: Callable[[State], None]) -> None:
+        revisions = {}
+        for other in self._others():
+            check(other.state)
+            revisions[other.id] = other.revision
+        if lookups := self._transaction.lookups:
+            lookups.checks.append((check, revisions))
+
+    def _others(self) -> Iterator[Session]:
         for other in self._transaction.sessions_of(self._session.campaign):
             if other.id != self._session.id:
                 budget.spend()
-                yield as_fellow(self._transaction, other)
+                yield other

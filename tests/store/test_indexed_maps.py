@@ -1,4 +1,4 @@
-"""Routes, forecasts, pictures and new rules need only a stored map's survey and a few tiles."""
+"""Routes, forecasts, pictures and new rules need only a stored map's index and a few tiles."""
 
 from random import Random
 

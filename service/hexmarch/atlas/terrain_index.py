@@ -28,7 +28,7 @@ _FIRST_LETTER = ord("#")
 
 
 @dataclass(frozen=True, slots=True)
-class Survey:
+class TerrainIndex:
     """Each kind of hex has a letter, and the map is strips of these, indexed by `grid_place`."""
 
     kinds: dict[str, Hex] = field(default_factory=dict)
@@ -45,7 +45,7 @@ class Survey:
         letters = set("".join(self.strips.values()))
         return {letter: kind for letter, kind in self.kinds.items() if letter in letters}
 
-    def with_hexes(self, layout: Layout, hexes: Mapping[str, Hex]) -> "Survey":
+    def with_hexes(self, layout: Layout, hexes: Mapping[str, Hex]) -> "TerrainIndex":
         """A copy in which these hexes are added or replaced."""
         if not hexes:
             return self
@@ -63,7 +63,7 @@ class Survey:
             self.strips, zip(places, map(letters.__getitem__, goings), strict=True)
         )
         bounds = Window(min(cols), min(rows), max(cols), max(rows))
-        return Survey(kinds, strips, bounds | (self.bounds or bounds))
+        return TerrainIndex(kinds, strips, bounds | (self.bounds or bounds))
 
 
 def letter_at(strips: dict[int, str], place: int) -> str:
