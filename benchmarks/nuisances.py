@@ -191,6 +191,46 @@ def unread_streams(service):
     return []
 
 
+def _scribbled_on(service):
+    """A party whose players have filled their log with Markdown, and their token."""
+    party = Session(service, players_may_order=True)
+    token = service.send(party.post("tokens", {"role": "player"})).json()["token"]
+    for number in range(290):
+        note = {"hex": "5050", "note": f"{number} " + "*_" * 495}
+        service.send(replace(party.post("player/notes", note), token=token))
+    return party, token
+
+
+def marked_up_notes(service):
+    party, token = _scribbled_on(service)
+    read = replace(party.get("/player/events?markup=discord"), token=token)
+    yield
+    load = service.load([read], seconds=10, settle=False)
+    for _ in range(5):
+        with ExitStack() as stack:
+            for _ in range(100):
+                _connect(stack, service, read.on_the_wire)
+        time.sleep(0.5)
+    return [200] * load.done + [503] * load.failed
+
+
+def crowd_of_streams(service):
+    party, token = _scribbled_on(service)
+    stream = replace(party.get("/player/stream?markup=discord"), token=token)
+    yield
+    with ExitStack() as stack:
+        streams = [_connect(stack, service, stream.on_the_wire) for _ in range(2500)]
+        time.sleep(5)
+        return [_status(it) for it in streams]
+
+
+def _status(connection):
+    """0 if the server has closed the connection to make room."""
+    with suppress(OSError, ValueError):
+        return int(connection.recv(12)[-3:])
+    return 0
+
+
 def road_edits(service):
     party = Session(service, map=large_map(), start="0101")
     kinds = cycle(["road", "track"])
@@ -215,5 +255,7 @@ NUISANCES = {
     "Batches of 1,000 long table rolls": batch_of_long_results,
     "A campaign of about 60 MB is imported, exported and deleted": large_import,
     "100 unread streams replay 20 years for Discord": unread_streams,
+    "A player reads 290 notes for Discord on 32 connections, then hangs up on 500": marked_up_notes,
+    "A player opens 2,500 streams": crowd_of_streams,
     "20 edits of a road on a large map": road_edits,
 }

@@ -3,10 +3,12 @@
 Each function raises `SystemExit`, with the cause in plain words, if it fails.
 """
 
+import asyncio
+import errno
 import json
 import os
 import secrets
-import time
+import shutil
 from codecs import BOM_UTF8
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
@@ -20,7 +22,7 @@ from pydantic import ValidationError
 from sqlalchemy import make_url
 from sqlalchemy.exc import DBAPIError
 
-from hexmarch.errors import Invalid, Refusal
+from hexmarch.errors import Invalid, Refusal, megabytes
 from hexmarch.rules.rulebook import Rulebook
 from hexmarch.settings import Settings, fault_in_settings
 from hexmarch.store.archive.export import write_archive, write_campaign_archive
@@ -29,13 +31,13 @@ from hexmarch.store.archive.importing import (
     rows_of_archive,
     rows_of_campaign_archive,
 )
-from hexmarch.store.db.backup import back_up
+from hexmarch.store.db.backup import back_up, database_size, whole_file
 from hexmarch.store.db.engine import SetupError, connect, sqlite_file
 from hexmarch.store.db.migrations import migrate
+from hexmarch.store.fairness import Lane
 from hexmarch.store.sessions import registry
 from hexmarch.store.sessions.access import make_token
 from hexmarch.store.sessions.campaign import Campaign
-from hexmarch.store.sessions.creation import Creation
 from hexmarch.store.sessions.session import Session
 from hexmarch.store.sessions.tokens import put_token
 from hexmarch.store.sessions.transaction import Transaction
@@ -131,17 +133,26 @@ def replace_token(id: str, role: Literal["referee", "player"], campaign: bool) -
 
 def export_session(id: str, target: Path, campaign: bool) -> None:
 
-    def export(transaction: Transaction) -> list[str]:
+    def pieces(transaction: Transaction) -> Iterator[str]:
         if isinstance(found := _find(transaction, id, campaign), Campaign):
-            return list(write_campaign_archive(transaction, found, with_undo=True))
-        return list(write_archive(transaction, found, with_undo=True))
+            return write_campaign_archive(transaction, found, with_undo=True)
+        return write_archive(transaction, found, with_undo=True)
 
     with _plain_errors():
-        pieces = Store(_ready().database_url).reader.now(id, export)
-        target.touch(mode=0o600, exist_ok=False)
-        with target.open("w", encoding="utf-8") as file:
-            file.writelines(pieces)
+        reader = Store(_ready().database_url).reader
+        try:
+            with whole_file(target) as partial, partial.open("w", encoding="utf-8") as file:
+                reader.now(id, lambda transaction: file.writelines(pieces(transaction)))
+        except OSError as error:
+            if error.errno != errno.ENOSPC:
+                raise
+            size = reader.now(id, lambda it: sum(map(len, map(str.encode, pieces(it)))))
+            raise _no_room(target, size) from None
     print(f"Exported {id} to {target}")
+
+
+def _no_room(target: Path, size: int) -> SetupError:
+    return SetupError(f"There is no room for {target}, which needs {megabytes(size)}.")
 
 
 def import_session(source: Path, owner: str) -> None:
@@ -152,10 +163,8 @@ def import_session(source: Path, owner: str) -> None:
         content = source.read_bytes().removeprefix(BOM_UTF8)
         is_campaign = is_campaign_archive(content)
         rows = (rows_of_campaign_archive if is_campaign else rows_of_archive)(content, Path(folder))
-        creation, writer = Creation(rows, owner, None), Store(settings.database_url).writer
-        while not (created := writer.now("", creation.step)):
-            # A running server gets its turn to write.
-            time.sleep(0.01)
+        store = Store(settings.database_url)
+        created = asyncio.run(store.create(rows, owner, None, Lane(), pause=0.01))
     whole = created if is_campaign else created.as_session()
     made = {name: getattr(whole, name) for name in ("id", "referee_token", "player_token")}
     if is_campaign:
@@ -172,5 +181,7 @@ def backup(target: Path) -> None:
             raise SetupError("This copies SQLite only. Use pg_dump for PostgreSQL.")
         if not source.is_file():
             raise SetupError(f"There is no database at {source}.")
+        if (size := database_size(source)) > shutil.disk_usage(target.parent).free:
+            raise _no_room(target, size)
         back_up(source, target)
     print(f"Copied {source} to {target}")

@@ -4,17 +4,19 @@ import re
 
 DISCORD_LENGTH = 2000
 _ZERO_WIDTH = "\u200b"
-_MARKDOWN = re.compile(r"[\\*_~|`\[\]<>#]|^[-+]")
-_NUMBERED = re.compile(r"^(\d+)([.)])")
+_MARKS = "\\*_~|`[]<>#"
+_LIST_ITEM = re.compile(r"^(?=[-+])|^\d+(?=[.)])")
 # Mentions, all that goes in angle brackets, bare URLs and invites: escaping does not stop these.
-_LIVE = re.compile(r"([@<]|:(?=//)|discord(?=\.gg|(?:app)?\.com))", re.IGNORECASE)
+_LIVE = re.compile(r"(?<=[@<])|(?<=:)(?=//)|(?<=discord)(?=\.gg|(?:app)?\.com)", re.IGNORECASE)
 _DAY = re.compile(r"(?:^|(?<=[.!?)]) )(Day \d{1,9}[.:])")
 
 
 def for_discord(text: str, by_day: bool = True) -> str:
     """Escape all of `text`. If `by_day`, each `Day 3.` in it then starts a line, in bold."""
-    text = _LIVE.sub(rf"\1{_ZERO_WIDTH}", " ".join(text.split())[: 2 * DISCORD_LENGTH])
-    text = _NUMBERED.sub(r"\1\\\2", _MARKDOWN.sub(r"\\\g<0>", text))
+    text = _LIVE.sub(_ZERO_WIDTH, " ".join(text.split())[: 2 * DISCORD_LENGTH])
+    for mark in _MARKS:
+        text = text.replace(mark, f"\\{mark}")
+    text = _LIST_ITEM.sub(r"\g<0>\\", text, count=1)
     return _cut(_DAY.sub("\n**\\1**", text).lstrip("\n") if by_day else text)
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from difflib import get_close_matches
+from math import ceil
 
 from hexmarch import budget
 
@@ -85,6 +86,11 @@ class OptionNeeded(Invalid):
         super().__init__(detail, f"/{option}")
         self.option = option
         self.value = value
+
+
+def megabytes(size: float) -> str:
+    """A size for a message, rounded up."""
+    return f"{ceil(size / 2**20):,} MB"
 
 
 def unknown(what: str, name: str, known: Iterable[str]) -> str:

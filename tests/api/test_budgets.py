@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 from hexmarch import budget, limits
 from hexmarch.api.http import rate_limits, session_commands
 from hexmarch.atlas.grid import neighbours
+from hexmarch.discord_text import for_discord
 from tests.support import orders
 from tests.support.campaigns import Campaign
 from tests.support.maps import random_map
@@ -245,6 +246,20 @@ def test_a_command_is_never_saved_and_then_refused_for_its_markup(api, monkeypat
     assert party.do("rest?markup=discord", False, stop_for=[])["player"]["summary"].endswith("…")
     assert party.send("rest?markup=discord", False, days=9, stop_for=[]).status_code == 503
     assert party.view["day"] == 2
+
+
+@pytest.mark.parametrize("path", ["/events", "/player/events"])
+def test_marking_up_a_long_page_of_events_has_a_budget(api, path):
+    party = Expedition(api)
+    for _ in range(40):
+        party.do("start-day", weather={"description": "*_" * 50})
+        party.do("undo")
+    api.jobs.clear()
+    plain, marked = party.get(path), party.get(f"{path}?markup=discord")
+    assert len(api.jobs) == 1
+    assert [it["summary"] for it in marked["events"]] == [
+        for_discord(it["summary"]) for it in plain["events"]
+    ]
 
 
 def test_a_large_reply_and_its_repeats_are_made_in_a_worker(api, monkeypatch):

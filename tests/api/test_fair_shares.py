@@ -88,9 +88,12 @@ def test_other_work_gets_in_between_slow_calls(monkeypatch):
 
     async def scene():
         pacer = Pacer()
-        await asyncio.gather(
-            *(pacer.in_turn(HOG, done.append, "slow") for _ in range(32)), command()
-        )
+
+        async def slow_call():
+            async with pacer.turn(HOG):
+                done.append("slow")
+
+        await asyncio.gather(*(slow_call() for _ in range(32)), command())
 
     asyncio.run(scene())
     assert done.index("command") == 1

@@ -11,9 +11,10 @@ import pytest
 
 from hexmarch import limits
 from hexmarch.store.fairness import Lane
-from hexmarch.store.feeds import Feeds, Listener
+from hexmarch.store.feeds import Feed, Feeds, Listener
 from hexmarch.store.sessions.access import Caller, digest
 from hexmarch.store.store import Store
+from tests.support.faults import eventually
 from tests.support.parties import Expedition, bearer, walkers
 from tests.support.servers import Server
 
@@ -200,7 +201,7 @@ def test_a_stream_that_is_behind_catches_up_without_waiting_for_a_poll(server, p
     monkeypatch.delattr(Feeds, "_wait_for_poll")
     party.do("rest", days=limits.DAYS, stop_for=[])
     caller = Caller(digest(party.referee["Authorization"].removeprefix("Bearer ")))
-    listener, last = Listener(party.id, caller, "referee", 0), party.view["last_event"]
+    listener, last = Listener(Feed(party.id, caller, "referee"), 0), party.view["last_event"]
 
     async def deliveries():
         store, sizes = Store(server.database_url), []
@@ -211,3 +212,19 @@ def test_a_stream_that_is_behind_catches_up_without_waiting_for_a_poll(server, p
 
     sizes = asyncio.run(deliveries())
     assert (sum(sizes), len(sizes) > 2) == (last, True)
+
+
+def test_a_token_has_only_so_many_streams_and_gets_each_back_when_it_hangs_up(party):
+    def status():
+        with party.api.stream("GET", f"{party.url}/player/stream", headers=party.player) as reply:
+            return reply.status_code
+
+    limitless = httpx.Limits(max_connections=None)
+    with httpx.Client(base_url=party.api.base_url, limits=limitless, trust_env=False) as client:
+        request = client.build_request("GET", f"{party.url}/player/stream", headers=party.player)
+        streams = [client.send(request, stream=True) for _ in range(limits.STREAMS)]
+        assert ({it.status_code for it in streams}, status()) == ({200}, 429)
+        with listen(party) as referees:
+            assert referees.until(1)
+        streams[0].close()
+        eventually(lambda: status() == 200)

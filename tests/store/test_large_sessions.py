@@ -14,7 +14,7 @@ from hypothesis import strategies as st
 from hexmarch import budget, limits
 from hexmarch.atlas.grid import hex_id
 from hexmarch.errors import Refusal
-from hexmarch.store import spool
+from hexmarch.store import spool, store
 from hexmarch.store.db.schema import SESSIONS
 from hexmarch.store.sessions import codec, registry, removal
 from hexmarch.store.sessions.creation import Creation
@@ -22,7 +22,7 @@ from hexmarch.store.sessions.entries import EntrySource
 from hexmarch.store.store import Store
 from tests.support.core import Game
 from tests.support.databases import new_database
-from tests.support.faults import connected
+from tests.support.faults import at_once, connected
 from tests.support.maps import random_map, random_route
 from tests.support.parties import Expedition, bearer, events, usual_session
 from tests.support.workers import without_workers
@@ -145,8 +145,9 @@ def test_a_documents_weight_is_no_less_than_its_memory(layer, value):
     assert taken <= budget.estimate_bytes(text) <= 4 * taken
 
 
-def test_a_large_session_is_hidden_until_it_is_whole_and_swept_up_if_it_never_is(
-    tmp_path, url, monkeypatch
+@pytest.mark.parametrize("is_killed", [False, True], ids=["refused", "killed"])
+def test_a_large_session_is_hidden_until_it_is_whole_and_taken_back_if_it_never_is(
+    tmp_path, url, monkeypatch, is_killed
 ):
     step, listings = Creation.step, []
 
@@ -160,25 +161,48 @@ def test_a_large_session_is_hidden_until_it_is_whole_and_swept_up_if_it_never_is
         new = usual_session(map=LARGE, external_ref="tuesday")
         with monkeypatch.context() as patch:
             patch.setattr(Creation, "step", failing)
+            if is_killed:
+                patch.setattr(store, "purge", lambda *_, id: True)
             assert api.post("/sessions", json=new, headers=KEY).status_code == 500
         assert listings == [[], [], []]
-        id = ask(url, "SELECT id FROM session")
-        assert [
-            api.get(f"/sessions/{id}", headers=it).status_code for it in ({}, bearer("="), KEY)
-        ] == [401, 401, 404]
-        sweep(url)
-        assert rows(url) > 1
-        ask(url, "UPDATE campaign SET created_at = '2000-01-01T00:00:00Z'")
-        sweep(url)
-        assert rows(url) == 0
+        assert (rows(url) > 0) == is_killed
+        if is_killed:
+            id = ask(url, "SELECT id FROM session")
+            assert [
+                api.get(f"/sessions/{id}", headers=it).status_code for it in ({}, bearer("="), KEY)
+            ] == [401, 401, 404]
+            sweep(url)
+            assert rows(url) > 1
+            ask(url, "UPDATE campaign SET created_at = '2000-01-01T00:00:00Z'")
         assert api.post("/sessions", json=new, headers=KEY).status_code == 201
+        assert ask(url, "SELECT count(*) FROM campaign") == 1
+
+
+def test_a_creation_that_is_taken_for_dead_stops_and_leaves_nothing(api, url, monkeypatch):
+    step = Creation.step
+
+    def stalling(creation, transaction):
+        removal.sweep(transaction)
+        return step(creation, transaction)
+
+    monkeypatch.setattr(removal, "ABANDONED_SECONDS", -10)
+    monkeypatch.setattr(Creation, "step", stalling)
+    assert api.post("/sessions", json=usual_session(map=LARGE)).status_code == 503
+    assert rows(url) == 0
+
+
+def test_racing_retries_of_a_large_creation_leave_one_copy(api, url):
+    new, key = usual_session(map=LARGE), {"Idempotency-Key": "a-key-that-is-long-enough"}
+    replies = at_once(3, lambda _: api.post("/sessions", json=new, headers=key))
+    assert len({it.raise_for_status().content for it in replies}) == 1
+    assert ask(url, "SELECT count(*) FROM campaign") == 1
 
 
 def test_a_large_session_is_deleted_over_many_transactions(api, url, monkeypatch):
     party, purge, steps = Expedition(api, map=LARGE), removal.purge, []
     party.do("end-day", headers={"Idempotency-Key": "1"})
     monkeypatch.setattr(limits, "QUICK_SECONDS", 0)
-    monkeypatch.setattr(removal, "purge", lambda it, id: steps.append(id) or purge(it, id))
+    monkeypatch.setattr(store, "purge", lambda it, id: steps.append(id) or purge(it, id))
     assert api.delete(party.url, headers=party.referee).status_code == 204
     assert len(steps) > 3
     assert rows(url) == 0

@@ -2,6 +2,8 @@
 
 import os
 import shutil
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -100,6 +102,28 @@ def test_a_file_is_backed_up_before_an_upgrade_and_at_no_other_start(tmp_path, u
     migrations.migrate(url)
     migrations.migrate(url)
     (backup,) = tmp_path.glob("*.bak")
+    assert rows(f"sqlite:///{backup}", "SELECT * FROM alembic_version") == [(last,)]
+
+
+@pytest.mark.sqlite
+@pytest.mark.parametrize("when", ["copying", "upgrading", "naming"])
+def test_upgrades_that_are_killed_end_with_one_whole_backup(tmp_path, url, next_version, when):
+    last = migrations.REVISIONS[-1]
+    migrations.migrate(url)
+    next_version()
+    step = {"copying": "os.fsync", "upgrading": "m._upgrade", "naming": "m._keep_backup"}[when]
+    killed = f"""
+import os, pathlib, hexmarch.store.db.migrations as m
+m.MIGRATIONS, m.REVISIONS = pathlib.Path({str(migrations.MIGRATIONS)!r}), {migrations.REVISIONS}
+{step} = lambda _: os._exit(9)
+m.migrate({url!r})
+"""
+    for _ in range(2):
+        assert subprocess.run([sys.executable, "-c", killed]).returncode == 9
+        assert not list(tmp_path.glob("*.bak"))
+    migrations.migrate(url)
+    (backup,) = tmp_path.glob("hexmarch.db.*")
+    assert backup.suffix == ".bak"
     assert rows(f"sqlite:///{backup}", "SELECT * FROM alembic_version") == [(last,)]
 
 

@@ -5,9 +5,11 @@ which worker or server took the command.
 """
 
 import asyncio
+from collections import Counter
 from dataclasses import dataclass
-from functools import partial
-from time import monotonic
+from functools import cache, partial
+from time import monotonic, thread_time
+from typing import NamedTuple
 
 from hexmarch import limits
 from hexmarch.errors import Refusal
@@ -27,17 +29,23 @@ _QUIET_SECONDS = 15
 _DELIVERY_BYTES = 64 * 1024
 
 
-@dataclass(eq=False, slots=True)
-class Listener:
+class Feed(NamedTuple):
+    """One log, as one credential reads it."""
+
     id: str
     """Of a session, or with `whole_campaign` of a campaign."""
     caller: Caller
     audience: Audience
-    after: int
     whole_campaign: bool = False
+
+
+@dataclass(eq=False)
+class Listener:
+    feed: Feed
+    after: int
     quiet_until: float = 0
     may_be_behind: bool = True
-    """It is new, or the last delivery to it was as large as one can be."""
+    """The stream is new, or its last delivery was as large as one can be."""
 
 
 Numbered = list[tuple[int, str]]
@@ -50,17 +58,29 @@ class Feeds:
         self._reader = reader
         self._waiting: dict[Listener, asyncio.Future[Numbered | None]] = {}
         self._polling: asyncio.Task[None] | None = None
-        self._catching_up = asyncio.Lock()
+        self._open: Counter[Feed] = Counter()
         self.closing = False
         """Set to end every stream. A signal handler may do it."""
+
+    def open(self, feed: Feed) -> None:
+        """Count a stream, or refuse it with `rate_limited`. Otherwise `close` must follow."""
+        if self._open[feed] >= limits.STREAMS:
+            detail = f"A token may have {limits.STREAMS} streams of one log open at once."
+            raise Refusal("rate_limited", detail)
+        self._open[feed] += 1
+
+    def close(self, feed: Feed) -> None:
+        self._open[feed] -= 1
+        if not self._open[feed]:
+            del self._open[feed]
 
     async def next_events(self, listener: Listener, lane: Lane) -> Numbered | None:
         """Empty after a long quiet; None once the token, the session or the server has gone."""
         events: Numbered | None = []
-        # One at a time, so that a crowd of them still shares the polls and their pauses.
-        if listener.may_be_behind and not self._catching_up.locked():
-            async with self._catching_up:
-                events = (await self._look([listener], lane)).get(listener, [])
+        # A backlog is read in its caller's own lane, so that it never slows the shared poll.
+        if listener.may_be_behind:
+            news, _ = await self._look([listener], lane)
+            events = news.get(listener, [])
         if events == []:
             events = await self._wait_for_poll(listener)
         listener.may_be_behind = False
@@ -84,22 +104,22 @@ class Feeds:
     async def _poll(self) -> None:
         try:
             while self._waiting:
-                started = monotonic()
-                self._deliver(await self._look(list(self._waiting), Lane()))
-                # The busier the server, the more each look gathers and the less often it is made.
-                pause = (monotonic() - started) / _SHARE_OF_TIME
+                news, seconds = await self._look(list(self._waiting), Lane())
+                self._deliver(news)
+                # The more feeds there are, the longer a look takes and the less often it is made.
+                pause = seconds / _SHARE_OF_TIME
                 await asyncio.sleep(min(max(pause, _QUICKEST_SECONDS), _SLOWEST_SECONDS))
         finally:
             self._polling = None
 
-    async def _look(self, listeners: list[Listener], lane: Lane) -> _News:
+    async def _look(self, listeners: list[Listener], lane: Lane) -> tuple[_News, float]:
         if self.closing:
-            return dict.fromkeys(listeners)
+            return dict.fromkeys(listeners), 0
         try:
             return await self._reader.submit(lane, partial(_news, listeners=listeners))
         except Refusal:
             # Streams wait out a database that is busy or away.
-            return {}
+            return {}, 0
 
     def _deliver(self, news: _News) -> None:
         now = monotonic()
@@ -109,32 +129,38 @@ class Feeds:
                 future.set_result(events)
 
 
-def _news(transaction: Transaction, listeners: list[Listener]) -> _News:
-    transaction.fetch(listener.id for listener in listeners if not listener.whole_campaign)
+def _news(transaction: Transaction, listeners: list[Listener]) -> tuple[_News, float]:
+    """What is new for these streams, and the processor time that it took to find out."""
+    began, until = thread_time(), monotonic() + limits.QUICK_SECONDS
+    transaction.fetch(it.feed.id for it in listeners if not it.feed.whole_campaign)
+    opened = cache(partial(_open, transaction))
     news: _News = {}
-    until = monotonic() + limits.QUICK_SECONDS
-    read: dict[tuple[str, bool, Audience, int], Numbered] = {}
+    read: dict[tuple[Session | Campaign, Audience, int], Numbered] = {}
     for listener in listeners:
-        find = transaction.open_campaign if listener.whole_campaign else transaction.open
-        try:
-            target = find(listener.id, listener.caller, listener.audience)
-        except Refusal:
+        if not (target := opened(listener.feed)):
             news[listener] = None
             continue
-        place = listener.id, listener.whole_campaign, listener.audience, listener.after
-        if place not in read:
-            # Those that are served now go to the back, so the rest come first next time.
-            if read and monotonic() > until:
-                continue
-            if not (events := _read(transaction, target, listener)):
-                continue
-            read[place] = events
-        news[listener] = read[place]
-    return news
+        place = target, listener.feed.audience, listener.after
+        # Streams that are served now go to the back, so those left out come first next time.
+        if place not in read and not (news and monotonic() > until):
+            read[place] = _read(transaction, *place)
+        if events := read.get(place):
+            news[listener] = events
+    return news, thread_time() - began
 
 
-def _read(transaction: Transaction, target: Session | Campaign, listener: Listener) -> Numbered:
-    span = listener.after, limits.EVENTS_PAGE, _DELIVERY_BYTES
+def _open(transaction: Transaction, feed: Feed) -> Session | Campaign | None:
+    find = transaction.open_campaign if feed.whole_campaign else transaction.open
+    try:
+        return find(feed.id, feed.caller, feed.audience)
+    except Refusal:
+        return None
+
+
+def _read(
+    transaction: Transaction, target: Session | Campaign, audience: Audience, after: int
+) -> Numbered:
+    span = after, limits.EVENTS_PAGE, _DELIVERY_BYTES
     if isinstance(target, Campaign):
         return read_campaign_log(transaction, target, *span)
-    return list(enumerate(read_log(transaction, target, listener.audience, *span), span[0] + 1))
+    return list(enumerate(read_log(transaction, target, audience, *span), after + 1))

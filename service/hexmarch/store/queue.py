@@ -15,7 +15,8 @@ from sqlalchemy.exc import DBAPIError, SQLAlchemyError
 from hexmarch import limits
 from hexmarch.budget import Overrun, within_budget
 from hexmarch.errors import Refusal
-from hexmarch.store.db.engine import begin, hang_up
+from hexmarch.store.db.disk import Disk
+from hexmarch.store.db.engine import begin, hang_up, is_disk_full, sqlite_file
 from hexmarch.store.db.locks import Busy
 from hexmarch.store.fairness import Lane, in_fair_order
 from hexmarch.store.sessions.transaction import Transaction, new_cache
@@ -51,13 +52,14 @@ class TransactionQueue:
     def __init__(self, engine: Engine, writing: bool) -> None:
         self._engine = engine
         self._writing = writing
+        self._disk = Disk(file) if writing and (file := sqlite_file(engine)) else None
         self._cached = new_cache()
         self._thread = ThreadPoolExecutor(1, "hexmarch-writer" if writing else "hexmarch-reader")
         self._waiting: list[_Job] = []
         self._draining: asyncio.Task[None] | None = None
         self._running_since = 0.0
         self._is_crowded = False
-        """The last transaction had company, so the next is likely to."""
+        """The last transaction held several jobs, so wait briefly for more."""
 
     def submit(self, lane: Lane, work: Work[T], key_hash: str = "") -> "asyncio.Future[T]":
         """Queue `work`. Refused with `overloaded`.
@@ -147,8 +149,11 @@ class TransactionQueue:
         """The outcomes of as many as there was time for. `keys` are session ids and key hashes."""
         outcomes = []
         try:
-            with begin(self._engine, self._writing) as connection:
-                transaction = Transaction(connection, self._cached, self._writing)
+            with begin(self._engine, self._writing, self._disk) as connection:
+                if self._disk and self._disk.is_short:
+                    # Alone, so that a job with no room cannot fail a deletion beside it.
+                    works = works[:1]
+                transaction = Transaction(connection, self._cached, self._writing, self._disk)
                 transaction.fetch([id for id, _ in keys])
                 transaction.fetch_keys(keys)
                 until = monotonic() + limits.QUICK_SECONDS
@@ -159,8 +164,13 @@ class TransactionQueue:
                 transaction.flush()
             transaction.cache_campaigns()
         except Exception as error:
-            # The campaigns in memory are ahead of the database, and the connection is in doubt.
+            # The campaigns in memory are ahead of the database.
             self._cached.clear()
+            if is_disk_full(error):
+                refusal = self._disk.refusal() if self._disk else _postgres_is_full()
+                _log.error(refusal.detail)
+                return [refusal] * len(works)
+            # The connection is in doubt.
             self._engine.dispose()
             is_away = isinstance(error, SQLAlchemyError | OSError)
             return [_unavailable(error) if is_away else error] * len(works)
@@ -191,6 +201,10 @@ def _resolve(future: "asyncio.Future[Any]", outcome: Any) -> None:
 
 def _overloaded() -> Refusal:
     return Refusal("overloaded", "The server is too busy. Nothing was changed; try again shortly.")
+
+
+def _postgres_is_full() -> Refusal:
+    return Refusal("database_unavailable", "The database's disk is full. Make room on it.")
 
 
 def _unavailable(error: Exception) -> Refusal:

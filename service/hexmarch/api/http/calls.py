@@ -10,7 +10,7 @@ from fastapi import Response
 
 from hexmarch.api.http.bodies import RawBody
 from hexmarch.api.http.context import RequestContext
-from hexmarch.api.http.jobs import in_worker
+from hexmarch.api.http.jobs import compute, in_worker
 from hexmarch.api.http.markup import with_discord_markup
 from hexmarch.api.http.responses import SpooledResponse, as_response
 from hexmarch.api.http.session_commands import Unsaved
@@ -43,8 +43,7 @@ class Call:
 
 def respond(call: Call) -> Response:
     """Call a plain `def` endpoint."""
-    response = as_response(call.start(), call.status)
-    return _ready_to_send(call, response) if call.discord or call.request.in_worker else response
+    return _ready_to_send(call, call.start())
 
 
 async def respond_async(call: Call, is_large: bool) -> Response:
@@ -52,16 +51,17 @@ async def respond_async(call: Call, is_large: bool) -> Response:
     request = call.request
     if not is_large:
         try:
-            response = as_response(await call.endpoint(**call.arguments), call.status)
+            result = await call.endpoint(**call.arguments)
         except Overrun:
             pass
         else:
-            if not call.discord:
-                return response
-            # A command has been saved by now, so this must not refuse.
-            return await request.app_state.pacer.in_turn(
-                request.lane, with_discord_markup, response
-            )
+            if isinstance(result, Response) and not call.discord:
+                return result
+            if request.method == "GET" and not request.long_job:
+                return await compute(request, _ready_to_send, call, result)
+            # A change has been saved by now, so this must not refuse. Its reply's size is bounded.
+            async with request.app_state.pacer.turn(request.lane):
+                return _ready_to_send(call, result)
     request.begin_long_job()
     # Two drafts of one session would only spoil each other.
     one_at_a_time = request.lane.session_id or request.lane.caller
@@ -81,7 +81,8 @@ def _run_to_the_end(call: Call) -> Response:
     return response
 
 
-def _ready_to_send(call: Call, response: Response) -> Response:
+def _ready_to_send(call: Call, result: Any) -> Response:
+    response = as_response(result, call.status)
     if call.discord:
         response = with_discord_markup(response)
     if call.request.in_worker and len(response.body) > PIECE:

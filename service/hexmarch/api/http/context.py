@@ -1,6 +1,5 @@
 """A request, with who it is from and the state of the application."""
 
-import shutil
 from collections.abc import Awaitable, Callable
 from functools import lru_cache
 from ipaddress import ip_address
@@ -19,7 +18,7 @@ from hexmarch.rules.ruleset import Ruleset
 from hexmarch.settings import Settings
 from hexmarch.store.fairness import Lane
 from hexmarch.store.sessions.access import Caller, digest
-from hexmarch.store.spool import Spool, new_folder
+from hexmarch.store.spool import Spool, new_folder, remove_folder
 
 _FORWARDING = b"forwarded via x-real-ip x-forwarded-for x-forwarded-host x-forwarded-proto".split()
 _DROPPED_BODY = {b"upgrade", b"transfer-encoding"}
@@ -64,7 +63,7 @@ class RequestContext(Request):
     def content(self) -> bytes:
         """The body. A large one is read from its file, which is for a worker to do."""
         received = self.received
-        return received.read() if isinstance(received, Spool) else received
+        return received.whole() if isinstance(received, Spool) else received
 
     async def read_body(
         self, limit: int, admit_large: Callable[["RequestContext"], Awaitable[None]]
@@ -90,7 +89,7 @@ class RequestContext(Request):
                 self._body = body = body + chunk
             else:
                 await admit_large(self)
-                chunk, body = body + chunk, Spool(self.folder)
+                chunk, body = body + chunk, Spool(self.folder, self.declared_length)
                 body.write(chunk)
         if more or size > limit:
             most = f"{limit >> 20} MB" if limit >> 20 else f"{limit >> 10} kB"
@@ -196,7 +195,7 @@ class RequestContext(Request):
         if self.long_job and self.folder:
             self.long_job = False
             self.app_state.rate_limits.end_job(self.lane)
-            shutil.rmtree(self.folder, ignore_errors=True)
+            remove_folder(self.folder)
 
 
 def _cut_short() -> Refusal:

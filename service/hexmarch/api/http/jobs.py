@@ -39,7 +39,10 @@ async def compute(request: RequestContext, job: Callable[..., T], *arguments: An
                 return _on_the_loop(request, job, arguments)
             if not request.is_counted:
                 request.app_state.rate_limits.admit(request.limited_address, 0)
-            return await pacer.in_turn(request.lane, _metered, request, job, arguments)
+            async with pacer.turn(request.lane):
+                if await request.is_disconnected():
+                    raise _hung_up()
+                return _metered(request, job, arguments)
         except Overrun:
             pass
     return await in_worker(request, job, *arguments)
@@ -80,8 +83,12 @@ async def prepare_then_compute(request: RequestContext, prepare: Job[Job[T]]) ->
     """
     if isinstance(request.received, Spool):
         return await in_worker(request, _prepare_and_do, prepare)
-    in_turn = partial(request.app_state.pacer.in_turn, request.lane, within_budget, thread_time)
-    return await _hand_over(request, partial(in_turn, lambda: _pack(prepare())), 1, prepare)
+
+    async def pack_here() -> bytes:
+        async with request.app_state.pacer.turn(request.lane):
+            return within_budget(thread_time, lambda: _pack(prepare()))
+
+    return await _hand_over(request, pack_here, 1, prepare)
 
 
 async def read_then_compute(
@@ -142,10 +149,14 @@ async def _run(request: RequestContext, job: bytes, is_light: bool = False) -> A
     if abandoned:
         # Its files are still in use until it has stopped.
         await asyncio.gather(work, return_exceptions=True)
-        raise Refusal("unreadable_json", "The caller hung up.")
+        raise _hung_up()
     raised, value = work.result()
     if raised:
         error = raised.__new__(raised)
         vars(error).update(value)
         raise error
     return value
+
+
+def _hung_up() -> Refusal:
+    return Refusal("unreadable_json", "The caller hung up.")

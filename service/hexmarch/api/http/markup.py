@@ -5,6 +5,7 @@ import re
 from fastapi import Request, Response
 from pydantic_core import from_json, to_json
 
+from hexmarch import budget
 from hexmarch.discord_text import for_discord
 from hexmarch.errors import Invalid, unknown
 
@@ -14,7 +15,12 @@ _SUMMARY = re.compile(rb'(?<=[{,]"summary":)"(?:[^"\\]++|\\.)*+"')
 
 def with_discord_summaries(reply: bytes) -> bytes:
     """Compact JSON with every `summary` in it made ready for Discord."""
-    return _SUMMARY.sub(lambda text: to_json(for_discord(from_json(text[0]))), reply)
+    return _SUMMARY.sub(_marked_up, reply)
+
+
+def _marked_up(summary: re.Match[bytes]) -> bytes:
+    budget.spend(1 + len(summary[0]) // 200)
+    return to_json(for_discord(from_json(summary[0])))
 
 
 def wants_discord(request: Request) -> bool:

@@ -1,14 +1,13 @@
 """Sharing the event loop among calls that are too quick for a worker, but too slow to ignore."""
 
 import asyncio
-from collections.abc import Callable
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
 from time import perf_counter
-from typing import Any, TypeVar
 
 from hexmarch.api.http.semaphore import FairSemaphore
 from hexmarch.store.fairness import Lane
 
-T = TypeVar("T")
 SLOW_SECONDS = 0.003
 _QUICK_CALLS_TO_RECOVER = 20
 _TURNS_OF_THE_LOOP = 8
@@ -26,11 +25,13 @@ class Pacer:
     def note_slow(self, operation: str) -> None:
         self.slow[operation] = _QUICK_CALLS_TO_RECOVER
 
-    async def in_turn(self, lane: Lane, job: Callable[..., T], *arguments: Any) -> T:
+    @asynccontextmanager
+    async def turn(self, lane: Lane) -> AsyncIterator[None]:
+        """Wait for `lane`'s turn. After a slow one, let the loop serve others before the next."""
         async with self._gate.enter(lane):
             began = perf_counter()
             try:
-                return job(*arguments)
+                yield
             finally:
                 if perf_counter() - began > SLOW_SECONDS:
                     for _ in range(_TURNS_OF_THE_LOOP):

@@ -1,7 +1,6 @@
 """What making, finding, exporting and deleting have in common, for sessions and for campaigns."""
 
 from collections.abc import Callable, Iterable
-from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from typing import TypeVar
@@ -17,11 +16,10 @@ from hexmarch.api.http.idempotency import request_hash
 from hexmarch.api.http.policy import Policy
 from hexmarch.api.http.responses import RawResponse, SpooledResponse
 from hexmarch.api.http.session_access import on_reader
-from hexmarch.errors import Invalid, Refusal
+from hexmarch.errors import Invalid
 from hexmarch.fields import Name
 from hexmarch.store.queue import Work
-from hexmarch.store.sessions import removal
-from hexmarch.store.sessions.creation import CreatedCampaign, Creation, Retry
+from hexmarch.store.sessions.creation import CreatedCampaign, Retry
 from hexmarch.store.sessions.new_rows import NewRows
 from hexmarch.store.spool import Spool
 
@@ -55,10 +53,8 @@ def retry_of(request: RequestContext, body: str | None = None) -> Retry | None:
 
 
 async def register(request: RequestContext, rows: NewRows, retry: Retry | None) -> CreatedCampaign:
-    creation = Creation(rows, request.caller.owner or "", retry)
-    while not (created := await request.app_state.store.writer.submit(request.lane, creation.step)):
-        pass
-    return created
+    owner = request.caller.owner or ""
+    return await request.app_state.store.create(rows, owner, retry, request.lane)
 
 
 def created_at(request: RequestContext, path: str, body: bytes) -> RawResponse:
@@ -77,12 +73,7 @@ async def listed(request: RequestContext, query: ListQuery, find: Callable[..., 
 
 async def remove(request: RequestContext, hide: Work[str]) -> Response:
     """`hide` gives the id of the campaign whose hidden rows are then to go."""
-    writer = request.app_state.store.writer
-    purge = partial(removal.purge, id=await writer.submit(request.lane, hide))
-    # It is gone now. If the database fails, the sweep will take away what is left.
-    with suppress(Refusal):
-        while not await writer.submit(request.lane, purge):
-            pass
+    await request.app_state.store.remove(request.lane, hide)
     return Response(status_code=204)
 
 

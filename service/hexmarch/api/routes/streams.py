@@ -1,6 +1,8 @@
 """The event logs: by the page, or live as server-sent events."""
 
+import weakref
 from collections.abc import AsyncIterator
+from contextlib import nullcontext
 from dataclasses import dataclass, replace
 from typing import Annotated
 
@@ -26,7 +28,7 @@ from hexmarch.api.http.session_access import (
 from hexmarch.errors import Invalid
 from hexmarch.expedition.report import PlayerEvent, RefereeEvent
 from hexmarch.fields import Output
-from hexmarch.store.feeds import Listener, Numbered
+from hexmarch.store.feeds import Feed, Listener, Numbered
 from hexmarch.store.sessions.campaign import Campaign
 from hexmarch.store.sessions.codec import Audience
 from hexmarch.store.sessions.logs import (
@@ -43,7 +45,7 @@ _STREAM = not_json(
     "text/event-stream", "Server-sent events, until the token, session or server goes."
 )
 _QUICK_BYTES = 8 * 1024
-_LIVE = Policy("referee", token_in_url=True, takes=("Last-Event-ID", "markup"))
+_LIVE = Policy("referee", token_in_url=True, takes=("Last-Event-ID", "markup"), refuses=(429,))
 
 
 class StreamQuery(QueryModel):
@@ -171,25 +173,29 @@ async def _stream(
     if not (last_seen.isascii() and last_seen.isdigit() and len(last_seen) <= 10):
         raise Invalid("Last-Event-ID is the number of an event.", "/Last-Event-ID")
     id = request.campaign_id or request.session_id
-    listener = Listener(id, request.caller, audience, int(last_seen), bool(request.campaign_id))
-    headers = {"Cache-Control": "no-store", "X-Accel-Buffering": "no"}
-    return EventSourceResponse(
-        _messages(request, listener, wants_discord(request)), headers=headers
+    feed, feeds = (
+        Feed(id, request.caller, audience, bool(request.campaign_id)),
+        request.app_state.store.feeds,
     )
+    listener, discord = Listener(feed, int(last_seen)), wants_discord(request)
+    feeds.open(feed)
+    # A finalizer, since a reply that is never sent never starts its generator.
+    close = weakref.finalize(listener, feeds.close, feed)
 
+    async def messages() -> AsyncIterator[bytes]:
+        try:
+            yield format_sse_event(retry=1000)
+            while (events := await feeds.next_events(listener, request.lane)) is not None:
+                is_slow = discord or sum(len(event) for _, event in events) > _QUICK_BYTES
+                async with request.app_state.pacer.turn(request.lane) if is_slow else nullcontext():
+                    written = _written(events, discord)
+                # A comment now and then keeps proxies from closing a quiet stream.
+                yield written or format_sse_event(comment="quiet")
+        finally:
+            close()
 
-async def _messages(
-    request: RequestContext, listener: Listener, discord: bool
-) -> AsyncIterator[bytes]:
-    yield format_sse_event(retry=1000)
-    feeds, lane = request.app_state.store.feeds, request.lane
-    while (events := await feeds.next_events(listener, lane)) is not None:
-        if sum(len(event) for _, event in events) > _QUICK_BYTES:
-            messages = await request.app_state.pacer.in_turn(lane, _written, events, discord)
-        else:
-            messages = _written(events, discord)
-        # A comment now and then keeps proxies from closing a quiet stream.
-        yield messages or format_sse_event(comment="quiet")
+    headers = {"Cache-Control": "no-store", "X-Accel-Buffering": "no"}
+    return EventSourceResponse(messages(), headers=headers)
 
 
 def _written(events: Numbered, discord: bool) -> bytes:

@@ -11,6 +11,7 @@ from weakref import WeakKeyDictionary, WeakSet
 from sqlalchemy import Connection, Engine, create_engine, event, make_url, text
 from sqlalchemy.exc import ArgumentError
 
+from hexmarch.store.db.disk import Disk
 from hexmarch.store.db.locks import sole_writer
 from hexmarch.store.db.statements import Prepared
 
@@ -89,10 +90,14 @@ def sqlite_file(engine: Engine) -> Path | None:
 
 
 @contextmanager
-def begin(engine: Engine, writing: bool) -> Iterator[Connection]:
+def begin(engine: Engine, writing: bool, disk: Disk | None = None) -> Iterator[Connection]:
     """Readers see one moment throughout. A SQLite writer takes the lock before it reads."""
-    lock = sole_writer(engine, LOCK_WAIT_SECONDS) if writing else nullcontext()
-    with lock, engine.begin() as connection:
+    with (
+        sole_writer(engine, LOCK_WAIT_SECONDS) if writing else nullcontext(),
+        engine.connect() as connection,
+        disk.guard(connection) if disk else nullcontext(),
+        connection.begin(),
+    ):
         if engine.dialect.name == "sqlite":
             (_BEGIN_WRITING if writing else _BEGIN_READING)(connection, {})
         elif writing:
@@ -100,6 +105,13 @@ def begin(engine: Engine, writing: bool) -> Iterator[Connection]:
         else:
             connection.exec_driver_sql("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ READ ONLY")
         yield connection
+
+
+def is_disk_full(error: BaseException) -> bool:
+    """Whether SQLite or PostgreSQL has failed for want of space."""
+    cause = getattr(error, "orig", error)
+    is_sqlites = getattr(cause, "sqlite_errorcode", None) == sqlite3.SQLITE_FULL
+    return is_sqlites or getattr(cause, "sqlstate", None) == "53100"
 
 
 def release_snapshot(connection: Connection) -> None:

@@ -4,15 +4,17 @@ import pickle
 import sqlite3
 import subprocess
 import sys
-from contextlib import closing
+from contextlib import closing, suppress
 from datetime import UTC, datetime
 from pathlib import Path
 
-from sqlalchemy import Connection, func, inspect, select, text
+from sqlalchemy import Connection, Engine, func, inspect, select, text
 
+from hexmarch.errors import megabytes
 from hexmarch.settings import shipped
-from hexmarch.store.db.backup import back_up
-from hexmarch.store.db.engine import SetupError, begin, connect, sqlite_file
+from hexmarch.store.db.backup import back_up, database_size
+from hexmarch.store.db.disk import RESERVE_BYTES, Disk
+from hexmarch.store.db.engine import SetupError, begin, connect, is_disk_full, sqlite_file
 from hexmarch.store.db.locks import ADVISORY_LOCK, sole_writer
 
 MIGRATIONS = shipped("migrations")
@@ -30,30 +32,64 @@ def migrate(url: str, apart: bool = False) -> None:
             file.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
             if not file.exists():
                 file.touch(mode=0o600)
+            if (disk := Disk(file)).free < RESERVE_BYTES:
+                # Even to read, SQLite must make an index of its log.
+                disk.release_reserve()
         with begin(engine, writing=False) as connection:
             revision = _revision(connection)
         if file:
             _use_write_ahead_log(file)
         if revision == REVISIONS[-1]:
-            return
-        if apart:
+            if file:
+                _keep_backup(file)
+        elif apart:
             command = [sys.executable, "-P", "-m", __name__]
             child = subprocess.run(command, input=url.encode(), stdout=subprocess.PIPE, check=True)
             if child.stdout:
                 raise pickle.loads(child.stdout)
-            return
-        if file and revision:
-            back_up(file, file.with_name(f"{file.name}.{datetime.now(UTC):%Y%m%dT%H%M%S%f}.bak"))
-        with sole_writer(engine, 120), engine.begin() as connection:
-            if file:
-                # Alembic alters a SQLite table by copying it, and the drop would cascade.
-                connection.exec_driver_sql("PRAGMA foreign_keys=OFF")
-                connection.exec_driver_sql("BEGIN IMMEDIATE")
-            else:
+        elif file:
+            _upgrade_file(engine, file)
+        else:
+            with engine.begin() as connection:
                 connection.execute(select(func.pg_advisory_xact_lock(ADVISORY_LOCK)))
-            _upgrade(connection)
+                _upgrade(connection)
     finally:
         engine.dispose()
+
+
+def _upgrade_file(engine: Engine, file: Path) -> None:
+    """The backup gets its lasting name only once the upgrade has been committed."""
+    backup, size = _pending_backup(file), database_size(file)
+    with sole_writer(engine, 120), engine.connect() as connection:
+        # Alembic alters a SQLite table by copying it, and the drop would cascade.
+        connection.exec_driver_sql("PRAGMA foreign_keys=OFF")
+        connection.exec_driver_sql("BEGIN IMMEDIATE")
+        if (revision := _revision(connection)) == REVISIONS[-1]:
+            return
+        backup.unlink(missing_ok=True)
+        try:
+            if revision:
+                back_up(file, backup)
+            _upgrade(connection)
+            connection.commit()
+        except BaseException as error:
+            backup.unlink(missing_ok=True)
+            if is_disk_full(error):
+                raise SetupError(
+                    f"The disk is too full to upgrade {file}, which is unchanged. Its backup and "
+                    f"the upgrade need up to {megabytes(3 * size)} free."
+                ) from None
+            raise
+    _keep_backup(file)
+
+
+def _pending_backup(file: Path) -> Path:
+    return Path(f"{file}.before-{REVISIONS[-1]}")
+
+
+def _keep_backup(file: Path) -> None:
+    with suppress(FileNotFoundError):
+        _pending_backup(file).rename(f"{file}.{datetime.now(UTC):%Y%m%dT%H%M%S%f}.bak")
 
 
 def _revision(connection: Connection) -> str | None:

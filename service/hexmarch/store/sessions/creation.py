@@ -16,7 +16,7 @@ from hexmarch.store.sessions import codec
 from hexmarch.store.sessions.access import digest, make_token
 from hexmarch.store.sessions.new_rows import NewRows
 from hexmarch.store.sessions.registry import check_room
-from hexmarch.store.sessions.removal import UNREACHABLE
+from hexmarch.store.sessions.removal import DOOMED, UNREACHABLE
 from hexmarch.store.sessions.retries import key_reused
 from hexmarch.store.sessions.transaction import Transaction
 
@@ -89,7 +89,7 @@ class Creation:
         self._rows, self._owner, self._is_lone = rows, owner, rows.campaign["is_lone"]
         self._secret = repr(tuple(retry)).encode() if retry else secrets.token_bytes(32)
         self._key = digest(repr((owner, retry.idempotency_key))) if retry else None
-        self._id, self._salt = secrets.token_hex(8), secrets.token_hex(16)
+        self.id, self._salt = secrets.token_hex(8), secrets.token_hex(16)
         self._ids = {number: secrets.token_hex(8) for number in rows.views}
         self._written = 0
 
@@ -103,16 +103,26 @@ class Creation:
         if (is_first or is_last) and (earlier := self._check(transaction)):
             return earlier
         if is_first:
-            hidden = {"id": self._id, "created_at": codec.timestamp(), "salt": self._salt}
+            if transaction.disk and not is_last:
+                transaction.disk.require_room(transaction.connection, rows.stored_size)
+            hidden = {"id": self.id, "created_at": codec.timestamp(), "salt": self._salt}
             transaction.add("campaign", [rows.campaign | UNREACHABLE | hidden])
+        else:
+            self._show_life(transaction)
         for table, some in rows.slice(self._written).items():
             transaction.add(table, [self._placed(table, row) for row in some])
         self._written += 1
         return self._show(transaction) if is_last else None
 
+    def _show_life(self, transaction: Transaction) -> None:
+        """Keep the sweep from taking the hidden rows for those of a crash."""
+        own = update(CAMPAIGNS).where(CAMPAIGNS.c.id == self.id, CAMPAIGNS.c.created_at != DOOMED)
+        if not transaction.connection.execute(own, {"created_at": codec.timestamp()}).rowcount:
+            raise Refusal("overloaded", "Storing this stalled, and was given up. Try again.")
+
     def _placed(self, table: str, row: dict[str, Any]) -> dict[str, Any]:
         id = self._ids.get(row["party"], "")
-        row = row | {"campaign_id": self._id, "session_id": id}
+        row = row | {"campaign_id": self.id, "session_id": id}
         if table == "session":
             row |= {
                 "id": id,
@@ -125,7 +135,7 @@ class Creation:
 
     def _show(self, transaction: Transaction) -> CreatedCampaign:
         transaction.flush()
-        created = self._created(self._id, self._rows.campaign["seed"], self._salt, self._ids)
+        created = self._created(self.id, self._rows.campaign["seed"], self._salt, self._ids)
         own, ref = {"owner": self._owner}, {"external_ref": self._rows.external_ref}
         shown = own | {
             "referee_hash": digest(created.referee_token),
@@ -135,11 +145,11 @@ class Creation:
         }
         run = transaction.connection.execute
         run(
-            update(CAMPAIGNS).where(CAMPAIGNS.c.id == self._id),
+            update(CAMPAIGNS).where(CAMPAIGNS.c.id == self.id),
             shown if self._is_lone else shown | ref,
         )
         run(
-            update(SESSIONS).where(SESSIONS.c.campaign_id == self._id),
+            update(SESSIONS).where(SESSIONS.c.campaign_id == self.id),
             own | ref if self._is_lone else own,
         )
         return created

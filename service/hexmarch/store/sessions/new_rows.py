@@ -53,6 +53,11 @@ class NewRows:
     def slices(self) -> int:
         return len(self._ends)
 
+    @property
+    def stored_size(self) -> int:
+        """The bytes that the rows will take in SQLite with their indexes, or rather more."""
+        return (self._spool.size + self._last_bytes) * 3 // 2
+
     def slice(self, number: int) -> Slice:
         if number == self.slices - 1:
             return self._last

@@ -1,5 +1,6 @@
 """Deleting campaigns, sessions and old receipts, a little at a time so that no one is held up."""
 
+import sys
 from datetime import UTC, datetime, timedelta
 from time import monotonic, time
 from typing import Any
@@ -20,11 +21,14 @@ UNREACHABLE = _HIDDEN_SESSION | {
     "creation_check": None,
 }
 """The columns of a hidden campaign."""
-_LONG_AGO = {"created_at": "0"}
+DOOMED = "0"
+"""The `created_at` of what is hidden and is to be deleted."""
+_DOOM = {"created_at": DOOMED}
 _OF_A_SESSION = schema.ENTRY_ROWS, schema.UNDO_STEPS, schema.LOG_PAGES, RECEIPTS
 _OF_A_CAMPAIGN = schema.DOCUMENT_ROWS, schema.LAND_ROWS, schema.PUBLISHED_ROWS, schema.CAMPAIGN_LOG
 _ROWS_AT_ONCE = {"document": 4, "undo_step": 50, "log_page": 50, "receipt": 50}
-_ABANDONED_AFTER = timedelta(hours=1)
+ABANDONED_SECONDS = 10
+"""A creation stamps its hidden campaign at every slice. After this long a silence, it has died."""
 
 
 def hide_session(transaction: Transaction, session: Session) -> str:
@@ -34,7 +38,8 @@ def hide_session(transaction: Transaction, session: Session) -> str:
     """
     campaign, run = session.campaign, transaction.connection.execute
     transaction.drop(campaign)
-    run(update(SESSIONS).where(SESSIONS.c.id == session.id), _HIDDEN_SESSION | _LONG_AGO)
+    _use_reserve(transaction)
+    run(update(SESSIONS).where(SESSIONS.c.id == session.id), _HIDDEN_SESSION | _DOOM)
     run(
         delete(TOKENS).where(TOKENS.c.campaign_id == campaign.id, TOKENS.c.session_id == session.id)
     )
@@ -43,16 +48,17 @@ def hide_session(transaction: Transaction, session: Session) -> str:
     )
     has_own_life = campaign.head.player_hash != NO_TOKEN and not campaign.head.is_lone
     if not (has_own_life or run(left.limit(1)).first()):
-        run(update(CAMPAIGNS).where(CAMPAIGNS.c.id == campaign.id), UNREACHABLE | _LONG_AGO)
+        run(update(CAMPAIGNS).where(CAMPAIGNS.c.id == campaign.id), UNREACHABLE | _DOOM)
     return campaign.id
 
 
 def hide_campaign(transaction: Transaction, campaign: Campaign) -> str:
     """As `hide_session`, for all of a campaign."""
     transaction.drop(campaign)
+    _use_reserve(transaction)
     run = transaction.connection.execute
     run(update(SESSIONS).where(SESSIONS.c.campaign_id == campaign.id), _HIDDEN_SESSION)
-    run(update(CAMPAIGNS).where(CAMPAIGNS.c.id == campaign.id), UNREACHABLE | _LONG_AGO)
+    run(update(CAMPAIGNS).where(CAMPAIGNS.c.id == campaign.id), UNREACHABLE | _DOOM)
     return campaign.id
 
 
@@ -60,7 +66,7 @@ def purge(transaction: Transaction, id: str) -> bool:
     """Delete some of what is hidden in a campaign, and say whether that was the last of it."""
     if not (campaign := transaction.find_campaign(id)):
         return True
-    until, run = monotonic() + limits.QUICK_SECONDS / 2, transaction.connection.execute
+    deleter, run = _Deleter(transaction), transaction.connection.execute
     hidden = select(*SESSIONS.c["id", "number"]).where(
         SESSIONS.c.campaign_id == id, SESSIONS.c.owner == HIDDEN
     )
@@ -73,15 +79,13 @@ def purge(transaction: Transaction, id: str) -> bool:
             own = published.c.campaign_id == id, published.c.party == number
             for layer in "whereabouts", "explored":
                 rows += [(published, and_(*own, published.c.layer == layer))]
-        if not all(_delete(transaction, *each, until) for each in rows):
+        if not all(deleter.delete(*each) for each in rows):
             return False
         run(delete(SESSIONS).where(SESSIONS.c.id == session_id))
-        if monotonic() > until:
+        if deleter.must_stop:
             return False
     if campaign.head.owner == HIDDEN:
-        if not all(
-            _delete(transaction, it, it.c.campaign_id == id, until) for it in _OF_A_CAMPAIGN
-        ):
+        if not all(deleter.delete(it, it.c.campaign_id == id) for it in _OF_A_CAMPAIGN):
             return False
         transaction.drop(campaign)
         run(delete(CAMPAIGNS).where(CAMPAIGNS.c.id == id))
@@ -90,25 +94,44 @@ def purge(transaction: Transaction, id: str) -> bool:
 
 def sweep(transaction: Transaction) -> bool:
     """Delete some expired receipts, or what a crash left hidden. Say whether all is now clean."""
-    until = monotonic() + limits.QUICK_SECONDS / 2
-    if not _delete(transaction, RECEIPTS, RECEIPTS.c.expires < int(time()), until):
+    deleter = _Deleter(transaction)
+    if not deleter.delete(RECEIPTS, RECEIPTS.c.expires < int(time())):
         return False
-    long_ago = f"{datetime.now(UTC) - _ABANDONED_AFTER:%Y-%m-%dT%H:%M:%SZ}"
+    long_ago = f"{datetime.now(UTC) - timedelta(seconds=ABANDONED_SECONDS):%Y-%m-%dT%H:%M:%SZ}"
+    silent = CAMPAIGNS.c.owner == HIDDEN, CAMPAIGNS.c.created_at < long_ago
+    # Marked first, so that a creation which was only slow finds out, and stops.
+    transaction.connection.execute(update(CAMPAIGNS).where(*silent), _DOOM)
     for table, campaign_id in (CAMPAIGNS, CAMPAIGNS.c.id), (SESSIONS, SESSIONS.c.campaign_id):
-        left = select(campaign_id).where(table.c.owner == HIDDEN, table.c.created_at < long_ago)
+        left = select(campaign_id).where(table.c.owner == HIDDEN, table.c.created_at == DOOMED)
         if id := transaction.connection.scalar(left.limit(1)):
             purge(transaction, id)
             return False
     return True
 
 
-def _delete(
-    transaction: Transaction, table: Table, which: ColumnElement[bool], until: float
-) -> bool:
-    """Whether all such rows were gone before the time ran out."""
-    key, most = table.primary_key.columns, _ROWS_AT_ONCE.get(table.name, 200)
-    some = delete(table).where(tuple_(*key).in_(select(*key).where(which).limit(most)))
-    while transaction.connection.execute(some).rowcount == most:
-        if monotonic() > until:
-            return False
-    return True
+def _use_reserve(transaction: Transaction) -> int:
+    """Let this transaction delete on a short disk. Gives how many rows there is room for."""
+    disk = transaction.disk
+    return disk.rows_to_delete(transaction.connection) if disk and disk.is_short else sys.maxsize
+
+
+class _Deleter:
+    """Deletes rows for as long as one transaction has time, and room on the disk."""
+
+    def __init__(self, transaction: Transaction) -> None:
+        self._connection, self._rows_left = transaction.connection, _use_reserve(transaction)
+        self._until = monotonic() + limits.QUICK_SECONDS / 2
+
+    @property
+    def must_stop(self) -> bool:
+        return self._rows_left <= 0 or monotonic() > self._until
+
+    def delete(self, table: Table, which: ColumnElement[bool]) -> bool:
+        """Whether all such rows are now gone."""
+        key = table.primary_key.columns
+        while most := min(_ROWS_AT_ONCE.get(table.name, 200), self._rows_left):
+            some = delete(table).where(tuple_(*key).in_(select(*key).where(which).limit(most)))
+            self._rows_left -= (deleted := self._connection.execute(some).rowcount)
+            if deleted < most or self.must_stop:
+                return deleted < most
+        return False

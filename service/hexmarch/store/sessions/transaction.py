@@ -7,6 +7,7 @@ from functools import cache
 from cachetools import LRUCache
 from sqlalchemy import Connection, String, bindparam, select, text
 
+from hexmarch.store.db.disk import Disk
 from hexmarch.store.db.locks import Busy
 from hexmarch.store.db.schema import CAMPAIGNS, HIDDEN, SESSIONS
 from hexmarch.store.db.statements import Prepared, by_key
@@ -63,8 +64,12 @@ class Transaction(PendingRows):
     lookups: Lookups | None = None
     """If set, what is read of other parties is noted here."""
 
-    def __init__(self, connection: Connection, cached: CampaignCache, writing: bool) -> None:
+    def __init__(
+        self, connection: Connection, cached: CampaignCache, writing: bool, disk: Disk | None
+    ) -> None:
         super().__init__(connection)
+        self.disk = disk
+        """A SQLite writer's."""
         self._cached, self.writing = cached, writing
         self._locking = writing and connection.dialect.name != "sqlite"
         self._locked_elsewhere: dict[str, Session] = {}
