@@ -34,7 +34,7 @@ def _copy_parties(file, times):
     with closing(sqlite3.connect(file)) as database, database:
         (made,) = database.execute("SELECT max(number) FROM session").fetchone()
         for copy in range(1, times):
-            id = f"substr({{}}, 1, 14) || '{copy:02}'"
+            id = f"substr({{}}, 1, 14) || 'z{copy}'"
             own = f"SELECT id FROM session WHERE number <= {made}"
             changes = {it: {"session_id": id.format("session_id")} for it in _OF_A_SESSION}
             session = {"id": id.format("id"), "number": f"number + {copy * made}"}
@@ -59,9 +59,9 @@ def _peak(measure, work):
 
 
 def _download(service, request, file):
-    with service.client.stream("GET", request.path, headers=request.headers) as reply:
-        with file.open("wb") as out:
-            out.writelines(reply.raise_for_status().iter_bytes())
+    stream = service.client.stream("GET", request.path, headers=request.headers)
+    with stream as reply, file.open("wb") as out:
+        out.writelines(reply.raise_for_status().iter_bytes())
 
 
 def _export_by_command(service, id, file):
