@@ -8,7 +8,7 @@ from hexmarch.atlas.tables import Table
 from hexmarch.imports.maps.options import MapFormat
 from hexmarch.imports.report import ImportWarningDetail
 from hexmarch.imports.tables.options import TableFormat
-from hexmarch.imports.tables.usage import TableUsage
+from hexmarch.imports.tables.usage.summary import TableUsage
 
 
 class ImportedMap(BaseModel):

@@ -38,7 +38,7 @@ from hexmarch.expedition.referee.schedule import handle_roll_schedule
 from hexmarch.expedition.referee.timers import SetTimer, handle_set_timer
 from hexmarch.expedition.report import Report
 from hexmarch.fields import Input, Name, Output
-from hexmarch.imports.tables.usage import TableUsage, usage_of
+from hexmarch.imports.tables.usage.summary import TableUsage, usage_of
 from hexmarch.rules.rulebook import RulesetChoice
 from hexmarch.rules.ruleset import Ruleset
 from hexmarch.travel.schedule import RollSchedule

@@ -13,20 +13,20 @@ from hexmarch.imports.replies import ImportedTables
 from hexmarch.imports.report import ImportReport, Remedy
 from hexmarch.imports.sheets import UNDER_HEADER, read_delimited
 from hexmarch.imports.source import SourceFile
-from hexmarch.imports.tables.collector import TableCollector
 from hexmarch.imports.tables.draft import TableDraft
-from hexmarch.imports.tables.foundry import read_foundry
-from hexmarch.imports.tables.headings import HeadingReader
+from hexmarch.imports.tables.formats.foundry import read_foundry
+from hexmarch.imports.tables.formats.markdown import is_markdown, read_markdown
+from hexmarch.imports.tables.formats.own_json import is_own_json, read_own_json
+from hexmarch.imports.tables.formats.spreadsheets import read_spreadsheet
+from hexmarch.imports.tables.formats.unsupported import refuse_other_formats
+from hexmarch.imports.tables.grids.collector import TableCollector
+from hexmarch.imports.tables.grids.links import hide_secret_links
 from hexmarch.imports.tables.keys import as_notation
-from hexmarch.imports.tables.links import hide_secret_links
-from hexmarch.imports.tables.markdown import is_markdown, read_markdown
 from hexmarch.imports.tables.options import TableFormat, TableOptions, wanted_when
-from hexmarch.imports.tables.other_formats import refuse_other_formats
-from hexmarch.imports.tables.own_json import is_own_json, read_own_json
-from hexmarch.imports.tables.spreadsheets import read_spreadsheet
-from hexmarch.imports.tables.tying import tie_tables
-from hexmarch.imports.tables.usage import report_outranked, usage_of
-from hexmarch.imports.tables.weather import with_effects
+from hexmarch.imports.tables.usage.assignment import tie_tables
+from hexmarch.imports.tables.usage.headings import HeadingReader
+from hexmarch.imports.tables.usage.summary import report_outranked, usage_of
+from hexmarch.imports.tables.usage.weather import with_effects
 from hexmarch.imports.terrain_words import TerrainWords
 from hexmarch.imports.text import quoted
 from hexmarch.imports.workbooks import read_workbook
@@ -48,8 +48,9 @@ def import_tables(data: bytes, rules: Ruleset, options: TableOptions) -> Importe
     file = SourceFile(data, options.encoding, report)
     when = wanted_when(options.when, rules)
     words = TerrainWords(rules, options.terrain)
-    collector = TableCollector(options, HeadingReader(words), report)
-    format = options.format or _recognise(file, collector)
+    reader = HeadingReader(words)
+    collector = TableCollector(options, reader, report)
+    format = options.format or _recognise(file, reader)
     drafts: list[TableDraft] = []
     if format == "hexmarch":
         tables = read_own_json(json_values(file.text))
@@ -63,7 +64,9 @@ def import_tables(data: bytes, rules: Ruleset, options: TableOptions) -> Importe
         raise Invalid(f"The file holds no table to roll on. {causes or hint}")
     nested = set[int]().union(*rolled_on(tables))
     if drafts:
-        tables = tie_tables(tables, drafts, nested, collector, rules)
+        tables = tie_tables(
+            tables, drafts, rules, nested=nested, reader=reader, options=options, report=report
+        )
     for index, table in enumerate(tables):
         # What the caller says is not meant for a table that is only a part of another.
         if table.use or table.when or index not in nested or len(nested) == len(tables):
@@ -91,7 +94,7 @@ def _as_told(table: Table, use: Use | None, when: dict[str, Any] | None) -> Tabl
     return table.model_copy(update=update)
 
 
-def _recognise(file: SourceFile, collector: TableCollector) -> TableFormat:
+def _recognise(file: SourceFile, reader: HeadingReader) -> TableFormat:
     if file.data.startswith(ZIP):
         return "xlsx"
     if file.data.startswith(b"%PDF-"):
@@ -103,7 +106,7 @@ def _recognise(file: SourceFile, collector: TableCollector) -> TableFormat:
     if UNDER_HEADER.search(file.text) and not file.text.startswith("{|"):
         return "markdown"
     refuse_other_formats(file.text)
-    return "markdown" if is_markdown(file.text, collector.headings) else "csv"
+    return "markdown" if is_markdown(file.text, reader) else "csv"
 
 
 def _read(file: SourceFile, format: TableFormat, collector: TableCollector) -> None:

@@ -13,10 +13,10 @@ from hexmarch.dice.notation import Notation, parse
 from hexmarch.fields import as_invalid
 from hexmarch.imports.report import ImportReport, Remedy
 from hexmarch.imports.secret_text import split_secrets
-from hexmarch.imports.tables.bare_dice import with_dice_rolled
 from hexmarch.imports.tables.draft import BadTable, RowDraft, TableDraft
+from hexmarch.imports.tables.grids.bare_dice import with_dice_rolled
+from hexmarch.imports.tables.grids.result_columns import is_notes
 from hexmarch.imports.tables.keys import Span, is_blank
-from hexmarch.imports.tables.result_columns import is_notes
 from hexmarch.imports.text import quoted
 from hexmarch.travel.words import counted
 

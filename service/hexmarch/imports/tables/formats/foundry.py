@@ -7,9 +7,9 @@ from typing import Any
 from hexmarch.errors import Invalid
 from hexmarch.imports.places import Place
 from hexmarch.imports.report import ImportReport
-from hexmarch.imports.tables.collector import TableCollector
 from hexmarch.imports.tables.draft import BadTable, TableDraft, table_name
-from hexmarch.imports.tables.foundry_text import plain_text
+from hexmarch.imports.tables.formats.foundry_text import plain_text
+from hexmarch.imports.tables.grids.collector import TableCollector
 from hexmarch.imports.tables.keys import Span, as_notation, find_dice, is_digit_dice
 from hexmarch.imports.text import quoted
 

@@ -7,7 +7,7 @@ from hexmarch.atlas.rolling import uses_of
 from hexmarch.atlas.tables import Table, Use, When
 from hexmarch.fields import Output
 from hexmarch.imports.report import ImportReport, Remedy
-from hexmarch.imports.tables.families import CLASS_TERRAINS, rivalries
+from hexmarch.imports.tables.usage.families import CLASS_TERRAINS, rivalries
 from hexmarch.rules.ruleset import Ruleset
 from hexmarch.travel.words import listed, spaced
 

@@ -6,11 +6,11 @@ from typing import Any
 
 from hexmarch.atlas.tables import Table, Use, When
 from hexmarch.imports.report import ImportReport, Remedy
-from hexmarch.imports.tables.collector import TableCollector
 from hexmarch.imports.tables.draft import TableDraft
-from hexmarch.imports.tables.families import Claim, covered
-from hexmarch.imports.tables.headings import Heading, HeadingReader
-from hexmarch.imports.tables.weather import looks_like_weather
+from hexmarch.imports.tables.options import TableOptions
+from hexmarch.imports.tables.usage.families import Claim, covered
+from hexmarch.imports.tables.usage.headings import Heading, HeadingReader
+from hexmarch.imports.tables.usage.weather import looks_like_weather
 from hexmarch.imports.terrain_words import terrain_remedy
 from hexmarch.imports.text import quoted
 from hexmarch.rules.ruleset import Ruleset
@@ -43,17 +43,19 @@ class _Clues:
 def tie_tables(
     tables: list[Table],
     drafts: list[TableDraft],
-    nested: set[int],
-    collector: TableCollector,
     rules: Ruleset,
+    *,
+    nested: set[int],
+    reader: HeadingReader,
+    options: TableOptions,
+    report: ImportReport,
 ) -> list[Table]:
     """The tables with the `use` and `when` that their headings give. Guesses are reported.
 
     `nested` holds the indexes of those that another table rolls on.
     """
-    reader, options = collector.headings, collector.options
     # A guess that the caller overrules is not worth a warning.
-    report = ImportReport() if options.when else collector.report
+    report = ImportReport() if options.when else report
     clues = [_clues(table, draft, reader) for table, draft in zip(tables, drafts, strict=True)]
     for index in nested:
         # "Forest animals" is a part of the table that rolls on it, but "Forest" stands alone too.

@@ -6,13 +6,13 @@ from hexmarch import limits
 from hexmarch.errors import Invalid
 from hexmarch.imports.report import Remedy
 from hexmarch.imports.sheets import Line, Sheet
-from hexmarch.imports.tables.collector import TableCollector
-from hexmarch.imports.tables.grids import add_grid
-from hexmarch.imports.tables.headers import Grid, find_grids
-from hexmarch.imports.tables.headings import HeadingReader
-from hexmarch.imports.tables.lists import column_lists, plain_list
-from hexmarch.imports.tables.typed import typed_grids
-from hexmarch.imports.tables.unheaded import unheaded_grids
+from hexmarch.imports.tables.formats.numbered_lines import typed_grids
+from hexmarch.imports.tables.grids.collector import TableCollector
+from hexmarch.imports.tables.grids.headerless import unheaded_grids
+from hexmarch.imports.tables.grids.headers import Grid, find_grids
+from hexmarch.imports.tables.grids.lists import column_lists, plain_list
+from hexmarch.imports.tables.grids.to_tables import add_grid
+from hexmarch.imports.tables.usage.headings import HeadingReader
 from hexmarch.imports.text import quoted
 
 _INDENT = re.compile(r"^((?:  )*+)\S", re.MULTILINE)

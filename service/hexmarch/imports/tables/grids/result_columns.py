@@ -4,9 +4,9 @@ import re
 from dataclasses import dataclass
 
 from hexmarch.imports.secret_text import REFEREES, SECRET_LABEL, SECRET_WORD, mark_asides, marked
-from hexmarch.imports.tables.headers import plain_heading
+from hexmarch.imports.tables.grids.headers import plain_heading
 from hexmarch.imports.tables.keys import is_blank
-from hexmarch.imports.tables.weather import effect_named
+from hexmarch.imports.tables.usage.weather import effect_named
 from hexmarch.imports.text import YES
 
 _NOTES = re.compile(

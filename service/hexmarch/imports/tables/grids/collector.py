@@ -11,9 +11,9 @@ from hexmarch.fields import snake
 from hexmarch.imports.places import Place
 from hexmarch.imports.report import ImportReport
 from hexmarch.imports.tables.draft import BadTable, TableDraft, table_name
-from hexmarch.imports.tables.finishing import finish
-from hexmarch.imports.tables.headings import HeadingReader
+from hexmarch.imports.tables.grids.finishing import finish
 from hexmarch.imports.tables.options import TableOptions
+from hexmarch.imports.tables.usage.headings import HeadingReader
 
 
 class TableCollector:

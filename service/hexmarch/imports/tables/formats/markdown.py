@@ -8,18 +8,18 @@ from hexmarch.errors import Invalid
 from hexmarch.imports.places import Place
 from hexmarch.imports.report import Remedy
 from hexmarch.imports.sheets import Line, Sheet, read_delimited
-from hexmarch.imports.tables.collector import TableCollector
-from hexmarch.imports.tables.grids import add_grid
-from hexmarch.imports.tables.headers import Grid, find_grids
-from hexmarch.imports.tables.headings import HeadingReader
+from hexmarch.imports.tables.formats.markdown_blocks import BLOCK_ID, Block, read_blocks
+from hexmarch.imports.tables.formats.markdown_text import plain_words
+from hexmarch.imports.tables.formats.numbered_lines import TYPED_ROW, typed_grids
+from hexmarch.imports.tables.formats.spreadsheets import grids_in_cells
+from hexmarch.imports.tables.grids.collector import TableCollector
+from hexmarch.imports.tables.grids.headerless import unheaded_grids
+from hexmarch.imports.tables.grids.headers import Grid, find_grids
+from hexmarch.imports.tables.grids.links import resolve_links
+from hexmarch.imports.tables.grids.lists import column_lists
+from hexmarch.imports.tables.grids.to_tables import add_grid
 from hexmarch.imports.tables.keys import find_dice
-from hexmarch.imports.tables.links import resolve_links
-from hexmarch.imports.tables.lists import column_lists
-from hexmarch.imports.tables.markdown_blocks import BLOCK_ID, Block, read_blocks
-from hexmarch.imports.tables.markdown_text import plain_words
-from hexmarch.imports.tables.spreadsheets import grids_in_cells
-from hexmarch.imports.tables.typed import TYPED_ROW, typed_grids
-from hexmarch.imports.tables.unheaded import unheaded_grids
+from hexmarch.imports.tables.usage.headings import HeadingReader
 from hexmarch.imports.text import quoted
 
 _MARKUP = re.compile(r"^(?:#{1,6} [\w*]|```|\*\*\w|\^[\w-]++$|---\n\w++:)", re.MULTILINE)

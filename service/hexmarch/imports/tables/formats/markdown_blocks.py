@@ -14,7 +14,7 @@ from hexmarch.imports.report import ImportReport
 from hexmarch.imports.secret_text import without_long_comments
 from hexmarch.imports.sheets import Line
 from hexmarch.imports.size_limits import check_lines, too_large
-from hexmarch.imports.tables.markdown_text import MARK, PARSER, plain_words
+from hexmarch.imports.tables.formats.markdown_text import MARK, PARSER, plain_words
 
 BLOCK_ID = re.compile(r"\^([\w-]{1,100})")
 FRONT_MATTER = re.compile(r"\A---\n.*?\n---\n", re.DOTALL)

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from hexmarch.errors import Invalid
 from hexmarch.imports.sheets import Line
-from hexmarch.imports.tables.headers import Grid
+from hexmarch.imports.tables.grids.headers import Grid
 from hexmarch.imports.tables.keys import find_dice, read_key
 
 TYPED_ROW = re.compile(

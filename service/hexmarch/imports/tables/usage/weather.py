@@ -8,7 +8,7 @@ from hexmarch.atlas.rolling import reached, rolled_on
 from hexmarch.atlas.tables import Row, Table
 from hexmarch.imports.places import Place
 from hexmarch.imports.report import ImportReport
-from hexmarch.imports.tables.headings import WEATHER_WORDS
+from hexmarch.imports.tables.usage.headings import WEATHER_WORDS
 from hexmarch.imports.terrain_words import words_of
 from hexmarch.imports.text import NO, YES, quoted
 

@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 from hexmarch.imports.sheets import Line
-from hexmarch.imports.tables.headers import Grid, is_numbering
-from hexmarch.imports.tables.headings import HeadingReader
+from hexmarch.imports.tables.grids.headers import Grid, is_numbering
 from hexmarch.imports.tables.keys import Span, is_blank, is_date, read_key
+from hexmarch.imports.tables.usage.headings import HeadingReader
 
 
 def unheaded_grids(

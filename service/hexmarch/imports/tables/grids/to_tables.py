@@ -9,13 +9,13 @@ from hexmarch.imports.places import Place
 from hexmarch.imports.report import Remedy
 from hexmarch.imports.secret_text import marked
 from hexmarch.imports.sheets import Line, Sheet
-from hexmarch.imports.tables.collector import TableCollector
 from hexmarch.imports.tables.draft import TableDraft
-from hexmarch.imports.tables.groups import split_groups
-from hexmarch.imports.tables.headers import Grid
+from hexmarch.imports.tables.grids.collector import TableCollector
+from hexmarch.imports.tables.grids.groups import split_groups
+from hexmarch.imports.tables.grids.headers import Grid
+from hexmarch.imports.tables.grids.odds import Odds, read_odds, shares_results
+from hexmarch.imports.tables.grids.result_columns import result_columns
 from hexmarch.imports.tables.keys import Span, as_notation, find_dice, is_blank, totals_of
-from hexmarch.imports.tables.odds import Odds, read_odds, shares_results
-from hexmarch.imports.tables.result_columns import result_columns
 from hexmarch.imports.text import one_line, quoted
 from hexmarch.travel.words import counted
 

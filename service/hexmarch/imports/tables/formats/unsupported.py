@@ -3,7 +3,7 @@
 import re
 
 from hexmarch.errors import Invalid
-from hexmarch.imports.tables.markdown_blocks import FRONT_MATTER
+from hexmarch.imports.tables.formats.markdown_blocks import FRONT_MATTER
 
 _SAMPLE = 64 * 1024
 _KEY = r"[\w\"][\w \"'-]{0,60}+:"

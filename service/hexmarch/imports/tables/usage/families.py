@@ -6,7 +6,7 @@ from itertools import product
 from typing import NamedTuple
 
 from hexmarch.atlas.tables import Use, When
-from hexmarch.imports.tables.headings import VOCABULARY
+from hexmarch.imports.tables.usage.headings import VOCABULARY
 from hexmarch.rules.ruleset import Ruleset
 
 _FAMILIES = {terrain: kin.split() for terrain, kin in VOCABULARY["families"].items()}

@@ -8,7 +8,7 @@ from itertools import pairwise, product
 from hexmarch import limits
 from hexmarch.errors import Invalid
 from hexmarch.imports.sheets import Line, Sheet
-from hexmarch.imports.tables.headers import Grid, plain_heading
+from hexmarch.imports.tables.grids.headers import Grid, plain_heading
 from hexmarch.imports.tables.keys import read_key
 from hexmarch.imports.text import one_line
 

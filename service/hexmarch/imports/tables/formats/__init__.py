@@ -1,0 +1,1 @@
+"""From a file to cells: a reader for each format."""

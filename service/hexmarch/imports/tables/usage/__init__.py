@@ -1,0 +1,1 @@
+"""From a table's headings to its `use` and `when`."""
