@@ -4,7 +4,7 @@ from itertools import filterfalse
 
 from hexmarch.atlas.maps import Map
 from hexmarch.errors import Invalid
-from hexmarch.imports.maps.draft import HexDraft, MapDraft
+from hexmarch.imports.maps.builder import MapBuilder, ParsedHex
 from hexmarch.imports.maps.key_columns import Columns
 from hexmarch.imports.maps.key_points import points_of
 from hexmarch.imports.maps.key_secrets import SECRET_MARK, hidden_rows, is_flag, says_secret
@@ -18,18 +18,18 @@ from hexmarch.imports.text import EMPTY, YES, quoted, storable
 from hexmarch.travel.words import counted
 
 
-def read_hex_key(sheets: list[Sheet], options: MapOptions, draft: MapDraft) -> Map:
+def read_hex_key(sheets: list[Sheet], options: MapOptions, builder: MapBuilder) -> Map:
     """The map in a key's rows. A file in which no row names a hex is refused."""
-    tables = find_key(sheets, options.columns, draft.words, draft.report)
+    tables = find_key(sheets, options.columns, builder.words, builder.report)
     first_fault, with_roads = "", set()
     for table in tables:
         sheet, columns = table
-        marked = set(hidden_rows(sheet, columns, draft.report))
-        for line, point in zip(sheet.lines, points_of(table, options, draft.report), strict=True):
+        marked = set(hidden_rows(sheet, columns, builder.report))
+        for line, point in zip(sheet.lines, points_of(table, options, builder.report), strict=True):
             if point:
-                hex = draft.hex(*point, sheet.where(line))
+                hex = builder.hex(*point, sheet.where(line))
                 hidden = line.number in marked or line.number in sheet.hidden_rows
-                _add_row(hex, line, table, hidden, draft)
+                _add_row(hex, line, table, hidden, builder)
                 if not ROADS.isdisjoint(words_of(columns.cell(line, "terrain"))):
                     with_roads.add(hex.id)
             else:
@@ -37,14 +37,16 @@ def read_hex_key(sheets: list[Sheet], options: MapOptions, draft: MapDraft) -> M
                 cell, where = columns.cell(line, role), sheet.where(line, columns.of(role))
                 cause = f"{quoted(cell)} does not name a hex" if cell else "the row has no hex id"
                 first_fault = first_fault or f"{where}: {cause}. "
-                draft.report.warn("rows_skipped", f"{cause}. The row was skipped.", where)
-    if not draft.hexes:
+                builder.report.warn("rows_skipped", f"{cause}. The row was skipped.", where)
+    if not builder.hexes:
         raise Invalid(f"{first_fault}No row has a hex id such as 0101 or 12.7.")
-    _report_assumptions(tables[0].columns, options, len(with_roads), draft.report)
-    return draft.finish(options.layout or "even_q")
+    _report_assumptions(tables[0].columns, options, len(with_roads), builder.report)
+    return builder.build(options.layout or "even_q")
 
 
-def _add_row(hex: HexDraft, line: Line, table: KeyTable, hidden: bool, draft: MapDraft) -> None:
+def _add_row(
+    hex: ParsedHex, line: Line, table: KeyTable, hidden: bool, builder: MapBuilder
+) -> None:
     sheet, columns = table
     where = sheet.where(line)
 
@@ -64,10 +66,10 @@ def _add_row(hex: HexDraft, line: Line, table: KeyTable, hidden: bool, draft: Ma
         name = SECRET_MARK.sub("", text)
         if any(len(mark.split()) > 3 for mark in SECRET_MARK.findall(text)):
             hex.add_note(storable(text))
-        draft.add_feature(hex, public(mark_asides(name)), where, hidden=True)
+        builder.add_feature(hex, public(mark_asides(name)), where, hidden=True)
 
     if terrain := cell("terrain"):
-        draft.set_terrain(hex, terrain, where)
+        builder.set_terrain(hex, terrain, where)
         hex.settlement |= not hidden and is_settlement(terrain)
     feature = cell("feature")
     for role in "name", "settlement", "feature":
@@ -78,7 +80,7 @@ def _add_row(hex: HexDraft, line: Line, table: KeyTable, hidden: bool, draft: Ma
             # Whether the mark is on the name as well as the feature cannot be told.
             hex.add_note(f"Name: {storable(text)}")
             message = f"the hidden name {quoted(text)} was put in the notes."
-            draft.report.warn("secrets_assumed", message, where)
+            builder.report.warn("secrets_assumed", message, where)
         elif is_hidden or says_secret(text):
             hide(role.title() if text.lower() in YES else text)
         elif role == "settlement" and text.lower() in YES:
@@ -86,10 +88,10 @@ def _add_row(hex: HexDraft, line: Line, table: KeyTable, hidden: bool, draft: Ma
         else:
             hex.settlement |= role == "settlement" and not is_ruined(f"{text} {terrain}")
             is_name = role != "feature" or "name" not in columns.by_role
-            add = draft.add_name if is_name else draft.add_feature
+            add = builder.add_name if is_name else builder.add_feature
             add(hex, public(mark_asides(text)), where)
     if region := cell("region"):
-        hex.region = hex.region or draft.as_name(region, where) or None
+        hex.region = hex.region or builder.as_name(region, where) or None
     for text in filterfalse(is_flag, columns.cells(line, "hidden_feature")):
         hide(public(mark_secrets(text)))
     for text in *columns.cells(line, "notes"), *filterfalse(is_flag, columns.cells(line, "hidden")):

@@ -3,7 +3,7 @@
 from hexmarch.atlas.maps import Map
 from hexmarch.errors import Invalid
 from hexmarch.imports.json_files import located
-from hexmarch.imports.maps.draft import MapDraft
+from hexmarch.imports.maps.builder import MapBuilder
 from hexmarch.imports.maps.hex_key import read_hex_key
 from hexmarch.imports.maps.key_tables import key_sheet
 from hexmarch.imports.maps.options import MapFormat, MapOptions
@@ -34,9 +34,9 @@ def import_map(data: bytes, rules: Ruleset, options: MapOptions) -> ImportedMap:
     """Read a map file, or raise a Refusal that says where it is wrong. Nothing else is opened."""
     report = ImportReport()
     file = SourceFile(data, options.encoding, report)
-    draft = MapDraft(TerrainWords(rules, options.terrain), report)
+    builder = MapBuilder(TerrainWords(rules, options.terrain), report)
     format = options.format or _recognise(file, options)
-    map = _read(file, format, options, draft)
+    map = _read(file, format, options, builder)
     if options.default_terrain:
         terrain = rules.ground(options.default_terrain, "/default_terrain").terrain
         map = map.model_copy(update={"default_terrain": terrain})
@@ -44,7 +44,7 @@ def import_map(data: bytes, rules: Ruleset, options: MapOptions) -> ImportedMap:
         map.check(rules, pointer="")
     except Invalid as error:
         raise located(error) from None
-    draft.report_terrain()
+    builder.report_terrain()
     for option, formats in _FORMATS_BY_OPTION.items():
         if getattr(options, option) and format not in formats:
             report.warn("options_unused", f"The option {option} does not apply to {format}.")
@@ -53,8 +53,8 @@ def import_map(data: bytes, rules: Ruleset, options: MapOptions) -> ImportedMap:
         format=format,
         warnings=report.warnings,
         warning_details=report.details,
-        guessed_terrain=draft.guessed,
-        unknown_terrain=dict(draft.unknown.most_common()),
+        guessed_terrain=builder.guessed,
+        unknown_terrain=dict(builder.unknown.most_common()),
     )
 
 
@@ -71,16 +71,16 @@ def _recognise(file: SourceFile, options: MapOptions) -> MapFormat:
     return "text_mapper" if not options.columns and is_text_mapper(text) else "csv"
 
 
-def _read(file: SourceFile, format: MapFormat, options: MapOptions, draft: MapDraft) -> Map:
+def _read(file: SourceFile, format: MapFormat, options: MapOptions, builder: MapBuilder) -> Map:
     match format:
         case "text_mapper":
-            return read_text_mapper(file.text, options, draft)
+            return read_text_mapper(file.text, options, builder)
         case "csv":
-            return read_hex_key([key_sheet(file.text)], options, draft)
+            return read_hex_key([key_sheet(file.text)], options, builder)
         case "xlsx":
-            sheets = read_workbook(file.data, options.sheet, draft.report)
-            return read_hex_key(sheets, options, draft)
+            sheets = read_workbook(file.data, options.sheet, builder.report)
+            return read_hex_key(sheets, options, builder)
         case "worldographer":
-            return read_worldographer(file.data, options, draft)
+            return read_worldographer(file.data, options, builder)
         case "hexmarch":
-            return read_own_json(file.text, options, draft)
+            return read_own_json(file.text, options, builder)

@@ -8,11 +8,11 @@ from hexmarch.atlas.maps import Map
 from hexmarch.errors import Invalid
 from hexmarch.fields import as_invalid
 from hexmarch.imports.json_files import json_values, located
-from hexmarch.imports.maps.draft import MapDraft
+from hexmarch.imports.maps.builder import MapBuilder
 from hexmarch.imports.maps.options import MapOptions
 
 
-def read_own_json(text: str, options: MapOptions, draft: MapDraft) -> Map:
+def read_own_json(text: str, options: MapOptions, builder: MapBuilder) -> Map:
     """The map in `text`. Refuses anything else, with a pointer to the fault."""
     values = json_values(text)
     if len(values) != 1 or not isinstance(written := values[0], dict):
@@ -29,7 +29,7 @@ def read_own_json(text: str, options: MapOptions, draft: MapDraft) -> Map:
     # The map may have been made for other house rules, so its terrains are read like any file's.
     hexes = {}
     for id, hex in map.hexes.items():
-        reading = draft.words.read(hex.terrain.replace("_", " ")) if hex.terrain else None
-        terrain = draft.final_terrain(reading)
+        reading = builder.words.read(hex.terrain.replace("_", " ")) if hex.terrain else None
+        terrain = builder.final_terrain(reading)
         hexes[id] = hex if terrain == hex.terrain else replace(hex, terrain=terrain)
     return map.model_copy(update={"hexes": hexes, "layout": options.layout or map.layout})

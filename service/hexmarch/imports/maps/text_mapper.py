@@ -8,7 +8,7 @@ from hexmarch import limits
 from hexmarch.atlas.grid import Layout
 from hexmarch.atlas.maps import Map, Route
 from hexmarch.errors import Invalid, unknown
-from hexmarch.imports.maps.draft import HexDraft, MapDraft, checked_id
+from hexmarch.imports.maps.builder import MapBuilder, ParsedHex, checked_id
 from hexmarch.imports.maps.options import MapOptions
 from hexmarch.imports.maps.paths import walk
 from hexmarch.imports.maps.text_mapper_lines import (
@@ -49,18 +49,18 @@ _LAYOUTS: dict[tuple[bool, bool], Layout] = {
 _Entries = list[tuple[Place, Entry]]
 
 
-def read_text_mapper(text: str, options: MapOptions, draft: MapDraft) -> Map:
+def read_text_mapper(text: str, options: MapOptions, builder: MapBuilder) -> Map:
     """The map in `text`. Refuses one with no hexes, or without the level or block asked for."""
     lines, blocks = map_lines(text, options.sheet)
     if blocks > 1 and not options.sheet:
         message = f"The note holds {blocks} maps, and the first was read."
-        draft.report.warn("maps_skipped", message, remedy=Remedy("sheet", "Choose with sheet=2."))
-    entries, layout = _read_lines(lines, draft.report)
+        builder.report.warn("maps_skipped", message, remedy=Remedy("sheet", "Choose with sheet=2."))
+    entries, layout = _read_lines(lines, builder.report)
     layout = options.layout or layout
-    entries = _on_level(entries, options.level, draft.report)
-    _add_hexes([pair for pair in entries if len(pair[1].points) == 1], draft)
-    _add_paths([pair for pair in entries if len(pair[1].points) > 1], layout, options, draft)
-    return draft.finish(layout)
+    entries = _on_level(entries, options.level, builder.report)
+    _add_hexes([pair for pair in entries if len(pair[1].points) == 1], builder)
+    _add_paths([pair for pair in entries if len(pair[1].points) > 1], layout, options, builder)
+    return builder.build(layout)
 
 
 def _read_lines(lines: Numbered, report: ImportReport) -> tuple[_Entries, Layout]:
@@ -102,22 +102,22 @@ def _on_level(entries: _Entries, wanted: str | None, report: ImportReport) -> _E
     return [(where, entry) for where, entry in entries if entry.levels == {level}]
 
 
-def _add_hexes(entries: _Entries, draft: MapDraft) -> None:
+def _add_hexes(entries: _Entries, builder: MapBuilder) -> None:
     tags: dict[str, dict[str, None]] = {}
     places = {}
     for where, entry in entries:
-        hex = draft.hex(*entry.points[0], where)
+        hex = builder.hex(*entry.points[0], where)
         tags.setdefault(hex.id, {}).update(dict.fromkeys(entry.tags))
         places[hex.id] = where
         for aside in entry.asides:
             hex.add_note(aside)
         if entry.label:
-            draft.add_name(hex, entry.label, where)
+            builder.add_name(hex, entry.label, where)
     for id, layers in tags.items():
-        _read_layers(draft.hexes[id], list(layers), places[id], draft)
+        _read_layers(builder.hexes[id], list(layers), places[id], builder)
 
 
-def _read_layers(hex: HexDraft, tags: list[str], where: Place, draft: MapDraft) -> None:
+def _read_layers(hex: ParsedHex, tags: list[str], where: Place, builder: MapBuilder) -> None:
     drawn, fills, sites = [], [], []
     for tag in tags:
         words = tag.replace("_", "-").split("-")
@@ -125,21 +125,21 @@ def _read_layers(hex: HexDraft, tags: list[str], where: Place, draft: MapDraft) 
         if noun in _SITES:
             sites.append(tag)
             hex.settlement |= noun in SETTLEMENTS and not is_ruined(tag)
-            draft.add_feature(hex, " ".join(words).capitalize(), where)
+            builder.add_feature(hex, " ".join(words).capitalize(), where)
         elif noun in FILLS:
             fills.append(tag)
         elif not _ORNAMENT.fullmatch(noun):
             drawn.append(tag)
     # A site says what its ground is only where nothing else is drawn.
     for layer in filter(None, (drawn, fills, sites and drawn + fills + sites)):
-        reading = draft.words.read(" ".join(layer))
+        reading = builder.words.read(" ".join(layer))
         if reading.terrain or hex.reading is None:
             hex.reading = reading
         if reading.terrain:
             break
 
 
-def _add_paths(entries: _Entries, layout: Layout, options: MapOptions, draft: MapDraft) -> None:
+def _add_paths(entries: _Entries, layout: Layout, options: MapOptions, builder: MapBuilder) -> None:
     kinds = _route_kinds(options.route)
     skipped: Counter[str] = Counter()
     stretches = leaving = 0
@@ -152,19 +152,19 @@ def _add_paths(entries: _Entries, layout: Layout, options: MapOptions, draft: Ma
         points = islice(walk(layout, entry.points), limits.ROUTE_HEXES + 1)
         hexes = [checked_id(col, row, where) for col, row in points]
         stretches += len(hexes) - 1
-        _check_room(len(hexes), stretches, len(draft.routes), where)
+        _check_room(len(hexes), stretches, len(builder.routes), where)
         if len(hexes) > 1:
-            name = draft.as_name(entry.label, where) or None
-            draft.routes.append(Route(kind=kind, hexes=hexes, name=name))
-            leaving += any(id not in draft.hexes for id in hexes)
+            name = builder.as_name(entry.label, where) or None
+            builder.routes.append(Route(kind=kind, hexes=hexes, name=name))
+            leaving += any(id not in builder.hexes for id in hexes)
     for tag, count in skipped.items():
         message = f"Skipped {counted(count, 'path')} of the type {quoted(tag)}."
         meaning = f"{tag[:60]}=track"
         remedy = Remedy("route", f"To travel on them, send route={meaning}.", meaning)
-        draft.report.warn("routes_skipped", message, remedy=remedy if tag else None)
+        builder.report.warn("routes_skipped", message, remedy=remedy if tag else None)
     if leaving:
         message = f"Kept {counted(leaving, 'route')} through hexes that the map does not list."
-        draft.report.warn("routes_off_the_map", message)
+        builder.report.warn("routes_off_the_map", message)
 
 
 def _route_kinds(meanings: list[str]) -> dict[str, RouteKind]:

@@ -11,7 +11,7 @@ from hexmarch import limits
 from hexmarch.atlas.grid import Layout, hex_id
 from hexmarch.atlas.maps import Map
 from hexmarch.errors import Invalid
-from hexmarch.imports.maps.draft import HexDraft, MapDraft
+from hexmarch.imports.maps.builder import MapBuilder, ParsedHex
 from hexmarch.imports.maps.options import MapOptions
 from hexmarch.imports.packed import GZIP, gunzip
 from hexmarch.imports.places import Place
@@ -32,7 +32,7 @@ _LAYOUTS: dict[bool, tuple[Layout, Layout]] = {
 }
 
 
-def read_worldographer(data: bytes, options: MapOptions, draft: MapDraft) -> Map:
+def read_worldographer(data: bytes, options: MapOptions, builder: MapBuilder) -> Map:
     """The map in a .wxx file, packed or not. Anything else is refused."""
     root = _parse(gunzip(data) if data.startswith(GZIP) else data)
     tiles = root.find("tiles")
@@ -41,29 +41,29 @@ def read_worldographer(data: bytes, options: MapOptions, draft: MapDraft) -> Map
     orientation = root.get("hexOrientation", "COLUMNS").upper()
     if orientation not in ("COLUMNS", "ROWS"):
         raise Invalid(f"hexOrientation is {quoted(orientation)}, and not COLUMNS or ROWS.")
-    in_rows, first = orientation == "ROWS", _first_numbers(root, draft)
-    secret = _add_tiles(tiles, _terrain_names(root), first, draft)
-    items = _PlacedItems(root, tiles.get("viewLevel"), in_rows, first, secret, draft)
+    in_rows, first = orientation == "ROWS", _first_numbers(root, builder)
+    secret = _add_tiles(tiles, _terrain_names(root), first, builder)
+    items = _PlacedItems(root, tiles.get("viewLevel"), in_rows, first, secret, builder)
     items.add_features()
     items.add_labels()
     items.add_notes()
     shapes = counted(len(root.findall("shapes/shape")), "shape")
-    draft.report.warn(
+    builder.report.warn(
         "routes_skipped",
         f"Roads and rivers were not read: Worldographer draws them free-hand ({shapes} here).",
     )
     if extra := root.findall("extraTerrain/*/terrainAndLocation"):
         message = f"Skipped {counted(len(extra), 'tile')} of terrain on extra layers."
-        draft.report.warn("features_skipped", message)
-    return draft.finish(options.layout or _LAYOUTS[in_rows][first[in_rows] % 2])
+        builder.report.warn("features_skipped", message)
+    return builder.build(options.layout or _LAYOUTS[in_rows][first[in_rows] % 2])
 
 
-def _first_numbers(root: Element, draft: MapDraft) -> tuple[int, int]:
+def _first_numbers(root: Element, builder: MapBuilder) -> tuple[int, int]:
     """The column and row that the referee sees on the first hex."""
     numbering = next((tag.attrib for tag in (root, *root) if "numberFirstCol" in tag.attrib), {})
     if numbering.get("numberOrder") == "ROW_COL":
         message = "The map shows each hex's row before its column. Ids here have the column first."
-        draft.report.warn("ids_assumed", message)
+        builder.report.warn("ids_assumed", message)
     try:
         return int(numbering.get("numberFirstCol", 0)), int(numbering.get("numberFirstRow", 0))
     except ValueError:
@@ -89,7 +89,7 @@ def _terrain_names(root: Element) -> dict[str, str]:
 
 
 def _add_tiles(
-    tiles: Element, names: dict[str, str], first: tuple[int, int], draft: MapDraft
+    tiles: Element, names: dict[str, str], first: tuple[int, int], builder: MapBuilder
 ) -> set[str]:
     """Add every hex, and return the ids of those that are GM-only."""
     secret = set()
@@ -102,15 +102,15 @@ def _add_tiles(
             index, *fields = line.split(maxsplit=4)
             if index not in names:
                 raise Invalid(f"{where}: terrain {quoted(index)} is not in <terrainmap>.")
-            hex = draft.hex(first[0] + col, first[1] + row, where)
-            draft.set_terrain(hex, names[index], where)
+            hex = builder.hex(first[0] + col, first[1] + row, where)
+            builder.set_terrain(hex, names[index], where)
             if fields[2:3] in (["1"], ["true"]):
                 secret.add(hex.id)
                 hex.add_note("GM-only in Worldographer.")
-    if not draft.hexes:
+    if not builder.hexes:
         raise Invalid("The map's <tiles> hold no hexes.")
     if secret:
-        draft.report.warn(
+        builder.report.warn(
             "secrets_assumed",
             f"All that stands on {counted(len(secret), 'GM-only tile')} was hidden. "
             "A party that enters one still learns its terrain.",
@@ -128,14 +128,14 @@ class _PlacedItems:
         in_rows: bool,
         first: tuple[int, int],
         secret_hexes: set[str],
-        draft: MapDraft,
+        builder: MapBuilder,
     ) -> None:
         self._first = first
         self._secret_hexes = secret_hexes
         self._root = root
         self._level = level
         self._in_rows = in_rows
-        self._draft = draft
+        self._builder = builder
         layers = root.findall("maplayer")
         self._unseen = {layer.get("name") for layer in layers if layer.get("isVisible") == "false"}
 
@@ -146,22 +146,22 @@ class _PlacedItems:
             label = feature.find("label")
             name = "" if label is None else _text_of(label)
             if self._is_secret(feature, hex):
-                self._draft.add_feature(hex, name or kind, where, hidden=True)
+                self._builder.add_feature(hex, name or kind, where, hidden=True)
                 continue
             if label is not None and name and self._is_secret(label, hex):
                 hex.add_note(f"{one_line(kind)}: {name}")
                 name = ""
-            self._draft.add_feature(hex, name or kind, where)
+            self._builder.add_feature(hex, name or kind, where)
             if is_settlement(kind):
                 hex.settlement = True
-                hex.name = hex.name or self._draft.as_name(name, where) or None
+                hex.name = hex.name or self._builder.as_name(name, where) or None
 
     def add_labels(self) -> None:
         for label, hex, where in self._placed("labels/label"):
             if (text := _text_of(label)) and self._is_secret(label, hex):
                 hex.add_note(text)
             elif text:
-                self._draft.add_name(hex, text, where)
+                self._builder.add_name(hex, text, where)
 
     def add_notes(self) -> None:
         for note, hex, _ in self._placed("notes/note"):
@@ -169,11 +169,11 @@ class _PlacedItems:
             if text := ": ".join(filter(None, parts)):
                 hex.add_note(text)
 
-    def _is_secret(self, thing: Element, hex: HexDraft) -> bool:
+    def _is_secret(self, thing: Element, hex: ParsedHex) -> bool:
         marked = thing.get("isGMOnly", "").lower() == "true" or hex.id in self._secret_hexes
         return marked or thing.get("mapLayer", "") in self._unseen
 
-    def _placed(self, path: str) -> Iterator[tuple[Element, HexDraft, Place]]:
+    def _placed(self, path: str) -> Iterator[tuple[Element, ParsedHex, Place]]:
         for number, thing in enumerate(self._root.findall(path), 1):
             where = Place(item=f"<{thing.tag}> {number}")
             location = thing.find("location")
@@ -181,9 +181,9 @@ class _PlacedItems:
                 yield thing, hex, where
             else:
                 message = "it lies off the map, or on another level of it, and was skipped."
-                self._draft.report.warn("features_skipped", message, where)
+                self._builder.report.warn("features_skipped", message, where)
 
-    def _hex_at(self, location: Element) -> HexDraft | None:
+    def _hex_at(self, location: Element) -> ParsedHex | None:
         if self._level and location.get("viewLevel", self._level) != self._level:
             return None
         try:
@@ -191,7 +191,7 @@ class _PlacedItems:
             col, row = _nearest(y, x)[::-1] if self._in_rows else _nearest(x, y)
         except (ValueError, OverflowError):
             return None
-        return self._draft.hexes.get(hex_id(self._first[0] + col, self._first[1] + row))
+        return self._builder.hexes.get(hex_id(self._first[0] + col, self._first[1] + row))
 
 
 def _nearest(x: float, y: float) -> tuple[int, int]:

@@ -13,7 +13,6 @@ from hexmarch.imports.replies import ImportedTables
 from hexmarch.imports.report import ImportReport, Remedy
 from hexmarch.imports.sheets import UNDER_HEADER, read_delimited
 from hexmarch.imports.source import SourceFile
-from hexmarch.imports.tables.draft import TableDraft
 from hexmarch.imports.tables.formats.foundry import read_foundry
 from hexmarch.imports.tables.formats.markdown import is_markdown, read_markdown
 from hexmarch.imports.tables.formats.own_json import is_own_json, read_own_json
@@ -23,6 +22,7 @@ from hexmarch.imports.tables.grids.collector import TableCollector
 from hexmarch.imports.tables.grids.links import hide_secret_links
 from hexmarch.imports.tables.keys import as_notation
 from hexmarch.imports.tables.options import TableFormat, TableOptions, wanted_when
+from hexmarch.imports.tables.parsed import ParsedTable
 from hexmarch.imports.tables.usage.assignment import tie_tables
 from hexmarch.imports.tables.usage.headings import HeadingReader
 from hexmarch.imports.tables.usage.summary import report_outranked, usage_of
@@ -51,27 +51,27 @@ def import_tables(data: bytes, rules: Ruleset, options: TableOptions) -> Importe
     reader = HeadingReader(words)
     collector = TableCollector(options, reader, report)
     format = options.format or _recognise(file, reader)
-    drafts: list[TableDraft] = []
+    parsed: list[ParsedTable] = []
     if format == "hexmarch":
         tables = read_own_json(json_values(file.text))
     else:
         _read(file, format, collector)
-        hide_secret_links(collector.drafts, report)
-        tables, drafts = collector.finished()
+        hide_secret_links(collector.parsed, report)
+        tables, parsed = collector.finished()
     if not tables:
         causes = " ".join((collector.faults or report.warnings)[:3])
         hint = "A table has a die such as d6 in its first header cell, and totals under it."
         raise Invalid(f"The file holds no table to roll on. {causes or hint}")
     nested = set[int]().union(*rolled_on(tables))
-    if drafts:
+    if parsed:
         tables = tie_tables(
-            tables, drafts, rules, nested=nested, reader=reader, options=options, report=report
+            tables, parsed, rules, nested=nested, reader=reader, options=options, report=report
         )
     for index, table in enumerate(tables):
         # What the caller says is not meant for a table that is only a part of another.
         if table.use or table.when or index not in nested or len(nested) == len(tables):
             tables[index] = _as_told(table, options.use, when)
-    if drafts:
+    if parsed:
         tables = with_effects(tables, report)
     usage = usage_of(tables, rules)
     report_outranked(usage, report)

@@ -7,10 +7,10 @@ from typing import Any
 from hexmarch.errors import Invalid
 from hexmarch.imports.places import Place
 from hexmarch.imports.report import ImportReport
-from hexmarch.imports.tables.draft import BadTable, TableDraft, table_name
 from hexmarch.imports.tables.formats.foundry_text import plain_text
 from hexmarch.imports.tables.grids.collector import TableCollector
 from hexmarch.imports.tables.keys import Span, as_notation, find_dice, is_digit_dice
+from hexmarch.imports.tables.parsed import BadTable, ParsedTable, table_name
 from hexmarch.imports.text import quoted
 
 Json = dict[str, Any]
@@ -36,15 +36,15 @@ def read_foundry(values: list[Any], collector: TableCollector) -> None:
     }
     for number, (table, name) in enumerate(zip(tables, names, strict=True), 1):
         title = _string(table, "name") or collector.options.name or ""
-        draft = TableDraft(name, Place(item=f"Table {number}"), titles=[title])
+        parsed = ParsedTable(name, Place(item=f"Table {number}"), titles=[title])
         with collector.skipping_if_bad():
-            _add_results(draft, table, known, collector.report)
-            if not draft.rows:
-                raise BadTable(draft.where, f"{name!r} has no results.")
-            collector.add(draft)
+            _add_results(parsed, table, known, collector.report)
+            if not parsed.rows:
+                raise BadTable(parsed.where, f"{name!r} has no results.")
+            collector.add(parsed)
         if table.get("replacement") is False:
             message = f"Foundry gives each result of {name!r} once, but here they can repeat."
-            collector.report.warn("repeats_allowed", message, draft.where)
+            collector.report.warn("repeats_allowed", message, parsed.where)
 
 
 def _tables_in(values: list[Any]) -> Iterator[Json]:
@@ -59,23 +59,23 @@ def _tables_in(values: list[Any]) -> Iterator[Json]:
 
 
 def _add_results(
-    draft: TableDraft, table: Json, known: dict[str, str], report: ImportReport
+    parsed: ParsedTable, table: Json, known: dict[str, str], report: ImportReport
 ) -> None:
     results = table["results"]
     ranged = any(isinstance(result, dict) and _ends(result) for result in results)
     for number, result in enumerate(results, 1):
-        where = Place(item=f"Result {number} of {draft.name!r}")
+        where = Place(item=f"Result {number} of {parsed.name!r}")
         if not isinstance(result, dict):
             raise BadTable(where, "it is not an object with a range and a text.")
         text = _text(result, known, where, report)
         if not ranged:
-            draft.add_weighted(_whole(result.get("weight", 1), "weight", where), text, where)
+            parsed.add_weighted(_whole(result.get("weight", 1), "weight", where), text, where)
         elif isinstance(ends := _ends(result), list) and len(ends) == 2:
-            draft.add(Span(*(_whole(end, "range", where) for end in ends)), text, where)
+            parsed.add(Span(*(_whole(end, "range", where) for end in ends)), text, where)
         else:
             raise BadTable(where, "it needs a range of two numbers, such as [1, 3].")
     if ranged:
-        draft.dice = _dice(_string(table, "formula").strip(), draft.name, report)
+        parsed.dice = _dice(_string(table, "formula").strip(), parsed.name, report)
 
 
 def _ends(result: Json) -> Any:

@@ -69,7 +69,7 @@ def read_markdown(text: str, collector: TableCollector) -> None:
                 Place(lines[0].number),
                 Remedy("dice", "If it is numbered for rolling, send dice=."),
             )
-    resolve_links(collector.drafts, collector.options.note, collector.report)
+    resolve_links(collector.parsed, collector.options.note, collector.report)
 
 
 def _by_block_id(lines: list[Line]) -> Iterator[tuple[list[Line], str]]:

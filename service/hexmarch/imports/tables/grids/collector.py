@@ -10,9 +10,9 @@ from hexmarch.errors import Invalid
 from hexmarch.fields import snake
 from hexmarch.imports.places import Place
 from hexmarch.imports.report import ImportReport
-from hexmarch.imports.tables.draft import BadTable, TableDraft, table_name
 from hexmarch.imports.tables.grids.finishing import finish
 from hexmarch.imports.tables.options import TableOptions
+from hexmarch.imports.tables.parsed import BadTable, ParsedTable, table_name
 from hexmarch.imports.tables.usage.headings import HeadingReader
 
 
@@ -25,7 +25,7 @@ class TableCollector:
         self.options = options
         self.headings = headings
         self.report = report
-        self.drafts: list[TableDraft] = []
+        self.parsed: list[ParsedTable] = []
         self.faults: list[str] = []
         self._names: Counter[str] = Counter()
         self._rows = 0
@@ -43,16 +43,16 @@ class TableCollector:
         self._names[snake(name)] = 1
         return name
 
-    def add(self, draft: TableDraft) -> None:
+    def add(self, table: ParsedTable) -> None:
         """Keep a table. The file is refused once its tables are too large in all."""
-        self._rows += len(draft.rows)
-        self._text += sum(len(row.text) for row in draft.rows)
+        self._rows += len(table.rows)
+        self._text += sum(len(row.text) for row in table.rows)
         if self._rows > limits.FILE_ROWS or self._text > limits.FILE_TEXT:
             raise Invalid(
-                f"{draft.where}: a file's tables have at most {limits.FILE_ROWS:,} rows "
+                f"{table.where}: a file's tables have at most {limits.FILE_ROWS:,} rows "
                 f"and {limits.FILE_TEXT:,} characters in all."
             )
-        self.drafts.append(draft)
+        self.parsed.append(table)
 
     @contextmanager
     def skipping_if_bad(self) -> Iterator[None]:
@@ -63,11 +63,11 @@ class TableCollector:
             self.faults.append(fault.detail)
             self.report.warn("tables_skipped", f"{fault.cause} The table was skipped.", fault.where)
 
-    def finished(self) -> tuple[list[Table], list[TableDraft]]:
-        """The tables that can be rolled, and their drafts in the same order."""
-        tables, drafts = [], []
-        for draft in self.drafts:
+    def finished(self) -> tuple[list[Table], list[ParsedTable]]:
+        """The tables that can be rolled, and what each was built from, in the same order."""
+        tables, sources = [], []
+        for table in self.parsed:
             with self.skipping_if_bad():
-                tables.append(finish(draft, self.options.bare_dice == "roll", self.report))
-                drafts.append(draft)
-        return tables, drafts
+                tables.append(finish(table, self.options.bare_dice == "roll", self.report))
+                sources.append(table)
+        return tables, sources

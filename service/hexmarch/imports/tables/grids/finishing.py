@@ -1,4 +1,4 @@
-"""Making a draft into a table that can be rolled: its dice, its ranges and its rows' text."""
+"""Making a parsed table into one that can be rolled: its dice, its ranges and its rows' text."""
 
 import re
 from collections.abc import Iterator
@@ -13,10 +13,10 @@ from hexmarch.dice.notation import Notation, parse
 from hexmarch.fields import as_invalid
 from hexmarch.imports.report import ImportReport, Remedy
 from hexmarch.imports.secret_text import split_secrets
-from hexmarch.imports.tables.draft import BadTable, RowDraft, TableDraft
 from hexmarch.imports.tables.grids.bare_dice import with_dice_rolled
 from hexmarch.imports.tables.grids.result_columns import is_notes
 from hexmarch.imports.tables.keys import Span, is_blank
+from hexmarch.imports.tables.parsed import BadTable, ParsedRow, ParsedTable
 from hexmarch.imports.text import quoted
 from hexmarch.travel.words import counted
 
@@ -36,29 +36,31 @@ _USUAL_DICE = {(2, 8): "2d4", (2, 12): "2d6", (2, 16): "2d8", (2, 20): "2d10", (
 _LEAST_COVER = 10 / limits.TABLE_ROLLS
 
 
-def finish(draft: TableDraft, rolls_bare_dice: bool, report: ImportReport) -> Table:
+def finish(table: ParsedTable, rolls_bare_dice: bool, report: ImportReport) -> Table:
     """A table in which every row has both its ends. One that cannot be rolled raises BadTable."""
     try:
-        notation = parse(draft.dice or _likely_dice(draft, report))
+        notation = parse(table.dice or _likely_dice(table, report))
     except ValueError as error:
-        raise BadTable(draft.where, f"in {draft.name!r}: {error}") from None
-    notation, drafts = _read_zeros(notation, draft, report)
-    rows = _as_rows(list(_closed(drafts, notation)), rolls_bare_dice, report)
+        raise BadTable(table.where, f"in {table.name!r}: {error}") from None
+    notation, parsed_rows = _read_zeros(notation, table, report)
+    rows = _as_rows(list(_closed(parsed_rows, notation)), rolls_bare_dice, report)
     if notation.text == "2d6" and rows[-1].max == 66:
         notation = parse("d66")
-    if split := _by_digits(notation, rows, draft, report):
+    if split := _by_digits(notation, rows, table, report):
         rows = split
     else:
-        _report_cover(notation, rows, draft, report)
+        _report_cover(notation, rows, table, report)
     try:
-        return Table(name=draft.name, dice=notation.text, rows=rows)
+        return Table(name=table.name, dice=notation.text, rows=rows)
     except ValidationError as error:
-        raise BadTable(draft.where, as_invalid(error).detail) from None
+        raise BadTable(table.where, as_invalid(error).detail) from None
 
 
-def _as_rows(drafts: list[RowDraft], rolls_bare_dice: bool, report: ImportReport) -> list[Row]:
+def _as_rows(
+    parsed_rows: list[ParsedRow], rolls_bare_dice: bool, report: ImportReport
+) -> list[Row]:
     rows, reported = [], False
-    for (low, high), marked, where in drafts:
+    for (low, high), marked, where in parsed_rows:
         written, secret = split_secrets(marked)
         text = with_dice_rolled(written[: 2 * limits.TEXT_LENGTH]) if rolls_bare_dice else written
         if text != written and not reported:
@@ -83,30 +85,30 @@ def _is_nothing(text: str, secret: str) -> bool:
     return bool(is_empty and all(map(_SAYS_NO_MORE.fullmatch, others)))
 
 
-def _likely_dice(draft: TableDraft, report: ImportReport) -> str:
-    ends = [end for row in draft.rows for end in row.span if end is not None]
+def _likely_dice(table: ParsedTable, report: ImportReport) -> str:
+    ends = [end for row in table.rows for end in row.span if end is not None]
     least, most = min(ends), max(ends)
-    if draft.rows[-1].span.high == 0 and len(ends) > 2 and least == 0:
+    if table.rows[-1].span.high == 0 and len(ends) > 2 and least == 0:
         least, most = 1, 10 if most < 10 else 100
     low = min(least, 1)
     dice = _USUAL_DICE.get((least, most)) or f"1d{most - low + 1}{low - 1 or ''}"
-    message = f"no dice are given for {draft.name!r}, so {dice} was assumed."
-    report.warn("dice_assumed", message, draft.where, Remedy("dice", "Name others with dice=."))
+    message = f"no dice are given for {table.name!r}, so {dice} was assumed."
+    report.warn("dice_assumed", message, table.where, Remedy("dice", "Name others with dice=."))
     return dice
 
 
 def _read_zeros(
-    notation: Notation, draft: TableDraft, report: ImportReport
-) -> tuple[Notation, list[RowDraft]]:
+    notation: Notation, table: ParsedTable, report: ImportReport
+) -> tuple[Notation, list[ParsedRow]]:
     """A d10 shows 10 as 0, and percentile dice show 100 as 00."""
-    sides, rows = notation.most, draft.rows
+    sides, rows = notation.most, table.rows
     if notation.text not in ("1d10", "1d100", "1d1000"):
         return notation, rows
     if any(row.span.high == sides or (row.span.low or 0) < 0 for row in rows):
         return notation, rows
     if rows[0].span.low == 0 and len(rows) > 1 and rows[-1].span.high == sides - 1:
-        message = f"the rows of {draft.name!r} count from 0, so it is rolled as {notation.text}-1."
-        report.warn("dice_assumed", message, draft.where)
+        message = f"the rows of {table.name!r} count from 0, so it is rolled as {notation.text}-1."
+        report.warn("dice_assumed", message, table.where)
         return parse(f"{notation.text}-1"), rows
     return notation, [
         row._replace(span=Span(row.span.low or sides, sides))
@@ -116,7 +118,7 @@ def _read_zeros(
     ]
 
 
-def _closed(rows: list[RowDraft], notation: Notation) -> Iterator[RowDraft]:
+def _closed(rows: list[ParsedRow], notation: Notation) -> Iterator[ParsedRow]:
     # A modified total is held to the table's ends, so an open range need only reach them.
     ends = [end for row in rows for end in row.span if end is not None]
     least = max(min(notation.least, *ends), -limits.DICE_SIDES)
@@ -127,11 +129,11 @@ def _closed(rows: list[RowDraft], notation: Notation) -> Iterator[RowDraft]:
             raise BadTable(where, f"a table's totals run to at most {limits.DICE_SIDES:,}.")
         if low > high:
             raise BadTable(where, f"the range runs backward, from {low} to {high}.")
-        yield RowDraft(Span(low, high), text, where)
+        yield ParsedRow(Span(low, high), text, where)
 
 
 def _by_digits(
-    notation: Notation, rows: list[Row], draft: TableDraft, report: ImportReport
+    notation: Notation, rows: list[Row], table: ParsedTable, report: ImportReport
 ) -> list[Row]:
     """The rows of a d66 table, cut so that none holds a total, like 17, that two d6 cannot show."""
     if not (digits := _DIGIT_DICE.fullmatch(notation.text)):
@@ -148,14 +150,14 @@ def _by_digits(
         for _, run in groupby(held, key=lambda total: total // 10):
             together = list(run)
             split.append(replace(row, min=together[0], max=together[-1]))
-    _report_gaps([(total, total) for total in sorted(missing)], notation, draft, report)
+    _report_gaps([(total, total) for total in sorted(missing)], notation, table, report)
     return split
 
 
 def _report_cover(
-    notation: Notation, rows: list[Row], draft: TableDraft, report: ImportReport
+    notation: Notation, rows: list[Row], table: ParsedTable, report: ImportReport
 ) -> None:
-    name, where = draft.name, draft.where
+    name, where = table.name, table.where
     gaps, overlaps = [], []
     spans = sorted((row.min or 0, row.max or 0) for row in rows)
     reached = spans[0][0] - 1
@@ -170,7 +172,7 @@ def _report_cover(
     missing = sum(high - low + 1 for low, high in gaps)
     if 1 - missing / (notation.most - notation.least + 1) < _LEAST_COVER:
         raise BadTable(where, f"{notation.text} would seldom or never give a row of {name!r}.")
-    _report_gaps(gaps, notation, draft, report)
+    _report_gaps(gaps, notation, table, report)
     if overlaps:
         message = f"rows of {name!r} overlap at {_listed(overlaps)}, so that roll gives them all."
         report.warn("overlaps", message, where)
@@ -180,11 +182,11 @@ def _report_cover(
 
 
 def _report_gaps(
-    gaps: list[tuple[int, int]], notation: Notation, draft: TableDraft, report: ImportReport
+    gaps: list[tuple[int, int]], notation: Notation, table: ParsedTable, report: ImportReport
 ) -> None:
     if gaps:
-        message = f"{notation.text} can roll {_listed(gaps)}, which no row of {draft.name!r} holds."
-        report.warn("gaps", f"{message} Such a roll is made again.", draft.where)
+        message = f"{notation.text} can roll {_listed(gaps)}, which no row of {table.name!r} holds."
+        report.warn("gaps", f"{message} Such a roll is made again.", table.where)
 
 
 def _listed(spans: list[tuple[int, int]]) -> str:

@@ -8,7 +8,7 @@ from hexmarch.atlas.rolling import INLINE
 from hexmarch.fields import snake
 from hexmarch.imports.report import ImportReport, Remedy
 from hexmarch.imports.secret_text import is_secret_title, marked
-from hexmarch.imports.tables.draft import TableDraft, table_name
+from hexmarch.imports.tables.parsed import ParsedTable, table_name
 from hexmarch.imports.text import quoted
 
 _LINK = re.compile(r"\[\[([^\[\]#]*+)#\^?([^\[\]]++)\]\]")
@@ -21,21 +21,21 @@ def link_to(target: str) -> str:
     return f"[[{note}#{table_name(inner[-1])}]]" if inner else f"[[{note}]]"
 
 
-def resolve_links(drafts: list[TableDraft], note: str | None, report: ImportReport) -> None:
+def resolve_links(tables: list[ParsedTable], note: str | None, report: ImportReport) -> None:
     """Rewrite each link as the name of its table.
 
     Given this `note`'s name, every table is `Note#name`. Otherwise the note is left out wherever
     that cannot make two tables one.
     """
-    here = {snake(draft.name) for draft in drafts}
+    here = {snake(table.name) for table in tables}
     notes: dict[str, set[str]] = defaultdict(set)
     names: dict[str, set[str]] = defaultdict(set)
-    for draft in drafts:
-        for link in (link for row in draft.rows for link in _LINK.finditer(row.text)):
+    for table in tables:
+        for link in (link for row in table.rows for link in _LINK.finditer(row.text)):
             notes[snake(link[2])].add(snake(link[1]))
-            if link[1] and snake(link[2]) != snake(draft.name):
+            if link[1] and snake(link[2]) != snake(table.name):
                 names[link[1]].add(snake(link[2]))
-    own = snake(note or _likely_note(drafts, names, here, report))
+    own = snake(note or _likely_note(tables, names, here, report))
 
     def resolved(link: re.Match[str]) -> str:
         source, name = snake(link[1]), snake(link[2])
@@ -45,29 +45,29 @@ def resolve_links(drafts: list[TableDraft], note: str | None, report: ImportRepo
         is_clear = is_here or (name not in here and len(notes[name]) == 1)
         return f"[[{link[2]}]]" if is_clear else f"[[{link[1]}#{link[2]}]]"
 
-    for draft in drafts if notes else ():
-        draft.rows = [row._replace(text=_LINK.sub(resolved, row.text)) for row in draft.rows]
+    for table in tables if notes else ():
+        table.rows = [row._replace(text=_LINK.sub(resolved, row.text)) for row in table.rows]
 
 
-def hide_secret_links(drafts: list[TableDraft], report: ImportReport) -> None:
+def hide_secret_links(tables: list[ParsedTable], report: ImportReport) -> None:
     """Mark each link to a table such as "Secret motives", so that only the referee hears it."""
     titles = {
-        snake(draft.name): set(filter(is_secret_title, (*draft.titles, draft.name, draft.column)))
-        for draft in drafts
+        snake(table.name): set(filter(is_secret_title, (*table.titles, table.name, table.column)))
+        for table in tables
     }
-    for draft in drafts:
+    for table in tables:
         # A title over both, such as "GM tables", does not set one apart from the other.
-        own = titles[snake(draft.name)]
+        own = titles[snake(table.name)]
         hidden = [
             name
-            for name in dict.fromkeys(n for row in draft.rows for n in INLINE.findall(row.text))
+            for name in dict.fromkeys(n for row in table.rows for n in INLINE.findall(row.text))
             if titles.get(snake(name), {name} if is_secret_title(name) else own) - own
         ]
         for name in hidden:
-            message = f"what {draft.name!r} rolls on {quoted(name)} goes to the referee alone."
-            report.warn("secrets_assumed", message, draft.where)
+            message = f"what {table.name!r} rolls on {quoted(name)} goes to the referee alone."
+            report.warn("secrets_assumed", message, table.where)
         if marks := {name: marked(f"[[{name}]]") for name in hidden}:
-            draft.rows = [row._replace(text=_relinked(row.text, marks)) for row in draft.rows]
+            table.rows = [row._replace(text=_relinked(row.text, marks)) for row in table.rows]
 
 
 def _relinked(text: str, links: dict[str, str]) -> str:
@@ -75,10 +75,10 @@ def _relinked(text: str, links: dict[str, str]) -> str:
 
 
 def _likely_note(
-    drafts: list[TableDraft], names: dict[str, set[str]], here: set[str], report: ImportReport
+    tables: list[ParsedTable], names: dict[str, set[str]], here: set[str], report: ImportReport
 ) -> str:
     """The note that the first heading names, or the one with most of its tables in this file."""
-    title = next((draft.titles[0] for draft in drafts if draft.titles), "")
+    title = next((table.titles[0] for table in tables if table.titles), "")
     found = {note: len(each & here) for note, each in names.items()}
     found = {note: count for note, count in found.items() if 2 * count >= len(names[note])}
     if any(snake(note) == snake(title) for note in found):

@@ -7,10 +7,10 @@ from typing import NamedTuple
 from hexmarch.imports.places import Place
 from hexmarch.imports.report import ImportReport
 from hexmarch.imports.sheets import Line, Sheet
-from hexmarch.imports.tables.draft import BadTable
 from hexmarch.imports.tables.grids.headers import Grid
 from hexmarch.imports.tables.grids.weights import weigh
 from hexmarch.imports.tables.keys import Span, is_blank, is_date, read_key
+from hexmarch.imports.tables.parsed import BadTable
 from hexmarch.imports.text import quoted
 
 

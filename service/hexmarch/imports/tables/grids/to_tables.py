@@ -9,13 +9,13 @@ from hexmarch.imports.places import Place
 from hexmarch.imports.report import Remedy
 from hexmarch.imports.secret_text import marked
 from hexmarch.imports.sheets import Line, Sheet
-from hexmarch.imports.tables.draft import TableDraft
 from hexmarch.imports.tables.grids.collector import TableCollector
 from hexmarch.imports.tables.grids.groups import split_groups
 from hexmarch.imports.tables.grids.headers import Grid
 from hexmarch.imports.tables.grids.odds import Odds, read_odds, shares_results
 from hexmarch.imports.tables.grids.result_columns import result_columns
 from hexmarch.imports.tables.keys import Span, as_notation, find_dice, is_blank, totals_of
+from hexmarch.imports.tables.parsed import ParsedTable
 from hexmarch.imports.text import one_line, quoted
 from hexmarch.travel.words import counted
 
@@ -63,15 +63,17 @@ def _add_odds(grid: Grid, odds: Odds, sheet: Sheet, collector: TableCollector) -
     def add(labels: list[str], column: str, texts: Iterator[str]) -> None:
         label = ", ".join(labels)
         own = f"{name} ({label})" if name and label else name or label or column
-        draft = TableDraft(collector.unique_name(own, where), where, dice, alternative=bool(labels))
+        table = ParsedTable(
+            collector.unique_name(own, where), where, dice, alternative=bool(labels)
+        )
         region = labels[-1] if labels and collector.options.results == "regions" else grid.region
-        draft.titles = [*titles, *(f"Region: {x}" if x == region else x for x in labels)]
-        draft.column = column
+        table.titles = [*titles, *(f"Region: {x}" if x == region else x for x in labels)]
+        table.column = column
         for entry, text in zip(odds.entries, map(one_line, texts), strict=True):
             is_hidden = entry.where.line in sheet.hidden_rows
             for span in entry.spans:
-                draft.add(span, marked(text) if is_hidden else text, entry.where)
-        collector.add(draft)
+                table.add(span, marked(text) if is_hidden else text, entry.where)
+        collector.add(table)
 
     several = len(parts.results) > 1 and not shares_results(grid)
     if several and _splits(parts.results, odds, titles, where, collector):

@@ -8,7 +8,7 @@ from math import lcm
 from hexmarch.imports.places import Place
 from hexmarch.imports.report import ImportReport
 from hexmarch.imports.sheets import Line, Sheet
-from hexmarch.imports.tables.draft import BadTable
+from hexmarch.imports.tables.parsed import BadTable
 from hexmarch.imports.text import SUM, plain_digits, quoted
 
 _WEIGHT = re.compile(r"(?=[.,]?\d)(\d{0,7})(?:([.,])(\d{1,20}))? ?%?", re.ASCII)

@@ -6,8 +6,8 @@ from typing import Any
 
 from hexmarch.atlas.tables import Table, Use, When
 from hexmarch.imports.report import ImportReport, Remedy
-from hexmarch.imports.tables.draft import TableDraft
 from hexmarch.imports.tables.options import TableOptions
+from hexmarch.imports.tables.parsed import ParsedTable
 from hexmarch.imports.tables.usage.families import Claim, covered
 from hexmarch.imports.tables.usage.headings import Heading, HeadingReader
 from hexmarch.imports.tables.usage.weather import looks_like_weather
@@ -23,7 +23,7 @@ _ANYWHERE = Remedy("when", "To roll it everywhere, send when=any.", "any")
 class _Clues:
     """All the headings over one table, taken together."""
 
-    draft: TableDraft
+    parsed: ParsedTable
     headings: list[Heading]
     """Its titles, from the outermost in."""
     use: Use | None
@@ -42,7 +42,7 @@ class _Clues:
 
 def tie_tables(
     tables: list[Table],
-    drafts: list[TableDraft],
+    parsed: list[ParsedTable],
     rules: Ruleset,
     *,
     nested: set[int],
@@ -56,7 +56,7 @@ def tie_tables(
     """
     # A guess that the caller overrules is not worth a warning.
     report = ImportReport() if options.when else report
-    clues = [_clues(table, draft, reader) for table, draft in zip(tables, drafts, strict=True)]
+    clues = [_clues(table, source, reader) for table, source in zip(tables, parsed, strict=True)]
     for index in nested:
         # "Forest animals" is a part of the table that rolls on it, but "Forest" stands alone too.
         own = clues[index].headings[-1] if clues[index].headings else Heading(met=True)
@@ -85,9 +85,9 @@ def _tied(table: Table, clues: _Clues) -> Table:
     return table.model_copy(update={"use": use, "when": when})
 
 
-def _clues(table: Table, draft: TableDraft, reader: HeadingReader) -> _Clues:
-    headings = [reader.read(title) for title in draft.titles or [draft.column]]
-    column = reader.read(draft.column)
+def _clues(table: Table, parsed: ParsedTable, reader: HeadingReader) -> _Clues:
+    headings = [reader.read(title) for title in parsed.titles or [parsed.column]]
+    column = reader.read(parsed.column)
     # A column's heading is the nearest, but "Direction" or "Treasure" may head part of a result.
     near = [] if column.subject or column.use == "nested" else [column]
     inward = [*near, *reversed(headings)]
@@ -111,7 +111,7 @@ def _clues(table: Table, draft: TableDraft, reader: HeadingReader) -> _Clues:
         given["time"] = times.pop()
     if without := [terrain for heading in inward for terrain in heading.without]:
         given.setdefault("terrains", [])
-    return _Clues(draft, headings, use, given, met, without)
+    return _Clues(parsed, headings, use, given, met, without)
 
 
 def _is_for_meeting(clues: _Clues) -> bool:
@@ -121,14 +121,14 @@ def _is_for_meeting(clues: _Clues) -> bool:
 
 def _find_regions(clues: list[_Clues], report: ImportReport) -> None:
     """A name is a region's if a heading says so, or if it alone tells encounter tables apart."""
-    beside_terrain = {each.draft.where.line for each in clues if "terrains" in each.when}
+    beside_terrain = {each.parsed.where.line for each in clues if "terrains" in each.when}
     rivals = [
         each
         for each in clues
         if each.use == "encounter"
-        or (not each.use and each.draft.alternative and each.draft.where.line in beside_terrain)
+        or (not each.use and each.parsed.alternative and each.parsed.where.line in beside_terrain)
     ]
-    levels = zip(*(each.draft.titles for each in rivals), strict=False)
+    levels = zip(*(each.parsed.titles for each in rivals), strict=False)
     shared = len(list(takewhile(lambda titles: len(set(titles)) == 1, levels)))
     names = {id(each): each.subject(shared) for each in rivals if len(rivals) > 1}
     # Among "Ash Fells" and "Reed Flats", "Black Marsh" is a region too.
@@ -146,9 +146,9 @@ def _find_regions(clues: list[_Clues], report: ImportReport) -> None:
             and (under or unplaced or (mostly_names and name.is_place))
         ):
             _set_region(each, name)
-            message = f"{each.draft.name!r} is rolled only in a region named {name.subject!r}."
+            message = f"{each.parsed.name!r} is rolled only in a region named {name.subject!r}."
             remedy = terrain_remedy(name.subject.lower(), "If that is a terrain, say which")
-            report.warn("regions_assumed", message, each.draft.where, remedy)
+            report.warn("regions_assumed", message, each.parsed.where, remedy)
 
 
 def _set_region(clues: _Clues, name: Heading) -> None:
@@ -159,7 +159,7 @@ def _set_region(clues: _Clues, name: Heading) -> None:
 
 
 def _report_guesses(clues: _Clues, report: ImportReport) -> None:
-    name, where, subject = clues.draft.name, clues.draft.where, clues.subject()
+    name, where, subject = clues.parsed.name, clues.parsed.where, clues.subject()
     if clues.use == "nested":
         message = f"{name!r} does not seem to be for travel, so it is rolled only by name."
         remedy = Remedy("use", "To meet its results, send use=encounter.", "encounter")

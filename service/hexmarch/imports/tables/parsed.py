@@ -29,7 +29,7 @@ def table_name(written: str) -> str:
     return name.replace("[", "(").replace("]", ")")[:_NAME_LENGTH].strip()
 
 
-class RowDraft(NamedTuple):
+class ParsedRow(NamedTuple):
     """A row whose range may still be open at either end."""
 
     span: Span
@@ -39,13 +39,13 @@ class RowDraft(NamedTuple):
 
 
 @dataclass(slots=True)
-class TableDraft:
+class ParsedTable:
     """One table, with the headings that will say when it is used."""
 
     name: str
     where: Place
     dice: str | None = None
-    rows: list[RowDraft] = field(default_factory=list)
+    rows: list[ParsedRow] = field(default_factory=list)
     titles: list[str] = field(default_factory=list)
     """The headings over it, from the outermost in."""
     column: str = ""
@@ -57,7 +57,7 @@ class TableDraft:
         """Refuses one row too many."""
         if len(self.rows) == limits.TABLE_ROWS:
             raise Invalid(f"{where}: a table has at most {limits.TABLE_ROWS:,} rows.")
-        self.rows.append(RowDraft(span, text, where))
+        self.rows.append(ParsedRow(span, text, where))
 
     def add_weighted(self, weight: int, text: str, where: Place) -> None:
         """A row that takes the next `weight` faces of one die."""

@@ -15,7 +15,7 @@ from hexmarch.travel.words import counted, spaced
 
 
 @dataclass(slots=True)
-class HexDraft:
+class ParsedHex:
     """What a file has said of one hex so far."""
 
     id: str
@@ -31,28 +31,28 @@ class HexDraft:
         self.notes[text] = None
 
 
-class MapDraft:
+class MapBuilder:
     """What every map reader fills in. It warns, through `report`, of what it guesses or skips."""
 
     def __init__(self, words: TerrainWords, report: ImportReport) -> None:
         self.words = words
         self.report = report
-        self.hexes: dict[str, HexDraft] = {}
+        self.hexes: dict[str, ParsedHex] = {}
         self.routes: list[Route] = []
         self.guessed: dict[str, str] = {}
         self.unknown: Counter[str] = Counter()
         self._blank = 0
 
-    def hex(self, col: int, row: int, where: Place) -> HexDraft:
+    def hex(self, col: int, row: int, where: Place) -> ParsedHex:
         """The hex at this column and row, added if it is new. Refuses one too many."""
         id = checked_id(col, row, where)
         if id not in self.hexes:
             if len(self.hexes) == limits.MAP_HEXES:
                 raise Invalid(f"{where}: a map has at most {limits.MAP_HEXES:,} hexes.")
-            self.hexes[id] = HexDraft(id)
+            self.hexes[id] = ParsedHex(id)
         return self.hexes[id]
 
-    def set_terrain(self, hex: HexDraft, written: str, where: Place) -> None:
+    def set_terrain(self, hex: ParsedHex, written: str, where: Place) -> None:
         """Give a hex its terrain. The first that can be understood stays."""
         new, old = self.words.read(written), hex.reading
         if old is None or (new.terrain and not old.terrain):
@@ -65,7 +65,7 @@ class MapDraft:
                 where,
             )
 
-    def add_name(self, hex: HexDraft, written: str, where: Place) -> None:
+    def add_name(self, hex: ParsedHex, written: str, where: Place) -> None:
         """Name a hex. A second name is a second thing in it."""
         name = self.as_name(written, where)
         if hex.name is None:
@@ -73,7 +73,7 @@ class MapDraft:
         elif name.lower() != hex.name.lower():
             self.add_feature(hex, name, where)
 
-    def add_feature(self, hex: HexDraft, written: str, where: Place, hidden: bool = False) -> None:
+    def add_feature(self, hex: ParsedHex, written: str, where: Place, hidden: bool = False) -> None:
         """A blank name adds nothing, and one feature too many is skipped with a warning."""
         if not (name := self.as_name(written, where)):
             return
@@ -98,8 +98,8 @@ class MapDraft:
             self.guessed[reading.words] = reading.terrain
         return reading.terrain
 
-    def finish(self, layout: Layout) -> Map:
-        hexes = {id: self._finished(hex) for id, hex in self.hexes.items()}
+    def build(self, layout: Layout) -> Map:
+        hexes = {id: self._build_hex(hex) for id, hex in self.hexes.items()}
         return Map(layout=layout, hexes=hexes, routes=self.routes)
 
     def report_terrain(self) -> None:
@@ -118,7 +118,7 @@ class MapDraft:
         for words in self.words.unused:
             warn("options_unused", f"No hex took its terrain from your word {quoted(words)}.")
 
-    def _finished(self, hex: HexDraft) -> Hex:
+    def _build_hex(self, hex: ParsedHex) -> Hex:
         notes = "\n\n".join(hex.notes)
         if len(notes) > limits.TEXT_LENGTH:
             notes = self.report.truncated(notes, limits.TEXT_LENGTH, Place(item=f"Hex {hex.id}"))
