@@ -13,7 +13,7 @@ _BETWEEN_VALUES = re.compile(r"\s*")
 
 
 def json_values(text: str) -> list[Any]:
-    """The JSON values in `text`: one, or one to a line. Refuses what is not JSON."""
+    """Parse `text` as one JSON value, or as one value on each line. Refuses invalid JSON."""
     # Files edited by hand have raw tabs and line breaks inside their strings.
     decoder = json.JSONDecoder(strict=False)
     values, place = [], 0
@@ -32,6 +32,6 @@ def json_values(text: str) -> list[Any]:
 
 
 def located(error: Invalid) -> Invalid:
-    """The same faults, with the first one's place in its words."""
+    """A copy of `error` whose message starts with the JSON pointer of its first fault."""
     (pointer, detail), *more = error.faults
     return Invalid(storable(f"At {pointer}: {detail}") if pointer else detail, pointer, *more)

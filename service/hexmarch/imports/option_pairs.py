@@ -10,7 +10,7 @@ _PAIR = re.compile(r"([^=]*+)=([^,;=]*+)(?:[,;]|\Z)")
 
 
 def pairs(values: Iterable[str], option: str, example: str) -> Iterator[tuple[str, str]]:
-    """Both sides of each `this=that` in an option's values. Anything else is refused."""
+    """Yield the two sides of each `this=that` in `values`. Refuses any other text."""
     for value in values:
         rest, place = value.strip(), 0
         while place < len(rest):

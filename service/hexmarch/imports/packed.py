@@ -1,4 +1,4 @@
-"""Unpacking gzip and zip, without trusting a small file to stay small."""
+"""Unpacking gzip and zip files, with limits on how large the unpacked data may be."""
 
 import gzip
 import re
@@ -18,7 +18,7 @@ _DAMAGE = (BadZipFile, EOFError, OSError, OverflowError, RuntimeError, ValueErro
 
 
 def gunzip(data: bytes) -> bytes:
-    """Refuses data that is damaged, or that unpacks past `limits.UNPACKED_BYTES`."""
+    """Decompress gzip data. Refuses it if damaged, or larger than `limits.UNPACKED_BYTES`."""
     try:
         with gzip.open(BytesIO(data)) as file:
             unpacked = file.read(limits.UNPACKED_BYTES + 1)
@@ -30,7 +30,7 @@ def gunzip(data: bytes) -> bytes:
 
 
 def unzip_xml(data: bytes) -> dict[str, bytes]:
-    """The XML parts of a zip archive, by name. Pictures and macros stay packed."""
+    """The XML files in a zip archive, by name. Pictures and macros are not unpacked."""
     try:
         with ZipFile(BytesIO(data)) as archive:
             parts = [p for p in archive.infolist() if p.filename.endswith((".xml", ".rels"))]
@@ -38,7 +38,7 @@ def unzip_xml(data: bytes) -> dict[str, bytes]:
                 raise too_large(f"A workbook has at most {limits.WORKBOOK_PARTS:,} parts.")
             if sum(part.file_size for part in parts) > limits.UNPACKED_BYTES:
                 raise _unpacks_too_far()
-            # Only deflate can be stopped part-way, and a part may lie about its size.
+            # A part may lie about its size, and only deflate can be stopped at the stated size.
             if any(part.compress_type not in (ZIP_STORED, ZIP_DEFLATED) for part in parts):
                 raise BadZipFile("it is not compressed with deflate")
             return {part.filename: archive.open(part).read(part.file_size) for part in parts}
@@ -48,10 +48,10 @@ def unzip_xml(data: bytes) -> dict[str, bytes]:
 
 
 def count_tags(xml: bytes, most: int) -> int:
-    """How many tags `xml` has. Refuses more than `most`, or one that is too long."""
+    """Count the tags in `xml`. Refuses more than `most` tags, or a tag that is too long."""
     if (tags := xml.count(b"<")) > most:
         raise too_large(f"The file holds too many XML tags: there was room for {most:,} more.")
-    # Expat starts again at the beginning of an unfinished tag with each block that it is fed.
+    # A long tag takes quadratic time: Expat parses it afresh with each block that it is fed.
     if any(tag.end() - tag.start() > limits.XML_TAG_BYTES for tag in _XML_TAG.finditer(xml)):
         raise too_large(f"An XML tag and its text have at most {limits.XML_TAG_BYTES >> 10} KB.")
     return tags

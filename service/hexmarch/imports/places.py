@@ -1,4 +1,4 @@
-"""Where in a file something is."""
+"""Positions in an imported file, for warnings and errors to point at."""
 
 from dataclasses import dataclass
 
@@ -18,7 +18,7 @@ class Place(Output):
     """Where there are no lines, what to look for, such as `Result 2 of 'Woods'`."""
 
     def __str__(self) -> str:
-        """As the program that made the file shows it."""
+        """The place as a text editor or a spreadsheet would name it: `Line 7`, `Cell B7`."""
         if self.item:
             return self.item
         if self.sheet is None:
@@ -28,6 +28,6 @@ class Place(Output):
 
 
 def _letters(column: int) -> str:
-    """Column 1 is A, and 27 is AA."""
+    """A spreadsheet's letters for a column number: 1 is A, and 27 is AA."""
     before, last = divmod(column - 1, 26)
     return (_letters(before) if before else "") + chr(ord("A") + last)

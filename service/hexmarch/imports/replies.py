@@ -1,4 +1,4 @@
-"""What an import gives. Apart from the readers, so that only a worker need load those."""
+"""The replies to an import. Kept apart so that the server need not load the file readers."""
 
 from pydantic import BaseModel, ConfigDict
 from pydantic_core import to_json
@@ -27,7 +27,7 @@ class ImportedMap(BaseModel):
     """Words that were not understood, and how many hexes each left with a null terrain."""
 
     def to_json(self) -> bytes:
-        """With the map as `Map.in_brief` gives it."""
+        """The reply as JSON, with the map in the short form of `Map.in_brief`."""
         return to_json({"map": self.map.in_brief(), **self.model_dump(exclude={"map"})})
 
 
@@ -45,7 +45,7 @@ class ImportedTables(BaseModel):
     """The same warnings in the same order, as data."""
 
     def to_json(self) -> bytes:
-        """Without defaults, but with every row's `min`, `max` and `text`."""
+        """The reply as JSON. Tables omit defaults, but each row keeps `min`, `max` and `text`."""
         reply = self.model_dump(mode="json", include={"tables"}, exclude_defaults=True)
         reply |= self.model_dump(mode="json", exclude={"tables"})
         for table in reply["tables"]:

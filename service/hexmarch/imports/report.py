@@ -1,4 +1,4 @@
-"""What an import guessed or skipped, as data and as words."""
+"""The warnings of an import: what it guessed or skipped, as data and as text."""
 
 from collections import Counter
 from dataclasses import dataclass
@@ -9,7 +9,7 @@ from hexmarch.fields import Output
 from hexmarch.imports.places import Place
 from hexmarch.imports.text import quoted
 
-# Each is a plural, so that it can finish the sentence "There were 12 more ...".
+# Each code is a plural, so that it can finish the sentence "There were 12 more ...".
 WarningCode = Literal[
     "encodings_assumed",
     "options_unused",
@@ -49,7 +49,7 @@ WarningCode = Literal[
 
 
 class Remedy(NamedTuple):
-    """The option that mends a warning, a sentence that says so, and its value if that is known."""
+    """How to resolve a warning: the option to send, advice in words, and a likely value."""
 
     option: str
     advice: str
@@ -76,7 +76,7 @@ class ImportWarningDetail(Output):
 
 
 class ImportReport:
-    """Warnings, in order. Only the first few of each code are kept, so none drowns the rest."""
+    """Collects warnings in order. Only the first few of each code are kept, to stay readable."""
 
     def __init__(self) -> None:
         self._kept: list[ImportWarningDetail] = []
@@ -89,7 +89,7 @@ class ImportReport:
         where: Place | None = None,
         remedy: Remedy | None = None,
     ) -> None:
-        """Record a warning. With a place, `message` is what follows "Line 7: "."""
+        """Record a warning. If `where` is given, it is put first, as in "Line 7: message"."""
         self._seen[code] += 1
         if self._seen[code] <= limits.FILE_WARNINGS:
             detail = f"{where}: {message}" if where else message

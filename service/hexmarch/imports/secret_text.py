@@ -1,10 +1,10 @@
-"""The parts of a cell that are the referee's, kept marked until the cell is finished."""
+"""Finding the text that only the referee may see, and marking it for `split_secrets`."""
 
 import re
 
 from hexmarch.imports.text import one_line
 
-# Control characters, since a file that holds one is refused.
+# A secret is wrapped in these control characters, which no accepted file can contain.
 _OPEN, _CLOSE = "\x01", "\x02"
 _MARK = re.compile(f"([{_OPEN}{_CLOSE}])")
 _COMMENT = re.compile(r"%%(.*?)(?:%%|\Z)|<!--(.*?)(?:-->|\Z)", re.DOTALL)
@@ -15,7 +15,7 @@ _SECRET_ATTRIBUTE = re.compile(
     r"|display: ?none",
     re.IGNORECASE,
 )
-# Other games' names for the referee. A party may meet one too, so alone they mark nothing.
+# Other games' names for the referee. A party may meet a warden, so these alone mark no secret.
 REFEREES = r"(?:judge|keeper|warden|storyteller)"
 _WHOSE = r"(?:['\u2019]?s)?"
 _FOR_THEM = r"[ -](?:only|notes?|info|eyes)\b"
@@ -24,26 +24,26 @@ SECRET_WORD = re.compile(
     rf"|(?:game|dungeon) ?master|{REFEREES}{_WHOSE}(?={_FOR_THEM}))\b",
     re.IGNORECASE,
 )
-"""In a heading, this makes what is under it the referee's."""
+"""A word that, in a heading, makes everything under the heading secret."""
 SECRET_LABEL = rf"(?:for (?:the )?)?{SECRET_WORD.pattern}{_WHOSE}(?:{_FOR_THEM}){{0,2}}"
-"""`Secret`, `GM only` or `For the referee's eyes`."""
+"""A label such as `Secret`, `GM only` or `For the referee's eyes`."""
 _SECRET_SUMMARY = re.compile(rf"\s*+<summary>\s*+{SECRET_LABEL}", re.IGNORECASE)
 _LABELLED = rf"(?:{SECRET_LABEL}|{REFEREES})(?: ?:| [-\u2013\u2014]|\u2014)"
-# "Goblins (hidden)" tells where they are, and not who may know.
+# "Goblins (hidden)" says that the goblins are hiding, and not that the text is secret.
 _BARE_MARK = rf"(?!hidden|concealed){SECRET_LABEL}[)\]]"
 _ASIDE = re.compile(
-    # In brackets, it ends with them. One that is never closed runs to the end, as a label's does.
+    # A bracketed secret ends at its closing bracket. An unclosed one runs to the end of the cell.
     rf"\(((?:{_LABELLED}|secretly\b)(?:[^()]|\([^()]*+\))*+)\)"
     rf"|\[({_LABELLED}(?:[^\[\]]|\[\[?[^\[\]]*+\]\]?)*+)\]"
     r"|\|\|(.+?)(?:\|\||$)"
     rf"|([(\[]?\b(?:{SECRET_LABEL}|(?<=[.;!] ){REFEREES}) ?:(?![^\[\]]{{0,200}}+\]\]).*"
     rf"|(?<!\[)[(\[](?:{_LABELLED}|{_BARE_MARK}).*"
-    # With nothing after it, a mark is on all that went before.
+    # A label at the very end, as in "Tomb (secret)", makes the whole cell secret.
     rf"|^.*[(\[]{_BARE_MARK}\.?$)",
     re.IGNORECASE | re.DOTALL,
 )
 _MAY_HOLD_ASIDE = re.compile(r"[:(\[|]")
-# "The Secret of Bone Hill" is a name, and "GM's hex key" is what every key is.
+# Titles that hide nothing: "The Secret of Bone Hill" is a name, and every key is a "GM's key".
 _NOT_A_MARK = re.compile(
     r"\bThe (?:Hidden|Secret) (?!Places|Features|Locations|Sites)(?:of|[A-Z])"
     rf"|(?i:\b(?:[gd]m|referee){_WHOSE} (?:hex )?(?:key|map)\b)"
@@ -51,18 +51,18 @@ _NOT_A_MARK = re.compile(
 
 
 def is_secret_title(title: str) -> bool:
-    """Whether a title, such as "Secret places", makes what is under it the referee's."""
+    """Whether a title, such as "Secret places", makes everything under it secret."""
     return bool(SECRET_WORD.search(_NOT_A_MARK.sub("", title.replace("_", " "))))
 
 
 def marked(text: str) -> str:
-    """All of `text` as a secret."""
+    """Mark all of `text` as secret."""
     return f"{_OPEN}{text}{_CLOSE}"
 
 
 def mark_secrets(text: str) -> str:
-    """Mark Foundry's secret sections, and comments. One that is never closed runs to the end."""
-    # JSON escapes can spell the marks.
+    """Mark comments and secret HTML elements. An unclosed one runs to the end of `text`."""
+    # A JSON file can smuggle in the marker characters as escapes, so remove them first.
     text = text.replace(_OPEN, "").replace(_CLOSE, "")
     if "<" not in text and "%%" not in text:
         return text
@@ -83,7 +83,7 @@ def mark_secrets(text: str) -> str:
 
 
 def mark_asides(cell: str) -> str:
-    """Mark what a cell's own words keep for the referee: `(secret: ...)`, or all after `GM:`."""
+    """Mark the parts of a cell that are labelled secret: `(secret: ...)`, or all after `GM:`."""
     if not _MAY_HOLD_ASIDE.search(cell):
         return cell
     public, secret = split_secrets(cell)
@@ -92,7 +92,7 @@ def mark_asides(cell: str) -> str:
 
 
 def without_long_comments(text: str) -> str:
-    """Blank the comments that span lines. One never closed is left to end with its cell."""
+    """Replace each closed comment that spans lines by blank lines, to keep the line numbers."""
 
     def blanked(comment: re.Match[str]) -> str:
         is_closed = comment[0][2:].endswith(("%%", "-->"))
@@ -102,7 +102,7 @@ def without_long_comments(text: str) -> str:
 
 
 def split_secrets(text: str) -> tuple[str, str]:
-    """The words of a marked text that anyone may see, and those that are the referee's."""
+    """Split marked text into its public part and its secret part."""
     if _OPEN not in text:
         return text.replace(_CLOSE, ""), ""
     public: list[str] = []

@@ -1,4 +1,4 @@
-"""Rows of cells, and reading them from text with commas, tabs, semicolons or bars between."""
+"""Rows of cells, and a reader for text separated by commas, tabs, semicolons or bars."""
 
 import csv
 import re
@@ -16,23 +16,23 @@ from hexmarch.imports.size_limits import check_lines
 _SEPARATORS = "\t,;|"
 _SAMPLE = 64 * 1024
 _NUMBERS = re.compile(r"[-\u2013+<>=.,%\s]*\d[-\u2013+.,%\s\d]*")
-# Excel's hint at the separator, and the fence round rows copied from a chat or a note.
+# Lines to drop: Excel's `sep=;` hint, and the code fence round rows copied from a chat or note.
 _WRAPPING = re.compile(r"\Asep=.$|^```\w*+$", re.MULTILINE)
 _LAST = "\x00"
 
 UNDER_HEADER = re.compile(r"^(?=.*?\|)[ \t>|:]*+-[-|: \t]*+$", re.MULTILINE)
-"""The rule under the header of a Markdown table."""
+"""The line of dashes under the header of a Markdown table."""
 WIKI_ALIAS = re.compile(r"\[\[([^\[\]|\n]*+)\|([^\[\]\n]*+)\]\]")
-"""`[[Page|words]]`, whose bar does not part cells."""
+"""A wiki link such as `[[Page|words]]`, whose bar does not separate cells."""
 _RULE = re.compile(r":?-+:?")
 
 
 class Line(NamedTuple):
-    """A row that holds something."""
+    """A row that has at least one cell that is not empty."""
 
     number: int
     cells: dict[int, str]
-    """By column from 0, trimmed. Empty cells are left out."""
+    """The trimmed text of each cell, by column from 0. Empty cells are left out."""
 
     @property
     def first(self) -> str:
@@ -40,7 +40,7 @@ class Line(NamedTuple):
 
     @property
     def is_rule(self) -> bool:
-        """Whether it holds nothing but dashes."""
+        """Whether the row holds only dashes, like the line under a Markdown table's header."""
         return all(map(_RULE.fullmatch, self.cells.values()))
 
 
@@ -50,9 +50,9 @@ class Sheet:
 
     lines: list[Line]
     name: str | None = None
-    """Only a workbook's sheets have names."""
+    """The name of a workbook's sheet; None for a text file."""
     hidden_rows: frozenset[int] = frozenset()
-    """By number. What a workbook hides is the referee's."""
+    """The numbers of the rows that are hidden, and so are kept from the players."""
     hidden_columns: frozenset[int] = frozenset()
 
     def where(self, line: Line, column: int | None = None) -> Place:
@@ -61,11 +61,11 @@ class Sheet:
 
 
 def read_delimited(text: str, separators: str = _SEPARATORS) -> Sheet:
-    """The cells of `text`, by whichever separator suits it. A quote left open is refused."""
+    """Split `text` into cells at the separator that fits best. Refuses an unclosed quote."""
     check_lines(text)
     text = _WRAPPING.sub("", text)
     separator = max(separators, key=lambda separator: _score(text[:_SAMPLE], separator))
-    # An open quote swallows the rest of the file without complaint, and so this marker too.
+    # `csv` lets an unclosed quote swallow the rest of the file. A last, sentinel row detects that.
     *rows, (number, last) = _rows(f"{text}\n{_LAST}", separator)
     if last != [_LAST]:
         raise Invalid(f"Line {number}: a quotation mark opens a cell and is never closed.")
@@ -91,9 +91,9 @@ def _rows(text: str, separator: str) -> Iterator[tuple[int, list[str]]]:
 
 
 def _score(sample: str, separator: str) -> tuple[int, int]:
-    """How well a separator suits: it splits many rows, sets numbers apart, and splits evenly.
+    """Score a separator by how many rows it splits, how many numbers it isolates, and evenness.
 
-    `csv.Sniffer` is misled by title rows and by prose, and takes quadratic time on quotes.
+    `csv.Sniffer` is not used: title rows and prose mislead it, and quotes make it quadratic.
     """
     split = []
     with suppress(Invalid):

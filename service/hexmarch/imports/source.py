@@ -19,11 +19,11 @@ _BINARY = re.compile(r"[\x00-\x08]")
 
 
 def _known_encoding(name: str) -> str:
-    # Imported only when it is wanted, here and below, since it would add 3 MB to every server.
+    # charset_normalizer is imported late, here and below, since it would add 3 MB to every server.
     from charset_normalizer.utils import iana_name
 
     try:
-        # Python also has codecs that are not for text, such as `zip`: encoding refuses those.
+        # `str.encode` rejects the codecs that are not for text, such as `zip`.
         "".encode(name)
         return iana_name(codecs.lookup(name).name.removesuffix("-sig"))
     except (LookupError, ValueError):
@@ -34,7 +34,7 @@ Encoding = Annotated[Name, AfterValidator(_known_encoding)]
 
 
 class SourceFile:
-    """A file's bytes. One that is empty or too large is refused."""
+    """An uploaded file. The constructor refuses one that is empty or too large."""
 
     def __init__(self, data: bytes, encoding: str | None, report: ImportReport) -> None:
         if not data.strip():
@@ -47,11 +47,11 @@ class SourceFile:
 
     @cached_property
     def text(self) -> str:
-        """The file with its lines ending in a line feed. What is not text is refused."""
+        """The decoded file, with every line ending as a line feed. Refuses a binary file."""
         from charset_normalizer import from_bytes
 
-        # With next to nothing sampled, the first encoding that decodes wins. Judged by how the
-        # text looks, a short file with one curly quote often comes out wrong.
+        # These settings make the first encoding that decodes the file win. By default the library
+        # scores how the text looks, and often misreads a short file with one curly quote.
         match = from_bytes(
             self.data,
             cp_isolation=[self._encoding] if self._encoding else ["utf_8", "utf_16", _ASSUMED],

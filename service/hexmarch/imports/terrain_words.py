@@ -1,4 +1,4 @@
-"""From what a file calls the land to a terrain of the ruleset."""
+"""Matching a file's words for land, such as "dense woods", to a terrain of the ruleset."""
 
 import re
 import tomllib
@@ -31,7 +31,7 @@ _LONGEST_RUN = 4
 
 
 class Reading(NamedTuple):
-    """What some words were taken to mean."""
+    """A phrase from the file, and the terrain that it was taken to mean, if any."""
 
     words: str
     terrain: str | None
@@ -39,7 +39,7 @@ class Reading(NamedTuple):
 
 
 def words_of(text: str) -> tuple[str, ...]:
-    """In lower case, without punctuation."""
+    """The words of `text`, in lower case and without punctuation."""
     return tuple(_WORD.findall(text[: limits.NAME_LENGTH].lower()))
 
 
@@ -50,17 +50,17 @@ def is_ruined(text: str) -> bool:
 
 
 def is_settlement(text: str) -> bool:
-    """Whether people live there, as in a "Town" and not in a "Ruined town"."""
+    """Whether `text` names an inhabited place: "Town" does, and "Ruined town" does not."""
     return not SETTLEMENTS.isdisjoint(words_of(text)) and not is_ruined(text)
 
 
 def terrain_remedy(words: str, verb: str) -> Remedy:
-    """How a caller says what `words` mean, in a sentence that opens with `verb`."""
+    """Advice to define `words` with the `terrain` option, in a sentence that opens with `verb`."""
     return Remedy("terrain", f"{verb} with terrain={words}=<terrain>.")
 
 
 class TerrainWords:
-    """The caller's meanings first, then the ruleset's names, then ordinary English."""
+    """Finds a phrase's terrain by the caller's overrides, the ruleset's names, then a guess."""
 
     def __init__(self, rules: Ruleset, meanings: Iterable[str] = ()) -> None:
         self._rules = rules
@@ -73,14 +73,14 @@ class TerrainWords:
         self._read: dict[str, Reading] = {}
 
     def read(self, written: str) -> Reading:
-        """The terrain that some words name, which is None if they are not understood."""
+        """Match a phrase to a terrain. The match's `terrain` is None if it is not understood."""
         if written not in self._read:
             phrase = " ".join(written.lower().split())[: limits.NAME_LENGTH]
             self._read[written] = self._work_out(phrase)
         return self._read[written]
 
     def is_given(self, words: Iterable[str]) -> bool:
-        """Whether the caller has said what these words, or some of them, mean."""
+        """Whether the caller's `terrain` option defines these words, or a run of them."""
         return any(run in self._meanings for run in _runs(tuple(words)))
 
     def knows(self, words: Sequence[str]) -> bool:
@@ -91,7 +91,7 @@ class TerrainWords:
 
     @property
     def unused(self) -> list[str]:
-        """The caller's words that the file never had."""
+        """The phrases of the caller's `terrain` option that nothing in the file matched."""
         return [" ".join(words) for words in self._meanings if words not in self._used]
 
     def _work_out(self, phrase: str) -> Reading:
@@ -100,14 +100,14 @@ class TerrainWords:
             return Reading(phrase, self._meant(whole))
         if "_".join(whole) in self._rules.terrains:
             return Reading(phrase, "_".join(whole))
-        # Of `Hills / Badlands`, the first is taken for most of the hex.
+        # In a mixture such as `Hills / Badlands`, the first terrain is taken to be the main one.
         for words in map(words_of, _BETWEEN_PARTS.split(phrase)):
             for run in _runs(words) if self._meanings else ():
                 if run in self._meanings:
                     return Reading(phrase, self._meant(run))
             if terrain := self._guess(words):
                 return Reading(phrase, terrain, guessed=True)
-        # With no terrain at all, no route could reach a town.
+        # A bare "Town" gets a default terrain, since no route can reach a hex that has none.
         settled = _VOCABULARY["settled"]
         if _SAYS_NO_GROUND.issuperset(whole) and not BUILT.isdisjoint(whole):
             return Reading(phrase, settled if settled in self._rules.terrains else None, True)
@@ -119,7 +119,7 @@ class TerrainWords:
 
     def _guess(self, words: tuple[str, ...]) -> str | None:
         terrains = self._rules.terrains
-        # `light` names a class as well as a terrain, but in `light-green` it is neither.
+        # `light` is both a terrain and a class, but as one word of a longer phrase it is neither.
         if (name := "_".join(words)) in terrains and name not in self._rules.classes:
             return name
         if not _DOUBTFUL.isdisjoint(words):
@@ -132,7 +132,7 @@ class TerrainWords:
 
 
 def _runs(words: tuple[str, ...]) -> Iterator[tuple[str, ...]]:
-    """All of `words`, then each shorter run of them, longest first."""
+    """Yield all of `words`, then each shorter run of adjacent words, longest first."""
     yield words
     for length in range(min(len(words) - 1, _LONGEST_RUN), 0, -1):
         for start in range(len(words) - length + 1):

@@ -25,7 +25,7 @@ def plain_digits(cell: str) -> str:
 
 
 def one_line(text: str) -> str:
-    """`storable` text, with each run of white space as one space."""
+    """`text` made `storable`, with each run of white space replaced by one space."""
     return " ".join(storable(text).split())
 
 
@@ -41,5 +41,5 @@ def without_html(text: str) -> str:
 
 
 def quoted(text: str) -> str:
-    """Enough of a value to find it by, for a message."""
+    """`text` in quotes for a message, cut to 60 characters."""
     return repr(text if len(text) <= 60 else text[:57] + "...")

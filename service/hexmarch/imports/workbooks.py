@@ -15,7 +15,7 @@ from hexmarch.imports.sheets import Line, Sheet
 from hexmarch.imports.size_limits import too_large
 from hexmarch.imports.text import one_line
 
-# A row takes as long to step over as this many cells.
+# Even an empty row takes as long to read as this many cells, so it counts as that many.
 _EMPTY_ROW = 15
 _LAST_COLUMN = 16_384
 _ROW_OR_COLUMN = re.compile(rb"<(?:\w++:)?(row|col)\b([^<>]*+)>")
@@ -23,14 +23,14 @@ _ATTRIBUTE = re.compile(rb"""\s(r|min|max|hidden)\s*+=\s*+["'](\w++)""")
 
 
 def read_workbook(data: bytes, wanted: str | None, report: ImportReport) -> list[Sheet]:
-    """The visible sheets, or the one `wanted`, by name or by number from 1."""
-    # Imported here so that only the worker that reads a workbook pays for it in memory.
+    """Read all visible sheets, or only the `wanted` one, given by name or by number from 1."""
+    # openpyxl is imported here so that only a worker that reads a workbook spends memory on it.
     from openpyxl import load_workbook
 
     archive = _repacked(data)
     reader = _CellReader()
     try:
-        # openpyxl warns of every feature that it drops, and none of them holds cells.
+        # openpyxl warns of each Excel feature that it ignores. None of those affects the cells.
         with warnings.catch_warnings(action="ignore"):
             pages = load_workbook(archive, read_only=True, data_only=True, keep_links=False)
             sheets = []
@@ -45,7 +45,7 @@ def read_workbook(data: bytes, wanted: str | None, report: ImportReport) -> list
                     # The size that a sheet claims is often wrong, and may be a billion cells.
                     page.reset_dimensions()
                     lines = reader.lines(page.iter_rows(values_only=True))
-                    # In the mode that spares memory, openpyxl does not say what is hidden.
+                    # In read-only mode openpyxl does not say what is hidden, so read the XML.
                     hidden = _hidden(page._get_source().read(), lines)  # type: ignore[attr-defined]
                     sheets.append(Sheet(lines, name, *hidden))
                     if any(hidden):
@@ -55,13 +55,13 @@ def read_workbook(data: bytes, wanted: str | None, report: ImportReport) -> list
     except Refusal:
         raise
     except Exception as error:
-        # openpyxl has no error of its own: a damaged workbook raises nearly anything.
+        # openpyxl has no exception class of its own: a damaged workbook raises nearly anything.
         cause = one_line(str(error.__cause__ or error)[:150])
         raise Invalid(f"The file is not an xlsx workbook, or is damaged ({cause}).") from None
 
 
 def _hidden(xml: bytes, lines: list[Line]) -> tuple[frozenset[int], frozenset[int]]:
-    """The rows, from 1, and the columns, from 0, that are hidden and hold something."""
+    """The hidden rows, from 1, and the hidden columns, from 0, that are not empty."""
     rows, spans, number = set(), set(), 0
     for tag in _ROW_OR_COLUMN.finditer(xml) if b"hidden" in xml else ():
         given = dict(_ATTRIBUTE.findall(tag[2]))
@@ -87,7 +87,7 @@ def _place_of(wanted: str, names: list[str]) -> int:
 
 
 class _CellReader:
-    """Reads rows of cells, and holds all of a workbook's sheets together to the limits."""
+    """Reads rows of cells, and applies the size limits to the total of all sheets."""
 
     def __init__(self) -> None:
         self._cells = 0
@@ -110,7 +110,7 @@ class _CellReader:
         cells = {}
         for column, value in enumerate(row):
             if value is not None and (cell := _shown(value)):
-                # One stored string can fill any number of cells.
+                # Text is counted for each cell, since one shared string can fill any number.
                 self._text += len(cell)
                 if self._text > limits.FILE_TEXT:
                     raise too_large(f"A workbook holds at most {limits.FILE_TEXT:,} characters.")
@@ -126,7 +126,7 @@ def _shown(value: object) -> str:
 
 
 class _ReadLimited(BytesIO):
-    """An archive that can be read only so often, since many sheets may name one large part."""
+    """A buffer that limits the total bytes read, since many sheets may name one large part."""
 
     allowance = 0
 
@@ -139,7 +139,7 @@ class _ReadLimited(BytesIO):
 
 
 def _repacked(data: bytes) -> BytesIO:
-    """The workbook with no compression, so that openpyxl sees only what has been measured."""
+    """Check the workbook's size and zip it again uncompressed, so openpyxl sees only that."""
     parts = unzip_xml(data)
     if "content.xml" in parts:
         raise Invalid("This is an OpenDocument file. Save it as xlsx or CSV.")

@@ -1,4 +1,4 @@
-"""A sketch as a whole page: title, map and legend."""
+"""Drawing a sketch as a whole SVG page: title, map and legend."""
 
 import math
 from collections.abc import Iterator, Sequence
@@ -16,7 +16,7 @@ from hexmarch.travel.words import counted
 _MARGIN = 30
 _NARROWEST = 430
 _COMFORTABLE = 1100
-"""Round a map larger than this, the title and legend grow so as to stay legible."""
+"""If the map is wider than this, the title and legend are scaled up to stay legible."""
 
 
 class Page(NamedTuple):
@@ -26,13 +26,13 @@ class Page(NamedTuple):
 
 
 def draw_svg(sketch: Sketch, radius: int | None = None) -> str:
-    """The map, cropped to `radius` columns and rows round the party if that is given.
+    """Draw the map, cropped to `radius` columns and rows round the party if that is given.
 
     A map of more than `limits.PICTURE_SPAN` columns or rows, counting its rim of fog, is cropped
     anyway, and no radius counts for more than `limits.PICTURE_RADIUS`.
 
     The SVG is safe to inline in a page. Each hex is a `polygon` with its id in `data-hex`, and
-    nothing above those takes pointer events.
+    nothing drawn over the hexes takes pointer events.
     """
     return draw_page(sketch, radius).svg
 
@@ -43,7 +43,7 @@ def draw_page(sketch: Sketch, radius: int | None) -> Page:
     title = svg.tidy(sketch.title, 120) or "Map"
     caption = [svg.tidy(sketch.date, 60), *_caption(view)] if sketch.date else list(_caption(view))
 
-    # Everything round the map is laid out `inner` wide, then scaled by `zoom`.
+    # The title, legend and frame are laid out `inner` wide, then scaled by `zoom`.
     zoom = max(view.size.real / _COMFORTABLE, view.size.imag / _COMFORTABLE / 1.3, 1)
     inner = max(view.size.real / zoom, _NARROWEST)
     heading, top = _draw_heading(title, caption, inner)
@@ -74,7 +74,7 @@ def draw_page(sketch: Sketch, radius: int | None) -> Page:
 
 
 def _draw_map(view: View, stamp: Stamps) -> tuple[str, list[legend.Entry]]:
-    """The map, and the legend's entries for what is marked on its terrain."""
+    """The map's SVG, and the legend's entries for the routes, icons, pins and trails on it."""
     routes = ways.trace_ways(view)
     walks = trails.steps_in_view(view)
     icons = places.icons_in_view(view)
@@ -120,7 +120,7 @@ def _count_parties(view: View, parties: Sequence[Marker]) -> Iterator[str]:
 
 
 def _draw_heading(title: str, caption: list[str], width: float) -> tuple[str, float]:
-    """The title, caption and compass, and the height that they take."""
+    """The SVG for the title, caption and compass, and the height that they take."""
     room = width - 44
     size = min(max(room / svg.width_of(title, 1), 17), 27)
     parts = [svg.text(svg.fitted(title, size, room + 1), 52j, font_size=size, fill=svg.INK)]
@@ -156,12 +156,12 @@ def _draw_key(
 
 
 def _draw_sheet(size: complex) -> str:
-    """A double rule round the page."""
+    """The SVG for the double line round the page."""
     rules = []
     for inset, weight in (8, 2), (12, 0.6):
         near, far = inset * (1 + 1j), size - inset * (1 + 1j)
         corners = near, complex(far.real, near.imag), far, complex(near.real, far.imag), near
-        # Side by side, since a PNG pays for all the area that one subpath spans.
+        # Each side is its own subpath, since the PNG painter's cost grows with a subpath's area.
         sides = "".join(f"M{svg.xy(start)}L{svg.xy(end)}" for start, end in pairwise(corners))
         rules.append(svg.stroke(sides, svg.INK, weight))
     return "".join(rules)

@@ -1,4 +1,4 @@
-"""Terrain and fog. Motifs say what the country is, and their number how hard the going is."""
+"""Drawing terrain and fog. A hex's motifs show its terrain, and their number shows its cost."""
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
@@ -53,7 +53,7 @@ _TERRAINS = {
     "broad_watercourse": ("#b2d4d9", "brook wave"),
     "water": (LAKE, "wave"),
 }
-"""A colour and the motifs to take in turn. Every shipped kind is named for one of these."""
+"""Each terrain's colour, and the motifs that it cycles through. Every shipped kind is a key."""
 
 _SPOTS: tuple[tuple[Point, ...], ...] = (
     (-12 - 6j, 12 + 10j),
@@ -61,7 +61,7 @@ _SPOTS: tuple[tuple[Point, ...], ...] = (
     (-14 - 11j, 13 - 12j, 1 + 3j, -17 + 15j, 17 + 16j),
     (-11 - 13j, 12 - 13j, -23 + 3j, 23 + 3j, 0 + 3j, -12 + 20j, 12 + 20j),
 )
-"""Where motifs stand, back to front, for a cost of 1, 2, 3, and 4 or more."""
+"""The positions of motifs in a hex, back to front, for a cost of 1, 2, 3, and 4 or more."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -74,7 +74,7 @@ class Look:
     cost: int = 0
     impassable: bool = False
     badge: str = ""
-    """What motifs cannot say: which house terrain this is, or a cost beyond the densest."""
+    """A short label: a custom terrain's initials, or a cost too high to show by motifs."""
 
 
 UNKNOWN = Look("unknown terrain", _UNKNOWN, ("query",))
@@ -116,7 +116,7 @@ def colour_of(tile: Tile | None) -> str:
 
 
 def draw_hexes(view: View) -> str:
-    """The coloured hexes, which are what a pointer meets."""
+    """The coloured hexes with their tooltips. Only these receive pointer events."""
     hexes = []
     for id, tile in view.tiles.items():
         centre, colour = view.centre(id), colour_of(tile)
@@ -155,7 +155,7 @@ def draw_terrain(view: View, stamp: Stamps) -> Iterator[str]:
 def draw_look(
     look: Look, centre: Point, view: View, stamp: Stamps, id: str = "", crowded: bool = False
 ) -> str:
-    """What is drawn on one hex's colour. A `crowded` hex keeps its middle clear."""
+    """The motifs, cross and badge of one hex. A `crowded` hex keeps its middle free for an icon."""
     if not look.cost:
         return "" if crowded else stamp(look.motifs[0], centre + 3j)
     spots = _SPOTS[min(look.cost, len(_SPOTS)) - 1]
@@ -195,7 +195,7 @@ def has_unseen(view: View) -> bool:
 
 
 def draw_borders(view: View) -> str:
-    """Shores, the edge of the fog, and on the referee's map the edge of what has been seen."""
+    """Outline the shores, the fog, and on the referee's map the hexes that have been seen."""
     borders = svg.stroke(_outline(view, is_water), SHORE, 1.4)
     borders += svg.stroke(_outline(view, lambda tile: tile is not None), svg.FADED, 1.4)
     if has_unseen(view):

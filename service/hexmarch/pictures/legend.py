@@ -1,4 +1,4 @@
-"""The key under a map, of just what is in view."""
+"""The legend under a map, which lists only what is in view."""
 
 import math
 from collections.abc import Iterable, Iterator
@@ -25,7 +25,7 @@ _PINS = {"party": "the party", "believed": "thinks it is here"}
 
 class Entry(NamedTuple):
     swatch: str
-    """Drawn round the origin."""
+    """The SVG of the entry's sample, centred on the origin."""
     words: str
     note: str = ""
 
@@ -71,7 +71,7 @@ def mark_entries(
 
 
 def draw_entries(entries: list[Entry], width: float, row_height: float) -> tuple[str, float]:
-    """Entries in as many columns as fit, and the height that they take."""
+    """The SVG of the entries, in as many columns as fit, and the height that they take."""
     columns = max(int(width // _COLUMN), 1)
     column_width = width / columns
     parts = []

@@ -1,4 +1,4 @@
-"""The little drawings that a map is made of, each about 20 across and centred on the origin."""
+"""Motifs: small SVG drawings such as a tree, each about 20 across and centred on the origin."""
 
 from collections.abc import Iterable
 
@@ -90,7 +90,7 @@ _MOTIFS = {
 
 
 class Stamps:
-    """Stamps motifs, and remembers which of them the picture has to define."""
+    """Call it to place a motif. It records the motifs used, for the picture's `<defs>`."""
 
     def __init__(self) -> None:
         self._used: set[str] = set()
@@ -100,5 +100,5 @@ class Stamps:
         return f'<use href="#hexmarch-{motif}" x="{at.real:.1f}" y="{at.imag:.1f}"/>'
 
     def definitions(self) -> Iterable[str]:
-        # An id means the same in every picture, so two that share a page cannot clash.
+        # A motif has the same id in every picture, so two pictures on one page cannot clash.
         return (tag("g", _MOTIFS[motif], id=f"hexmarch-{motif}") for motif in sorted(self._used))

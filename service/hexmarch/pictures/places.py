@@ -1,4 +1,4 @@
-"""Settlements, landmarks and features, with their names set where there is room."""
+"""Drawing settlements, landmarks and features, and placing their names where there is room."""
 
 from collections import defaultdict
 from collections.abc import Iterator
@@ -24,7 +24,7 @@ class Icon(NamedTuple):
     motif: str
     at: Point
     half: Point
-    """Half its width and height."""
+    """Half the icon's width and height."""
 
 
 class _Label(NamedTuple):
@@ -51,7 +51,7 @@ class _Box(NamedTuple):
 
 
 class _Taken:
-    """The parts of the page that are spoken for, filed by cell so that a check is local."""
+    """The boxes already drawn on, indexed by grid cell so that an overlap check is quick."""
 
     def __init__(self) -> None:
         self._boxes: dict[tuple[int, int], list[_Box]] = defaultdict(list)
@@ -79,7 +79,7 @@ def _icons(tile: Tile, centre: Point, pinned: bool) -> Iterator[Icon]:
         yield Icon("settlement", centre - 3j, 18 + 11j)
     if tile.landmark:
         yield Icon("landmark", centre + (-22 - 10j if tile.settlement else -3j), 9 + 11j)
-    # One mark for what is found and one for what is not, however many there are.
+    # A hex gets at most two feature icons: one for those found, and one for those not found.
     motifs = sorted({"site" if site.found else "unfound" for site in tile.sites})
     aside = tile.settlement or tile.landmark or pinned
     for place, motif in enumerate(motifs):
@@ -88,7 +88,7 @@ def _icons(tile: Tile, centre: Point, pinned: bool) -> Iterator[Icon]:
 
 
 def draw_places(view: View, icons: list[Icon], stamp: Stamps) -> str:
-    """Icons, names and hex ids. A name with no room is left to the tooltip."""
+    """Draw icons, names and hex ids. A name that does not fit appears only in the tooltip."""
     taken = _Taken()
     for icon in icons:
         taken.add(_Box(icon.at, icon.half))
@@ -114,7 +114,7 @@ def _ids(view: View, taken: _Taken) -> Iterator[str]:
     sketch = view.sketch
     stretches = [(line.start, line.end) for line in sketch.lines]
     crossed = set(chain(sketch.trail, sketch.believed_trail, *stretches))
-    # A road over the top of a flat-topped hex runs just where the id would be.
+    # A road through the top of a flat-topped hex would cover its id, so such an id is moved.
     under_road = {
         id
         for line in sketch.lines
@@ -161,7 +161,7 @@ def _set_label(label: _Label, view: View, taken: _Taken) -> str:
     width = max(svg.width_of(line, label.size) for line in lines)
     half = complex(width / 2 + 1.5, leading * len(lines) / 2)
     centre = view.centre(label.hex)
-    # Under the icon, then lower, then above it: always starting in the hex that it names.
+    # Try under the icon, then lower, then above it, always starting inside the label's hex.
     drops = [top + half.imag for top in range(4, 39, 2)]
     drops += [bottom - half.imag for bottom in (-12, -16, -26)]
     for sidestep, drop in product((0, 12, -12), drops):
@@ -177,14 +177,14 @@ def _draw_lines(label: _Label, lines: list[str], first: Point, leading: float) -
     plates, words = [], []
     for row, line in enumerate(lines):
         at, size = first + leading * row * 1j, label.size
-        # An outline alone would let the terrain show between the letters.
+        # Back each line with a bar, since an outline alone lets terrain show between letters.
         plates.append(svg.plate(at, svg.width_of(line, size) / 2 - size / 4, size, svg.PAPER))
         words.append(svg.text(line, at + size * 0.28j, font_size=size, fill=label.colour))
     return "".join(plates + words)
 
 
 def _broken(words: str, size: float) -> list[str]:
-    """One line, or the two most even ones."""
+    """Wrap a label as one line or, if it is too wide, as the two most even lines."""
     lines = [words]
     if svg.width_of(words, size) > _LINE_WIDTH and " " in words:
         splits = ([words[:at], words[at + 1 :]] for at, gap in enumerate(words) if gap == " ")

@@ -1,4 +1,4 @@
-"""A sketch as a PNG, for chat."""
+"""Drawing a sketch as a PNG, for chat programs that do not show SVG."""
 
 from hexmarch import limits
 from hexmarch.pictures.drawing import draw_page
@@ -8,8 +8,8 @@ _SHARPEST = 2
 
 
 def draw_png(sketch: Sketch, radius: int | None = None) -> bytes:
-    """What `draw_svg` draws, at most `limits.PICTURE_PIXELS` on its longer side."""
-    # The server only names this function to a worker, and is smaller without Pillow and resvg.
+    """The picture of `draw_svg` as a PNG, at most `limits.PICTURE_PIXELS` on its longer side."""
+    # Imported here so that only the worker that paints loads Pillow and resvg, not the server.
     from hexmarch.pictures.raster.painter import paint
     from hexmarch.pictures.raster.palette import as_png
 

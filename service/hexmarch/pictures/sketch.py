@@ -1,4 +1,4 @@
-"""All that a picture may show. The players' sketch is made from their own map alone."""
+"""A sketch is the data to draw. The players' sketch holds only what is on their own map."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -7,7 +7,7 @@ from hexmarch.atlas.grid import Layout
 from hexmarch.rules.terrain import Ground, RouteKind
 
 
-# Without slots, since those are slow to pickle.
+# These dataclasses have no slots, which are slow to pickle when a sketch is sent to a worker.
 @dataclass(frozen=True)
 class Site:
     name: str
@@ -39,7 +39,7 @@ class Line:
 
 @dataclass(frozen=True)
 class Marker:
-    """A party."""
+    """A party's position, and where it believes that it is."""
 
     name: str
     hex: str
@@ -51,20 +51,20 @@ class Sketch:
     title: str
     layout: Layout
     tiles: Mapping[str, Tile]
-    """Hexes that are not here are fog, unless there is a `backdrop`."""
+    """The hexes by id. Any other hex is fog, or has the terrain `backdrop` if that is set."""
     lines: Sequence[Line]
     party: str
     trail: Sequence[str]
-    """The hexes walked, in order. One that does not touch the last starts a new run."""
+    """The hexes walked, in order. No arrow is drawn between two that do not touch."""
     believed_party: str | None = None
     """On the referee's sketch, where the party thinks it is, if that is somewhere else."""
     believed_trail: Sequence[str] = ()
     backdrop: Ground | None = None
     date: str | None = None
     parties: Sequence[Marker] | None = None
-    """Only for a whole campaign, or its common map. `party` is then just the middle of any crop."""
+    """A campaign's parties; None for a lone session. If set, `party` only centres a crop."""
     extent: Sequence[str] = ()
-    """The corners of the whole map, where `tiles` has only the hexes that will be in view."""
+    """The corner hexes of the whole map, for when `tiles` holds only the hexes in view."""
 
     @property
     def markers(self) -> Sequence[Marker]:

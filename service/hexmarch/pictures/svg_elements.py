@@ -1,4 +1,4 @@
-"""Colours, and the few ways that anything is written into the SVG."""
+"""The shared colours, and helpers that write SVG elements and measure text."""
 
 import re
 import unicodedata
@@ -31,13 +31,13 @@ _EMS = (
 
 
 def tidy(words: str, length: int) -> str:
-    """A user's words on one line, cut to `length`, without what XML cannot hold."""
+    """Put a user's text on one line, cut to `length`, without characters that XML forbids."""
     words = _UNWRITABLE.sub("", " ".join(words.split())).strip()
     return words if len(words) <= length else words[: length - 1].rstrip() + "…"
 
 
 def width_of(words: str, size: float) -> float:
-    """An estimate, since a browser may set the words in another font."""
+    """Estimate the width of text. It cannot be exact, since a browser may use another font."""
     return size * sum(_EMS.get(letter) or _ems(letter) for letter in words)
 
 
@@ -48,7 +48,7 @@ def _ems(letter: str) -> float:
 
 
 def fitted(words: str, size: float, room: float) -> str:
-    """Tidy words, cut short if they would be wider than `room`."""
+    """Shorten cleaned text, with an ellipsis, until it is no wider than `room`."""
     while len(words) > 1 and width_of(words, size) > room:
         words = tidy(words, len(words) - 1)
     return words
@@ -66,7 +66,7 @@ def _attributes(values: dict[str, str | float]) -> str:
 
 
 def tag(name: str, inside: str = "", /, **attributes: str | float) -> str:
-    """An element. Attributes are escaped, but `inside` is markup: users' words go by `text`."""
+    """Write an element. Attributes are escaped but `inside` is not: use `text` for user input."""
     opening = name + _attributes(attributes)
     return f"<{opening}>{inside}</{name}>" if inside else f"<{opening}/>"
 
@@ -100,7 +100,7 @@ def stroke(path: str, colour: str, width: float, /, **attributes: str | float) -
 
 
 def plate(centre: Point, half_length: float, height: float, colour: str) -> str:
-    """A bar with round ends, to go behind words."""
+    """A bar with round ends, drawn behind text to keep it legible."""
     return stroke(f"M{xy(centre - half_length)}h{2 * half_length:.1f}", colour, height)
 
 
@@ -112,7 +112,7 @@ def blend(colour: str, other: str, share: float) -> str:
 
 
 def wobble(key: str) -> Point:
-    """A nudge of up to 1 each way, always the same for one key: a hand is not a ruler."""
-    # A CRC is linear, so like keys would get like nudges without the multiplication.
+    """An offset of up to 1 on each axis, fixed for each key, to make the map look hand-drawn."""
+    # Multiply to scatter the bits: a CRC is linear, so similar keys would get similar offsets.
     bits = crc32(key.encode()) * 2654435761 >> 16
     return complex((bits & 255) / 127.5 - 1, (bits >> 8 & 255) / 127.5 - 1)

@@ -1,4 +1,4 @@
-"""Where the party went and where it stands, in truth and in its own belief."""
+"""Drawing the party's trail and position, both the true ones and those that it believes."""
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
@@ -14,7 +14,7 @@ Walk = Literal["walked", "believed"]
 
 
 def steps_in_view(view: View) -> dict[Walk, list[Step]]:
-    """The steps walked, and those only believed. Each comes once, however often it was taken."""
+    """The steps walked, and those only believed. A step taken several times is listed once."""
     walked = _count_steps(view, view.sketch.trail)
     believed = _count_steps(view, view.sketch.believed_trail) - walked
     walks: dict[Walk, list[Step]] = {
@@ -41,7 +41,7 @@ def _placed(view: View, steps: Iterable[tuple[str, str]]) -> list[Step]:
 
 
 def draw_steps(walk: Walk, steps: Sequence[Step]) -> str:
-    """Arrows that bow to the walker's right, clear of the road and of the way back."""
+    """Draw steps as arrows that curve to the right, clear of the road and of the way back."""
     believed = walk == "believed"
     arcs, heads = [], []
     for start, end in steps:
@@ -61,7 +61,7 @@ def draw_steps(walk: Walk, steps: Sequence[Step]) -> str:
 
 
 def pins_in_view(view: View) -> list[tuple[str, str]]:
-    """Each marker's motif and hex, the parties' last so that they are on top."""
+    """The motif and hex of each pin. True positions come last, so that they are drawn on top."""
     markers = view.sketch.markers
     believed = [("believed", it.believed_hex) for it in markers if it.believed_hex != it.hex]
     pins = dict.fromkeys([*believed, *(("party", it.hex) for it in markers)])
@@ -69,14 +69,14 @@ def pins_in_view(view: View) -> list[tuple[str, str]]:
 
 
 def pin_point(view: View, id: str) -> Point:
-    """A pin stands in the middle of its hex, or beside what is already there."""
+    """Where a pin stands: in the middle of its hex, or beside a settlement or landmark."""
     tile = view.tiles[id]
     beside = tile and (tile.settlement or tile.landmark)
     return view.centre(id) + (-26 + 9j if beside else 2j)
 
 
 def draw_rings(view: View) -> str:
-    """A border inside the hex of each marker."""
+    """Draw a coloured border inside each hex that has a pin."""
     return "".join(
         svg.polygon(
             (view.centre(id) + corner * 0.96 for corner in view.corners),

@@ -9,7 +9,7 @@ from hexmarch.atlas.grid import Window, col_row, neighbours, to_axial
 from hexmarch.pictures.sketch import Sketch, Tile
 
 Point = complex
-"""x + yj, with y running down the page. Complex numbers add, scale and turn as points should."""
+"""A point as x + yj, with y down the page. Complex arithmetic moves, scales and rotates it."""
 
 SIDE = 44
 """The length of a hex's side, and so the distance from its centre to a corner."""
@@ -24,9 +24,9 @@ _COMPANY_MARGIN = 4
 class Crop:
     radius: int
     forced: bool
-    """The map was too large to draw whole."""
+    """Whether the map was cropped because it was too large to draw whole."""
     round_all: bool = False
-    """It is round all the parties of a campaign."""
+    """Whether the crop is round all the parties of a campaign, and not round one hex."""
 
 
 class View:
@@ -38,11 +38,11 @@ class View:
         window, self.crop = choose_window(sketch, radius)
         walked = {*sketch.trail, *(marker.hex for marker in sketch.markers)}
         self.tiles = {id: _tile(sketch, id, id in walked) for id in window.ids()}
-        """Every hex in view, row by row. None is fog."""
+        """The tile of every hex in view, row by row. None is fog."""
 
         first_corner = SIDE if self.flat_topped else SIDE * 1j
         self.corners = [first_corner * 1j ** (sixth * 2 / 3) for sixth in range(6)]
-        """From a hex's centre."""
+        """The offsets of a hex's six corners from its centre."""
         half = complex(SIDE, ACROSS / 2) if self.flat_topped else complex(ACROSS / 2, SIDE)
         places = [self._on_plane(id) for id in self.tiles]
         xs, ys = [place.real for place in places], [place.imag for place in places]
@@ -51,7 +51,7 @@ class View:
         self._centres = {id: at - self._origin for id, at in zip(self.tiles, places, strict=True)}
 
     def centre(self, id: str) -> Point:
-        """Of any hex, in view or not."""
+        """The position on the page of a hex's centre, whether or not the hex is in view."""
         return self._centres.get(id) or self._on_plane(id) - self._origin
 
     def around(self, id: str) -> tuple[str, ...]:
@@ -77,13 +77,13 @@ def _tile(sketch: Sketch, id: str, walked: bool) -> Tile | None:
 
 
 def choose_window(sketch: Sketch, radius: int | None) -> tuple[Window, Crop | None]:
-    """The hexes that a picture shows, and how that was cropped, if it was."""
+    """Choose the hexes to show. Returns their window, and a `Crop` unless it is the whole map."""
     believed = sketch.believed_party or sketch.party
     ends = chain.from_iterable((line.start, line.end) for line in sketch.lines)
     known = {sketch.party, believed, *sketch.tiles, *sketch.trail, *sketch.believed_trail}
     known.update(sketch.extent)
     known.update(id for marker in sketch.markers for id in (marker.hex, marker.believed_hex))
-    # A route that runs off into the fog needs its far hex, but no rim beyond that.
+    # Known hexes get a rim of fog. A route's end in the fog is shown too, but gets no rim.
     whole = Window.round(known, 1) | Window.round({sketch.party, *ends}, 0)
     if radius is None and whole.span <= limits.PICTURE_SPAN:
         return whole, None
@@ -104,6 +104,6 @@ def choose_window(sketch: Sketch, radius: int | None) -> tuple[Window, Crop | No
     crop = Crop(reach, forced=radius is None)
     if sketch.backdrop:
         return window, crop
-    # Past the rim there is only more fog.
+    # Trim the window to the map and its rim, since there is only more fog beyond.
     window &= whole
     return window, None if window == whole else crop

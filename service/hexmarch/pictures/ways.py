@@ -13,7 +13,7 @@ from hexmarch.rules.terrain import RouteKind
 _BROWN = "#5b3d1e"
 _WEED = "#2f5d27"
 _ORDER: tuple[RouteKind, ...] = ("river", "track", "path", "road")
-"""From the bottom up: a road bridges a river, and hides a track that shares its stretch."""
+"""The drawing order, lowest first: a road bridges a river, and hides a track beneath it."""
 
 
 class Style(NamedTuple):
@@ -30,11 +30,11 @@ class Style(NamedTuple):
 
 
 Network = dict[str, dict[str, Style]]
-"""For each hex, the neighbours that a route leads to."""
+"""For each hex, the neighbours that a route leads to, and the style of that route."""
 
 
 def draw_way(style: Style, path: str) -> str:
-    """Each kind has its own pattern of line, and weeds across it when it is overgrown."""
+    """Draw a route in its kind's pattern of line, with weeds across it if it is overgrown."""
     butt = {"stroke_linecap": "butt"}
     spread = 15 if style.kind in ("road", "river") else 10
     weeds = svg.stroke(path, _WEED, spread, stroke_dasharray="1.2 3 1.2 13", **butt)
@@ -93,7 +93,7 @@ class _Curves:
     def _knot(self, id: str) -> Point:
         centre = self._view.centre(id)
         if self._wet:
-            # Off centre, so that a road can run along the bank.
+            # A river runs off centre, so that a road can run along its bank.
             aside = -11 + 3j if self._view.flat_topped else -3 + 11j
             return centre + aside + 5 * svg.wobble(f"river {id}")
         return centre + 3 * svg.wobble(id)
@@ -109,12 +109,12 @@ class _Curves:
         if ends_here or id not in self._view.tiles:
             return {other: self._stub(id, other, at) for other, at in crossings.items()}
 
-        # Turning every control point about its crossing makes a river wind and keeps it smooth.
+        # Rotating each control point about its crossing makes a river wind, yet stay smooth.
         turn = 0.5 + 0.17j if self._wet else 0.5
         pulls = {other: at + (knot - at) * turn for other, at in crossings.items()}
         hub = knot
         if len(styles) > 1:
-            # The best route runs through as one curve, as straight as it can; the rest join it.
+            # The two best-ranked, straightest arms form one curve, and the other arms join it.
             def merit(pair: tuple[str, str]) -> tuple[object, ...]:
                 ranks = sorted((styles[other].rank for other in pair), reverse=True)
                 return ranks, abs(crossings[pair[0]] - crossings[pair[1]])
@@ -124,7 +124,7 @@ class _Curves:
         return {other: (hub, pull) for other, pull in pulls.items()}
 
     def _stub(self, id: str, other: str, crossing: Point) -> tuple[Point, Point]:
-        """A route stops short in fog, at a lake's shore, and at the edge of the picture."""
+        """The end and control point of a route that stops in fog, at a shore or at the edge."""
         inward = self._view.centre(id) - self._view.centre(other)
         inward /= abs(inward)
         past_edge = ((crossing - sum(self._view.edge(id, other)) / 2) / inward).real

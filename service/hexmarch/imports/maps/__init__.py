@@ -1,1 +1,1 @@
-"""Maps from the files that referees have."""
+"""Readers for map files. `importing.import_map` is the entry point."""

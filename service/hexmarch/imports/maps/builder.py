@@ -1,4 +1,4 @@
-"""A map being gathered from a file, which may speak of one hex many times."""
+"""Building a map from a file, which may describe one hex in several places."""
 
 from collections import Counter
 from dataclasses import dataclass, field
@@ -23,7 +23,7 @@ class ParsedHex:
     name: str | None = None
     region: str | None = None
     settlement: bool = False
-    # Dictionaries keep the order and drop the repeats.
+    # These dictionaries serve as ordered sets.
     notes: dict[str, None] = field(default_factory=dict)
     features: dict[Feature, None] = field(default_factory=dict)
 
@@ -32,7 +32,7 @@ class ParsedHex:
 
 
 class MapBuilder:
-    """What every map reader fills in. It warns, through `report`, of what it guesses or skips."""
+    """Collects the hexes and routes that a reader finds, and warns of guesses in `report`."""
 
     def __init__(self, words: TerrainWords, report: ImportReport) -> None:
         self.words = words
@@ -44,7 +44,7 @@ class MapBuilder:
         self._blank = 0
 
     def hex(self, col: int, row: int, where: Place) -> ParsedHex:
-        """The hex at this column and row, added if it is new. Refuses one too many."""
+        """Get or create the hex at this column and row. Refuses to pass `limits.MAP_HEXES`."""
         id = checked_id(col, row, where)
         if id not in self.hexes:
             if len(self.hexes) == limits.MAP_HEXES:
@@ -53,7 +53,7 @@ class MapBuilder:
         return self.hexes[id]
 
     def set_terrain(self, hex: ParsedHex, written: str, where: Place) -> None:
-        """Give a hex its terrain. The first that can be understood stays."""
+        """Set a hex's terrain. If the file gives several, the first that is understood wins."""
         new, old = self.words.read(written), hex.reading
         if old is None or (new.terrain and not old.terrain):
             hex.reading = new
@@ -66,7 +66,7 @@ class MapBuilder:
             )
 
     def add_name(self, hex: ParsedHex, written: str, where: Place) -> None:
-        """Name a hex. A second name is a second thing in it."""
+        """Name a hex. If it already has a different name, add this one as a feature."""
         name = self.as_name(written, where)
         if hex.name is None:
             hex.name = name or None
@@ -74,7 +74,7 @@ class MapBuilder:
             self.add_feature(hex, name, where)
 
     def add_feature(self, hex: ParsedHex, written: str, where: Place, hidden: bool = False) -> None:
-        """A blank name adds nothing, and one feature too many is skipped with a warning."""
+        """Add a feature, unless its name is blank. If the hex is full, skip it with a warning."""
         if not (name := self.as_name(written, where)):
             return
         hex.features[Feature(name=name, hidden=hidden)] = None
@@ -88,7 +88,7 @@ class MapBuilder:
         return self.report.truncated(one_line(written), limits.NAME_LENGTH, where)
 
     def final_terrain(self, reading: Reading | None) -> str | None:
-        """The terrain of one finished hex, counted for the report."""
+        """The terrain to store for a hex. Counts guessed, unknown and missing ones for warnings."""
         if reading is None:
             reading = self.words.read(BLANK)
             self._blank += reading.terrain is None
@@ -133,7 +133,7 @@ class MapBuilder:
 
 
 def checked_id(col: int, row: int, where: Place) -> str:
-    """The id of a column and row. Refuses one that is off the grid."""
+    """The hex id for a column and row. Refuses coordinates beyond `limits.COORDINATE`."""
     if max(abs(col), abs(row)) > limits.COORDINATE:
         raise Invalid(
             f"{where}: {col}.{row} is off the grid. "

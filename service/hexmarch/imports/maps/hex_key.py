@@ -19,7 +19,7 @@ from hexmarch.travel.words import counted
 
 
 def read_hex_key(sheets: list[Sheet], options: MapOptions, builder: MapBuilder) -> Map:
-    """The map in a key's rows. A file in which no row names a hex is refused."""
+    """Build a map from the rows of a hex key. Refuses a file in which no row names a hex."""
     tables = find_key(sheets, options.columns, builder.words, builder.report)
     first_fault, with_roads = "", set()
     for table in tables:
@@ -62,7 +62,7 @@ def _add_row(
         return "" if text.lower() in EMPTY else text
 
     def hide(text: str) -> None:
-        # A search finds the thing, and not what the referee wrote beside it.
+        # A search reveals the feature's name, so the referee's remarks on it go to the notes.
         name = SECRET_MARK.sub("", text)
         if any(len(mark.split()) > 3 for mark in SECRET_MARK.findall(text)):
             hex.add_note(storable(text))
@@ -77,7 +77,7 @@ def _add_row(
             continue
         is_hidden = hidden or columns.of(role) in sheet.hidden_columns
         if is_hidden and role == "name" and feature:
-            # Whether the mark is on the name as well as the feature cannot be told.
+            # The row's "hidden" mark may cover the name as well as the feature, so assume it does.
             hex.add_note(f"Name: {storable(text)}")
             message = f"the hidden name {quoted(text)} was put in the notes."
             builder.report.warn("secrets_assumed", message, where)

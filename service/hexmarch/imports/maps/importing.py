@@ -1,4 +1,4 @@
-"""A map from a file in any of the formats that referees have."""
+"""Importing a map: recognise the file's format, run its reader, and check the result."""
 
 from hexmarch.atlas.maps import Map
 from hexmarch.errors import Invalid
@@ -31,7 +31,7 @@ _FORMATS_BY_OPTION = {
 
 
 def import_map(data: bytes, rules: Ruleset, options: MapOptions) -> ImportedMap:
-    """Read a map file, or raise a Refusal that says where it is wrong. Nothing else is opened."""
+    """Read a map, or raise a Refusal that locates the fault. Never opens another file or URL."""
     report = ImportReport()
     file = SourceFile(data, options.encoding, report)
     builder = MapBuilder(TerrainWords(rules, options.terrain), report)

@@ -1,4 +1,4 @@
-"""Which column of a hex key holds what."""
+"""Finding the role of each column of a hex key: hex id, terrain, name, notes and so on."""
 
 import re
 from dataclasses import dataclass
@@ -10,7 +10,7 @@ from hexmarch.imports.secret_text import SECRET_WORD
 from hexmarch.imports.sheets import Line, Sheet
 from hexmarch.imports.terrain_words import words_of
 
-# The headings of each role, with no spaces or marks. Where a sheet has two, the earlier wins.
+# The normalized headings for each role. If a sheet has two for a role, the one listed first wins.
 _HEADINGS = {
     "hex": "hex hexkey hexid hexnumber hexno hexnum hexnr hexcode hexref hexes hexagon "
     "hexcoordinates hexcoords coordinates coordinate coords coord key id ref",
@@ -37,42 +37,42 @@ _ROLES = {
     for role, headings in _HEADINGS.items()
     for rank, heading in enumerate(headings.split())
 }
-# A sheet may have several columns of these. The last is for headings like `Feature (hidden)`.
+# Roles that several columns may share. `hidden_feature` is for headings like `Feature (hidden)`.
 _REPEATABLE = ("notes", "visible", "hidden", "hidden_feature")
 _SHOWN_TO_PLAYERS = ("name", "settlement", "feature")
 _ASIDE = re.compile(r"\([^()]*+\)")
 _POSITION = re.compile(r"([1-9]\d{0,3})|([a-z]{1,2})", re.ASCII)
 SEARCHED_LINES = 200
-"""How far down a sheet its header may lie."""
+"""How many lines of a sheet are searched for its header."""
 _REPEATS = 20
 
 
 @dataclass(frozen=True, slots=True)
 class Columns:
-    """A key's columns, from 0, by their role, such as `terrain`; and its header, if it has one."""
+    """A hex key's column numbers, from 0, for each role; and its header row, if it has one."""
 
     by_role: dict[str, list[int]]
     header: Line | None
 
     def of(self, role: str) -> int | None:
-        """The first column of a role."""
+        """The first column with this role, or None."""
         return self.by_role[role][0] if role in self.by_role else None
 
     def cell(self, line: Line, role: str) -> str:
-        """What a line holds in the first column of a role, or ""."""
+        """The line's cell in the first column with this role, or ""."""
         return line.cells.get(self.by_role[role][0], "") if role in self.by_role else ""
 
     def cells(self, line: Line, role: str) -> list[str]:
-        """What a line holds in every column of a role."""
+        """The line's cells in all the columns with this role."""
         return [line.cells[column] for column in self.by_role.get(role, ()) if column in line.cells]
 
     def heading(self, role: str) -> str:
-        """In lower case, with no spaces or marks."""
+        """The normalized heading of the first column with this role, or ""."""
         return _squeezed(self.cell(self.header, role)) if self.header else ""
 
     @property
     def locate_hexes(self) -> bool:
-        """Whether they say which hex a row is about: by an id, or by both coordinates."""
+        """Whether the columns say which hex a row is about: by an id, or by both coordinates."""
         return "hex" in self.by_role or self.by_role.keys() >= {"x", "y"}
 
     @property
@@ -84,7 +84,7 @@ class Columns:
 
 
 def wanted_columns(option: str | None) -> list[tuple[str, str]]:
-    """The caller's `hex=4,terrain=Biome`, as roles and where to find them."""
+    """Parse a `columns` option such as `hex=4,terrain=Biome` into (role, column) pairs."""
     wanted = []
     for name, place in pairs([option or ""], "columns", "hex=4,terrain=5,name=6"):
         if _plain(name) not in _ROLES:
@@ -94,7 +94,7 @@ def wanted_columns(option: str | None) -> list[tuple[str, str]]:
 
 
 def find_columns(sheet: Sheet, wanted: list[tuple[str, str]]) -> Columns | None:
-    """The columns by the sheet's header and the caller's word, if hexes can be placed by them."""
+    """Assign roles by the header and the `columns` option. None if no column locates hexes."""
     named = {place for _, place in wanted if not place.isdigit()}
     gives_hex = any(role in ("hex", "x") for role, _ in wanted)
 
@@ -102,7 +102,7 @@ def find_columns(sheet: Sheet, wanted: list[tuple[str, str]]) -> Columns | None:
         # A title such as "Hex key" passes for a header, until a fuller row is found below it.
         columns = Columns(_by_heading(line), line)
         matched = sum(_squeezed(cell) in named for cell in line.cells.values()) if named else 0
-        # A row of data may hold one such word by chance, as in "0101, Key".
+        # A row of data may hold one heading word by chance, as in "0101, Key".
         by_chance = len(columns.by_role) < 2 and any(map(looks_like_id, line.cells.values()))
         if by_chance or not (columns.locate_hexes or matched or "terrain" in columns.by_role):
             return 0, 0
@@ -120,7 +120,7 @@ def find_columns(sheet: Sheet, wanted: list[tuple[str, str]]) -> Columns | None:
     found = {
         role: free
         for role, columns in (_by_heading(header) if header else {}).items()
-        # Naming a column does not make it less secret.
+        # A secret column stays secret even if the `columns` option gives it another role.
         if (free := [c for c in columns if c not in taken or role == "hidden_feature"])
         and not (role == "hex" and gives_hex)
     }
@@ -141,7 +141,7 @@ def _by_heading(line: Line) -> dict[str, list[int]]:
 
 
 def _role(heading: str) -> tuple[str, int] | None:
-    """What a heading says that its column holds, and how it ranks among those that say so."""
+    """The role that a heading names, and the heading's rank in `_HEADINGS` for that role."""
     plain = _ROLES.get(_plain(heading))
     heading = heading[:100].replace("_", " ")
     if not SECRET_WORD.search(heading) or (plain and plain[0] not in _SHOWN_TO_PLAYERS):
@@ -149,7 +149,7 @@ def _role(heading: str) -> tuple[str, int] | None:
     role, _ = _ROLES.get(_squeezed(SECRET_WORD.sub("", heading))) or plain or ("", 0)
     if role in _SHOWN_TO_PLAYERS:
         return "hidden_feature", 0
-    # Prose that happens to hold such a word is no heading.
+    # A long cell that happens to hold a word like "secret" is prose, and not a heading.
     return ("hidden", 0) if len(heading.split()) < 4 else None
 
 
@@ -163,7 +163,7 @@ def _column_at(place: str, header: Line | None) -> int | None:
 
 
 def _plain(heading: str) -> str:
-    """A heading as `_HEADINGS` has it."""
+    """A heading in the form that `_HEADINGS` lists."""
     return "visible" if _VISIBLE.fullmatch(words := _squeezed(heading)) else words
 
 

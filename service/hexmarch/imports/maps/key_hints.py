@@ -1,4 +1,4 @@
-"""The refusal of a hex key whose columns were not found, with a guess at which they are."""
+"""The error for a hex key whose columns were not found, with a guess at which they are."""
 
 from collections import Counter
 from collections.abc import Callable
@@ -12,7 +12,7 @@ from hexmarch.imports.text import quoted
 
 
 def no_columns(sheet: Sheet, wanted: list[tuple[str, str]], words: TerrainWords) -> Invalid:
-    """Say why hexes cannot be placed, and what to send so that they can."""
+    """An error that says why no hexes were found, and suggests a `columns` option to send."""
     if not sheet.lines:
         return Invalid("The file has no rows.")
     lines = sheet.lines[:SEARCHED_LINES]

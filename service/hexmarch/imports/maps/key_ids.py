@@ -1,4 +1,4 @@
-"""Hex ids as people, and their spreadsheets, write them."""
+"""Parsing hex ids in the forms that people write, and that spreadsheets turn them into."""
 
 import re
 from collections.abc import Iterable
@@ -18,19 +18,19 @@ _NUMBER = re.compile(r"(-?\d{1,9})(?:[.,]0+)?", re.ASCII)
 
 
 def read_number(cell: str) -> int | None:
-    """A column or row on its own."""
+    """Parse a cell that holds one coordinate. None if it is not a whole number."""
     number = _NUMBER.fullmatch(_bare(cell))
     return int(number[1]) if number else None
 
 
 def looks_like_id(cell: str) -> bool:
-    """Whether a cell could be a hex id, such as `0101` or `12.7`, whatever its column holds."""
+    """Whether a cell, taken alone, could be a hex id such as `0101` or `12.7`."""
     bare = _bare(cell)
     return len(bare) > 2 and bool(_PLAIN.fullmatch(bare) or _PAIR.fullmatch(bare))
 
 
 class IdColumn:
-    """Reads each id in the light of the others in its column."""
+    """Parses a column of hex ids. It looks at all of them first, to settle ambiguous forms."""
 
     def __init__(self, cells: Iterable[str], report: ImportReport) -> None:
         ids = [_bare(cell) for cell in cells]
@@ -64,7 +64,7 @@ class IdColumn:
 
     @staticmethod
     def _zeros_were_lost(rows: list[str], report: ImportReport) -> bool:
-        """Whether `07.10` has been taken for a decimal, and saved as `7.1`."""
+        """Whether a spreadsheet took ids such as `07.10` for decimals, and saved them as `7.1`."""
         long = [row for row in rows if len(row) == 2]
         if not long or all(len(row) > 1 for row in rows) or any(row[1] == "0" for row in long):
             return False
@@ -78,7 +78,7 @@ class IdColumn:
 
 
 def column_number(letters: str) -> int:
-    """A is 1, and AA is 27."""
+    """The number for a column's letters: A is 1, and AA is 27."""
     number = 0
     for letter in letters.lower():
         number = number * 26 + ord(letter) - ord("a") + 1

@@ -12,7 +12,7 @@ from hexmarch.imports.text import SUM, quoted
 
 
 def points_of(table: KeyTable, options: MapOptions, report: ImportReport) -> Iterator[Point | None]:
-    """The column and row of each line, or None. An id outranks coordinates, unless it is serial."""
+    """Yield each line's column and row, or None. Ids win over x and y, unless they count rows."""
     sheet, columns = table
     written = [columns.cell(line, "hex") for line in sheet.lines]
     if "x" not in columns.by_role:
@@ -40,7 +40,7 @@ def _coordinates(table: KeyTable, options: MapOptions, report: ImportReport) -> 
         points[-1] = None
     axial = options.coordinates == "axial"
     if not options.coordinates and columns.heading("x") == "q":
-        # The same letters are used for both. Axial ones run below 0 on most maps, or have an `s`.
+        # q and r may be offset or axial. Axial ones usually go below 0, or have an `s` column.
         axial = "s" in map(str.lower, columns.unread) or any(p and min(p) < 0 for p in points)
         read, other = ("axial", "offset") if axial else ("offset", "axial")
         remedy = Remedy("coordinates", f"If they are {other}, send coordinates={other}.", other)
@@ -50,7 +50,7 @@ def _coordinates(table: KeyTable, options: MapOptions, report: ImportReport) -> 
 
 
 def _is_serial(ids: list[str], points: list[Point | None]) -> bool:
-    """Whether the ids number the rows. In a real id, the hundreds follow a coordinate."""
+    """Whether the ids only count the rows. In a real hex id, the hundreds match a coordinate."""
     if any(id[0:1] == "0" and id[1:2].isdigit() for id in ids):
         return False
     pairs = zip(map(read_number, ids), points, strict=True)

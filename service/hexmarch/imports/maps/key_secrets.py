@@ -1,4 +1,4 @@
-"""What in a hex key is hidden from the players: by a title, a column or its own words."""
+"""Finding the rows and names of a hex key that are hidden from the players."""
 
 import re
 from collections.abc import Iterator
@@ -18,15 +18,15 @@ SECRET_MARK = re.compile(
     rf"|^{SECRET_LABEL}(?::|{_DASH})|(?:{_DASH}|[,;:/] ?){SECRET_LABEL}\.?$",
     re.IGNORECASE,
 )
-"""As in `Tomb (hidden)`, `Secret: Tomb` and `Tomb - hidden`. It is no part of the name."""
-# "Secret door" and "Tomb, hidden by ivy", but not the name "Hidden Vale".
+"""The label in `Tomb (hidden)`, `Secret: Tomb` or `Tomb - hidden`. It is not part of the name."""
+# Matches "Secret door" and "Tomb, hidden by ivy", but not the proper name "Hidden Vale".
 _DESCRIBED = re.compile(rf"(?i:(?:^(?:an? )?|{_DASH}|[,;:] )(?:hidden|secret|concealed)) [a-z]")
 _STATUS = re.compile(
     rf"(?:^|[,;/#] ?)(?:{SECRET_LABEL}|not (?:yet )?(?:known|visible|discovered|revealed|found))"
     r" ?(?:$|[,;/(])|^(?:hidden|secret) \w++$",
     re.IGNORECASE,
 )
-# A line that is not a Markdown heading lies under all that are.
+# The level given to a title with no `#`: deeper than any Markdown heading.
 _PLAIN_LEVEL = 7
 _TITLE_WORDS = 8
 
@@ -42,7 +42,7 @@ def is_flag(cell: str) -> bool:
 
 
 def under_secret_titles(sheet: Sheet, main: Columns, report: ImportReport) -> Iterator[int]:
-    """The numbers of the lines below a title such as "Secret places", as far as it reaches."""
+    """Yield the number of each line in a section with a title such as "Secret places"."""
     top, left = (main.header.number, min(main.header.cells)) if main.header else (0, 0)
     secret: dict[int, bool] = {}
 
@@ -57,7 +57,7 @@ def under_secret_titles(sheet: Sheet, main: Columns, report: ImportReport) -> It
     after_row = False
     for line in sheet.lines:
         is_lone = len(line.cells) == 1 and min(line.cells) <= left
-        # A comma may have cut a title in two.
+        # Above the header, two cells may be one title that was split at a comma.
         may_be_title = is_lone or (line.number < top and len(line.cells) < 3)
         if not may_be_title or any(map(looks_like_id, line.cells.values())):
             after_row = True
@@ -68,7 +68,7 @@ def under_secret_titles(sheet: Sheet, main: Columns, report: ImportReport) -> It
         if after_row or level < _PLAIN_LEVEL:
             secret = {outer: True for outer in secret if outer < level}
         after_row = False
-        # A key's introduction may well speak of secrets.
+        # A long line above the header is an introduction, which may mention secrets harmlessly.
         if line.number > top or level < _PLAIN_LEVEL or len(title.split()) <= _TITLE_WORDS:
             add(title, level, line)
 
@@ -87,11 +87,11 @@ def hidden_rows(sheet: Sheet, columns: Columns, report: ImportReport) -> Iterato
         ):
             return True
         for column, cell in line.cells.items():
-            # Among yes and no, "maybe" is a doubt. Among prose, it is one more secret.
+            # In a yes/no column, any answer but no hides the row. In a prose column, only yes does.
             if column in flags and cell.lower() not in _SHOWS:
                 if flags[column] or cell.lower() in _HIDES:
                     return True
-            # Whatever heads it, be that Status, Type or Tags.
+            # A cell such as "hidden" hides its row in any other column too: Status, Type, Tags.
             elif column not in named and len(cell) < 40 and _STATUS.search(cell):
                 message = f"{quoted(cell)} was taken to hide the row."
                 report.warn("secrets_assumed", message, sheet.where(line, column))

@@ -1,4 +1,4 @@
-"""The tables of a file that are its hex key, among others that are not."""
+"""Finding which of a file's sheets and tables make up its hex key."""
 
 import re
 from collections.abc import Iterator
@@ -28,7 +28,7 @@ class KeyTable(NamedTuple):
 
 
 def key_sheet(text: str) -> Sheet:
-    """The cells of a spreadsheet's text, or of a note with Markdown tables."""
+    """Split text into cells, whether it is CSV or the like, or a note with Markdown tables."""
     if UNDER_HEADER.search(text):
         text = without_long_comments(text)
         return read_delimited(WIKI_ALIAS.sub(r"\2", _OUTER_BAR.sub("", text)), "|")
@@ -38,14 +38,14 @@ def key_sheet(text: str) -> Sheet:
 def find_key(
     sheets: list[Sheet], option: str | None, words: TerrainWords, report: ImportReport
 ) -> list[KeyTable]:
-    """The key's tables, all from one sheet. With none, a refusal says what `columns` to send."""
+    """The hex key's tables, all from one sheet. If there are none, refuse and suggest `columns`."""
     wanted = wanted_columns(option)
     filled = [sheet for sheet in sheets if sheet.lines]
     keys = [(sheet, columns) for sheet in filled if (columns := find_columns(sheet, wanted))]
     if not keys:
         longest = max(filled, key=lambda sheet: len(sheet.lines), default=Sheet([]))
         raise no_columns(longest, wanted, words)
-    # A sheet of instructions may well have a cell that says "Hex".
+    # Prefer a long sheet with terrain, since a sheet of instructions may also say "Hex".
     chosen, main = max(keys, key=lambda key: ("terrain" in key[1].by_role, len(key[0].lines)))
     for sheet in filled:
         if sheet is not chosen:
@@ -64,7 +64,7 @@ def find_key(
         elif columns := _as_key(head, main, wanted):
             rows = [line for line in lines[1:] if not line.is_rule]
             if tables and tables[-1].columns == columns:
-                # Ids are read in the light of one another, so a new page is not a new table.
+                # A repeated header continues the table, so that `IdColumn` sees all the ids.
                 tables[-1].sheet.lines.extend(rows)
             else:
                 tables.append(KeyTable(replace(chosen, lines=rows), columns))
@@ -77,13 +77,13 @@ def find_key(
 def _as_key(head: Line, main: Columns, wanted: list[tuple[str, str]]) -> Columns | None:
     if main.header and head.cells == main.header.cells:
         return main
-    # A table of people may have an ID and a Name too, but it has no terrain.
+    # Require a terrain column, since a table of people may have an ID and a Name too.
     columns = None if wanted else find_columns(Sheet([head]), [])
     return columns if columns and "terrain" in columns.by_role else None
 
 
 def _tables(lines: list[Line], main: Columns) -> Iterator[list[Line]]:
-    """Each run of lines from one header to the next, without the titles of the next."""
+    """Split the lines at each header. Titles that introduce the next table are dropped."""
     role = "hex" if "hex" in main.by_role else "x"
     starts, counts_from_one = [0], None
     for index, (line, below) in enumerate(pairwise(lines)):
@@ -94,7 +94,7 @@ def _tables(lines: list[Line], main: Columns) -> Iterator[list[Line]]:
             if counts_from_one is None:
                 counts_from_one = bool(_FIRST_TOTAL.fullmatch(id))
         elif index and len(line.cells) > 1:
-            # Under a junk row the ids go on, but a table to roll on starts again from 1.
+            # After a stray row the ids continue. After a random table's header, they restart at 1.
             restarts = counts_from_one is False and _FIRST_TOTAL.fullmatch(main.cell(below, role))
             if restarts or (below.is_rule and len(below.cells) >= len(line.cells)):
                 starts.append(index)

@@ -1,4 +1,4 @@
-"""What a caller may say about a map file."""
+"""The query parameters for importing a map."""
 
 from typing import Annotated, Literal
 

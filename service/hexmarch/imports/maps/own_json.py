@@ -13,7 +13,7 @@ from hexmarch.imports.maps.options import MapOptions
 
 
 def read_own_json(text: str, options: MapOptions, builder: MapBuilder) -> Map:
-    """The map in `text`. Refuses anything else, with a pointer to the fault."""
+    """Read a map in Hexmarch's JSON. Refuses an invalid one, with a pointer to the fault."""
     values = json_values(text)
     if len(values) != 1 or not isinstance(written := values[0], dict):
         raise Invalid('A map in JSON is one object, such as {"layout": "even_q", "hexes": {}}.')

@@ -8,9 +8,9 @@ Point = tuple[int, int]
 
 
 def walk(layout: Layout, waypoints: Sequence[Point]) -> Iterator[Point]:
-    """Each hex from the first waypoint to the last, as Text Mapper draws the path.
+    """Yield each hex from the first waypoint to the last, as Text Mapper draws the path.
 
-    It steps to the neighbour whose column and row numbers are nearest the next waypoint's. That is
+    Each step goes to the neighbour whose column and row are nearest the next waypoint's. That is
     not the straight hex line, and the way back may differ from the way there.
     """
     here = waypoints[0]

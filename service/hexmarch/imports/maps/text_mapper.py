@@ -36,9 +36,9 @@ _ROUTE_KINDS: dict[str, RouteKind] = {
     "stream": "river",
 }
 _SITES = SETTLEMENTS | BUILDINGS | {"cave", "mine", "ruin", "ruins", "dungeon"}
-# The number of `cliff3` or `port3` is the edge of the hex that it is drawn on.
+# Decorative tags. The number in `cliff3` or `port3` is the hex edge that it is drawn on.
 _ORNAMENT = re.compile(r"law|chaos|zone|(?:arrow|dot)\d?|(?:cliff|port)\d")
-# By whether the map is horizontal, and whether even and odd are swapped.
+# The layout for each setting of Text Mapper's options (horizontal, swap-even-odd).
 _LAYOUTS: dict[tuple[bool, bool], Layout] = {
     (False, False): "even_q",
     (False, True): "odd_q",
@@ -50,7 +50,7 @@ _Entries = list[tuple[Place, Entry]]
 
 
 def read_text_mapper(text: str, options: MapOptions, builder: MapBuilder) -> Map:
-    """The map in `text`. Refuses one with no hexes, or without the level or block asked for."""
+    """Read a Text Mapper map. Refuses one with no hexes, or lacking the chosen level or block."""
     lines, blocks = map_lines(text, options.sheet)
     if blocks > 1 and not options.sheet:
         message = f"The note holds {blocks} maps, and the first was read."
@@ -130,7 +130,7 @@ def _read_layers(hex: ParsedHex, tags: list[str], where: Place, builder: MapBuil
             fills.append(tag)
         elif not _ORNAMENT.fullmatch(noun):
             drawn.append(tag)
-    # A site says what its ground is only where nothing else is drawn.
+    # Take the terrain from the drawn tags, or else the background, or else a site like `town`.
     for layer in filter(None, (drawn, fills, sites and drawn + fills + sites)):
         reading = builder.words.read(" ".join(layer))
         if reading.terrain or hex.reading is None:

@@ -14,7 +14,7 @@ _POINT = re.compile(
     r"(-?\d{1,9})\.(-?\d{1,9})(?:\.(\d{1,2}))?|(-?\d\d)(-?\d\d)(\d\d)?(?![\d.])", re.ASCII
 )
 _QUOTES = '"\u201c\u201e\u201d'
-# Quoted text with or without a key, or else a word.
+# Matches `key="text"`, `"text"`, or a single word.
 _PARTS = re.compile(
     rf"(?:([\w-]++)=)?[{_QUOTES}]([^{_QUOTES}]*+)[{_QUOTES}]?|(#|[^\s#{_QUOTES}]++)"
 )
@@ -30,14 +30,14 @@ Numbered = list[tuple[int, str]]
 
 
 class Entry(NamedTuple):
-    """A hex, or with several points a path."""
+    """One parsed line: a hex if it has one point, and a path if it has several."""
 
     points: list[tuple[int, int]]
     levels: set[int]
     tags: list[str]
     label: str
     asides: list[str]
-    """Side text, from `key="..."`."""
+    """Extra text such as `key="..."`, which becomes the hex's notes."""
 
 
 def is_text_mapper(text: str) -> bool:
@@ -50,7 +50,7 @@ def is_text_mapper(text: str) -> bool:
 
 
 def map_lines(text: str, block: str | None) -> tuple[Numbered, int]:
-    """The lines of the map, and how many fenced maps the text holds."""
+    """The lines of the chosen fenced block, or of the whole text; and the number of blocks."""
     blocks = _blocks(lines := _numbered(text))
     if not blocks:
         return lines, 0
@@ -62,7 +62,7 @@ def map_lines(text: str, block: str | None) -> tuple[Numbered, int]:
 
 
 def is_style(line: str) -> bool:
-    """A comment, or a line that only says how to draw."""
+    """Whether a line is a comment, or only says how to draw the map."""
     return bool(_STYLE.match(line)) and not _POINT.match(line)
 
 

@@ -1,4 +1,4 @@
-"""Worldographer's .wxx: gzip around XML."""
+"""Worldographer's .wxx maps, which are gzipped XML."""
 
 import math
 from collections.abc import Iterator
@@ -20,12 +20,12 @@ from hexmarch.imports.terrain_words import is_settlement
 from hexmarch.imports.text import one_line, quoted, without_html
 from hexmarch.travel.words import counted
 
-# Positions are in units of which a hex is 300 wide and 300 high, whatever its shape on screen.
+# In Worldographer's coordinates a hex is 300 wide and 300 high, whatever its shape on screen.
 _FIRST_CENTRE = 150
 _ACROSS = 225
 _ALONG = 300
 _FLATTENING = math.sqrt(3) / 2
-# The second column or row is pushed down or right. Whether it is odd goes by the first's number.
+# Keyed by whether hexes lie in rows: the layouts when numbering starts even, and when odd.
 _LAYOUTS: dict[bool, tuple[Layout, Layout]] = {
     False: ("odd_q", "even_q"),
     True: ("odd_r", "even_r"),
@@ -33,7 +33,7 @@ _LAYOUTS: dict[bool, tuple[Layout, Layout]] = {
 
 
 def read_worldographer(data: bytes, options: MapOptions, builder: MapBuilder) -> Map:
-    """The map in a .wxx file, packed or not. Anything else is refused."""
+    """Read a .wxx file, gzipped or not. Refuses any other file."""
     root = _parse(gunzip(data) if data.startswith(GZIP) else data)
     tiles = root.find("tiles")
     if root.tag != "map" or tiles is None:
@@ -59,7 +59,7 @@ def read_worldographer(data: bytes, options: MapOptions, builder: MapBuilder) ->
 
 
 def _first_numbers(root: Element, builder: MapBuilder) -> tuple[int, int]:
-    """The column and row that the referee sees on the first hex."""
+    """The column and row numbers that Worldographer shows on the top left hex."""
     numbering = next((tag.attrib for tag in (root, *root) if "numberFirstCol" in tag.attrib), {})
     if numbering.get("numberOrder") == "ROW_COL":
         message = "The map shows each hex's row before its column. Ids here have the column first."
@@ -93,12 +93,12 @@ def _add_tiles(
 ) -> set[str]:
     """Add every hex, and return the ids of those that are GM-only."""
     secret = set()
-    # Despite its name, and in either orientation, a tilerow is a column.
+    # Despite its name, a <tilerow> holds a column of hexes, in either orientation.
     for col, column in enumerate(tiles.findall("tilerow")):
         lines = (column.text or "").split("\n", 2 * limits.MAP_HEXES)
         for row, line in enumerate(filter(str.strip, lines)):
             where = Place(item=f"Tile {row + 1} of <tilerow> {col + 1}")
-            # Terrain, elevation, whether it is icy, whether it is GM-only, and then resources.
+            # A tile's fields are terrain, elevation, icy, GM-only, and then its resources.
             index, *fields = line.split(maxsplit=4)
             if index not in names:
                 raise Invalid(f"{where}: terrain {quoted(index)} is not in <terrainmap>.")
@@ -119,7 +119,7 @@ def _add_tiles(
 
 
 class _PlacedItems:
-    """What is placed on the map by position and not by hex."""
+    """Adds features, labels and notes, which the file places by x and y, to their hexes."""
 
     def __init__(
         self,
@@ -141,7 +141,7 @@ class _PlacedItems:
 
     def add_features(self) -> None:
         for feature, hex, where in self._placed("features/feature"):
-            # `Classic/Building Church` is an icon set, then the icon.
+            # A type such as `Classic/Building Church` is the icon set, then the icon's name.
             kind = feature.get("type", "").rpartition("/")[2]
             label = feature.find("label")
             name = "" if label is None else _text_of(label)
@@ -195,7 +195,7 @@ class _PlacedItems:
 
 
 def _nearest(x: float, y: float) -> tuple[int, int]:
-    """The column and row of the hex round a point, when odd columns are low."""
+    """The column and row of the hex that contains a point, when odd columns are shifted down."""
     left = math.floor((x - _FIRST_CENTRE) / _ACROSS)
     candidates = []
     for col in left, left + 1:
@@ -207,5 +207,5 @@ def _nearest(x: float, y: float) -> tuple[int, int]:
 
 
 def _text_of(label: Element) -> str:
-    """A label's words, which follow its `<location>`."""
+    """A label's text, which the XML puts after the label's `<location>` element."""
     return one_line(" ".join([label.text or "", *(child.tail or "" for child in label)]))

@@ -1,1 +1,1 @@
-"""Random tables from the files that referees have."""
+"""Readers for random tables. `importing` runs the stages `formats`, `grids` and `usage`."""

@@ -1,4 +1,4 @@
-"""Random tables from a file in any of the formats that referees have."""
+"""Importing random tables: recognise the file's format, read it, and assign each table's use."""
 
 import re
 from typing import Any
@@ -34,12 +34,12 @@ from hexmarch.rules.ruleset import Ruleset
 
 __all__ = ["ImportedTables", "TableOptions", "import_tables"]
 
-# A note may open with a `[[link]]`, and a list with `[[2d6]] wolves`.
+# A `[` alone does not show JSON: a note may open with `[[link]]`, and a list with `[[2d6]] wolves`.
 _LOOKS_JSON = re.compile(r"\s*+(?:\{(?![\\|])|\[\s*+(?:[{\]\"\d]|\[\s*+\[|\Z))")
 
 
 def import_tables(data: bytes, rules: Ruleset, options: TableOptions) -> ImportedTables:
-    """The tables in a file, tied to the terrains of `rules` by their headings.
+    """Read a file's tables, and match their headings to the terrains of `rules`.
 
     A bad table is skipped with a warning. A file with no sound table, or past a limit, raises a
     Refusal that says where it is wrong.
@@ -68,7 +68,7 @@ def import_tables(data: bytes, rules: Ruleset, options: TableOptions) -> Importe
             tables, parsed, rules, nested=nested, reader=reader, options=options, report=report
         )
     for index, table in enumerate(tables):
-        # What the caller says is not meant for a table that is only a part of another.
+        # The `use` and `when` options skip a table that is only rolled from another table.
         if table.use or table.when or index not in nested or len(nested) == len(tables):
             tables[index] = _as_told(table, options.use, when)
     if parsed:

@@ -1,4 +1,4 @@
-"""What the cells of a table say of dice: the die in its header, and the totals in its rows."""
+"""Parsing the cells that are about dice: the die in a header, and the totals of a row."""
 
 import re
 from typing import NamedTuple
@@ -27,7 +27,7 @@ _DATE = re.compile(
     re.ASCII | re.IGNORECASE,
 )
 _TERM = r"(?:\d{0,9}d(?:\d{1,9}|%)|\d{1,2}df\b)"
-# One die for each digit, as Foundry has to write d66: `1d6*10+1d6` or `10*1d6+1d6`.
+# Matches a d66 as Foundry has to write it, one die for each digit: `1d6*10+1d6`, `10*1d6+1d6`.
 _DIGIT = r"\(?(?:100?[*x\u00d7]\(?1?d[2-8]|1?d[2-8]\)?[*x\u00d7]100?)\)?\+"
 _BY_DIGITS = re.compile(rf"(?:{_DIGIT}){{1,2}}\(?1?d[2-8]\)?", re.IGNORECASE)
 _DICE = re.compile(rf"(?<![\w.]){_TERM}(?: ?[-+] ?(?:{_TERM}|\d{{1,7}}))*", re.A | re.IGNORECASE)
@@ -37,21 +37,21 @@ _KEY_LENGTH = 40
 
 
 class Span(NamedTuple):
-    """The totals that give a row. None is an open end."""
+    """The range of dice totals that selects a row. None is an open end, as in `12+`."""
 
     low: int | None
     high: int | None
 
 
 class Die(NamedTuple):
-    """Dice, and the words beside them."""
+    """The dice found in a heading, and the rest of the heading's words."""
 
     dice: str
     rest: str
 
 
 def read_key(cell: str) -> list[Span]:
-    """The totals in `7`, `01-05`, `97-00`, `<=1`, `12+`, `-7 - -1` or `1, 3`; or none."""
+    """Parse a cell like `7`, `01-05`, `97-00`, `<=1`, `12+`, `-7 - -1` or `1, 3`; [] if not."""
     if len(cell) > _KEY_LENGTH or not _HAS_DIGIT.search(cell) or is_date(cell):
         return []
     cell = plain_digits(cell)
@@ -61,12 +61,12 @@ def read_key(cell: str) -> list[Span]:
 
 
 def is_blank(cell: str) -> bool:
-    """Nothing, or the dash that stands for it."""
+    """Whether a cell is empty, a dash or `n/a`."""
     return len(cell) < 4 and cell.translate(_DASHES).strip("-").lower() in ("", "n/a")
 
 
 def is_date(cell: str) -> bool:
-    """Spreadsheets take a range such as `1-2` for a day of the year."""
+    """Whether a cell is a date, which is what a spreadsheet makes of a range such as `1-2`."""
     return bool(_DATE.fullmatch(cell))
 
 
@@ -86,7 +86,7 @@ def _span(key: str) -> Span | None:
 
 
 def find_dice(text: str) -> Die | None:
-    """The dice in `d100`, `dice: 1d%`, `Weather (2d6)` or `d6+Terrain modifier`."""
+    """Find the dice in text such as `d100`, `dice: 1d%`, `Weather (2d6)` or `d6+modifier`."""
     text = text[:200].translate(_DASHES)
     if digits := _BY_DIGITS.search(text.replace(" ", "")):
         return Die("d" + "".join(re.findall(r"[dD](\d)", digits[0])), "")
@@ -98,18 +98,18 @@ def find_dice(text: str) -> Die | None:
 
 
 def is_digit_dice(formula: str) -> bool:
-    """Whether all of a formula is a d66 or the like, spelled out."""
+    """Whether the whole formula is a d66 or the like, written as in `1d6*10+1d6`."""
     return bool(_BY_DIGITS.fullmatch(formula[:200].replace(" ", "")))
 
 
 def totals_of(dice: str) -> range:
-    """From the least total of `dice` to the greatest. What is not dice raises ValueError."""
+    """The range from the least total of `dice` to the greatest. Raises ValueError if not dice."""
     notation = parse(dice)
     return range(notation.least, notation.most + 1)
 
 
 def as_notation(text: str) -> str | None:
-    """`text` as the roller writes it, if it is dice and nothing else."""
+    """`text` in standard dice notation, or None if it is not purely a dice expression."""
     try:
         return parse(text).text if len(text) <= 100 else None
     except ValueError:

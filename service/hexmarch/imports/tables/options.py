@@ -1,4 +1,4 @@
-"""What a caller may say about a file of tables."""
+"""The query parameters for importing tables."""
 
 from typing import Annotated, Any, Literal
 
@@ -59,7 +59,7 @@ class TableOptions(Input):
 
 
 def wanted_when(values: list[str], rules: Ruleset) -> dict[str, Any] | None:
-    """The fields of `When` that the option gives: None if it is left out, and none for `any`.
+    """Parse the `when` option into fields of `When`: None if it is absent, and {} for `any`.
 
     A field, value or terrain that does not exist raises Invalid.
     """
@@ -82,6 +82,6 @@ def wanted_when(values: list[str], rules: Ruleset) -> dict[str, Any] | None:
     except ValidationError as error:
         raise Invalid(as_invalid(error).detail, "/when") from None
     except Invalid as error:
-        # The option is one query parameter, whichever part of it is at fault.
+        # Point at the query parameter as a whole, and not at a field inside it.
         raise Invalid(error.detail, "/when") from None
     return when.model_dump(exclude_defaults=True)

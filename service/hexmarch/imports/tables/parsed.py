@@ -10,12 +10,12 @@ from hexmarch.imports.secret_text import split_secrets
 from hexmarch.imports.tables.keys import Span
 from hexmarch.imports.text import one_line
 
-# Room is left for a number that tells two names apart.
+# Ten characters are left for the number that is added to a duplicate name.
 _NAME_LENGTH = limits.NAME_LENGTH - 10
 
 
 class BadTable(Invalid):
-    """A fault in one table, which the rest of the file can do without."""
+    """A fault that spoils only one table, which is skipped while the rest of the file is read."""
 
     def __init__(self, where: Place, cause: str) -> None:
         super().__init__(f"{where}: {cause}")
@@ -24,7 +24,7 @@ class BadTable(Invalid):
 
 
 def table_name(written: str) -> str:
-    """A name that can stand between `[[` and `]]`."""
+    """Make text into a table name, with no secrets, that is safe between `[[` and `]]`."""
     name = one_line(split_secrets(written)[0])
     return name.replace("[", "(").replace("]", ")")[:_NAME_LENGTH].strip()
 
@@ -34,33 +34,33 @@ class ParsedRow(NamedTuple):
 
     span: Span
     text: str
-    """With its secrets marked."""
+    """The row's result, with its secrets marked as `secret_text` does."""
     where: Place
 
 
 @dataclass(slots=True)
 class ParsedTable:
-    """One table, with the headings that will say when it is used."""
+    """A table as read from the file, with the headings that will decide when it is used."""
 
     name: str
     where: Place
     dice: str | None = None
     rows: list[ParsedRow] = field(default_factory=list)
     titles: list[str] = field(default_factory=list)
-    """The headings over it, from the outermost in."""
+    """The headings above the table, outermost first."""
     column: str = ""
-    """The heading of its results."""
+    """The heading of the table's result column."""
     alternative: bool = False
-    """It is one of several under a single header."""
+    """Whether the table is one of several that shared a header, such as one for each terrain."""
 
     def add(self, span: Span, text: str, where: Place) -> None:
-        """Refuses one row too many."""
+        """Add a row. Refuses the file if the table would pass `limits.TABLE_ROWS`."""
         if len(self.rows) == limits.TABLE_ROWS:
             raise Invalid(f"{where}: a table has at most {limits.TABLE_ROWS:,} rows.")
         self.rows.append(ParsedRow(span, text, where))
 
     def add_weighted(self, weight: int, text: str, where: Place) -> None:
-        """A row that takes the next `weight` faces of one die."""
+        """Add a row that takes the next `weight` totals, and enlarge the table's die to fit."""
         last = (self.rows[-1].span.high or 0) if self.rows else 0
         if weight > 0:
             self.add(Span(last + 1, last + weight), text, where)

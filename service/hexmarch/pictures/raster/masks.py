@@ -1,4 +1,4 @@
-"""How much of each pixel a shape or some words cover. All lengths are in pixels.
+"""Masks that say how much of each pixel a shape or text covers. All lengths are in pixels.
 
 Pillow draws hard edges, so each mask is drawn larger and then reduced.
 """
@@ -17,7 +17,7 @@ from hexmarch.pictures.raster.polylines import Polyline, dashes
 from hexmarch.pictures.svg_elements import FONT_FILE
 
 _FINE = 4
-"""How many times larger."""
+"""How many times larger than its final size a mask is drawn."""
 
 
 class Mask(NamedTuple):
@@ -34,7 +34,7 @@ class Pen(NamedTuple):
 
 
 class _Sheet:
-    """Room to draw round `line`, on whole pixels."""
+    """An enlarged image to draw on, covering `line` and a margin, aligned to whole pixels."""
 
     def __init__(self, line: Polyline, margin: float) -> None:
         xs, ys = [at.real for at in line], [at.imag for at in line]
@@ -67,7 +67,7 @@ def filled(line: Polyline) -> Mask:
 
 def stroked(line: Polyline, pen: Pen) -> Mask:
     sheet, ink = _Sheet(line, pen.width / 2 + 1), round(255 * pen.opacity)
-    # Pillow takes in the dots on both edges of a shape, which makes it one dot wider.
+    # Pillow includes the pixels on both edges of a shape, so narrow the line by one to match.
     radius = max(pen.width - 1 / _FINE, 0) / 2
     for run in dashes(line, pen.dash_pattern) if pen.dash_pattern else [line]:
         left: list[complex] = []
@@ -82,13 +82,13 @@ def stroked(line: Polyline, pen: Pen) -> Mask:
             for joint in run:
                 sheet.disc(joint, radius, ink)
         else:
-            # Only curves have square ends, and they have no corners to round.
+            # Only smooth curves are drawn with square ends, so there are no joints to round.
             sheet.polygon(left + right[::-1], ink)
     return sheet.mask()
 
 
 def lettered(words: str, at: complex, size: float, centred: bool, outline: float) -> Mask:
-    """Words whose baseline starts at `at`, or is `centred` on it, grown by `outline` all round."""
+    """A mask of text whose baseline starts or is `centred` at `at`, thickened by `outline`."""
     fine_size, fine_outline = round(size * _FINE), round(outline * _FINE)
     letters = filter(_is_visible, normalize("NFC", words))
     glyphs = [_glyph(letter, fine_size, fine_outline) for letter in letters]
@@ -107,13 +107,13 @@ def lettered(words: str, at: complex, size: float, centred: bool, outline: float
 
 
 def _is_visible(letter: str) -> bool:
-    """Pillow would draw a box for a joiner, a direction mark or an emoji's variation selector."""
+    """False for joiners, direction marks and variation selectors, which Pillow draws as boxes."""
     return not (category(letter) == "Cf" or "\ufe00" <= letter <= "\ufe0f")
 
 
 @lru_cache(maxsize=1024)
 def _glyph(letter: str, size: int, outline: int) -> tuple[Mask, float]:
-    """One letter, and how far on the next begins."""
+    """The mask of one letter, and the distance from its start to the next letter's."""
     font = _font(size)
     left, top, right, bottom = map(int, font.getbbox(letter, stroke_width=outline, anchor="ls"))
     image = Image.new("L", (right - left, bottom - top))
@@ -123,5 +123,5 @@ def _glyph(letter: str, size: int, outline: int) -> tuple[Mask, float]:
 
 @lru_cache(maxsize=32)
 def _font(size: int) -> ImageFont.FreeTypeFont:
-    # With its own font and the built-in layout, the picture is the same on every machine.
+    # The bundled font and Pillow's basic layout make the picture the same on every machine.
     return ImageFont.FreeTypeFont(FONT_FILE, size, layout_engine=ImageFont.Layout.BASIC)

@@ -16,16 +16,16 @@ from hexmarch.pictures.raster.masks import Mask, Pen
 from hexmarch.pictures.raster.polylines import Polyline
 
 Style = Mapping[str, str]
-"""An element's attributes, over those that it inherits."""
+"""An element's attributes, merged over those that it inherits."""
 
 _NAMESPACE = "http://www.w3.org/2000/svg"
 _TRANSFORM = re.compile(r"translate\((.*?),(.*?)\)(?: scale\((.*?)\))?")
 _MOTIF_REACH = 32
-"""No motif runs further than this from its origin."""
+"""No motif extends further than this from its origin."""
 
 
 class _Frame(NamedTuple):
-    """Where an element's coordinates fall, in pixels."""
+    """The offset and scale that convert an element's coordinates to pixels."""
 
     origin: complex
     scale: float
@@ -42,8 +42,8 @@ class _Frame(NamedTuple):
 
 
 def paint(document: str, zoom: float) -> Image.Image:
-    """Paint one of our own SVG documents. Raises ValueError for anything unknown."""
-    # Without the namespace, elements go by their plain names.
+    """Paint an SVG from `drawing`. Raises ValueError for an unknown element or command."""
+    # Remove the namespace, so that ElementTree gives tags their plain names.
     root = fromstring(document.replace(f' xmlns="{_NAMESPACE}"', "", 1))
     painter = _Painter(root, zoom)
     painter.paint_children(root, root.attrib, _Frame(0, zoom))
@@ -58,7 +58,7 @@ class _Painter:
         self._motifs = {
             f"#{it.attrib['id']}": tostring(it, "unicode") for it in root.iterfind("defs/*")
         }
-        # For this picture alone, since these are the shapes of its map.
+        # These caches last for one picture, since another map has other shapes.
         self._filled, self._stroked = cache(masks.filled), cache(masks.stroked)
 
     def paint_children(self, parent: Element, inherited: Style, frame: _Frame) -> None:
@@ -77,13 +77,13 @@ class _Painter:
                     self._write(element, style, frame)
                 case "polygon":
                     first, *rest = polylines.points(style["points"])
-                    # Rounding in the SVG would make like hexes differ, each with its own mask.
+                    # Snap the corners, so that all hexes have one shape and can share a mask.
                     corners = [first + _nearest(at - first, 2) for at in rest]
                     self._shape([(first, *corners, first)], style, frame)
                 case "path":
                     self._shape(polylines.flatten(style["d"]), style, frame)
                 case "rect":
-                    # The only one is the paper.
+                    # The only rectangle in a picture is its background.
                     self.image.paste(style["fill"], (0, 0, *self.image.size))
                 case "title" | "defs":
                     pass
@@ -119,12 +119,12 @@ class _Painter:
 
 
 def _nearest(point: complex, parts: int) -> complex:
-    """To the nearest of so many parts of a unit."""
+    """Round a point to the nearest multiple of 1 / `parts`."""
     return complex(round(point.real * parts), round(point.imag * parts)) / parts
 
 
 def _from_its_pixel(line: Polyline, frame: _Frame) -> tuple[Polyline, complex]:
-    """A line as seen from the pixel that it starts in, so that like lines can share a mask."""
+    """A line relative to its first pixel, and that pixel. Lines of one shape then share a mask."""
     first, scale = line[0], frame.scale
     start = _nearest(frame.origin + first * scale, 2)
     pixel = complex(math.floor(start.real), math.floor(start.imag))
@@ -143,7 +143,7 @@ def _pen(style: Style, scale: float) -> Pen:
 
 @lru_cache(maxsize=512)
 def _sprite(motif: str, scale: float) -> Mask:
-    """A motif in colour, drawn by resvg. These are the same on every map."""
+    """Render a motif in colour with resvg. Motifs are the same on every map, so are cached."""
     reach = math.ceil(_MOTIF_REACH * scale)
     document = (
         f'<svg xmlns="{_NAMESPACE}" width="{2 * reach}" height="{2 * reach}"'

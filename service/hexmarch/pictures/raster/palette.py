@@ -1,4 +1,4 @@
-"""A painted map as a PNG of few colours, which is a third of the size and quicker to write."""
+"""Saving a picture as a palette PNG, which is a third of the size and quicker to write."""
 
 from heapq import nlargest
 from io import BytesIO
@@ -19,7 +19,7 @@ def as_png(image: Image.Image) -> bytes:
 
 
 def _in_few_colours(image: Image.Image) -> Image.Image:
-    """The commonest colours stay as they are, since quantizing would run like terrains together."""
+    """Reduce to a palette. The commonest colours stay exact, so similar terrains stay distinct."""
     size = image.width // _SAMPLE_STEP, image.height // _SAMPLE_STEP
     sample = image.resize(size, Image.Resampling.NEAREST)
     counted: list[Any] = sample.getcolors(sample.width * sample.height) or []

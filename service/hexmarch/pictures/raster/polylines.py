@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from itertools import cycle, pairwise
 
 Polyline = tuple[complex, ...]
-"""Points as x + yj. One that is closed ends where it began."""
+"""A sequence of points as x + yj. A closed shape ends with its first point."""
 
 _COMMAND = re.compile(r"([A-Za-z])([^A-Za-z]*)")
 _CURVE_STEPS = [step / 6 for step in range(1, 7)]
@@ -21,7 +21,7 @@ def points(text: str) -> Polyline:
 
 
 def flatten(path: str) -> list[Polyline]:
-    """One for each subpath. Raises ValueError for a command other than M, L, Q, H, h, V and Z."""
+    """A polyline for each subpath. Raises ValueError for commands but M, L, Q, H, h, V and Z."""
     lines: list[list[complex]] = []
     for command, text in _COMMAND.findall(path):
         if command == "M":

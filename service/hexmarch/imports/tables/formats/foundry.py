@@ -1,4 +1,4 @@
-"""Foundry VTT's RollTable exports. Versions are often missing, so this goes by the fields."""
+"""Foundry VTT's RollTable exports. Many name no version, so the reader goes by their fields."""
 
 import re
 from collections.abc import Iterator
@@ -16,18 +16,18 @@ from hexmarch.imports.text import quoted
 Json = dict[str, Any]
 
 _WHOLE = re.compile(r"-?\d{1,9}(?:\.0)?", re.ASCII)
-# Whatever the version, and whether as a number or a word, this type is plain text.
+# The values of a result's `type` that mean plain text, in old and new versions of Foundry.
 _TEXT_TYPES = (0, "0", "text")
 
 
 def read_foundry(values: list[Any], collector: TableCollector) -> None:
-    """Read one table, a list of them, or a compendium that has one to a line."""
+    """Read one table, a list of tables, or a compendium with one table on each line."""
     tables = list(_tables_in(values))
     names = [
         collector.unique_name(_string(table, "name"), Place(item=f"Table {n}"))
         for n, table in enumerate(tables, 1)
     ]
-    # A row may point at a table that comes later, by its id or by its name.
+    # Index all the tables first, since a row may refer to a later one by its id or name.
     known = {
         key: name
         for table, name in reversed(list(zip(tables, names, strict=True)))
@@ -50,7 +50,7 @@ def read_foundry(values: list[Any], collector: TableCollector) -> None:
 def _tables_in(values: list[Any]) -> Iterator[Json]:
     for value in values:
         if isinstance(value, dict) and "results" not in value:
-            # Adventures and compendium exporters wrap the list.
+            # Adventures and compendium exporters wrap the list of tables in an object.
             value = value.get("tables") or value.get("items") or value.get("entries")
         for table in value if isinstance(value, list) else [value]:
             if not isinstance(table, dict) or not isinstance(table.get("results"), list):
@@ -104,7 +104,7 @@ def _text(result: Json, known: dict[str, str], where: Place, report: ImportRepor
 
 
 def _target(result: Json, title: str, known: dict[str, str]) -> str | None:
-    """The name of the table that a result points at, if it does."""
+    """The name of the table that a result refers to, or None if it refers to no table."""
     if result.get("type", 0) in _TEXT_TYPES:
         return None
     uuid = _string(result, "documentUuid").split(".")
@@ -114,7 +114,7 @@ def _target(result: Json, title: str, known: dict[str, str]) -> str | None:
         return known[id]
     if "RollTable" in (collection, *uuid):
         return known.get(title) or table_name(title) or table_name(id)
-    # An old export names a compendium, but not what kind of thing is in it.
+    # An old export gives only the compendium's name, so guess from that whether it holds tables.
     return known.get(title) if "." in collection and "table" in collection.lower() else None
 
 

@@ -1,4 +1,4 @@
-"""The HTML, inline rolls and links of a Foundry result, as plain words and `[[dice]]`."""
+"""Converting a Foundry result's HTML, inline rolls and links to plain text and `[[dice]]`."""
 
 import re
 
@@ -18,7 +18,7 @@ _SUM_TIMES = re.compile(r"^\(([^()]*+)\)(?=\s*\*|$)")
 
 
 def plain_text(written: str, where: Place, report: ImportReport) -> str:
-    """`written` on one line, with its secrets marked. A roll that cannot be made is reported."""
+    """Convert a result to one line, with secrets marked. Warns of rolls that are not plain dice."""
 
     def roll(match: re.Match[str]) -> str:
         formula = _FLAVOUR.sub("", _COMMAND.sub("", match[1].strip())).strip()

@@ -1,4 +1,4 @@
-"""Which of a Markdown file's tables and lists are for rolling."""
+"""Reading Markdown: deciding which of a file's tables and lists are random tables."""
 
 import re
 from collections.abc import Iterator
@@ -36,7 +36,7 @@ def is_markdown(text: str, reader: HeadingReader) -> bool:
 
 
 def read_markdown(text: str, collector: TableCollector) -> None:
-    """Collect the tables and lists that are for rolling, and report the others."""
+    """Add the file's random tables to `collector`, and warn of the tables and lists skipped."""
     found = [
         (block, lines, id, (_table if block.is_table else _list)(lines, block, id, collector))
         for block in read_blocks(text, collector.report)
@@ -51,7 +51,7 @@ def read_markdown(text: str, collector: TableCollector) -> None:
         if not caption.endswith(".") and collector.headings.is_situation(caption):
             titles.append(caption)
         for grid in grids:
-            # Beside tables, a numbered list is more often the steps of a rule.
+            # In a file that has tables, a numbered list is more often the steps of a rule.
             if has_tables and not (
                 block.is_table or id or _is_for_rolling(grid, titles, collector)
             ):
@@ -87,7 +87,7 @@ def _table(lines: list[Line], block: Block, id: str, collector: TableCollector) 
         listed = [Grid(lines[0], [], body=lines[1:])] if is_list else []
         typed = [grid for grid in typed_grids(lines) if not grid.joined]
         return typed or listed
-    # Whoever gives a table dice or a block id means to roll on it.
+    # A table with dice or an Obsidian block id is meant for rolling, so needs less evidence.
     meant = bool(id or collector.options.dice or find_dice(block.name))
     return (
         list(find_grids(lines, among_prose=True))
@@ -108,7 +108,7 @@ def _list(source: list[Line], block: Block, id: str, collector: TableCollector) 
     lines = [Line(number, {0: text}) for number, raw in source if (text := plain_words(raw[0]))]
     if (grids := list(typed_grids(lines))) or len(bullets) < 2:
         return grids
-    # Bullets are a table only where something says so.
+    # A bulleted list counts as a table only with dice, a block id or a heading that says so.
     lead = plain_words(source[bullets[0] - 1].first) if bullets[0] else ""
     grid = Grid(Line(source[bullets[0]].number, {0: lead if find_dice(lead) else ""}), [0])
     for line in lines:
@@ -128,6 +128,6 @@ def _is_for_rolling(grid: Grid, titles: list[str], collector: TableCollector) ->
     own = [*grid.header.cells.values(), grid.title, *titles[-1:]]
     if any(find_dice(text) or _ENCOUNTERS.search(text) for text in own):
         return True
-    # Under "Night" or "Forest" alone, a list may as well be the rules for it.
+    # A heading like "Night" or "Forest" is not enough, since the list may be rules for it.
     is_for = {collector.headings.read(title).use for title in titles}
     return "encounter" in is_for and any(map(collector.headings.is_situation, own))

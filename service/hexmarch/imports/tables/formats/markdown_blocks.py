@@ -1,4 +1,4 @@
-"""A Markdown file as its tables and the text between them, each under its headings."""
+"""Splitting a Markdown file into blocks: its tables, and the text between them."""
 
 import re
 from collections.abc import Iterator
@@ -21,16 +21,16 @@ FRONT_MATTER = re.compile(r"\A---\n.*?\n---\n", re.DOTALL)
 _HOLDS_BARS = re.compile(r"\[\[[^\[\]\n]*+\]\]|`dice[^`\n]*+`")
 _BAR = re.compile(r"(?<!\\)\|")
 _BOLD_LINE = re.compile(r"\*\*[^*\n\d][^*\n]{0,80}+\*\*:?")
-# A paragraph in bold is a heading below all the others.
+# A paragraph that is all bold counts as a heading, one level deeper than `######`.
 _BOLD_LEVEL = 7
 
 
 @dataclass(slots=True)
 class Block:
-    """A table's cells, or the source of the paragraphs and lists between tables and headings."""
+    """A table's rows of cells, or the raw lines of the text between tables and headings."""
 
     headings: dict[int, str]
-    """By level, from the outermost in."""
+    """The headings above the block, by level, outermost first."""
     is_table: bool
     lines: list[Line] = field(default_factory=list)
     caption: str = ""
@@ -42,7 +42,7 @@ class Block:
 
 
 class _Tokens(list[Token]):
-    """The parser fills out short rows, so a small file can ask for millions of cells."""
+    """A token list with a limit. The parser pads short rows, so a small file can make millions."""
 
     def append(self, token: Token) -> None:
         if len(self) == limits.MARKDOWN_TOKENS:
@@ -51,13 +51,13 @@ class _Tokens(list[Token]):
 
 
 def read_blocks(text: str, report: ImportReport) -> list[Block]:
-    """The blocks of `text` that hold anything. A file with too many marks is refused."""
+    """Split `text` into blocks, leaving out empty ones. Refuses a file with too much markup."""
     check_lines(text)
     if len(MARK.findall(text)) > limits.MARKDOWN_TOKENS:
         raise _too_much()
     text = FRONT_MATTER.sub(lambda matter: "\n" * matter[0].count("\n"), text)
     text = without_long_comments(text)
-    # Obsidian does not part cells at a bar inside a link.
+    # Escape the bars inside links and rollers, since Obsidian does not split cells there.
     text = _HOLDS_BARS.sub(lambda link: _BAR.sub(r"\\|", link[0]), text)
     tokens = _Tokens()
     PARSER.block.parse(text, PARSER, {}, tokens)
@@ -115,7 +115,7 @@ def _under(block: Block, level: int, heading: str) -> Block:
 
 
 def _report_extra_cells(number: int, source: list[str], width: int, report: ImportReport) -> None:
-    """The parser drops, without a word, the cells that a row has beyond its header's."""
+    """Warn if a row has more cells than its header, since the parser silently drops them."""
     row = source[number - 1].strip().lstrip("> ").removeprefix("|").removesuffix("|")
     if row.count("|") >= width and any(map(str.strip, escapedSplit(row)[width:])):
         message = "the row has more cells than its header, and the rest were skipped."

@@ -1,4 +1,4 @@
-"""The words of a Markdown cell or line, with Obsidian's rollers as `[[dice]]` or `[[table]]`."""
+"""Converting inline Markdown to plain text, and Obsidian's rollers to `[[dice]]` or `[[table]]`."""
 
 import re
 
@@ -12,7 +12,7 @@ from hexmarch.imports.tables.grids.links import link_to
 from hexmarch.imports.tables.keys import as_notation
 from hexmarch.imports.text import one_line, without_html
 
-# A table counts even when it is indented, or inside `<details>`.
+# Code and HTML blocks are off, so that a table is found even if indented or inside `<details>`.
 PARSER = MarkdownIt("commonmark").enable("table").disable(["code", "html_block", "reference"])
 MARK = re.compile(r"[*_`<&\[\]\\]")
 
@@ -26,11 +26,11 @@ _TRACKER = re.compile(r"encounter:\s*+(?:([^:]{1,20}+):)?(.*)", re.IGNORECASE)
 
 def plain_words(source: str) -> str:
     """`source` on one line, without its markup, and with its secrets marked."""
-    # Past the limit it will be cut short, with a warning.
+    # Cut very long text now to save work. `build_table` cuts it to the limit, with a warning.
     source = mark_secrets(source[: 2 * limits.TEXT_LENGTH])
     if not MARK.search(source):
         return source.strip()
-    # `2d6*10 or 1d4*5` is not emphasis.
+    # Replace the stars in `2d6*10 or 1d4*5`, which the parser would take for emphasis.
     (inline,) = PARSER.parseInline(_TIMES.sub("\u00d7", source))
     text = "".join(map(_words, inline.children or []))
     return one_line(WIKI_ALIAS.sub(r"\2", text))
@@ -40,7 +40,7 @@ def _words(token: Token) -> str:
     if token.type == "code_inline":
         return _rolled(token.content)
     if token.type == "html_inline":
-        # Whether the tag parts the words round it.
+        # A tag that separates words, like `<br>`, becomes a space. Any other becomes nothing.
         return without_html(f"a{token.content}a").strip("a")
     return " " if token.type.endswith("break") else token.content
 

@@ -29,7 +29,7 @@ class _Row(NamedTuple):
 
 
 def typed_grids(lines: list[Line]) -> Iterator[Grid]:
-    """A table for each run of lines whose numbers count upward, with the lines above as titles."""
+    """Yield a grid for each run of lines whose numbers count upward, titled by the line above."""
     texts = [", ".join(line.cells.values()) for line in lines]
     rows = _rows(texts)
     runs = [run for run in _runs(rows) if len(run) > 2 or (run[1:] and run[0].low < 3)]
@@ -47,7 +47,7 @@ def typed_grids(lines: list[Line]) -> Iterator[Grid]:
             for (at, key, text, _, _), stop in zip(run, stops, strict=True)
         ]
         body = _unfolded(body, run)
-        # Of prose above a list, only a short line is its title.
+        # Of the text above a list, only a short line can be its title or its die.
         above = [text for text in texts[start : run[0].at][-2:] if len(text) < 80]
         die = above.pop() if above and find_dice(above[-1]) else ""
         title = above[-1] if above and not above[-1].endswith(".") else ""
@@ -68,15 +68,15 @@ def _are_counts(run: list[_Row], texts: list[str], strays: set[int]) -> bool:
 
 
 def _unfolded(body: list[Line], run: list[_Row]) -> list[Line]:
-    """The rows of a table printed in columns, whose lines came out as `1 Wolves 4 Bears`."""
+    """Separate the rows of a table pasted from two columns, with lines like `1 Wolves 4 Bears`."""
     keys: dict[int, list[tuple[int, int, re.Match[str] | None]]] = {}
     for index, row in enumerate(run):
         keys.setdefault(row.low, []).insert(0, (index, row.high, None))
-        # In "Goblins with 4 wolves" it is a count.
+        # A number before a lower-case word, as in "Goblins with 4 wolves", is not a new row.
         for key in _INNER_KEY.finditer(row.text[:_PRINTED_LINE]):
             if (spans := read_key(key[1])) and (row.text[0].islower() or not _is_word(key[2])):
                 keys.setdefault(spans[0].low or 0, []).append((index, spans[0].high or 0, key))
-    # Follow the totals upward, wherever on the page each next one stands.
+    # Follow the totals upward, whether the next one starts a line or is inside one.
     path, total, index = [], run[0].low, -1
     while found := keys.pop(total, None):
         index, high, inner = min(found, key=lambda key: (key[2] is not None, key[0] != index + 1))
@@ -104,7 +104,7 @@ def _unfolded(body: list[Line], run: list[_Row]) -> list[Line]:
 
 
 def _is_word(start: str) -> bool:
-    """Whether text opens in lower case, other than with a die."""
+    """Whether `start` is lower-case letters, and so opens a word and not a die such as `d6`."""
     return start.isalpha() and start.islower()
 
 
@@ -117,9 +117,9 @@ def _rows(texts: list[str]) -> list[_Row]:
     rows: list[_Row] = []
     for row, after in zip(found, [*found[1:], None], strict=False):
         before = rows[-1] if rows else None
-        # A wrapped line may open with a number too, as in "10 feet deep", but seldom the next one.
+        # A wrapped line may open with a number, as in "10 feet deep", but seldom the next total.
         fits = not _follows(before, after) and (_follows(before, row) or _follows(row, after))
-        # Where the rows open in lower case too, nothing sets such a line apart from them.
+        # If the row before opens in lower case too, lower case does not show a wrapped line.
         alike = before and before.at + 1 == row.at and before.text[:1].islower() and row.text
         fits = fits or bool(alike and not _follows(before, after))
         if fits or (row.text and not row.text[0].islower()) or row.low != row.high:
@@ -141,7 +141,7 @@ def _runs(rows: list[_Row]) -> Iterator[list[_Row]]:
 
 
 def _is_wrapped(lines: list[Line], texts: list[str], at: int, is_last: bool) -> bool:
-    """Whether a line after a table's last row is more of that row, and not the next's title."""
+    """Whether a line after a table's last row continues that row, or titles the next table."""
     if lines[at].number > lines[at - 1].number + 1:
         return False
     return is_last or (texts[at][0].islower() and not find_dice(texts[at].split()[0]))

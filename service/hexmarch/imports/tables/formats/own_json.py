@@ -20,7 +20,7 @@ def is_own_json(values: list[Any]) -> bool:
 
 
 def read_own_json(values: list[Any]) -> list[Table]:
-    """The tables in a file's JSON values. Refuses a faulty one, with a pointer to the fault."""
+    """Validate the tables in parsed JSON. Refuses a faulty one, with a pointer to the fault."""
     written, pointer = _listed(values)
     try:
         tables = _TABLES.validate_python(written)
@@ -42,7 +42,7 @@ def _listed(values: list[Any]) -> tuple[list[Any], str]:
 
 
 def _with_ranges(table: Table) -> dict[str, Any]:
-    """The same table with its dice, and its weights as ranges, like any other import."""
+    """The table as a dict with explicit dice, and ranges for weights, as other formats give."""
     written: dict[str, Any] = table.model_dump() | {"dice": table.die}
     if not table.ranged:
         written["rows"] = [

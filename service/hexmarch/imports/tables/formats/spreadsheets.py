@@ -1,4 +1,4 @@
-"""Tables in CSV, xlsx and plain text: under a header, or numbered without one, or a list."""
+"""Reading tables from CSV, xlsx and plain text, with or without a header or numbers."""
 
 import re
 
@@ -20,7 +20,7 @@ _UNNAMED = re.compile(r"(?:sheet|tabelle|feuil|feuille|hoja|blad) ?\d*", re.IGNO
 
 
 def read_spreadsheet(sheets: list[Sheet], collector: TableCollector, text: str = "") -> None:
-    """Collect every sheet's tables. `text` is what a lone sheet's cells were cut from, if any."""
+    """Add every sheet's tables to `collector`. `text` is the raw file, if it was a text file."""
     if sum(len(sheet.lines) for sheet in sheets) > limits.FILE_ROWS:
         raise Invalid(
             f"A file has at most {limits.FILE_ROWS:,} rows, and a table {limits.TABLE_ROWS:,}."
@@ -35,7 +35,7 @@ def read_spreadsheet(sheets: list[Sheet], collector: TableCollector, text: str =
             message = f"{quoted(sheet.lines[0].first)} alone is not a table."
             collector.report.warn("sheets_skipped", message, sheet.where(sheet.lines[0]))
         for grid in grids:
-            # Over a sheet's only table, a row is as often a date or an instruction as a name.
+            # A row above a sheet's only table is often a date or an instruction, and not its name.
             titled = len(grids) > 1 or len(grid.header.cells) < 2
             grid.name = (titled and grid.title) or name
             if grid.title and not (grid.name or collector.options.name):
@@ -48,14 +48,14 @@ def read_spreadsheet(sheets: list[Sheet], collector: TableCollector, text: str =
 
 
 def grids_in_cells(lines: list[Line], reader: HeadingReader) -> list[Grid]:
-    """The tables whose odds have cells of their own."""
+    """Find the tables whose totals or weights have a column of their own."""
     if all(len(line.cells) < 2 for line in lines):
         return []
     return list(find_grids(lines)) or list(unheaded_grids(lines, reader))
 
 
 def _refuse_outline(text: str) -> None:
-    """Lines nested to several depths are some program's format, and not a list of results."""
+    """Refuse text indented to several depths: it is some program's format, and not a list."""
     if len({len(indent) for indent in _INDENT.findall(text)}) > 2:
         raise Invalid(
             "The file has no dice, and its lines are nested, so it is in a format that is not "
@@ -64,9 +64,9 @@ def _refuse_outline(text: str) -> None:
 
 
 def _typed(sheet: Sheet, text: str) -> list[Grid]:
-    # In text, commas and quotes are only punctuation, so the lines are taken uncut.
+    # Use the raw lines where there are any, since their commas and quotes are only punctuation.
     numbered = enumerate(map(str.strip, text.split("\n")), 1)
     lines = [Line(number, {0: line}) for number, line in numbered if line] or sheet.lines
     grids = list(typed_grids(lines))
-    # In a plain list, a few results may well open with a count.
+    # Over a fifth of the lines must be rows, as a plain list may have a few like "2 wolves".
     return grids if 5 * sum(len(grid.body) for grid in grids) > len(lines) else []

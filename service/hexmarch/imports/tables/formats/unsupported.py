@@ -1,4 +1,4 @@
-"""Formats that are not read, and whose lines would otherwise pass for a list of results."""
+"""Recognising unsupported formats, whose lines would otherwise be read as a list of results."""
 
 import re
 
@@ -23,7 +23,7 @@ _SIGNS = {
         "a program": r"^(?:export|const|let|var|def|function) [\w ]++(?:[=(]|: .*=)"
         r"|^\w++ ?= ?[\[{]",
         "TOML or INI": r"^\[\[?[\w. -]++\]\]?\n++[\w\"-]++ ?=",
-        # It opens with a key, and has keys or items nested under one.
+        # YAML opens with a key, and has keys or items nested under some key.
         "YAML": rf"\A(?:(?:#.*+|---)?\n)*+(?=(?:- )?{_KEY}\s)(?s:.*?)^(?:"
         rf"{_KEY} *+\n++ ++(?:- |{_KEY}\s)|{_KEY}.*+\n++(?:- .*+\n++){{0,200}}+{_KEY} *+\n++- "
         rf"|- {_KEY}.*+\n ++{_KEY}\s)",
@@ -33,7 +33,7 @@ _SIGNS = {
 
 
 def refuse_other_formats(text: str) -> None:
-    """Raise Invalid, naming the format, if the start of `text` shows one that is not read."""
+    """Raise Invalid, naming the format, if `text` starts like a format that is not supported."""
     sample = FRONT_MATTER.sub("", text[:_SAMPLE]) + "\n"
     for name, sign in _SIGNS.items():
         if sign.search(sample):

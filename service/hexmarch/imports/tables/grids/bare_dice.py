@@ -9,18 +9,18 @@ _DICE = re.compile(
     r"\[\[[^\[\]]*+\]\]|"
     r"(?:(?<![\w.+*/-])|(?<=\bx))"
     rf"({_TERM}(?: ?[-+] ?(?:{_TERM}|\d{{1,4}}\b))*+(?: ?[x*\u00d7] ?\d{{1,6}})?+)"
-    # A star with nothing joined to it marks a footnote.
+    # Skip dice that are part of a longer formula. A trailing star alone is only a footnote mark.
     r"(?![\w%]|[,.]\d| ?[+/\u00d7]| \*|\*[\w(])",
     re.ASCII | re.IGNORECASE,
 )
 _HAS_DICE = re.compile(r"[dD]\d")
-# Dice that the players will roll later are part of what the result says.
+# Dice after these words, as in "roll 1d6" or "bite 1d8", are for play later, so stay as text.
 _RULE_BEFORE = re.compile(
     r"\b(?:roll(?:s|ing)?|an?|damage|dmg|hd|hp|hit dice|attacks?|atk|deals?"
     r"|(?:bite|claw|sting|club|sword|spear|axe|mace|bow|dagger)s?)\b[:( ]*+$",
     re.IGNORECASE,
 )
-# In brackets, or after a creature's numbers, dice that follow a word are that thing's damage.
+# In brackets or in a stat block, dice that follow a word are taken for an attack's damage.
 _IN_STATS = re.compile(
     r"(?:\([^()]*|\b(?:hd|ac|hp|att|atk)\b(?:[^;.()]|\([^()]*+\))*)\b([a-z]++):? \(?$",
     re.IGNORECASE,
@@ -31,7 +31,7 @@ _COUNTED = re.compile(r"\*? (?!or |and |plus )[^\W\d]")
 
 
 def with_dice_rolled(text: str) -> str:
-    """`text` with `[[ ]]` round the dice that count something, and not those of a rule."""
+    """Put `[[ ]]` round dice that count something, so they are rolled. Damage dice stay as text."""
 
     def bracketed(found: re.Match[str]) -> str:
         start, end = found.span()
@@ -41,10 +41,10 @@ def with_dice_rolled(text: str) -> str:
         stat = None if is_counted else _IN_STATS.search(text, max(start - 80, 0), start)
         if stat and not _NUMBER_OF.fullmatch(stat[1]):
             return found[0]
-        # With no number of dice and nothing counted, as in "spear (d8)", it is a weapon's die.
+        # A lone die that counts nothing, as in "spear (d8)", is a weapon's damage.
         counts = found[1][0].isdigit() or is_counted or found[0] == text
         dice = as_notation(found[1]) if counts and not _RULE_AFTER.match(text, end) else None
-        # Nobody meets -2 trolls.
+        # Dice that can total less than 0 cannot be a count.
         return f"[[{dice}]]" if dice and totals_of(dice).start >= 0 else found[0]
 
     return _DICE.sub(bracketed, text) if _HAS_DICE.search(text) else text

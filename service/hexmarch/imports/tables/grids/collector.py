@@ -1,4 +1,4 @@
-"""The tables of one file, each with a name of its own so that they can roll on one another."""
+"""Collecting one file's tables, each with a unique name so that they can roll on one another."""
 
 from collections import Counter
 from collections.abc import Iterator
@@ -17,7 +17,7 @@ from hexmarch.imports.tables.usage.headings import HeadingReader
 
 
 class TableCollector:
-    """What every reader is handed: the caller's options, and somewhere to put each table."""
+    """Collects the tables that a reader finds. It also carries the options and the report."""
 
     def __init__(
         self, options: TableOptions, headings: HeadingReader, report: ImportReport
@@ -32,7 +32,7 @@ class TableCollector:
         self._text = 0
 
     def unique_name(self, written: str, where: Place) -> str:
-        """A name for the next table, numbered if another has it. One too many is refused."""
+        """Name the next table, with a number if the name is taken. Refuses too many tables."""
         if len(self._names) == limits.TABLES:
             raise Invalid(f"{where}: a file has at most {limits.TABLES} tables.")
         base = table_name(written) or table_name(self.options.name or "") or "Table"
@@ -44,7 +44,7 @@ class TableCollector:
         return name
 
     def add(self, table: ParsedTable) -> None:
-        """Keep a table. The file is refused once its tables are too large in all."""
+        """Add a table. Refuses the file once its tables have too many rows or too much text."""
         self._rows += len(table.rows)
         self._text += sum(len(row.text) for row in table.rows)
         if self._rows > limits.FILE_ROWS or self._text > limits.FILE_TEXT:
@@ -56,7 +56,7 @@ class TableCollector:
 
     @contextmanager
     def skipping_if_bad(self) -> Iterator[None]:
-        """A slip in one table costs that table, with a warning, and not the file."""
+        """Turn a BadTable into a warning, so that the rest of the file is still read."""
         try:
             yield
         except BadTable as fault:
@@ -64,7 +64,7 @@ class TableCollector:
             self.report.warn("tables_skipped", f"{fault.cause} The table was skipped.", fault.where)
 
     def finished(self) -> tuple[list[Table], list[ParsedTable]]:
-        """The tables that can be rolled, and what each was built from, in the same order."""
+        """Build the sound tables. Returns them and their parsed sources, in the same order."""
         tables, sources = [], []
         for table in self.parsed:
             with self.skipping_if_bad():

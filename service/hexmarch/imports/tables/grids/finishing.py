@@ -1,4 +1,4 @@
-"""Making a parsed table into one that can be rolled: its dice, its ranges and its rows' text."""
+"""Building a `Table` from a `ParsedTable`: settling its dice, its ranges and its rows' text."""
 
 import re
 from collections.abc import Iterator
@@ -25,19 +25,19 @@ _NOTHING = re.compile(
     r"(?:no (?:random |wandering )?(?:encounter|event|monster|result)s?\b(?: today| tonight)?"
     r"|nothing(?: happens| occurs| of (?:note|interest)| much| special| unusual| eventful| at all)?"
     r"|none|all(?: is|'s)? (?:quiet|clear)|(?:an? )?(?:uneventful|quiet)(?: day| night| journey)?)"
-    # What may follow is an instruction, and not "but for the wolves".
+    # "Nothing" may be followed by an instruction, but not by "but for the wolves".
     r"(?:[.!,;:]?(?: [-\u2013\u2014])? \(?(?:re-?roll|roll|check|continue|carry on)\b[\w ,-]*+\)?"
     r"| \((?!but|except|unless)[\w ,-]*+\))?[.!]?",
     re.IGNORECASE,
 )
 _SAYS_NO_MORE = re.compile(r"[^:]++: (?:0|none|no)|(?:re-?)?roll [\w ]++\.?", re.IGNORECASE)
 _USUAL_DICE = {(2, 8): "2d4", (2, 12): "2d6", (2, 16): "2d8", (2, 20): "2d10", (3, 18): "3d6"}
-# With less of the die covered than this, rolling again on each gap could run past its bound.
+# A roll in a gap is made again. If rows cover less of the die than this, retries could run out.
 _LEAST_COVER = 10 / limits.TABLE_ROLLS
 
 
 def finish(table: ParsedTable, rolls_bare_dice: bool, report: ImportReport) -> Table:
-    """A table in which every row has both its ends. One that cannot be rolled raises BadTable."""
+    """Build a table in which every range is closed. Raises BadTable if it cannot be rolled."""
     try:
         notation = parse(table.dice or _likely_dice(table, report))
     except ValueError as error:
@@ -76,10 +76,10 @@ def _as_rows(
 
 
 def _is_nothing(text: str, secret: str) -> bool:
-    # What seems nothing to the party may be something to the referee.
+    # A row with a secret is an encounter, unless the secret is only a column of notes.
     if secret and not (text and is_notes(label := secret.partition(":")[0]) and label != secret):
         return False
-    # After a semicolon come other columns, such as `Number: 0`.
+    # The row's other columns, such as `Number: 0`, were joined on with semicolons.
     lead, *others = text.split("; ")
     is_empty = is_blank(lead) or _NOTHING.fullmatch(lead)
     return bool(is_empty and all(map(_SAYS_NO_MORE.fullmatch, others)))
@@ -100,7 +100,7 @@ def _likely_dice(table: ParsedTable, report: ImportReport) -> str:
 def _read_zeros(
     notation: Notation, table: ParsedTable, report: ImportReport
 ) -> tuple[Notation, list[ParsedRow]]:
-    """A d10 shows 10 as 0, and percentile dice show 100 as 00."""
+    """Read a total of 0 on a d10 or d100 as the top face, unless the rows count from 0."""
     sides, rows = notation.most, table.rows
     if notation.text not in ("1d10", "1d100", "1d1000"):
         return notation, rows
@@ -119,7 +119,7 @@ def _read_zeros(
 
 
 def _closed(rows: list[ParsedRow], notation: Notation) -> Iterator[ParsedRow]:
-    # A modified total is held to the table's ends, so an open range need only reach them.
+    # A modified total is clamped to the table, so an open range need only reach the table's end.
     ends = [end for row in rows for end in row.span if end is not None]
     least = max(min(notation.least, *ends), -limits.DICE_SIDES)
     most = min(max(notation.most, *ends), limits.DICE_SIDES)
@@ -135,7 +135,7 @@ def _closed(rows: list[ParsedRow], notation: Notation) -> Iterator[ParsedRow]:
 def _by_digits(
     notation: Notation, rows: list[Row], table: ParsedTable, report: ImportReport
 ) -> list[Row]:
-    """The rows of a d66 table, cut so that none holds a total, like 17, that two d6 cannot show."""
+    """Split a d66 table's ranges to skip impossible totals such as 17. [] for other tables."""
     if not (digits := _DIGIT_DICE.fullmatch(notation.text)):
         return []
     faces = product(*("12345678"[: int(sides)] for sides in digits[1]))

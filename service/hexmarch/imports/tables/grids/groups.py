@@ -17,19 +17,19 @@ _GROUPING = re.compile(
     r"|table|list)s?(?: name| type)?"
 )
 _BETWEEN_VALUES = re.compile(r"\s*[,;/]\s*")
-# The column under which subheadings are gathered.
+# A made-up column number, used to group rows by subheading as if that were a column.
 _SUBHEADING = -1
 
 
 def is_grouping(heading: str) -> bool:
-    """Whether a column with this heading, such as `Region`, may part the rows into tables."""
+    """Whether a column with this heading, such as `Region`, may split the rows into tables."""
     return bool(_GROUPING.fullmatch(plain_heading(heading)))
 
 
 def split_groups(grid: Grid, sheet: Sheet) -> list[Grid]:
-    """A grid for each group of rows, labelled with what they share; or else `grid` alone."""
+    """Split a grid into one for each group of rows, labelled by group. With no groups, [grid]."""
     columns = _group_columns(grid)
-    # Each group reads the header again, so a very wide one would multiply the work.
+    # Each group copies the header, so a very wide grid is left whole to bound the work.
     if not columns or len(grid.header.cells) > limits.TABLES:
         return [grid]
     groups: dict[tuple[str, ...], list[Line]] = defaultdict(list)
@@ -41,7 +41,7 @@ def split_groups(grid: Grid, sheet: Sheet) -> list[Grid]:
             last[_SUBHEADING] = [line.first]
             continue
         for column, is_region in columns.items():
-            # A value on the left is often written once, for all the rows below it.
+            # A group's name is often written only on its first row, so carry it down.
             if cell := line.cells.get(column):
                 cell = one_line(cell[: limits.NAME_LENGTH])
                 parts = [cell] if is_region else _BETWEEN_VALUES.split(cell, maxsplit=12)
@@ -73,7 +73,7 @@ def split_groups(grid: Grid, sheet: Sheet) -> list[Grid]:
 
 
 def _group_columns(grid: Grid) -> dict[int, bool]:
-    """The columns that part the rows, and whether each names a region."""
+    """The columns that split the rows into groups, and whether each holds region names."""
     named = {
         column: bool(found["region"])
         for column, heading in grid.header.cells.items()
@@ -88,7 +88,7 @@ def _group_columns(grid: Grid) -> dict[int, bool]:
         return named if any(named.values()) or len(set(values)) < len(values) else {}
     if len(values) > 1 and len(set(values)) == 1:
         return named
-    # Where the totals never start again, a terrain is a result like any other.
+    # A column groups the rows only if the totals restart. Otherwise it is one more result.
     keys = (read_key(line.cells.get(grid.rolls[0], "")) for line in grid.body)
     if not (named or grid.rolls[0] or any(map(_is_subheading, grid.body))):
         return {}

@@ -1,4 +1,4 @@
-"""Tables whose header names no die: their columns of odds are found by what they hold."""
+"""Finding tables whose header names no die, by looking for columns of totals or weights."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator
@@ -13,9 +13,9 @@ from hexmarch.imports.tables.usage.headings import HeadingReader
 def unheaded_grids(
     lines: list[Line], reader: HeadingReader, among_prose: bool = False
 ) -> Iterator[Grid]:
-    """Each run of rows with totals or weights in them, under a header or none.
+    """Yield a grid for each run of rows that hold totals or weights, with or without a header.
 
-    `among_prose`, one column of numbers is not enough, unless its heading is blank or like `No.`.
+    With `among_prose`, a lone column of numbers counts only if its heading is blank or like `No.`.
     """
     for above, body in _blocks(_upright(lines)):
         header = Line(body[0].number, {})
@@ -29,7 +29,7 @@ def unheaded_grids(
 
 
 def _upright(lines: list[Line]) -> list[Line]:
-    """A table whose totals run along its top, turned so that they run down its side."""
+    """Transpose a table whose totals run along its top. Any other is returned unchanged."""
     top = next((index for index, line in enumerate(lines[:10]) if len(line.cells) > 2), None)
     if top is None or top + 1 == len(lines):
         return lines
@@ -45,13 +45,13 @@ def _upright(lines: list[Line]) -> list[Line]:
         for column, cell in line.cells.items():
             turned[column][place] = cell
     corner = min(turned)
-    # Whatever the corner said of the rows, it now heads the totals.
+    # Drop the corner cell: it described the rows, and would now head the totals.
     turned[corner].pop(0, None)
     return [*lines[:top], *(Line(header.number, turned[column]) for column in sorted(turned))]
 
 
 def _blocks(lines: list[Line]) -> Iterator[tuple[list[Line], list[Line]]]:
-    """The lines above each table, and its rows. A header like the first starts another."""
+    """Yield each table's lines above and its rows. A repeated header starts a new table."""
     above: list[Line] = []
     body: list[Line] = []
     for line in lines:
@@ -81,7 +81,7 @@ def _find_odds(grid: Grid, left: int, reader: HeadingReader, among_prose: bool) 
     tiled = [column for column in ranged if _tile(keys[column])]
     placed = [column for column in numeric if reader.is_situation(labels[column])]
     if len(tiled) > 1 or (len(placed) > 1 and (tiled or not among_prose)):
-        # A column with a slip in it is still one of totals, and not a part of every result.
+        # Count a column with a typo as totals too, or it would be joined to every result.
         columns = sorted({*tiled, *placed, *(column for column in ranged if not labels[column])})
         if ranged or all(len(keys[c]) > 2 and _tile(keys[c], slips=0) for c in columns):
             grid.rolls = columns
@@ -95,7 +95,7 @@ def _find_odds(grid: Grid, left: int, reader: HeadingReader, among_prose: bool) 
 
 
 def _tile(spans: list[Span], slips: float = 0.34) -> bool:
-    """Whether the spans lie end to end from the first faces of a die, but for a few slips."""
+    """Whether the spans follow one another from 3 or less. A share, `slips`, may fail to."""
     ends = sorted((span.low or (100 if span.high == 0 else 0), span.high or 0) for span in spans)
     steps = [after[0] - before[1] for before, after in pairwise(ends)]
     return ends[0][0] <= 3 and len(steps) - steps.count(1) <= slips * len(steps)

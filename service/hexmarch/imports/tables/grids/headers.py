@@ -29,30 +29,31 @@ class Grid:
 
     header: Line
     rolls: list[int]
-    """The columns of totals. With neither these nor `weights`, the rows are equally likely."""
+    """The columns of dice totals. With no `rolls` and no `weights`, rows are equally likely."""
     upper: int | None = None
-    """The column that ends each range, where ranges take two."""
+    """The column of upper bounds, if ranges are written in two columns such as Min and Max."""
     weights: list[int] = field(default_factory=list)
     title: str = ""
-    """The words above it, which may give its dice."""
+    """The line above the table, which may name its dice."""
     name: str = ""
     body: list[Line] = field(default_factory=list)
     above: list[str] = field(default_factory=list)
-    """The headings over its title, from the outermost in."""
+    """The headings above `title`, outermost first."""
     labels: list[str] = field(default_factory=list)
-    """What tells it from the other tables that were under the same header."""
+    """What sets this table apart from others that shared its header, such as a terrain."""
     region: str = ""
-    """The label that is a region's name."""
+    """The one of `labels` that is a region's name, if any."""
     must_rise: bool = False
-    """Nothing says that its numbers are totals, unless they count upward."""
+    """Whether `rolls` is a guess, to be accepted only if the numbers count upward."""
     joined: int = 0
-    """How many typed lines were taken for the rest of the row above."""
+    """How many unnumbered lines were joined to the row above them."""
 
 
 def find_grids(lines: list[Line], among_prose: bool = False) -> Iterator[Grid]:
-    """Each header with the rows under it.
+    """Yield a grid for each header row, with the rows under it as its body.
 
-    `among_prose`, a column of numbers is not enough: it has to be headed by a die or `Roll`.
+    Set `among_prose` for a note, where many tables are not for rolling. A column of numbers then
+    counts only if it is headed by a die or `Roll`.
     """
     grid: Grid | None = None
     above: list[Line] = []
@@ -66,7 +67,7 @@ def find_grids(lines: list[Line], among_prose: bool = False) -> Iterator[Grid]:
             if grid:
                 above = _take_titles(grid)
                 yield grid
-            # A title comes first, and any instructions after it.
+            # Of several lines above a header, the first is the title and the rest are instructions.
             found.title = next((line.first for line in above if len(line.cells) == 1), "")
             grid = found
     if grid:
@@ -76,7 +77,7 @@ def find_grids(lines: list[Line], among_prose: bool = False) -> Iterator[Grid]:
 def _as_header(line: Line, below: list[Line], grid: Grid | None, among_prose: bool) -> Grid | None:
     if not below:
         return None
-    # Most lines are rows of the table above, and may well hold dice: `3 | wolves | 2d6`.
+    # A line with a total is a row of the current table, even if it holds dice: `3 | orcs | 2d6`.
     if grid and grid.rolls and read_key(line.cells.get(grid.rolls[0], "")):
         return None
     first = next(iter(line.cells))
@@ -85,7 +86,7 @@ def _as_header(line: Line, below: list[Line], grid: Grid | None, among_prose: bo
         return None
 
     def numbered(column: int) -> bool:
-        # A lone cell with a line of words under it is a title, whatever it says.
+        # A lone cell is a header only if the very next line has a total. Otherwise it is a title.
         rows = below if len(line.cells) > 1 else below[:1]
         cells = [row.cells.get(column, "") for row in rows]
         return any(read_key(cell) or is_date(cell) for cell in cells)
@@ -103,12 +104,12 @@ def _as_header(line: Line, below: list[Line], grid: Grid | None, among_prose: bo
     dice = [column for column, heading in headings.items() if find_dice(heading)]
     rolls = [column for column in sorted({*dice, *headed(_ROLL)}) if numbered(column)]
     if rolls and (rolls[0] == first or not among_prose or rolls[0] in dice):
-        # Where each terrain has a column of totals, some start with dashes.
+        # If each terrain has a column of totals, some of those columns may start with dashes.
         late = [c for c in dice if all(is_blank(row.cells.get(c, "")) for row in below)]
         return Grid(line, sorted({*rolls, *late}))
     if len(line.cells) < 2:
         return None
-    # In a note, a weight is more often that of a thing to carry.
+    # In a note, a Weight column more often gives the weight of equipment than odds.
     if (weights := headed(_WEIGHT)) and (not among_prose or headed(_ROLLED_FOR)):
         return Grid(line, [], weights=weights[:1])
     if among_prose:
@@ -117,7 +118,7 @@ def _as_header(line: Line, below: list[Line], grid: Grid | None, among_prose: bo
 
 
 def _continues(grid: Grid, following: Line) -> bool:
-    """Whether a repeated header only starts a new page, and the totals go on."""
+    """Whether the totals keep rising after a repeated header, which then only starts a page."""
     if not grid.rolls or not grid.body:
         return False
     before, after = (
@@ -127,7 +128,7 @@ def _continues(grid: Grid, following: Line) -> bool:
 
 
 def _take_titles(grid: Grid) -> list[Line]:
-    """Remove from the end of one table the lines that introduce the next."""
+    """Remove from the end of a grid, and return, the lines that introduce the next table."""
     titles = []
     while grid.body and len(grid.body[-1].cells) == 1 and not read_key(grid.body[-1].first):
         titles.append(grid.body.pop())
@@ -135,10 +136,10 @@ def _take_titles(grid: Grid) -> list[Line]:
 
 
 def is_numbering(heading: str) -> bool:
-    """Whether a heading is blank, or only says that numbers are under it."""
+    """Whether a heading is blank, or only labels numbers, as `#` and `No.` do."""
     return not heading or bool(_NUMBERING.fullmatch(plain_heading(heading)))
 
 
 def plain_heading(heading: str) -> str:
-    """In lower case, with single spaces and no emphasis or colon."""
+    """A heading in lower case, with single spaces and no emphasis or colon."""
     return " ".join(heading.lower().replace("_", " ").strip("*:").split())

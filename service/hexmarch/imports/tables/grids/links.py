@@ -1,4 +1,4 @@
-"""Links between tables: which lead within this note, which to another, and which to secrets."""
+"""Links from one table to another: resolving Obsidian's note names, and hiding secret ones."""
 
 import re
 from collections import defaultdict
@@ -15,7 +15,7 @@ _LINK = re.compile(r"\[\[([^\[\]#]*+)#\^?([^\[\]]++)\]\]")
 
 
 def link_to(target: str) -> str:
-    """`Note#^block`, `Note.md#Heading` or `Note^block` as `[[Note#name]]`."""
+    """Rewrite `Note#^name`, `Note.md#name` or `Note^name` as the link `[[Note#name]]`."""
     note, *inner = re.split("[#^]", unquote(target).partition("|")[0])
     note = table_name(note.removesuffix(".md"))[:90]
     return f"[[{note}#{table_name(inner[-1])}]]" if inner else f"[[{note}]]"
@@ -24,8 +24,8 @@ def link_to(target: str) -> str:
 def resolve_links(tables: list[ParsedTable], note: str | None, report: ImportReport) -> None:
     """Rewrite each link as the name of its table.
 
-    Given this `note`'s name, every table is `Note#name`. Otherwise the note is left out wherever
-    that cannot make two tables one.
+    If `note` gives this file's name, every table is called `Note#name`. Otherwise a link's note is
+    dropped, unless tables of two notes would then have the same name.
     """
     here = {snake(table.name) for table in tables}
     notes: dict[str, set[str]] = defaultdict(set)
@@ -50,13 +50,13 @@ def resolve_links(tables: list[ParsedTable], note: str | None, report: ImportRep
 
 
 def hide_secret_links(tables: list[ParsedTable], report: ImportReport) -> None:
-    """Mark each link to a table such as "Secret motives", so that only the referee hears it."""
+    """Mark as secret each link to a table with a title such as "Secret motives"."""
     titles = {
         snake(table.name): set(filter(is_secret_title, (*table.titles, table.name, table.column)))
         for table in tables
     }
     for table in tables:
-        # A title over both, such as "GM tables", does not set one apart from the other.
+        # A title above both tables, such as "GM tables", does not make the link secret.
         own = titles[snake(table.name)]
         hidden = [
             name
@@ -77,7 +77,7 @@ def _relinked(text: str, links: dict[str, str]) -> str:
 def _likely_note(
     tables: list[ParsedTable], names: dict[str, set[str]], here: set[str], report: ImportReport
 ) -> str:
-    """The note that the first heading names, or the one with most of its tables in this file."""
+    """Guess this file's note name: its first heading, or the note whose links match it best."""
     title = next((table.titles[0] for table in tables if table.titles), "")
     found = {note: len(each & here) for note, each in names.items()}
     found = {note: count for note, count in found.items() if 2 * count >= len(names[note])}

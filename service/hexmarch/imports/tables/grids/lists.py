@@ -1,4 +1,4 @@
-"""Rows with no numbers, all equally likely."""
+"""Lists with no totals or weights, whose rows are all equally likely."""
 
 from hexmarch.imports.report import Remedy
 from hexmarch.imports.sheets import Line, Sheet
@@ -12,7 +12,7 @@ _BULLETS = ("- ", "* ", "\u2022 ")
 
 
 def column_lists(lines: list[Line], collector: TableCollector) -> list[Grid]:
-    """A list for each column, if the caller asks for that or they are headed by places or times."""
+    """Make a list of each column, if `results` asks for that or they name places or times."""
     asked = collector.options.results in ("split", "regions")
     top = next((index for index, line in enumerate(lines[:10]) if len(line.cells) > 1), 0)
     header = lines[top]
@@ -25,7 +25,7 @@ def column_lists(lines: list[Line], collector: TableCollector) -> list[Grid]:
     others = header.cells.keys() - parts.results.keys()
     columns: dict[int, list[Line]] = {}
     for line in lines[top + 1 :]:
-        # Notes go with each result of their row.
+        # Columns that are not results, such as Notes, are copied to each result of their row.
         shared = {column: line.cells[column] for column in sorted(line.cells.keys() & others)[:5]}
         for column in line.cells.keys() - others:
             cells = {column: line.cells[column]} | shared
@@ -40,7 +40,7 @@ def column_lists(lines: list[Line], collector: TableCollector) -> list[Grid]:
 
 
 def plain_list(sheet: Sheet, collector: TableCollector) -> Grid:
-    """All of a sheet as one list, under a heading if it has one. This is always reported."""
+    """Read a whole sheet as one list, under a heading if it has one, and warn of that guess."""
     lines = sheet.lines
     start = next((i for i, line in enumerate(lines[:10]) if _heads_list(line, i)), -1) + 1
     if start == len(lines):
@@ -55,7 +55,7 @@ def plain_list(sheet: Sheet, collector: TableCollector) -> Grid:
     )
     if sheet.hidden_columns or any(is_grouping(h) or is_secret(h) for h in header.cells.values()):
         return Grid(header, [], body=body)
-    # Commas in such a line are only punctuation.
+    # Rejoin each line's cells, since commas in a plain list are only punctuation.
     texts = (", ".join(line.cells.values()) for line in body)
     body = [
         Line(line.number, {0: text[2:] if text.startswith(_BULLETS) else text})
@@ -65,7 +65,7 @@ def plain_list(sheet: Sheet, collector: TableCollector) -> Grid:
 
 
 def _heads_list(line: Line, index: int) -> bool:
-    """`Result` or `d6 Weather`, but not `2d6 wolves`, and only a bare heading below the top."""
+    """Whether a line heads a list: `Result`, or at the top `d6 Weather`; never `2d6 wolves`."""
     die = find_dice(line.first)
     names_die = die is not None and (not die.rest or (index == 0 and die.dice.startswith("d")))
     opens = index == 0 and len(line.cells) == 1 and line.first.endswith(":")

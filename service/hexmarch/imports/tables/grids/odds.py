@@ -1,4 +1,4 @@
-"""From a grid's columns of totals or weights to the rows that each gives."""
+"""Reading a grid's columns of totals or weights, to find which totals select each row."""
 
 from bisect import bisect_right
 from itertools import pairwise
@@ -28,17 +28,17 @@ class Odds(NamedTuple):
     column: int
     heading: str
     results: dict[int, str]
-    """The headings of the results."""
+    """The heading of each result column."""
     entries: list[Entry]
 
 
 def shares_results(grid: Grid) -> bool:
-    """Whether several columns of odds choose among the same results, as one for each terrain."""
+    """Whether several columns of odds, such as one for each terrain, share the same results."""
     return len(grid.weights) > 1 or any(b == a + 1 for a, b in pairwise(grid.rolls))
 
 
 def read_odds(grid: Grid, sheet: Sheet, report: ImportReport) -> list[Odds]:
-    """The rows for each column of odds. A date or a bad weight raises BadTable."""
+    """Read each column of totals or weights. Raises BadTable for a date or a bad weight."""
     if grid.rolls and not shares_results(grid):
         return _side_by_side(grid, sheet, report)
     columns = set(grid.rolls or grid.weights)
@@ -77,7 +77,7 @@ def _in_turn(
 
 def _side_by_side(grid: Grid, sheet: Sheet, report: ImportReport) -> list[Odds]:
     parts: list[Odds] = []
-    # Cells belong to the nearest column of totals on their left, and are counted from it.
+    # A cell belongs to the nearest column of totals on its left, and is numbered from there.
     header, *rows = (_shared_out(line, grid) for line in (grid.header, *grid.body))
     for column in grid.rolls:
         heading, headings = grid.header.cells.get(column, ""), header.get(column, {})

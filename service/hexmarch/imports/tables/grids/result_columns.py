@@ -1,4 +1,4 @@
-"""Which of a grid's columns are results, which only say more of one, and which are secret."""
+"""Sorting a grid's columns into results, details of a result, and secrets."""
 
 import re
 from dataclasses import dataclass
@@ -26,31 +26,31 @@ def is_notes(heading: str) -> bool:
 
 
 def is_secret(heading: str) -> bool:
-    """Whether a column with this heading is for the referee alone, as notes are."""
+    """Whether a column with this heading is for the referee alone. Notes columns are too."""
     plain = plain_heading(heading)
     return bool(SECRET_WORD.search(plain) or _TRUTH.fullmatch(plain)) or is_notes(plain)
 
 
 @dataclass(slots=True)
 class ResultColumns:
-    """A grid's columns other than its odds, each by its number."""
+    """A grid's columns other than its totals or weights, identified by column number."""
 
     headings: dict[int, str]
     secret: set[int]
     results: dict[int, str]
-    """The headings of those that could each be a table's result. There is at least one."""
+    """The headings of the columns that could each be a table's result. Never empty."""
 
     def beside(self, lead: int) -> set[int]:
-        """A result's column, and those that say more of it."""
+        """The result column `lead`, and the columns of details that go with it."""
         others = self.headings.keys() - self.results.keys()
         if len({self.headings[column] for column in others}) < len(others):
-            # As in `Winter | Effect | Spring | Effect`, each result has its own.
+            # Repeated headings, as in `Winter | Effect | Spring | Effect`, go with one result.
             end = min((column for column in self.results if column > lead), default=max(others) + 1)
             others = {column for column in others if lead < column < end}
         return {lead, *others}
 
     def joined(self, cells: dict[int, str], lead: int) -> str:
-        """One row's text, with its secrets marked."""
+        """Join a row's cells into one text, the `lead` column first, with secrets marked."""
         parts = [mark_asides(cells[lead])] if lead in cells else []
         for column, cell in cells.items():
             if column == lead or is_blank(cell):
@@ -66,8 +66,8 @@ class ResultColumns:
 
 
 def result_columns(headings: dict[int, str], keeps_details: bool) -> ResultColumns:
-    """Sort the columns. With `keeps_details`, even one such as `Number` may be a result."""
-    # In a table of nothing but secrets, they are the results.
+    """Sort the columns by heading. With `keeps_details`, even `Number` may be a result."""
+    # If every column is secret, they are all treated as public results.
     public = {c: heading for c, heading in headings.items() if not is_secret(heading)} or headings
     results = {
         column: heading

@@ -1,4 +1,4 @@
-"""From a grid of cells to tables. Markdown, spreadsheets and typed lines all end up here."""
+"""Turning a grid of cells into parsed tables, for Markdown, spreadsheets and numbered lines."""
 
 from collections.abc import Iterator
 from dataclasses import replace
@@ -23,7 +23,7 @@ _HEADING_LENGTH = 60
 
 
 def add_grid(whole: Grid, sheet: Sheet, collector: TableCollector) -> None:
-    """Collect the table in a grid, or the several that it turns out to be. A bad one is skipped."""
+    """Add the one or more tables in a grid to `collector`. A bad one is skipped with a warning."""
     where = sheet.where(whole.header)
     if (len(whole.rolls) or len(whole.weights)) * len(whole.body) > 10 * limits.FILE_ROWS:
         raise Invalid(f"{where}: a file's tables have at most {limits.FILE_ROWS:,} rows in all.")
@@ -37,7 +37,7 @@ def add_grid(whole: Grid, sheet: Sheet, collector: TableCollector) -> None:
 
 
 def _with_hidden(grid: Grid, sheet: Sheet, collector: TableCollector) -> Grid:
-    """The grid, with a heading that says so over each hidden part of a result."""
+    """A copy of the grid with "Hidden" before each hidden column's heading, to make it secret."""
     cells = dict(grid.header.cells)
     for column in sheet.hidden_columns.difference(grid.rolls, grid.weights):
         if not collector.headings.is_situation(heading := cells.get(column, "")):
@@ -87,7 +87,7 @@ def _add_odds(grid: Grid, odds: Odds, sheet: Sheet, collector: TableCollector) -
 
 
 def _share(cells: dict[int, str], lead: int, own: set[int]) -> dict[int, str]:
-    # Where this column is empty, the row's notes are about another's result.
+    # If this result is blank, the row's notes belong to another column's result.
     if is_blank(cell := cells.get(lead, "")):
         return {lead: cell}
     return {column: cells[column] for column in sorted(cells.keys() & own)}
@@ -109,7 +109,7 @@ def _dice(
     die = die or find_dice(grid.title) or find_dice(corner)
     if grid.rolls:
         return die.dice if die else collector.options.dice, caption
-    # A list's rows are the totals of its dice in order, if it has one for each.
+    # If a list has one row for each total of its dice, give the rows those totals in order.
     totals = totals_of(die.dice) if die and as_notation(die.dice) else range(0)
     if die and len(totals) == len(odds.entries):
         for entry, total in zip(odds.entries, totals, strict=True):
@@ -127,7 +127,7 @@ def _splits(
     if collector.options.results != "auto":
         return collector.options.results != "join"
     reader = collector.headings
-    # Parts of one result, such as a creature and its lair, do not share their words.
+    # Columns that repeat each other's cells are separate tables. A creature and its lair do not.
     homes: dict[str, set[int]] = {}
     every = (cell for entry in odds.entries for cell in entry.cells.items())
     cells = [(column, cell) for column, cell in every if column in headings and len(cell) > 3]

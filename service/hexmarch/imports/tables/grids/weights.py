@@ -1,4 +1,4 @@
-"""A column of weights, as faces of one die."""
+"""Converting a column of weights or percentages to faces of one die."""
 
 import re
 from fractions import Fraction
@@ -16,14 +16,14 @@ _DECIMALS = 4
 
 
 def weigh(lines: list[Line], column: int, sheet: Sheet, report: ImportReport) -> list[int]:
-    """How many faces each line takes. What is not a weight raises BadTable."""
+    """How many faces of the die each line takes. Raises BadTable for a cell that is no weight."""
     total = bool(lines) and any(map(SUM.fullmatch, lines[-1].cells.values()))
     if total:
         report.warn("rows_skipped", "the total was skipped.", sheet.where(lines[-1]))
         lines = lines[:-1]
     weights = [_weight(line.cells.get(column), sheet.where(line, column), report) for line in lines]
     steps = [after - before for before, after in pairwise([Fraction(0), *weights])]
-    # A weight of 100% would leave nothing for the other rows.
+    # Weights that rise to 100% must be cumulative, or the last would leave the rest no chance.
     if len(weights) > 2 and weights[-1] in (1, 100) and min(steps) > 0:
         message = "the chances rise to a certainty, so each was read as a running total."
         report.warn("weights_assumed", message, sheet.where(lines[0], column))
@@ -39,7 +39,7 @@ def _weight(cell: str | None, where: Place, report: ImportReport) -> Fraction:
     if not (number := _WEIGHT.fullmatch(plain_digits(cell))):
         raise BadTable(where, f"{quoted(cell)} is not a weight such as 3, 0.5 or 25%.")
     whole, mark, decimals = number.groups("")
-    # Whether 1,200 and 1.200 are large or small depends on the country.
+    # 1,200 and 1.200 mean a thousand or so in some countries, and 1.2 in others.
     if len(decimals) == 3 and int(whole or 0) and (mark == "," or decimals.endswith("0")):
         raise BadTable(
             where,

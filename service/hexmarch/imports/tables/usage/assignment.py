@@ -1,4 +1,4 @@
-"""Tying each of a file's tables to its use, and to where and when it applies."""
+"""Assigning each table its `use`, and the `when` that says where and when it applies."""
 
 from dataclasses import dataclass
 from itertools import takewhile
@@ -21,19 +21,19 @@ _ANYWHERE = Remedy("when", "To roll it everywhere, send when=any.", "any")
 
 @dataclass(slots=True)
 class _Clues:
-    """All the headings over one table, taken together."""
+    """What all the headings above one table say about it, taken together."""
 
     parsed: ParsedTable
     headings: list[Heading]
-    """Its titles, from the outermost in."""
+    """The meaning of each of the table's titles, outermost first."""
     use: Use | None
     when: dict[str, Any]
     met: bool
-    """Something says that its results are met, if only a word like "Monster"."""
+    """Whether a heading suggests encounters, if only by a word like "Monster"."""
     without: list[str]
 
     def subject(self, shared: int = 0) -> Heading | None:
-        """The nearest heading that was not understood, short of the first `shared`."""
+        """The innermost heading with words not understood, ignoring the outer `shared` ones."""
         for heading in reversed(self.headings[shared:]):
             if heading.subject or heading.terrains or heading.settlement:
                 return heading if heading.subject else None
@@ -50,15 +50,15 @@ def tie_tables(
     options: TableOptions,
     report: ImportReport,
 ) -> list[Table]:
-    """The tables with the `use` and `when` that their headings give. Guesses are reported.
+    """Copy the tables with the `use` and `when` that their headings imply, and warn of guesses.
 
-    `nested` holds the indexes of those that another table rolls on.
+    `nested` holds the indexes of the tables that another table rolls on.
     """
-    # A guess that the caller overrules is not worth a warning.
+    # The `when` option overrides these guesses, so their warnings are then discarded.
     report = ImportReport() if options.when else report
     clues = [_clues(table, source, reader) for table, source in zip(tables, parsed, strict=True)]
     for index in nested:
-        # "Forest animals" is a part of the table that rolls on it, but "Forest" stands alone too.
+        # A subtable like "Forest animals" only serves its parent, but "Forest" also stands alone.
         own = clues[index].headings[-1] if clues[index].headings else Heading(met=True)
         if own.subject or own.met or not (own.says_when or own.use) or own.use == "nested":
             clues[index].use, clues[index].when = None, {}
@@ -88,14 +88,14 @@ def _tied(table: Table, clues: _Clues) -> Table:
 def _clues(table: Table, parsed: ParsedTable, reader: HeadingReader) -> _Clues:
     headings = [reader.read(title) for title in parsed.titles or [parsed.column]]
     column = reader.read(parsed.column)
-    # A column's heading is the nearest, but "Direction" or "Treasure" may head part of a result.
+    # The column's heading counts first, unless it names part of a result, like "Treasure".
     near = [] if column.subject or column.use == "nested" else [column]
     inward = [*near, *reversed(headings)]
     use = next((heading.use for heading in (*inward, column) if heading.use), None)
     met = use == "encounter" or any(heading.met for heading in inward)
     if use is None and not met and looks_like_weather(table.rows):
         use = "weather"
-    # A campaign may be called "Marsh Fires" without all of it lying in a marsh.
+    # An outer title such as the campaign name "Marsh Fires" does not make its tables a marsh's.
     lands = [h for h in inward if h is headings[-1] or h.is_place or not h.subject]
     times = next((set(heading.times) for heading in inward if heading.times), set())
     when = {
@@ -120,7 +120,7 @@ def _is_for_meeting(clues: _Clues) -> bool:
 
 
 def _find_regions(clues: list[_Clues], report: ImportReport) -> None:
-    """A name is a region's if a heading says so, or if it alone tells encounter tables apart."""
+    """Take a name for a region if a heading says so, or if only it tells encounter tables apart."""
     beside_terrain = {each.parsed.where.line for each in clues if "terrains" in each.when}
     rivals = [
         each
@@ -131,7 +131,7 @@ def _find_regions(clues: list[_Clues], report: ImportReport) -> None:
     levels = zip(*(each.parsed.titles for each in rivals), strict=False)
     shared = len(list(takewhile(lambda titles: len(set(titles)) == 1, levels)))
     names = {id(each): each.subject(shared) for each in rivals if len(rivals) > 1}
-    # Among "Ash Fells" and "Reed Flats", "Black Marsh" is a region too.
+    # Beside names like "Ash Fells" and "Reed Flats", "Black Marsh" is a region and no terrain.
     mostly_names = 2 * sum(bool(name and not name.terrains) for name in names.values()) > len(names)
     for each in clues:
         if said := [heading for heading in each.headings if heading.is_region]:

@@ -1,4 +1,4 @@
-"""The terrains that a heading covers: its own, and those of its family that no other has."""
+"""The terrains that a table covers: those it names, and related ones with no closer table."""
 
 from collections import defaultdict
 from collections.abc import Iterable
@@ -13,22 +13,22 @@ _FAMILIES = {terrain: kin.split() for terrain, kin in VOCABULARY["families"].ite
 _WATERS = VOCABULARY["waters"].split()
 _NOT_PLAINS = {*_WATERS, *VOCABULARY["snows"].split()}
 CLASS_TERRAINS = VOCABULARY["classes"].split()
-"""Terrains that only stand for their class. In `terrains`, one would bring in all of that class."""
-# How a table comes to cover a terrain, the closest first.
+"""Terrains named after a class. Listing one in `when.terrains` would match the whole class."""
+# The ranks of the ways in which a table can cover a terrain. The lowest rank wins.
 _NAMED, _FAMILY, _KIND, _WATER, _REST = range(5)
 
 
 class Claim(NamedTuple):
-    """What a table's headings say."""
+    """The use and conditions that one table's headings give it."""
 
     use: Use
     when: When
     without: list[str]
-    """The terrains that they leave out. With none named, they claim all the rest."""
+    """The terrains that the headings exclude. If they name no others, the table gets the rest."""
 
 
 def rivalries(use: Use, when: When) -> list[tuple[object, ...]]:
-    """A key for all of a table's conditions but terrain, then keys for those that hold with it."""
+    """Keys for finding rival tables: the conditions but terrain, then with any season or time."""
     where = (
         use,
         when.settlement,
@@ -42,7 +42,7 @@ def rivalries(use: Use, when: When) -> list[tuple[object, ...]]:
 
 
 def covered(claims: list[Claim], rules: Ruleset) -> list[list[str]]:
-    """The `terrains` of each table's `when`."""
+    """For each claim, the terrains to list in its table's `when.terrains`."""
     has_plain = any("plain" in claim.when.terrains for claim in claims)
     reaches = [_reach(claim, has_plain, rules) for claim in claims]
     closest: dict[object, dict[str, int]] = defaultdict(dict)
@@ -52,7 +52,7 @@ def covered(claims: list[Claim], rules: Ruleset) -> list[list[str]]:
     found = []
     for (use, when, _), reach in zip(claims, reaches, strict=True):
         rivals = [closest[key] for key in rivalries(use, when)]
-        # A kind's terrains match unlisted, and so yield to a closer table from another file too.
+        # Terrains that match by kind need no listing. Left out, they yield to any closer table.
         listed = {terrain: rank for terrain, rank in reach.items() if rank != _KIND}
         kept = [t for t, rank in listed.items() if all(rank <= r.get(t, rank) for r in rivals)]
         found.append(kept or list(listed))
@@ -63,7 +63,7 @@ def _reach(claim: Claim, has_plain: bool, rules: Ruleset) -> dict[str, int]:
     named = claim.when.terrains
     reach = _family(named, rules)
     if has_plain and not set(named).isdisjoint(_WATERS):
-        # Otherwise the other waters would fall to the plain's table, by their kind.
+        # Waters are of the kind `plain`, so without this the plain's table would cover them.
         reach |= {terrain: _WATER for terrain in _WATERS if terrain not in reach}
     if claim.without and not named:
         reach = {terrain: _REST for terrain in rules.terrains if terrain not in CLASS_TERRAINS}

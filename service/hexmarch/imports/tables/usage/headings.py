@@ -28,7 +28,7 @@ _TIMES = {word: time for time, words in VOCABULARY["times"].items() for word in 
 _NOT_A_SUBJECT = _FILLER | _MET | _forms("region regional") | {*_USES, *_SEASONS, *_TIMES}
 
 _HEX = re.compile(r"\bhex(?:es)? #?(\d{4}(?:(?:, ?| and | & )\d{4})*+)\b", re.IGNORECASE)
-# Dice, the numbers of sections and of days, and a lone letter as in "Table B".
+# Matches text to ignore: dice, the numbers of sections and days, and a letter as in "Table B".
 _NUMBERING = re.compile(r"\bday \d+|\b\w*?\d\w*+%?|\bd%|^[IVX]++\.|(?<![\w'\u2019])[B-Z]\b", re.I)
 _GAME = re.compile(r"\bgame animal", re.IGNORECASE)
 _BETWEEN_PARTS = re.compile(r"[/,;:&+|()\[\]\u2013\u2014]|\s-\s|\b(?:and|or)\b", re.IGNORECASE)
@@ -50,7 +50,7 @@ class Heading:
     use: Use | None = None
     terrains: list[str] = field(default_factory=list)
     without: list[str] = field(default_factory=list)
-    """The terrains that it leaves out."""
+    """The terrains that the heading excludes, as "Non-forest" does."""
     seasons: list[str] = field(default_factory=list)
     times: list[str] = field(default_factory=list)
     hexes: list[str] = field(default_factory=list)
@@ -58,11 +58,11 @@ class Heading:
     subject: str = ""
     """The words that were not understood, as written: a region's name, or a topic."""
     is_place: bool = False
-    """The subject ends in a terrain, as "Fever Marsh" does and "Marsh Fires" does not."""
+    """Whether `subject` ends in a terrain, as "Fever Marsh" does and "Marsh Fires" does not."""
     is_region: bool = False
-    """The subject is said to be a region."""
+    """Whether the heading calls `subject` a region."""
     heads_regions: bool = False
-    """Like "Encounters by region", it says that the headings under it are regions."""
+    """Whether the headings under this one are regions, as under "Encounters by region"."""
     met: bool = False
 
     @property
@@ -78,19 +78,19 @@ class HeadingReader:
         self._read: dict[str, Heading] = {}
 
     def read(self, written: str) -> Heading:
-        """The meaning of any text. Words that are not understood become its subject."""
+        """Interpret a heading. Words that are not understood become its `subject`."""
         text = split_secrets(written[: limits.NAME_LENGTH])[0]
         if text not in self._read:
             self._read[text] = self._with_exceptions(text)
         return self._read[text]
 
     def are_situations(self, labels: list[str]) -> bool:
-        """Whether columns with these headings are alternatives: most name a place or a time."""
+        """Whether most of these headings name a place or time, so that each heads its own table."""
         situations = sum(map(self.is_situation, labels))
         return situations > 1 and 2 * situations > len(labels)
 
     def are_regions(self, labels: list[str], title: str) -> bool:
-        """Whether all of these are names, under a title that makes regions of them."""
+        """Whether all the labels are names, and `title` suggests that they name regions."""
         names, above = [self.read(label) for label in labels], self.read(title)
         if not all(name.subject and not (name.use or name.met) for name in names):
             return False
@@ -106,7 +106,7 @@ class HeadingReader:
         return heading.says_when or label.lower() in _PLACES
 
     def _with_exceptions(self, text: str) -> Heading:
-        """`Non-forest` and `(except winter)` say where and when a table does not apply."""
+        """Interpret a heading, allowing for exclusions like `Non-forest` or `(except winter)`."""
         excepted: list[Heading] = []
 
         def taken_out(found: re.Match[str]) -> str:
@@ -134,7 +134,7 @@ class HeadingReader:
         for part in _BETWEEN_PARTS.split(_NUMBERING.sub(" ", _GAME.sub("hunting animal", text))):
             self._read_part(part, heading, named)
         if heading.terrains:
-            # In "Marshes (The Grey Fens)" the name is an aside.
+            # In "Marshes (The Grey Fens)" the terrain decides, and the name is ignored.
             heading.subject, heading.is_place = "", False
             heading.terrains += [] if _ASIDE.search(text) else named
         elif region := _NAMES_REGION.fullmatch(text):
@@ -145,7 +145,7 @@ class HeadingReader:
             called = f"{heading.subject} region".lower()
             heading.is_region = bool(heading.subject) and called in text.lower()
         if heading.subject and heading.use in ("mishap", "game"):
-            # A spell's mishaps are not those of a lost party.
+            # "Spell mishaps" are not the mishaps of a lost party, so are rolled only by name.
             heading.use = "nested"
         return heading
 
@@ -179,6 +179,6 @@ class HeadingReader:
         reading = self._terrains.read(" ".join(words))
         if self._terrains.is_given(words) or not (reading.terrain and words):
             return reading.terrain
-        # A map's reader gives a town or a coast the ground that it stands on. A table's must not.
+        # On a map "town" and "coast" imply a terrain. In a heading they do not, so drop them.
         land = [word for word in words if word not in _PLACES and word not in BUILT]
         return None if _CLASSES.issuperset(land) else self._terrains.read(" ".join(land)).terrain

@@ -32,7 +32,7 @@ class TableUsage(Output):
 
 
 def usage_of(tables: list[Table], rules: Ruleset) -> list[TableUsage]:
-    """An entry for each table."""
+    """Describe when each table will be used, in the order of `tables`."""
     first: dict[tuple[object, ...], Table] = {}
     usage = []
     uses = uses_of(tables, rules)
@@ -53,7 +53,7 @@ def usage_of(tables: list[Table], rules: Ruleset) -> list[TableUsage]:
 
 
 def report_outranked(usage: list[TableUsage], report: ImportReport) -> None:
-    """Warn of each table that another always beats."""
+    """Warn of each table that is never rolled because an earlier one has the same conditions."""
     remedy = Remedy("when", "Give it a `when` or a `use` of its own.")
     for it in usage:
         if rival := it.outranked_by:
@@ -63,7 +63,7 @@ def report_outranked(usage: list[TableUsage], report: ImportReport) -> None:
 
 
 def _reaches(tables: list[Table], uses: list[Use], rules: Ruleset) -> list[list[str]]:
-    """The terrains that each table's `terrains` match, by kind and class too, and win."""
+    """For each table, the terrains where it matches, by name, kind or class, and beats the rest."""
     whens = [table.when or When() for table in tables]
     matches = [
         {
@@ -81,7 +81,7 @@ def _reaches(tables: list[Table], uses: list[Use], rules: Ruleset) -> list[list[
     reaches = []
     for use, when, fits in zip(uses, whens, matches, strict=True):
         own, *wider = (best[key] for key in rivalries(use, when))
-        # A table for more seasons or times wins only if its terrain is closer.
+        # A rival that covers more seasons or times wins only if it matches the terrain better.
         won = [t for t, fit in fits.items() if own[t] == fit]
         won = [t for t in won if all(other.get(t, (0,))[0] <= fits[t][0] for other in wider)]
         reaches.append(sorted(won, key=lambda terrain: terrain not in when.terrains[:1]))

@@ -1,4 +1,4 @@
-"""The effects that a weather table's rows state in words, in columns, or as `(I, V, W)`."""
+"""Setting a weather row's flags from effects given in words, in columns, or as `(I, V, W)`."""
 
 import re
 from dataclasses import replace
@@ -12,7 +12,7 @@ from hexmarch.imports.tables.usage.headings import WEATHER_WORDS
 from hexmarch.imports.terrain_words import words_of
 from hexmarch.imports.text import NO, YES, quoted
 
-# For each flag of a row: the phrase that means it anywhere, and what does so only as a label.
+# For each flag: a pattern that sets it anywhere in a row, and one that does so only as a label.
 _EFFECTS = {
     "impeded": (
         r"travel(?: is|:)? impeded|impeded travel|impedes travel|(?<=[:(,;] )impeded",
@@ -34,12 +34,12 @@ _END = r"(?=[;.](?: |$)|$)"
 _LABEL = r"(?:effects?|conditions?|flags?|notes?): "
 _STATED = re.compile(
     r"\[\[[^\[\]]*+\]\]"
-    # A column of its own has become `; Wet: no`.
+    # An effect's own column has been joined to the row's text, as in `; Wet: no`.
     rf"|(?:[;,.] | (?P<open>\())(?P<name>{_NAME})(?: \([^()]{{1,20}}\))?\??: "
     r"(?P<value>[^;,.()]*+)(?(open)\))"
     rf"|(?:[;,.] | ?[(\[]| ){_LABEL}(?:(?P<labelled>(?:{_NAME}{_AND}){{1,4}})|none)(?:[)\]]|{_END})"
     rf"| ?[(\[](?P<bracketed>(?:{_PHRASE}{_AND}){{1,4}})[)\]]"
-    # After "wind", a W is the west.
+    # Effects at the end of a sentence. After "wind" or "from", a W means west and not wet.
     r"|(?:[;.]|(?<=[a-z])(?<!\bthe)(?<!from)(?<!wind)(?<!winds)(?:,| [-\u2013]|(?= (?-i:[IVW])))) "
     rf"(?P<last>(?:{_PHRASE}{_AND}){{1,4}}){_END}",
     re.IGNORECASE,
@@ -56,7 +56,7 @@ def effect_named(words: str) -> str | None:
 
 
 def with_effects(tables: list[Table], report: ImportReport) -> list[Table]:
-    """The weather tables, and those that they roll on, with their effects as flags."""
+    """Set the flags on the rows of weather tables, and of the tables that those roll on."""
     weather = {index for index, table in enumerate(tables) if table.use == "weather"}
     found = reached(weather, rolled_on(tables))
     return [
@@ -71,7 +71,7 @@ def _flagged(row: Row, table: Table, report: ImportReport) -> Row:
     flags: dict[str, Any] = {}
 
     def read(stated: re.Match[str]) -> str:
-        """Set the flags of one statement, and give what is left of it to read aloud."""
+        """Set the flags for one matched statement, and return the text to keep in its place."""
         if not stated["name"]:
             listed = stated["labelled"] or stated["bracketed"] or stated["last"] or ""
             flags.update(
@@ -90,7 +90,7 @@ def _flagged(row: Row, table: Table, report: ImportReport) -> Row:
     text = _STATED.sub(read, row.text).strip() or row.text
     prose = f"{text}; {_STATED.sub(read, f'; {row.secret}')}" if row.secret else text
     flags |= {flag: True for flag, phrase in _PHRASES.items() if phrase.search(prose)}
-    # "All quiet" is weather like any other.
+    # In a weather table, "All quiet" is a kind of weather, and not the lack of an encounter.
     kind = None if table.use == "weather" else row.kind
     return replace(row, text=text, kind=kind, **flags)
 
