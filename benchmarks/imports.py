@@ -10,8 +10,10 @@ from openpyxl import Workbook
 
 from hexmarch import limits
 from hexmarch.atlas.grid import hex_id
-from hexmarch.imports.maps.importing import MapOptions, import_map
-from hexmarch.imports.tables.importing import TableOptions, import_tables
+from hexmarch.imports.maps.importing import import_map
+from hexmarch.imports.maps.options import MapOptions
+from hexmarch.imports.tables.importing import import_tables
+from hexmarch.imports.tables.options import TableOptions
 from hexmarch.rules.rulebook import DEFAULT_RULESET, Rulebook
 
 RULES = Rulebook().resolve(DEFAULT_RULESET)

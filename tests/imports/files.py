@@ -9,8 +9,11 @@ from zipfile import ZIP_DEFLATED, ZipFile
 
 from openpyxl import Workbook, load_workbook
 
-from hexmarch.imports.maps.importing import ImportedMap, MapOptions, import_map
-from hexmarch.imports.tables.importing import ImportedTables, TableOptions, import_tables
+from hexmarch.imports.maps.importing import import_map
+from hexmarch.imports.maps.options import MapOptions
+from hexmarch.imports.replies import ImportedMap, ImportedTables
+from hexmarch.imports.tables.importing import import_tables
+from hexmarch.imports.tables.options import TableOptions
 from hexmarch.rules.rulebook import Rulebook
 
 RULES = Rulebook().resolve("dolmenwood")

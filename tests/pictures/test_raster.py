@@ -87,7 +87,7 @@ def test_any_name_can_be_painted(words):
 
 def test_joiners_soft_hyphens_and_other_unseen_letters_leave_no_mark():
     plain, marked = "Oxcombe", "\u200eOx\u00adcom\u200dbe\ufe0f"
-    assert masks.lettered(marked, 0, 20, True, 0) == masks.lettered(plain, 0, 20, True, 0)
+    assert masks.text_mask(marked, 0, 20, True, 0) == masks.text_mask(plain, 0, 20, True, 0)
 
 
 def test_path_data_becomes_lines():

@@ -5,9 +5,7 @@ import re
 from typing import Any
 
 from hexmarch.errors import Invalid
-from hexmarch.imports.text import (
-    storable,
-)
+from hexmarch.imports.text import storable
 
 _BETWEEN_VALUES = re.compile(r"\s*")
 
@@ -31,7 +29,7 @@ def json_values(text: str) -> list[Any]:
     return values
 
 
-def located(error: Invalid) -> Invalid:
+def with_location(error: Invalid) -> Invalid:
     """A copy of `error` whose message starts with the JSON pointer of its first fault."""
     (pointer, detail), *more = error.faults
     return Invalid(storable(f"At {pointer}: {detail}") if pointer else detail, pointer, *more)

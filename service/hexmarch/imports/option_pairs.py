@@ -9,7 +9,7 @@ from hexmarch.imports.text import quoted
 _PAIR = re.compile(r"([^=]*+)=([^,;=]*+)(?:[,;]|\Z)")
 
 
-def pairs(values: Iterable[str], option: str, example: str) -> Iterator[tuple[str, str]]:
+def parse_pairs(values: Iterable[str], option: str, example: str) -> Iterator[tuple[str, str]]:
     """Yield the two sides of each `this=that` in `values`. Refuses any other text."""
     for value in values:
         rest, place = value.strip(), 0

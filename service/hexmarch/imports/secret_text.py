@@ -17,15 +17,15 @@ _SECRET_ATTRIBUTE = re.compile(
 )
 # Other games' names for the referee. A party may meet a warden, so these alone mark no secret.
 REFEREES = r"(?:judge|keeper|warden|storyteller)"
-_WHOSE = r"(?:['\u2019]?s)?"
-_FOR_THEM = r"[ -](?:only|notes?|info|eyes)\b"
+_POSSESSIVE = r"(?:['\u2019]?s)?"
+_ONLY_SUFFIX = r"[ -](?:only|notes?|info|eyes)\b"
 SECRET_WORD = re.compile(
     r"\b(?:hidden|secrets?|concealed|private|spoilers?|undiscovered|unrevealed|[gd]ms?|referees?"
-    rf"|(?:game|dungeon) ?master|{REFEREES}{_WHOSE}(?={_FOR_THEM}))\b",
+    rf"|(?:game|dungeon) ?master|{REFEREES}{_POSSESSIVE}(?={_ONLY_SUFFIX}))\b",
     re.IGNORECASE,
 )
 """A word that, in a heading, makes everything under the heading secret."""
-SECRET_LABEL = rf"(?:for (?:the )?)?{SECRET_WORD.pattern}{_WHOSE}(?:{_FOR_THEM}){{0,2}}"
+SECRET_LABEL = rf"(?:for (?:the )?)?{SECRET_WORD.pattern}{_POSSESSIVE}(?:{_ONLY_SUFFIX}){{0,2}}"
 """A label such as `Secret`, `GM only` or `For the referee's eyes`."""
 _SECRET_SUMMARY = re.compile(rf"\s*+<summary>\s*+{SECRET_LABEL}", re.IGNORECASE)
 _LABELLED = rf"(?:{SECRET_LABEL}|{REFEREES})(?: ?:| [-\u2013\u2014]|\u2014)"
@@ -46,7 +46,7 @@ _MAY_HOLD_ASIDE = re.compile(r"[:(\[|]")
 # Titles that hide nothing: "The Secret of Bone Hill" is a name, and every key is a "GM's key".
 _NOT_A_MARK = re.compile(
     r"\bThe (?:Hidden|Secret) (?!Places|Features|Locations|Sites)(?:of|[A-Z])"
-    rf"|(?i:\b(?:[gd]m|referee){_WHOSE} (?:hex )?(?:key|map)\b)"
+    rf"|(?i:\b(?:[gd]m|referee){_POSSESSIVE} (?:hex )?(?:key|map)\b)"
 )
 
 
@@ -55,7 +55,7 @@ def is_secret_title(title: str) -> bool:
     return bool(SECRET_WORD.search(_NOT_A_MARK.sub("", title.replace("_", " "))))
 
 
-def marked(text: str) -> str:
+def as_secret(text: str) -> str:
     """Mark all of `text` as secret."""
     return f"{_OPEN}{text}{_CLOSE}"
 
@@ -79,7 +79,7 @@ def mark_secrets(text: str) -> str:
             return tag[0] if depth else _CLOSE
         return tag[0]
 
-    return _TAG.sub(mark, _COMMENT.sub(lambda found: marked(found[1] or found[2] or ""), text))
+    return _TAG.sub(mark, _COMMENT.sub(lambda found: as_secret(found[1] or found[2] or ""), text))
 
 
 def mark_asides(cell: str) -> str:
@@ -87,8 +87,8 @@ def mark_asides(cell: str) -> str:
     if not _MAY_HOLD_ASIDE.search(cell):
         return cell
     public, secret = split_secrets(cell)
-    public, found = _ASIDE.subn(lambda aside: marked(aside[aside.lastindex or 0]), public)
-    return public + marked(secret) if found else cell
+    public, found = _ASIDE.subn(lambda aside: as_secret(aside[aside.lastindex or 0]), public)
+    return public + as_secret(secret) if found else cell
 
 
 def without_long_comments(text: str) -> str:

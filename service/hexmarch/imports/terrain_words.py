@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from hexmarch import limits
-from hexmarch.imports.option_pairs import pairs
+from hexmarch.imports.option_pairs import parse_pairs
 from hexmarch.imports.report import Remedy
 from hexmarch.rules.ruleset import Ruleset
 
@@ -22,7 +22,7 @@ _RUINED = frozenset(_VOCABULARY["ruined"].split())
 BUILDINGS = frozenset(_VOCABULARY["buildings"].split())
 FILLS = frozenset(_VOCABULARY["fills"].split())
 BUILT = SETTLEMENTS | BUILDINGS
-_SAYS_NO_GROUND = BUILT | FILLS | frozenset(_VOCABULARY["shades"].split())
+_NOT_TERRAIN = BUILT | FILLS | frozenset(_VOCABULARY["shades"].split())
 ROADS = frozenset(_VOCABULARY["roads"].split())
 
 _WORD = re.compile(r"[^\W_]+")
@@ -30,7 +30,7 @@ _BETWEEN_PARTS = re.compile(r"[/\\,;+&|()]|\b(?:and|with|or)\b")
 _LONGEST_RUN = 4
 
 
-class Reading(NamedTuple):
+class TerrainMatch(NamedTuple):
     """A phrase from the file, and the terrain that it was taken to mean, if any."""
 
     words: str
@@ -64,58 +64,58 @@ class TerrainWords:
 
     def __init__(self, rules: Ruleset, meanings: Iterable[str] = ()) -> None:
         self._rules = rules
-        self._meanings: dict[tuple[str, ...], str | None] = {}
-        for phrase, name in pairs(meanings, "terrain", "sludge forest=swamp"):
+        self._overrides: dict[tuple[str, ...], str | None] = {}
+        for phrase, name in parse_pairs(meanings, "terrain", "sludge forest=swamp"):
             is_null = name.lower() in ("null", "none")
             terrain = None if is_null else rules.ground(name, "/terrain").terrain
-            self._meanings[words_of(phrase) or (phrase,)] = terrain
+            self._overrides[words_of(phrase) or (phrase,)] = terrain
         self._used: set[tuple[str, ...]] = set()
-        self._read: dict[str, Reading] = {}
+        self._cache: dict[str, TerrainMatch] = {}
 
-    def read(self, written: str) -> Reading:
+    def read(self, written: str) -> TerrainMatch:
         """Match a phrase to a terrain. The match's `terrain` is None if it is not understood."""
-        if written not in self._read:
+        if written not in self._cache:
             phrase = " ".join(written.lower().split())[: limits.NAME_LENGTH]
-            self._read[written] = self._work_out(phrase)
-        return self._read[written]
+            self._cache[written] = self._match(phrase)
+        return self._cache[written]
 
-    def is_given(self, words: Iterable[str]) -> bool:
+    def has_override(self, words: Iterable[str]) -> bool:
         """Whether the caller's `terrain` option defines these words, or a run of them."""
-        return any(run in self._meanings for run in _runs(tuple(words)))
+        return any(run in self._overrides for run in _runs(tuple(words)))
 
     def knows(self, words: Sequence[str]) -> bool:
         """Whether every word is about the land, as in "dense woods" but not "Fever Marsh"."""
-        if tuple(words) in self._meanings or "_".join(words) in self._rules.terrains:
+        if tuple(words) in self._overrides or "_".join(words) in self._rules.terrains:
             return True
         return all(word in _IDEAS or word.removesuffix("s") in _IDEAS for word in words)
 
     @property
     def unused(self) -> list[str]:
         """The phrases of the caller's `terrain` option that nothing in the file matched."""
-        return [" ".join(words) for words in self._meanings if words not in self._used]
+        return [" ".join(words) for words in self._overrides if words not in self._used]
 
-    def _work_out(self, phrase: str) -> Reading:
+    def _match(self, phrase: str) -> TerrainMatch:
         whole = words_of(phrase) or (phrase,)
-        if whole in self._meanings:
-            return Reading(phrase, self._meant(whole))
+        if whole in self._overrides:
+            return TerrainMatch(phrase, self._use_override(whole))
         if "_".join(whole) in self._rules.terrains:
-            return Reading(phrase, "_".join(whole))
+            return TerrainMatch(phrase, "_".join(whole))
         # In a mixture such as `Hills / Badlands`, the first terrain is taken to be the main one.
         for words in map(words_of, _BETWEEN_PARTS.split(phrase)):
-            for run in _runs(words) if self._meanings else ():
-                if run in self._meanings:
-                    return Reading(phrase, self._meant(run))
+            for run in _runs(words) if self._overrides else ():
+                if run in self._overrides:
+                    return TerrainMatch(phrase, self._use_override(run))
             if terrain := self._guess(words):
-                return Reading(phrase, terrain, guessed=True)
+                return TerrainMatch(phrase, terrain, guessed=True)
         # A bare "Town" gets a default terrain, since no route can reach a hex that has none.
         settled = _VOCABULARY["settled"]
-        if _SAYS_NO_GROUND.issuperset(whole) and not BUILT.isdisjoint(whole):
-            return Reading(phrase, settled if settled in self._rules.terrains else None, True)
-        return Reading(phrase, None)
+        if _NOT_TERRAIN.issuperset(whole) and not BUILT.isdisjoint(whole):
+            return TerrainMatch(phrase, settled if settled in self._rules.terrains else None, True)
+        return TerrainMatch(phrase, None)
 
-    def _meant(self, words: tuple[str, ...]) -> str | None:
+    def _use_override(self, words: tuple[str, ...]) -> str | None:
         self._used.add(words)
-        return self._meanings[words]
+        return self._overrides[words]
 
     def _guess(self, words: tuple[str, ...]) -> str | None:
         terrains = self._rules.terrains

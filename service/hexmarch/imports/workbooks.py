@@ -9,7 +9,7 @@ from zipfile import ZipFile
 
 from hexmarch import limits
 from hexmarch.errors import Invalid, Refusal, unknown
-from hexmarch.imports.packed import count_tags, unzip_xml
+from hexmarch.imports.archives import count_tags, unzip_xml
 from hexmarch.imports.report import ImportReport, Remedy
 from hexmarch.imports.sheets import Line, Sheet
 from hexmarch.imports.size_limits import too_large
@@ -35,7 +35,7 @@ def read_workbook(data: bytes, wanted: str | None, report: ImportReport) -> list
             pages = load_workbook(archive, read_only=True, data_only=True, keep_links=False)
             sheets = []
             names = [one_line(page.title)[: limits.NAME_LENGTH] for page in pages.worksheets]
-            chosen = None if wanted is None else _place_of(wanted, names)
+            chosen = None if wanted is None else _sheet_index(wanted, names)
             for place, (name, page) in enumerate(zip(names, pages.worksheets, strict=True)):
                 if chosen is None and page.sheet_state != "visible":
                     message = f"The hidden sheet {name!r} was not read."
@@ -46,7 +46,7 @@ def read_workbook(data: bytes, wanted: str | None, report: ImportReport) -> list
                     page.reset_dimensions()
                     lines = reader.lines(page.iter_rows(values_only=True))
                     # In read-only mode openpyxl does not say what is hidden, so read the XML.
-                    hidden = _hidden(page._get_source().read(), lines)  # type: ignore[attr-defined]
+                    hidden = _find_hidden(page._get_source().read(), lines)  # type: ignore[attr-defined]
                     sheets.append(Sheet(lines, name, *hidden))
                     if any(hidden):
                         message = f"Hidden rows and columns of {name!r} are kept from the players."
@@ -60,7 +60,7 @@ def read_workbook(data: bytes, wanted: str | None, report: ImportReport) -> list
         raise Invalid(f"The file is not an xlsx workbook, or is damaged ({cause}).") from None
 
 
-def _hidden(xml: bytes, lines: list[Line]) -> tuple[frozenset[int], frozenset[int]]:
+def _find_hidden(xml: bytes, lines: list[Line]) -> tuple[frozenset[int], frozenset[int]]:
     """The hidden rows, from 1, and the hidden columns, from 0, that are not empty."""
     rows, spans, number = set(), set(), 0
     for tag in _ROW_OR_COLUMN.finditer(xml) if b"hidden" in xml else ():
@@ -78,7 +78,7 @@ def _hidden(xml: bytes, lines: list[Line]) -> tuple[frozenset[int], frozenset[in
     return frozenset(line.number for line in lines) & rows, filled.intersection(columns)
 
 
-def _place_of(wanted: str, names: list[str]) -> int:
+def _sheet_index(wanted: str, names: list[str]) -> int:
     places = {str(place + 1): place for place in range(len(names))}
     places |= {name.lower(): place for place, name in enumerate(names)}
     if (place := places.get(one_line(wanted).lower())) is None:
@@ -102,14 +102,14 @@ class _CellReader:
                     f"A workbook spans at most {limits.WORKBOOK_CELLS:,} cells, with the empty "
                     "ones. Delete the stray cells far to the right or below, or save it as CSV."
                 )
-            if row and (cells := self._filled(row)):
+            if row and (cells := self._nonempty_cells(row)):
                 lines.append(Line(number, cells))
         return lines
 
-    def _filled(self, row: tuple[object, ...]) -> dict[int, str]:
+    def _nonempty_cells(self, row: tuple[object, ...]) -> dict[int, str]:
         cells = {}
         for column, value in enumerate(row):
-            if value is not None and (cell := _shown(value)):
+            if value is not None and (cell := _cell_text(value)):
                 # Text is counted for each cell, since one shared string can fill any number.
                 self._text += len(cell)
                 if self._text > limits.FILE_TEXT:
@@ -119,7 +119,7 @@ class _CellReader:
         return cells
 
 
-def _shown(value: object) -> str:
+def _cell_text(value: object) -> str:
     if isinstance(value, float):
         return f"{value:.12g}"
     return value.date().isoformat() if isinstance(value, datetime) else str(value)

@@ -40,25 +40,25 @@ def draw_svg(sketch: Sketch, radius: int | None = None) -> str:
 def draw_page(sketch: Sketch, radius: int | None) -> Page:
     view, stamp = View(sketch, radius), Stamps()
     drawing, marks = _draw_map(view, stamp)
-    title = svg.tidy(sketch.title, 120) or "Map"
-    caption = [svg.tidy(sketch.date, 60), *_caption(view)] if sketch.date else list(_caption(view))
+    title = svg.clean(sketch.title, 120) or "Map"
+    caption = [svg.clean(sketch.date, 60), *_caption(view)] if sketch.date else list(_caption(view))
 
     # The title, legend and frame are laid out `inner` wide, then scaled by `zoom`.
     zoom = max(view.size.real / _COMFORTABLE, view.size.imag / _COMFORTABLE / 1.3, 1)
     inner = max(view.size.real / zoom, _NARROWEST)
     heading, top = _draw_heading(title, caption, inner)
-    key, key_height = _draw_key(list(legend.terrain_entries(view, stamp)), marks, inner)
+    key, key_height = _draw_legend(list(legend.terrain_entries(view, stamp)), marks, inner)
     key_top = top + view.size.imag / zoom + 16
     size = complex(inner + 2 * _MARGIN, key_top + key_height + 22)
     width, height = math.ceil(size.real * zoom), math.ceil(size.imag * zoom)
 
-    sheet = _draw_sheet(size) + svg.moved(heading, _MARGIN) + svg.moved(key, _MARGIN + key_top * 1j)
+    frame = _draw_frame(size) + svg.moved(heading, _MARGIN) + svg.moved(key, _MARGIN + key_top * 1j)
     document = svg.tag(
         "svg",
         svg.tooltip([title])
         + svg.tag("defs", "".join(stamp.definitions()))
         + svg.tag("rect", width=width, height=height, fill=svg.PAPER)
-        + svg.moved(sheet, 0, zoom)
+        + svg.moved(frame, 0, zoom)
         + svg.moved(drawing, complex((width - view.size.real) / 2, top * zoom)),
         xmlns="http://www.w3.org/2000/svg",
         viewBox=f"0 0 {width} {height}",
@@ -123,15 +123,12 @@ def _draw_heading(title: str, caption: list[str], width: float) -> tuple[str, fl
     """The SVG for the title, caption and compass, and the height that they take."""
     room = width - 44
     size = min(max(room / svg.width_of(title, 1), 17), 27)
-    parts = [svg.text(svg.fitted(title, size, room + 1), 52j, font_size=size, fill=svg.INK)]
+    parts = [svg.text(svg.fit_width(title, size, room + 1), 52j, font_size=size, fill=svg.INK)]
     if svg.width_of(one_line := " ".join(caption), 13) < room:
         caption = [one_line]
     for row, line in enumerate(caption):
-        parts.append(
-            svg.text(
-                svg.fitted(line, 13, width), (72 + 16 * row) * 1j, font_size=13, fill=svg.FADED
-            )
-        )
+        at = (72 + 16 * row) * 1j
+        parts.append(svg.text(svg.fit_width(line, 13, width), at, font_size=13, fill=svg.FADED))
     compass = (
         svg.tag(
             "path", d="M0,-17L4,-4 14,0 4,4 0,15 -4,4 -14,0 -4,-4Z", fill="#fffaf0", stroke=svg.INK
@@ -143,7 +140,7 @@ def _draw_heading(title: str, caption: list[str], width: float) -> tuple[str, fl
     return "".join(parts), 70 + 16 * len(caption)
 
 
-def _draw_key(
+def _draw_legend(
     terrains: list[legend.Entry], marks: list[legend.Entry], width: float
 ) -> tuple[str, float]:
     parts, height = [], 0.0
@@ -155,7 +152,7 @@ def _draw_key(
     return "".join(parts), height - 6
 
 
-def _draw_sheet(size: complex) -> str:
+def _draw_frame(size: complex) -> str:
     """The SVG for the double line round the page."""
     rules = []
     for inset, weight in (8, 2), (12, 0.6):

@@ -89,13 +89,9 @@ def look_of(tile: Tile | None) -> Look:
 
 @lru_cache(maxsize=256)
 def _look(ground: Ground) -> Look:
-    label = svg.tidy(ground.label, 40)
-    likenesses = (
-        ground.terrain,
-        "water" if ground.needs_boat else ground.kind,
-        ground.terrain_class,
-        "moderate",
-    )
+    label = svg.clean(ground.label, 40)
+    kind = "water" if ground.needs_boat else ground.kind
+    likenesses = ground.terrain, kind, ground.terrain_class, "moderate"
     like = next(name for name in likenesses if name in _TERRAINS)
     colour, motifs = _TERRAINS[like]
     badge = ""
@@ -121,11 +117,12 @@ def draw_hexes(view: View) -> str:
     for id, tile in view.tiles.items():
         centre, colour = view.centre(id), colour_of(tile)
         corners = (centre + corner for corner in view.corners)
-        hexes.append(svg.polygon(corners, svg.tooltip(_told(id, tile)), data_hex=id, fill=colour))
+        tooltip = svg.tooltip(_describe(id, tile))
+        hexes.append(svg.polygon(corners, tooltip, data_hex=id, fill=colour))
     return svg.group(hexes, stroke=svg.FADED, stroke_opacity=0.22, stroke_width=0.8)
 
 
-def _told(id: str, tile: Tile | None) -> Iterator[str]:
+def _describe(id: str, tile: Tile | None) -> Iterator[str]:
     if tile is None:
         yield f"{id}: fog"
         return
@@ -138,10 +135,10 @@ def _told(id: str, tile: Tile | None) -> Iterator[str]:
         "landmark": tile.landmark,
         "not yet seen": not tile.explored,
     }
-    heading = f"{id} {svg.tidy(tile.name or '', 60)}".strip()
+    heading = f"{id} {svg.clean(tile.name or '', 60)}".strip()
     yield f"{heading}: {', '.join(fact for fact, holds in facts.items() if holds)}"
     for site in tile.sites[:_TOOLTIP_SITES]:
-        yield svg.tidy(site.name, 60) + ("" if site.found else " (not found)")
+        yield svg.clean(site.name, 60) + ("" if site.found else " (not found)")
     if len(tile.sites) > _TOOLTIP_SITES:
         yield f"and {len(tile.sites) - _TOOLTIP_SITES} more"
 
@@ -160,12 +157,12 @@ def draw_look(
         return "" if crowded else stamp(look.motifs[0], centre + 3j)
     spots = _SPOTS[min(look.cost, len(_SPOTS)) - 1]
     parts = [
-        stamp(motif, centre + spot + 2 * svg.wobble(f"{id}{spot}"))
+        stamp(motif, centre + spot + 2 * svg.jitter(f"{id}{spot}"))
         for spot, motif in zip(spots, cycle(look.motifs))
         if not (crowded and abs(spot) < 10)
     ]
     if look.impassable:
-        parts.append(_barred(centre, view))
+        parts.append(_draw_impassable(centre, view))
     if look.badge:
         at = centre + 32j
         parts.append(svg.plate(at - 3j, svg.width_of(look.badge, 9) / 2, 11, svg.PAPER))
@@ -173,12 +170,11 @@ def draw_look(
     return "".join(parts)
 
 
-def _barred(centre: Point, view: View) -> str:
+def _draw_impassable(centre: Point, view: View) -> str:
     corners = [centre + corner * 0.9 for corner in view.corners]
     middle = centre - 3j
-    cross = "".join(
-        f"M{svg.xy(middle - arm)}L{svg.xy(middle + arm)}" for arm in (12 + 12j, -12 + 12j)
-    )
+    arms = 12 + 12j, -12 + 12j
+    cross = "".join(f"M{svg.xy(middle - arm)}L{svg.xy(middle + arm)}" for arm in arms)
     return (
         svg.polygon(corners, fill="none", stroke=svg.INK, stroke_width=2.2)
         + svg.stroke(cross, svg.PAPER, 7)

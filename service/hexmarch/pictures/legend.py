@@ -61,9 +61,8 @@ def mark_entries(
             yield Entry(svg.moved(stamp(motif, 0), 0, scale), words)
     if land.has_unseen(view):
         corners = (corner * 0.24 for corner in view.corners)
-        yield Entry(
-            svg.polygon(corners, fill="none", stroke=land.SEEN, stroke_width=2), "seen so far"
-        )
+        outline = svg.polygon(corners, fill="none", stroke=land.SEEN, stroke_width=2)
+        yield Entry(outline, "seen so far")
     for motif in reversed(dict(trails.pins_in_view(view))):
         yield Entry(svg.moved(stamp(motif, 0), 10j, 0.75), _PINS[motif])
     for walk in walks:
@@ -78,7 +77,7 @@ def draw_entries(entries: list[Entry], width: float, row_height: float) -> tuple
     for place, entry in enumerate(entries):
         row, column = divmod(place, columns)
         at = complex(column * column_width, (row + 0.5) * row_height)
-        words = svg.fitted(entry.words, _SIZE, column_width - _SWATCH - 1)
+        words = svg.fit_width(entry.words, _SIZE, column_width - _SWATCH - 1)
         parts.append(svg.moved(entry.swatch, at + _SWATCH / 2 - 2))
         parts.append(svg.text(words, at + _SWATCH + (-1j if entry.note else 4j)))
         if entry.note:

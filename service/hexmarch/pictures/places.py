@@ -39,7 +39,7 @@ class _Box(NamedTuple):
     centre: Point
     half: Point
 
-    def meets(self, other: "_Box") -> bool:
+    def overlaps(self, other: "_Box") -> bool:
         gap, reach = self.centre - other.centre, self.half + other.half
         return abs(gap.real) < reach.real and abs(gap.imag) < reach.imag
 
@@ -50,7 +50,7 @@ class _Box(NamedTuple):
         )
 
 
-class _Taken:
+class _Occupied:
     """The boxes already drawn on, indexed by grid cell so that an overlap check is quick."""
 
     def __init__(self) -> None:
@@ -60,8 +60,8 @@ class _Taken:
         for cell in box.cells():
             self._boxes[cell].append(box)
 
-    def meets(self, box: _Box) -> bool:
-        return any(box.meets(other) for cell in box.cells() for other in self._boxes[cell])
+    def overlaps(self, box: _Box) -> bool:
+        return any(box.overlaps(other) for cell in box.cells() for other in self._boxes[cell])
 
 
 def icons_in_view(view: View) -> list[Icon]:
@@ -89,7 +89,7 @@ def _icons(tile: Tile, centre: Point, pinned: bool) -> Iterator[Icon]:
 
 def draw_places(view: View, icons: list[Icon], stamp: Stamps) -> str:
     """Draw icons, names and hex ids. A name that does not fit appears only in the tooltip."""
-    taken = _Taken()
+    taken = _Occupied()
     for icon in icons:
         taken.add(_Box(icon.at, icon.half))
     for id, tile in view.tiles.items():
@@ -100,7 +100,7 @@ def draw_places(view: View, icons: list[Icon], stamp: Stamps) -> str:
 
     party = view.centre(view.sketch.party)
     labels = sorted(_labels(view), key=lambda it: (it.rank, abs(view.centre(it.hex) - party)))
-    names = [_set_label(label, view, taken) for label in labels[: limits.PICTURE_LABELS]]
+    names = [_place_label(label, view, taken) for label in labels[: limits.PICTURE_LABELS]]
     return (
         svg.group(_ids(view, taken), font_size=_ID_SIZE, text_anchor="middle")
         + "".join(stamp(icon.motif, icon.at) for icon in icons)
@@ -110,7 +110,7 @@ def draw_places(view: View, icons: list[Icon], stamp: Stamps) -> str:
     )
 
 
-def _ids(view: View, taken: _Taken) -> Iterator[str]:
+def _ids(view: View, taken: _Occupied) -> Iterator[str]:
     sketch = view.sketch
     stretches = [(line.start, line.end) for line in sketch.lines]
     crossed = set(chain(sketch.trail, sketch.believed_trail, *stretches))
@@ -124,7 +124,7 @@ def _ids(view: View, taken: _Taken) -> Iterator[str]:
     }
     for id, tile in view.tiles.items():
         at = view.centre(id) + _ID_PLACE - (14 - 1j if id in under_road else 0)
-        if taken.meets(_Box(at - 3j, 10 + 2j)):
+        if taken.overlaps(_Box(at - 3j, 10 + 2j)):
             continue
         if id in crossed:
             half = svg.width_of(id, _ID_SIZE) / 2 - 3
@@ -138,25 +138,25 @@ def _labels(view: View) -> Iterator[_Label]:
         by_hex[marker.hex].append(marker.name)
     for id, (first, *more) in by_hex.items():
         if id in view.tiles:
-            names = svg.tidy(first, 30) + (f", and {len(more)} more" if more else "")
+            names = svg.clean(first, 30) + (f", and {len(more)} more" if more else "")
             yield _Label(1, names, 12, svg.PARTY, id)
     for id, tile in view.tiles.items():
         if tile is None:
             continue
-        if name := svg.tidy(tile.name or "", 36):
+        if name := svg.clean(tile.name or "", 36):
             rank, size = (0, 14.5) if tile.settlement else (1 if tile.landmark else 2, 12)
             yield _Label(rank, name, size, svg.INK, id)
         sites = sorted(tile.sites, key=lambda site: not site.found)
         for place, site in enumerate(sites[:_SITES_SHOWN], 1):
-            words = svg.tidy(site.name, 30)
+            words = svg.clean(site.name, 30)
             words = words if site.found else f"({words})"
             if place == _SITES_SHOWN < len(sites):
                 words += f" +{len(sites) - place}"
             yield _Label(2 + place, words, 10, svg.INK if site.found else svg.SECRET, id)
 
 
-def _set_label(label: _Label, view: View, taken: _Taken) -> str:
-    lines = _broken(label.words, label.size)
+def _place_label(label: _Label, view: View, taken: _Occupied) -> str:
+    lines = _wrap(label.words, label.size)
     leading = label.size * 1.02
     width = max(svg.width_of(line, label.size) for line in lines)
     half = complex(width / 2 + 1.5, leading * len(lines) / 2)
@@ -167,7 +167,7 @@ def _set_label(label: _Label, view: View, taken: _Taken) -> str:
     for sidestep, drop in product((0, 12, -12), drops):
         x = min(max(centre.real + sidestep, half.real - 8), view.size.real - half.real + 8)
         box = _Box(complex(x, centre.imag + drop), half)
-        if box.centre.imag + half.imag < view.size.imag + 8 and not taken.meets(box):
+        if box.centre.imag + half.imag < view.size.imag + 8 and not taken.overlaps(box):
             taken.add(box)
             return _draw_lines(label, lines, box.centre - (half.imag - leading / 2) * 1j, leading)
     return ""
@@ -183,10 +183,10 @@ def _draw_lines(label: _Label, lines: list[str], first: Point, leading: float) -
     return "".join(plates + words)
 
 
-def _broken(words: str, size: float) -> list[str]:
+def _wrap(words: str, size: float) -> list[str]:
     """Wrap a label as one line or, if it is too wide, as the two most even lines."""
     lines = [words]
     if svg.width_of(words, size) > _LINE_WIDTH and " " in words:
         splits = ([words[:at], words[at + 1 :]] for at, gap in enumerate(words) if gap == " ")
         lines = min(splits, key=lambda pair: max(svg.width_of(line, size) for line in pair))
-    return [svg.fitted(line, size, _LINE_WIDTH * 1.5) for line in lines]
+    return [svg.fit_width(line, size, _LINE_WIDTH * 1.5) for line in lines]

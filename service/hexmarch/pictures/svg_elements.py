@@ -30,7 +30,7 @@ _EMS = (
 )
 
 
-def tidy(words: str, length: int) -> str:
+def clean(words: str, length: int) -> str:
     """Put a user's text on one line, cut to `length`, without characters that XML forbids."""
     words = _UNWRITABLE.sub("", " ".join(words.split())).strip()
     return words if len(words) <= length else words[: length - 1].rstrip() + "…"
@@ -47,10 +47,10 @@ def _ems(letter: str) -> float:
     return 0.75 if letter.isupper() else 0.6
 
 
-def fitted(words: str, size: float, room: float) -> str:
+def fit_width(words: str, size: float, room: float) -> str:
     """Shorten cleaned text, with an ellipsis, until it is no wider than `room`."""
     while len(words) > 1 and width_of(words, size) > room:
-        words = tidy(words, len(words) - 1)
+        words = clean(words, len(words) - 1)
     return words
 
 
@@ -111,7 +111,7 @@ def blend(colour: str, other: str, share: float) -> str:
     return "#" + bytes(round(a + (b - a) * share) for a, b in pairs).hex()
 
 
-def wobble(key: str) -> Point:
+def jitter(key: str) -> Point:
     """An offset of up to 1 on each axis, fixed for each key, to make the map look hand-drawn."""
     # Multiply to scatter the bits: a CRC is linear, so similar keys would get similar offsets.
     bits = crc32(key.encode()) * 2654435761 >> 16

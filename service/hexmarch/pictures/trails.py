@@ -33,10 +33,8 @@ def _placed(view: View, steps: Iterable[tuple[str, str]]) -> list[Step]:
     for start, end in steps:
         if end in view.around(start):
             here, there = view.centre(start), view.centre(end)
-            edge = (here + there) / 2
-            placed.append(
-                (here if start in view.tiles else edge, there if end in view.tiles else edge)
-            )
+            edge, shown = (here + there) / 2, view.tiles
+            placed.append((here if start in shown else edge, there if end in shown else edge))
     return placed
 
 

@@ -95,8 +95,8 @@ class _Curves:
         if self._wet:
             # A river runs off centre, so that a road can run along its bank.
             aside = -11 + 3j if self._view.flat_topped else -3 + 11j
-            return centre + aside + 5 * svg.wobble(f"river {id}")
-        return centre + 3 * svg.wobble(id)
+            return centre + aside + 5 * svg.jitter(f"river {id}")
+        return centre + 3 * svg.jitter(id)
 
     def _crossing(self, start: str, end: str) -> Point:
         return (self._knots[start] + self._knots[end]) / 2
@@ -115,11 +115,11 @@ class _Curves:
         hub = knot
         if len(styles) > 1:
             # The two best-ranked, straightest arms form one curve, and the other arms join it.
-            def merit(pair: tuple[str, str]) -> tuple[object, ...]:
+            def score(pair: tuple[str, str]) -> tuple[object, ...]:
                 ranks = sorted((styles[other].rank for other in pair), reverse=True)
                 return ranks, abs(crossings[pair[0]] - crossings[pair[1]])
 
-            through = max(combinations(crossings, 2), key=merit)
+            through = max(combinations(crossings, 2), key=score)
             hub = (pulls[through[0]] + pulls[through[1]]) / 2
         return {other: (hub, pull) for other, pull in pulls.items()}
 

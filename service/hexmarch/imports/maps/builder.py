@@ -9,7 +9,7 @@ from hexmarch.atlas.maps import Feature, Hex, Map, Route
 from hexmarch.errors import Invalid
 from hexmarch.imports.places import Place
 from hexmarch.imports.report import ImportReport
-from hexmarch.imports.terrain_words import BLANK, Reading, TerrainWords, terrain_remedy
+from hexmarch.imports.terrain_words import BLANK, TerrainMatch, TerrainWords, terrain_remedy
 from hexmarch.imports.text import one_line, quoted
 from hexmarch.travel.words import counted, spaced
 
@@ -19,7 +19,7 @@ class ParsedHex:
     """What a file has said of one hex so far."""
 
     id: str
-    reading: Reading | None = None
+    reading: TerrainMatch | None = None
     name: str | None = None
     region: str | None = None
     settlement: bool = False
@@ -58,12 +58,8 @@ class MapBuilder:
         if old is None or (new.terrain and not old.terrain):
             hex.reading = new
         elif new.terrain != old.terrain:
-            self.report.warn(
-                "terrains_in_conflict",
-                f"{hex.id} is both {quoted(old.words)} and {quoted(new.words)}. "
-                "The first was kept.",
-                where,
-            )
+            message = f"{hex.id} is both {quoted(old.words)} and {quoted(new.words)}."
+            self.report.warn("terrains_in_conflict", f"{message} The first was kept.", where)
 
     def add_name(self, hex: ParsedHex, written: str, where: Place) -> None:
         """Name a hex. If it already has a different name, add this one as a feature."""
@@ -87,7 +83,7 @@ class MapBuilder:
         """`written` on one line, cut to the length of a name."""
         return self.report.truncated(one_line(written), limits.NAME_LENGTH, where)
 
-    def final_terrain(self, reading: Reading | None) -> str | None:
+    def final_terrain(self, reading: TerrainMatch | None) -> str | None:
         """The terrain to store for a hex. Counts guessed, unknown and missing ones for warnings."""
         if reading is None:
             reading = self.words.read(BLANK)

@@ -2,7 +2,8 @@
 
 from hexmarch.atlas.maps import Map
 from hexmarch.errors import Invalid
-from hexmarch.imports.json_files import located
+from hexmarch.imports.archives import GZIP, ZIP
+from hexmarch.imports.json_files import with_location
 from hexmarch.imports.maps.builder import MapBuilder
 from hexmarch.imports.maps.hex_key import read_hex_key
 from hexmarch.imports.maps.key_tables import key_sheet
@@ -11,15 +12,12 @@ from hexmarch.imports.maps.own_json import read_own_json
 from hexmarch.imports.maps.text_mapper import read_text_mapper
 from hexmarch.imports.maps.text_mapper_lines import is_text_mapper
 from hexmarch.imports.maps.worldographer import read_worldographer
-from hexmarch.imports.packed import GZIP, ZIP
 from hexmarch.imports.replies import ImportedMap
 from hexmarch.imports.report import ImportReport
 from hexmarch.imports.source import SourceFile
 from hexmarch.imports.terrain_words import TerrainWords
 from hexmarch.imports.workbooks import read_workbook
 from hexmarch.rules.ruleset import Ruleset
-
-__all__ = ["ImportedMap", "MapOptions", "import_map"]
 
 _FORMATS_BY_OPTION = {
     "columns": ("csv", "xlsx"),
@@ -43,7 +41,7 @@ def import_map(data: bytes, rules: Ruleset, options: MapOptions) -> ImportedMap:
     try:
         map.check(rules, pointer="")
     except Invalid as error:
-        raise located(error) from None
+        raise with_location(error) from None
     builder.report_terrain()
     for option, formats in _FORMATS_BY_OPTION.items():
         if getattr(options, option) and format not in formats:

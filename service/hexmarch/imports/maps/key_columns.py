@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from hexmarch.errors import Invalid, unknown
 from hexmarch.imports.maps.key_ids import column_number, looks_like_id
-from hexmarch.imports.option_pairs import pairs
+from hexmarch.imports.option_pairs import parse_pairs
 from hexmarch.imports.secret_text import SECRET_WORD
 from hexmarch.imports.sheets import Line, Sheet
 from hexmarch.imports.terrain_words import words_of
@@ -68,7 +68,7 @@ class Columns:
 
     def heading(self, role: str) -> str:
         """The normalized heading of the first column with this role, or ""."""
-        return _squeezed(self.cell(self.header, role)) if self.header else ""
+        return _normalized(self.cell(self.header, role)) if self.header else ""
 
     @property
     def locate_hexes(self) -> bool:
@@ -83,13 +83,13 @@ class Columns:
         return [heading for column, heading in cells.items() if column not in read]
 
 
-def wanted_columns(option: str | None) -> list[tuple[str, str]]:
+def parse_columns_option(option: str | None) -> list[tuple[str, str]]:
     """Parse a `columns` option such as `hex=4,terrain=Biome` into (role, column) pairs."""
     wanted = []
-    for name, place in pairs([option or ""], "columns", "hex=4,terrain=5,name=6"):
-        if _plain(name) not in _ROLES:
+    for name, place in parse_pairs([option or ""], "columns", "hex=4,terrain=5,name=6"):
+        if _canonical(name) not in _ROLES:
             raise Invalid(unknown("column", name, _HEADINGS), "/columns")
-        wanted.append((_ROLES[_plain(name)][0], _squeezed(place) or place))
+        wanted.append((_ROLES[_canonical(name)][0], _normalized(place) or place))
     return list(dict.fromkeys(wanted))
 
 
@@ -98,18 +98,18 @@ def find_columns(sheet: Sheet, wanted: list[tuple[str, str]]) -> Columns | None:
     named = {place for _, place in wanted if not place.isdigit()}
     gives_hex = any(role in ("hex", "x") for role, _ in wanted)
 
-    def merit(line: Line) -> tuple[int, int]:
+    def score(line: Line) -> tuple[int, int]:
         # A title such as "Hex key" passes for a header, until a fuller row is found below it.
         columns = Columns(_by_heading(line), line)
-        matched = sum(_squeezed(cell) in named for cell in line.cells.values()) if named else 0
+        matched = sum(_normalized(cell) in named for cell in line.cells.values()) if named else 0
         # A row of data may hold one heading word by chance, as in "0101, Key".
         by_chance = len(columns.by_role) < 2 and any(map(looks_like_id, line.cells.values()))
         if by_chance or not (columns.locate_hexes or matched or "terrain" in columns.by_role):
             return 0, 0
         return len(columns.by_role) + 2 * (matched + columns.locate_hexes), len(line.cells)
 
-    header = max(sheet.lines[:SEARCHED_LINES], key=merit, default=None)
-    if header and not merit(header)[0]:
+    header = max(sheet.lines[:SEARCHED_LINES], key=score, default=None)
+    if header and not score(header)[0]:
         header = None
     given: dict[str, list[int]] = {}
     for role, place in wanted:
@@ -142,11 +142,11 @@ def _by_heading(line: Line) -> dict[str, list[int]]:
 
 def _role(heading: str) -> tuple[str, int] | None:
     """The role that a heading names, and the heading's rank in `_HEADINGS` for that role."""
-    plain = _ROLES.get(_plain(heading))
+    plain = _ROLES.get(_canonical(heading))
     heading = heading[:100].replace("_", " ")
     if not SECRET_WORD.search(heading) or (plain and plain[0] not in _SHOWN_TO_PLAYERS):
         return plain
-    role, _ = _ROLES.get(_squeezed(SECRET_WORD.sub("", heading))) or plain or ("", 0)
+    role, _ = _ROLES.get(_normalized(SECRET_WORD.sub("", heading))) or plain or ("", 0)
     if role in _SHOWN_TO_PLAYERS:
         return "hidden_feature", 0
     # A long cell that happens to hold a word like "secret" is prose, and not a heading.
@@ -155,17 +155,17 @@ def _role(heading: str) -> tuple[str, int] | None:
 
 def _column_at(place: str, header: Line | None) -> int | None:
     for column, cell in header.cells.items() if header and not place.isdigit() else ():
-        if _squeezed(cell) == place:
+        if _normalized(cell) == place:
             return column
     if position := _POSITION.fullmatch(place):
         return (int(position[1]) if position[1] else column_number(position[2])) - 1
     return None
 
 
-def _plain(heading: str) -> str:
+def _canonical(heading: str) -> str:
     """A heading in the form that `_HEADINGS` lists."""
-    return "visible" if _VISIBLE.fullmatch(words := _squeezed(heading)) else words
+    return "visible" if _VISIBLE.fullmatch(words := _normalized(heading)) else words
 
 
-def _squeezed(heading: str) -> str:
+def _normalized(heading: str) -> str:
     return "".join(words_of(_ASIDE.sub("", heading[:100])))

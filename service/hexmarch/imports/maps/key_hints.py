@@ -11,7 +11,7 @@ from hexmarch.imports.terrain_words import TerrainWords
 from hexmarch.imports.text import quoted
 
 
-def no_columns(sheet: Sheet, wanted: list[tuple[str, str]], words: TerrainWords) -> Invalid:
+def columns_error(sheet: Sheet, wanted: list[tuple[str, str]], words: TerrainWords) -> Invalid:
     """An error that says why no hexes were found, and suggests a `columns` option to send."""
     if not sheet.lines:
         return Invalid("The file has no rows.")

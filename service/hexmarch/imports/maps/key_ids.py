@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from hexmarch.imports.report import ImportReport
 from hexmarch.imports.text import plain_digits
 
-_DRESSING = re.compile(r"^(?:hex\b)?[\s#'=\"(\[*]*+|[)\]\"*:]{1,4}$", re.IGNORECASE)
+_DECORATION = re.compile(r"^(?:hex\b)?[\s#'=\"(\[*]*+|[)\]\"*:]{1,4}$", re.IGNORECASE)
 # A spreadsheet drops the leading zeros of 0101, and may add decimals or group the thousands.
 _PLAIN = re.compile(r"(\d{1,6})|(\d{3,4})[.,]0+", re.ASCII)
 _THOUSANDS = re.compile(r"(\d)[.,'\s\u00a0\u202f](\d{3})", re.ASCII)
@@ -19,13 +19,13 @@ _NUMBER = re.compile(r"(-?\d{1,9})(?:[.,]0+)?", re.ASCII)
 
 def read_number(cell: str) -> int | None:
     """Parse a cell that holds one coordinate. None if it is not a whole number."""
-    number = _NUMBER.fullmatch(_bare(cell))
+    number = _NUMBER.fullmatch(_cleaned(cell))
     return int(number[1]) if number else None
 
 
 def looks_like_id(cell: str) -> bool:
     """Whether a cell, taken alone, could be a hex id such as `0101` or `12.7`."""
-    bare = _bare(cell)
+    bare = _cleaned(cell)
     return len(bare) > 2 and bool(_PLAIN.fullmatch(bare) or _PAIR.fullmatch(bare))
 
 
@@ -33,23 +33,24 @@ class IdColumn:
     """Parses a column of hex ids. It looks at all of them first, to settle ambiguous forms."""
 
     def __init__(self, cells: Iterable[str], report: ImportReport) -> None:
-        ids = [_bare(cell) for cell in cells]
+        ids = [_cleaned(cell) for cell in cells]
         plain = [id for id in ids if _PLAIN.fullmatch(id)]
         rows = [pair[2] for id in ids if not _PLAIN.fullmatch(id) and (pair := _PAIR.fullmatch(id))]
         lettered = sum(bool(_LETTERED.fullmatch(id)) for id in ids)
         self._lettered = lettered > len(plain) + len(rows)
         self._grouped = bool(plain) and all(len(row) == 3 for row in rows)
-        self._half = 3 if 2 * sum(len(id) > 4 and id.isdigit() for id in plain) > len(plain) else 2
+        long_ids = sum(len(id) > 4 and id.isdigit() for id in plain)
+        self._row_digits = 3 if 2 * long_ids > len(plain) else 2
         if self._lettered:
             report.warn("ids_assumed", "In ids such as B7, the letter was read as the column.")
-        if self._half == 3:
+        if self._row_digits == 3:
             report.warn("ids_assumed", "Long ids were read as three digits each of column and row.")
         decimals = [number[1] for id in ids if (number := _DECIMAL.fullmatch(id))]
         self._lost_zero = len(decimals) == len(rows) and self._zeros_were_lost(decimals, report)
 
     def read(self, cell: str) -> tuple[int, int] | None:
         """The column and row that a cell names, or None."""
-        bare = _bare(cell)
+        bare = _cleaned(cell)
         if self._lettered:
             lettered = _LETTERED.fullmatch(bare)
             return (column_number(lettered[1]), int(lettered[2])) if lettered else None
@@ -57,7 +58,7 @@ class IdColumn:
             bare = thousands[1] + thousands[2]
         if plain := _PLAIN.fullmatch(bare):
             digits = plain[1] or plain[2]
-            return divmod(int(digits), 1000 if len(digits) > 4 or self._half == 3 else 100)
+            return divmod(int(digits), 1000 if len(digits) > 4 or self._row_digits == 3 else 100)
         if pair := _SIGNED.fullmatch(bare) or _PAIR.fullmatch(bare):
             return int(pair[1]), int(pair[2].ljust(2, "0") if self._lost_zero else pair[2])
         return None
@@ -85,6 +86,6 @@ def column_number(letters: str) -> int:
     return number
 
 
-def _bare(cell: str) -> str:
+def _cleaned(cell: str) -> str:
     cell = plain_digits(cell[:40]).lower().replace("\u2212", "-").replace("\u2013", "-")
-    return cell if cell.isdigit() else _DRESSING.sub("", cell).strip()
+    return cell if cell.isdigit() else _DECORATION.sub("", cell).strip()

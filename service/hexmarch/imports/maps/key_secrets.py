@@ -82,9 +82,8 @@ def hidden_rows(sheet: Sheet, columns: Columns, report: ImportReport) -> Iterato
     named = {*flags, *map(columns.of, ("name", "settlement", "feature", "region"))}
 
     def is_hidden(line: Line) -> bool:
-        if any(
-            line.cells.get(c, "").lower() not in YES for c in columns.by_role.get("visible", ())
-        ):
+        visible = columns.by_role.get("visible", ())
+        if any(line.cells.get(column, "").lower() not in YES for column in visible):
             return True
         for column, cell in line.cells.items():
             # In a yes/no column, any answer but no hides the row. In a prose column, only yes does.

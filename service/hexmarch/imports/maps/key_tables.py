@@ -6,8 +6,8 @@ from dataclasses import replace
 from itertools import pairwise
 from typing import NamedTuple
 
-from hexmarch.imports.maps.key_columns import Columns, find_columns, wanted_columns
-from hexmarch.imports.maps.key_hints import no_columns
+from hexmarch.imports.maps.key_columns import Columns, find_columns, parse_columns_option
+from hexmarch.imports.maps.key_hints import columns_error
 from hexmarch.imports.maps.key_secrets import under_secret_titles
 from hexmarch.imports.report import ImportReport, Remedy
 from hexmarch.imports.secret_text import without_long_comments
@@ -21,7 +21,7 @@ _OUTER_BAR = re.compile(r"^[ \t>]*+(?=\|)", re.MULTILINE)
 
 
 class KeyTable(NamedTuple):
-    """Rows of hexes under one header."""
+    """The rows of a hex key that are under one header, and the roles of their columns."""
 
     sheet: Sheet
     columns: Columns
@@ -39,12 +39,12 @@ def find_key(
     sheets: list[Sheet], option: str | None, words: TerrainWords, report: ImportReport
 ) -> list[KeyTable]:
     """The hex key's tables, all from one sheet. If there are none, refuse and suggest `columns`."""
-    wanted = wanted_columns(option)
+    wanted = parse_columns_option(option)
     filled = [sheet for sheet in sheets if sheet.lines]
     keys = [(sheet, columns) for sheet in filled if (columns := find_columns(sheet, wanted))]
     if not keys:
         longest = max(filled, key=lambda sheet: len(sheet.lines), default=Sheet([]))
-        raise no_columns(longest, wanted, words)
+        raise columns_error(longest, wanted, words)
     # Prefer a long sheet with terrain, since a sheet of instructions may also say "Hex".
     chosen, main = max(keys, key=lambda key: ("terrain" in key[1].by_role, len(key[0].lines)))
     for sheet in filled:

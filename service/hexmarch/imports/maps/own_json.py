@@ -7,7 +7,7 @@ from pydantic import ValidationError
 from hexmarch.atlas.maps import Map
 from hexmarch.errors import Invalid
 from hexmarch.fields import as_invalid
-from hexmarch.imports.json_files import json_values, located
+from hexmarch.imports.json_files import json_values, with_location
 from hexmarch.imports.maps.builder import MapBuilder
 from hexmarch.imports.maps.options import MapOptions
 
@@ -25,7 +25,7 @@ def read_own_json(text: str, options: MapOptions, builder: MapBuilder) -> Map:
     try:
         map = Map.model_validate(written)
     except ValidationError as error:
-        raise located(as_invalid(error).under(prefix)) from None
+        raise with_location(as_invalid(error).under(prefix)) from None
     # The map may have been made for other house rules, so its terrains are read like any file's.
     hexes = {}
     for id, hex in map.hexes.items():

@@ -11,14 +11,8 @@ from hexmarch.errors import Invalid, unknown
 from hexmarch.imports.maps.builder import MapBuilder, ParsedHex, checked_id
 from hexmarch.imports.maps.options import MapOptions
 from hexmarch.imports.maps.paths import walk
-from hexmarch.imports.maps.text_mapper_lines import (
-    Entry,
-    Numbered,
-    is_style,
-    map_lines,
-    read_entry,
-)
-from hexmarch.imports.option_pairs import pairs
+from hexmarch.imports.maps.text_mapper_lines import Entry, Numbered, is_style, map_lines, read_entry
+from hexmarch.imports.option_pairs import parse_pairs
 from hexmarch.imports.places import Place
 from hexmarch.imports.report import ImportReport, Remedy
 from hexmarch.imports.terrain_words import BUILDINGS, FILLS, SETTLEMENTS, is_ruined, words_of
@@ -152,7 +146,7 @@ def _add_paths(entries: _Entries, layout: Layout, options: MapOptions, builder: 
         points = islice(walk(layout, entry.points), limits.ROUTE_HEXES + 1)
         hexes = [checked_id(col, row, where) for col, row in points]
         stretches += len(hexes) - 1
-        _check_room(len(hexes), stretches, len(builder.routes), where)
+        _check_limits(len(hexes), stretches, len(builder.routes), where)
         if len(hexes) > 1:
             name = builder.as_name(entry.label, where) or None
             builder.routes.append(Route(kind=kind, hexes=hexes, name=name))
@@ -169,14 +163,14 @@ def _add_paths(entries: _Entries, layout: Layout, options: MapOptions, builder: 
 
 def _route_kinds(meanings: list[str]) -> dict[str, RouteKind]:
     kinds = dict(_ROUTE_KINDS)
-    for tag, name in pairs(meanings, "route", "canyon=track"):
+    for tag, name in parse_pairs(meanings, "route", "canyon=track"):
         if name.lower() not in _ROUTE_KINDS:
             raise Invalid(unknown("route", name, _ROUTE_KINDS), "/route")
         kinds[tag.lower()] = _ROUTE_KINDS[name.lower()]
     return kinds
 
 
-def _check_room(hexes: int, stretches: int, routes: int, where: Place) -> None:
+def _check_limits(hexes: int, stretches: int, routes: int, where: Place) -> None:
     if hexes > limits.ROUTE_HEXES:
         raise Invalid(f"{where}: a path has at most {limits.ROUTE_HEXES:,} hexes.")
     if stretches > limits.MAP_STRETCHES:

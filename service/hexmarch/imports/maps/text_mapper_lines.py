@@ -44,9 +44,9 @@ def is_text_mapper(text: str) -> bool:
     """Whether more of the lines read as Text Mapper than as rows of a spreadsheet."""
     if any(_blocks(lines := _numbered(text))):
         return True
-    drawn = [bool(_LOOKS_DRAWN.match(line)) for _, line in lines if not is_style(line)]
-    rows = sum(bool(_SEPARATED.search(line)) for _, line in lines if _could_be_row(line))
-    return sum(drawn) > rows
+    content = [line for _, line in lines if not is_style(line)]
+    others = [line for line in content if not _LOOKS_DRAWN.match(line)]
+    return len(content) - len(others) > sum(bool(_SEPARATED.search(line)) for line in others)
 
 
 def map_lines(text: str, block: str | None) -> tuple[Numbered, int]:
@@ -99,10 +99,6 @@ def _words(rest: str) -> tuple[list[str], str, list[str]]:
     # Obsidian writes a label that is a link as `page|label`.
     label = labels[0].rpartition("|")[2].removeprefix("[[").removesuffix("]]") if labels else ""
     return tags, label.strip(), asides
-
-
-def _could_be_row(line: str) -> bool:
-    return not (is_style(line) or _LOOKS_DRAWN.match(line))
 
 
 def _numbered(text: str) -> Numbered:

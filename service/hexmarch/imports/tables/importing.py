@@ -7,23 +7,23 @@ from hexmarch.atlas.rolling import INLINE, rolled_on
 from hexmarch.atlas.tables import Table, Use, When
 from hexmarch.errors import Invalid
 from hexmarch.fields import snake
+from hexmarch.imports.archives import ZIP
 from hexmarch.imports.json_files import json_values
-from hexmarch.imports.packed import ZIP
 from hexmarch.imports.replies import ImportedTables
 from hexmarch.imports.report import ImportReport, Remedy
 from hexmarch.imports.sheets import UNDER_HEADER, read_delimited
 from hexmarch.imports.source import SourceFile
+from hexmarch.imports.tables.dice_cells import as_notation
 from hexmarch.imports.tables.formats.foundry import read_foundry
 from hexmarch.imports.tables.formats.markdown import is_markdown, read_markdown
 from hexmarch.imports.tables.formats.own_json import is_own_json, read_own_json
 from hexmarch.imports.tables.formats.spreadsheets import read_spreadsheet
-from hexmarch.imports.tables.formats.unsupported import refuse_other_formats
+from hexmarch.imports.tables.formats.unsupported import refuse_unsupported
 from hexmarch.imports.tables.grids.collector import TableCollector
 from hexmarch.imports.tables.grids.links import hide_secret_links
-from hexmarch.imports.tables.keys import as_notation
-from hexmarch.imports.tables.options import TableFormat, TableOptions, wanted_when
+from hexmarch.imports.tables.options import TableFormat, TableOptions, parse_when_option
 from hexmarch.imports.tables.parsed import ParsedTable
-from hexmarch.imports.tables.usage.assignment import tie_tables
+from hexmarch.imports.tables.usage.assignment import assign_usage
 from hexmarch.imports.tables.usage.headings import HeadingReader
 from hexmarch.imports.tables.usage.summary import report_outranked, usage_of
 from hexmarch.imports.tables.usage.weather import with_effects
@@ -31,8 +31,6 @@ from hexmarch.imports.terrain_words import TerrainWords
 from hexmarch.imports.text import quoted
 from hexmarch.imports.workbooks import read_workbook
 from hexmarch.rules.ruleset import Ruleset
-
-__all__ = ["ImportedTables", "TableOptions", "import_tables"]
 
 # A `[` alone does not show JSON: a note may open with `[[link]]`, and a list with `[[2d6]] wolves`.
 _LOOKS_JSON = re.compile(r"\s*+(?:\{(?![\\|])|\[\s*+(?:[{\]\"\d]|\[\s*+\[|\Z))")
@@ -46,7 +44,7 @@ def import_tables(data: bytes, rules: Ruleset, options: TableOptions) -> Importe
     """
     report = ImportReport()
     file = SourceFile(data, options.encoding, report)
-    when = wanted_when(options.when, rules)
+    when = parse_when_option(options.when, rules)
     words = TerrainWords(rules, options.terrain)
     reader = HeadingReader(words)
     collector = TableCollector(options, reader, report)
@@ -57,20 +55,20 @@ def import_tables(data: bytes, rules: Ruleset, options: TableOptions) -> Importe
     else:
         _read(file, format, collector)
         hide_secret_links(collector.parsed, report)
-        tables, parsed = collector.finished()
+        tables, parsed = collector.build_tables()
     if not tables:
         causes = " ".join((collector.faults or report.warnings)[:3])
         hint = "A table has a die such as d6 in its first header cell, and totals under it."
         raise Invalid(f"The file holds no table to roll on. {causes or hint}")
     nested = set[int]().union(*rolled_on(tables))
     if parsed:
-        tables = tie_tables(
+        tables = assign_usage(
             tables, parsed, rules, nested=nested, reader=reader, options=options, report=report
         )
     for index, table in enumerate(tables):
         # The `use` and `when` options skip a table that is only rolled from another table.
         if table.use or table.when or index not in nested or len(nested) == len(tables):
-            tables[index] = _as_told(table, options.use, when)
+            tables[index] = _with_overrides(table, options.use, when)
     if parsed:
         tables = with_effects(tables, report)
     usage = usage_of(tables, rules)
@@ -87,7 +85,7 @@ def import_tables(data: bytes, rules: Ruleset, options: TableOptions) -> Importe
     )
 
 
-def _as_told(table: Table, use: Use | None, when: dict[str, Any] | None) -> Table:
+def _with_overrides(table: Table, use: Use | None, when: dict[str, Any] | None) -> Table:
     update: dict[str, Any] = {"use": use or table.use}
     if when is not None:
         update["when"] = (table.when or When()).model_copy(update=when) if when else None
@@ -105,7 +103,7 @@ def _recognise(file: SourceFile, reader: HeadingReader) -> TableFormat:
         return "hexmarch" if is_own_json(json_values(file.text)) else "foundry"
     if UNDER_HEADER.search(file.text) and not file.text.startswith("{|"):
         return "markdown"
-    refuse_other_formats(file.text)
+    refuse_unsupported(file.text)
     return "markdown" if is_markdown(file.text, reader) else "csv"
 
 

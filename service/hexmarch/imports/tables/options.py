@@ -9,7 +9,7 @@ from hexmarch.atlas.tables import Use, When
 from hexmarch.dice.notation import DiceText
 from hexmarch.errors import Invalid, unknown
 from hexmarch.fields import Input, Name, Text, as_invalid, spelled
-from hexmarch.imports.option_pairs import pairs
+from hexmarch.imports.option_pairs import parse_pairs
 from hexmarch.imports.source import Encoding
 from hexmarch.rules.ruleset import Ruleset
 
@@ -58,7 +58,7 @@ class TableOptions(Input):
     """The name of an Obsidian note. Its tables, and links to any note's, become `Note#name`."""
 
 
-def wanted_when(values: list[str], rules: Ruleset) -> dict[str, Any] | None:
+def parse_when_option(values: list[str], rules: Ruleset) -> dict[str, Any] | None:
     """Parse the `when` option into fields of `When`: None if it is absent, and {} for `any`.
 
     A field, value or terrain that does not exist raises Invalid.
@@ -70,7 +70,7 @@ def wanted_when(values: list[str], rules: Ruleset) -> dict[str, Any] | None:
         if values[0].lstrip().startswith("{"):
             fields = When.model_validate_json(values[0]).model_dump(exclude_defaults=True)
         elif [value.lower() for value in values] != ["any"]:
-            for name, value in pairs(values, "when", "terrain=swamp"):
+            for name, value in parse_pairs(values, "when", "terrain=swamp"):
                 field = _WHEN_FIELDS.get(name.lower(), name.lower())
                 if field not in When.model_fields:
                     raise Invalid(unknown("condition", name, When.model_fields), "/when")

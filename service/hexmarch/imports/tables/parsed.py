@@ -7,7 +7,7 @@ from hexmarch import limits
 from hexmarch.errors import Invalid
 from hexmarch.imports.places import Place
 from hexmarch.imports.secret_text import split_secrets
-from hexmarch.imports.tables.keys import Span
+from hexmarch.imports.tables.dice_cells import Span
 from hexmarch.imports.text import one_line
 
 # Ten characters are left for the number that is added to a duplicate name.

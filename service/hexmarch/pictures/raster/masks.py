@@ -16,7 +16,7 @@ from PIL import Image, ImageDraw, ImageFont
 from hexmarch.pictures.raster.polylines import Polyline, dashes
 from hexmarch.pictures.svg_elements import FONT_FILE
 
-_FINE = 4
+_OVERSAMPLE = 4
 """How many times larger than its final size a mask is drawn."""
 
 
@@ -33,42 +33,42 @@ class Pen(NamedTuple):
     dash_pattern: tuple[float, ...]
 
 
-class _Sheet:
+class _Canvas:
     """An enlarged image to draw on, covering `line` and a margin, aligned to whole pixels."""
 
     def __init__(self, line: Polyline, margin: float) -> None:
         xs, ys = [at.real for at in line], [at.imag for at in line]
         self._left, self._top = math.floor(min(xs) - margin), math.floor(min(ys) - margin)
         right, bottom = math.ceil(max(xs) + margin), math.ceil(max(ys) + margin)
-        self._image = Image.new("L", ((right - self._left) * _FINE, (bottom - self._top) * _FINE))
+        width, height = right - self._left, bottom - self._top
+        self._image = Image.new("L", (width * _OVERSAMPLE, height * _OVERSAMPLE))
         self._draw = ImageDraw.Draw(self._image)
 
     def polygon(self, corners: Iterable[complex], ink: int) -> None:
-        self._draw.polygon(self._fine(corners), ink)
+        self._draw.polygon(self._enlarged(corners), ink)
 
     def disc(self, centre: complex, radius: float, ink: int) -> None:
-        self._draw.ellipse(
-            self._fine([centre - radius * (1 + 1j), centre + radius * (1 + 1j)]), ink
-        )
+        corner = radius * (1 + 1j)
+        self._draw.ellipse(self._enlarged([centre - corner, centre + corner]), ink)
 
     def mask(self) -> Mask:
-        return Mask(self._image.reduce(_FINE), self._left, self._top)
+        return Mask(self._image.reduce(_OVERSAMPLE), self._left, self._top)
 
-    def _fine(self, points: Iterable[complex]) -> list[tuple[float, float]]:
+    def _enlarged(self, points: Iterable[complex]) -> list[tuple[float, float]]:
         left, top = self._left, self._top
-        return [((at.real - left) * _FINE, (at.imag - top) * _FINE) for at in points]
+        return [((at.real - left) * _OVERSAMPLE, (at.imag - top) * _OVERSAMPLE) for at in points]
 
 
-def filled(line: Polyline) -> Mask:
-    sheet = _Sheet(line, 1)
-    sheet.polygon(line, 255)
-    return sheet.mask()
+def fill_mask(line: Polyline) -> Mask:
+    canvas = _Canvas(line, 1)
+    canvas.polygon(line, 255)
+    return canvas.mask()
 
 
-def stroked(line: Polyline, pen: Pen) -> Mask:
-    sheet, ink = _Sheet(line, pen.width / 2 + 1), round(255 * pen.opacity)
+def stroke_mask(line: Polyline, pen: Pen) -> Mask:
+    canvas, ink = _Canvas(line, pen.width / 2 + 1), round(255 * pen.opacity)
     # Pillow includes the pixels on both edges of a shape, so narrow the line by one to match.
-    radius = max(pen.width - 1 / _FINE, 0) / 2
+    radius = max(pen.width - 1 / _OVERSAMPLE, 0) / 2
     for run in dashes(line, pen.dash_pattern) if pen.dash_pattern else [line]:
         left: list[complex] = []
         right: list[complex] = []
@@ -78,32 +78,32 @@ def stroked(line: Polyline, pen: Pen) -> Mask:
             right += start - side, end - side
         if pen.round_ends:
             for first in range(0, len(left), 2):
-                sheet.polygon([*left[first : first + 2], right[first + 1], right[first]], ink)
+                canvas.polygon([*left[first : first + 2], right[first + 1], right[first]], ink)
             for joint in run:
-                sheet.disc(joint, radius, ink)
+                canvas.disc(joint, radius, ink)
         else:
             # Only smooth curves are drawn with square ends, so there are no joints to round.
-            sheet.polygon(left + right[::-1], ink)
-    return sheet.mask()
+            canvas.polygon(left + right[::-1], ink)
+    return canvas.mask()
 
 
-def lettered(words: str, at: complex, size: float, centred: bool, outline: float) -> Mask:
+def text_mask(words: str, at: complex, size: float, centred: bool, outline: float) -> Mask:
     """A mask of text whose baseline starts or is `centred` at `at`, thickened by `outline`."""
-    fine_size, fine_outline = round(size * _FINE), round(outline * _FINE)
+    fine_size, fine_outline = round(size * _OVERSAMPLE), round(outline * _OVERSAMPLE)
     letters = filter(_is_visible, normalize("NFC", words))
     glyphs = [_glyph(letter, fine_size, fine_outline) for letter in letters]
-    width = sum([advance for _, advance in glyphs]) / _FINE
+    width = sum([advance for _, advance in glyphs]) / _OVERSAMPLE
     start = at - width / 2 if centred else at
     margin = size / 3 + outline
     left, top = math.floor(start.real - margin), math.floor(start.imag - size - outline)
     right, bottom = math.ceil(start.real + width + margin), math.ceil(start.imag + margin)
-    image = Image.new("L", ((right - left) * _FINE, (bottom - top) * _FINE))
+    image = Image.new("L", ((right - left) * _OVERSAMPLE, (bottom - top) * _OVERSAMPLE))
     draw = ImageDraw.Draw(image)
-    x, y = (start.real - left) * _FINE, round((start.imag - top) * _FINE)
+    x, y = (start.real - left) * _OVERSAMPLE, round((start.imag - top) * _OVERSAMPLE)
     for glyph, advance in glyphs:
         draw.bitmap((round(x) + glyph.left, y + glyph.top), glyph.image, 255)
         x += advance
-    return Mask(image.reduce(_FINE), left, top)
+    return Mask(image.reduce(_OVERSAMPLE), left, top)
 
 
 def _is_visible(letter: str) -> bool:

@@ -59,7 +59,7 @@ class _Painter:
             f"#{it.attrib['id']}": tostring(it, "unicode") for it in root.iterfind("defs/*")
         }
         # These caches last for one picture, since another map has other shapes.
-        self._filled, self._stroked = cache(masks.filled), cache(masks.stroked)
+        self._filled, self._stroked = cache(masks.fill_mask), cache(masks.stroke_mask)
 
     def paint_children(self, parent: Element, inherited: Style, frame: _Frame) -> None:
         for element in parent:
@@ -70,15 +70,14 @@ class _Painter:
             match element.tag:
                 case "g":
                     transform = element.get("transform")
-                    self.paint_children(
-                        element, style, frame.moved(transform) if transform else frame
-                    )
+                    inner = frame.moved(transform) if transform else frame
+                    self.paint_children(element, style, inner)
                 case "text":
                     self._write(element, style, frame)
                 case "polygon":
                     first, *rest = polylines.points(style["points"])
                     # Snap the corners, so that all hexes have one shape and can share a mask.
-                    corners = [first + _nearest(at - first, 2) for at in rest]
+                    corners = [first + _round_to(at - first, 2) for at in rest]
                     self._shape([(first, *corners, first)], style, frame)
                 case "path":
                     self._shape(polylines.flatten(style["d"]), style, frame)
@@ -100,11 +99,11 @@ class _Painter:
         centred = style.get("text-anchor") == "middle"
         if "stroke" in style:
             outline = float(style["stroke-width"]) * frame.scale / 2
-            self._ink(masks.lettered(*words, centred, outline), style["stroke"])
-        self._ink(masks.lettered(*words, centred, 0), style["fill"])
+            self._ink(masks.text_mask(*words, centred, outline), style["stroke"])
+        self._ink(masks.text_mask(*words, centred, 0), style["fill"])
 
     def _shape(self, lines: list[Polyline], style: Style, frame: _Frame) -> None:
-        placed = [_from_its_pixel(line, frame) for line in lines]
+        placed = [_relative_to_pixel(line, frame) for line in lines]
         if style["fill"] != "none":
             for line, pixel in placed:
                 self._ink(self._filled(line), style["fill"], pixel)
@@ -118,17 +117,17 @@ class _Painter:
         self._draw.bitmap(corner, mask.image, colour)
 
 
-def _nearest(point: complex, parts: int) -> complex:
+def _round_to(point: complex, parts: int) -> complex:
     """Round a point to the nearest multiple of 1 / `parts`."""
     return complex(round(point.real * parts), round(point.imag * parts)) / parts
 
 
-def _from_its_pixel(line: Polyline, frame: _Frame) -> tuple[Polyline, complex]:
+def _relative_to_pixel(line: Polyline, frame: _Frame) -> tuple[Polyline, complex]:
     """A line relative to its first pixel, and that pixel. Lines of one shape then share a mask."""
     first, scale = line[0], frame.scale
-    start = _nearest(frame.origin + first * scale, 2)
+    start = _round_to(frame.origin + first * scale, 2)
     pixel = complex(math.floor(start.real), math.floor(start.imag))
-    return tuple([start - pixel + _nearest((at - first) * scale, 4) for at in line]), pixel
+    return tuple([start - pixel + _round_to((at - first) * scale, 4) for at in line]), pixel
 
 
 def _pen(style: Style, scale: float) -> Pen:

@@ -7,15 +7,15 @@ from typing import Any
 from hexmarch.errors import Invalid
 from hexmarch.imports.places import Place
 from hexmarch.imports.report import ImportReport
+from hexmarch.imports.tables.dice_cells import Span, as_notation, find_dice, is_digit_dice
 from hexmarch.imports.tables.formats.foundry_text import plain_text
 from hexmarch.imports.tables.grids.collector import TableCollector
-from hexmarch.imports.tables.keys import Span, as_notation, find_dice, is_digit_dice
 from hexmarch.imports.tables.parsed import BadTable, ParsedTable, table_name
 from hexmarch.imports.text import quoted
 
 Json = dict[str, Any]
 
-_WHOLE = re.compile(r"-?\d{1,9}(?:\.0)?", re.ASCII)
+_INTEGER = re.compile(r"-?\d{1,9}(?:\.0)?", re.ASCII)
 # The values of a result's `type` that mean plain text, in old and new versions of Foundry.
 _TEXT_TYPES = (0, "0", "text")
 
@@ -69,9 +69,9 @@ def _add_results(
             raise BadTable(where, "it is not an object with a range and a text.")
         text = _text(result, known, where, report)
         if not ranged:
-            parsed.add_weighted(_whole(result.get("weight", 1), "weight", where), text, where)
+            parsed.add_weighted(_integer(result.get("weight", 1), "weight", where), text, where)
         elif isinstance(ends := _ends(result), list) and len(ends) == 2:
-            parsed.add(Span(*(_whole(end, "range", where) for end in ends)), text, where)
+            parsed.add(Span(*(_integer(end, "range", where) for end in ends)), text, where)
         else:
             raise BadTable(where, "it needs a range of two numbers, such as [1, 3].")
     if ranged:
@@ -123,8 +123,8 @@ def _string(entry: Json, field: str) -> str:
     return str(value) if isinstance(value, str) or type(value) in (int, float) else ""
 
 
-def _whole(value: Any, field: str, where: Place) -> int:
+def _integer(value: Any, field: str, where: Place) -> int:
     written = str(value) if isinstance(value, str | int | float | None) else "a list or an object"
-    if not _WHOLE.fullmatch(written):
+    if not _INTEGER.fullmatch(written):
         raise BadTable(where, f"its {field} holds {quoted(written)}, and not a whole number.")
     return int(written.removesuffix(".0"))

@@ -5,7 +5,7 @@ import re
 from hexmarch.imports.places import Place
 from hexmarch.imports.report import ImportReport
 from hexmarch.imports.secret_text import mark_asides, mark_secrets
-from hexmarch.imports.tables.keys import as_notation
+from hexmarch.imports.tables.dice_cells import as_notation
 from hexmarch.imports.text import quoted, without_html
 
 _LABEL = r"(?:\{([^{}]{0,500}+)\})?"

@@ -8,17 +8,17 @@ from hexmarch.errors import Invalid
 from hexmarch.imports.places import Place
 from hexmarch.imports.report import Remedy
 from hexmarch.imports.sheets import Line, Sheet, read_delimited
+from hexmarch.imports.tables.dice_cells import find_dice
 from hexmarch.imports.tables.formats.markdown_blocks import BLOCK_ID, Block, read_blocks
 from hexmarch.imports.tables.formats.markdown_text import plain_words
-from hexmarch.imports.tables.formats.numbered_lines import TYPED_ROW, typed_grids
+from hexmarch.imports.tables.formats.numbered_lines import NUMBERED_ROW, numbered_grids
 from hexmarch.imports.tables.formats.spreadsheets import grids_in_cells
 from hexmarch.imports.tables.grids.collector import TableCollector
-from hexmarch.imports.tables.grids.headerless import unheaded_grids
+from hexmarch.imports.tables.grids.headerless import headerless_grids
 from hexmarch.imports.tables.grids.headers import Grid, find_grids
 from hexmarch.imports.tables.grids.links import resolve_links
 from hexmarch.imports.tables.grids.lists import column_lists
 from hexmarch.imports.tables.grids.to_tables import add_grid
-from hexmarch.imports.tables.keys import find_dice
 from hexmarch.imports.tables.usage.headings import HeadingReader
 from hexmarch.imports.text import quoted
 
@@ -52,9 +52,8 @@ def read_markdown(text: str, collector: TableCollector) -> None:
             titles.append(caption)
         for grid in grids:
             # In a file that has tables, a numbered list is more often the steps of a rule.
-            if has_tables and not (
-                block.is_table or id or _is_for_rolling(grid, titles, collector)
-            ):
+            is_doubtful = has_tables and not (block.is_table or id)
+            if is_doubtful and not _is_for_rolling(grid, titles, collector):
                 message = "a numbered list was skipped, as no die such as d6 stands above it."
                 collector.report.warn("tables_skipped", message, Place(grid.header.number))
                 continue
@@ -85,13 +84,13 @@ def _table(lines: list[Line], block: Block, id: str, collector: TableCollector) 
     if all(len(line.cells) == 1 for line in lines):
         is_list = len(lines) > 2 or (len(lines) == 2 and find_dice(lines[0].first))
         listed = [Grid(lines[0], [], body=lines[1:])] if is_list else []
-        typed = [grid for grid in typed_grids(lines) if not grid.joined]
+        typed = [grid for grid in numbered_grids(lines) if not grid.joined]
         return typed or listed
     # A table with dice or an Obsidian block id is meant for rolling, so needs less evidence.
     meant = bool(id or collector.options.dice or find_dice(block.name))
     return (
         list(find_grids(lines, among_prose=True))
-        or list(unheaded_grids(lines, collector.headings, among_prose=not meant))
+        or list(headerless_grids(lines, collector.headings, among_prose=not meant))
         or (column_lists(lines, collector) if _has_only_words(lines[1:]) else [])
     )
 
@@ -103,10 +102,10 @@ def _has_only_words(lines: list[Line]) -> bool:
 
 def _list(source: list[Line], block: Block, id: str, collector: TableCollector) -> list[Grid]:
     bullets = [index for index, line in enumerate(source) if line.first.startswith("- ")]
-    if len(bullets) < 2 and sum(bool(TYPED_ROW.match(line.first)) for line in source) < 2:
+    if len(bullets) < 2 and sum(bool(NUMBERED_ROW.match(line.first)) for line in source) < 2:
         return []
     lines = [Line(number, {0: text}) for number, raw in source if (text := plain_words(raw[0]))]
-    if (grids := list(typed_grids(lines))) or len(bullets) < 2:
+    if (grids := list(numbered_grids(lines))) or len(bullets) < 2:
         return grids
     # A bulleted list counts as a table only with dice, a block id or a heading that says so.
     lead = plain_words(source[bullets[0] - 1].first) if bullets[0] else ""
@@ -120,7 +119,7 @@ def _list(source: list[Line], block: Block, id: str, collector: TableCollector) 
     if die:
         return [grid] if die.dice.lstrip("1") == f"d{len(grid.body)}" else []
     alone = len(grid.body) == len(source) > 2
-    meant = id or (alone and _is_for_rolling(grid, [*block.headings.values()], collector))
+    meant = id or (alone and _is_for_rolling(grid, list(block.headings.values()), collector))
     return [grid] if grid.body and meant else []
 
 

@@ -46,7 +46,7 @@ class _Tokens(list[Token]):
 
     def append(self, token: Token) -> None:
         if len(self) == limits.MARKDOWN_TOKENS:
-            raise _too_much()
+            raise _too_large_error()
         super().append(token)
 
 
@@ -54,7 +54,7 @@ def read_blocks(text: str, report: ImportReport) -> list[Block]:
     """Split `text` into blocks, leaving out empty ones. Refuses a file with too much markup."""
     check_lines(text)
     if len(MARK.findall(text)) > limits.MARKDOWN_TOKENS:
-        raise _too_much()
+        raise _too_large_error()
     text = FRONT_MATTER.sub(lambda matter: "\n" * matter[0].count("\n"), text)
     text = without_long_comments(text)
     # Escape the bars inside links and rollers, since Obsidian does not split cells there.
@@ -100,9 +100,8 @@ def _blocks(tokens: list[Token], source: list[str], report: ImportReport) -> Ite
             case "paragraph_open" if not counts and _BOLD_LINE.fullmatch(after.content):
                 yield (block := _under(block, _BOLD_LEVEL, after.content))
             case "paragraph_open":
-                names_table = (
-                    table.is_table and not block.lines and BLOCK_ID.fullmatch(after.content)
-                )
+                is_id = BLOCK_ID.fullmatch(after.content)
+                names_table = table.is_table and not block.lines and is_id
                 lines = (table if names_table and table.headings is block.headings else block).lines
                 for at, line in enumerate(f"{marker}{after.content}".split("\n"), number):
                     lines.append(Line(at, {0: line.strip()}))
@@ -122,7 +121,7 @@ def _report_extra_cells(number: int, source: list[str], width: int, report: Impo
         report.warn("cells_skipped", f"{message} Write a bar inside a cell as \\|.", Place(number))
 
 
-def _too_much() -> Refusal:
+def _too_large_error() -> Refusal:
     return too_large(
         f"A Markdown file has at most {limits.MARKDOWN_TOKENS // 3:,} cells and paragraphs, "
         f"and {limits.MARKDOWN_TOKENS:,} marks."

@@ -8,8 +8,8 @@ from markdown_it.token import Token
 from hexmarch import limits
 from hexmarch.imports.secret_text import mark_secrets
 from hexmarch.imports.sheets import WIKI_ALIAS
+from hexmarch.imports.tables.dice_cells import as_notation
 from hexmarch.imports.tables.grids.links import link_to
-from hexmarch.imports.tables.keys import as_notation
 from hexmarch.imports.text import one_line, without_html
 
 # Code and HTML blocks are off, so that a table is found even if indented or inside `<details>`.

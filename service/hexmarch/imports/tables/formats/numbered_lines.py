@@ -7,10 +7,10 @@ from typing import NamedTuple
 
 from hexmarch.errors import Invalid
 from hexmarch.imports.sheets import Line
+from hexmarch.imports.tables.dice_cells import find_dice, read_totals
 from hexmarch.imports.tables.grids.headers import Grid
-from hexmarch.imports.tables.keys import find_dice, read_key
 
-TYPED_ROW = re.compile(
+NUMBERED_ROW = re.compile(
     r"(?:[-*\u2022] ++)?[*(]*+(\d{1,4}+(?: ?[-\u2013\u2014] ?\d{1,4}+|\+)?+)"
     r"(?:[.:)*]++(?!\d)|\s|$)[\s*]*+(?:[-\u2013\u2014:]\s++)?(.*)",
     re.DOTALL,
@@ -28,7 +28,7 @@ class _Row(NamedTuple):
     high: int
 
 
-def typed_grids(lines: list[Line]) -> Iterator[Grid]:
+def numbered_grids(lines: list[Line]) -> Iterator[Grid]:
     """Yield a grid for each run of lines whose numbers count upward, titled by the line above."""
     texts = [", ".join(line.cells.values()) for line in lines]
     rows = _rows(texts)
@@ -46,7 +46,7 @@ def typed_grids(lines: list[Line]) -> Iterator[Grid]:
             Line(lines[at].number, {0: key, 1: " ".join([text, *texts[at + 1 : stop]])})
             for (at, key, text, _, _), stop in zip(run, stops, strict=True)
         ]
-        body = _unfolded(body, run)
+        body = _split_columns(body, run)
         # Of the text above a list, only a short line can be its title or its die.
         above = [text for text in texts[start : run[0].at][-2:] if len(text) < 80]
         die = above.pop() if above and find_dice(above[-1]) else ""
@@ -67,14 +67,14 @@ def _are_counts(run: list[_Row], texts: list[str], strays: set[int]) -> bool:
     return run[-1].at + 1 in strays or (not in_turn and all(row.text[0].islower() for row in run))
 
 
-def _unfolded(body: list[Line], run: list[_Row]) -> list[Line]:
+def _split_columns(body: list[Line], run: list[_Row]) -> list[Line]:
     """Separate the rows of a table pasted from two columns, with lines like `1 Wolves 4 Bears`."""
     keys: dict[int, list[tuple[int, int, re.Match[str] | None]]] = {}
     for index, row in enumerate(run):
         keys.setdefault(row.low, []).insert(0, (index, row.high, None))
         # A number before a lower-case word, as in "Goblins with 4 wolves", is not a new row.
         for key in _INNER_KEY.finditer(row.text[:_PRINTED_LINE]):
-            if (spans := read_key(key[1])) and (row.text[0].islower() or not _is_word(key[2])):
+            if (spans := read_totals(key[1])) and (row.text[0].islower() or not _is_word(key[2])):
                 keys.setdefault(spans[0].low or 0, []).append((index, spans[0].high or 0, key))
     # Follow the totals upward, whether the next one starts a line or is inside one.
     path, total, index = [], run[0].low, -1
@@ -112,7 +112,7 @@ def _rows(texts: list[str]) -> list[_Row]:
     found = [
         _Row(at, typed[1], typed[2], spans[0].low or 0, spans[0].high or 0)
         for at, text in enumerate(texts)
-        if (typed := TYPED_ROW.fullmatch(text)) and (spans := read_key(typed[1]))
+        if (typed := NUMBERED_ROW.fullmatch(text)) and (spans := read_totals(typed[1]))
     ]
     rows: list[_Row] = []
     for row, after in zip(found, [*found[1:], None], strict=False):

@@ -8,7 +8,7 @@ from hexmarch.atlas.rolling import TableSet
 from hexmarch.atlas.tables import Table, Tables
 from hexmarch.errors import Invalid
 from hexmarch.fields import as_invalid
-from hexmarch.imports.json_files import located
+from hexmarch.imports.json_files import with_location
 
 _TABLES: TypeAdapter[list[Table]] = TypeAdapter(Tables)
 
@@ -27,9 +27,9 @@ def read_own_json(values: list[Any]) -> list[Table]:
         TableSet(tables).check(None, pointer="")
         return _TABLES.validate_python([_with_ranges(table) for table in tables])
     except ValidationError as error:
-        raise located(as_invalid(error).under(pointer)) from None
+        raise with_location(as_invalid(error).under(pointer)) from None
     except Invalid as error:
-        raise located(error.under(pointer)) from None
+        raise with_location(error.under(pointer)) from None
 
 
 def _listed(values: list[Any]) -> tuple[list[Any], str]:

@@ -6,9 +6,9 @@ from hexmarch import limits
 from hexmarch.errors import Invalid
 from hexmarch.imports.report import Remedy
 from hexmarch.imports.sheets import Line, Sheet
-from hexmarch.imports.tables.formats.numbered_lines import typed_grids
+from hexmarch.imports.tables.formats.numbered_lines import numbered_grids
 from hexmarch.imports.tables.grids.collector import TableCollector
-from hexmarch.imports.tables.grids.headerless import unheaded_grids
+from hexmarch.imports.tables.grids.headerless import headerless_grids
 from hexmarch.imports.tables.grids.headers import Grid, find_grids
 from hexmarch.imports.tables.grids.lists import column_lists, plain_list
 from hexmarch.imports.tables.grids.to_tables import add_grid
@@ -27,7 +27,7 @@ def read_spreadsheet(sheets: list[Sheet], collector: TableCollector, text: str =
         )
     for sheet in sheets:
         name = "" if _UNNAMED.fullmatch(sheet.name or "") else sheet.name or ""
-        grids = grids_in_cells(sheet.lines, collector.headings) or _typed(sheet, text)
+        grids = grids_in_cells(sheet.lines, collector.headings) or _grids_in_text(sheet, text)
         if not grids and len(sheet.lines) > 1:
             _refuse_outline(text)
             grids = column_lists(sheet.lines, collector) or [plain_list(sheet, collector)]
@@ -51,7 +51,7 @@ def grids_in_cells(lines: list[Line], reader: HeadingReader) -> list[Grid]:
     """Find the tables whose totals or weights have a column of their own."""
     if all(len(line.cells) < 2 for line in lines):
         return []
-    return list(find_grids(lines)) or list(unheaded_grids(lines, reader))
+    return list(find_grids(lines)) or list(headerless_grids(lines, reader))
 
 
 def _refuse_outline(text: str) -> None:
@@ -63,10 +63,10 @@ def _refuse_outline(text: str) -> None:
         )
 
 
-def _typed(sheet: Sheet, text: str) -> list[Grid]:
+def _grids_in_text(sheet: Sheet, text: str) -> list[Grid]:
     # Use the raw lines where there are any, since their commas and quotes are only punctuation.
     numbered = enumerate(map(str.strip, text.split("\n")), 1)
     lines = [Line(number, {0: line}) for number, line in numbered if line] or sheet.lines
-    grids = list(typed_grids(lines))
+    grids = list(numbered_grids(lines))
     # Over a fifth of the lines must be rows, as a plain list may have a few like "2 wolves".
     return grids if 5 * sum(len(grid.body) for grid in grids) > len(lines) else []

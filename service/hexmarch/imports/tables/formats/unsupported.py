@@ -32,7 +32,7 @@ _SIGNS = {
 }
 
 
-def refuse_other_formats(text: str) -> None:
+def refuse_unsupported(text: str) -> None:
     """Raise Invalid, naming the format, if `text` starts like a format that is not supported."""
     sample = FRONT_MATTER.sub("", text[:_SAMPLE]) + "\n"
     for name, sign in _SIGNS.items():

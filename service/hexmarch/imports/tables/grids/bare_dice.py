@@ -2,7 +2,7 @@
 
 import re
 
-from hexmarch.imports.tables.keys import as_notation, totals_of
+from hexmarch.imports.tables.dice_cells import as_notation, totals_of
 
 _TERM = r"\d{0,3}d\d{1,4}"
 _DICE = re.compile(

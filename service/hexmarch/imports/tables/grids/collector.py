@@ -10,7 +10,7 @@ from hexmarch.errors import Invalid
 from hexmarch.fields import snake
 from hexmarch.imports.places import Place
 from hexmarch.imports.report import ImportReport
-from hexmarch.imports.tables.grids.finishing import finish
+from hexmarch.imports.tables.grids.building import build_table
 from hexmarch.imports.tables.options import TableOptions
 from hexmarch.imports.tables.parsed import BadTable, ParsedTable, table_name
 from hexmarch.imports.tables.usage.headings import HeadingReader
@@ -63,11 +63,11 @@ class TableCollector:
             self.faults.append(fault.detail)
             self.report.warn("tables_skipped", f"{fault.cause} The table was skipped.", fault.where)
 
-    def finished(self) -> tuple[list[Table], list[ParsedTable]]:
+    def build_tables(self) -> tuple[list[Table], list[ParsedTable]]:
         """Build the sound tables. Returns them and their parsed sources, in the same order."""
         tables, sources = [], []
         for table in self.parsed:
             with self.skipping_if_bad():
-                tables.append(finish(table, self.options.bare_dice == "roll", self.report))
+                tables.append(build_table(table, self.options.bare_dice == "roll", self.report))
                 sources.append(table)
         return tables, sources

@@ -3,13 +3,13 @@
 import re
 from collections import defaultdict
 from dataclasses import replace
-from itertools import pairwise, product
+from itertools import compress, pairwise, product
 
 from hexmarch import limits
 from hexmarch.errors import Invalid
 from hexmarch.imports.sheets import Line, Sheet
+from hexmarch.imports.tables.dice_cells import read_totals
 from hexmarch.imports.tables.grids.headers import Grid, plain_heading
-from hexmarch.imports.tables.keys import read_key
 from hexmarch.imports.text import one_line
 
 _GROUPING = re.compile(
@@ -64,9 +64,7 @@ def split_groups(grid: Grid, sheet: Sheet) -> list[Grid]:
             header=Line(grid.header.number, headings),
             body=body,
             labels=[value for value in values if value],
-            region=next(
-                (v for v, is_it in zip(values, columns.values(), strict=True) if is_it), ""
-            ),
+            region=next(compress(values, columns.values()), ""),
         )
         for values, body in groups.items()
     ]
@@ -89,7 +87,7 @@ def _group_columns(grid: Grid) -> dict[int, bool]:
     if len(values) > 1 and len(set(values)) == 1:
         return named
     # A column groups the rows only if the totals restart. Otherwise it is one more result.
-    keys = (read_key(line.cells.get(grid.rolls[0], "")) for line in grid.body)
+    keys = (read_totals(line.cells.get(grid.rolls[0], "")) for line in grid.body)
     if not (named or grid.rolls[0] or any(map(_is_subheading, grid.body))):
         return {}
     lows = [key[0].low or 0 for key in keys if key]

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from hexmarch.imports.sheets import Line
-from hexmarch.imports.tables.keys import find_dice, is_blank, is_date, read_key
+from hexmarch.imports.tables.dice_cells import find_dice, is_blank, is_date, read_totals
 
 _ROLL = re.compile(r"(?:die |dice )?(?:rolls?|range|total)|die|dice|d|dice results?|die result")
 _NUMBERING = re.compile(r"#|n|no\.?|nr\.?|num|number|index|key|result|value")
@@ -25,7 +25,7 @@ _LOOK_AHEAD = 3
 
 @dataclass(slots=True)
 class Grid:
-    """One table's cells, or those of several that stand side by side."""
+    """A header and the rows under it, holding one table or several side by side."""
 
     header: Line
     rolls: list[int]
@@ -78,10 +78,10 @@ def _as_header(line: Line, below: list[Line], grid: Grid | None, among_prose: bo
     if not below:
         return None
     # A line with a total is a row of the current table, even if it holds dice: `3 | orcs | 2d6`.
-    if grid and grid.rolls and read_key(line.cells.get(grid.rolls[0], "")):
+    if grid and grid.rolls and read_totals(line.cells.get(grid.rolls[0], "")):
         return None
     first = next(iter(line.cells))
-    has_numbers = any(map(read_key, line.cells.values()))
+    has_numbers = any(map(read_totals, line.cells.values()))
     if has_numbers and (not find_dice(line.first) or (grid and grid.weights)):
         return None
 
@@ -89,7 +89,7 @@ def _as_header(line: Line, below: list[Line], grid: Grid | None, among_prose: bo
         # A lone cell is a header only if the very next line has a total. Otherwise it is a title.
         rows = below if len(line.cells) > 1 else below[:1]
         cells = [row.cells.get(column, "") for row in rows]
-        return any(read_key(cell) or is_date(cell) for cell in cells)
+        return any(read_totals(cell) or is_date(cell) for cell in cells)
 
     headings = {
         column: plain_heading(cell) for column, cell in line.cells.items() if len(cell) < 100
@@ -122,7 +122,7 @@ def _continues(grid: Grid, following: Line) -> bool:
     if not grid.rolls or not grid.body:
         return False
     before, after = (
-        read_key(line.cells.get(grid.rolls[0], "")) for line in (grid.body[-1], following)
+        read_totals(line.cells.get(grid.rolls[0], "")) for line in (grid.body[-1], following)
     )
     return bool(before and after) and (after[0].low or 0) > (before[-1].high or 0) > 0
 
@@ -130,7 +130,7 @@ def _continues(grid: Grid, following: Line) -> bool:
 def _take_titles(grid: Grid) -> list[Line]:
     """Remove from the end of a grid, and return, the lines that introduce the next table."""
     titles = []
-    while grid.body and len(grid.body[-1].cells) == 1 and not read_key(grid.body[-1].first):
+    while grid.body and len(grid.body[-1].cells) == 1 and not read_totals(grid.body[-1].first):
         titles.append(grid.body.pop())
     return titles[::-1]
 

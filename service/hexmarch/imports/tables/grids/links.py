@@ -7,7 +7,7 @@ from urllib.parse import unquote
 from hexmarch.atlas.rolling import INLINE
 from hexmarch.fields import snake
 from hexmarch.imports.report import ImportReport, Remedy
-from hexmarch.imports.secret_text import is_secret_title, marked
+from hexmarch.imports.secret_text import as_secret, is_secret_title
 from hexmarch.imports.tables.parsed import ParsedTable, table_name
 from hexmarch.imports.text import quoted
 
@@ -66,7 +66,7 @@ def hide_secret_links(tables: list[ParsedTable], report: ImportReport) -> None:
         for name in hidden:
             message = f"what {table.name!r} rolls on {quoted(name)} goes to the referee alone."
             report.warn("secrets_assumed", message, table.where)
-        if marks := {name: marked(f"[[{name}]]") for name in hidden}:
+        if marks := {name: as_secret(f"[[{name}]]") for name in hidden}:
             table.rows = [row._replace(text=_relinked(row.text, marks)) for row in table.rows]
 
 

@@ -2,11 +2,11 @@
 
 from hexmarch.imports.report import Remedy
 from hexmarch.imports.sheets import Line, Sheet
+from hexmarch.imports.tables.dice_cells import find_dice
 from hexmarch.imports.tables.grids.collector import TableCollector
 from hexmarch.imports.tables.grids.groups import is_grouping
 from hexmarch.imports.tables.grids.headers import RESULT_HEADING, Grid
 from hexmarch.imports.tables.grids.result_columns import is_secret, result_columns
-from hexmarch.imports.tables.keys import find_dice
 
 _BULLETS = ("- ", "* ", "\u2022 ")
 

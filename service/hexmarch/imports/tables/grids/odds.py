@@ -7,9 +7,9 @@ from typing import NamedTuple
 from hexmarch.imports.places import Place
 from hexmarch.imports.report import ImportReport
 from hexmarch.imports.sheets import Line, Sheet
+from hexmarch.imports.tables.dice_cells import Span, is_blank, is_date, read_totals
 from hexmarch.imports.tables.grids.headers import Grid
-from hexmarch.imports.tables.grids.weights import weigh
-from hexmarch.imports.tables.keys import Span, is_blank, is_date, read_key
+from hexmarch.imports.tables.grids.weights import read_weights
 from hexmarch.imports.tables.parsed import BadTable
 from hexmarch.imports.text import quoted
 
@@ -54,17 +54,17 @@ def read_odds(grid: Grid, sheet: Sheet, report: ImportReport) -> list[Odds]:
             if len(columns) == 1 or not is_blank(line.cells.get(column, ""))
         ]
         if grid.rolls:
-            keyed = (_keyed(line, column, cells, grid, sheet, report) for line, cells in given)
+            keyed = (_read_entry(line, column, cells, grid, sheet, report) for line, cells in given)
             entries = [entry for entry in keyed if entry]
         else:
-            faces = weigh([line for line, _ in given], column, sheet, report)
-            entries = _in_turn(given, faces, sheet)
+            faces = read_weights([line for line, _ in given], column, sheet, report)
+            entries = _weighted_entries(given, faces, sheet)
         found.append(Odds(column, grid.header.cells.get(column, ""), header, entries))
     listed = list(zip(grid.body, rows, strict=True))
-    return found or [Odds(0, "", header, _in_turn(listed, [1] * len(listed), sheet))]
+    return found or [Odds(0, "", header, _weighted_entries(listed, [1] * len(listed), sheet))]
 
 
-def _in_turn(
+def _weighted_entries(
     rows: list[tuple[Line, dict[int, str]]], faces: list[int], sheet: Sheet
 ) -> list[Entry]:
     entries, last = [], 0
@@ -78,24 +78,25 @@ def _in_turn(
 def _side_by_side(grid: Grid, sheet: Sheet, report: ImportReport) -> list[Odds]:
     parts: list[Odds] = []
     # A cell belongs to the nearest column of totals on its left, and is numbered from there.
-    header, *rows = (_shared_out(line, grid) for line in (grid.header, *grid.body))
+    header, *rows = (_cells_by_roll(line, grid) for line in (grid.header, *grid.body))
     for column in grid.rolls:
         heading, headings = grid.header.cells.get(column, ""), header.get(column, {})
         entries = [
             entry
             for line, row in zip(grid.body, rows, strict=True)
-            if (entry := _keyed(line, column, row.get(column, {}), grid, sheet, report))
+            if (entry := _read_entry(line, column, row.get(column, {}), grid, sheet, report))
         ]
         if grid.must_rise:
             _check_rising(entries)
-        if parts and parts[-1][1:3] == (heading, headings) and _goes_on(parts[-1].entries, entries):
+        same_headings = parts and (parts[-1].heading, parts[-1].results) == (heading, headings)
+        if same_headings and _continues(parts[-1].entries, entries):
             parts[-1].entries.extend(entries)
         else:
             parts.append(Odds(column, heading, headings, entries))
     return parts
 
 
-def _shared_out(line: Line, grid: Grid) -> dict[int, dict[int, str]]:
+def _cells_by_roll(line: Line, grid: Grid) -> dict[int, dict[int, str]]:
     shares: dict[int, dict[int, str]] = {}
     for column, cell in line.cells.items():
         owner = grid.rolls[max(bisect_right(grid.rolls, column) - 1, 0)]
@@ -104,7 +105,7 @@ def _shared_out(line: Line, grid: Grid) -> dict[int, dict[int, str]]:
     return shares
 
 
-def _goes_on(before: list[Entry], after: list[Entry]) -> bool:
+def _continues(before: list[Entry], after: list[Entry]) -> bool:
     return bool(before and after) and (after[0].spans[0].low or 0) > (before[-1].spans[0].low or 0)
 
 
@@ -118,7 +119,7 @@ def _check_rising(entries: list[Entry]) -> None:
             )
 
 
-def _keyed(
+def _read_entry(
     line: Line, column: int, cells: dict[int, str], grid: Grid, sheet: Sheet, report: ImportReport
 ) -> Entry | None:
     key = line.cells.get(column, "")
@@ -131,7 +132,7 @@ def _keyed(
         )
     if key and grid.upper is not None and grid.upper in line.cells:
         key = f"{key} to {line.cells[grid.upper]}"
-    if spans := read_key(key):
+    if spans := read_totals(key):
         return Entry(where, spans, cells)
     if key or cells:
         cause = f"{quoted(key)} is not a total or a range" if key else "there is no total or range"

@@ -3,9 +3,9 @@
 import re
 from dataclasses import dataclass
 
-from hexmarch.imports.secret_text import REFEREES, SECRET_LABEL, SECRET_WORD, mark_asides, marked
+from hexmarch.imports.secret_text import REFEREES, SECRET_LABEL, SECRET_WORD, as_secret, mark_asides
+from hexmarch.imports.tables.dice_cells import is_blank
 from hexmarch.imports.tables.grids.headers import plain_heading
-from hexmarch.imports.tables.keys import is_blank
 from hexmarch.imports.tables.usage.weather import effect_named
 from hexmarch.imports.text import YES
 
@@ -57,12 +57,12 @@ class ResultColumns:
                 continue
             label = f"{self.headings[column]}: " if self.headings[column] else ""
             if column in self.secret:
-                parts.append(marked(label + cell))
+                parts.append(as_secret(label + cell))
             else:
                 parts.append(f"{'; ' if parts else ''}{label}{mark_asides(cell)}")
         flags = (column for column in cells.keys() & self.secret if cells[column].lower() in YES)
         is_hidden = any(_FLAG.fullmatch(self.headings[column]) for column in flags)
-        return marked("".join(parts)) if is_hidden else "".join(parts)
+        return as_secret("".join(parts)) if is_hidden else "".join(parts)
 
 
 def result_columns(headings: dict[int, str], keeps_details: bool) -> ResultColumns:

@@ -7,14 +7,14 @@ from hexmarch import limits
 from hexmarch.errors import Invalid
 from hexmarch.imports.places import Place
 from hexmarch.imports.report import Remedy
-from hexmarch.imports.secret_text import marked
+from hexmarch.imports.secret_text import as_secret
 from hexmarch.imports.sheets import Line, Sheet
+from hexmarch.imports.tables.dice_cells import Span, as_notation, find_dice, is_blank, totals_of
 from hexmarch.imports.tables.grids.collector import TableCollector
 from hexmarch.imports.tables.grids.groups import split_groups
 from hexmarch.imports.tables.grids.headers import Grid
 from hexmarch.imports.tables.grids.odds import Odds, read_odds, shares_results
 from hexmarch.imports.tables.grids.result_columns import result_columns
-from hexmarch.imports.tables.keys import Span, as_notation, find_dice, is_blank, totals_of
 from hexmarch.imports.tables.parsed import ParsedTable
 from hexmarch.imports.text import one_line, quoted
 from hexmarch.travel.words import counted
@@ -63,30 +63,28 @@ def _add_odds(grid: Grid, odds: Odds, sheet: Sheet, collector: TableCollector) -
     def add(labels: list[str], column: str, texts: Iterator[str]) -> None:
         label = ", ".join(labels)
         own = f"{name} ({label})" if name and label else name or label or column
-        table = ParsedTable(
-            collector.unique_name(own, where), where, dice, alternative=bool(labels)
-        )
+        table = ParsedTable(collector.unique_name(own, where), where, dice, column=column)
         region = labels[-1] if labels and collector.options.results == "regions" else grid.region
         table.titles = [*titles, *(f"Region: {x}" if x == region else x for x in labels)]
-        table.column = column
+        table.alternative = bool(labels)
         for entry, text in zip(odds.entries, map(one_line, texts), strict=True):
             is_hidden = entry.where.line in sheet.hidden_rows
             for span in entry.spans:
-                table.add(span, marked(text) if is_hidden else text, entry.where)
+                table.add(span, as_secret(text) if is_hidden else text, entry.where)
         collector.add(table)
 
     several = len(parts.results) > 1 and not shares_results(grid)
-    if several and _splits(parts.results, odds, titles, where, collector):
+    if several and _should_split(parts.results, odds, titles, where, collector):
         for place, (lead, heading) in enumerate(parts.results.items(), 1):
             own = parts.beside(lead)
-            texts = (parts.joined(_share(entry.cells, lead, own), lead) for entry in odds.entries)
+            texts = (parts.joined(_own_cells(row.cells, lead, own), lead) for row in odds.entries)
             add([*labels, heading or str(place)], "", texts)
     else:
         lead = min(parts.results)
         add(labels, headings[lead], (parts.joined(entry.cells, lead) for entry in odds.entries))
 
 
-def _share(cells: dict[int, str], lead: int, own: set[int]) -> dict[int, str]:
+def _own_cells(cells: dict[int, str], lead: int, own: set[int]) -> dict[int, str]:
     # If this result is blank, the row's notes belong to another column's result.
     if is_blank(cell := cells.get(lead, "")):
         return {lead: cell}
@@ -96,7 +94,7 @@ def _share(cells: dict[int, str], lead: int, own: set[int]) -> dict[int, str]:
 def _dice(
     grid: Grid, odds: Odds, where: Place, collector: TableCollector
 ) -> tuple[str | None, str]:
-    """The dice of one column of odds, and the other words of its heading."""
+    """The dice of a column of totals or weights, and the other words of its heading."""
     die, caption = find_dice(odds.heading), ""
     if die and die.rest.startswith(("+", "-")):
         message = f"the {quoted(die.rest)} of {die.dice} is left for a roll's modifier."
@@ -121,7 +119,7 @@ def _dice(
     return f"1d{len(odds.entries)}", ""
 
 
-def _splits(
+def _should_split(
     headings: dict[int, str], odds: Odds, titles: list[str], where: Place, collector: TableCollector
 ) -> bool:
     if collector.options.results != "auto":

@@ -15,7 +15,7 @@ _WEIGHT = re.compile(r"(?=[.,]?\d)(\d{0,7})(?:([.,])(\d{1,20}))? ?%?", re.ASCII)
 _DECIMALS = 4
 
 
-def weigh(lines: list[Line], column: int, sheet: Sheet, report: ImportReport) -> list[int]:
+def read_weights(lines: list[Line], column: int, sheet: Sheet, report: ImportReport) -> list[int]:
     """How many faces of the die each line takes. Raises BadTable for a cell that is no weight."""
     total = bool(lines) and any(map(SUM.fullmatch, lines[-1].cells.values()))
     if total:

@@ -8,14 +8,14 @@ from hexmarch.atlas.tables import Table, Use, When
 from hexmarch.imports.report import ImportReport, Remedy
 from hexmarch.imports.tables.options import TableOptions
 from hexmarch.imports.tables.parsed import ParsedTable
-from hexmarch.imports.tables.usage.families import Claim, covered
+from hexmarch.imports.tables.usage.families import Claim, covered_terrains
 from hexmarch.imports.tables.usage.headings import Heading, HeadingReader
 from hexmarch.imports.tables.usage.weather import looks_like_weather
 from hexmarch.imports.terrain_words import terrain_remedy
 from hexmarch.imports.text import quoted
 from hexmarch.rules.ruleset import Ruleset
 
-_MEETING = (None, "encounter")
+_ENCOUNTER_USES = (None, "encounter")
 _ANYWHERE = Remedy("when", "To roll it everywhere, send when=any.", "any")
 
 
@@ -28,7 +28,7 @@ class _Clues:
     """The meaning of each of the table's titles, outermost first."""
     use: Use | None
     when: dict[str, Any]
-    met: bool
+    encounter_hint: bool
     """Whether a heading suggests encounters, if only by a word like "Monster"."""
     without: list[str]
 
@@ -40,7 +40,7 @@ class _Clues:
         return None
 
 
-def tie_tables(
+def assign_usage(
     tables: list[Table],
     parsed: list[ParsedTable],
     rules: Ruleset,
@@ -59,28 +59,29 @@ def tie_tables(
     clues = [_clues(table, source, reader) for table, source in zip(tables, parsed, strict=True)]
     for index in nested:
         # A subtable like "Forest animals" only serves its parent, but "Forest" also stands alone.
-        own = clues[index].headings[-1] if clues[index].headings else Heading(met=True)
-        if own.subject or own.met or not (own.says_when or own.use) or own.use == "nested":
+        own = clues[index].headings[-1] if clues[index].headings else Heading(encounter_hint=True)
+        stands_alone = (own.says_when or own.use) and own.use != "nested"
+        if own.subject or own.encounter_hint or not stands_alone:
             clues[index].use, clues[index].when = None, {}
     free = [each for index, each in enumerate(clues) if index not in nested or each.when]
     _find_regions(free, report)
-    has_encounters = any(each.use in _MEETING and _is_for_meeting(each) for each in free)
+    has_encounters = any(each.use in _ENCOUNTER_USES and _is_encounter(each) for each in free)
     for each in free:
-        if each.use is None and has_encounters and each.subject() and not _is_for_meeting(each):
+        if each.use is None and has_encounters and each.subject() and not _is_encounter(each):
             each.use = "nested"
         if each.use == "nested":
             each.use = options.use or (None if options.when else "nested")
         _report_guesses(each, report)
     placed = [each for each in free if "terrains" in each.when]
     claims = [Claim(each.use or "encounter", When(**each.when), each.without) for each in placed]
-    for each, terrains in zip(placed, covered(claims, rules), strict=True):
+    for each, terrains in zip(placed, covered_terrains(claims, rules), strict=True):
         each.when["terrains"] = terrains
-    return [_tied(table, each) for table, each in zip(tables, clues, strict=True)]
+    return [_with_usage(table, each) for table, each in zip(tables, clues, strict=True)]
 
 
-def _tied(table: Table, clues: _Clues) -> Table:
+def _with_usage(table: Table, clues: _Clues) -> Table:
     # `encounter` is the default, and is left unsaid.
-    use = None if clues.use in _MEETING else clues.use
+    use = None if clues.use in _ENCOUNTER_USES else clues.use
     when = When(**clues.when) if clues.when and use != "nested" else None
     return table.model_copy(update={"use": use, "when": when})
 
@@ -92,8 +93,8 @@ def _clues(table: Table, parsed: ParsedTable, reader: HeadingReader) -> _Clues:
     near = [] if column.subject or column.use == "nested" else [column]
     inward = [*near, *reversed(headings)]
     use = next((heading.use for heading in (*inward, column) if heading.use), None)
-    met = use == "encounter" or any(heading.met for heading in inward)
-    if use is None and not met and looks_like_weather(table.rows):
+    encounter_hint = use == "encounter" or any(heading.encounter_hint for heading in inward)
+    if use is None and not encounter_hint and looks_like_weather(table.rows):
         use = "weather"
     # An outer title such as the campaign name "Marsh Fires" does not make its tables a marsh's.
     lands = [h for h in inward if h is headings[-1] or h.is_place or not h.subject]
@@ -111,12 +112,13 @@ def _clues(table: Table, parsed: ParsedTable, reader: HeadingReader) -> _Clues:
         given["time"] = times.pop()
     if without := [terrain for heading in inward for terrain in heading.without]:
         given.setdefault("terrains", [])
-    return _Clues(parsed, headings, use, given, met, without)
+    return _Clues(parsed, headings, use, given, encounter_hint, without)
 
 
-def _is_for_meeting(clues: _Clues) -> bool:
+def _is_encounter(clues: _Clues) -> bool:
     subject = clues.subject()
-    return clues.met or "regions" in clues.when or bool(subject.is_place if subject else clues.when)
+    is_placed = subject.is_place if subject else bool(clues.when)
+    return clues.encounter_hint or "regions" in clues.when or is_placed
 
 
 def _find_regions(clues: list[_Clues], report: ImportReport) -> None:
@@ -140,11 +142,9 @@ def _find_regions(clues: list[_Clues], report: ImportReport) -> None:
         under = [depth for depth, heading in enumerate(each.headings, 1) if heading.heads_regions]
         name = each.subject(under[-1]) if under else names.get(id(each))
         unplaced = "terrains" not in each.when and "hexes" not in each.when
-        if (
-            name
-            and each.use != "nested"
-            and (under or unplaced or (mostly_names and name.is_place))
-        ):
+        if not name or each.use == "nested":
+            continue
+        if under or unplaced or (mostly_names and name.is_place):
             _set_region(each, name)
             message = f"{each.parsed.name!r} is rolled only in a region named {name.subject!r}."
             remedy = terrain_remedy(name.subject.lower(), "If that is a terrain, say which")

@@ -27,7 +27,7 @@ class Claim(NamedTuple):
     """The terrains that the headings exclude. If they name no others, the table gets the rest."""
 
 
-def rivalries(use: Use, when: When) -> list[tuple[object, ...]]:
+def condition_keys(use: Use, when: When) -> list[tuple[object, ...]]:
     """Keys for finding rival tables: the conditions but terrain, then with any season or time."""
     where = (
         use,
@@ -41,17 +41,17 @@ def rivalries(use: Use, when: When) -> list[tuple[object, ...]]:
     return [(*where, *moment) for moment in product(seasons, [when.time, None])]
 
 
-def covered(claims: list[Claim], rules: Ruleset) -> list[list[str]]:
+def covered_terrains(claims: list[Claim], rules: Ruleset) -> list[list[str]]:
     """For each claim, the terrains to list in its table's `when.terrains`."""
     has_plain = any("plain" in claim.when.terrains for claim in claims)
-    reaches = [_reach(claim, has_plain, rules) for claim in claims]
+    reaches = [_terrain_ranks(claim, has_plain, rules) for claim in claims]
     closest: dict[object, dict[str, int]] = defaultdict(dict)
     for (use, when, _), reach in zip(claims, reaches, strict=True):
-        best = closest[rivalries(use, when)[0]]
+        best = closest[condition_keys(use, when)[0]]
         best |= {terrain: min(rank, best.get(terrain, rank)) for terrain, rank in reach.items()}
     found = []
     for (use, when, _), reach in zip(claims, reaches, strict=True):
-        rivals = [closest[key] for key in rivalries(use, when)]
+        rivals = [closest[key] for key in condition_keys(use, when)]
         # Terrains that match by kind need no listing. Left out, they yield to any closer table.
         listed = {terrain: rank for terrain, rank in reach.items() if rank != _KIND}
         kept = [t for t, rank in listed.items() if all(rank <= r.get(t, rank) for r in rivals)]
@@ -59,7 +59,7 @@ def covered(claims: list[Claim], rules: Ruleset) -> list[list[str]]:
     return found
 
 
-def _reach(claim: Claim, has_plain: bool, rules: Ruleset) -> dict[str, int]:
+def _terrain_ranks(claim: Claim, has_plain: bool, rules: Ruleset) -> dict[str, int]:
     named = claim.when.terrains
     reach = _family(named, rules)
     if has_plain and not set(named).isdisjoint(_WATERS):

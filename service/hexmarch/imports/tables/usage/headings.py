@@ -19,13 +19,13 @@ def _forms(words: str) -> frozenset[str]:
     return frozenset(form for word in words.split() for form in (word, f"{word}s"))
 
 
-_FILLER, _MET, _PLACES, _SETTLEMENTS, _CLASSES, WEATHER_WORDS = (
+_FILLER, _HINTS, _PLACES, _SETTLEMENTS, _CLASSES, WEATHER_WORDS = (
     _forms(VOCABULARY[name])
-    for name in ("filler", "met", "places", "settlements", "classes", "weather")
+    for name in ("filler", "encounter_hints", "places", "settlements", "classes", "weather")
 )
 _USES: dict[str, Use] = {w: use for use, words in VOCABULARY["uses"].items() for w in _forms(words)}
 _TIMES = {word: time for time, words in VOCABULARY["times"].items() for word in _forms(words)}
-_NOT_A_SUBJECT = _FILLER | _MET | _forms("region regional") | {*_USES, *_SEASONS, *_TIMES}
+_NOT_A_SUBJECT = _FILLER | _HINTS | _forms("region regional") | {*_USES, *_SEASONS, *_TIMES}
 
 _HEX = re.compile(r"\bhex(?:es)? #?(\d{4}(?:(?:, ?| and | & )\d{4})*+)\b", re.IGNORECASE)
 # Matches text to ignore: dice, the numbers of sections and days, and a letter as in "Table B".
@@ -63,7 +63,8 @@ class Heading:
     """Whether the heading calls `subject` a region."""
     heads_regions: bool = False
     """Whether the headings under this one are regions, as under "Encounters by region"."""
-    met: bool = False
+    encounter_hint: bool = False
+    """Whether a word such as "Monster" suggests that the table holds encounters."""
 
     @property
     def says_when(self) -> bool:
@@ -75,14 +76,14 @@ class HeadingReader:
 
     def __init__(self, terrains: TerrainWords) -> None:
         self._terrains = terrains
-        self._read: dict[str, Heading] = {}
+        self._cache: dict[str, Heading] = {}
 
     def read(self, written: str) -> Heading:
         """Interpret a heading. Words that are not understood become its `subject`."""
         text = split_secrets(written[: limits.NAME_LENGTH])[0]
-        if text not in self._read:
-            self._read[text] = self._with_exceptions(text)
-        return self._read[text]
+        if text not in self._cache:
+            self._cache[text] = self._with_exceptions(text)
+        return self._cache[text]
 
     def are_situations(self, labels: list[str]) -> bool:
         """Whether most of these headings name a place or time, so that each heads its own table."""
@@ -92,7 +93,7 @@ class HeadingReader:
     def are_regions(self, labels: list[str], title: str) -> bool:
         """Whether all the labels are names, and `title` suggests that they name regions."""
         names, above = [self.read(label) for label in labels], self.read(title)
-        if not all(name.subject and not (name.use or name.met) for name in names):
+        if not all(name.subject and not (name.use or name.encounter_hint) for name in names):
             return False
         # The parts of an encounter, such as "Mood" and "Goal", seldom have names of two words.
         proper = sum(" " in name.subject and name.subject.istitle() for name in names)
@@ -110,13 +111,13 @@ class HeadingReader:
         excepted: list[Heading] = []
 
         def taken_out(found: re.Match[str]) -> str:
-            if not (said := self._work_out(words := found[1] or found[2])).says_when:
+            if not (said := self._parse(words := found[1] or found[2])).says_when:
                 return found[0]
             excepted.append(said)
             # "Outside town encounters" is still about encounters.
-            return " ".join(word for word in words_of(words) if word in _USES or word in _MET)
+            return " ".join(word for word in words_of(words) if word in _USES or word in _HINTS)
 
-        heading = self._work_out(_EXCEPT.sub(taken_out, text))
+        heading = self._parse(_EXCEPT.sub(taken_out, text))
         for said in excepted:
             heading.without += said.terrains
             if said.seasons:
@@ -125,11 +126,9 @@ class HeadingReader:
                 heading.times = [time for time in ("day", "night") if time not in said.times]
         return heading
 
-    def _work_out(self, text: str) -> Heading:
-        heading = Heading(
-            hexes=[id for ids in _HEX.findall(text) for id in re.findall(r"\d+", ids)]
-        )
-        heading.heads_regions = bool(_HEADS_REGIONS.search(text))
+    def _parse(self, text: str) -> Heading:
+        hexes = [id for ids in _HEX.findall(text) for id in re.findall(r"\d+", ids)]
+        heading = Heading(hexes=hexes, heads_regions=bool(_HEADS_REGIONS.search(text)))
         named: list[str] = []
         for part in _BETWEEN_PARTS.split(_NUMBERING.sub(" ", _GAME.sub("hunting animal", text))):
             self._read_part(part, heading, named)
@@ -156,7 +155,7 @@ class HeadingReader:
         uses = {_USES[w] for w in words if w in _USES and (_USES[w] != "nested" or w == last)}
         ranked: tuple[Use, ...] = ("nested", "mishap", "game", "encounter", "weather")
         heading.use = next((use for use in ranked if use in uses or use == heading.use), None)
-        heading.met |= not _MET.isdisjoint(words)
+        heading.encounter_hint |= not _HINTS.isdisjoint(words)
         rest = [index for index, word in enumerate(words) if word not in _NOT_A_SUBJECT]
         left = [words[index] for index in rest]
         terrain = self._terrain(left)
@@ -177,7 +176,7 @@ class HeadingReader:
 
     def _terrain(self, words: list[str]) -> str | None:
         reading = self._terrains.read(" ".join(words))
-        if self._terrains.is_given(words) or not (reading.terrain and words):
+        if self._terrains.has_override(words) or not (reading.terrain and words):
             return reading.terrain
         # On a map "town" and "coast" imply a terrain. In a heading they do not, so drop them.
         land = [word for word in words if word not in _PLACES and word not in BUILT]

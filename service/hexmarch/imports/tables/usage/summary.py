@@ -7,7 +7,7 @@ from hexmarch.atlas.rolling import uses_of
 from hexmarch.atlas.tables import Table, Use, When
 from hexmarch.fields import Output
 from hexmarch.imports.report import ImportReport, Remedy
-from hexmarch.imports.tables.usage.families import CLASS_TERRAINS, rivalries
+from hexmarch.imports.tables.usage.families import CLASS_TERRAINS, condition_keys
 from hexmarch.rules.ruleset import Ruleset
 from hexmarch.travel.words import listed, spaced
 
@@ -36,9 +36,9 @@ def usage_of(tables: list[Table], rules: Ruleset) -> list[TableUsage]:
     first: dict[tuple[object, ...], Table] = {}
     usage = []
     uses = uses_of(tables, rules)
-    for table, use, reach in zip(tables, uses, _reaches(tables, uses, rules), strict=True):
+    for table, use, reach in zip(tables, uses, _terrains_won(tables, uses, rules), strict=True):
         when = table.when or When()
-        winner = first.setdefault((rivalries(use, when)[0], frozenset(when.terrains)), table)
+        winner = first.setdefault((condition_keys(use, when)[0], frozenset(when.terrains)), table)
         rival = None if use == "nested" or winner is table else winner.name
         if use == "nested":
             summary = "Rolled only by name, or when another table rolls on it."
@@ -62,7 +62,7 @@ def report_outranked(usage: list[TableUsage], report: ImportReport) -> None:
             report.warn("tables_outranked", message, remedy=remedy)
 
 
-def _reaches(tables: list[Table], uses: list[Use], rules: Ruleset) -> list[list[str]]:
+def _terrains_won(tables: list[Table], uses: list[Use], rules: Ruleset) -> list[list[str]]:
     """For each table, the terrains where it matches, by name, kind or class, and beats the rest."""
     whens = [table.when or When() for table in tables]
     matches = [
@@ -76,11 +76,11 @@ def _reaches(tables: list[Table], uses: list[Use], rules: Ruleset) -> list[list[
     ]
     best: dict[object, dict[str, tuple[int, int]]] = defaultdict(dict)
     for use, when, fits in zip(uses, whens, matches, strict=True):
-        own = best[rivalries(use, when)[0]]
+        own = best[condition_keys(use, when)[0]]
         own |= {terrain: max(fit, own.get(terrain, fit)) for terrain, fit in fits.items()}
     reaches = []
     for use, when, fits in zip(uses, whens, matches, strict=True):
-        own, *wider = (best[key] for key in rivalries(use, when))
+        own, *wider = (best[key] for key in condition_keys(use, when))
         # A rival that covers more seasons or times wins only if it matches the terrain better.
         won = [t for t, fit in fits.items() if own[t] == fit]
         won = [t for t in won if all(other.get(t, (0,))[0] <= fits[t][0] for other in wider)]
@@ -93,16 +93,12 @@ def _conditions(when: When, reach: list[str], rules: Ruleset) -> str:
     rest = [terrain for terrain in real if terrain not in reach]
     reach = [terrain for terrain in reach if terrain in real] or reach
     is_most = 0 < len(rest) < len(reach)
+    settlements = [] if when.settlement is None else ["settlements"]
+    fire = [] if when.fire is None else ["with a fire" if when.fire else "with no fire"]
     lists = (
-        (
-            "in" if when.settlement else "outside",
-            [] if when.settlement is None else ["settlements"],
-        ),
+        ("in" if when.settlement else "outside", settlements),
         ("in hex", when.hexes),
-        (
-            "in a camp",
-            [] if when.fire is None else ["with a fire" if when.fire else "with no fire"],
-        ),
+        ("in a camp", fire),
         ("on the way by", when.routes),
         ("in the region", when.regions),
         ("in any terrain but" if is_most else "in", [*map(spaced, rest if is_most else reach)]),

@@ -74,9 +74,8 @@ def _flagged(row: Row, table: Table, report: ImportReport) -> Row:
         """Set the flags for one matched statement, and return the text to keep in its place."""
         if not stated["name"]:
             listed = stated["labelled"] or stated["bracketed"] or stated["last"] or ""
-            flags.update(
-                {flag: True for flag, name in _NAMES.items() if name.search(f": {listed}")}
-            )
+            named = (flag for flag, name in _NAMES.items() if name.search(f": {listed}"))
+            flags.update(dict.fromkeys(named, True))
             return stated[0] if stated[0].startswith("[[") else ""
         flag, value = effect_named(stated["name"]) or "", stated["value"].strip()
         if value.lower() in YES or effect_named(value) == flag:

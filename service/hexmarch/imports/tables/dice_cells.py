@@ -50,7 +50,7 @@ class Die(NamedTuple):
     rest: str
 
 
-def read_key(cell: str) -> list[Span]:
+def read_totals(cell: str) -> list[Span]:
     """Parse a cell like `7`, `01-05`, `97-00`, `<=1`, `12+`, `-7 - -1` or `1, 3`; [] if not."""
     if len(cell) > _KEY_LENGTH or not _HAS_DIGIT.search(cell) or is_date(cell):
         return []

@@ -13,9 +13,9 @@ from hexmarch.dice.notation import Notation, parse
 from hexmarch.fields import as_invalid
 from hexmarch.imports.report import ImportReport, Remedy
 from hexmarch.imports.secret_text import split_secrets
+from hexmarch.imports.tables.dice_cells import Span, is_blank
 from hexmarch.imports.tables.grids.bare_dice import with_dice_rolled
 from hexmarch.imports.tables.grids.result_columns import is_notes
-from hexmarch.imports.tables.keys import Span, is_blank
 from hexmarch.imports.tables.parsed import BadTable, ParsedRow, ParsedTable
 from hexmarch.imports.text import quoted
 from hexmarch.travel.words import counted
@@ -36,17 +36,17 @@ _USUAL_DICE = {(2, 8): "2d4", (2, 12): "2d6", (2, 16): "2d8", (2, 20): "2d10", (
 _LEAST_COVER = 10 / limits.TABLE_ROLLS
 
 
-def finish(table: ParsedTable, rolls_bare_dice: bool, report: ImportReport) -> Table:
+def build_table(table: ParsedTable, rolls_bare_dice: bool, report: ImportReport) -> Table:
     """Build a table in which every range is closed. Raises BadTable if it cannot be rolled."""
     try:
         notation = parse(table.dice or _likely_dice(table, report))
     except ValueError as error:
         raise BadTable(table.where, f"in {table.name!r}: {error}") from None
     notation, parsed_rows = _read_zeros(notation, table, report)
-    rows = _as_rows(list(_closed(parsed_rows, notation)), rolls_bare_dice, report)
+    rows = _as_rows(list(_close_ranges(parsed_rows, notation)), rolls_bare_dice, report)
     if notation.text == "2d6" and rows[-1].max == 66:
         notation = parse("d66")
-    if split := _by_digits(notation, rows, table, report):
+    if split := _split_d66_rows(notation, rows, table, report):
         rows = split
     else:
         _report_cover(notation, rows, table, report)
@@ -56,11 +56,9 @@ def finish(table: ParsedTable, rolls_bare_dice: bool, report: ImportReport) -> T
         raise BadTable(table.where, as_invalid(error).detail) from None
 
 
-def _as_rows(
-    parsed_rows: list[ParsedRow], rolls_bare_dice: bool, report: ImportReport
-) -> list[Row]:
+def _as_rows(parsed: list[ParsedRow], rolls_bare_dice: bool, report: ImportReport) -> list[Row]:
     rows, reported = [], False
-    for (low, high), marked, where in parsed_rows:
+    for (low, high), marked, where in parsed:
         written, secret = split_secrets(marked)
         text = with_dice_rolled(written[: 2 * limits.TEXT_LENGTH]) if rolls_bare_dice else written
         if text != written and not reported:
@@ -118,7 +116,7 @@ def _read_zeros(
     ]
 
 
-def _closed(rows: list[ParsedRow], notation: Notation) -> Iterator[ParsedRow]:
+def _close_ranges(rows: list[ParsedRow], notation: Notation) -> Iterator[ParsedRow]:
     # A modified total is clamped to the table, so an open range need only reach the table's end.
     ends = [end for row in rows for end in row.span if end is not None]
     least = max(min(notation.least, *ends), -limits.DICE_SIDES)
@@ -132,7 +130,7 @@ def _closed(rows: list[ParsedRow], notation: Notation) -> Iterator[ParsedRow]:
         yield ParsedRow(Span(low, high), text, where)
 
 
-def _by_digits(
+def _split_d66_rows(
     notation: Notation, rows: list[Row], table: ParsedTable, report: ImportReport
 ) -> list[Row]:
     """Split a d66 table's ranges to skip impossible totals such as 17. [] for other tables."""
