@@ -138,6 +138,7 @@ EXAMPLES = [
         {"ruleset": {"extends": "dolmenwood", "patch": {"terrains": {"bog": {"class": "light"}}}}},
     ),
     Example("replace_token", {"role": "player"}),
+    Example("put_external_ref", {"external_ref": "chat:123:456"}),
     Example("delete_session"),
     Example("import_session", EXPORT),
     Example("create_campaign", {"name": "The Marches", "map": _MAP} | _SEED),

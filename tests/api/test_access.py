@@ -115,6 +115,46 @@ def test_a_ref_finds_a_session_and_is_unique_to_its_owner(keyed):
     assert create(keyed, BOT, external_ref="discord:1:2").status_code == 201
 
 
+def put_ref(party, ref, headers=None, **body):
+    reply = party.send("external-ref", False, "PUT", headers, external_ref=ref, **body)
+    return reply.json()["code"] if reply.content else reply.status_code
+
+
+def refs(api, key, *ids):
+    listed = api.get("/sessions?limit=1000", headers=key).json()["sessions"]
+    return {it["id"]: it["external_ref"] for it in listed if it["id"] in ids}
+
+
+def test_only_its_owner_changes_a_sessions_ref(keyed):
+    party, other = (Expedition(keyed, create(keyed, BOT).json()) for _ in range(2))
+    assert [put_ref(it, "room", BOT) for it in (party, party, other)] == [204, 204, "ref_taken"]
+    assert put_ref(party, "hall") == "forbidden"
+    assert put_ref(party, "hall", service_key="bot") == "invalid_input"
+    assert refs(keyed, BOT, party.id, other.id) == {party.id: "room", other.id: None}
+    assert [put_ref(party, None, BOT), put_ref(other, "room", BOT)] == [204, 204]
+
+
+def test_a_referee_gives_a_campaign_to_a_key_once_its_owner_has_no_ref_in_it(keyed):
+    two = {"members": [{"name": name, "speed": 40} for name in ("Ada", "Bo")]}
+    party = Expedition(keyed, create(keyed, FOUNDRY, party=two).json())
+    scouts = party.send("split", False, members=["bo"], external_ref="scene").json()["id"]
+    assert put_ref(party, "den", service_key="bot-secret") == "ref_taken"
+    keyed.put(f"/sessions/{scouts}/external-ref", json={"external_ref": None}, headers=FOUNDRY)
+    assert put_ref(party, "den", party.player, service_key="bot-secret") == "forbidden"
+    assert put_ref(party, "den", service_key="bot-secret") == 204
+    assert refs(keyed, BOT, party.id, scouts) == {party.id: "den", scouts: None}
+    holders = BOT, party.referee, FOUNDRY
+    assert [party.send("end-day", headers=it).status_code for it in holders] == [200, 200, 404]
+
+
+def test_a_campaign_made_before_there_were_keys_can_be_given_to_one(tmp_path):
+    with in_process(tmp_path) as api:
+        created = create(api, external_ref="old").json()
+    with in_process(tmp_path, api_keys=KEYS) as api:
+        assert put_ref(Expedition(api, created), "new", service_key="bot-secret") == 204
+        assert refs(api, BOT, created["id"]) == {created["id"]: "new"}
+
+
 def test_an_empty_ref_does_not_find_every_session(keyed):
     create(keyed, BOT)
     assert keyed.get("/sessions?external_ref=", headers=BOT).status_code == 422

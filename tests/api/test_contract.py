@@ -48,6 +48,7 @@ BODIES = {
     "player_travel": {"goal": "0504"},
     "player_note": {"hex": "0504", "note": "Owls"},
     "replace_campaign_token": {"role": "referee", "name": "kit"},
+    "put_external_ref": {"external_ref": None},
     "replace_token": {"role": "player"},
     "move": {"direction": "n"},
     "spend": {"travel_points": 2},

@@ -115,6 +115,9 @@ def test_generated_requests_get_replies_that_fit_the_document(keyed, schema, nam
             id = party.id if holder == "session_id" else party.campaign_id
             case.path_parameters = dict(case.path_parameters or {}) | {holder: id}
             headers = party.player if "/player" in case.path else party.referee
+            if name == "put_external_ref":
+                # A token alone may not set the ref of a session that a key owns.
+                headers = KEY
         statuses.append(case.call_and_validate(headers=headers, checks=CHECKS).status_code)
 
     counts = {GenerationMode.POSITIVE: 1}

@@ -24,11 +24,12 @@ from hexmarch.api.routes.registry import (
     retry_of,
     spooled,
 )
+from hexmarch.errors import Invalid, Refusal
 from hexmarch.expedition.model.state import Secrecy
 from hexmarch.expedition.model.views import RefereeView
 from hexmarch.expedition.referee.edit import warn_of_unused_tables
 from hexmarch.expedition.setup import Setup, set_up
-from hexmarch.fields import Flag, Name, Output, dump
+from hexmarch.fields import Flag, Input, Name, Output, Text, dump
 from hexmarch.questions.base import new_seed
 from hexmarch.store.archive.export import Archive, write_archive
 from hexmarch.store.archive.importing import rows_of_archive
@@ -137,6 +138,38 @@ async def delete_session(request: RequestContext) -> Response:
         return removal.hide_session(transaction, session)
 
     return await remove(request, opened(request, "referee", hide))
+
+
+class NewRef(Input):
+    """What a service key is to find a session by."""
+
+    external_ref: Name | None
+    """Null takes the present one away."""
+    service_key: Text | None = None
+    """With a referee's token: the secret of the key that is to own the whole campaign."""
+
+
+@router.put(f"{SESSION}/external-ref", status_code=204, response_description="It is done.")
+@Policy("referee", refuses=(409,))
+async def put_external_ref(request: RequestContext, new: NewRef) -> Response:
+    """Set a session's `external_ref`, and perhaps give its campaign to a service key.
+
+    Tokens go on working. A key that owned the campaign loses it, so that is refused while the key
+    has an `external_ref` on any of it.
+    """
+
+    def put(transaction: Transaction, session: Session) -> None:
+        owner = request.caller.owner
+        if new.service_key is not None:
+            owner = request.app_state.owners.get(digest(new.service_key))
+            if owner is None:
+                raise Invalid("The server has no such service key.", "/service_key")
+        if owner is None and session.owner:
+            raise Refusal("forbidden", "A service key owns this session. Send service_key too.")
+        registry.put_ref(transaction, session, owner or "", new.external_ref)
+
+    await request.app_state.store.writer.submit(request.lane, opened(request, "referee", put))
+    return Response(status_code=204)
 
 
 @router.get(f"{SESSION}/export", response_model=Archive)

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Any
 
-from sqlalchemy import Row, Select, Table, func, select
+from sqlalchemy import Row, Select, Table, func, select, update
 
 from hexmarch import budget, limits
 from hexmarch.errors import Refusal
@@ -11,6 +11,7 @@ from hexmarch.fields import Output
 from hexmarch.store.db.locks import exclude_other_servers
 from hexmarch.store.db.schema import CAMPAIGNS, HIDDEN, SESSIONS
 from hexmarch.store.sessions.codec import read_state
+from hexmarch.store.sessions.session import Session
 from hexmarch.store.sessions.transaction import Transaction
 
 
@@ -53,6 +54,33 @@ def check_room(
             f"Only {limits.KEYLESS_SESSIONS:,} {table.name}s can be made without a service key. "
             "Delete some, or set HEXMARCH_API_KEYS and send a key.",
         )
+
+
+def put_ref(transaction: Transaction, session: Session, owner: str, ref: str | None) -> None:
+    """Set a session's `external_ref`, and make its whole campaign `owner`'s.
+
+    Refused with `ref_taken` if `owner` uses that ref, or another key has any on the campaign.
+    """
+    connection, campaign = transaction.connection, session.campaign
+    exclude_other_servers(connection)
+    transaction.drop(campaign)
+    same_ref = select(SESSIONS.c.id).where(
+        SESSIONS.c.owner == owner, SESSIONS.c.external_ref == ref, SESSIONS.c.id != session.id
+    )
+    if ref and connection.scalar(same_ref):
+        raise Refusal("ref_taken", "There is already a session with that external_ref.")
+    if owner != session.owner:
+        rows = {
+            CAMPAIGNS: CAMPAIGNS.c.id == campaign.id,
+            SESSIONS: (SESSIONS.c.campaign_id == campaign.id) & (SESSIONS.c.owner != HIDDEN),
+        }
+        refs = (select(func.count(it.c.external_ref)).where(rows[it]) for it in rows)
+        if session.owner and any(map(connection.scalar, refs)):
+            raise Refusal("ref_taken", "Another service key has an external_ref in this campaign.")
+        for table, which in rows.items():
+            # Refs that were given with no key could clash with the new owner's.
+            connection.execute(update(table).where(which), {"owner": owner, "external_ref": None})
+    connection.execute(update(SESSIONS).where(SESSIONS.c.id == session.id), {"external_ref": ref})
 
 
 def _page(
