@@ -13,7 +13,6 @@ from hexmarch.discord_bot.settings import BotSettings
 from tests.discord_bot.rig import KEY, LOST, SERVER_SETTINGS, BotProcess, Table
 from tests.discord_bot.stand_in.limits import ACKNOWLEDGE_SECONDS
 from tests.discord_bot.stand_in.service import Discord, Fault
-from tests.discord_bot.stand_in.world import BOT, Channel
 from tests.support.faults import eventually
 from tests.support.parties import bearer
 from tests.support.proxy import Proxy
@@ -47,6 +46,21 @@ def test_after_a_restart_buttons_work_and_what_was_missed_is_posted_once(table, 
     assert "gone back" in fresh.content
     restored.ada.press(fresh, "Search")
     assert "combs the area" in restored.channel.next().content
+
+
+def test_a_referee_is_known_at_once_after_a_fresh_login(table, bot):
+    table.begin({"default_terrain": "meadow", "seed": LOST})
+    for _ in range(2):
+        table.ada.run("/party go", direction="north")
+        direct = table.referee.next()
+    table.set_out(table.thread)
+    with bot.discord.fresh_login():
+        assert "truly at 0505" in table.referee.run("/party search", table.thread).content
+        assert "bog" in table.referee.suggestions("/party go", terrain="bo")
+        refused = table.ada.run("/referee truth")
+        table.referee.press(direct, "Resume")
+        assert table.referee.next().content.startswith("Play goes on.")
+    assert refused.content == "That is for members with the role Referee."
 
 
 def test_a_server_that_hangs_delays_no_acknowledgement(table, bot, keyed_server, monkeypatch):
@@ -161,26 +175,6 @@ def test_an_error_is_logged_and_told_and_leaves_the_reply_that_holds_a_token(tab
     )
 
 
-def test_missing_permissions_are_named_before_anything_is_played(table):
-    table.begin()
-    table.set_out(table.thread)
-    for channel in table.channel, table.thread:
-        channel.permissions.update(attach_files=False, send_messages_in_threads=False)
-    assert table.ada.run("/party camp").content.endswith("here: Attach Files.")
-    assert "Send Messages In Threads" in table.ada.run("/party camp", table.thread).content
-    assert table.view["day"] == 1
-
-
-def test_nobody_is_sent_off_to_where_the_bot_cannot_post(table, bot):
-    table.begin()
-    closed = Channel(bot.discord, table, hidden_from=[BOT["id"]])
-    bot.discord.dispatch("CHANNEL_CREATE", closed.json())
-    private_thread = Channel(bot.discord, table, parent=table.channel)
-    for channel, words in (closed, "trail: View Channel"), (private_thread, "cannot see that"):
-        assert words in table.referee.run("/referee split", members="Bo", channel=channel).content
-    assert len(table.view["party"]["members"]) == 2
-
-
 def test_play_goes_on_after_the_bots_last_post_is_deleted(table):
     table.channel.history.remove(table.begin())
     assert table.ada.run("/party search") is None
@@ -248,8 +242,6 @@ def test_a_bot_that_cannot_start_says_why(tmp_path, keyed_server, settings, word
     settings = {name: it.format(port=free_port()) for name, it in settings.items()}
     with Discord() as discord:
         discord.members_intent = False
-        # Other tests' parties are in channels that this Discord lacks.
-        discord.faults.append(Fault("/channels/", 404, times=10**6))
         bot = BotProcess(tmp_path, discord, keyed_server, **settings)
         assert bot.launch().wait(60) == 1
     assert words in bot.log.splitlines()[-1]

@@ -4,7 +4,7 @@ import json
 import re
 
 from tests.discord_bot.rig import KEY, LOST, SECRET_TABLE, Table, enabled, ever_sent
-from tests.discord_bot.stand_in.world import Channel
+from tests.discord_bot.stand_in.world import BOT_ID, Channel
 from tests.support.parties import bearer
 
 SECRET_MAP = {
@@ -78,9 +78,8 @@ def test_in_a_thread_each_referee_who_can_see_its_channel_is_told(table):
 
 
 def test_in_a_private_thread_only_the_referees_who_are_in_it_are_told(table, bot):
-    members = [table.referee, table.ada]
+    members = [table.referee.id, table.ada.id, BOT_ID]
     thread = Channel(bot.discord, table, parent=table.other_channel, members=members)
-    bot.discord.dispatch("THREAD_CREATE", thread.json())
     table.referee.run("/campaign new", name="Ours", default_terrain="meadow", seed=LOST)
     table.set_out(thread)
     for hex in "0404", "0304":

@@ -14,9 +14,10 @@ from hexmarch.discord_bot.client import Hexmarch, Problem
 from hexmarch.discord_bot.commands.campaign import CampaignCommands
 from hexmarch.discord_bot.commands.party import PartyCommands
 from hexmarch.discord_bot.commands.referee import RefereeCommands
-from hexmarch.discord_bot.context import PERMISSIONS, Context
+from hexmarch.discord_bot.context import Context
 from hexmarch.discord_bot.orders import press
 from hexmarch.discord_bot.parties import Parties
+from hexmarch.discord_bot.reach import PERMISSIONS
 from hexmarch.discord_bot.settings import BotSettings
 
 _log = logging.getLogger(__name__)
@@ -40,8 +41,8 @@ class Bot(discord.Client):
         for group in PartyCommands(), RefereeCommands(), CampaignCommands():
             self.tree.add_command(group)
 
-    def context(self, interaction: Interaction, guild: discord.Guild | None) -> Context:
-        context = Context(interaction, self.api, self.parties, self.settings, guild)
+    def context(self, interaction: Interaction, guild_id: int) -> Context:
+        context = Context(interaction, self.api, self.parties, self.settings, guild_id)
         interaction.extras["context"] = context
         return context
 
@@ -60,11 +61,11 @@ class Bot(discord.Client):
         if not (button := interaction.custom_id and Press.parse(interaction.custom_id)):
             return
         party = self.parties.of_session(button.session)
-        context = self.context(interaction, self.get_guild(party.guild_id) if party else None)
+        context = self.context(interaction, party.guild_id if party else 0)
         if await context.acknowledge():
             try:
                 if not party:
-                    raise Problem("That party has been deleted.", "not_found")
+                    raise Problem("That party, or its channel, has been deleted.", "not_found")
                 await press(context, party, button)
             except Exception as error:
                 await context.report(error)
@@ -77,16 +78,13 @@ class Bot(discord.Client):
 
 class _Tree(app_commands.CommandTree[Bot]):
     async def interaction_check(self, interaction: Interaction[Bot], /) -> bool:
-        context = self.client.context(interaction, interaction.guild)
+        context = self.client.context(interaction, interaction.guild_id or 0)
         return interaction.type is InteractionType.autocomplete or await context.acknowledge()
 
     async def on_error(
         self, interaction: Interaction[Bot], error: app_commands.AppCommandError, /
     ) -> None:
         cause = error.original if isinstance(error, app_commands.CommandInvokeError) else error
-        if isinstance(error, app_commands.TransformerError):
-            # Only a channel can fail so: one that is not in discord.py's cache.
-            cause = Problem("The bot cannot see that channel or thread. Add it there first.")
         await Context.of(interaction).report(cause)
 
 

@@ -5,21 +5,15 @@ from contextlib import suppress
 from dataclasses import dataclass
 
 import discord
-from discord import Permissions
 
 from hexmarch.discord_bot.channels import PartyChannel
 from hexmarch.discord_bot.client import Hexmarch, Json, Problem
+from hexmarch.discord_bot.guilds import guild_of, has_role, member_of, roles_named
 from hexmarch.discord_bot.messages import NOT_SENT, Message
 from hexmarch.discord_bot.parties import Parties, campaign_ref
+from hexmarch.discord_bot.reach import require_permissions, require_posting
 from hexmarch.discord_bot.settings import BotSettings
 
-PERMISSIONS = Permissions(
-    view_channel=True,
-    send_messages=True,
-    send_messages_in_threads=True,
-    attach_files=True,
-    read_message_history=True,
-)
 _ADVICE = {"terrain_needed": "/party go and /referee start have an option for that."}
 _log = logging.getLogger(__name__)
 
@@ -30,8 +24,11 @@ class Context:
     api: Hexmarch
     parties: Parties
     settings: BotSettings
-    guild: discord.Guild | None
-    """In a direct message, that of the party whose button was pressed."""
+    guild_id: int
+    """In a direct message, that of the party whose button was pressed, or 0 if it is gone."""
+    is_referee: bool = False
+    """Set by `identify`."""
+    _role_exists: bool = True
     _is_thinking: bool = False
     """The first response is a placeholder, which the next answer must fill."""
 
@@ -44,45 +41,34 @@ class Context:
     def user(self) -> str:
         return self.interaction.user.display_name
 
-    @property
-    def guild_id(self) -> int:
-        assert self.guild, "commands are offered only in servers"
-        return self.guild.id
-
-    @property
-    def referee_roles(self) -> list[discord.Role]:
-        name, roles = self.settings.referee_role.casefold(), self.guild.roles if self.guild else ()
-        return [role for role in roles if role.name.casefold() == name]
-
-    @property
-    def is_referee(self) -> bool:
-        user = self.interaction.user
-        member = user if isinstance(user, discord.Member) else None
-        member = member or (self.guild.get_member(user.id) if self.guild else None)
-        return bool(member and set(member.roles) & set(self.referee_roles))
+    async def identify(self) -> None:
+        """Find out whether the user is a referee."""
+        if not self.guild_id:
+            return
+        user, role = self.interaction.user, self.settings.referee_role
+        guild = await guild_of(self.interaction.client, self.guild_id)
+        # The member that comes with an interaction looks its roles up in the cache.
+        is_cached = isinstance(user, discord.Member) and user.guild is guild
+        member = user if is_cached else await member_of(guild, user.id)
+        self.is_referee = isinstance(member, discord.Member) and has_role(member, role)
+        self._role_exists = bool(roles_named(guild, role))
 
     def require_referee(self) -> None:
         if not self.is_referee:
             role = self.settings.referee_role
-            advice = "" if self.referee_roles else " This server has no such role yet."
+            advice = "" if self._role_exists else " This server has no such role yet."
             raise Problem(f"That is for members with the role {role}.{advice}", "not_referee")
 
-    def require_permissions(
-        self, other: discord.TextChannel | discord.Thread | None = None
-    ) -> None:
-        """Refuse to play if the outcome could not be posted in this channel, or in the `other`."""
-        held = other.permissions_for(other.guild.me) if other else self.interaction.app_permissions
-        in_thread = isinstance(other or self.interaction.channel, discord.Thread)
-        needless = "send_messages" if in_thread else "send_messages_in_threads"
-        missing = [
-            name.replace("read_messages", "view_channel").replace("_", " ").title()
-            for name, lacks in PERMISSIONS & ~held
-            if lacks and name != needless
-        ]
-        if missing and self.interaction.guild_id:
-            where = f"in #{other.name}" if other else "here"
-            detail = f"The bot needs these permissions {where}: {', '.join(missing)}."
-            raise Problem(detail, "missing_permissions")
+    async def require_posting(self, channel_id: int) -> None:
+        """Refuse to play if the outcome could not be posted in that channel."""
+        it = self.interaction
+        is_here = channel_id == it.channel_id
+        if is_here and not isinstance(it.channel, discord.Thread):
+            # For a thread, these do not say whether it is locked, or the bot is in it.
+            require_permissions(it.app_permissions, "here", in_thread=False)
+        else:
+            where = "here" if is_here else "there" if it.guild_id else "in the party's channel"
+            await require_posting(it.client, self.guild_id, channel_id, where)
 
     async def party(self, channel_id: int | None = None) -> PartyChannel:
         """That of this channel, or of another. Raises `Problem` if there is none."""
@@ -99,7 +85,7 @@ class Context:
         raise Problem("This server has no campaign. A referee starts one with /campaign new.")
 
     async def acknowledge(self) -> bool:
-        """Answer within Discord's three seconds. False if that failed; then do nothing more."""
+        """Answer within Discord's three seconds, and `identify`. If False, do nothing more."""
         is_command = self.interaction.type is discord.InteractionType.application_command
         try:
             await self.interaction.response.defer(ephemeral=is_command)
@@ -107,8 +93,11 @@ class Context:
             _log.warning("%s could not be acknowledged, so was not played: %s", self, error)
             return False
         self._is_thinking = is_command
-        # Until it has the roles and members, the bot would take a referee for a player.
-        await self.interaction.client.wait_until_ready()
+        try:
+            await self.identify()
+        except Exception as error:
+            await self.report(error)
+            return False
         return True
 
     async def tell(self, message: Message | str) -> None:

@@ -36,7 +36,7 @@ async def give_as_referee(
 ) -> None:
     """Post the players' half of the outcome, and answer with the truth."""
     context.require_referee()
-    context.require_permissions()
+    await context.require_posting(party.channel_id)
     api, revision = context.api, None
     async with party.lock:
         await party.catch_up()
@@ -55,7 +55,7 @@ async def give_as_player(
     context: Context, party: PartyChannel, order: str, body: Json, seen: int | None = None
 ) -> None:
     """Post the outcome, and send the referees anything that the players were not told."""
-    context.require_permissions()
+    await context.require_posting(party.channel_id)
     api, path = context.api, f"{party.path}/player/{order}"
     async with party.lock:
         await party.catch_up()

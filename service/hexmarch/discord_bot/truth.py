@@ -10,6 +10,7 @@ from hexmarch.discord_bot.buttons import Button, Row, order_rows, view_of
 from hexmarch.discord_bot.channels import PartyChannel
 from hexmarch.discord_bot.client import Hexmarch, Json, Problem
 from hexmarch.discord_bot.context import Context
+from hexmarch.discord_bot.guilds import guild_of, roles_named
 from hexmarch.discord_bot.messages import NOT_SENT, Message, short, small_print, standing
 
 _EVENTS_READ, _EVENTS_RETOLD = 50, 8
@@ -101,9 +102,10 @@ async def _send(context: Context, party: PartyChannel, message: Message) -> None
 async def _referees(context: Context) -> set[discord.Member]:
     """Those who can see the channel, so a server can keep each to their own parties."""
     channel = context.interaction.channel
+    guild = await guild_of(context.interaction.client, context.guild_id)
     permissions = {
         member: channel.permissions_for(member)
-        for role in context.referee_roles
+        for role in roles_named(guild, context.settings.referee_role)
         for member in role.members
         if channel and not member.bot
     }

@@ -5,6 +5,7 @@ import json
 import re
 import threading
 import time
+from contextlib import contextmanager
 from dataclasses import dataclass
 
 from aiohttp import web
@@ -13,6 +14,7 @@ from discord import Intents
 from tests.discord_bot.stand_in import limits
 from tests.discord_bot.stand_in.limits import EPHEMERAL, Refused, require
 from tests.discord_bot.stand_in.world import BOT, NOW, Message, attachment_json, new_id
+from tests.support.faults import eventually
 from tests.support.servers import free_port
 
 TOKEN = "the-bot-token"
@@ -48,6 +50,7 @@ class Discord:
         self.members_intent, self.invited_with = True, 0
         self.acknowledge_seconds, self._for_next_login = limits.ACKNOWLEDGE_SECONDS, []
         self._uploads, self._nonces, self._socket, self._sequence = {}, {}, None, 0
+        self._holds_guilds = False
         self._loop = asyncio.new_event_loop()
 
     def __enter__(self):
@@ -59,6 +62,9 @@ class Discord:
         app.router.add_get(f"{api}/oauth2/applications/@me", self._application)
         app.router.add_put(f"{api}/applications/{{id}}/commands", self._register)
         app.router.add_post(f"{api}/users/@me/channels", self._open_direct)
+        app.router.add_get(f"{api}/guilds/{{guild}}", self._guild)
+        app.router.add_get(f"{api}/guilds/{{guild}}/members/{{user}}", self._member)
+        app.router.add_get(f"{api}/channels/{{channel}}", self._get_channel)
         app.router.add_get(f"{api}/channels/{{channel}}/messages", self._history)
         app.router.add_post(f"{api}/channels/{{channel}}/messages", self._post)
         app.router.add_patch(f"{api}/channels/{{channel}}/messages/{{id}}", self._edit)
@@ -91,6 +97,18 @@ class Discord:
         else:
             self._for_next_login.append((event, data))
 
+    @contextmanager
+    def fresh_login(self):
+        """End the bot's session. It logs in again, and is sent its guilds only after the block."""
+        old, self._holds_guilds = self._socket, True
+        self._run(old.send_json({"op": 9, "d": False}))
+        eventually(lambda: self._socket is not old and self._sequence)
+        try:
+            yield
+        finally:
+            self._holds_guilds = False
+            self._run(self._send_guilds())
+
     def upload(self, name, content):
         self._uploads[id := new_id()] = content
         return attachment_json(id, name, content, f"{self.url}/attachments/{id}")
@@ -119,8 +137,8 @@ class Discord:
             body = {"message": "A fault", "code": 0, "retry_after": 0.1, "global": False}
             return _json(body, fault.status, Via="1.1 google")
         except Refused as refusal:
-            # The others are what a bot must expect: permissions, and closed direct messages.
-            if refusal.status not in (401, 403):
+            # A bot must expect closed doors, and channels and members that have gone.
+            if refusal.status not in (401, 403) and refusal.code not in (10003, 10004, 10007):
                 self.violations.append(f"{line}: {refusal}")
             return _json({"message": str(refusal), "code": refusal.code}, refusal.status)
         except Exception as error:
@@ -147,7 +165,7 @@ class Discord:
             elif op == 8:
                 require(self._intents.members, "listing members needs the intent")
                 guild = self.guilds[int(data["guild_id"])]
-                members = guild.json()["members"] + [it.json() for it in guild.people]
+                members = list(guild.members().values())
                 chunk = {"guild_id": str(guild.id), "chunk_index": 0, "chunk_count": 1}
                 chunk |= {"members": members, "nonce": data["nonce"]}
                 await self._dispatch("GUILD_MEMBERS_CHUNK", chunk)
@@ -161,15 +179,19 @@ class Discord:
         elif intents.presences or intents.message_content or intents.members > self.members_intent:
             await socket.close(code=4014)
         else:
-            self._socket, self._sequence = socket, 0
+            self._sequence, self._socket = 0, socket
             guilds = [{"id": str(id), "unavailable": True} for id in self.guilds]
             ready = {"user": BOT, "guilds": guilds, "session_id": "session"}
             await self._dispatch("READY", ready | {"resume_gateway_url": self.gateway})
             while self._for_next_login:
                 await self._dispatch(*self._for_next_login.pop(0))
                 await asyncio.sleep(0.2)
-            for guild in list(self.guilds.values()):
-                await self._dispatch("GUILD_CREATE", guild.json() | {"unavailable": False})
+            if not self._holds_guilds:
+                await self._send_guilds()
+
+    async def _send_guilds(self):
+        for guild in list(self.guilds.values()):
+            await self._dispatch("GUILD_CREATE", guild.gateway_json() | {"unavailable": False})
 
     async def _download(self, request):
         return web.Response(body=self._uploads[int(request.match_info["id"])])
@@ -190,16 +212,33 @@ class Discord:
     async def _open_direct(self, request):
         return _json(self.people[int((await request.json())["recipient_id"])].direct.json())
 
+    def _guild_of(self, request):
+        guild = self.guilds.get(int(request.match_info["guild"]))
+        require(guild, "Unknown Guild", 404, 10004)
+        return guild
+
+    async def _guild(self, request):
+        return _json(self._guild_of(request).json())
+
+    async def _member(self, request):
+        member = self._guild_of(request).members().get(int(request.match_info["user"]))
+        require(member, "Unknown Member", 404, 10007)
+        return _json(member)
+
     def _channel(self, request):
-        channel = self.channels[int(request.match_info["channel"])]
-        require(not channel.guild or channel.permissions.view_channel, "Missing Access", 403, 50001)
+        channel = self.channels.get(int(request.match_info["channel"]))
+        require(channel, "Unknown Channel", 404, 10003)
+        require(channel.admits_bot, "Missing Access", 403, 50001)
         return channel
+
+    async def _get_channel(self, request):
+        return _json(self._channel(request).json())
 
     async def _thread_members(self, request):
         require(self._intents.members, "listing members needs the intent")
         thread = self._channel(request)
         joined = {"id": str(thread.id), "join_timestamp": NOW, "flags": 0}
-        return _json([joined | {"user_id": str(it.id)} for it in thread.members])
+        return _json([joined | {"user_id": str(it)} for it in thread.members])
 
     async def _history(self, request):
         channel, limit = self._channel(request), int(request.query["limit"])
@@ -217,6 +256,10 @@ class Discord:
             may_send = may.send_messages_in_threads if channel.parent else may.send_messages
             may_attach = may.attach_files or not files
             require(may_send and may_attach, "Missing Permissions", 403, 50013)
+            require(not channel.locked, "Thread is locked", 403, 160005)
+            if channel.archived:
+                channel.archived = False
+                await self._dispatch("THREAD_UPDATE", channel.json())
         if body.get("enforce_nonce") and body["nonce"] in self._nonces:
             return _json(self._nonces[body["nonce"]].json())
         message = self._nonces[body.get("nonce")] = Message(channel, BOT)
@@ -225,8 +268,10 @@ class Discord:
         return _json(message.json())
 
     async def _edit(self, request):
-        id = int(request.match_info["id"])
-        message = next((it for it in self._channel(request).history if it.id == id), None)
+        channel, id = self._channel(request), int(request.match_info["id"])
+        require(not channel.archived, "Thread is archived", 400, 50083)
+        require(not channel.locked, "Thread is locked", 403, 160005)
+        message = next((it for it in channel.history if it.id == id), None)
         if not message:
             return _json({"message": "Unknown Message", "code": 10008}, 404)
         require(message.author == BOT, "Cannot edit a message by another user", 400, 50005)

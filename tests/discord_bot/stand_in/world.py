@@ -20,7 +20,9 @@ def user_json(id, name, bot=False):
     return {"id": str(id), "username": name, "discriminator": "0", "avatar": None, "bot": bot}
 
 
-BOT = user_json(new_id(), "Hexmarch", bot=True)
+BOT_ID = new_id()
+BOT = user_json(BOT_ID, "Hexmarch", bot=True)
+VIEW = Permissions(view_channel=True).value
 
 
 @dataclass(eq=False)
@@ -81,12 +83,41 @@ class Reader:
 
 class Channel(Reader):
     def __init__(self, discord, guild, parent=None, hidden_from=(), recipient=None, members=None):
-        """A thread with `members` is private."""
+        """A thread with `members` is private. It and `hidden_from` list ids, perhaps `BOT_ID`."""
         super().__init__()
         self.id, self.guild, self.parent, self.recipient = new_id(), guild, parent, recipient
-        self.hidden_from, self.members, self.history = hidden_from, members, []
-        self.permissions = Permissions(discord.invited_with)
+        self.discord, self.hidden_from, self.members = discord, hidden_from, members
+        self.history, self.archived, self.locked = [], False, False
+        self.permissions = parent.permissions if parent else Permissions(discord.invited_with)
+        """The bot's. A thread has its parent's, whoever is in it and though it is locked."""
+        if BOT_ID in hidden_from:
+            self.permissions.view_channel = False
         discord.channels[self.id] = self
+        if guild and guild.id in discord.guilds:
+            self._announce("CREATE")
+
+    @property
+    def admits_bot(self):
+        is_inside = self.members is None or BOT_ID in self.members
+        return not self.guild or (self.permissions.view_channel and is_inside)
+
+    def change(self, **state):
+        """Such as `archived=True`."""
+        vars(self).update(state)
+        self._announce("UPDATE")
+
+    def _announce(self, what):
+        if self.admits_bot or not self.parent:
+            kind = "THREAD" if self.parent else "CHANNEL"
+            self.discord.dispatch(f"{kind}_{what}", self.gateway_json())
+
+    def gateway_json(self):
+        """A channel that the bot cannot view is obfuscated."""
+        if self.admits_bot:
+            return self.json()
+        overwrites = [_denial(self.guild.id, VIEW, type=0)]
+        hidden = {"name": "___hidden___", "flags": 1 << 17, "permission_overwrites": overwrites}
+        return self.json() | hidden
 
     def json(self):
         if self.recipient:
@@ -95,13 +126,18 @@ class Channel(Reader):
         json["permissions"] = "0"
         if self.parent:
             counts = {"message_count": 0, "member_count": 0, "owner_id": BOT["id"]}
-            state = {"archived": False, "auto_archive_duration": 60, "archive_timestamp": NOW}
-            kind = 12 if self.members else 11
+            state = {"archived": self.archived, "locked": self.locked}
+            state |= {"auto_archive_duration": 60, "archive_timestamp": NOW}
+            kind = 11 if self.members is None else 12
             parent = {"type": kind, "parent_id": str(self.parent.id), "thread_metadata": state}
             return json | counts | parent
-        denied = {"type": 1, "allow": "0", "deny": str(Permissions(view_channel=True).value)}
-        overwrites = [denied | {"id": str(id)} for id in self.hidden_from]
+        overwrites = [_denial(id, VIEW) for id in self.hidden_from if id != BOT_ID]
+        overwrites.append(_denial(BOT_ID, self.discord.invited_with & ~self.permissions.value))
         return json | {"type": 0, "position": 0, "permission_overwrites": overwrites}
+
+
+def _denial(id, permissions, type=1):
+    return {"id": str(id), "type": type, "allow": "0", "deny": str(permissions)}
 
 
 @dataclass(eq=False)
@@ -225,12 +261,16 @@ class Guild:
         self.bots_role, self.members_sent = new_id(), False
         discord.guilds[self.id] = self
         if discord.is_connected:
-            discord.dispatch("GUILD_CREATE", self.json())
+            discord.dispatch("GUILD_CREATE", self.gateway_json())
             eventually(lambda: self.members_sent)
 
+    def members(self):
+        """By id, the bot too."""
+        bot = {"user": BOT, "roles": [str(self.bots_role)], "joined_at": NOW, "flags": 0}
+        return {BOT_ID: bot} | {it.id: it.json() for it in self.people}
+
     def json(self):
-        view = Permissions(view_channel=True).value
-        roles = [(self.id, "@everyone", view), (self.role, self.role_name, view)]
+        roles = [(self.id, "@everyone", VIEW), (self.role, self.role_name, VIEW)]
         roles.append((self.bots_role, "Hexmarch", self.discord.invited_with))
         return {
             "id": str(self.id),
@@ -239,11 +279,14 @@ class Guild:
             "roles": [
                 {"id": str(id), "name": name, "permissions": str(may)} for id, name, may in roles
             ],
-            "channels": [self.channel.json(), self.other_channel.json()],
-            "threads": [self.thread.json()],
+        }
+
+    def gateway_json(self):
+        own = [it for it in list(self.discord.channels.values()) if it.guild is self]
+        return self.json() | {
+            "channels": [it.gateway_json() for it in own if not it.parent],
+            "threads": [it.json() for it in own if it.parent and it.admits_bot and not it.archived],
             "member_count": len(self.people) + 1,
             # Without the intent for presences, the others must be asked for.
-            "members": [
-                {"user": BOT, "roles": [str(self.bots_role)], "joined_at": NOW, "flags": 0}
-            ],
+            "members": [self.members()[BOT_ID]],
         }

@@ -6,11 +6,12 @@ from collections.abc import Awaitable, Callable, Coroutine, Iterable
 from contextlib import suppress
 from typing import Any
 
-from discord import Interaction, app_commands
-from discord.app_commands import Choice
+from discord import AppCommandOptionType, ChannelType, Interaction, app_commands
+from discord.app_commands import AppCommandChannel, AppCommandThread, Choice
 
 from hexmarch.discord_bot.client import Json, Problem
 from hexmarch.discord_bot.context import Context
+from hexmarch.discord_bot.messages import NOT_SENT
 
 _MEMBER = re.compile(r"(.*\S)\s+(\d{1,9})")
 _CHOICES, _CHOICE_LENGTH = 25, 100
@@ -24,6 +25,25 @@ class RefereesOnly(app_commands.Group):
     async def interaction_check(self, interaction: Interaction, /) -> bool:
         Context.of(interaction).require_referee()
         return True
+
+
+class _ToChannelId(app_commands.Transformer):
+    """discord.py's own channel options refuse what it has not cached, such as archived threads."""
+
+    @property
+    def type(self) -> AppCommandOptionType:
+        return AppCommandOptionType.channel
+
+    @property
+    def channel_types(self) -> list[ChannelType]:
+        threads = [ChannelType.public_thread, ChannelType.private_thread, ChannelType.news_thread]
+        return [ChannelType.text, ChannelType.news, *threads]
+
+    async def transform(self, _: Interaction, value: AppCommandChannel | AppCommandThread) -> int:
+        return value.id
+
+
+ChannelId = app_commands.Transform[int, _ToChannelId]
 
 
 def listed(text: str | None) -> list[str] | None:
@@ -58,9 +78,10 @@ def suggesting(
 
     async def suggest(interaction: Interaction, typed: str) -> list[Choice[str]]:
         context, found = Context.of(interaction), list[str]()
-        if context.is_referee:
-            with suppress(Problem, TimeoutError):
-                found = [*await asyncio.wait_for(names(context), SUGGESTING_SECONDS)]
+        with suppress(Problem, TimeoutError, *NOT_SENT):
+            async with asyncio.timeout(SUGGESTING_SECONDS):
+                await context.identify()
+                found = [*await names(context)] if context.is_referee else []
         fitting = [it for it in found if 0 < len(it) <= _CHOICE_LENGTH]
         matching = [it for it in fitting if typed.casefold() in it.casefold()]
         return [Choice(name=it, value=it) for it in matching[:_CHOICES]]

@@ -79,7 +79,7 @@ class PartyCommands(app_commands.Group, name="party", description="This channel'
     async def show(self, it: Interaction) -> None:
         context = Context.of(it)
         party = await context.party()
-        context.require_permissions()
+        await context.require_posting(party.channel_id)
         async with party.lock:
             await party.show()
         await context.finish()

@@ -3,7 +3,7 @@
 from typing import Literal
 from urllib.parse import quote
 
-from discord import Interaction, TextChannel, Thread
+from discord import Interaction
 from discord.app_commands import Range, autocomplete, command, describe
 
 from hexmarch import limits
@@ -26,7 +26,7 @@ async def _order(interaction: Interaction, order: str, **body: object) -> None:
 
 async def _new_party(context: Context, path: str, body: Json, channel_id: int) -> None:
     """Make a party by `path`, and post its first events in its channel."""
-    context.require_permissions()
+    await context.require_posting(channel_id)
     body["external_ref"] = party_ref(context.guild_id, channel_id)
     try:
         made = await context.api.send("POST", path, body, context.user)
@@ -190,18 +190,19 @@ class RefereeCommands(RefereesOnly, name="referee", description="Referee this ch
         self,
         it: Interaction,
         members: str,
-        channel: TextChannel | Thread,
+        channel: options.ChannelId,
         name: str | None = None,
         rations: int | None = None,
     ) -> None:
         context, body = Context.of(it), given(members=listed(members), name=name, rations=rations)
-        context.require_permissions(channel)
-        await _new_party(context, f"{(await context.party()).path}/split", body, channel.id)
+        party = await context.party()
+        await context.require_posting(party.channel_id)
+        await _new_party(context, f"{party.path}/split", body, channel)
 
     @command(description="Take in another party that is in the same hex on the same day")
     @describe(channel="Where the other party plays")
-    async def merge(self, it: Interaction, channel: TextChannel | Thread) -> None:
-        await _order(it, "merge", session=(await Context.of(it).party(channel.id)).session)
+    async def merge(self, it: Interaction, channel: options.ChannelId) -> None:
+        await _order(it, "merge", session=(await Context.of(it).party(channel)).session)
 
     @command(description="Get a link to the party's page. It replaces the one that you had")
     @describe(whose="Your own, or one to give to the players")
