@@ -12,8 +12,8 @@ from tests.discord_bot.stand_in.world import Guild
 from tests.support.faults import eventually
 from tests.support.parties import QUIET, bearer
 
-KEY = "the-service-key"
-SERVER_SETTINGS = {"HEXMARCH_API_KEYS": f"bot={KEY}"}
+KEY, OTHER_KEY = "the-service-key", "another-programs-key"
+SERVER_SETTINGS = {"HEXMARCH_API_KEYS": f"bot={KEY},other={OTHER_KEY}"}
 MEADOW = {"default_terrain": "meadow"}
 # The first move north veers to 0404, and the second, to 0304, meets something.
 LOST = "fog-33"

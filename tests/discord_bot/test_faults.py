@@ -235,13 +235,11 @@ def test_a_server_that_says_why_it_fails_is_quoted_unless_a_reply_was_lost(
         ({"HEXMARCH_DISCORD_TOKEN": "wrong"}, "Discord does not accept HEXMARCH_DISCORD_TOKEN."),
         ({"HEXMARCH_KEY": "wrong"}, "does not know the bot's key"),
         ({"HEXMARCH_URL": "http://127.0.0.1:{port}"}, "server is not answering"),
-        ({}, "Turn on Server Members Intent"),
     ],
 )
 def test_a_bot_that_cannot_start_says_why(tmp_path, keyed_server, settings, words):
     settings = {name: it.format(port=free_port()) for name, it in settings.items()}
     with Discord() as discord:
-        discord.members_intent = False
         bot = BotProcess(tmp_path, discord, keyed_server, **settings)
         assert bot.launch().wait(60) == 1
     assert words in bot.log.splitlines()[-1]

@@ -41,10 +41,64 @@ def test_a_double_click_gives_one_order(table, who):
     assert table.channel.unread == []
 
 
+def moved_on(*people):
+    return [it for who in people for it in who.messages if "nothing more was done" in it.content]
+
+
+@pytest.mark.parametrize("who", ["bo", "referee"])
+@pytest.mark.parametrize("first", ["button", "command"])
+@pytest.mark.parametrize(
+    ("label", "command", "options", "day", "hex"),
+    [("Camp", "/party camp", {}, 2, "0505"), ("N", "/party go", {"direction": "north"}, 1, "0504")],
+)
+def test_a_button_and_a_command_sent_together_give_one_order(
+    table, who, first, label, command, options, day, hex
+):
+    post, typist = table.begin(), getattr(table, who)
+    acts = [lambda: table.ada.press(post, label), lambda: typist.send(command, **options)]
+    with table.discord.together():
+        for act in acts if first == "button" else reversed(acts):
+            act()
+    eventually(lambda: moved_on(table.ada, typist))
+    assert (table.view["day"], table.view["position"]) == (day, hex)
+
+
+@pytest.mark.parametrize("command", ["/referee rest", "/referee undo"])
+def test_two_referees_who_send_the_same_command_together_give_it_once(table, command):
+    table.begin()
+    for _ in range(2):
+        table.referee.run("/party search")
+    revision = table.view["revision"]
+    with table.discord.together():
+        for referee in table.referee, table.other_referee:
+            referee.send(command)
+    eventually(lambda: moved_on(table.referee, table.other_referee))
+    assert table.view["revision"] == revision + 1
+
+
+def test_a_command_that_crosses_with_an_order_from_the_page_is_not_played(table):
+    table.begin()
+    with table.discord.together():
+        table.ada.send("/party camp")
+        table.elsewhere("end-day")
+    assert "nothing more was done" in table.ada.next().content
+    assert table.view["day"] == 2
+    assert table.ada.run("/party camp") is None
+    assert table.view["day"] == 3
+
+
+def test_a_note_does_not_stop_a_command_that_was_sent_with_it(table):
+    table.begin()
+    with table.discord.together():
+        table.ada.send("/party camp")
+        table.elsewhere("reveal", hex="0505", note="Geese")
+    eventually(lambda: table.view["day"] == 2)
+
+
 def test_a_referees_stale_button_does_nothing_and_brings_fresh_ones(table):
     table.begin()
     table.elsewhere("end-day", {"encounter": [1]})
-    stale = table.referee.run("/referee truth")
+    stale = table.referee.next()
     table.elsewhere("reveal", encounter="latest")
     table.referee.press(stale, "Reveal encounter 1")
     fresh = table.referee.next()

@@ -70,7 +70,9 @@ def test_a_lost_party_meets_something_and_only_the_referee_is_told_the_truth(tab
 
 def test_in_a_thread_each_referee_who_can_see_its_channel_is_told(table):
     table.referee.run("/campaign new", name="Ours", default_terrain="meadow", seed=LOST)
-    table.ada.press(table.set_out(table.thread), "N")
+    post = table.set_out(table.thread)
+    table.other_referee.run("/referee truth", table.thread)
+    table.ada.press(post, "N")
     for referee in table.referee, table.other_referee:
         assert "takes it for 0504 · day 1" in (truth := referee.next().content)
         assert truth.endswith(f"<#{table.thread.id}>")
@@ -82,10 +84,12 @@ def test_in_a_private_thread_only_the_referees_who_are_in_it_are_told(table, bot
     thread = Channel(bot.discord, table, parent=table.other_channel, members=members)
     table.referee.run("/campaign new", name="Ours", default_terrain="meadow", seed=LOST)
     table.set_out(thread)
+    table.set_out(table.other_channel)
+    table.other_referee.run("/referee truth", table.other_channel)
     for hex in "0404", "0304":
         table.ada.run("/party go", thread, direction="north")
         assert f"truly at {hex}" in table.referee.next().content
-    assert table.other_referee.messages == []
+    assert table.other_referee.unread == []
 
 
 def test_a_feature_revealed_where_a_lost_party_stands_does_not_say_where_that_is(table):
@@ -123,7 +127,7 @@ def test_one_who_has_lost_the_role_cannot_use_the_buttons_that_they_were_sent(ta
     for _ in range(2):
         table.ada.run("/party go", direction="north")
         truth = table.referee.next()
-    table.referee.lose_the_role()
+    table.referee.is_referee = False
     for label in "Resume", "True map":
         table.referee.press(truth, label)
         assert table.referee.next().content == "That is for members with the role Referee."

@@ -26,13 +26,12 @@ _log = logging.getLogger(__name__)
 class Bot(discord.Client):
     def __init__(self, settings: BotSettings) -> None:
         super().__init__(
-            # Only with `members` does Discord say who has the referees' role.
-            intents=discord.Intents(guilds=True, members=True),
+            intents=discord.Intents(guilds=True),
             allowed_mentions=discord.AllowedMentions.none(),
             max_messages=None,
         )
         self.settings, self.api = settings, Hexmarch(settings)
-        self.parties = Parties(self, self.api)
+        self.parties = Parties(self, self.api, settings.referee_role)
         self.tree = _Tree(
             self,
             allowed_contexts=app_commands.AppCommandContext(guild=True),
@@ -64,8 +63,6 @@ class Bot(discord.Client):
         context = self.context(interaction, party.guild_id if party else 0)
         if await context.acknowledge():
             try:
-                if not party:
-                    raise Problem("That party, or its channel, has been deleted.", "not_found")
                 await press(context, party, button)
             except Exception as error:
                 await context.report(error)
@@ -101,9 +98,6 @@ def run(settings: BotSettings) -> None:
         raise SystemExit(f"HEXMARCH_URL is {settings.url}. {problem.detail}") from None
     except discord.LoginFailure:
         raise SystemExit("Discord does not accept HEXMARCH_DISCORD_TOKEN.") from None
-    except discord.PrivilegedIntentsRequired:
-        advice = "Turn on Server Members Intent, on the Bot page of Discord's developer portal."
-        raise SystemExit(f"The bot cannot see who the referees are. {advice}") from None
     except aiohttp.ClientError as error:
         raise SystemExit(f"Discord cannot be reached: {error}") from None
 

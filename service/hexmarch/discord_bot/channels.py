@@ -20,33 +20,46 @@ from hexmarch.discord_bot.messages import (
     spans_days,
     standing,
 )
+from hexmarch.discord_bot.refs import guild_and_channel
 from hexmarch.discord_bot.reveals import Reveals
 
 _HISTORY_SEARCHED = 1000
 _RADIUS = 3
 _DRAWING_SECONDS = 10
-_FIRST_PAUSE, _LONGEST_PAUSE = 1, 60
 _log = logging.getLogger(__name__)
 
 
 class PartyChannel:
-    """Hold `lock` to call any method but `follow`, and while giving the party a command."""
+    """Hold `lock` to call any of these methods, and while giving the party a command."""
 
-    def __init__(
-        self, bot: discord.Client, api: Hexmarch, session: str, guild_id: int, channel_id: int
-    ) -> None:
-        self.session, self.path = session, f"/sessions/{session}"
-        self.guild_id, self.channel_id = guild_id, channel_id
+    def __init__(self, bot: discord.Client, api: Hexmarch, listed: Json) -> None:
+        """`listed` is the session as `GET /sessions` has it."""
+        place = guild_and_channel(listed["external_ref"])
+        assert place, "only a session with a channel's ref is followed"
+        self.guild_id, self.channel_id = place
+        self.session: str = listed["id"]
+        self.campaign: str = listed["campaign"]
+        self.path = f"/sessions/{self.session}"
         self.lock = asyncio.Lock()
         self._bot, self._api = bot, api
-        self._channel = bot.get_partial_messageable(channel_id, guild_id=guild_id)
+        self._channel = bot.get_partial_messageable(self.channel_id, guild_id=self.guild_id)
         self._posted: int | None = None
         """The number of the last of the players' events that is in the channel, once known."""
         self._last_post: discord.Message | None = None
+        self._last_news = 0
+        """The id of the last post that told of play, as opposed to a note or only buttons."""
         self._is_sure = False
         self._in_doubt: list[Json] = []
         """The events of a post that Discord has not confirmed."""
         self._reveals = Reveals(api, self.path)
+
+    @property
+    def posted(self) -> int:
+        return self._posted or 0
+
+    def has_news_since(self, interaction_id: int) -> bool:
+        """Whether play was posted after a user sent that. Discord's ids are in order of time."""
+        return self._last_news > interaction_id
 
     async def catch_up(self, report: Json | None = None) -> bool:
         """Post whatever of the players' log is not yet in the channel. False if there was nothing.
@@ -72,47 +85,20 @@ class PartyChannel:
 
     def begin(self) -> None:
         """For a new party, none of whose log is in the channel."""
-        self._posted, self._is_sure = self._posted or 0, True
+        self._posted, self._is_sure = self.posted, True
 
     async def show(self) -> None:
         """Post the map and the buttons again."""
         if not await self.catch_up():
             await self._post([], [])
 
-    async def follow(self) -> None:
-        """Post what is played elsewhere, until the session or the channel is deleted."""
-        pause, trouble = _FIRST_PAUSE, ""
-        while True:
-            try:
-                await self._keep_up()
-                async for _ in self._api.watch(f"{self.path}/player/stream", self._posted or 0):
-                    await self._keep_up()
-                    pause, trouble = _FIRST_PAUSE, ""
-            except (Problem, *NOT_SENT) as error:
-                is_deleted = isinstance(error, Problem) and error.code == "not_found"
-                if is_deleted or isinstance(error, discord.NotFound):
-                    _log.info("Session %s or its channel is gone: %s", self.session, error)
-                    return
-                if str(error) != trouble:
-                    _log.warning("Cannot follow %s in %d: %s", self.session, self.channel_id, error)
-                trouble = str(error)
-            except Exception:
-                _log.exception("Cannot follow %s in %d", self.session, self.channel_id)
-            await asyncio.sleep(pause)
-            pause = min(2 * pause, _LONGEST_PAUSE)
-
-    async def _keep_up(self) -> None:
-        async with self.lock:
-            await self.catch_up()
-            # Not in `catch_up`, where a failure would hold up orders.
-            await self._reveals.take_back()
-
     async def _find_place(self) -> None:
         """The buttons of the bot's last post say how far it got. With none, the past is let be."""
         async for message in self._channel.history(limit=_HISTORY_SEARCHED):
             press = next(presses_of(message), None)
             if message.author == self._bot.user and press and press.session == self.session:
-                self._last_post, self._posted = message, max(press.seen, self._posted or 0)
+                self._last_post, self._posted = message, max(press.seen, self.posted)
+                self._last_news = message.id
                 if press.seen in _numbers(self._in_doubt):
                     self._reveals.note(self._in_doubt, message)
                 break
@@ -121,13 +107,15 @@ class PartyChannel:
         self._is_sure, self._in_doubt = True, []
 
     async def _post(self, lines: list[str], events: list[Json], by_day: bool = False) -> None:
-        seen = events[-1]["number"] if events else self._posted or 0
+        seen = events[-1]["number"] if events else self.posted
         message = await self._message(lines, events, seen)
         message.by_day = by_day
         # If this fails, the message may have been posted all the same.
         self._is_sure, self._in_doubt = False, events
         post = await self._channel.send(**message.arguments())
         earlier, self._last_post, self._posted, self._is_sure = self._last_post, post, seen, True
+        if any(event.get("what") != "note" for event in events):
+            self._last_news = post.id
         self._reveals.note(events, post)
         if earlier:
             text = [file for file in earlier.attachments if file.filename == WHOLE_TEXT]

@@ -16,6 +16,7 @@ from hexmarch.discord_bot.settings import BotSettings
 
 Json = dict[str, Any]
 Query = Mapping[str, str | int | Sequence[str]]
+MOVED_ON = "The party has moved on since you last saw it, so nothing more was done."
 _PROBLEM = "application/problem+json"
 _PAUSES = 0, 0.5, 2
 # Longer than the server gives its longest job.
@@ -43,8 +44,9 @@ class Hexmarch:
 
     def __init__(self, settings: BotSettings) -> None:
         self._url = str(settings.url).rstrip("/")
+        self._key = settings.key.get_secret_value()
         self._http = aiohttp.ClientSession(
-            headers={"Authorization": f"Bearer {settings.key.get_secret_value()}"},
+            headers={"Authorization": f"Bearer {self._key}"},
             timeout=_TIMEOUT,
             # Each party's stream holds a connection.
             connector=aiohttp.TCPConnector(limit=0),
@@ -74,6 +76,13 @@ class Hexmarch:
         if if_match is not None:
             headers["If-Match"] = f'"{if_match}"'
         return _parsed(await self._request(method, path, headers, {}, json.dumps(body).encode()))
+
+    async def set_ref(self, path: str, ref: str | None, token: str | None = None) -> None:
+        """Set a session's `external_ref`. A referee's `token` makes its campaign the key's."""
+        headers, body = {"Content-Type": "application/json"}, {"external_ref": ref}
+        if token:
+            headers["Authorization"], body["service_key"] = f"Bearer {token}", self._key
+        await self._request("PUT", f"{path}/external-ref", headers, {}, json.dumps(body).encode())
 
     async def delete(self, path: str, **query: Any) -> None:
         await self._request("DELETE", path, {}, query)
@@ -147,4 +156,6 @@ def _refusal(reply: aiohttp.ClientResponse, content: bytes) -> Problem:
     if problem["code"] == "unauthorized":
         detail = "Hexmarch does not know the bot's key. Whoever runs the bot must set HEXMARCH_KEY."
         return Problem(detail, "unauthorized")
+    if problem["code"] == "stale_revision":
+        return Problem(MOVED_ON, "stale_revision")
     return Problem(problem["detail"], problem["code"], problem.get("referee_detail", ""))

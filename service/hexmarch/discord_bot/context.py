@@ -6,12 +6,13 @@ from dataclasses import dataclass
 
 import discord
 
-from hexmarch.discord_bot.channels import PartyChannel
-from hexmarch.discord_bot.client import Hexmarch, Json, Problem
+from hexmarch.discord_bot.client import Hexmarch, Problem
+from hexmarch.discord_bot.following import Party
 from hexmarch.discord_bot.guilds import guild_of, has_role, member_of, roles_named
 from hexmarch.discord_bot.messages import NOT_SENT, Message
-from hexmarch.discord_bot.parties import Parties, campaign_ref
+from hexmarch.discord_bot.parties import Parties
 from hexmarch.discord_bot.reach import require_permissions, require_posting
+from hexmarch.discord_bot.refs import campaign_ref
 from hexmarch.discord_bot.settings import BotSettings
 
 _ADVICE = {"terrain_needed": "/party go and /referee start have an option for that."}
@@ -70,19 +71,35 @@ class Context:
             where = "here" if is_here else "there" if it.guild_id else "in the party's channel"
             await require_posting(it.client, self.guild_id, channel_id, where)
 
-    async def party(self, channel_id: int | None = None) -> PartyChannel:
+    async def party(self, channel_id: int | None = None) -> Party:
         """That of this channel, or of another. Raises `Problem` if there is none."""
         here = self.interaction.channel_id or 0
         if party := await self.parties.in_channel(self.guild_id, channel_id or here):
+            await self.enrol(party)
             return party
         where = "That" if channel_id else "This"
         raise Problem(f"{where} channel has no party. A referee starts one with /referee start.")
 
-    async def campaign(self) -> Json:
-        """This server's, in brief. Raises `Problem` if there is none."""
+    async def enrol(self, party: Party) -> None:
+        """If the user is a referee, have them told of encounters in this party's campaign."""
+        if self.is_referee:
+            await party.referees.enrol(self.interaction.user.id)
+
+    async def campaign_path(self) -> str:
+        """The campaign of this channel's party, or else this server's. Raises `Problem` if none."""
+        if party := await self.parties.in_channel(self.guild_id, self.interaction.channel_id or 0):
+            return f"/campaigns/{party.campaign}"
         if campaign := await self.api.find("campaigns", campaign_ref(self.guild_id)):
-            return campaign
-        raise Problem("This server has no campaign. A referee starts one with /campaign new.")
+            return f"/campaigns/{campaign['id']}"
+        # A campaign that came with a party from elsewhere has no ref.
+        match [*self.parties.campaigns_in(self.guild_id)]:
+            case [only]:
+                return f"/campaigns/{only}"
+            case []:
+                detail = "This server has no campaign. A referee starts one with /campaign new."
+            case _:
+                detail = "This server's parties are in several campaigns. Use a party's channel."
+        raise Problem(detail)
 
     async def acknowledge(self) -> bool:
         """Answer within Discord's three seconds, and `identify`. If False, do nothing more."""

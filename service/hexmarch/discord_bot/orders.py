@@ -4,23 +4,25 @@ import logging
 from contextlib import suppress
 
 from hexmarch.discord_bot.buttons import Press
-from hexmarch.discord_bot.channels import PartyChannel
-from hexmarch.discord_bot.client import Json, Problem
+from hexmarch.discord_bot.client import MOVED_ON, Json, Problem
 from hexmarch.discord_bot.context import Context
+from hexmarch.discord_bot.following import Party
 from hexmarch.discord_bot.messages import NOT_SENT, Message, spans_days
-from hexmarch.discord_bot.truth import tell_referees, truth
+from hexmarch.discord_bot.truth import truth
 
-_MOVED_ON = "The party has moved on since those buttons were shown, so nothing more was done."
+_NOT_TO_REPEAT = "move", "travel", "search", "forage", "forced-march", "end-day", "rest", "undo"
+"""The orders that would cost the party something if two people sent one together."""
+_GONE = "That party no longer plays here, or it or its channel has been deleted."
 _NOT_POSTED = "That was played, but is not in the channel yet. The bot will keep trying to post it."
 _log = logging.getLogger(__name__)
 
 
 async def give(
-    context: Context, party: PartyChannel, order: str, body: Json, seen: int | None = None
+    context: Context, party: Party, order: str, body: Json, seen: int | None = None
 ) -> None:
     """Give an order as the user may: as a referee, or as a player.
 
-    With `seen`, it is refused unless that is still the number of the players' last event.
+    A button's order is refused unless `seen` is still the number of the players' last event.
     """
     play = give_as_referee if context.is_referee else give_as_player
     await play(context, party, order, body, seen)
@@ -28,7 +30,7 @@ async def give(
 
 async def give_as_referee(
     context: Context,
-    party: PartyChannel,
+    party: Party,
     order: str,
     body: Json,
     seen: int | None = None,
@@ -39,12 +41,13 @@ async def give_as_referee(
     await context.require_posting(party.channel_id)
     api, revision = context.api, None
     async with party.lock:
-        await party.catch_up()
+        seen = await _catch_up(context, party, order, seen)
         if seen is not None:
             revision = (await api.get(party.path))["revision"]
             if (await api.get(f"{party.path}/player"))["last_event"] != seen:
-                raise Problem(_MOVED_ON, "stale_revision")
+                raise Problem(MOVED_ON, "stale_revision")
         report = await api.send(method, f"{party.path}/{order}", body, context.user, revision)
+        party.alerts.note_referees_order(context.interaction.user.id, report["referee"]["events"])
         await announce(context, party, report["player"])
     message = await truth(api, party, [report["referee"]["summary"]])
     message.by_day = spans_days(report["referee"])
@@ -52,15 +55,14 @@ async def give_as_referee(
 
 
 async def give_as_player(
-    context: Context, party: PartyChannel, order: str, body: Json, seen: int | None = None
+    context: Context, party: Party, order: str, body: Json, seen: int | None = None
 ) -> None:
     """Post the outcome, and send the referees anything that the players were not told."""
     await context.require_posting(party.channel_id)
     api, path = context.api, f"{party.path}/player/{order}"
     async with party.lock:
-        await party.catch_up()
-        before = await api.get(party.path)
-        after, report, log = before["last_event"], None, None
+        seen = await _catch_up(context, party, order, seen)
+        before, report = await api.get(party.path), None
         try:
             report = await api.send("POST", path, body, context.user, seen)
         except Problem as problem:
@@ -72,14 +74,24 @@ async def give_as_player(
             await (announce(context, party) if is_held else context.report(problem))
         else:
             await announce(context, party, report)
-        with suppress(Problem):
-            log = await api.get(f"{party.path}/events", after=after)
+        party.alerts.note_players_order(before["last_event"], report["events"] if report else [])
     await context.finish()
-    # Last, so that no player can tell from a delay that there was something to send.
-    await tell_referees(context, party, after, log, report["events"] if report else [])
 
 
-async def announce(context: Context, party: PartyChannel, report: Json | None = None) -> None:
+async def _catch_up(context: Context, party: Party, order: str, seen: int | None) -> int | None:
+    """Bring the channel up to date, and give the players' event that the order must follow.
+
+    A button names that event. A typed order follows what was in the channel when it was sent.
+    """
+    await party.catch_up()
+    if seen is not None or order not in _NOT_TO_REPEAT:
+        return seen
+    if party.has_news_since(context.interaction.id):
+        raise Problem(MOVED_ON, "stale_revision")
+    return party.posted
+
+
+async def announce(context: Context, party: Party, report: Json | None = None) -> None:
     """Post what has been played. If that fails, say so, lest the order be given again."""
     try:
         await party.catch_up(report)
@@ -93,8 +105,13 @@ async def show_map(context: Context, path: str, radius: int | None = None) -> No
     await context.tell(Message([], picture=await context.api.picture(path, radius)))
 
 
-async def press(context: Context, party: PartyChannel, button: Press) -> None:
+async def press(context: Context, party: Party | None, button: Press) -> None:
     """Do what a button says. Of two presses on one message, only the first gives an order."""
+    if not party or not (
+        _is_private(context) or context.interaction.channel_id == party.channel_id
+    ):
+        raise Problem(_GONE, "not_found")
+    await context.enrol(party)
     match button.action:
         case "map":
             await show_map(context, f"{party.path}/player")
@@ -108,23 +125,26 @@ async def press(context: Context, party: PartyChannel, button: Press) -> None:
             await _press_order(context, party, button)
 
 
-async def _press_order(context: Context, party: PartyChannel, button: Press) -> None:
+def _is_private(context: Context) -> bool:
+    """Whether the button that was pressed is on a message for one referee."""
+    message = context.interaction.message
+    return not context.interaction.guild_id or bool(message and message.flags.ephemeral)
+
+
+async def _press_order(context: Context, party: Party, button: Press) -> None:
     interaction, body = context.interaction, Json()
     if button.action == "move":
         body = {"direction": button.argument}
     elif button.action == "reveal":
         body = {"encounter": int(button.argument)}
-    message = interaction.message
-    is_private = not interaction.guild_id or bool(message and message.flags.ephemeral)
+    is_private = _is_private(context)
     try:
         play = give_as_referee if is_private else give
         await play(context, party, button.action, body, button.seen)
     except Problem as problem:
-        if problem.code != "stale_revision":
+        if not (is_private and problem.code == "stale_revision"):
             raise
-        if not is_private:
-            raise Problem(_MOVED_ON, problem.code) from None
-        await context.tell(await truth(context.api, party, [_MOVED_ON]))
+        await context.tell(await truth(context.api, party, [MOVED_ON]))
     if is_private:
         # The referee may have dismissed the message.
         with suppress(*NOT_SENT):

@@ -19,11 +19,11 @@ def keep_to_itself(event, arguments):
 def main(port):
     sys.addaudithook(keep_to_itself)
     from hexmarch.cli import app
-    from hexmarch.discord_bot import channels, client
+    from hexmarch.discord_bot import client, following
 
     # It tries as often as ever, but no test waits long for it.
     client._PAUSES = [pause / 10 for pause in client._PAUSES]
-    channels._FIRST_PAUSE, channels._LONGEST_PAUSE = 0.2, 0.5
+    following._FIRST_PAUSE, following._LONGEST_PAUSE = 0.2, 0.5
     discord.http.Route.BASE = f"http://127.0.0.1:{port}/api/v10"
     discord.gateway.DiscordWebSocket.DEFAULT_GATEWAY = URL(f"ws://127.0.0.1:{port}/ws")
     app(["discord"])

@@ -47,10 +47,10 @@ class Discord:
         self.url, self.gateway = f"http://127.0.0.1:{self.port}", f"ws://127.0.0.1:{self.port}/ws"
         self.guilds, self.channels, self.people, self.interactions = {}, {}, {}, {}
         self.commands, self.violations, self.faults = [], [], []
-        self.members_intent, self.invited_with = True, 0
+        self.invited_with = 0
         self.acknowledge_seconds, self._for_next_login = limits.ACKNOWLEDGE_SECONDS, []
         self._uploads, self._nonces, self._socket, self._sequence = {}, {}, None, 0
-        self._holds_guilds = False
+        self._holds_guilds, self._in_flight = False, None
         self._loop = asyncio.new_event_loop()
 
     def __enter__(self):
@@ -68,7 +68,9 @@ class Discord:
         app.router.add_get(f"{api}/channels/{{channel}}/messages", self._history)
         app.router.add_post(f"{api}/channels/{{channel}}/messages", self._post)
         app.router.add_patch(f"{api}/channels/{{channel}}/messages/{{id}}", self._edit)
-        app.router.add_get(f"{api}/channels/{{channel}}/thread-members", self._thread_members)
+        app.router.add_get(
+            f"{api}/channels/{{channel}}/thread-members/{{user}}", self._thread_member
+        )
         app.router.add_post(f"{api}/interactions/{{id}}/{{token}}/callback", self._respond)
         app.router.add_post(hook, self._follow_up)
         app.router.add_patch(f"{hook}/messages/@original", self._edit_original)
@@ -92,7 +94,9 @@ class Discord:
 
     def dispatch(self, event, data):
         """While the bot is away, the event is kept until it has logged in but has no guilds."""
-        if self.is_connected:
+        if self._in_flight is not None:
+            self._in_flight.append((event, data))
+        elif self.is_connected:
             self._run(self._dispatch(event, data))
         else:
             self._for_next_login.append((event, data))
@@ -108,6 +112,19 @@ class Discord:
         finally:
             self._holds_guilds = False
             self._run(self._send_guilds())
+
+    @contextmanager
+    def together(self):
+        """What people send in the block reaches the bot only after it."""
+        self._in_flight = events = []
+        yield
+        self._in_flight = None
+        for event in events:
+            self.dispatch(*event)
+
+    def let_minutes_pass(self):
+        """Discord remembers a message's nonce for only a few minutes."""
+        self._nonces.clear()
 
     def upload(self, name, content):
         self._uploads[id := new_id()] = content
@@ -162,21 +179,16 @@ class Discord:
                 await socket.send_json({"op": 11})
             elif op == 2:
                 await self._identify(socket, data)
-            elif op == 8:
-                require(self._intents.members, "listing members needs the intent")
-                guild = self.guilds[int(data["guild_id"])]
-                members = list(guild.members().values())
-                chunk = {"guild_id": str(guild.id), "chunk_index": 0, "chunk_count": 1}
-                chunk |= {"members": members, "nonce": data["nonce"]}
-                await self._dispatch("GUILD_MEMBERS_CHUNK", chunk)
-                guild.members_sent = True
+            else:
+                self.violations.append(f"the stand-in takes no gateway opcode {op}")
         return socket
 
     async def _identify(self, socket, data):
-        self._intents = intents = Intents._from_value(data["intents"])
+        intents = Intents._from_value(data["intents"])
         if data["token"] != TOKEN:
             await socket.close(code=4004)
-        elif intents.presences or intents.message_content or intents.members > self.members_intent:
+        elif intents.presences or intents.message_content or intents.members:
+            # A new application has none of the privileged intents.
             await socket.close(code=4014)
         else:
             self._sequence, self._socket = 0, socket
@@ -234,11 +246,11 @@ class Discord:
     async def _get_channel(self, request):
         return _json(self._channel(request).json())
 
-    async def _thread_members(self, request):
-        require(self._intents.members, "listing members needs the intent")
-        thread = self._channel(request)
-        joined = {"id": str(thread.id), "join_timestamp": NOW, "flags": 0}
-        return _json([joined | {"user_id": str(it)} for it in thread.members])
+    async def _thread_member(self, request):
+        """Unlike the list of a thread's members, this needs no privileged intent."""
+        thread, user = self._channel(request), request.match_info["user"]
+        require(int(user) in thread.members, "Unknown Member", 404, 10007)
+        return _json({"id": str(thread.id), "user_id": user, "join_timestamp": NOW, "flags": 0})
 
     async def _history(self, request):
         channel, limit = self._channel(request), int(request.query["limit"])

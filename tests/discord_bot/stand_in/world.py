@@ -13,6 +13,7 @@ _IDS = itertools.count(10**18)
 
 
 def new_id():
+    """Like Discord's, ids of all kinds are in order of time."""
     return next(_IDS)
 
 
@@ -168,10 +169,6 @@ class Person(Reader):
         member = {"nick": self.nick, "roles": roles, "joined_at": NOW, "flags": 0}
         return member | {"user": user_json(self.id, self.name), "permissions": "0"}
 
-    def lose_the_role(self):
-        self.is_referee = False
-        self.discord.dispatch("GUILD_MEMBER_UPDATE", self.json() | {"guild_id": str(self.guild.id)})
-
     def say(self, text, where=None):
         channel = where or self.guild.channel
         channel.history.append(Message(channel, self.json()["user"], content=text))
@@ -258,11 +255,10 @@ class Guild:
         self.channel = Channel(discord, self, hidden_from=[self.other_referee.id])
         self.other_channel = Channel(discord, self)
         self.thread = Channel(discord, self, parent=self.other_channel)
-        self.bots_role, self.members_sent = new_id(), False
+        self.bots_role = new_id()
         discord.guilds[self.id] = self
         if discord.is_connected:
             discord.dispatch("GUILD_CREATE", self.gateway_json())
-            eventually(lambda: self.members_sent)
 
     def members(self):
         """By id, the bot too."""
@@ -287,6 +283,6 @@ class Guild:
             "channels": [it.gateway_json() for it in own if not it.parent],
             "threads": [it.json() for it in own if it.parent and it.admits_bot and not it.archived],
             "member_count": len(self.people) + 1,
-            # Without the intent for presences, the others must be asked for.
+            # Only a privileged intent brings the other members, or news of their roles.
             "members": [self.members()[BOT_ID]],
         }

@@ -12,7 +12,7 @@ from hexmarch.discord_bot.commands.options import RefereesOnly, listed, require_
 from hexmarch.discord_bot.context import Context
 from hexmarch.discord_bot.messages import Message, counted
 from hexmarch.discord_bot.orders import show_map
-from hexmarch.discord_bot.parties import campaign_ref
+from hexmarch.discord_bot.refs import campaign_ref
 
 _TABLES = "A Foundry, Markdown, CSV or xlsx file"
 _ENCODING = "Of a text file that is not Unicode, as windows-1251"
@@ -154,13 +154,13 @@ class CampaignCommands(RefereesOnly, name="campaign", description="This server's
     @command(description="See every party on the true map")
     async def map(self, it: Interaction) -> None:
         context = Context.of(it)
-        await show_map(context, f"/campaigns/{(await context.campaign())['id']}")
+        await show_map(context, await context.campaign_path())
 
     @command(description="Delete the campaign and all its parties for good")
     @describe(name="The campaign's name, to show that you mean it")
     async def delete(self, it: Interaction, name: str) -> None:
         context = Context.of(it)
-        campaign = await context.campaign()
-        require_name(name, campaign["name"])
-        await context.api.delete(f"/campaigns/{campaign['id']}")
+        path = await context.campaign_path()
+        require_name(name, (await context.api.get(path))["name"])
+        await context.api.delete(path)
         await context.tell("The campaign is deleted, with all its parties.")

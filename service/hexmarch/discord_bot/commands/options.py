@@ -9,6 +9,7 @@ from typing import Any
 from discord import AppCommandOptionType, ChannelType, Interaction, app_commands
 from discord.app_commands import AppCommandChannel, AppCommandThread, Choice
 
+from hexmarch.discord_bot import memos
 from hexmarch.discord_bot.client import Json, Problem
 from hexmarch.discord_bot.context import Context
 from hexmarch.discord_bot.messages import NOT_SENT
@@ -109,4 +110,4 @@ async def rulesets(context: Context) -> list[str]:
 @suggesting
 async def links(context: Context) -> list[str]:
     named = await context.api.get(f"{(await context.party()).path}/tokens")
-    return [token["name"] for token in named["tokens"]]
+    return [it["name"] for it in named["tokens"] if not it["name"].startswith(memos.PREFIX)]

@@ -73,7 +73,7 @@ class PartyCommands(app_commands.Group, name="party", description="This channel'
     @command(name="common-map", description="See what all the parties have brought home")
     async def common_map(self, it: Interaction) -> None:
         context = Context.of(it)
-        await show_map(context, f"/campaigns/{(await context.campaign())['id']}/player")
+        await show_map(context, f"{await context.campaign_path()}/player")
 
     @command(description="Bring the map and the buttons to the foot of the channel")
     async def show(self, it: Interaction) -> None:

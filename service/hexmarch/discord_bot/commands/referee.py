@@ -7,13 +7,13 @@ from discord import Interaction
 from discord.app_commands import Range, autocomplete, command, describe
 
 from hexmarch import limits
-from hexmarch.discord_bot.client import Json, Problem, given
+from hexmarch.discord_bot.client import Problem, given
 from hexmarch.discord_bot.commands import options
 from hexmarch.discord_bot.commands.options import RefereesOnly, listed, members_of, require_name
 from hexmarch.discord_bot.context import Context
 from hexmarch.discord_bot.messages import Message
-from hexmarch.discord_bot.orders import announce, give_as_referee, show_map
-from hexmarch.discord_bot.parties import party_ref
+from hexmarch.discord_bot.orders import give_as_referee, show_map
+from hexmarch.discord_bot.seating import link_to, new_party, release, take_up
 from hexmarch.discord_bot.truth import truth
 
 _MEMBERS = "Each name with its Speed, as: Ada 40, Bo 30"
@@ -24,27 +24,9 @@ async def _order(interaction: Interaction, order: str, **body: object) -> None:
     await give_as_referee(context, await context.party(), order, given(**body))
 
 
-async def _new_party(context: Context, path: str, body: Json, channel_id: int) -> None:
-    """Make a party by `path`, and post its first events in its channel."""
-    await context.require_posting(channel_id)
-    body["external_ref"] = party_ref(context.guild_id, channel_id)
-    try:
-        made = await context.api.send("POST", path, body, context.user)
-    except Problem as problem:
-        if problem.code == "ref_taken":
-            detail = "That channel has a party already. Use another, or /referee disband there."
-            raise Problem(detail, problem.code) from None
-        raise
-    party = context.parties.follow(made["id"], context.guild_id, channel_id)
-    async with party.lock:
-        party.begin()
-        await announce(context, party)
-    await context.tell(await truth(context.api, party))
-
-
 async def _path_of_named(context: Context, name: str) -> str:
     """How a party is found once its channel has been deleted."""
-    campaign = await context.api.get(f"/campaigns/{(await context.campaign())['id']}")
+    campaign = await context.api.get(await context.campaign_path())
     ids = [it["id"] for it in campaign["sessions"] if options.is_name(name, it["party"]["name"])]
     if len(ids) != 1:
         raise Problem(f"Nothing was deleted: {len(ids) or 'no'} parties are called “{name}”.")
@@ -78,8 +60,17 @@ class RefereeCommands(RefereesOnly, name="referee", description="Referee this ch
         body = given(
             party=party, start=hex, terrain=terrain, day=day, players_may_order=players_may_order
         )
-        path = f"/campaigns/{(await context.campaign())['id']}/sessions"
-        await _new_party(context, path, body, it.channel_id or 0)
+        path = f"{await context.campaign_path()}/sessions"
+        await new_party(context, path, body, it.channel_id or 0)
+
+    @command(name="take-up", description="Play a party here that was begun elsewhere")
+    @describe(link="The referee's link from its page, or its id and a referee's token")
+    async def take_up(self, it: Interaction, link: str) -> None:
+        await take_up(Context.of(it), link)
+
+    @command(description="Stop playing this party in Discord, without deleting it")
+    async def release(self, it: Interaction) -> None:
+        await release(Context.of(it))
 
     @command(name="truth", description="See what has really happened, and your buttons")
     async def show_truth(self, it: Interaction) -> None:
@@ -197,7 +188,7 @@ class RefereeCommands(RefereesOnly, name="referee", description="Referee this ch
         context, body = Context.of(it), given(members=listed(members), name=name, rations=rations)
         party = await context.party()
         await context.require_posting(party.channel_id)
-        await _new_party(context, f"{party.path}/split", body, channel)
+        await new_party(context, f"{party.path}/split", body, channel)
 
     @command(description="Take in another party that is in the same hex on the same day")
     @describe(channel="Where the other party plays")
@@ -208,18 +199,13 @@ class RefereeCommands(RefereesOnly, name="referee", description="Referee this ch
     @describe(whose="Your own, or one to give to the players")
     async def link(self, it: Interaction, whose: Literal["referee", "players"] = "referee") -> None:
         context = Context.of(it)
-        party, is_own = await context.party(), whose == "referee"
-        name = f"{it.user.name} on Discord" if is_own else "Players from Discord"
-        body = {"role": "referee" if is_own else "player", "name": name}
-        made = await context.api.send("POST", f"{party.path}/tokens", body, context.user)
+        link = await link_to(context, (await context.party()).session, whose)
         use = (
             "Keep this link to yourself: its token shows and plays the whole campaign."
-            if is_own
+            if whose == "referee"
             else "This link is for the players. It shows only what they know."
         )
-        address = f"{context.settings.page}#{whose}={party.session}&token={made['token']}"
-        # The angle brackets keep Discord from fetching a preview.
-        await context.tell(Message([use], f"<{address}>"))
+        await context.tell(Message([use], link))
 
     @command(description="End a link, such as that of someone who is no longer a referee")
     @describe(name="Whose it is")
