@@ -28,3 +28,10 @@ def open_table(pages, server):
 @pytest.fixture
 def table(open_table):
     return open_table()
+
+
+@pytest.fixture
+def open_wood(open_table):
+    from tests.support.foundry_dolmenwood import wood
+
+    return lambda **world: open_table(**wood(**world))

@@ -3,6 +3,7 @@
 import json
 import shutil
 import subprocess
+import tomllib
 from importlib.metadata import version
 from pathlib import Path
 
@@ -24,6 +25,20 @@ def test_the_manifest_names_a_zip_that_holds_it_and_every_file(api):
     assert json.loads(files["module.json"]) == manifest
     assert {*manifest["esmodules"], *manifest["styles"]} < set(files)
     assert set(files) == {file.name for file in MODULE.iterdir()}
+
+
+def test_both_manifests_have_the_projects_version_so_that_foundry_offers_an_update(api):
+    project = tomllib.loads((HERE.parent.parent / "pyproject.toml").read_text())["project"]
+    served, packed = api.get("/foundry/module.json").json(), json.loads(install(api)["module.json"])
+    assert served["version"] == packed["version"] == project["version"]
+    assert "version" not in json.loads((MODULE / "module.json").read_text())
+
+
+def test_the_manifest_claims_only_the_foundry_whose_types_are_checked(api):
+    tools = json.loads((NODE_MODULES.parent / "package.json").read_text())["devDependencies"]
+    checked = tools["@league-of-foundry-developers/foundry-vtt-types"].partition(".")[0]
+    claimed = api.get("/foundry/module.json").json()["compatibility"]
+    assert claimed == {"minimum": checked, "verified": checked}
 
 
 def test_behind_a_proxy_the_addresses_are_the_proxys(tmp_path):

@@ -12,9 +12,11 @@ declare global {
     "hexmarch.parties": Party[];
     "hexmarch.credentials": Record<string, Credential | undefined>;
     "hexmarch.weatherDay": { day?: number };
+    "dolmenwood.activeUnseason": string;
     "dolmenwood.autoWeather": boolean;
     "dolmenwood.currentWeather": { text: string; effects: string; roll: number };
     "dolmenwood.partyMembers": { sceneId: string; tokenId: string }[];
+    "dolmenwood.trackerPaused": boolean;
   }
 
   interface FlagConfig {
@@ -24,7 +26,14 @@ declare global {
   }
 
   interface CONFIG {
-    DOLMENWOOD: { BASE_YEAR: number; DAYS_PER_YEAR: number; monthOffsets: Record<string, number> };
+    DOLMENWOOD: {
+      BASE_YEAR: number;
+      DAYS_PER_YEAR: number;
+      monthOffsets: Record<string, number>;
+      monthToSeason: Record<string, string>;
+      unseasonWeatherTable: Record<string, string | undefined>;
+      weatherTableNames: Record<string, string>;
+    };
   }
 
   interface DolmenwoodActor {

@@ -52,7 +52,7 @@ def scene(layout="even_q", grid=EVEN_COLUMNS, padding=(3, 2), tokens=None):
         "picture": picture,
         "corners": corners,
         "tokens": [
-            {"id": id, "name": "The Lanterns", "owners": ["player"], "actorId": id} | corners[hex]
+            {"id": id, "name": "The Lanterns", "owners": ["player"]} | corners[hex]
             for id, hex in (tokens or {"party": "0505"}).items()
         ],
     }
@@ -72,6 +72,7 @@ class Table(ExitStack):
             "messages": {},
             "actors": [],
             "tables": [],
+            "packs": [],
         }
         self.pages, self.server = pages, server
         self.foundry = self.enter_context(FoundryServer(module, usual | world))

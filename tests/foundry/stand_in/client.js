@@ -18,6 +18,7 @@ const Hooks = {
 class Collection extends Map {
   static of = (documents) => new Collection(documents.map((it) => [it.id, it]));
   filter = (test) => this.contents.filter(test);
+  getName = (name) => this.contents.find((it) => it.name === name);
   get contents() {
     return [...this.values()];
   }
@@ -51,8 +52,11 @@ class Token {
     Object.assign(this, { width: 1, height: 1 }, data, { parent, _source: data });
   }
 
+  /** An unlinked token has a copy of the base actor, with the same id and its own changes. */
   get actor() {
-    return game.actors.get(this.actorId) ?? null;
+    const base = game.actors.get(this.actorId) ?? null;
+    if (!base || this.actorLink) return base;
+    return { ...base, system: { ...base.system, ...this.delta?.system } };
   }
 
   getSize() {
@@ -173,6 +177,9 @@ const game = {
   actors: Collection.of(world.actors),
   tables: Collection.of(
     world.tables.map((it) => ({ id: it._id, name: it.name, toObject: () => it })),
+  ),
+  packs: Collection.of(
+    world.packs.map(({ index, ...it }) => ({ ...it, getIndex: async () => Collection.of(index) })),
   ),
   messages: Collection.of(
     Object.entries(world.messages).map(([id, it]) => Object.assign(new ChatMessage(), it, { id })),

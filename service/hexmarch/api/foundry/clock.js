@@ -1,6 +1,8 @@
 // Foundry has one clock, which follows the party that is furthest ahead. It is moved by
 // differences, so time that the referee adds by hand is kept.
 
+import { isDolmenwood, withTrackerPaused } from "./dolmenwood.js";
+import { DAY, weatherRoll } from "./dolmenwood-calendar.js";
 import { parties } from "./settings.js";
 
 /** @typedef {import("./settings.js").Party} Party */
@@ -25,6 +27,19 @@ export function epochFor(view) {
 
 /** @param {Party} party */
 export const isFurthest = (party) => timeOf(party) >= latest(parties());
+
+/** The world time at which a party's present day began. @param {Party} party */
+export const morningOf = (party) =>
+  game.time.worldTime - (latest(parties()) - timeOf(party)) - (party.view.clock_seconds % DAY);
+
+/** @param {number} seconds Negative to go back. */
+export async function advanceClock(seconds) {
+  if (!seconds) return;
+  if (!isDolmenwood()) return game.time.advance(seconds);
+  // A roll that is still under way would otherwise be taken for the next day's.
+  await weatherRoll;
+  return withTrackerPaused(() => game.time.advance(seconds));
+}
 
 /** How far the clock moves when the parties come to be these. @param {Party[]} all */
 export const secondsUntil = (all) => latest(all) - latest(parties());

@@ -4,8 +4,9 @@
 import { isSame, pause, Problem, Session } from "./api.js";
 import { Board } from "./board.js";
 import { tell } from "./chat.js";
-import { isFurthest, secondsUntil } from "./clock.js";
-import { isDolmenwood, showWeather } from "./dolmenwood.js";
+import { advanceClock, isFurthest, morningOf, secondsUntil } from "./clock.js";
+import { isDolmenwood } from "./dolmenwood.js";
+import { showWeather } from "./dolmenwood-calendar.js";
 import {
   changeParty,
   credentialFor,
@@ -137,13 +138,15 @@ export class Expedition {
     if (!isSame(view, party.view)) {
       await tell(party, this.api, events, account);
       const now = parties().map((it) => (it.session === view.id ? { ...it, view } : it));
-      const seconds = secondsUntil(now);
-      if (seconds) await game.time.advance(seconds);
+      await advanceClock(secondsUntil(now));
       await changeParty(this.session, { view });
     }
     const trail = events.flatMap((it) => (it.type === "entered" && !it.undone ? [it.hex] : []));
     for (const board of Board.of(party)) await board.place(view.position, trail);
-    if (isDolmenwood() && events.length && isFurthest({ ...party, view })) await showWeather(view);
+    const updated = { ...party, view };
+    if (isDolmenwood() && view.weather && events.length && isFurthest(updated)) {
+      await showWeather(view.weather, morningOf(updated));
+    }
   }
 
   /**

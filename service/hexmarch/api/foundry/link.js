@@ -2,8 +2,10 @@
 
 import { Problem, Server, Session } from "./api.js";
 import { Board, calibrate, sceneOf } from "./board.js";
-import { epochFor, secondsOnLinking } from "./clock.js";
-import { calendarDate, isDolmenwood, viewerMembers } from "./dolmenwood.js";
+import { advanceClock, epochFor, secondsOnLinking } from "./clock.js";
+import { isDolmenwood } from "./dolmenwood.js";
+import { calendarDate } from "./dolmenwood-calendar.js";
+import { viewerMembers } from "./dolmenwood-party.js";
 import { ask, el, field, select } from "./dom.js";
 import { expeditions } from "./expedition.js";
 import * as settings from "./settings.js";
@@ -62,7 +64,7 @@ export const unlink = (party) =>
 async function saveLinks(all, party) {
   const seconds = secondsOnLinking(all, party);
   await settings.saveParties(all);
-  if (seconds) await game.time.advance(seconds);
+  await advanceClock(seconds);
 }
 
 /**

@@ -1,6 +1,7 @@
 // Hexmarch for Foundry VTT: where the module joins Foundry's hooks. It holds no rule of the game.
 
-import { isDolmenwood, watchWeather } from "./dolmenwood.js";
+import { isDolmenwood } from "./dolmenwood.js";
+import { watchWeather } from "./dolmenwood-calendar.js";
 import { expeditions, followLinked } from "./expedition.js";
 import { listenForOrders, onPreMoveToken } from "./orders.js";
 import { CALLS_FOR_REFEREE, ownParties, Panel } from "./panel.js";

@@ -3,7 +3,10 @@
 
 import { newKey, Problem } from "./api.js";
 import { Board } from "./board.js";
-import { calendarWeather, isDolmenwood, speedChanges } from "./dolmenwood.js";
+import { morningOf } from "./clock.js";
+import { isDolmenwood } from "./dolmenwood.js";
+import { calendarWeather } from "./dolmenwood-calendar.js";
+import { speedChanges } from "./dolmenwood-party.js";
 import { ask, attempt, el, field, select, warn } from "./dom.js";
 import { expeditionOf } from "./expedition.js";
 import { inTurn, partyIn, partyOf, refereeOf, takeOver, tokenOf } from "./settings.js";
@@ -141,9 +144,11 @@ async function prepare(expedition, truth, name) {
     if (night.stopped_by) return false;
     phase = night.session.phase;
   }
-  const change = speedChanges(truth.party.members);
+  const party = partyIn(expedition.session);
+  if (!party) return true;
+  const change = speedChanges(party.view);
   if (change.length) await command(expedition, "party", { change }, "PATCH");
-  const weather = phase === "morning" && (await calendarWeather());
+  const weather = phase === "morning" && (await calendarWeather(morningOf(party)));
   return !weather || !(await command(expedition, "start-day", { weather })).stopped_by;
 }
 

@@ -1,7 +1,8 @@
 // The Hexmarch window: each party's day and its orders, and for a referee the truth and the log.
 
 import { Problem } from "./api.js";
-import { isDolmenwood, viewerChanges, viewerMembers } from "./dolmenwood.js";
+import { isDolmenwood } from "./dolmenwood.js";
+import { viewerChanges, viewerMembers } from "./dolmenwood-party.js";
 import { attempt, el } from "./dom.js";
 import { expeditions, NO_TOKEN } from "./expedition.js";
 import { link, unlink } from "./link.js";
@@ -156,5 +157,5 @@ function openPage({ session, credential: { server, token } }) {
 /** @param {Party} party */
 async function takeViewer(party) {
   if (!viewerMembers().length) throw new Problem("The party viewer is empty.");
-  await give(party, "party", viewerChanges(party.view.party.members), "PATCH");
+  await give(party, "party", viewerChanges(party.view), "PATCH");
 }
