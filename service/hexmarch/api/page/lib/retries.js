@@ -47,7 +47,7 @@ export const postOnce = (api, path, body) =>
   once((options) => api.call("POST", path, { body, ...options }));
 
 /** Resolves to what `read` gives, however long an outage lasts. Rejects if it is refused. */
-export async function patiently(read) {
+export async function retryUntilAnswered(read) {
   for (;;) {
     try {
       const result = await read();
@@ -68,7 +68,7 @@ export async function patiently(read) {
 export async function poll(check) {
   for (;;) {
     await sleep(POLL_MS);
-    await patiently(check);
+    await retryUntilAnswered(check);
   }
 }
 

@@ -4,7 +4,7 @@ import { html, render } from "../vendor/lit-html.js";
 import { link, when } from "../lib/fields.js";
 import { attempt, complain, waiting } from "../lib/notices.js";
 import { Gazetteer } from "../lib/places.js";
-import { once, patiently, poll } from "../lib/retries.js";
+import { once, poll, retryUntilAnswered } from "../lib/retries.js";
 import { Board } from "./board.js";
 import { inBrief, standing } from "./facts.js";
 import { Log, wordsOf } from "./log.js";
@@ -51,7 +51,7 @@ export class PlayScreen {
 
   /** Show the screen and keep it up to date. It ends only by rejecting, when a read is refused. */
   async run() {
-    await patiently(() => this.refresh());
+    await retryUntilAnswered(() => this.refresh());
     await poll(async () => (await this.hasMovedOn()) && this.refresh());
   }
 

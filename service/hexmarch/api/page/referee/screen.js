@@ -7,7 +7,7 @@ import { takeDrops } from "../lib/file-reading.js";
 import { attempt, complain } from "../lib/notices.js";
 import { askToOpen, withToken } from "../lib/opening.js";
 import { Gazetteer, terrainOf } from "../lib/places.js";
-import { coalesced, patiently } from "../lib/retries.js";
+import { coalesced, retryUntilAnswered } from "../lib/retries.js";
 import { recall, refereeAddress, remember, rememberView } from "../lib/saved.js";
 import { askForTerrain, askForWater, askWhatToLeave } from "../play/questions.js";
 import { PlayScreen } from "../play/screen.js";
@@ -42,7 +42,7 @@ export async function open(place) {
   let id = place.get("referee");
   if (place.has("token")) {
     // A dead link must not overwrite a token that works.
-    id = await patiently(() => withToken(place.get("token"), [id])).catch(() => id);
+    id = await retryUntilAnswered(() => withToken(place.get("token"), [id])).catch(() => id);
     history.replaceState(null, "", refereeAddress(id));
   }
   const token = recall(id)?.referee_token;

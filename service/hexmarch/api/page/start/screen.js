@@ -16,13 +16,13 @@ import { filePicker, takeDrops } from "../lib/file-reading.js";
 import { attempt, complain, showConnection } from "../lib/notices.js";
 import { newParty, newPartyFields } from "../lib/party-fields.js";
 import { likelyStart } from "../lib/places.js";
-import { patiently } from "../lib/retries.js";
+import { retryUntilAnswered } from "../lib/retries.js";
 import { carryOn } from "./carry-on.js";
 import { create } from "./creation.js";
 import { MapFile } from "./map-file.js";
 
 export async function open() {
-  const { rulesets } = await patiently(() => call("GET", "rulesets"));
+  const { rulesets } = await retryUntilAnswered(() => call("GET", "rulesets"));
   showConnection("");
   render(html`<a href="docs">API reference</a>`, document.querySelector("#links"));
   new StartScreen(rulesets).show();
