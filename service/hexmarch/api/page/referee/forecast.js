@@ -18,7 +18,7 @@ const ROWS = {
   "Days, 9 times in 10": (outlook) => outlook.days.p90,
   "Rations to carry": (outlook) => outlook.rations.p90,
   "Goes astray": (outlook) => percent(outlook.lost_probability),
-  Encounters: (outlook) => outlook.encounters_mean.toFixed(1),
+  Encounters: (outlook) => outlook.encounters.mean.toFixed(1),
   "Worst exhaustion": (outlook) => outlook.exhaustion.mean.toFixed(1),
 };
 
