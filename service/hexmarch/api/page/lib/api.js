@@ -26,7 +26,10 @@ function inWords({ pointer, detail }) {
   return detail.startsWith(field) ? capital(spaced(field)) + detail.slice(field.length) : detail;
 }
 
-/** `body` is a file, or what to send as JSON. Resolves to the reply's JSON, or else its text. */
+/**
+ * `body` is a file, or what to send as JSON, and `signal` abandons the call. Resolves to the
+ * reply's JSON, or else its text.
+ */
 export async function call(method, path, options = {}) {
   const { token, body, wait = LONG_WAIT_MS, asFile } = options;
   const headers = new Headers(options.headers);
@@ -36,10 +39,12 @@ export async function call(method, path, options = {}) {
     headers.set("Content-Type", isFile ? "application/octet-stream" : "application/json");
   }
   const request = { method, headers, body: isFile ? body : JSON.stringify(body) };
+  const timeout = AbortSignal.timeout(wait);
+  const signal = options.signal ? AbortSignal.any([options.signal, timeout]) : timeout;
   let reply, content;
   try {
     // Left to its cache, a browser holds a read back until another tab's read of it has ended.
-    reply = await fetch(path, { ...request, cache: "no-store", signal: AbortSignal.timeout(wait) });
+    reply = await fetch(path, { ...request, cache: "no-store", signal });
     const isJson = reply.status !== 204 && reply.headers.get("Content-Type")?.includes("json");
     content = await (asFile && reply.ok ? reply.blob() : isJson ? reply.json() : reply.text());
   } catch {

@@ -7,10 +7,12 @@ import { waiting } from "../lib/notices.js";
 const SHORT_DAYS = 4;
 const ASTRAY =
   "This is the way from where the party really is. It will steer from where it thinks it is.";
+const FORECAST_TO_COME = html`<p class="aside">Playing the journey many times…</p>`;
 
 export class Planner {
   #screen;
-  /** What was last asked. A reply to anything else has been overtaken, and is dropped. */
+  /** Aborted when the plan is closed or replaced. The server then stops work on its forecast. */
+  #wanted = new AbortController();
   journey = null;
   route = null;
   #fault = "";
@@ -27,30 +29,32 @@ export class Planner {
   close() {
     if (document.activeElement?.closest("#plan"))
       this.#screen.board.frame.focus({ preventScroll: true });
+    this.#wanted.abort();
     this.journey = this.route = null;
   }
 
   async plan(goal, choices = { forced_march: false, safest: false }) {
     const screen = this.#screen;
     const journey = (this.journey = { goal, ...choices, ...screen.conditions });
+    this.#wanted.abort();
+    const { signal } = (this.#wanted = new AbortController());
+    const soon = when(screen.outlook, () => FORECAST_TO_COME);
     const show = (route, fault, outlook) => {
-      if (journey !== this.journey) return false;
+      if (signal.aborted) return false;
       [this.route, this.#fault, this.#outlook] = [route, fault, outlook];
       screen.draw();
       return true;
     };
+    // The last route stays meanwhile, so that its checkboxes keep the focus. Its forecast goes.
+    if (this.route) show(this.route, "", soon);
     const route = await waiting("Finding the way", () => screen.findRoute(journey)).catch(
       (problem) => void show(null, problem.message, ""),
-    );
-    const soon = when(
-      screen.outlook,
-      () => html`<p class="aside">Playing the journey many times…</p>`,
     );
     if (!route || !show(route, "", soon)) return;
     const card = document.querySelector("#plan");
     if (!card.contains(document.activeElement)) card.focus({ preventScroll: true });
     card.querySelector("h2").scrollIntoView({ block: "nearest" });
-    if (screen.outlook) show(route, "", await screen.outlook(journey, route));
+    if (screen.outlook) show(route, "", await screen.outlook(journey, route, signal));
   }
 
   template() {

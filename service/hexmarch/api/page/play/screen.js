@@ -122,6 +122,7 @@ export class PlayScreen {
       const report = await this.#send(method, `${this.prefix}/${command}`, body);
       if (!report) return null;
       this.takeReport(report);
+      this.planner.close();
       this.draw();
       // The order is played, whatever becomes of this. The poll makes up for a failure.
       await this.refresh().catch(() => {});

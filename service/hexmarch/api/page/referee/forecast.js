@@ -23,10 +23,10 @@ const ROWS = {
 };
 
 /** Resolves to how the journey is likely to go at each pace, or to why that cannot be said. */
-export function forecast(api, journey, route) {
+export function forecast(api, journey, route, signal) {
   const trials = Math.min(MOST_TRIALS, Math.ceil(DAYS_TO_PLAY / route.days));
   return api
-    .post("/forecast", { ...journey, trials, compare: true })
+    .call("POST", "/forecast", { body: { ...journey, trials, compare: true }, signal })
     .then(draw, ({ message }) => html`<p class="fault">No forecast. ${message}</p>`);
 }
 

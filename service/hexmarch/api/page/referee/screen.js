@@ -189,7 +189,7 @@ class RefereeScreen extends PlayScreen {
 
   findRoute = (journey) => this.api.post("/route", journey);
 
-  outlook = (journey, route) => forecast(this.api, journey, route);
+  outlook = (journey, route, signal) => forecast(this.api, journey, route, signal);
 
   play(command, body = {}, method = "POST") {
     const asks = this.saved.realDice && method === "POST" && !NO_DICE.includes(command);
