@@ -2,7 +2,6 @@
 
 import json
 import shutil
-import subprocess
 import tomllib
 from importlib.metadata import version
 from pathlib import Path
@@ -10,12 +9,11 @@ from pathlib import Path
 import pytest
 
 from hexmarch.api.routes.foundry import MODULE
-from hexmarch.settings import shipped
 from tests.support.foundry_server import install
 from tests.support.servers import Server
+from tests.support.type_check import CLIENTS, check_types, needs_tsc
 
 HERE = Path(__file__).parent
-NODE_MODULES = HERE.parent / "clients" / "node_modules"
 
 
 def test_the_manifest_names_a_zip_that_holds_it_and_every_file(api):
@@ -35,7 +33,7 @@ def test_both_manifests_have_the_projects_version_so_that_foundry_offers_an_upda
 
 
 def test_the_manifest_claims_only_the_foundry_whose_types_are_checked(api):
-    tools = json.loads((NODE_MODULES.parent / "package.json").read_text())["devDependencies"]
+    tools = json.loads((CLIENTS / "package.json").read_text())["devDependencies"]
     checked = tools["@league-of-foundry-developers/foundry-vtt-types"].partition(".")[0]
     claimed = api.get("/foundry/module.json").json()["compatibility"]
     assert claimed == {"minimum": checked, "verified": checked}
@@ -50,27 +48,12 @@ def test_behind_a_proxy_the_addresses_are_the_proxys(tmp_path):
 
 
 @pytest.mark.slow
-@pytest.mark.skipif(not shutil.which("node"), reason="node is not on PATH")
-@pytest.mark.skipif(not NODE_MODULES.is_dir(), reason="run `npm ci --prefix tests/clients` first")
+@needs_tsc
 def test_the_module_agrees_with_foundrys_types_and_hexmarchs(tmp_path):
-    def node(script, *arguments):
-        command = ["node", NODE_MODULES / script, *arguments]
-        return subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, timeout=600)
-
-    (tmp_path / "node_modules").symlink_to(NODE_MODULES, target_is_directory=True)
-    shutil.copytree(MODULE, tmp_path / "module")
-    for name in "tsconfig.json", "types.d.ts":
-        shutil.copy(HERE / name, tmp_path)
-    node("openapi-typescript/bin/cli.js", shipped("openapi") / "openapi.json", "-o", "hexmarch.ts")
-    # Types that failed to load would be `any`, and let everything pass.
     mistakes = [
         'game.time.advance("1");',
         "canvas.scene?.tokens.contents[0].move([{ x: '1' }]);",
         "canvas.scene?.grid.getCenterPointt({ i: 0, j: 0 });",
         'game.settings.get("hexmarch", "parties")[0].view.lost;',
     ]
-    (tmp_path / "module" / "wrong.js").write_text(
-        "".join(f"// @ts-expect-error\n{line}\n" for line in mistakes)
-    )
-    checked = node("typescript/bin/tsc")
-    assert (checked.returncode, checked.stdout + checked.stderr) == (0, "")
+    check_types(shutil.copytree(MODULE, tmp_path / "module"), HERE, mistakes)

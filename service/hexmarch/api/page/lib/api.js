@@ -6,12 +6,26 @@ import { capital, spaced } from "./words.js";
 const LONG_WAIT_MS = 180_000;
 export const SHORT_WAIT_MS = 6000;
 
-/** A refusal, with the fields of its problem document. `status` is 0 if nothing answered. */
+/**
+ * @typedef {object} CallOptions
+ * @property {string | null} [token]
+ * @property {object | null} [body] A file, or what to send as JSON.
+ * @property {Record<string, string>} [headers]
+ * @property {number} [wait] In milliseconds.
+ * @property {AbortSignal} [signal] Abandons the call.
+ * @property {boolean} [asFile] Whether to give the reply as a blob.
+ */
+
+/** A refusal by the server. `status` is 0 if nothing answered. */
 export class Problem extends Error {
+  /** @param {number} status @param {Partial<Schema<"Problem">>} problem */
   constructor(status, problem) {
     const faults = problem.errors?.map(inWords) ?? [problem.detail];
     super([...new Set([...faults, problem.referee_detail])].join(" ").trim());
-    Object.assign(this, problem, { status });
+    this.status = status;
+    this.code = problem.code;
+    /** The rest of the problem document. */
+    this.fields = problem;
   }
 
   /** Whether the same call may well succeed later. */
@@ -20,15 +34,19 @@ export class Problem extends Error {
   }
 }
 
-/** A fault often opens with the name of its field, such as `add_rations`. */
+/**
+ * A fault often opens with the name of its field, such as `add_rations`.
+ * @param {Schema<"Fault">} fault
+ */
 function inWords({ pointer, detail }) {
-  const field = pointer.split("/").at(-1);
+  const field = pointer.slice(pointer.lastIndexOf("/") + 1);
   return detail.startsWith(field) ? capital(spaced(field)) + detail.slice(field.length) : detail;
 }
 
 /**
- * `body` is a file, or what to send as JSON, and `signal` abandons the call. Resolves to the
- * reply's JSON, or else its text.
+ * Resolves to the reply's JSON, or else its text.
+ * @param {string} method @param {string} path @param {CallOptions} [options]
+ * @returns {Promise<any>}
  */
 export async function call(method, path, options = {}) {
   const { token, body, wait = LONG_WAIT_MS, asFile } = options;
@@ -58,23 +76,31 @@ export async function call(method, path, options = {}) {
 
 /** The calls of one session or campaign, with one token. */
 export class Api {
+  /** @param {"sessions" | "campaigns"} kind @param {string} id @param {string | null} token */
   constructor(kind, id, token) {
-    Object.assign(this, { id, token, url: `${kind}/${encodeURIComponent(id)}` });
+    this.id = id;
+    this.token = token;
+    this.url = `${kind}/${encodeURIComponent(id)}`;
   }
 
+  /** @param {string} method @param {string} path @param {CallOptions} [options] */
   call = (method, path, options) =>
     call(method, this.url + path, { token: this.token, ...options });
 
   /** A read that the server answers at once. */
   get = (path = "") => this.call("GET", path, { wait: SHORT_WAIT_MS });
 
-  /** A read that may take the server a while, such as a picture or a whole map. */
+  /**
+   * A read that may take the server a while, such as a picture or a whole map.
+   * @param {string} path @param {CallOptions} [options]
+   */
   load = (path, options) => this.call("GET", path, options);
 
+  /** @param {string} path @param {object} body */
   post = (path, body) => this.call("POST", path, { body });
 }
 
-/** Hexadecimal. `crypto.randomUUID` is missing on plain HTTP. */
+/** Hexadecimal. `crypto.randomUUID` is missing on plain HTTP. @param {number} bytes */
 export const randomId = (bytes) =>
   Array.from(crypto.getRandomValues(new Uint8Array(bytes)), (byte) =>
     byte.toString(16).padStart(2, "0"),

@@ -2,7 +2,7 @@
 
 import { html, render } from "../vendor/lit-html.js";
 import { button, valuesOf, when } from "./fields.js";
-import { complain } from "./notices.js";
+import { complain, messageOf } from "./notices.js";
 
 const SENDING = "Waiting for the server. Closing this does not take it back.";
 
@@ -12,12 +12,17 @@ const SENDING = "Waiting for the server. Closing this does not take it back.";
  *
  * `act` is awaited with that before the dialog closes. If it throws, or gives null, the dialog
  * stays, so that nothing typed is lost.
+ * @param {string} title @param {Content} body @param {Record<string, string>} answers
+ * @param {{cancel?: string, act?: (given: Values) => unknown}} [options]
+ * @returns {Promise<Values | null>}
  */
 export function ask(title, body, answers, { cancel = "Cancel", act } = {}) {
   const dialog = document.createElement("dialog");
+  /** @type {Values | null} */
   let reply = null;
   let acting = false;
 
+  /** @param {EventOn<HTMLFormElement> & {submitter: HTMLButtonElement}} event */
   async function submit(event) {
     event.preventDefault();
     if (acting) return;
@@ -30,8 +35,8 @@ export function ask(title, body, answers, { cancel = "Cancel", act } = {}) {
       reply = given;
       dialog.close();
     } catch (error) {
-      if (dialog.open) fault = error.message;
-      else complain(error.message);
+      if (dialog.open) fault = messageOf(error);
+      else complain(messageOf(error));
     } finally {
       acting = false;
       draw(fault);
@@ -42,6 +47,7 @@ export function ask(title, body, answers, { cancel = "Cancel", act } = {}) {
     ([value, label], place) =>
       html`<button value=${value} class=${place ? "" : "primary"} ?formnovalidate=${place > 0}>${label}</button>`,
   );
+  /** @param {string} fault */
   const draw = (fault) =>
     render(
       html`<form @submit=${submit}>
@@ -67,8 +73,13 @@ export function ask(title, body, answers, { cancel = "Cancel", act } = {}) {
   });
 }
 
-/** A form with one button, which hands its fields' values to `act`. */
+/**
+ * A form with one button, which hands its fields' values to `act`.
+ * @param {string} title @param {Content} body @param {string} label
+ * @param {(given: Values) => unknown} act
+ */
 export const fillIn = (title, body, label, act) =>
   ask(title, body, { done: label }, { act: ({ answer, ...values }) => act(values) });
 
+/** @param {Content} words */
 export const say = (words) => html`<p>${words}</p>`;

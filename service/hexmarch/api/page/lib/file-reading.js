@@ -5,7 +5,12 @@ import { fillIn } from "./dialogs.js";
 import { link, text, when } from "./fields.js";
 import { waiting } from "./notices.js";
 
-/** For each option that a warning may name: the words for taking the value that it suggests. */
+/** @import { Problem } from "./api.js" */
+
+/**
+ * For each option that a warning may name: the words for taking the value that it suggests.
+ * @type {Record<string, (value: string) => string>}
+ */
 const OFFERS = {
   sheet: (sheet) => `Read “${sheet}”`,
   coordinates: (kind) => `Read them as ${kind}`,
@@ -14,7 +19,7 @@ const OFFERS = {
   bare_dice: () => "Keep them as words",
   name: (name) => `Call it “${name}”`,
 };
-/** And for those with no suggestion, what to ask for. */
+/** And for those with no suggestion, what to ask for. @type {Record<string, string>} */
 const QUESTIONS = {
   sheet: "Sheet, by name or number",
   level: "Level",
@@ -25,16 +30,22 @@ const QUESTIONS = {
   note: "The note’s name",
 };
 
+/** @template {Schema<"ImportedMap" | "ImportedTables">} Result */
 export class FileReading {
   #send;
   #redraw;
   #options = new URLSearchParams();
+  /** @type {Promise<void> | null} */
   #latest = null;
-  /** The server's reply, or else its `problem`. */
+  /** The server's reply, or else its `problem`. @type {Result | null} */
   result = null;
+  /** @type {Problem | null} */
   problem = null;
 
-  /** `send` is given pairs of options, and posts the file. `redraw` follows each reading. */
+  /**
+   * `send` is given pairs of options, and posts the file. `redraw` follows each reading.
+   * @param {(options: string[][]) => Promise<Result>} send @param {() => void} redraw
+   */
   constructor(send, redraw) {
     this.#send = send;
     this.#redraw = redraw;
@@ -42,13 +53,14 @@ export class FileReading {
 
   read() {
     const sent = this.#send([...this.#options]);
+    /** @type {Promise<void>} */
     const reading = waiting("Reading the file", async () => {
       const outcome = await sent.then(
-        (result) => [result, null],
-        (problem) => [null, problem],
+        (result) => ({ result, problem: null }),
+        (problem) => ({ result: null, problem }),
       );
-      if (reading !== this.#latest) return this.#latest;
-      [this.result, this.problem] = outcome;
+      if (reading !== this.#latest) return void (await this.#latest);
+      ({ result: this.result, problem: this.problem } = outcome);
       this.#redraw();
     });
     return (this.#latest = reading);
@@ -57,20 +69,25 @@ export class FileReading {
   /** Resolves once the latest reading has come back. */
   settled = () => this.#latest;
 
-  /** The warnings, without those about `ownOptions`, which the caller has controls for. */
+  /**
+   * The warnings, without those about `ownOptions`, which the caller has controls for.
+   * @param {(string | null)[]} [ownOptions]
+   */
   warnings(ownOptions = []) {
     const shown = this.result?.warning_details.filter(({ option }) => !ownOptions.includes(option));
     const items = shown?.map(
       (warning) => html`<li>${warning.detail} ${this.#remedy(warning)}</li>`,
     );
     // A refusal may name an option that would get past it.
-    const option = this.problem?.errors?.[0].pointer.slice(1);
+    const option = this.problem?.fields.errors?.[0].pointer.slice(1) ?? "";
     return html`${when(option in QUESTIONS, () => html`<p>${this.#remedy({ option })}</p>`)}
       ${when(items?.length, () => html`<ul class="warnings">${items}</ul>`)}
       ${when(this.#options.size, () => html`<p>${link("Read it as at first", () => this.#reset())}</p>`)}`;
   }
 
+  /** @param {{option: string | null, value?: string | null}} warning */
   #remedy({ option, value }) {
+    if (!option) return "";
     if (value && OFFERS[option]) return link(OFFERS[option](value), () => this.#set(option, value));
     const question = text("value", QUESTIONS[option], "", { required: true });
     const change = () =>
@@ -80,6 +97,7 @@ export class FileReading {
     return when(QUESTIONS[option], () => link("Change…", change));
   }
 
+  /** @param {string} option @param {string} value */
   #set(option, value) {
     this.#options[option === "route" ? "append" : "set"](option, value);
     this.read();
@@ -91,10 +109,15 @@ export class FileReading {
   }
 }
 
-/** A place to choose a file. */
+/**
+ * A place to choose a file.
+ * @param {string} id @param {string} title @param {string} hint
+ * @param {(file: File) => unknown} take
+ */
 export function filePicker(id, title, hint, take) {
+  /** @param {EventOn<HTMLInputElement>} event */
   function chosen({ target }) {
-    if (target.files[0]) take(target.files[0]);
+    if (target.files?.[0]) take(target.files[0]);
     // So that the same file can be chosen again once it is mended.
     target.value = "";
   }
@@ -104,11 +127,14 @@ export function filePicker(id, title, hint, take) {
   </label>`;
 }
 
-/** Take files dropped anywhere, since a near miss would make the browser leave for the file. */
+/**
+ * Take files dropped anywhere, since a near miss would make the browser leave for the file.
+ * @param {(file: File) => unknown} take
+ */
 export function takeDrops(take) {
-  for (const type of ["dragover", "dragleave", "drop"]) {
+  for (const type of /** @type {const} */ (["dragover", "dragleave", "drop"])) {
     addEventListener(type, (event) => {
-      if (!event.dataTransfer.types.includes("Files")) return;
+      if (!event.dataTransfer?.types.includes("Files")) return;
       event.preventDefault();
       document.body.classList.toggle("dropping", type === "dragover");
       if (type === "drop" && event.dataTransfer.files[0]) take(event.dataTransfer.files[0]);

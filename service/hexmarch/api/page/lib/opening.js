@@ -10,7 +10,10 @@ import { dotted, timed } from "./words.js";
 const MOST_LISTED = 1000;
 const PLAYERS_OWN = "That is the players’, and does not open the referee’s screen.";
 
-/** Ask for a link, a token or a service key, and go to the expedition. `id` says which, if known. */
+/**
+ * Ask for a link, a token or a service key, and go to the expedition. `id` says which, if known.
+ * @param {string} title @param {string} [why] @param {string} [id]
+ */
 export function askToOpen(title, why, id) {
   const body = fields(
     when(why, () => aside(why)),
@@ -29,11 +32,16 @@ export function askToOpen(title, why, id) {
   });
 }
 
-/** Resolves to the id of the session that `secret` opens, or to null if the referee gives up. */
+/**
+ * Resolves to the id of the session that `secret` opens, or to null if the referee gives up.
+ * @param {string} secret @param {string} [id]
+ */
 async function openWith(secret, id) {
   const link = new URLSearchParams(secret.split("#")[1]);
   if (link.has("players")) throw new Error(PLAYERS_OWN);
-  if (link.has("referee")) return withToken(link.get("token") ?? "", [link.get("referee")]);
+  const linked = link.get("referee");
+  if (linked !== null) return withToken(link.get("token") ?? "", [linked]);
+  /** @type {Promise<Schema<"Sessions">>} */
   const listing = call("GET", `sessions?limit=${MOST_LISTED}`, { token: secret });
   const { sessions } = (await unlessUnknown(listing)) ?? {};
   if (sessions) return withKey(secret, id ?? (await choose(sessions)));
@@ -41,7 +49,10 @@ async function openWith(secret, id) {
   return withToken(secret, id ? [id] : everySaved().map((saved) => saved.id));
 }
 
-/** Keep `token` for the first of `ids`, of sessions or campaigns, that it opens. Gives its id. */
+/**
+ * Keep `token` for the first of `ids`, of sessions or campaigns, that it opens. Gives its id.
+ * @param {string} token @param {string[]} ids
+ */
 export async function withToken(token, ids) {
   for (const id of ids) {
     const view = await viewOf(id, token);
@@ -55,7 +66,10 @@ export async function withToken(token, ids) {
   );
 }
 
-/** The key is not kept, since it opens every expedition that it made. */
+/**
+ * The key is not kept, since it opens every expedition that it made.
+ * @param {string} key @param {string} [id]
+ */
 async function withKey(key, id) {
   if (!id) return null;
   const view = await viewOf(id, key);
@@ -64,6 +78,7 @@ async function withKey(key, id) {
   return view.id;
 }
 
+/** @param {Schema<"ListedSession">[]} sessions */
 async function choose(sessions) {
   const choices = sessions
     .filter(({ ended }) => !ended)
@@ -82,14 +97,23 @@ async function choose(sessions) {
   return (await ask("Which expedition?", body, { open: "Open" }))?.id;
 }
 
+/**
+ * @param {string} id @param {string} token @returns {Promise<Schema<"RefereeView"> | undefined>}
+ */
 async function viewOf(id, token) {
   const session = await unlessUnknown(new Api("sessions", id, token).get());
-  const campaign = !session && (await unlessUnknown(new Api("campaigns", id, token).get()));
+  if (session) return session;
+  /** @type {Schema<"CampaignView"> | null} */
+  const campaign = await unlessUnknown(new Api("campaigns", id, token).get());
   if (campaign && !campaign.sessions.length) throw new Error("That campaign has no party yet.");
-  return session ?? campaign?.sessions[0];
+  return campaign?.sessions[0];
 }
 
-/** Resolves to null where the server does not know the caller, or what is asked for. */
+/**
+ * Resolves to null where the server does not know the caller, or what is asked for.
+ * @template T
+ * @param {Promise<T>} reading
+ */
 export const unlessUnknown = (reading) =>
   reading.catch((problem) => {
     if (problem.status === 403) throw new Error(PLAYERS_OWN);

@@ -4,31 +4,43 @@ import { html } from "../vendor/lit-html.js";
 import { choice, number, text } from "./fields.js";
 import { spaced } from "./words.js";
 
-/** A member's rate is in one of these. */
+/**
+ * @typedef {"speed" | "movement_inches" | "movement_feet"} Unit
+ * @typedef {{label: string, max: number, step: number | "any", write(rate: unknown): string}} Scale
+ */
+
+/** A member's rate is in one of these. @type {Record<Unit, Scale>} */
 export const UNITS = {
   speed: { label: "Speed (as 40)", max: 100, step: 1, write: (rate) => `Speed ${rate}` },
   movement_inches: { label: "Inches (as 12″)", max: 30, step: "any", write: (rate) => `${rate}″` },
   movement_feet: { label: "Feet (as 120′)", max: 300, step: 1, write: (rate) => `${rate}′` },
 };
 
-export const unitOf = (member) => Object.keys(UNITS).find((unit) => member[unit] != null);
+/** @param {Partial<Schema<"Member">>} member */
+export const unitOf = (member) =>
+  /** @type {Unit[]} */ (Object.keys(UNITS)).find((unit) => member[unit] != null);
 
+/** @param {string} label @param {Partial<Schema<"Member">>} member @param {boolean} required */
 export function rateFields(label, member, required) {
   const unit = unitOf(member) ?? "speed";
   const units = Object.entries(UNITS).map(([id, { label }]) => [id, label]);
+  /** @param {Unit} id */
   const bounds = (id) => ({ max: UNITS[id].max, step: UNITS[id].step });
-  const limit = ({ target }) => Object.assign(target.form.elements.rate, bounds(target.value));
+  /** @param {EventOn<{form: HTMLFormElement, value: Unit}>} event */
+  const limit = ({ target }) => Object.assign(target.form.rate, bounds(target.value));
   return html`<div class="fields wide">
     ${number("rate", label, member[unit], { ...bounds(unit), required })}
     <div @change=${limit}>${choice("unit", "Measured in", units, unit)}</div>
   </div>`;
 }
 
+/** @param {Schema<"Ruleset">} rules */
 function goingField(rules) {
   const vehicles = Object.keys(rules.vehicles).map((id) => [id, `By ${spaced(id)}`]);
   return choice("going", "Going", [["on_foot", "On foot"], ["mounted", "Mounted"], ...vehicles]);
 }
 
+/** @param {Schema<"Ruleset">} rules @param {string} name */
 export const newPartyFields = (rules, name) => [
   text("party", "Name", name, { required: true }),
   number("travellers", "Travellers", 4, { min: 1, max: 200, required: true }),
@@ -37,8 +49,9 @@ export const newPartyFields = (rules, name) => [
   goingField(rules),
 ];
 
-/** The `party` of a new session, from the values of `newPartyFields`. */
+/** The `party` of a new session, from the values of `newPartyFields`. @param {Values} values */
 export function newParty({ party: name, travellers, rations, rate, unit, going }) {
+  /** @param {unknown} _ @param {number} place */
   const member = (_, place) => ({ name: `Traveller ${place + 1}`, [unit]: rate });
   return {
     name,

@@ -1,7 +1,9 @@
 // Calls that are made again until the server has answered.
 
-import { SHORT_WAIT_MS, randomId } from "./api.js";
-import { complain, showConnection, waiting, withdraw } from "./notices.js";
+import { Problem, SHORT_WAIT_MS, randomId } from "./api.js";
+import { complain, messageOf, showConnection, waiting, withdraw } from "./notices.js";
+
+/** @import { Api, CallOptions } from "./api.js" */
 
 const POLL_MS = 1000;
 const PAUSE_MS = 400;
@@ -12,11 +14,17 @@ const UNANSWERED =
   "Asking again; it will not be done twice.";
 const UNKNOWN = "That may or may not have been done: look before you try again.";
 
+/** @param {number} ms */
 const sleep = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
+
+/** @param {unknown} error */
+const isPassing = (error) => error instanceof Problem && error.passing;
 
 /**
  * Make a change exactly once. `send` is given the options of a call, whose `Idempotency-Key` makes
  * a repeat safe. It is repeated until the server says what became of it.
+ * @template T
+ * @param {(options: CallOptions) => Promise<T>} send @param {Record<string, string>} [headers]
  */
 export async function once(send, headers = {}, wait = SHORT_WAIT_MS) {
   const keyed = { ...headers, "Idempotency-Key": randomId(24) };
@@ -27,6 +35,7 @@ export async function once(send, headers = {}, wait = SHORT_WAIT_MS) {
       try {
         return await send({ headers: keyed, wait: Math.round(wait) });
       } catch (problem) {
+        if (!(problem instanceof Problem)) throw problem;
         if (!problem.passing || problem.status === 429) throw problem;
         if (problem.code && ++failures === MOST_FAILURES) {
           throw new Error(`${problem.message} ${UNKNOWN}`);
@@ -42,11 +51,18 @@ export async function once(send, headers = {}, wait = SHORT_WAIT_MS) {
   }
 }
 
-/** Post `body` to a session's or a campaign's `api`, exactly once. */
+/**
+ * Post `body` to a session's or a campaign's `api`, exactly once.
+ * @param {Api} api @param {string} path @param {object} body
+ */
 export const postOnce = (api, path, body) =>
   once((options) => api.call("POST", path, { body, ...options }));
 
-/** Resolves to what `read` gives, however long an outage lasts. Rejects if it is refused. */
+/**
+ * Resolves to what `read` gives, however long an outage lasts. Rejects if it is refused.
+ * @template T
+ * @param {() => Promise<T>} read
+ */
 export async function retryUntilAnswered(read) {
   for (;;) {
     try {
@@ -54,8 +70,8 @@ export async function retryUntilAnswered(read) {
       showConnection("Live");
       return result;
     } catch (error) {
-      showConnection(error.passing ? "Reconnecting…" : "");
-      if (!error.passing) throw error;
+      showConnection(isPassing(error) ? "Reconnecting…" : "");
+      if (!isPassing(error)) throw error;
     }
     await sleep(POLL_MS);
   }
@@ -64,6 +80,7 @@ export async function retryUntilAnswered(read) {
 /**
  * Run `check` every second, until it is refused. A stream would hold one of the six connections
  * that a browser allows to a server, so that six tabs would starve a seventh.
+ * @param {() => Promise<unknown>} check
  */
 export async function poll(check) {
   for (;;) {
@@ -75,6 +92,7 @@ export async function poll(check) {
 /**
  * A function that asks for `read` to be run. However often it is called meanwhile, one more run
  * follows, after a pause: pictures count against a rate limit. A passing failure is tried again.
+ * @param {string} label @param {() => Promise<unknown>} read
  */
 export function coalesced(label, read) {
   let running = false;
@@ -89,9 +107,10 @@ export function coalesced(label, read) {
         await waiting(label, read);
       } catch (error) {
         // A token that has stopped working is explained by whatever polls with it.
-        if (!error.passing && error.status !== 401) complain(error.message);
-        if (error.passing) await waiting(label, () => sleep(RETRY_MS));
-        wanted ||= Boolean(error.passing);
+        const isLockedOut = error instanceof Problem && error.status === 401;
+        if (isPassing(error)) await waiting(label, () => sleep(RETRY_MS));
+        else if (!isLockedOut) complain(messageOf(error));
+        wanted ||= isPassing(error);
       }
       await sleep(PAUSE_MS);
     }

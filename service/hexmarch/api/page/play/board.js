@@ -1,26 +1,39 @@
 // The server's picture of the map, which can be pointed at and clicked.
 
 import { render } from "../vendor/lit-html.js";
+import { sourceOf } from "../lib/elements.js";
 import { button, when } from "../lib/fields.js";
 import { shifted } from "../lib/places.js";
 import { coalesced } from "../lib/retries.js";
 import { marks } from "./marks.js";
 
+/** @import { Marked, Polygons } from "./marks.js" */
+
+/** @type {Record<string, number[]>} */
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
+
+/** The id of the hex that an event happened on, if any. @param {Event} event */
+const hexOf = (event) => sourceOf(event, "[data-hex]")?.getAttribute("data-hex");
 
 export class Board {
   frame = Object.assign(document.createElement("div"), { id: "map", tabIndex: 0 });
-  /** The hex under the mouse or the keyboard's cursor, if any. */
+  /** The hex under the mouse or the keyboard's cursor, if any. @type {string | null} */
   pointed = null;
+  /** @type {Polygons} */
   #hexes = new Map();
   #marks = document.createElementNS("http://www.w3.org/2000/svg", "g");
+  /** @type {Marked} */
   #shown = {};
+  /** @type {string | null | undefined} */
   #followed = null;
   #changed;
 
   /**
    * `picture` fetches the SVG. `choose` is given the id of a hex that is clicked or entered.
    * `changed` is called when `pointed` or the zoom button may have.
+   * @param {object} options @param {() => Promise<string>} options.picture
+   * @param {(id: string) => unknown} options.choose @param {() => void} [options.changed]
+   * @param {boolean} [options.whole]
    */
   constructor({ picture, choose, changed = () => {}, whole = false }) {
     this.redraw = coalesced("Drawing the map", async () => this.#inline(await picture()));
@@ -31,11 +44,13 @@ export class Board {
     frame.role = "application";
     frame.ariaLabel = "Map. Arrow keys point at a hex, and Enter chooses it.";
     // A finger does not hover, and would leave the last hex that it touched pointed at.
-    frame.onpointermove = ({ target, pointerType }) =>
-      pointerType === "mouse" && this.point(target.dataset.hex);
+    frame.onpointermove = (event) => event.pointerType === "mouse" && this.point(hexOf(event));
     frame.onpointerleave = frame.onblur = () => this.point(null);
     frame.onkeydown = (event) => this.#press(event, choose);
-    frame.onclick = ({ target }) => target.dataset.hex && choose(target.dataset.hex);
+    frame.onclick = (event) => {
+      const id = hexOf(event);
+      if (id) choose(id);
+    };
     // A phone's address bar changes only the height, and does so with every scroll.
     let width = innerWidth;
     addEventListener("resize", () => {
@@ -45,6 +60,7 @@ export class Board {
     });
   }
 
+  /** @param {string} [id] */
   has = (id) => this.#hexes.has(id);
 
   /** There is none while the whole picture fits as it is. */
@@ -66,6 +82,7 @@ export class Board {
     render(marks(this.#hexes, { ...shown, pointed: this.pointed }), this.#marks);
   }
 
+  /** @param {string | null} [id] */
   point(id = null) {
     if (id === this.pointed) return;
     this.pointed = id;
@@ -73,7 +90,10 @@ export class Board {
     this.#changed();
   }
 
-  /** Scroll to a hex, unless it is `margin` hexes clear of every edge already. */
+  /**
+   * Scroll to a hex, unless it is `margin` hexes clear of every edge already.
+   * @param {string | null} [id]
+   */
   centreOn(id, margin = Infinity) {
     const hex = this.#hexes.get(id)?.getBoundingClientRect();
     if (!hex) return;
@@ -84,13 +104,14 @@ export class Board {
     if (room < margin * hex.width) this.frame.scrollBy(across, down);
   }
 
+  /** @param {string} text */
   #inline(text) {
     const picture = new DOMParser().parseFromString(text, "image/svg+xml").documentElement;
     const { scrollLeft, scrollTop } = this.frame;
-    const polygons = [...picture.querySelectorAll("polygon[data-hex]")];
+    const polygons = [...picture.querySelectorAll("polygon")].filter((it) => it.dataset.hex);
     this.#hexes = new Map(polygons.map((polygon) => [polygon.dataset.hex, polygon]));
     // Beside the hexes' group, which shares their coordinates, and last, so as to be on top.
-    polygons[0].parentNode.parentNode.append(this.#marks);
+    polygons[0].parentNode?.parentNode?.append(this.#marks);
     this.frame.style.setProperty("--drawn", `${picture.getAttribute("width")}px`);
     this.frame.replaceChildren(picture);
     this.frame.scrollTo(scrollLeft, scrollTop);
@@ -103,6 +124,7 @@ export class Board {
     this.#changed();
   }
 
+  /** @param {KeyboardEvent} event @param {(id: string) => unknown} choose */
   #press(event, choose) {
     const from = this.pointed ?? this.#shown.position;
     if (event.altKey || event.ctrlKey || event.metaKey || !from) return;

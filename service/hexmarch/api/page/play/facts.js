@@ -6,8 +6,14 @@ import { counted, dated, dotted, spaced } from "../lib/words.js";
 
 const MOST_PIPS = 24;
 
-export const WEATHER_EFFECTS = ["impeded", "poor_visibility", "wet", "severe"];
+export const WEATHER_EFFECTS = /** @type {const} */ ([
+  "impeded",
+  "poor_visibility",
+  "wet",
+  "severe",
+]);
 
+/** @param {AnyView} view */
 export function standing(view) {
   const { party, weather, date } = view;
   const rations = [
@@ -30,7 +36,10 @@ export function standing(view) {
   </section>`;
 }
 
-/** The same in one line, for a phone, where the rest may have scrolled away. */
+/**
+ * The same in one line, for a phone, where the rest may have scrolled away.
+ * @param {AnyView} view
+ */
 export const inBrief = ({ day, travel_points: today, party, position, lost }) =>
   dotted(
     `Day ${day}`,
@@ -39,18 +48,25 @@ export const inBrief = ({ day, travel_points: today, party, position, lost }) =>
     lost ? `lost at ${position}` : position,
   );
 
+/** @param {Content} words */
 const note = (words) => when(words, () => html`<small>${words}</small>`);
 
+/**
+ * @param {string} id @param {string} name @param {Content} value @param {boolean | null} [alarming]
+ */
 const fact = (id, name, value, alarming) =>
   html`<div id=${id} class=${alarming ? "alarm" : ""}><dt>${name}</dt><dd>${value}</dd></div>`;
 
+/** @param {AnyView} view */
 function points({ travel_points: today, forced_march: forced, pace }) {
   if (!today) return note("Day not begun");
+  /** @param {unknown} _ @param {number} place */
   const pip = (_, place) => html`<i class=${place < today.remaining ? "" : "spent"}></i>`;
   const pips = Array.from({ length: today.total <= MOST_PIPS ? today.total : 0 }, pip);
   return html`${today.remaining} of ${today.total}${note(dotted(forced && "forced", pace))}<span class="pips">${pips}</span>`;
 }
 
+/** @param {AnyView} view */
 function position(view) {
   const { believed_position: believed = view.position, progress } = view;
   return [
@@ -61,6 +77,7 @@ function position(view) {
   ];
 }
 
+/** @param {Schema<"Weather">} weather */
 function sky(weather) {
   const effects = WEATHER_EFFECTS.filter((effect) => weather[effect]);
   return [weather.description, note(effects.map(spaced).join(", "))];

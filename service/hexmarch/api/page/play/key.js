@@ -3,12 +3,18 @@
 import { html } from "../vendor/lit-html.js";
 import { dotted, spaced } from "../lib/words.js";
 
-/** `hex` may be missing. `remark` is about the party and this hex, and `actions` are buttons. */
+export const FLAGS = /** @type {const} */ (["settlement", "landmark", "impassable"]);
+
+/**
+ * `hex` may be missing. `remark` is about the party and this hex, and `actions` are buttons.
+ * @param {string} id @param {Partial<AnyHex> | undefined} hex @param {string} remark
+ * @param {Content} actions
+ */
 export function keyHeading(id, hex = {}, remark, actions) {
   const facts = dotted(
     hex.terrain ? spaced(hex.terrain) : "not mapped",
     hex.region,
-    ...["settlement", "landmark", "impassable"].filter((flag) => hex[flag]),
+    ...FLAGS.filter((flag) => hex[flag]),
     hex.cost && `costs ${hex.cost}`,
     hex.population && spaced(hex.population),
     Number.isInteger(hex.lost_chance) && `lost on ${hex.lost_chance}`,

@@ -16,13 +16,21 @@ const STRIKING = [
   "ruling_needed",
 ];
 
+/** @typedef {{event: AnyEvent, takenBack: AnyEvent[]}} Entry */
+/** @typedef {(event: AnyEvent) => Content} Action */
+
 export class Log {
+  /** @type {AnyEvent[]} */
   events = [];
   #read;
   /** The number before the first that is kept. */
-  #after = null;
+  #after = 0;
+  #hasBegun = false;
 
-  /** `read` is given a query, and fetches that page of the log. */
+  /**
+   * `read` is given a query, and fetches that page of the log.
+   * @param {(query: string) => Promise<Schema<"RefereeLog" | "PlayerLog">>} read
+   */
   constructor(read) {
     this.#read = read;
   }
@@ -31,9 +39,13 @@ export class Log {
     return this.events.at(-1)?.number ?? this.#after;
   }
 
-  /** Resolves to the events that are new. At first it goes back one page from `lastEvent`. */
+  /**
+   * Resolves to the events that are new. At first it goes back one page from `lastEvent`.
+   * @param {number} lastEvent
+   */
   async catchUp(lastEvent) {
-    this.#after ??= Math.max(lastEvent - PAGE, 0);
+    if (!this.#hasBegun) this.#after = Math.max(lastEvent - PAGE, 0);
+    this.#hasBegun = true;
     const isFirst = !this.events.length;
     const news = lastEvent > this.last ? await this.#since(this.last) : [];
     // An undo changes earlier events, and takes the words out of some.
@@ -42,6 +54,7 @@ export class Log {
     return isFirst ? [] : news;
   }
 
+  /** @param {number} after @returns {Promise<AnyEvent[]>} */
   async #since(after, until = Infinity) {
     const { events, last_event: last } = await this.#read(`?after=${after}&limit=${PAGE}`);
     const reached = events.at(-1)?.number ?? last;
@@ -56,7 +69,10 @@ export class Log {
     this.#after = after;
   }
 
-  /** `action` may give an event something to press. `redraw` shows earlier events once read. */
+  /**
+   * `action` may give an event something to press. `redraw` shows earlier events once read.
+   * @param {() => void} redraw @param {Action} [action]
+   */
   template(redraw, action = () => "") {
     const days = byDay(this.events).map(
       ({ day, entries }) => html`<h3>Day ${day}</h3>
@@ -69,32 +85,36 @@ export class Log {
   }
 }
 
-/** Each entry has an `event`, and the events that it has `takenBack`. */
+/** Each entry has an `event`, and the events that it has `takenBack`. @param {AnyEvent[]} events */
 function byDay(events) {
   const undos = events.filter(({ type }) => type === "undone");
+  /** @type {Map<AnyEvent, AnyEvent[]>} */
   const takenBack = new Map(undos.map((undo) => [undo, []]));
+  /** @type {{day: number, entries: Entry[]}[]} */
   const days = [];
   for (const event of events) {
+    /** @param {AnyEvent} undo */
     const covers = ({ first_event: first, last_event: last }) =>
-      first <= event.number && event.number <= last;
+      first && last && first <= event.number && event.number <= last;
     const undo = event.undone && undos.find(covers);
     if (undo) {
-      takenBack.get(undo).push(event);
+      takenBack.get(undo)?.push(event);
       continue;
     }
     // An undo is dated to the day that it goes back to, which would put the days out of order.
     const standsAlone = !event.undone && event.type !== "undone";
-    if (!days.length || (standsAlone && days.at(-1).day !== event.day)) {
+    if (!days.length || (standsAlone && days.at(-1)?.day !== event.day)) {
       days.push({ day: event.day, entries: [] });
     }
-    days.at(-1).entries.push({ event, takenBack: takenBack.get(event) ?? [] });
+    days.at(-1)?.entries.push({ event, takenBack: takenBack.get(event) ?? [] });
   }
   return days;
 }
 
-/** The heading has the day. */
+/** The heading has the day. @param {AnyEvent} event */
 export const wordsOf = ({ summary, day }) => summary.replace(`Day ${day}. `, "");
 
+/** @param {Entry} entry @param {Action} action */
 function line({ event, takenBack }, action) {
   if (takenBack.length) {
     const struck = takenBack
@@ -106,6 +126,7 @@ function line({ event, takenBack }, action) {
   return html`<li class=${weight(event)}>${wordsOf(event)} ${by} ${action(event)}</li>`;
 }
 
+/** @param {AnyEvent} event */
 function weight({ type, lost, undone }) {
   if (undone) return "undone";
   if (type === "undone") return "undo";

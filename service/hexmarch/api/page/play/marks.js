@@ -3,10 +3,21 @@
 import { svg } from "../vendor/lit-html.js";
 import { when } from "../lib/fields.js";
 
-/** `hexes` has the picture's polygon for each id. */
+/**
+ * @typedef {Map<string | null | undefined, SVGPolygonElement>} Polygons The picture's, by hex id.
+ *
+ * @typedef {object} Marked
+ * @property {string} [position]
+ * @property {AnyMove[]} [moves]
+ * @property {Schema<"Itinerary"> | null} [route]
+ * @property {string | null} [selected]
+ * @property {string | null} [pointed]
+ */
+
+/** @param {Polygons} hexes @param {Marked} marked */
 export function marks(hexes, { position, moves = [], route, selected, pointed }) {
   const move = moves.find(({ to }) => to === pointed);
-  const really = move?.true_hex !== pointed && move?.true_hex;
+  const really = move?.true_hex === pointed ? null : move?.true_hex;
   return svg`
     ${route ? routeMarks(hexes, route) : moves.map((each) => costMark(hexes, position, each))}
     ${outline(hexes.get(selected), "selected")}
@@ -14,27 +25,36 @@ export function marks(hexes, { position, moves = [], route, selected, pointed })
     ${outline(hexes.get(really), "really")}`;
 }
 
+/** @param {SVGPolygonElement} [polygon] */
 function centre(polygon) {
   if (!polygon) return null;
   const [one, , , opposite] = polygon.points;
   return [(one.x + opposite.x) / 2, (one.y + opposite.y) / 2];
 }
 
+/** @param {number[]} from @param {number[]} to @param {number} share */
 const between = (from, to, share) => from.map((start, axis) => start + (to[axis] - start) * share);
 
+/** @param {SVGPolygonElement | undefined} polygon @param {string} kind */
 const outline = (polygon, kind) =>
-  when(polygon, () => svg`<polygon class=${kind} points=${polygon.getAttribute("points")} />`);
+  when(polygon, (it) => svg`<polygon class=${kind} points=${it.getAttribute("points")} />`);
 
+/** @param {number[]} at @param {Content} label @param {string} kind */
 const token = (at, label, kind) =>
   svg`<g class=${kind} transform="translate(${at.join()})"><circle r="10" /><text>${label}</text></g>`;
 
-/** On the side that the party would cross. */
+/**
+ * On the side that the party would cross.
+ * @param {Polygons} hexes @param {string | undefined} position @param {AnyMove} move
+ */
 function costMark(hexes, position, { to, allowed, code, owed }) {
   const [here, there] = [centre(hexes.get(position)), centre(hexes.get(to))];
   const open = allowed || code === "terrain_needed";
-  return when(here && there && open, () => token(between(here, there, 0.65), owed ?? "?", "cost"));
+  const at = here && there && open ? between(here, there, 0.65) : null;
+  return when(at, (it) => token(it, owed ?? "?", "cost"));
 }
 
+/** @param {Polygons} hexes @param {Schema<"Itinerary">} route */
 function routeMarks(hexes, { path, itinerary }) {
   // A large map is cropped, so a route may leave the picture and come back.
   const stops = path.map((id) => centre(hexes.get(id)));
@@ -43,8 +63,10 @@ function routeMarks(hexes, { path, itinerary }) {
   if (first && second) stops[0] = between(first, second, 0.5);
   if (penultimate && last) stops[stops.length - 1] = between(penultimate, last, 0.5);
   const line = stops.map((at, step) => (at ? `${stops[step - 1] ? "L" : "M"}${at}` : "")).join("");
-  const camps = itinerary.filter(({ camp }) => hexes.has(camp));
+  const camps = itinerary.map(({ camp, day }) =>
+    when(centre(hexes.get(camp)), (at) => token(at, day, "camp")),
+  );
   return svg`
     <path class="route-edge" d=${line} /><path class="route" d=${line} />
-    ${camps.map(({ camp, day }) => token(centre(hexes.get(camp)), day, "camp"))}`;
+    ${camps}`;
 }

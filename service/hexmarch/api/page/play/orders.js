@@ -4,19 +4,25 @@ import { html } from "../vendor/lit-html.js";
 import { button, when } from "../lib/fields.js";
 import { attempt, complain } from "../lib/notices.js";
 
+/** @import { PlayScreen } from "./screen.js" */
+
 const ARROWS = { n: "↑", ne: "↗", e: "→", se: "↘", s: "↓", sw: "↙", w: "←", nw: "↖" };
 // In rows, as they lie on the map, for flat-topped hexes and for pointy ones.
 const FLAT = ["nw", "n", "ne", "sw", "s", "se"];
 const POINTY = ["nw", "ne", "w", "e", "sw", "se"];
 
-export function compass(screen) {
-  const moves = Object.fromEntries(screen.options.moves.map((move) => [move.direction, move]));
+/** @param {PlayScreen} screen @param {AnyOptions} options */
+export function compass(screen, options) {
+  const moves = Object.fromEntries(options.moves.map((move) => [move.direction, move]));
   return html`<div id="compass" class=${moves.n ? "" : "pointy"} role="group" aria-label="Move">
     ${(moves.n ? FLAT : POINTY).map((direction) => moveButton(screen, moves[direction]))}
   </div>`;
 }
 
-/** Never disabled, so that the keyboard keeps its place and a refusal says why. */
+/**
+ * Never disabled, so that the keyboard keeps its place and a refusal says why.
+ * @param {PlayScreen} screen @param {AnyMove} move
+ */
 function moveButton(screen, move) {
   const { direction, to, true_hex: really = to, allowed, code, owed, route } = move;
   const unmapped = code === "terrain_needed" || (allowed && owed === null);
@@ -32,13 +38,16 @@ function moveButton(screen, move) {
   </button>`;
 }
 
+/** @param {PlayScreen} screen @param {Content} label @param {string} command */
 export const orderButton = (screen, label, command, kind = "", body = {}) =>
   button(label, () => screen.order(command, body), kind);
 
+/** @param {boolean} [possible] */
 const unless = (possible) => (possible ? "" : "barred");
 
-export function dayButtons(screen) {
-  const { options, view } = screen;
+/** @param {PlayScreen} screen @param {AnyOptions} options */
+export function dayButtons(screen, options) {
+  const { view } = screen;
   const cost = when(
     options.search_cost !== null,
     () => html`<small>${options.search_cost} TP</small>`,
@@ -53,25 +62,26 @@ export function dayButtons(screen) {
   ];
 }
 
+/** @param {PlayScreen} screen */
 export const foodButtons = (screen) =>
   [
     ["Fish", "fish"],
     ["Hunt", "hunt"],
   ].map(([label, activity]) =>
-    orderButton(screen, label, "forage", unless(screen.options.can_forage), { activity }),
+    orderButton(screen, label, "forage", unless(screen.options?.can_forage), { activity }),
   );
 
-/** A paused journey keeps its own pace. */
+/** A paused journey keeps its own pace. @param {PlayScreen} screen */
 export function travelOn(screen) {
   const { goal, journey } = screen.view;
   const pace = when(
     journey,
-    () => html`<small>at a ${journey.forced_march ? "forced" : "normal"} pace</small>`,
+    (it) => html`<small>at a ${it.forced_march ? "forced" : "normal"} pace</small>`,
   );
-  return when(goal, () =>
+  return when(goal, (id) =>
     orderButton(
       screen,
-      html`Travel on to ${screen.nameOf(goal)} ${pace}`,
+      html`Travel on to ${screen.nameOf(id)} ${pace}`,
       "travel",
       "primary",
       screen.conditions,
@@ -79,13 +89,17 @@ export function travelOn(screen) {
   );
 }
 
-/** A box that finds a hex by its number or name, shows its key, and plans the way there. */
+/**
+ * A box that finds a hex by its number or name, shows its key, and plans the way there.
+ * @param {PlayScreen} screen
+ */
 export function finder(screen) {
+  /** @param {EventOn<HTMLFormElement>} event */
   function submit(event) {
     event.preventDefault();
     complain("");
     attempt("", async () => {
-      const id = await screen.gazetteer.find(event.target.elements.goal.value.trim());
+      const id = await screen.gazetteer.find(event.target.goal.value.trim());
       if (!id) return;
       event.target.reset();
       screen.select(id, { plan: true });

@@ -1,8 +1,12 @@
 // A journey to a far hex: its route and its days, and for the referee how it is likely to go.
 
 import { html } from "../vendor/lit-html.js";
+import { element } from "../lib/elements.js";
 import { button, check, link, valuesOf, when } from "../lib/fields.js";
 import { waiting } from "../lib/notices.js";
+
+/** @import { PlayScreen } from "./screen.js" */
+/** @typedef {Values & {goal: string}} Journey */
 
 const SHORT_DAYS = 4;
 const ASTRAY =
@@ -13,12 +17,18 @@ export class Planner {
   #screen;
   /** Aborted when the plan is closed or replaced. The server then stops work on its forecast. */
   #wanted = new AbortController();
+  /** @type {Journey | null} */
   journey = null;
+  /** @type {Schema<"Itinerary"> | null} */
   route = null;
   #fault = "";
+  /** @type {Content} */
   #outlook = "";
 
-  /** `screen` has `findRoute`, and may have `outlook`, which resolves to a forecast to show. */
+  /**
+   * `screen` has `findRoute`, and may have `outlook`, which resolves to a forecast to show.
+   * @param {PlayScreen} screen
+   */
   constructor(screen) {
     this.#screen = screen;
     addEventListener("keydown", ({ key }) => {
@@ -33,12 +43,14 @@ export class Planner {
     this.journey = this.route = null;
   }
 
+  /** @param {string} goal @param {Values} [choices] */
   async plan(goal, choices = { forced_march: false, safest: false }) {
     const screen = this.#screen;
     const journey = (this.journey = { goal, ...choices, ...screen.conditions });
     this.#wanted.abort();
     const { signal } = (this.#wanted = new AbortController());
     const soon = when(screen.outlook, () => FORECAST_TO_COME);
+    /** @param {Schema<"Itinerary"> | null} route @param {string} fault @param {Content} outlook */
     const show = (route, fault, outlook) => {
       if (signal.aborted) return false;
       [this.route, this.#fault, this.#outlook] = [route, fault, outlook];
@@ -51,15 +63,16 @@ export class Planner {
       (problem) => void show(null, problem.message, ""),
     );
     if (!route || !show(route, "", soon)) return;
-    const card = document.querySelector("#plan");
+    const card = element("#plan");
     if (!card.contains(document.activeElement)) card.focus({ preventScroll: true });
-    card.querySelector("h2").scrollIntoView({ block: "nearest" });
+    element("h2", card).scrollIntoView({ block: "nearest" });
     if (screen.outlook) show(route, "", await screen.outlook(journey, route, signal));
   }
 
-  template() {
-    const { journey, route } = this;
+  /** @param {Journey} journey */
+  template(journey) {
     const screen = this.#screen;
+    /** @param {EventOn<HTMLElement>} event */
     const change = ({ currentTarget }) => this.plan(journey.goal, valuesOf(currentTarget));
     return html`<section id="plan" class="card" tabindex="-1" aria-label="Plan">
       <div class="row">
@@ -68,8 +81,8 @@ export class Planner {
       </div>
       <p class="fault">${this.#fault}</p>
       ${when(
-        route,
-        () => html`
+        this.route,
+        (route) => html`
         <div id="itinerary">
           <p>${route.summary}</p>
           ${when(screen.view.lost, () => html`<p class="fault">${ASTRAY}</p>`)}

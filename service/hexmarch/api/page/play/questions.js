@@ -5,9 +5,21 @@ import { ask, say } from "../lib/dialogs.js";
 import { choice, terrainsOf } from "../lib/fields.js";
 import { spaced } from "../lib/words.js";
 
+/** @import { Problem } from "../lib/api.js" */
+/** @import { PlayScreen } from "./screen.js" */
+
+/**
+ * @callback Question
+ * @param {Values} body @param {Problem} problem @param {PlayScreen} screen
+ * @returns {Promise<Values | null>}
+ */
+
+/** @type {string | null} */
 let lastTerrain = null;
 
+/** @type {Question} */
 export async function askForTerrain(body, problem, { rules }) {
+  if (!rules) throw problem;
   const question = choice(
     "terrain",
     "Terrain",
@@ -21,37 +33,37 @@ export async function askForTerrain(body, problem, { rules }) {
   return given && { ...body, terrain: given.terrain };
 }
 
+/** @type {Question} */
 export async function askForWater(body) {
   const question = say("The map shows no water to fish here.");
   const given = await ask("Is there water?", question, { fish: "There is: fish it" });
   return given && { ...body, by_water: true };
 }
 
-/** A way that is barred to a boat, a cart or animals may be open without them, or with a boat. */
+/**
+ * A way that is barred to a boat, a cart or animals may be open without them, or with a boat.
+ * @type {Question}
+ */
 export async function askWhatToLeave(body, problem, { view: { party }, options, rules }) {
   const animals = [party.mounted && "mounts", party.pack_animals && "pack_animals"].filter(Boolean);
   const left = body.leave_behind ?? [];
-  const ways = [
-    party.vehicle &&
-      !left.includes("vehicle") && [
-        `Leave the ${spaced(party.vehicle)} here`,
-        { leave_behind: [...left, "vehicle"] },
-      ],
-    animals.length &&
-      !left.includes(animals[0]) && [
-        "Leave the animals here",
-        { leave_behind: [...left, ...animals] },
-      ],
-    animals.length &&
-      rules?.pushing.reckless_leading &&
-      !body.reckless && ["Lead them in, at a risk", { reckless: true }],
-    ...(body.take_up ? [] : options.can_take_up).map((name) => [
-      `Take up the ${spaced(name)}`,
-      { take_up: [name] },
-    ]),
-  ].filter(Boolean);
-  if (!body.direction || !ways.length) throw problem;
-  const answers = { ...ways.map(([label]) => label) };
+  /** What each answer adds to the order, by its label. @type {Record<string, Values>} */
+  const ways = {};
+  if (party.vehicle && !left.includes("vehicle")) {
+    ways[`Leave the ${spaced(party.vehicle)} here`] = { leave_behind: [...left, "vehicle"] };
+  }
+  if (animals.length && !left.includes(animals[0])) {
+    ways["Leave the animals here"] = { leave_behind: [...left, ...animals] };
+  }
+  if (animals.length && rules?.pushing.reckless_leading && !body.reckless) {
+    ways["Lead them in, at a risk"] = { reckless: true };
+  }
+  if (options && !body.take_up) {
+    for (const it of options.can_take_up) ways[`Take up the ${spaced(it)}`] = { take_up: [it] };
+  }
+  const labels = Object.keys(ways);
+  if (!body.direction || !labels.length) throw problem;
+  const answers = Object.fromEntries(labels.map((label) => [label, label]));
   const given = await ask("That way is barred", say(problem.message), answers, { cancel: "Stay" });
-  return given && { ...body, ...ways[given.answer][1] };
+  return given && { ...body, ...ways[given.answer] };
 }

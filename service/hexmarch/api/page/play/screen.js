@@ -1,6 +1,8 @@
 // What the referee's screen and the players' share: keeping up with play, and giving orders.
 
 import { html, render } from "../vendor/lit-html.js";
+import { Problem } from "../lib/api.js";
+import { element } from "../lib/elements.js";
 import { link, when } from "../lib/fields.js";
 import { attempt, complain, waiting } from "../lib/notices.js";
 import { Gazetteer } from "../lib/places.js";
@@ -10,9 +12,23 @@ import { inBrief, standing } from "./facts.js";
 import { Log, wordsOf } from "./log.js";
 import { Planner } from "./planner.js";
 
+/** @import { Api, CallOptions } from "../lib/api.js" */
+
+/**
+ * @typedef {object} Outcome What happened last.
+ * @property {string} summary
+ * @property {AnyEvent[]} events
+ * @property {string} [heard] The players' account of it.
+ * @property {Schema<"Roll">[]} [rolls]
+ */
+
+/** The value of a field until the first `read()`, before which nothing is drawn or ordered. */
+export const UNREAD = /** @type {never} */ (null);
+
 const MOST_TOLD = 12;
 const MOVED_ON = "Play had moved on, so that order was not given.";
 
+/** @param {AnyEvent[]} events */
 const inShort = (events) => events.slice(-MOST_TOLD).map(wordsOf).join(" ");
 
 /**
@@ -24,22 +40,28 @@ const inShort = (events) => events.slice(-MOST_TOLD).map(wordsOf).join(" ");
  * - the templates `mapTools()`, `key(id)`, `orders()`, `told()` and `panels()`
  */
 export class PlayScreen {
-  view = null;
-  /** Null while no order can be given. */
+  /** @type {AnyView} */
+  view = UNREAD;
+  /** Null while no order can be given. @type {AnyOptions | null} */
   options = null;
   gazetteer = new Gazetteer();
-  /** The hex whose key is on show, in place of the party's own. */
+  /** The hex whose key is on show, in place of the party's own. @type {string | null} */
   selected = null;
-  /** The `summary` and `events` of what happened last. */
+  /** @type {Outcome | null} */
   outcome = null;
   busy = false;
   #looking = false;
   #reading = Promise.resolve();
-  #summaryShown = null;
+  /** @type {string | undefined} */
+  #summaryShown;
 
-  /** `prefix` is what the paths of this side's orders and log start with. */
+  /**
+   * `prefix` is what the paths of this side's orders and log start with.
+   * @param {Api} api @param {string} prefix
+   */
   constructor(api, prefix) {
-    Object.assign(this, { api, prefix });
+    this.api = api;
+    this.prefix = prefix;
     this.log = new Log((query) => api.get(`${prefix}/events${query}`));
     this.planner = new Planner(this);
     this.board = new Board({
@@ -74,17 +96,21 @@ export class PlayScreen {
     return reading;
   }
 
-  /** What holds for every move and journey, such as a guide. */
+  /** What holds for every move and journey, such as a guide. @returns {Values} */
   get conditions() {
     return {};
   }
 
+  /** @param {string} id */
   nameOf(id) {
     const name = this.hexes[id]?.name;
     return name ? `${name} (${id})` : id;
   }
 
-  /** Show a hex's key, or with null the party's own. */
+  /**
+   * Show a hex's key, or with null the party's own.
+   * @param {string | null} id @param {{plan?: boolean}} [options]
+   */
   select(id, { plan } = {}) {
     this.selected = id;
     this.planner.close();
@@ -92,19 +118,26 @@ export class PlayScreen {
     this.draw();
     this.board.centreOn(id, 1);
     if (id && plan && this.options && id !== this.view.position) this.planner.plan(id);
-    else if (id) document.querySelector("#key").scrollIntoView({ block: "nearest" });
+    else if (id) element("#key").scrollIntoView({ block: "nearest" });
   }
 
-  /** Neighbours are those of the believed position, since that is what the party steers by. */
+  /**
+   * Neighbours are those of the believed position, since that is what the party steers by.
+   * @param {string} id
+   */
   #choose(id) {
     const move = !this.#looking && this.options?.moves.find(({ to }) => to === id);
     if (move) this.move(move.direction);
     else this.select(id, { plan: !this.#looking });
   }
 
+  /** @param {string} direction */
   move = (direction) => this.order("move", { direction, ...this.conditions });
 
-  /** An order from a button. A refusal is shown. */
+  /**
+   * An order from a button. A refusal is shown.
+   * @param {string} command @param {Values} [body] @param {string} [method]
+   */
   order(command, body, method) {
     if (this.busy) return null;
     return attempt("", async () => {
@@ -112,7 +145,10 @@ export class PlayScreen {
     });
   }
 
-  /** Resolves to the server's report, or to null if a question was left unanswered. */
+  /**
+   * Resolves to the server's report, or to null if a question was left unanswered.
+   * @param {string} command @param {Values} [body]
+   */
   async play(command, body = {}, method = "POST") {
     if (this.busy) throw new Error("The last order has not been answered yet.");
     this.busy = true;
@@ -133,26 +169,30 @@ export class PlayScreen {
     }
   }
 
+  /** @param {string} method @param {string} path @param {Values | null} body */
   async #send(method, path, body) {
     // So that an order meant for one state of play is not given in another.
     let { revision } = this;
     let lastSeen = this.view.last_event;
     while (body) {
       try {
+        /** @param {CallOptions} options */
         const send = (options) => this.api.call(method, path, { body, ...options });
         return await waiting("Playing", () => once(send, { "If-Match": `"${revision}"` }));
       } catch (problem) {
+        if (!(problem instanceof Problem)) throw problem;
         if (problem.code === "stale_revision") {
           await this.refresh().catch(() => {});
-          if (!body.entered_rolls) throw new Error(MOVED_ON);
+          if (!body.entered_rolls || !this.askToRepeat) throw new Error(MOVED_ON);
           const news = this.log.events.filter(({ number }) => number > lastSeen);
           // Taken before asking, so that what is played meanwhile is asked about in its turn.
           [revision, lastSeen] = [this.revision, this.view.last_event];
           body = await this.askToRepeat(body, inShort(news));
           continue;
         }
-        if (!this.questions[problem.code]) throw problem;
-        body = await this.questions[problem.code](body, problem, this);
+        const question = problem.code && this.questions[problem.code];
+        if (!question) throw problem;
+        body = await question(body, problem, this);
       }
     }
     return null;
@@ -162,7 +202,7 @@ export class PlayScreen {
     const { view, board, planner, options } = this;
     if (!view) return;
     document.title = `${view.party.name}, day ${view.day} · Hexmarch`;
-    const plan = planner.journey && options;
+    const plan = options && planner.journey;
     const readKey = () => this.select(view.position);
     render(
       html`<div class="play">
@@ -173,7 +213,7 @@ export class PlayScreen {
         <div class="side">
           ${standing(view)}
           <section id="orders" aria-label="Orders" aria-busy=${this.busy}>${this.orders()}</section>
-          ${when(plan, () => planner.template())}
+          ${when(plan, (journey) => planner.template(journey))}
           <section id="outcome" aria-live="polite">
             <p class="brief">${inBrief(view)} ${link("Key", readKey)}</p>
             ${this.told()}
@@ -181,11 +221,11 @@ export class PlayScreen {
           <section id="panels">${this.panels()}</section>
         </div>
       </div>`,
-      document.querySelector("#screen"),
+      element("#screen"),
     );
     // The last outcome may have been scrolled through.
     if (this.outcome?.summary !== this.#summaryShown)
-      document.querySelector("#outcome").scroll(0, 0);
+      element("#outcome").scroll(0, 0);
     this.#summaryShown = this.outcome?.summary;
     board.show({
       position: view.believed_position ?? view.position,
@@ -195,7 +235,10 @@ export class PlayScreen {
     });
   };
 
-  /** A button on the map that stays down. */
+  /**
+   * A button on the map that stays down.
+   * @param {string} label @param {boolean | undefined} isOn @param {() => void} flip
+   */
   toggle = (label, isOn, flip) =>
     html`<button aria-pressed=${Boolean(isOn)} @click=${flip}>${label}</button>`;
 

@@ -10,12 +10,16 @@ import { counted, dotted, listed, spaced } from "../lib/words.js";
 import { keyHeading } from "../play/key.js";
 import { compass, dayButtons, finder, foodButtons, travelOn } from "../play/orders.js";
 import { askWhatToLeave } from "../play/questions.js";
-import { PlayScreen } from "../play/screen.js";
+import { PlayScreen, UNREAD } from "../play/screen.js";
+
+/** @import { Problem } from "../lib/api.js" */
+/** @import { Journey } from "../play/planner.js" */
 
 const NOTE_LENGTH = 1000;
 
+/** @param {URLSearchParams} place */
 export async function open(place) {
-  const api = new Api("sessions", place.get("players"), place.get("token"));
+  const api = new Api("sessions", place.get("players") ?? "", place.get("token"));
   await new PlayersScreen(api, "/player").run().catch((problem) => {
     if (problem.status !== 401) throw problem;
     showConnection("Ended");
@@ -24,6 +28,9 @@ export async function open(place) {
 }
 
 class PlayersScreen extends PlayScreen {
+  /** @type {Schema<"PlayerView">} */
+  view = UNREAD;
+  /** @type {PlayScreen["questions"]} */
   questions = {
     terrain_barred: askWhatToLeave,
     waiting_for_referee: (_, problem) => {
@@ -31,8 +38,9 @@ class PlayersScreen extends PlayScreen {
       throw problem;
     },
   };
-  /** The refusal that is to be taken down when the wait ends. */
+  /** The refusal that is to be taken down when the wait ends. @type {string | null} */
   #heldBecause = null;
+  /** @type {Pick<Schema<"Chart">, "hexes" | "notes">} */
   #chart = { hexes: {}, notes: {} };
   #showsCommonMap = false;
   /** The last event as of which everything has been read. */
@@ -47,13 +55,16 @@ class PlayersScreen extends PlayScreen {
   }
 
   async hasMovedOn() {
+    /** @type {Schema<"PlayerLog">} */
     const { last_event: last } = await this.api.get(`/player/events?after=${this.#seen}&limit=1`);
     return last > this.#seen;
   }
 
   async read() {
+    /** @type {Schema<"PlayerView">} */
     const view = await this.api.get("/player");
     const mayOrder = view.players_may_order && !view.ended;
+    /** @type {[Schema<"PlayerOptions"> | null, Schema<"Chart">]} */
     const [options, chart] = await Promise.all([
       mayOrder ? this.api.get("/player/options").catch(unlessForbidden) : null,
       this.api.load("/player/map"),
@@ -73,8 +84,10 @@ class PlayersScreen extends PlayScreen {
     );
   }
 
+  /** @param {Journey} journey */
   findRoute = (journey) => this.api.load(`/player/route?${new URLSearchParams(journey)}`);
 
+  /** @param {Schema<"OrderReport">} report */
   takeReport({ summary, events, session }) {
     this.outcome = { summary, events };
     this.view = session;
@@ -88,6 +101,7 @@ class PlayersScreen extends PlayScreen {
     });
   }
 
+  /** @param {string} id */
   key(id) {
     const [hex, note] = [this.hexes[id], this.#chart.notes[id]];
     const here = id === this.view.position ? "The party is here" : "";
@@ -110,7 +124,10 @@ class PlayersScreen extends PlayScreen {
       ${when(note, () => html`<p class="notes">${note}</p>`)}`;
   }
 
-  /** The referee may have written a longer one than the players can, which fills the box. */
+  /**
+   * The referee may have written a longer one than the players can, which fills the box.
+   * @param {string} hex @param {string} note
+   */
   #saveNote(hex, note) {
     const over = [...note].length - NOTE_LENGTH;
     if (over > 0) {
@@ -128,13 +145,13 @@ class PlayersScreen extends PlayScreen {
       return html`<p class="banner">This party’s travels have ended. Ask your referee for a new link.</p>`;
     if (!options) return finder(this);
     if (view.waiting_for_referee) return html`<p class="banner">Waiting for the referee.</p>`;
-    return html`${compass(this)}
-      <div class="actions">${dayButtons(this)}${foodButtons(this)}</div>
+    return html`${compass(this, options)}
+      <div class="actions">${dayButtons(this, options)}${foodButtons(this)}</div>
       ${travelOn(this)}${finder(this)}`;
   }
 
   told() {
-    return when(this.options && this.outcome?.summary, () => html`<p>${this.outcome.summary}</p>`);
+    return when(this.options && this.outcome?.summary, (summary) => html`<p>${summary}</p>`);
   }
 
   panels() {
@@ -146,7 +163,10 @@ class PlayersScreen extends PlayScreen {
   }
 }
 
-/** The referee may have stopped the players' orders since the view was read. */
+/**
+ * The referee may have stopped the players' orders since the view was read.
+ * @param {Problem} problem
+ */
 function unlessForbidden(problem) {
   if (problem.status !== 403) throw problem;
   return null;

@@ -4,13 +4,19 @@ import { ask } from "../lib/dialogs.js";
 import { changed, check, choice, fields, several } from "../lib/fields.js";
 import { dotted, listed } from "../lib/words.js";
 
+/** @import { RefereeScreen } from "./screen.js" */
+
 const USUAL_WATCHES = 4;
 
-/** `save` is given the orders, or null for a night with none. */
+/**
+ * `save` is given the orders, or null for a night with none.
+ * @param {string} title @param {RefereeScreen} screen @param {Record<string, string>} answers
+ * @param {(orders: Values | null) => unknown} save
+ */
 function askForOrders(title, screen, answers, save) {
   const { members, camp } = screen.view.party;
   const { firewood, fuel, cook, entertainer, watches = [] } = camp ?? {};
-  const people = members.map(({ id, name }) => [id, name]);
+  const people = members.map(({ id, name }) => [id ?? name, name]);
   const anyone = [["", "Nobody"], ...people];
   const turns = Array.from(
     { length: Math.max(watches.length + 1, USUAL_WATCHES) },
@@ -23,6 +29,7 @@ function askForOrders(title, screen, answers, save) {
     choice("entertainer", "Entertainer", anyone, entertainer),
     turns.map((turn) => choice(`watch${turn}`, `Watch ${turn + 1}`, anyone, watches[turn])),
   );
+  /** @param {Values} given */
   const act = ({ answer, firewood, fuel, cook, entertainer, ...given }) => {
     const kept = turns.map((turn) => given[`watch${turn}`]).filter(Boolean);
     const edits = changed({ firewood, fuel, cook, entertainer, watches: kept }, camp ?? {});
@@ -32,11 +39,13 @@ function askForOrders(title, screen, answers, save) {
   return ask(title, body, answers, { act });
 }
 
+/** @param {RefereeScreen} screen */
 export const editStandingOrders = (screen) =>
   askForOrders("Orders for every night", screen, { save: "Save", none: "No camp rolls" }, (camp) =>
     screen.play("party", { camp }, "PATCH"),
   );
 
+/** @param {RefereeScreen} screen */
 export const campTonight = (screen) =>
   askForOrders(
     "Orders for tonight only",
@@ -45,9 +54,11 @@ export const campTonight = (screen) =>
     (camp) => screen.play("end-day", { camp }),
   );
 
+/** @param {Schema<"PartyView">} party */
 export function campInWords({ members, camp }) {
   if (!camp) return "No orders, so no rolls for fire, watches or sleep.";
-  const nameOf = (id) => members.find((member) => member.id === id).name;
+  /** @param {string} id */
+  const nameOf = (id) => members.find((member) => member.id === id)?.name ?? id;
   return dotted(
     camp.fuel
       ? "Own fuel"

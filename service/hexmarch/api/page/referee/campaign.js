@@ -12,9 +12,14 @@ import { counted, dotted } from "../lib/words.js";
 import { manageAccess, shareRefereeLink, shareToken } from "./links.js";
 import { row, rows, section } from "./panel.js";
 
+/** @import { Saved } from "../lib/saved.js" */
+/** @import { RefereeScreen } from "./screen.js" */
+
+/** @param {RefereeScreen} screen */
 export function campaignPanel(screen) {
   const { view, campaign } = screen;
   const parties = campaign.sessions.map((session) => partyRow(screen, session));
+  /** @param {EventOn<HTMLInputElement>} event */
   const allow = async ({ target }) => {
     await screen.order("adjust", {
       reason: target.checked ? "they may" : "they may not",
@@ -57,6 +62,7 @@ export function campaignPanel(screen) {
   ];
 }
 
+/** @param {RefereeScreen} screen */
 async function download({ campaignApi, view }) {
   const href = URL.createObjectURL(await campaignApi.load("/export", { asFile: true }));
   const name = `${view.party.name.slice(0, 60)}, day ${view.day}.hexmarch.json`;
@@ -64,6 +70,7 @@ async function download({ campaignApi, view }) {
   setTimeout(() => URL.revokeObjectURL(href), 60_000);
 }
 
+/** @param {RefereeScreen} screen @param {Schema<"RefereeView">} session */
 function partyRow(screen, session) {
   const { id, party, day, position, lost, waiting_for_referee: waits } = session;
   const about = dotted(
@@ -76,22 +83,31 @@ function partyRow(screen, session) {
   return row(party.name, about, id === screen.view.id ? html`<small>On screen</small>` : play);
 }
 
+/**
+ * @param {RefereeScreen} screen @param {Schema<"RefereeView">} session
+ * @param {Partial<Saved>} [more]
+ */
 function keep({ api, saved: { realDice, allParties } }, session, more) {
   rememberView(session, { referee_token: api.token, realDice, allParties, ...more });
 }
 
+/**
+ * @param {RefereeScreen} screen @param {Schema<"RefereeView">} session
+ * @param {Partial<Saved>} [more]
+ */
 function goTo(screen, session, more) {
   keep(screen, session, more);
   location.hash = refereeAddress(session.id);
 }
 
+/** @param {RefereeScreen} screen */
 function split(screen) {
   const { party } = screen.view;
   const body = fields(
     several(
       "members",
       "Who goes",
-      party.members.map(({ id, name }) => [id, name]),
+      party.members.map(({ id, name }) => [id ?? name, name]),
     ),
     text("name", "The new party’s name", "", { hint: "After its first member" }),
     when(party.rations !== null, () =>
@@ -107,6 +123,7 @@ function split(screen) {
   );
   return fillIn("Split the party", body, "Split", async (given) => {
     if (!given.members.length) throw new Error("Choose who goes.");
+    /** @type {Schema<"SplitParty">} */
     const { session, player_token } = await screen.play("split", given);
     keep(screen, session, { player_token });
     screen.prefer({ allParties: true });
@@ -114,6 +131,7 @@ function split(screen) {
   });
 }
 
+/** @param {RefereeScreen} screen */
 function merge(screen) {
   const others = screen.campaign.sessions.filter(({ id }) => id !== screen.view.id);
   const choices = others.map(({ id, party, day, position }) => [
@@ -128,6 +146,7 @@ function merge(screen) {
   return fillIn("Merge parties", body, "Merge", (given) => screen.play("merge", given));
 }
 
+/** @param {RefereeScreen} screen */
 function addParty(screen) {
   const { rules, view, map } = screen;
   const body = fields(
@@ -142,6 +161,7 @@ function addParty(screen) {
     if (fault) throw new Error(fault);
     const terrain = await terrainFor(map, rules, start);
     if (!terrain) return null;
+    /** @type {Schema<"CreatedParty">} */
     const made = await postOnce(screen.campaignApi, "/sessions", { party, start, day, ...terrain });
     return goTo(screen, made.session, { player_token: made.player_token, allParties: true });
   });

@@ -5,9 +5,15 @@ import { ask, say } from "../lib/dialogs.js";
 import { number } from "../lib/fields.js";
 import { counted } from "../lib/words.js";
 
-/** Resolves to the order's body with these faces added, or to null if the order is given up. */
+/** @import { Problem } from "../lib/api.js" */
+
+/**
+ * Resolves to the order's body with these faces added, or to null if the order is given up.
+ * @param {Values} body @param {Problem} problem @returns {Promise<Values | null>}
+ */
 export async function askForDice(body, problem) {
-  const { dice, purpose, referee_detail: request } = problem;
+  const { dice, purpose, referee_detail: request } = problem.fields;
+  if (!dice || !purpose) throw problem;
   const sides = [...dice.matchAll(/(\d+)d(\d+)/g)].flatMap(([, count, max]) =>
     Array(Number(count)).fill(max),
   );
@@ -24,7 +30,10 @@ export async function askForDice(body, problem) {
   return { ...body, entered_rolls: { ...earlier, [purpose]: all } };
 }
 
-/** Play has moved on while dice were entered. Resolves to the order's body again, or to null. */
+/**
+ * Play has moved on while dice were entered. Resolves to the order's body again, or to null.
+ * @param {Values} body @param {string} news @returns {Promise<Values | null>}
+ */
 export async function askToRepeat(body, news) {
   const question = [
     say("Your order has not been played, since this happened first:"),
@@ -36,7 +45,10 @@ export async function askToRepeat(body, news) {
   return (await givesUp(body.entered_rolls)) ? null : askToRepeat(body, news);
 }
 
-/** A stray Escape must not throw away the dice that are already entered. */
+/**
+ * A stray Escape must not throw away the dice that are already entered.
+ * @param {Record<string, number[]>} entered
+ */
 async function givesUp(entered) {
   const count = Object.values(entered).flat().length;
   if (!count) return true;

@@ -3,6 +3,10 @@
 import { html, svg } from "../vendor/lit-html.js";
 import { when } from "../lib/fields.js";
 
+/** @import { Api } from "../lib/api.js" */
+/** @import { Journey } from "../play/planner.js" */
+/** @typedef {Schema<"Outlook">} Outlook */
+
 const [WIDTH, HEIGHT, TOP, FOOT] = [320, 112, 14, 32];
 const MOST_BARS = 10;
 const MOST_TRIALS = 1000;
@@ -10,9 +14,12 @@ const DAYS_TO_PLAY = 20_000;
 /** The rare trials that wander for weeks share the last bar. */
 const TAIL = 0.97;
 
+/** @param {number} share */
 const percent = (share) => `${Math.round(share * 100)}%`;
+/** @param {Outlook} outlook */
 const pace = (outlook) => (outlook.forced_march ? "forced" : "normal");
 
+/** @type {Record<string, (outlook: Outlook) => string | number>} */
 const ROWS = {
   "Days, on average": ({ days }) => `${days.mean.toFixed(1)} ± ${days.standard_error.toFixed(2)}`,
   "Days, 9 times in 10": (outlook) => outlook.days.p90,
@@ -22,7 +29,11 @@ const ROWS = {
   "Worst exhaustion": (outlook) => outlook.exhaustion.mean.toFixed(1),
 };
 
-/** Resolves to how the journey is likely to go at each pace, or to why that cannot be said. */
+/**
+ * Resolves to how the journey is likely to go at each pace, or to why that cannot be said.
+ * @param {Api} api @param {Journey} journey @param {Schema<"Itinerary">} route
+ * @param {AbortSignal} signal
+ */
 export function forecast(api, journey, route, signal) {
   const trials = Math.min(MOST_TRIALS, Math.ceil(DAYS_TO_PLAY / route.days));
   return api
@@ -30,9 +41,10 @@ export function forecast(api, journey, route, signal) {
     .then(draw, ({ message }) => html`<p class="fault">No forecast. ${message}</p>`);
 }
 
+/** @param {Schema<"Forecast"> & {comparison: Outlook}} result */
 function draw(result) {
   const both = [result, result.comparison].sort(
-    (one, other) => one.forced_march - other.forced_march,
+    (one, other) => Number(one.forced_march) - Number(other.forced_march),
   );
   const rows = { ...ROWS };
   if (both.some((outlook) => outlook.unfinished_probability >= 0.005)) {
@@ -50,15 +62,20 @@ function draw(result) {
     <p class="aside">From ${result.trials} trials; ± is the standard error.</p>`;
 }
 
+/** @param {Outlook} outlook */
 function tailStart({ distribution }) {
   let sum = 0;
-  return distribution.find(({ probability }) => (sum += probability) >= TAIL).days;
+  return distribution.find(({ probability }) => (sum += probability) >= TAIL)?.days ?? 0;
 }
 
-/** Runs of days, each with its label and each outlook's share of the trials. */
+/**
+ * Runs of days, each with its label and each outlook's share of the trials.
+ * @param {Outlook[]} outlooks
+ */
 function bins(outlooks) {
-  const first = Math.min(...outlooks.map(({ distribution }) => distribution[0].days));
-  const longest = Math.max(...outlooks.map(({ distribution }) => distribution.at(-1).days));
+  const days = outlooks.flatMap(({ distribution }) => distribution.map((it) => it.days));
+  const first = Math.min(...days);
+  const longest = Math.max(...days);
   const span = Math.max(...outlooks.map(tailStart)) - first + 1;
   const width = Math.ceil(span / MOST_BARS);
   const count = Math.ceil(span / width);
@@ -66,6 +83,7 @@ function bins(outlooks) {
     const from = first + place * width;
     const open = place === count - 1 && longest >= from + width;
     const to = open ? longest : from + width - 1;
+    /** @param {Outlook} outlook */
     const share = ({ distribution }) =>
       distribution.reduce(
         (sum, it) => sum + (it.days >= from && it.days <= to ? it.probability : 0),
@@ -78,6 +96,7 @@ function bins(outlooks) {
   });
 }
 
+/** @param {Outlook[]} outlooks @param {string} summary */
 function chart(outlooks, summary) {
   const groups = bins(outlooks);
   const tallest = Math.max(...groups.flatMap(({ shares }) => shares));

@@ -2,14 +2,23 @@
 
 import { ask, fillIn } from "../lib/dialogs.js";
 import { changed, check, choice, fields, number, prose, terrainsOf, text } from "../lib/fields.js";
+import { capital } from "../lib/words.js";
+import { FLAGS } from "../play/key.js";
+
+/** @import { RefereeScreen } from "./screen.js" */
 
 const CHANGED = "That feature has been changed elsewhere. Look at it again.";
 
-/** Read afresh, so that an edit made elsewhere is not overwritten. */
+/**
+ * Read afresh, so that an edit made elsewhere is not overwritten.
+ * @param {RefereeScreen} screen @param {string} id @returns {Promise<Schema<"Hex">>}
+ */
 const readHex = (screen, id) => screen.api.get(`/hexes/${id}`);
 
+/** @param {RefereeScreen} screen @param {string} id @param {Values} changes */
 const patchHex = (screen, id, changes) => screen.play(`hexes/${id}`, changes, "PATCH");
 
+/** @param {RefereeScreen} screen @param {string} id */
 export async function editHex(screen, id) {
   const hex = await readHex(screen, id);
   const body = fields(
@@ -17,9 +26,7 @@ export async function editHex(screen, id) {
     choice("terrain", "Terrain", [["", "Not mapped"], ...terrainsOf(screen.rules)], hex.terrain),
     text("region", "Region", hex.region, { wide: false }),
     prose("notes", "Notes, for you alone", hex.notes),
-    ["Settlement", "Landmark", "Impassable"].map((label) =>
-      check(label.toLowerCase(), label, hex[label.toLowerCase()]),
-    ),
+    FLAGS.map((flag) => check(flag, capital(flag), hex[flag])),
   );
   await fillIn(`Hex ${id}`, body, "Save", (given) => {
     const changes = changed(given, hex);
@@ -27,8 +34,12 @@ export async function editHex(screen, id) {
   });
 }
 
-/** The one that is shown as `name` at `place` in the list, or with neither a new one. */
-export async function editFeature(screen, id, place, name) {
+/**
+ * The one that is shown as `name` at `place` in the list, or with neither a new one.
+ * @param {RefereeScreen} screen @param {string} id @param {number} [place] @param {string} [name]
+ */
+export async function editFeature(screen, id, place = -1, name) {
+  /** @type {Partial<Schema<"Feature">>} */
   const feature = (await readHex(screen, id)).features?.[place] ?? {};
   if (feature.name !== name) throw new Error(CHANGED);
   const sides = feature.chance?.sides ?? 6;
@@ -42,13 +53,15 @@ export async function editFeature(screen, id, place, name) {
     }),
     check("roadside", "Seen from the road", feature.roadside),
   );
+  /** @param {Values} given */
   async function act({ answer, x, ...details }) {
     const { features = [] } = await readHex(screen, id);
-    const edited =
-      answer === "save" ? [{ ...details, chance: x === null ? null : { x, sides } }] : [];
+    const chance = x === null ? null : { x, sides };
+    const edited = answer === "save" ? [{ ...details, name: details.name, chance }] : [];
     // Others may have come or gone while the form was open, and may share its name.
     const now = features.findIndex((it) => JSON.stringify(it) === JSON.stringify(feature));
     if (name && now < 0) throw new Error(CHANGED);
+    /** @param {Schema<"Feature">} it @param {number} there */
     const isNamesake = (it, there) =>
       there !== now && it.name.toLowerCase() === details.name?.toLowerCase();
     if (answer === "save" && details.name !== name && features.some(isNamesake)) {

@@ -9,18 +9,24 @@ import { dotted } from "../lib/words.js";
 import { keyHeading } from "../play/key.js";
 import { editFeature, editHex } from "./hex-forms.js";
 
+/** @import { RefereeScreen } from "./screen.js" */
+
 const KNOWN = html`<small class="done">✓ On their map</small>`;
 
+/** @param {RefereeScreen} screen @param {string} id */
 export function hexKey(screen, id) {
   const { view, chart } = screen;
   const hex = { features: [], ...screen.hexes[id], terrain: terrainOf(screen.map, id) };
   // A lost party draws what it sees where it thinks it is.
   const drawnAt = id === view.position ? view.believed_position : id;
   const [seen, note] = [chart?.hexes[drawnAt], chart?.notes[drawnAt]];
+  /** @param {string} label @param {() => unknown} work */
   const act = (label, work) => when(!view.ended, () => link(label, () => attempt("", work)));
+  /** @param {Values} body */
   const offer = (body) => when(chart, () => act("Reveal", () => reveal(screen, id, body)));
   // What was revealed outright is at its true place all the same.
-  const drawings = [seen, chart?.hexes[id]].filter(Boolean);
+  const drawings = [seen, chart?.hexes[id]].filter((it) => it !== undefined);
+  /** @param {Schema<"Feature">} feature */
   const isKnown = (feature) => drawings.some(({ features }) => features.includes(feature.name));
   const isRight = drawings.some(
     ({ terrain, name }) => terrain && terrain === hex.terrain && name === (hex.name ?? null),
@@ -41,13 +47,14 @@ export function hexKey(screen, id) {
       ${act("Edit", () => editFeature(screen, id, place, name))}
     </li>`;
   });
-  const impassable = hex.impassable ?? screen.rules.terrains[hex.terrain]?.impassable;
+  const impassable = hex.impassable ?? screen.rules.terrains[hex.terrain ?? ""]?.impassable;
   return html`${keyHeading(id, { ...hex, impassable }, remark(screen, id), actions)}
     ${when(hex.notes, () => html`<p class="notes">${hex.notes}</p>`)}
     ${when(features.length, () => html`<ul class="rows">${features}</ul>`)}
     ${when(note, () => html`<p class="notes"><small>Noted on their map:</small> ${note}</p>`)}`;
 }
 
+/** @param {RefereeScreen} screen @param {string} id */
 function remark({ view, options, campaign }, id) {
   const move = id !== view.position && options?.moves.find(({ to }) => to === id);
   const others = campaign.sessions.filter((it) => it.position === id && it.id !== view.id);
@@ -59,6 +66,7 @@ function remark({ view, options, campaign }, id) {
   );
 }
 
+/** @param {RefereeScreen} screen @param {string} id @param {Values} body */
 async function reveal(screen, id, body) {
   const { position, believed_position: believed } = screen.view;
   if (body.feature && id === position)
@@ -71,6 +79,7 @@ async function reveal(screen, id, body) {
   return screen.play("reveal", { hex: id, ...body });
 }
 
+/** @param {RefereeScreen} screen @param {string} id @param {string} [note] */
 const noteForPlayers = (screen, id, note) =>
   fillIn(
     `A note at ${id}`,

@@ -10,16 +10,26 @@ import { remember, rememberToken } from "../lib/saved.js";
 import { addToken, isPagesOwn, replaceToken, revokeToken } from "../lib/tokens.js";
 import { dotted, timed } from "../lib/words.js";
 
+/** @import { RefereeScreen } from "./screen.js" */
+
 const LOOPBACK = ["localhost", "127.0.0.1", "[::1]"];
 const REPLACING =
   "The links that have been made for this party stop working, as does any program that was given the same token. Players’ own named tokens are under Campaign, Access.";
 
+/** @param {string} label @param {string} value */
 const toCopy = (label, value) =>
-  html`<label>${label}<input readonly value=${value} @focus=${({ target }) => target.select()}></label>`;
+  html`<label>${label}<input readonly value=${value} @focus=${selectAll}></label>`;
 
-/** Put a link on the clipboard and on show. Resolves to the answer and the `link`. */
+/** @param {EventOn<HTMLInputElement>} event */
+const selectAll = ({ target }) => target.select();
+
+/**
+ * Put a link on the clipboard and on show. Resolves to the answer and the `link`.
+ * @param {string} title @param {string} about @param {Values} fragment
+ * @param {Record<string, string>} answers @returns {Promise<{answer?: string, link: string}>}
+ */
 async function showLink(title, about, fragment, answers) {
-  const link = new URL(`./#${new URLSearchParams(fragment)}`, location).href;
+  const link = new URL(`./#${new URLSearchParams(fragment)}`, location.href).href;
   const status = Object.assign(document.createElement("p"), {
     role: "status",
     textContent: "Copy this link.",
@@ -36,6 +46,7 @@ async function showLink(title, about, fragment, answers) {
   return { ...(await ask(title, body, answers, { cancel: "Close" })), link };
 }
 
+/** @param {RefereeScreen} screen */
 export const shareRefereeLink = ({ api }) =>
   showLink(
     "Your link",
@@ -44,7 +55,10 @@ export const shareRefereeLink = ({ api }) =>
     {},
   );
 
-/** A token of its own, so that this browser and the program can each outlast the other's. */
+/**
+ * A token of its own, so that this browser and the program can each outlast the other's.
+ * @param {RefereeScreen} screen
+ */
 export async function shareToken({ api }) {
   const token = await waiting("Making a token", () => addToken(api, "referee", "foundry"));
   const body = [
@@ -55,6 +69,7 @@ export async function shareToken({ api }) {
   await ask("For Foundry", body, {}, { cancel: "Close" });
 }
 
+/** @param {RefereeScreen} screen */
 export async function sharePlayersLink(screen) {
   const { api } = screen;
   const token = await waiting("Checking the link", () =>
@@ -78,7 +93,10 @@ export async function sharePlayersLink(screen) {
   }
 }
 
-/** The saved one may have been replaced elsewhere, and a browser that did not begin play has none. */
+/**
+ * The saved one may have been replaced elsewhere, and a browser that did not begin play has none.
+ * @param {Api} api @param {string | null} [saved]
+ */
 async function workingToken(api, saved) {
   if (saved && (await unlessUnknown(new Api("sessions", api.id, saved).get("/player"))))
     return saved;
@@ -87,17 +105,21 @@ async function workingToken(api, saved) {
   return token;
 }
 
+/** @param {Api} api */
 async function replaceTokens(api) {
   remember(api.id, { player_token: null });
   remember(api.id, { player_token: await replaceToken(api, "player") });
-  for (const token of (await api.get("/tokens")).tokens) {
+  for (const token of await namedTokens(api)) {
     if (token.role === "player" && isPagesOwn(token.name)) await revokeToken(api, token);
   }
 }
 
-/** List the tokens, and revoke those that the referee chooses. */
+/** @param {Api} api @returns {Promise<Schema<"NamedToken">[]>} */
+const namedTokens = async (api) => (await api.get("/tokens")).tokens;
+
+/** List the tokens, and revoke those that the referee chooses. @param {RefereeScreen} screen */
 export async function manageAccess({ api, view }) {
-  const { tokens } = await api.get("/tokens");
+  const tokens = await namedTokens(api);
   const choices = [
     ["first", "The referee’s first token, and links made from it"],
     ...tokens.map(({ role, name, created_at: made }, place) => [

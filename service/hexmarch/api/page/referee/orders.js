@@ -21,6 +21,9 @@ import { compass, dayButtons, finder, foodButtons, orderButton, travelOn } from 
 import { campTonight } from "./camp.js";
 import { orderParty } from "./party.js";
 
+/** @import { RefereeScreen } from "./screen.js" */
+
+/** @type {[string, string][]} */
 const GUIDES = [
   ["", "Nothing"],
   ["guide", "A guide"],
@@ -39,6 +42,7 @@ const FOOD = [
   ["hunt", "Hunt"],
 ];
 
+/** @param {RefereeScreen} screen */
 export function refereeOrders(screen) {
   const { view, options } = screen;
   if (!options) {
@@ -47,13 +51,15 @@ export function refereeOrders(screen) {
   const rest = options.rest_ends_today
     ? html`Rest a day <small>ends today first</small>`
     : "Rest a day";
+  /** @param {string} name */
   const takeUp = (name) =>
     button(`Take up the ${spaced(name)}`, () => orderParty(screen, { take_up: [name] }));
   const sayWhat = () => button("Say what lies there", () => mapNeighbour(screen));
+  /** @param {EventOn<HTMLInputElement>} event */
   const realDice = ({ target }) => screen.prefer({ realDice: target.checked });
-  return html`${compass(screen)}
+  return html`${compass(screen, options)}
     <div class="actions">
-      ${dayButtons(screen)}
+      ${dayButtons(screen, options)}
       ${orderButton(screen, rest, "rest", options.rest_due ? "primary" : "")}
       ${orderButton(screen, "Undo", "undo")}
     </div>
@@ -72,19 +78,27 @@ export function refereeOrders(screen) {
     )}`;
 }
 
+/** @param {RefereeScreen} screen */
 const lastRuling = ({ log }) =>
   log.events.findLast(({ type, undone }) => type === "ruling_needed" && !undone);
 
-/** Labels by hex. The one that an order waits for may lie further off than a neighbour. */
+/**
+ * Labels by hex. The one that an order waits for may lie further off than a neighbour.
+ * @param {RefereeScreen} screen
+ */
 function unmapped(screen) {
   const awaited = lastRuling(screen)?.hex;
-  const ways = screen.options.moves
+  /** @type {[string, string][]} */
+  const ways = (screen.options?.moves ?? [])
     .filter(({ code }) => code === "terrain_needed")
     .map(({ true_hex: id, direction }) => [id, `${direction.toUpperCase()}, ${id}`]);
   return new Map(awaited && !terrainOf(screen.map, awaited) ? [[awaited, awaited], ...ways] : ways);
 }
 
-/** The players' order waits until the referee says what the hex ahead is. */
+/**
+ * The players' order waits until the referee says what the hex ahead is.
+ * @param {RefereeScreen} screen
+ */
 function mapNeighbour(screen) {
   const { rules } = screen;
   const ruling = lastRuling(screen);
@@ -99,13 +113,15 @@ function mapNeighbour(screen) {
   });
 }
 
+/** @param {RefereeScreen} screen */
 function moreOrders(screen) {
   const { conditions, rules } = screen;
+  /** @param {EventOn<HTMLElement>} event */
   const change = ({ currentTarget }) => screen.prefer({ conditions: valuesOf(currentTarget) });
   // Said on the fold, since they go on holding when it is shut.
   const holding = dotted(
     conditions.guided_by && `guided by ${new Map(GUIDES).get(conditions.guided_by)}`,
-    ...Object.keys(SIGHTS).map((name) => conditions[name] && SIGHTS[name]),
+    ...Object.entries(SIGHTS).map(([name, label]) => conditions[name] && label),
   );
   return html`<details id="more">
     <summary>More orders <span class="fault">${holding.toLowerCase()}</span></summary>
@@ -116,7 +132,7 @@ function moreOrders(screen) {
       ${button("Spend points…", () => spendPoints(screen))}
       ${when(rules.camp, () => button("Camp otherwise…", () => campTonight(screen)))}
       ${when(
-        rules.pushing.allowed && screen.view.party.mounted && screen.options.can_start_day,
+        rules.pushing.allowed && screen.view.party.mounted && screen.options?.can_start_day,
         () => button("Push the mounts…", () => pushMounts(screen)),
       )}
     </div>
@@ -130,6 +146,7 @@ function moreOrders(screen) {
   </details>`;
 }
 
+/** @param {RefereeScreen} screen */
 const allDayForFood = (screen) =>
   fillIn(
     "Give the day to finding food",
@@ -141,11 +158,12 @@ const allDayForFood = (screen) =>
     (given) => screen.play("forage", { ...given, all_day: true }),
   );
 
+/** @param {RefereeScreen} screen */
 const restForDays = (screen) =>
   fillIn(
     "Rest",
     fields(
-      when(screen.options.rest_ends_today, () =>
+      when(screen.options?.rest_ends_today, () =>
         aside("The party has been busy today, so today ends first."),
       ),
       number("days", "Days", 2, { min: 1, max: 365, required: true }),
@@ -155,6 +173,7 @@ const restForDays = (screen) =>
     (given) => screen.play("rest", given),
   );
 
+/** @param {RefereeScreen} screen */
 const spendPoints = (screen) =>
   fillIn(
     "Spend travel points",
@@ -166,6 +185,7 @@ const spendPoints = (screen) =>
     (given) => screen.play("spend", given),
   );
 
+/** @param {RefereeScreen} screen */
 const pushMounts = (screen) =>
   fillIn(
     "Start the day at a pushed pace",

@@ -4,15 +4,19 @@ import { html } from "../vendor/lit-html.js";
 import { link, when } from "../lib/fields.js";
 import { capital, dotted, spaced } from "../lib/words.js";
 
+/** @import { RefereeScreen } from "./screen.js" */
+
 const MOST_ROLLS = 16;
 const HINT =
   "Choose a numbered hex to move there for that many points, or a far one to plan a journey.";
 
+/** @param {RefereeScreen} screen */
 export function told(screen) {
   if (!screen.outcome) return when(screen.options, () => html`<p class="aside">${HINT}</p>`);
   const { summary, events, heard, rolls = [] } = screen.outcome;
   const met = events.filter((event) => isEncounter(event) && screen.view.secrecy !== "open");
   const dice = rolls.map(({ purpose, faces }) => `${spaced(purpose)} ${faces.join(", ")}`);
+  /** @param {AnyEvent} event */
   const encounter = (event) =>
     html`<li><span>${nameOf(event)}</span>${revealButton(screen, event)}</li>`;
   // The buttons come first, since a long summary scrolls.
@@ -25,13 +29,17 @@ export function told(screen) {
     ${when(dice.length && dice.length <= MOST_ROLLS, () => html`<p class="aside">Dice: ${dotted(...dice)}</p>`)}`;
 }
 
+/** @param {AnyEvent} event */
 const isEncounter = ({ type, encounter_number: number, undone }) =>
   number && type !== "revealed" && !undone;
 
+/** @param {AnyEvent} event */
 function nameOf({ day, encounter, what, encounter_number: number }) {
-  return `Day ${day}: ${capital((encounter?.what ?? what).text || `encounter ${number}`)}`;
+  const met = typeof encounter === "object" ? encounter?.what : what;
+  return `Day ${day}: ${capital((typeof met === "object" && met?.text) || `encounter ${number}`)}`;
 }
 
+/** @param {RefereeScreen} screen @param {AnyEvent} event */
 export function revealButton(screen, event) {
   if (!isEncounter(event) || screen.view.secrecy === "open") return "";
   const { encounter_number: encounter } = event;

@@ -20,19 +20,23 @@ import { capital, counted, dotted, spaced } from "../lib/words.js";
 import { campInWords, editStandingOrders } from "./camp.js";
 import { row, rows, section } from "./panel.js";
 
-const ABILITIES = ["constitution", "wisdom", "charisma"];
+/** @import { RefereeScreen } from "./screen.js" */
+
+const ABILITIES = /** @type {const} */ (["constitution", "wisdom", "charisma"]);
 const MOST_HEADS = 100_000;
 const MOST_RATIONS = 1_000_000;
 
+/** @param {RefereeScreen} screen @param {Values} body */
 const changeParty = (screen, body) => screen.play("party", body, "PATCH");
 
-/** The same from a button. */
+/** The same from a button. @param {RefereeScreen} screen @param {Schema<"ChangeParty">} body */
 export const orderParty = (screen, body) => screen.order("party", body, "PATCH");
 
+/** @param {RefereeScreen} screen */
 export function partyPanel(screen) {
   const { party } = screen.view;
   const rations = party.rations === null ? "Not counted." : `${counted(party.rations, "ration")}.`;
-  const points = counted(screen.options?.points_a_day, "travel point");
+  const points = counted(screen.options?.points_a_day ?? 0, "travel point");
   return [
     section(
       "Members",
@@ -60,6 +64,7 @@ export function partyPanel(screen) {
   ];
 }
 
+/** @param {RefereeScreen} screen @param {Schema<"Member">} member */
 function memberRow(screen, member) {
   const unit = unitOf(member);
   const about = dotted(
@@ -76,8 +81,10 @@ function memberRow(screen, member) {
   );
 }
 
+/** @param {RefereeScreen} screen @param {Schema<"Member">} [member] */
 function editMember(screen, member) {
   const { characters, camp } = screen.rules;
+  /** @type {Partial<Schema<"Member">>} */
   const now = member ?? { speed: 40 };
   const body = fields(
     text("name", "Name", now.name, { required: true }),
@@ -97,8 +104,9 @@ function editMember(screen, member) {
       check("tent", "Place in a tent", now.tent),
     ]),
   );
+  /** @param {Values} given */
   function act({ answer, rate, unit, ...details }) {
-    if (answer === "leave") return changeParty(screen, { leave: [member.id] });
+    if (member && answer === "leave") return changeParty(screen, { leave: [member.id] });
     const rates = Object.fromEntries(
       Object.keys(UNITS).map((name) => [name, name === unit ? rate : null]),
     );
@@ -112,12 +120,14 @@ function editMember(screen, member) {
     const newRate = Object.keys(changed(rates, member)).length ? rates : {};
     return changeParty(screen, { join: [{ ...present, ...changed(details, member), ...newRate }] });
   }
+  /** @type {Record<string, string>} */
   const answers = member
     ? { save: "Save", leave: "Leaves the party" }
     : { save: "Joins the party" };
   return ask(member?.name ?? "A new member", body, answers, { act });
 }
 
+/** @param {RefereeScreen} screen */
 const addRations = (screen) =>
   fillIn(
     "Rations bought, found or lost",
@@ -137,8 +147,10 @@ const addRations = (screen) =>
     (given) => changeParty(screen, given),
   );
 
+/** @param {RefereeScreen} screen */
 function outfit(screen) {
   const { party, left_behind: left } = screen.view;
+  /** @param {Schema<"ChangeParty">} body */
   const leave = (body) => link("Leave here", () => orderParty(screen, body));
   const mounts = party.mounts.map(
     ({ name, kind, hp }) => `${name ?? spaced(kind)}${hp ? ` (${hp} hp)` : ""}`,
@@ -156,8 +168,10 @@ function outfit(screen) {
   ];
 }
 
+/** @param {RefereeScreen} screen @param {Schema<"LeftView">} left */
 function leftRow(screen, { number, what, vehicle, hex }) {
   const name = vehicle ?? what;
+  /** @param {string} label @param {Schema<"ChangeParty">} body */
   const act = (label, body) => link(label, () => orderParty(screen, body));
   const isHere = hex === screen.view.position && screen.options?.can_take_up.includes(name);
   return row(
@@ -168,6 +182,7 @@ function leftRow(screen, { number, what, vehicle, hex }) {
   );
 }
 
+/** @param {RefereeScreen} screen */
 function editOutfit(screen) {
   const { rules, view } = screen;
   const { party } = view;

@@ -2,6 +2,7 @@
 
 import { html, render } from "../vendor/lit-html.js";
 import { Api } from "../lib/api.js";
+import { element } from "../lib/elements.js";
 import { button, when } from "../lib/fields.js";
 import { takeDrops } from "../lib/file-reading.js";
 import { attempt, complain } from "../lib/notices.js";
@@ -10,7 +11,7 @@ import { Gazetteer, terrainOf } from "../lib/places.js";
 import { coalesced, retryUntilAnswered } from "../lib/retries.js";
 import { recall, refereeAddress, remember, rememberView } from "../lib/saved.js";
 import { askForTerrain, askForWater, askWhatToLeave } from "../play/questions.js";
-import { PlayScreen } from "../play/screen.js";
+import { PlayScreen, UNREAD } from "../play/screen.js";
 import { campaignPanel } from "./campaign.js";
 import { askForDice, askToRepeat } from "./dice.js";
 import { forecast } from "./forecast.js";
@@ -22,11 +23,15 @@ import { partyPanel } from "./party.js";
 import { importTables } from "./tables.js";
 import { worldPanel } from "./world.js";
 
+/** @import { Saved } from "../lib/saved.js" */
+/** @import { Journey } from "../play/planner.js" */
+
 const NO_TOKEN =
   "This is the referee’s address, and this browser has no token for it. " +
   "Players have a link of their own.";
 const OLD_TOKEN =
   "This browser’s token no longer works. Either it has been replaced, or the expedition has been deleted.";
+/** @type {Record<string, (screen: RefereeScreen) => Content>} */
 const PANELS = {
   Log: (screen) => screen.log.template(screen.draw, (event) => revealButton(screen, event)),
   Party: partyPanel,
@@ -38,22 +43,27 @@ const NO_DICE = ["split", "merge"];
 /** After these, the map, the rules or the tables may be different. */
 const WORLD_CHANGES = ["world_edited", "undone"];
 
+/** @param {URLSearchParams} place */
 export async function open(place) {
-  let id = place.get("referee");
-  if (place.has("token")) {
+  let id = place.get("referee") ?? "";
+  const linkToken = place.get("token");
+  if (linkToken !== null) {
     // A dead link must not overwrite a token that works.
-    id = await retryUntilAnswered(() => withToken(place.get("token"), [id])).catch(() => id);
+    id = await retryUntilAnswered(() => withToken(linkToken, [id])).catch(() => id);
     history.replaceState(null, "", refereeAddress(id));
   }
   const token = recall(id)?.referee_token;
   if (token) await runWhileLetIn(new RefereeScreen(new Api("sessions", id, token)));
   // It can no longer be played, and would only refuse every order.
-  for (const part of ["#screen", "#links"]) render("", document.querySelector(part));
+  for (const part of ["#screen", "#links"]) render("", element(part));
   const why = token || place.has("token") ? OLD_TOKEN : NO_TOKEN;
   if (!(await askToOpen("Open this expedition", why, id))) complain(why);
 }
 
-/** Any tab of this browser may have taken a new token, and locked out the one in use. */
+/**
+ * Any tab of this browser may have taken a new token, and locked out the one in use.
+ * @param {RefereeScreen} screen
+ */
 async function runWhileLetIn(screen) {
   const { api } = screen;
   for (let tried = null; api.token !== tried; api.token = screen.saved.referee_token ?? tried) {
@@ -64,7 +74,11 @@ async function runWhileLetIn(screen) {
   }
 }
 
-class RefereeScreen extends PlayScreen {
+export class RefereeScreen extends PlayScreen {
+  /** @type {Schema<"RefereeView">} */
+  view = UNREAD;
+  /** @type {Schema<"Options"> | null} */
+  options = null;
   questions = {
     roll_needed: askForDice,
     terrain_needed: askForTerrain,
@@ -72,20 +86,26 @@ class RefereeScreen extends PlayScreen {
     no_water: askForWater,
   };
   askToRepeat = askToRepeat;
-  campaign = null;
-  rules = null;
+  /** @type {Schema<"CampaignView">} */
+  campaign = UNREAD;
+  /** @type {Schema<"Ruleset">} */
+  rules = UNREAD;
+  /** @type {HexMap} */
   map = { hexes: {} };
-  /** The players' map, which shows what they have been told. */
+  /** The players' map, which shows what they have been told. @type {Schema<"Chart"> | null} */
   chart = null;
+  /** @type {Schema<"TablesInUse">} */
   tables = { usage: [], unused: [] };
-  #campaignId = null;
+  /** @type {string} */
+  #campaignId = UNREAD;
   #panel = "Log";
   #worldChanged = true;
 
+  /** @param {Api} api */
   constructor(api) {
     super(api, "");
     const share = () => attempt("", () => sharePlayersLink(this));
-    render(button("Players’ link", share), document.querySelector("#links"));
+    render(button("Players’ link", share), element("#links"));
     takeDrops((file) => importTables(this, file));
   }
 
@@ -101,11 +121,12 @@ class RefereeScreen extends PlayScreen {
     return new Api("campaigns", this.#campaignId, this.api.token);
   }
 
+  /** @returns {Partial<Saved>} */
   get saved() {
     return recall(this.api.id) ?? {};
   }
 
-  /** Keep a preference of this browser's, such as `realDice`. */
+  /** Keep a preference of this browser's, such as `realDice`. @param {Partial<Saved>} changes */
   prefer(changes) {
     remember(this.api.id, changes);
     this.draw();
@@ -127,7 +148,9 @@ class RefereeScreen extends PlayScreen {
   async read() {
     const { api } = this;
     this.#campaignId ??= (await api.get()).campaign;
+    /** @type {Schema<"CampaignView">} */
     const campaign = await this.campaignApi.get();
+    /** @type {Schema<"RefereeView">} */
     const view = campaign.sessions.find(({ id }) => id === api.id) ?? (await api.get());
     const [options] = await Promise.all([
       view.ended ? null : api.get("/options"),
@@ -145,6 +168,7 @@ class RefereeScreen extends PlayScreen {
   /** Any party's referee may have changed the world, so the whole campaign's log is looked at. */
   async #readRules() {
     if (this.campaign) {
+      /** @type {{events: (AnyEvent & {campaign_number: number})[], last_event: number}} */
       const { events, last_event: last } = await this.campaignApi.get(
         `/events?after=${this.campaign.last_event}`,
       );
@@ -187,21 +211,26 @@ class RefereeScreen extends PlayScreen {
     return picture;
   }
 
+  /** @param {Journey} journey */
   findRoute = (journey) => this.api.post("/route", journey);
 
+  /** @param {Journey} journey @param {Schema<"Itinerary">} route @param {AbortSignal} signal */
   outlook = (journey, route, signal) => forecast(this.api, journey, route, signal);
 
+  /** @param {string} command @param {Values} [body] */
   play(command, body = {}, method = "POST") {
     const asks = this.saved.realDice && method === "POST" && !NO_DICE.includes(command);
     return super.play(command, asks ? { ...body, roll_mode: "ask" } : body, method);
   }
 
+  /** @param {Schema<"Report" | "SplitParty">} report */
   takeReport(report) {
-    const { referee, player } = report.report ?? report;
+    const { referee, player } = "report" in report ? report.report : report;
     // The outcome stays when one of its encounters is revealed, since it may have others.
-    const stays = this.outcome && referee.events.every(({ what }) => what === "encounter");
-    this.outcome = stays
-      ? { ...this.outcome, events: [...this.outcome.events, ...referee.events] }
+    const onlyReveals = referee.events.every((it) => "what" in it && it.what === "encounter");
+    const kept = onlyReveals && this.outcome;
+    this.outcome = kept
+      ? { ...kept, events: [...kept.events, ...referee.events] }
       : { ...referee, heard: player.summary };
     this.view = referee.session;
   }
@@ -216,6 +245,7 @@ class RefereeScreen extends PlayScreen {
     );
   }
 
+  /** @param {string} id */
   key = (id) => hexKey(this, id);
 
   orders = () => refereeOrders(this);
@@ -223,11 +253,12 @@ class RefereeScreen extends PlayScreen {
   told = () => told(this);
 
   panels() {
+    /** @param {string} name */
     const tab = (name) =>
       this.toggle(name, name === this.#panel, () => {
         this.#panel = name;
         this.draw();
-        document.querySelector("#panels").scrollIntoView({ block: "nearest" });
+        element("#panels").scrollIntoView({ block: "nearest" });
       });
     const names = this.view.ended ? ["Log", "Campaign"] : Object.keys(PANELS);
     return html`<nav class="tabs" aria-label="Panels">${names.map(tab)}</nav>

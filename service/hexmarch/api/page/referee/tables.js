@@ -10,7 +10,6 @@ import {
   named,
   seasonsOf,
   several,
-  terrainsOf,
   text,
   when,
 } from "../lib/fields.js";
@@ -19,6 +18,8 @@ import { attempt } from "../lib/notices.js";
 import { counted, listed } from "../lib/words.js";
 import { row, rows, section } from "./panel.js";
 
+/** @import { RefereeScreen } from "./screen.js" */
+
 const USES = [
   ["encounter", "Encounters"],
   ["weather", "The weather"],
@@ -26,22 +27,24 @@ const USES = [
   ["game", "Game, when hunting"],
   ["nested", "Only by name, or from another table"],
 ];
+/** @param {string} yes @param {string} no */
 const EITHER = (yes, no) => [
   ["", "Either"],
   ["true", yes],
   ["false", no],
 ];
 
+/** @param {RefereeScreen} screen */
 export function tablesSection(screen) {
   const { usage, unused } = screen.tables;
   const items = usage.map(({ table: name, summary, outranked_by: rival }, place) => {
-    const trouble = !rival && unused.find((it) => it.table === name);
+    const trouble = rival ? null : unused.find((it) => it.table === name);
     const isShared = usage.some((other, there) => other.table === name && there !== place);
     // A name that several tables share means whichever of them applies.
     const roll = isShared ? "Roll what applies" : "Roll";
     return row(
       name,
-      [summary, when(trouble, () => html` <span class="fault">${trouble.detail}</span>`)],
+      [summary, when(trouble, (it) => html` <span class="fault">${it.detail}</span>`)],
       link(roll, () => screen.order("roll", { table: name })),
       link("Change", () => attempt("", () => editTable(screen, place))),
     );
@@ -53,14 +56,21 @@ export function tablesSection(screen) {
   return section("Tables", "", rows(items), picker);
 }
 
+/** @param {RefereeScreen} screen @returns {Promise<Schema<"Table">[]>} */
 const ownTables = async (screen) => (await screen.api.load("/tables")).tables;
 
+/** @param {RefereeScreen} screen @param {Schema<"Table">[]} tables */
 const saveTables = (screen, tables) => screen.play("tables", { tables }, "PUT");
 
-/** Show what a file holds and when each table would be rolled, and add them if the referee agrees. */
+/**
+ * Show what a file holds and when each table would be rolled, and add them if the referee agrees.
+ * @param {RefereeScreen} screen @param {File} file
+ */
 export function importTables(screen, file) {
   const preview = Object.assign(document.createElement("div"), { className: "stack" });
+  /** @param {string[][]} options */
   const send = (options) => screen.api.post(`/tables/import?${new URLSearchParams(options)}`, file);
+  /** @type {FileReading<Schema<"ImportedTables">>} */
   const reading = new FileReading(send, () => render(foundTables(reading), preview));
   return attempt("", async () => {
     await reading.read();
@@ -74,6 +84,7 @@ export function importTables(screen, file) {
   });
 }
 
+/** @param {FileReading<Schema<"ImportedTables">>} reading */
 function foundTables(reading) {
   const found = reading.result?.usage.map(({ table: name, summary }) => row(name, summary)) ?? [];
   const about = `${counted(found.length, "table")}. You can change when each applies afterwards.`;
@@ -81,7 +92,10 @@ function foundTables(reading) {
     ${when(found.length, () => [aside(about), rows(found)])}${reading.warnings()}`;
 }
 
-/** Resolves to all the tables that there are to be, or to null if the referee thinks again. */
+/**
+ * Resolves to all the tables that there are to be, or to null if the referee thinks again.
+ * @param {Schema<"Table">[]} old @param {Schema<"Table">[]} added
+ */
 async function merged(old, added) {
   const names = new Set(added.map(({ name }) => name));
   const clashes = [...new Set(old.map(({ name }) => name).filter((name) => names.has(name)))];
@@ -96,13 +110,16 @@ async function merged(old, added) {
   );
 }
 
+/** @param {RefereeScreen} screen @param {number} place */
 async function editTable(screen, place) {
   const { rules } = screen;
   const edited = (await ownTables(screen))[place];
   const { use } = screen.tables.usage[place];
   const now = edited.when ?? {};
   // A table may be tied to a kind or a class of terrain, which is not in the list of terrains.
-  const terrains = [...new Map([...named(now.terrains ?? []), ...terrainsOf(rules)])];
+  const terrains = named([
+    ...new Set([...(now.terrains ?? []), ...Object.keys(rules.terrains).sort()]),
+  ]);
   const body = fields(
     choice("use", "Rolled for", USES, use, true),
     choice(
@@ -132,6 +149,7 @@ async function editTable(screen, place) {
     several("seasons", "Only in these seasons", seasonsOf(rules), now.seasons),
     several("terrains", "Only in these terrains", terrains, now.terrains),
   );
+  /** @param {Values} given */
   async function act({ answer, use, regions, hexes, settlement, ...rest }) {
     const ids = answer === "save" ? await screen.gazetteer.findAll(hexes ?? "") : [];
     if (!ids) return null;
@@ -144,7 +162,7 @@ async function editTable(screen, place) {
       ...rest,
       regions: (regions ?? "")
         .split(";")
-        .map((it) => it.trim())
+        .map((/** @type {string} */ it) => it.trim())
         .filter(Boolean),
       hexes: ids,
       settlement: JSON.parse(settlement),

@@ -19,11 +19,15 @@ import { WEATHER_EFFECTS } from "../play/facts.js";
 import { row, rows, section } from "./panel.js";
 import { tablesSection } from "./tables.js";
 
+/** @import { RefereeScreen } from "./screen.js" */
+
 const MOST_YEARS = 1_000_000;
 
+/** @param {RefereeScreen} screen */
 export function worldPanel(screen) {
   const { date, season, timers, secret_timers: secret } = screen.view;
   const today = dotted(date?.weekday, date ? dated(date) : "No date is kept", spaced(season));
+  /** @param {string} about @returns {(timer: Schema<"Timer">) => Content} */
   const timerRow =
     (about) =>
     ({ name, days_left: days }) =>
@@ -55,20 +59,27 @@ export function worldPanel(screen) {
   ];
 }
 
-/** Sends nothing if there are no `changes`. */
+/**
+ * Sends nothing if there are no `changes`.
+ * @param {RefereeScreen} screen @param {Values} changes @param {string} [reason]
+ */
 const adjust = (screen, changes, reason) =>
   Object.keys(changes).length
     ? screen.play("adjust", { ...changes, reason: reason ?? "a ruling" })
     : undefined;
 
-/** Any adjustment ends the players' wait, which a referee in the middle of a fight may not expect. */
+/**
+ * Any adjustment ends the players' wait, which a referee in the middle of a fight may not expect.
+ * @param {RefereeScreen} screen
+ */
 const endsTheWait = ({ view }) =>
   when(view.waiting_for_referee, () => aside("This also lets the waiting players go on."));
 
+/** @param {RefereeScreen} screen */
 function setDate(screen) {
   const { calendar } = screen.rules;
   const { date, season } = screen.view;
-  const months = calendar?.months.map(({ name }, place) => [`${place + 1}`, name]);
+  const months = calendar?.months.map(({ name }, place) => [`${place + 1}`, name]) ?? [];
   const isUsual = calendar && (!date || calendar.months[date.month - 1].season === season);
   const seasons = [...(calendar ? [["", "As the date says"]] : []), ...seasonsOf(screen.rules)];
   const body = fields(
@@ -81,16 +92,19 @@ function setDate(screen) {
     aside("No time passes. It holds for every party of the campaign."),
     endsTheWait(screen),
   );
+  /** @param {Values} given */
   const act = ({ answer, day, month, year, season }) =>
     adjust(screen, {
       ...(answer === "dated" && { date: { year, month: Number(month), day } }),
       ...(answer === "undated" && date && { date: null }),
       ...(season && { season }),
     });
+  /** @type {Record<string, string>} */
   const answers = calendar ? { dated: "Set", undated: "Keep only the season" } : { undated: "Set" };
   return ask("Today’s date", body, answers, { act });
 }
 
+/** @param {RefereeScreen} screen */
 function setWeather(screen) {
   const { weather, travel_points: begun } = screen.view;
   const body = fields(
@@ -107,6 +121,7 @@ function setWeather(screen) {
   );
 }
 
+/** @param {RefereeScreen} screen */
 const addTimer = (screen) =>
   fillIn(
     "A timer",
@@ -120,11 +135,18 @@ const addTimer = (screen) =>
     (given) => screen.play("timers", given),
   );
 
+/** @param {RefereeScreen} screen */
 function override(screen) {
   const { view } = screen;
+  /** @type {Values} */
   const now = { ...view, ...view.party, travel_points: view.travel_points?.remaining };
+  /**
+   * @param {string} name @param {string} label
+   * @param {string} [hint]
+   */
   const place = (name, label, hint) =>
     text(name, label, now[name], { wide: false, list: "places", hint, required: !hint });
+  /** @param {string} name @param {string} label @param {number} max @param {object} [more] */
   const count = (name, label, max, more = { required: true }) =>
     number(name, label, now[name], { max, ...more });
   const body = fields(
@@ -144,6 +166,7 @@ function override(screen) {
     endsTheWait(screen),
   );
   return fillIn("Override", body, "Override", async ({ reason, drop_journey: drop, ...given }) => {
+    /** @type {Values} */
     const changes = { ...changed(given, now), ...(drop && { goal: null }) };
     for (const name of ["position", "believed_position", "allow_hex"].filter((it) => changes[it])) {
       changes[name] = await screen.gazetteer.find(changes[name]);

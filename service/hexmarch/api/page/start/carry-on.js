@@ -1,7 +1,7 @@
 // The expeditions that this browser knows, and the ways to open others.
 
 import { html } from "../vendor/lit-html.js";
-import { Api } from "../lib/api.js";
+import { Api, Problem } from "../lib/api.js";
 import { ask, say } from "../lib/dialogs.js";
 import { link, when } from "../lib/fields.js";
 import { attempt } from "../lib/notices.js";
@@ -10,10 +10,14 @@ import { everySaved, forget, refereeAddress, rememberView } from "../lib/saved.j
 import { counted, dotted, timed } from "../lib/words.js";
 import { restore } from "./creation.js";
 
+/** @import { Saved } from "../lib/saved.js" */
+
+/** @param {() => void} redraw */
 export function carryOn(redraw) {
   const rows = everySaved().map((saved) => row(saved, redraw));
+  /** @param {EventOn<HTMLInputElement>} event */
   function chosen({ target }) {
-    const [file] = target.files;
+    const file = target.files?.[0];
     target.value = "";
     if (file) attempt("Restoring", () => restore(file));
   }
@@ -28,6 +32,7 @@ export function carryOn(redraw) {
   </section>`;
 }
 
+/** @param {Saved} saved @param {() => void} redraw */
 function row(saved, redraw) {
   const { id, name, day, heads, position, place, played, ended } = saved;
   const about = dotted(
@@ -43,9 +48,11 @@ function row(saved, redraw) {
   </li>`;
 }
 
+/** @param {Saved} saved */
 async function remove(saved) {
   const question = say("The server forgets this party and its log. This cannot be undone.");
   const answers = { delete: "Delete", forget: "Only remove it from this list" };
+  /** @param {Values} given */
   const act = async ({ answer }) => {
     if (answer === "delete") await listOtherParties(saved).then(() => deleteOnServer(saved));
     forget(saved.id);
@@ -53,17 +60,25 @@ async function remove(saved) {
   await ask(`Delete ${saved.name}?`, question, answers, { act });
 }
 
-/** Or this browser's only token for them would be forgotten along with this party. */
+/**
+ * Or this browser's only token for them would be forgotten along with this party.
+ * @param {Saved} saved
+ */
 async function listOtherParties({ campaign, id, referee_token }) {
+  /** @type {Schema<"CampaignView"> | null} */
   const view = await unlessUnknown(new Api("campaigns", campaign ?? id, referee_token).get());
   for (const session of view?.sessions ?? []) rememberView(session, { referee_token });
 }
 
-/** The server answers alike for a token that has been replaced and for a session that has gone. */
+/**
+ * The server answers alike for a token that has been replaced and for a session that has gone.
+ * @param {Saved} saved
+ */
 async function deleteOnServer({ id, referee_token: token, player_token: playerToken }) {
   try {
     await new Api("sessions", id, token).call("DELETE", "");
   } catch (problem) {
+    if (!(problem instanceof Problem)) throw problem;
     if (problem.passing) throw new Error(`${problem.message} It may or may not have been deleted.`);
     if (problem.status !== 401) throw problem;
     const isThere =

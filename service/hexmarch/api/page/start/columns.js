@@ -16,10 +16,12 @@ const ROLES = {
 const SAMPLE_BYTES = 600;
 
 export class Columns {
+  /** @type {Record<string, string | null>} */
   #chosen = {};
   #firstLines = "";
   #changed;
 
+  /** @param {File} file @param {() => void} changed */
   constructor(file, changed) {
     this.#changed = changed;
     file
@@ -39,13 +41,15 @@ export class Columns {
       .join(",");
   }
 
-  /** Take the server's guess, unless the referee has said otherwise. */
+  /** Take the server's guess, unless the referee has said otherwise. @param {string} option */
   suggest(option) {
     if (!this.option)
       this.#chosen = Object.fromEntries(option.split(",").map((pair) => pair.split("=")));
   }
 
+  /** @param {boolean} open */
   template(open) {
+    /** @param {EventOn<HTMLFormElement>} event */
     const submit = (event) => {
       event.preventDefault();
       Object.assign(this.#chosen, valuesOf(event.target));

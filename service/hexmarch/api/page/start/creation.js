@@ -1,32 +1,42 @@
 // Making an expedition on the server, new or from a download, and going to it.
 
-import { call } from "../lib/api.js";
+import { Problem, call } from "../lib/api.js";
 import { ask, say } from "../lib/dialogs.js";
 import { text } from "../lib/fields.js";
 import { once } from "../lib/retries.js";
 import { refereeAddress, rememberView } from "../lib/saved.js";
 
+/** @import { CallOptions } from "../lib/api.js" */
+
 const CREATION_WAIT_MS = 30_000;
+/** @type {Record<string, string>} */
 const IMPORTS = { hexmarch: "sessions/import", hexmarch_campaign: "campaigns/import" };
 
-/** Post `body` to `path`. If the server wants a service key, one is asked for, and not kept. */
+/**
+ * Post `body` to `path`. If the server wants a service key, one is asked for, and not kept.
+ * @param {string} path @param {object} body @param {string} [key] @returns {Promise<void>}
+ */
 export async function create(path, body, key) {
+  /** @param {CallOptions} options */
   const send = (options) => call("POST", path, { body, token: key, ...options });
+  /** @type {Schema<"CreatedSession" | "CreatedCampaign">} */
   let created;
   try {
     created = await once(send, { "Content-Type": "application/json" }, CREATION_WAIT_MS);
   } catch (problem) {
-    if (problem.status !== 401) throw problem;
+    if (!(problem instanceof Problem) || problem.status !== 401) throw problem;
     const given = await askForKey(Boolean(key));
-    return given && create(path, body, given.key);
+    return given ? create(path, body, given.key) : undefined;
   }
-  const parties = (created.sessions ?? [created]).filter(({ session }) => !session.ended);
+  const all = "sessions" in created ? created.sessions : [created];
+  const parties = all.filter(({ session }) => !session.ended);
   for (const { session, player_token } of parties) {
     rememberView(session, { referee_token: created.referee_token, player_token });
   }
   location.hash = refereeAddress(parties[0].id);
 }
 
+/** @param {boolean} again */
 function askForKey(again) {
   const why = again
     ? "The server does not know that key."
@@ -35,7 +45,7 @@ function askForKey(again) {
   return ask("This server needs a key", [say(why), key], { start: "Start" });
 }
 
-/** Make a copy of what a downloaded file holds. */
+/** Make a copy of what a downloaded file holds. @param {File} file */
 export async function restore(file) {
   const held = await new Response(file).json().then(Object, () => ({}));
   const { format, format_version: version, sessions } = held;
@@ -43,10 +53,11 @@ export async function restore(file) {
     throw new Error(`${file.name} is not an expedition downloaded from Hexmarch.`);
   }
   if (sessions?.length === 0) throw new Error(`${file.name} is a campaign with no party in it.`);
-  await create(IMPORTS[format], file).catch((problem) => {
+  await create(IMPORTS[format], file).catch((error) => {
+    const faults = error instanceof Problem ? error.fields.errors : null;
     // Only a fault in the file's version is one that a referee can do anything about.
-    const isNewer = version > 0 && problem.errors?.[0].pointer === "/format_version";
-    if (!problem.errors || isNewer) throw problem;
+    const isNewer = version > 0 && faults?.[0].pointer === "/format_version";
+    if (!faults || isNewer) throw error;
     throw new Error(`${file.name} is damaged or incomplete. Download it again.`);
   });
 }

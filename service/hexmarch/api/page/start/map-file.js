@@ -2,13 +2,17 @@
 
 import { html, render } from "../vendor/lit-html.js";
 import { call } from "../lib/api.js";
+import { element } from "../lib/elements.js";
 import { choice, text, when } from "../lib/fields.js";
 import { FileReading } from "../lib/file-reading.js";
+import { messageOf } from "../lib/notices.js";
 import { Gazetteer, likelyStart, terrainFor, unfitStart } from "../lib/places.js";
 import { counted } from "../lib/words.js";
 import { Board } from "../play/board.js";
 import { Columns } from "./columns.js";
 import { TerrainWords } from "./terrain-words.js";
+
+/** @import { StartScreen } from "./screen.js" */
 
 const LAYOUTS = [
   ["even_q", "Flat tops: 0201 is south-east of 0101"],
@@ -23,6 +27,7 @@ const NO_COLUMNS =
 export class MapFile {
   #file;
   #screen;
+  /** @type {FileReading<Schema<"ImportedMap"> & {map: HexMap}>} */
   #reading;
   #columns;
   #words;
@@ -30,11 +35,16 @@ export class MapFile {
   /** Its own, so that nothing typed for an earlier file is left in the fields. */
   #card = Object.assign(document.createElement("section"), { id: "import", className: "card" });
   #gazetteer = new Gazetteer();
+  /** @type {string | null} */
   #layout = null;
+  /** @type {string | null} */
   #chosenStart = null;
   #startFault = "";
 
-  /** `screen` has the `rules` and the `party` that are chosen, and can `draw` and `start`. */
+  /**
+   * `screen` has the `rules` and the `party` that are chosen, and can `draw` and `start`.
+   * @param {File} file @param {StartScreen} screen
+   */
   constructor(file, screen) {
     this.#file = file;
     this.#screen = screen;
@@ -55,7 +65,8 @@ export class MapFile {
   read = () => this.#reading.read();
 
   get #map() {
-    return this.#reading.result?.map;
+    if (!this.#reading.result) throw new Error("The map has not been read.");
+    return this.#reading.result.map;
   }
 
   get #start() {
@@ -64,23 +75,24 @@ export class MapFile {
   }
 
   get #startField() {
-    return this.#card.querySelector("input[name=start]");
+    return /** @type {HTMLInputElement} */ (element("input[name=start]", this.#card));
   }
 
   /** The `map`, `start` and any `terrain` of a new session, or null if they are not settled. */
   world = async () => {
     await this.#reading.settled();
-    if (!this.#map) throw new Error("The map has not been read.");
+    const map = this.#map;
     if (!(await this.#chooseStart(this.#startField.value.trim()))) return null;
-    const terrain = await terrainFor(this.#map, this.#screen.rules, this.#start);
-    return terrain && { map: this.#map, start: this.#start, ...terrain };
+    const terrain = await terrainFor(map, this.#screen.rules, this.#start);
+    return terrain && { map, start: this.#start, ...terrain };
   };
 
+  /** @param {string[][]} options */
   #send = (options) => {
     const { rules } = this.#screen;
     const own = [
       ["ruleset", rules.id],
-      ["layout", this.#layout],
+      ["layout", this.#layout ?? ""],
       ["columns", this.#columns.option],
       ...this.#words.options(rules).map((meaning) => ["terrain", meaning]),
     ];
@@ -90,7 +102,8 @@ export class MapFile {
 
   #takeIn = () => {
     const { result, problem } = this.#reading;
-    if (problem?.value && problem.option === "columns") this.#columns.suggest(problem.value);
+    const { option, value } = problem?.fields ?? {};
+    if (value && option === "columns") this.#columns.suggest(value);
     if (result) {
       this.#words.note(result);
       this.#gazetteer = new Gazetteer(result.map.hexes);
@@ -99,7 +112,7 @@ export class MapFile {
     this.#screen.draw();
   };
 
-  /** Resolves to whether `words` name a hex that the party can start in. */
+  /** Resolves to whether `words` name a hex that the party can start in. @param {string} words */
   async #chooseStart(words) {
     const { rules, party } = this.#screen;
     try {
@@ -112,7 +125,7 @@ export class MapFile {
       if (!this.#startFault) this.#startField.value = this.#chosenStart = id;
       if (!this.#startFault && !this.#board.has(id)) this.#board.redraw();
     } catch (error) {
-      this.#startFault = error.message;
+      this.#startFault = messageOf(error);
     }
     this.#screen.draw();
     return !this.#startFault;
@@ -120,15 +133,16 @@ export class MapFile {
 
   card() {
     const { problem, result } = this.#reading;
-    const hexes = this.#map && counted(Object.keys(this.#map.hexes).length, "hex", "hexes");
-    const refused = problem?.errors?.some(({ pointer }) => pointer === "/columns");
+    const hexes = result && counted(Object.keys(result.map.hexes).length, "hex", "hexes");
+    const refused = problem?.fields.errors?.some(({ pointer }) => pointer === "/columns");
     const noTerrain = result?.warning_details.some(
       ({ option, code }) => option === "columns" && code === "terrains_missing",
     );
-    const isKey = refused || ["csv", "xlsx"].includes(result?.format);
+    const isKey = refused || ["csv", "xlsx"].includes(result?.format ?? "");
+    const fault = problem?.fields.option === "columns" ? NO_COLUMNS : problem?.message;
     render(
       html`<h2>${this.#file.name}${hexes ? `: ${hexes}` : ""}</h2>
-        <p class="fault" role="alert">${problem?.option === "columns" ? NO_COLUMNS : problem?.message}</p>
+        <p class="fault" role="alert">${fault}</p>
         ${this.#reading.warnings(["terrain", "layout"])}
         ${when(isKey, () => this.#columns.template(Boolean(refused || noTerrain)))}
         ${when(result, () => [this.#words.template(this.#screen.rules), this.#preview()])}`,
@@ -140,11 +154,13 @@ export class MapFile {
   #preview() {
     const start = this.#start;
     this.#board.show({ position: start, selected: start });
+    /** @param {EventOn<HTMLInputElement>} event */
     const change = ({ target }) => {
       if (target.name === "start") return this.#chooseStart(target.value.trim());
       this.#layout = target.value;
       return this.read();
     };
+    /** @param {Event} event */
     const submit = (event) => {
       event.preventDefault();
       this.#screen.start(this.world);

@@ -2,6 +2,7 @@
 
 import { html, render } from "../vendor/lit-html.js";
 import { call } from "../lib/api.js";
+import { element } from "../lib/elements.js";
 import {
   SECRECIES,
   button,
@@ -22,22 +23,25 @@ import { create } from "./creation.js";
 import { MapFile } from "./map-file.js";
 
 export async function open() {
+  /** @type {Schema<"Rulesets">} */
   const { rulesets } = await retryUntilAnswered(() => call("GET", "rulesets"));
   showConnection("");
-  render(html`<a href="docs">API reference</a>`, document.querySelector("#links"));
+  render(html`<a href="docs">API reference</a>`, element("#links"));
   new StartScreen(rulesets).show();
 }
 
-class StartScreen {
+export class StartScreen {
   #rulesets;
+  /** @type {MapFile | null} */
   #mapFile = null;
   #starting = false;
   /** What the party's pace comes to, so that a slip of units shows before it sets out. */
   #points = "";
 
+  /** @param {Schema<"Ruleset">[]} rulesets */
   constructor(rulesets) {
     this.#rulesets = rulesets;
-    [this.rules] = rulesets;
+    this.rules = rulesets[0];
     takeDrops((file) => this.#take(file));
   }
 
@@ -51,7 +55,7 @@ class StartScreen {
   }
 
   get #values() {
-    return valuesOf(document.querySelector("#party"));
+    return valuesOf(element("#party"));
   }
 
   draw = () =>
@@ -71,7 +75,7 @@ class StartScreen {
             "Text Mapper, Worldographer, or a hex key from a spreadsheet",
             (file) => this.#take(file),
           )}
-          ${when(this.#mapFile, () => this.#mapFile.card())}
+          ${when(this.#mapFile, (it) => it.card())}
           ${carryOn(this.draw)}
         </div>
         <form id="party" class="card" @input=${this.#change} @submit=${this.#submit}>
@@ -91,12 +95,16 @@ class StartScreen {
           <button hidden></button>
         </form>
       </div>`,
-      document.querySelector("#screen"),
+      element("#screen"),
     );
 
-  /** Set out in the `map` and `start` that `world` resolves to. Null gives up. */
+  /**
+   * Set out in the `map` and `start` that `world` resolves to. Null gives up.
+   * @param {() => Promise<object | null> | object} world
+   */
   async start(world) {
-    if (this.#starting || !document.querySelector("#party").reportValidity()) return;
+    const form = /** @type {HTMLFormElement} */ (element("#party"));
+    if (this.#starting || !form.reportValidity()) return;
     this.#starting = true;
     complain("");
     await attempt("Setting out", async () => {
@@ -113,14 +121,16 @@ class StartScreen {
     return { map, start: likelyStart(map, this.rules, this.party.vehicle) };
   };
 
+  /** @param {Event} event */
   #submit = (event) => {
     event.preventDefault();
     this.start(this.#mapFile?.world ?? this.#example);
   };
 
+  /** @param {EventOn<HTMLInputElement>} event */
   #change = ({ target }) => {
     if (target.name === "ruleset") {
-      this.rules = this.#rulesets.find(({ id }) => id === target.value);
+      this.rules = this.#rulesets.find(({ id }) => id === target.value) ?? this.rules;
       this.#mapFile?.read();
     }
     this.draw();
@@ -131,15 +141,17 @@ class StartScreen {
     const { members, mounted, vehicle } = this.party;
     const body = { ruleset: this.rules.id, members: members.slice(0, 1), mounted, vehicle };
     const asked = JSON.stringify([this.rules.id, this.party]);
+    /** @type {Schema<"TravelPoints"> | null} */
     const answer = await call("POST", "travel-points", { body }).catch(() => null);
     if (asked !== JSON.stringify([this.rules.id, this.party])) return;
     this.#points = answer ? `${answer.travel_points} travel points a day` : "";
     this.draw();
   }
 
+  /** @param {File} file */
   async #take(file) {
     this.#mapFile = new MapFile(file, this);
     await this.#mapFile.read();
-    document.querySelector("#import").scrollIntoView({ block: "nearest" });
+    element("#import").scrollIntoView({ block: "nearest" });
   }
 }

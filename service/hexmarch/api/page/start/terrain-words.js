@@ -8,51 +8,58 @@ const MOST_WORDS = 60;
 const UNANSWERED = "Ask me in play";
 
 export class TerrainWords {
-  /** For each doubtful word, what becomes of it if it is not answered. */
+  /**
+   * For each doubtful word, what becomes of it if it is not answered.
+   * @type {Map<string, string>}
+   */
   #doubts = new Map();
-  /** An answer that the rules have no terrain for is kept, in case they are changed back. */
+  /**
+   * An answer that the rules have no terrain for is kept, in case they are changed back.
+   * @type {Map<string, string>}
+   */
   #answers = new Map();
   #changed;
 
+  /** @param {() => void} changed */
   constructor(changed) {
     this.#changed = changed;
   }
 
-  /** As the import takes them, such as `sludge=swamp`. */
+  /** As the import takes them, such as `sludge=swamp`. @param {Schema<"Ruleset">} rules */
   options(rules) {
     return [...this.#answers]
       .filter(([, terrain]) => terrain in rules.terrains)
       .map((pair) => pair.join("="));
   }
 
-  /** Words that are answered are no longer in a reading, but keep their places. */
+  /**
+   * Words that are answered are no longer in a reading, but keep their places.
+   * @param {Schema<"ImportedMap">} reading
+   */
   note({ unknown_terrain: unknown, guessed_terrain: guessed, warning_details: warnings }) {
     const blanks = warnings.some(
       ({ code, option }) => code === "terrains_missing" && option === "terrain",
     );
-    const doubts = new Map(
-      [
-        ...[...(blanks ? ["blank"] : []), ...Object.keys(unknown)].map((words) => [
-          words,
-          UNANSWERED,
-        ]),
-        ...Object.entries(guessed).map(([words, id]) => [words, `Guessed: ${spaced(id)}`]),
-      ].slice(0, MOST_WORDS),
-    );
+    const all = new Map(blanks ? [["blank", UNANSWERED]] : []);
+    for (const words of Object.keys(unknown)) all.set(words, UNANSWERED);
+    for (const [words, id] of Object.entries(guessed)) all.set(words, `Guessed: ${spaced(id)}`);
+    const doubts = new Map([...all].slice(0, MOST_WORDS));
     const kept = [...this.#doubts].filter(
       ([words]) => doubts.has(words) || this.#answers.has(words),
     );
     this.#doubts = new Map([...kept, ...doubts]);
   }
 
+  /** @param {Schema<"Ruleset">} rules */
   template(rules) {
+    /** @param {EventOn<HTMLSelectElement>} event */
     const answer = ({ target }) => {
       this.#answers.set(target.name, target.value);
       this.#changed();
     };
     const lists = [...this.#doubts].map(([words, otherwise]) => {
       const label = words === "blank" ? "Hexes with no terrain" : `“${words}”`;
-      const chosen = this.#answers.get(words);
+      const chosen = this.#answers.get(words) ?? "";
       return choice(
         words,
         label,
