@@ -54,7 +54,7 @@ def _milliseconds(services, ask):
 
 
 def forecasts():
-    with hexmarch() as ours, release() as theirs:
+    with hexmarch(both_cores=True) as ours, release(both_cores=True) as theirs:
         services, rows = [ours, theirs] if theirs else [ours], []
         for name, ask in _journeys().items():
             _milliseconds(services, ask | {"trials": 1})
@@ -68,4 +68,4 @@ def forecasts():
             rows.append(row)
     ratio = ["As fast as the release"] if theirs else []
     header = ["Journey", "Days", "1,000 trials, ms", *ratio, "Most trials", "ms", *ratio]
-    table("Forecasts", header, rows)
+    table("Forecasts, on two cores", header, rows)

@@ -144,13 +144,13 @@ def _pinned(core):
 
 
 @contextmanager
-def _serving(*arguments, python=sys.executable, caps=(), **settings):
+def _serving(*arguments, python=sys.executable, caps=(), both_cores=False, **settings):
     with TemporaryDirectory(prefix="hexmarch-bench-") as folder:
         port = free_port()
         command = [
             "prlimit",
             *caps,
-            *_pinned(SERVER_CORE),
+            *_pinned(f"{SERVER_CORE},{LOAD_CORE}" if both_cores else SERVER_CORE),
             python,
             "-m",
             *arguments,

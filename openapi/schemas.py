@@ -25,9 +25,6 @@ _SENT_BACK = {
     "When",
 }
 
-# Generated clients know these by their published names.
-_PUBLISHED = {"Command": "Plain", "ForecastRequest": "Foresee"}
-
 # A generic type is named after the field that holds it.
 _LOOKUPS = {
     "ConsequenceLookup": ("LostRules", "consequences"),
@@ -140,7 +137,7 @@ def _name_inputs_and_outputs(spec: Json) -> None:
         if name in _SENT_BACK and side == "Output":
             continue
         differs = side == "Input" and f"{name}-Output" in used and name not in _SENT_BACK
-        names[old] = f"Stated{name}" if differs else _PUBLISHED.get(name, name)
+        names[old] = f"Stated{name}" if differs else name
     if len(set(names.values())) < len(names):
         raise ValueError("Two schemas would have the same name.")
     _rename(spec, names)

@@ -1,5 +1,7 @@
 """The ways in which a request can fail. Each has a stable code and changes nothing."""
 
+import logging
+import traceback
 from collections.abc import Iterable
 from difflib import get_close_matches
 from math import ceil
@@ -86,6 +88,20 @@ class OptionNeeded(Invalid):
         super().__init__(detail, f"/{option}")
         self.option = option
         self.value = value
+
+
+class Stale(Exception):
+    """Another command came first, so one that a worker has played must be played again."""
+
+
+def as_refusal(error: Exception) -> Refusal:
+    """`error` if it is a refusal. Anything else is logged, and becomes `internal_error`."""
+    if isinstance(error, Refusal):
+        return error
+    # The message is left out of the log, since it may quote a token, a seed or a secret.
+    trace = "".join(traceback.format_tb(error.__traceback__))
+    logging.getLogger("hexmarch").error("Unexpected %s\n%s", type(error).__name__, trace)
+    return Refusal("internal_error", "Something went wrong in the server.")
 
 
 def megabytes(size: float) -> str:

@@ -150,7 +150,7 @@ def test_an_export_holds_no_token_nor_ref_and_a_copy_has_its_own(api, party, exp
         (("state", "truth", "steps"), 999),
         (("state", "truth", "strayed_at"), 999),
         (("state", "truth", "strayed_at"), None),
-        (("state", "truth", "thrown", "encounter"), 10**9),
+        (("state", "truth", "today", "thrown", "encounter"), 10**9),
         (("state", "truth", "timers"), [{"name": "Curse", "days_left": 1}] * 101),
         (("undo", 0, "state", "known", "day"), 10**9),
         (("undo", 0, "marks"), {"map": {"": None}}),

@@ -1,5 +1,6 @@
 """It is a FastAPI application, and the usual ways of extending one work on it."""
 
+from dataclasses import dataclass
 from typing import Annotated
 
 import pytest
@@ -8,6 +9,7 @@ from fastapi.responses import JSONResponse
 
 from hexmarch.api.app import create_app
 from hexmarch.api.http.fast_path import FastPath
+from hexmarch.api.http.policy import ANYONE
 from hexmarch.api.http.route import service_router
 from hexmarch.api.routes import commands, planning, stateless
 from hexmarch.questions.points import HexCostQuestion
@@ -31,7 +33,13 @@ def guard(response: Response, x_pass: Annotated[str, Header()] = ""):
     response.headers["X-Guard"] = "asleep"
 
 
-def brew(ask: HexCostQuestion):
+@dataclass
+class Echo:
+    paths: list[str]
+
+
+@ANYONE
+def brew(ask: HexCostQuestion) -> Response:
     raise HTTPException(418, f"No tea in {ask.terrain}.")
 
 
@@ -53,11 +61,13 @@ def extend(app):
     ours.post("/brew")(brew)
 
     @ours.get("/echo", dependencies=[Depends(guard)])
-    async def echo(request: Request, times: int = 1):
-        return [request.url.path] * times
+    @ANYONE
+    async def echo(request: Request, times: int = 1) -> Echo:
+        return Echo([request.url.path] * times)
 
     @ours.get("/spill")
-    async def spill():
+    @ANYONE
+    async def spill() -> Response:
         raise Spilt
 
     app.include_router(ours)
@@ -97,7 +107,7 @@ def test_a_dependency_guards_any_route(api, method, path, body):
 
 
 def test_a_route_may_take_the_request_and_plain_query_parameters(api):
-    assert api.get("/echo?times=2", headers=PASS).json() == ["/echo", "/echo"]
+    assert api.get("/echo?times=2", headers=PASS).json() == {"paths": ["/echo", "/echo"]}
     assert api.get("/echo?times=x", headers=PASS).json()["errors"][0]["pointer"] == "/times"
 
 

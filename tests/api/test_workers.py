@@ -7,6 +7,7 @@ import pickle
 import socket
 import time
 from functools import partial
+from threading import Lock
 
 import psutil
 import pytest
@@ -14,14 +15,12 @@ import pytest
 from hexmarch.api.http import workers
 from hexmarch.api.http.workers import WorkerPool
 from hexmarch.errors import Refusal
-from hexmarch.expedition.planning.forecast import ForecastRequest, forecast
-from hexmarch.pictures.png import draw_png
-from hexmarch.pictures.sessions import referee_sketch
 from hexmarch.store.fairness import Lane
-from tests.support.core import Game
+from tests.support import workers as support
 from tests.support.faults import eventually
 from tests.support.parties import Expedition, usual_session
 from tests.support.servers import Server
+from tests.support.workers import without_workers
 
 
 def with_a_pool(scene):
@@ -156,32 +155,55 @@ def test_a_command_whose_sender_hangs_up_frees_its_worker_and_changes_nothing(tm
         assert party.view["day"] == 1
 
 
-def test_a_new_worker_draws_and_forecasts_without_loading_the_application():
-    game = Game()
-    sketch = referee_sketch(game.world, game.state, None)
-    ask = ForecastRequest(goal="0509", trials=3)
-
-    async def scene(run):
-        assert await run(draw_png, sketch) == draw_png(sketch)
-        foreseen = await run(forecast, game.world.detached(), game.state, ask, "owl")
-        assert foreseen == forecast(game.world, game.state, ask, "owl")
-        return await run(eval, "set(__import__('sys').modules)")
-
-    assert with_a_pool(scene).isdisjoint({"fastapi", "starlette", "sqlalchemy"})
+def test_one_worker_is_kept_warm_from_the_first_use_of_a_session(tmp_path):
+    with Server(tmp_path) as server:
+        children = psutil.Process(server.process.pid).children
+        server.api.post("/travel-points", json={"speed": 30}).raise_for_status()
+        assert children() == []
+        party = Expedition(server.api)
+        (worker,) = children()
+        server.api.get(f"{party.url}/map.svg", headers=party.referee).raise_for_status()
+        assert children() == [worker]
 
 
-def test_the_server_prepares_jobs_only_until_a_worker_has_loaded_the_application():
+def test_idle_workers_stop_but_for_the_warm_one(monkeypatch):
+    monkeypatch.setattr(workers, "_IDLE_SECONDS", 0)
+
     async def play():
-        pool, seen = WorkerPool(), []
-        try:
-            for is_light in True, False, True:
-                await pool.run(Lane(), pickle.dumps(os.getpid), is_light)
-                seen.append(pool.next_is_loaded)
-        finally:
-            pool.close()
-        return [*seen, pool.next_is_loaded]
+        pool, job = WorkerPool(), pickle.dumps(os.getpid)
+        pool.keep_warm()
+        pids = [pid for _, pid in await asyncio.gather(*(pool.run(Lane(), job) for _ in "ab"))]
+        while not any(map(is_dead, pids)):
+            await asyncio.sleep(0.01)
+        _, survivor = await pool.run(Lane(), job)
+        pool.close()
+        return survivor, pids
 
-    assert asyncio.run(play()) == [False, True, True, False]
+    survivor, pids = asyncio.run(play())
+    assert survivor in pids
+
+
+@pytest.mark.parametrize("plays_meanwhile", [False, True])
+def test_a_shared_forecast_is_that_of_one_worker_at_one_moment(
+    tmp_path, monkeypatch, plays_meanwhile
+):
+    ask, attempt, lock = {"goal": "0512", "trials": 40, "seed": "owl"}, support.attempt, Lock()
+    with without_workers(tmp_path) as api:
+        party = Expedition(api)
+
+        def one_after_another(job):
+            with lock:
+                reply = attempt(job)
+                if plays_meanwhile and party.view["day"] == 1:
+                    party.do("rest", days=2)
+                return reply
+
+        with monkeypatch.context() as patch:
+            patch.setattr(WorkerPool, "idle_for_shares", lambda _: 2)
+            patch.setattr(support, "attempt", one_after_another)
+            shared = party.do("forecast", False, **ask)
+        assert len(api.jobs) == 3 + plays_meanwhile
+        assert party.do("forecast", False, **ask) == shared
 
 
 def test_what_a_job_prints_does_not_spoil_its_reply():

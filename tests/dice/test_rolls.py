@@ -65,15 +65,6 @@ def test_a_trial_check_happens_as_often_as_its_chance():
     assert hits == pytest.approx(14_000, abs=220)
 
 
-def test_counted_checks_fall_the_same_way_however_long_they_are_put_off():
-    chances, prompt, late = [Chance(7, 10), Chance(0, 6)], TrialDice("fair"), TrialDice("fair")
-    hits = 0
-    for _ in range(20_000):
-        hits += prompt.count_hits("encounter", chances)
-        assert prompt.roll("weather", "2d6") == late.roll("weather", "2d6")
-    assert hits == late.count_hits("encounter", chances * 20_000) == pytest.approx(14_000, abs=220)
-
-
 def test_a_roll_for_one_purpose_shifts_no_other():
     plain, busy = SeededDice("seed"), SeededDice("seed")
     busy.roll("weather", "9d6")

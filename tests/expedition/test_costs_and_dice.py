@@ -3,9 +3,9 @@
 import pytest
 
 from hexmarch.errors import Refusal
-from hexmarch.expedition.planning.forecast import ForecastRequest, forecast
+from hexmarch.expedition.planning.forecast import ForecastRequest
 from hexmarch.expedition.planning.itinerary import Plan, plan_route
-from tests.support.core import Game, ask
+from tests.support.core import Game, ask, forecast
 from tests.support.parties import events, walkers
 from tests.support.rules import (
     DH,
@@ -131,7 +131,7 @@ def test_a_row_of_kind_nothing_stops_nothing_and_tells_players_nothing():
     assert events(report, "encounter", "player") == []
     assert not ask("encounter", terrain="bog", force=True, tables=tables)["encounter"]
     asked = ForecastRequest(goal="0520", trials=20)
-    assert forecast(party.world, party.state, asked, "seed").encounters_mean == 0
+    assert forecast(party.world, party.state, asked, "seed").encounters.mean == 0
 
 
 def test_renumbering_the_day_passes_no_time_and_nor_does_taking_that_back():

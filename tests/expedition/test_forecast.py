@@ -8,16 +8,12 @@ import pytest
 from hexmarch import limits
 from hexmarch.dice.rolls import SeededDice
 from hexmarch.errors import Invalid, Refusal
-from hexmarch.expedition.commands.travel import Travel, handle_travel
-from hexmarch.expedition.events.night import DayEnded, Slept
-from hexmarch.expedition.events.secret import Encountered, LostChecked
-from hexmarch.expedition.planning import trials
-from hexmarch.expedition.planning.forecast import ForecastRequest, forecast
-from hexmarch.expedition.playing import play_turn
+from hexmarch.expedition.planning.forecast import ForecastRequest
 from hexmarch.expedition.setup import Setup, set_up
 from hexmarch.rules.rulebook import Rulebook
 from tests.support.campaigns import Campaign
-from tests.support.journeys import GOAL, JOURNEYS
+from tests.support.core import forecast
+from tests.support.journeys import GOAL, JOURNEYS, really_travel
 from tests.support.parties import Expedition, walkers
 
 RULEBOOK = Rulebook(None)
@@ -52,7 +48,7 @@ def test_a_guided_party_is_on_time_and_its_encounters_are_binomial(ruleset, chec
     outlook = foresee(setup={"ruleset": ruleset}, guided_by="guide")
     assert (outlook.days.mean, outlook.days.standard_error, outlook.lost_probability) == (3, 0, 0)
     variance = checks * chance * (1 - chance)
-    assert outlook.encounters_mean == about(checks * chance, variance)
+    assert outlook.encounters.mean == about(checks * chance, variance)
     assert outlook.encounters.standard_error == pytest.approx(sqrt(variance / TRIALS), rel=0.15)
 
 
@@ -159,31 +155,6 @@ def test_a_forecast_rolls_the_weather_of_the_season_that_has_come():
     assert days(9) == 3 < days(12)
 
 
-def really_travel(game, seed, how):
-    """What comes of sending `travel` until the party is there. The session is left as it was."""
-    state, events, overwritten = game.state, [], []
-    order = Travel(goal=GOAL, stop_for=[], **how)
-    while state.truth.position != GOAL:
-        turn = play_turn(game.world, state, SeededDice(seed), handle_travel, order)
-        state = turn.state
-        events += turn.referee_events
-        overwritten.append(turn.overwritten)
-    for entries in reversed(overwritten):
-        game.world.restore(entries)
-    game.world.commit()
-
-    def each(kind):
-        return [event for event in events if type(event) is kind]
-
-    return {
-        "days": state.known.day - game.state.known.day + 1,
-        "encounters": len(each(Encountered)),
-        "days_unfed": max((night.days_unfed for night in each(DayEnded)), default=0),
-        "bad_nights": sum(not all(it.good_night for it in night.members) for night in each(Slept)),
-        "lost": any(check.lost for check in each(LostChecked)),
-    }
-
-
 # A forecast leaves out a night that had begun.
 journeys = pytest.mark.parametrize("journey", sorted(JOURNEYS.keys() - {"held up in camp"}))
 
@@ -192,7 +163,7 @@ journeys = pytest.mark.parametrize("journey", sorted(JOURNEYS.keys() - {"held up
 def test_a_forecast_has_the_means_of_real_sessions(journey):
     make, how = JOURNEYS[journey]
     game = make()
-    sessions = [really_travel(game, f"real {n}", how) for n in range(60)]
+    sessions = [really_travel(game, SeededDice(f"real {n}"), how) for n in range(60)]
     ask = ForecastRequest(goal=GOAL, trials=400, **how)
     outlook = forecast(game.world, game.state, ask, "means")
     for name in sessions[0]:
@@ -206,19 +177,16 @@ def test_a_forecast_has_the_means_of_real_sessions(journey):
         assert mean == pytest.approx(fmean(real), abs=allowed), name
 
 
-@journeys
-def test_a_trial_on_a_sessions_own_dice_goes_just_as_the_session_does(journey, monkeypatch):
-    class SessionsDice(SeededDice):
-        work_left = 10**6
-
-    monkeypatch.setattr(trials, "_MeteredDice", lambda seed, *_: SessionsDice(seed))
-    make, how = JOURNEYS[journey]
-    game = make()
-    for seed in "abcdefghij":
-        series = trials.Series(GOAL, Travel(**how), seed, 1, patience=365, days_allowed=365)
-        (trial,) = trials.play_trials(game.world, game.state, series)
-        real = really_travel(game, seed, how)
-        assert {name: getattr(trial, name) for name in real} == real
+@pytest.mark.parametrize("days_allowed", [200_000, 150])
+def test_a_seed_gives_the_same_forecast_however_many_workers_share_it(days_allowed, monkeypatch):
+    monkeypatch.setattr(limits, "FORECAST_DAYS", days_allowed)
+    game, ask = (
+        JOURNEYS["hunger"][0](),
+        ForecastRequest(goal=GOAL, trials=23, compare=True, modifier=2),
+    )
+    alone, *shared = (forecast(game.world, game.state, ask, "s", n) for n in (1, 2, 3, 30))
+    assert shared == [alone] * 3
+    assert (alone.trials < 23) == (days_allowed == 150)
 
 
 def test_a_forecast_in_a_campaign_has_the_weather_that_all_its_parties_share(api):

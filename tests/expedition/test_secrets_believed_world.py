@@ -13,8 +13,8 @@ import pytest
 from hexmarch.atlas.grid import DIRECTIONS, hex_id, neighbours
 from hexmarch.errors import Refusal
 from hexmarch.expedition.model.views import players_chart
-from hexmarch.expedition.procedures.journey import Journey
-from hexmarch.expedition.procedures.ways import footing_of, step_to
+from hexmarch.expedition.procedures.march.journey import Journey
+from hexmarch.expedition.procedures.march.ways import footing_of, step_to
 from hexmarch.pictures.drawing import draw_svg
 from hexmarch.pictures.sessions import players_sketch
 from tests.support.believed import BelievedWorld

@@ -1,4 +1,4 @@
-"""Views are filled by position, so the type checker cannot see two fields that change places."""
+"""Each field of a view shows the part of the state that it is named for."""
 
 from dataclasses import fields
 from types import SimpleNamespace
@@ -18,7 +18,9 @@ class Named(SimpleNamespace):
 
 TODAY = Named(name="today", spent=3, remaining=5, forced_march=True)
 KNOWN = Named(name="known", today=TODAY, progress=Progress("0101", 2))
-TRUTH = Named(name="truth", misplaced=(), schedule=Named(name="schedule"))
+TRUTH = Named(
+    name="truth", misplaced=(), today=Named(name="secret day"), schedule=Named(name="schedule")
+)
 IDS, RULES = views.Ids("session", "campaign"), Named(name="rules")
 SHARED = {
     "id": "session",
@@ -73,7 +75,7 @@ def test_each_field_of_the_referees_view_has_its_own_value():
         "believed_position": "known.position",
         "lost": "truth.lost",
         "progress": Progress("truth.toward", 2),
-        "consequence": "truth.effect",
+        "consequence": "secret day.effect",
         "journey": "truth.journey",
         "secret_timers": "truth.timers",
         "scheduled_encounters": "schedule.hits",

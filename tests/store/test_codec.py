@@ -9,7 +9,6 @@ from hypothesis import strategies as st
 from hexmarch.errors import Refusal
 from hexmarch.expedition.model.layer_table import LAYERS
 from hexmarch.store.sessions import codec
-from hexmarch.store.sessions.spliced_json import SessionWriter
 from tests.support import orders
 from tests.support.core import Game
 from tests.support.maps import random_map
@@ -90,15 +89,12 @@ def test_whatever_play_stores_reads_back_the_same():
         map = random_map(Random(seed), "even_q", range(9))
         map["hexes"]["0808"] = {"notes": "Much to tell. " * 200}
         game = Game(map=map, start="0404", terrain="bog", seed=str(seed), party=walkers(rations=9))
-        writer = SessionWriter()
         for method, path, body in given_orders:
             try:
                 game.do(path, False, method, **body)
             except Refusal:
                 continue
-            text = writer.state(game.state)
-            assert codec.read_state(text) == game.state
-            assert text == codec.write_state(game.state)
+            assert codec.read_state(codec.write_state(game.state)) == game.state
         for earlier in game.history:
             assert codec.read_entries(codec.write_entries(earlier.entries)) == earlier.entries
         game.do("routes/lane", False, "PUT", kind="track", hexes=["0101", "0102"])

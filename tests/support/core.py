@@ -17,6 +17,7 @@ from hexmarch.expedition.commands.spend import Spend, handle_spend
 from hexmarch.expedition.commands.start_day import StartDay, handle_forced_march, handle_start_day
 from hexmarch.expedition.commands.travel import Travel, handle_travel
 from hexmarch.expedition.model.views import Ids, player_view, players_chart, referee_view
+from hexmarch.expedition.planning.forecast import play_share, pool_shares
 from hexmarch.expedition.planning.options import list_options
 from hexmarch.expedition.playing import play_turn
 from hexmarch.expedition.referee import edit
@@ -182,6 +183,10 @@ class Game(Driver):
             case [*side, "events"]:
                 return {"events": list(map(as_json, self.logs["player" if side else "referee"]))}
         raise KeyError(path)
+
+
+def forecast(world, state, ask, seed, shares=1):
+    return pool_shares([play_share(world, state, ask, seed, n, shares) for n in range(shares)])
 
 
 def ruleset_data(id):

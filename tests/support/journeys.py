@@ -3,6 +3,10 @@
 from random import Random
 
 from hexmarch.atlas.grid import hex_id
+from hexmarch.expedition.commands.travel import Travel, handle_travel
+from hexmarch.expedition.events.night import DayEnded, Slept
+from hexmarch.expedition.events.secret import Encountered, LostChecked
+from hexmarch.expedition.playing import play_turn
 from tests.support.core import Game
 from tests.support.parties import VEER_LEFT, walkers
 from tests.support.rules import DH, band, house, land, northward
@@ -124,3 +128,28 @@ JOURNEYS = {
     "by its own map": (_on_the_way_back, {"guided_by": "own_map", "modifier": 2}),
 }
 """Each has a function that makes the session, and how the party is to travel to `GOAL`."""
+
+
+def really_travel(game, dice, how):
+    """What comes of sending `travel` until the party is there. The session is left as it was."""
+    state, events, overwritten = game.state, [], []
+    order = Travel(goal=GOAL, stop_for=[], **how)
+    while state.truth.position != GOAL:
+        turn = play_turn(game.world, state, dice, handle_travel, order)
+        state = turn.state
+        events += turn.referee_events
+        overwritten.append(turn.overwritten)
+    for entries in reversed(overwritten):
+        game.world.restore(entries)
+    game.world.commit()
+
+    def each(kind):
+        return [event for event in events if type(event) is kind]
+
+    return {
+        "days": state.known.day - game.state.known.day + 1,
+        "encounters": len(each(Encountered)),
+        "days_unfed": max((night.days_unfed for night in each(DayEnded)), default=0),
+        "bad_nights": sum(not all(it.good_night for it in night.members) for night in each(Slept)),
+        "lost": any(check.lost for check in each(LostChecked)),
+    }

@@ -16,7 +16,7 @@ from tests.support.clients import in_process
 def without_workers(folder, **settings):
     """The client's `jobs` lists the operation of each job that a worker would have done."""
 
-    async def run_here(_, lane, job, is_light):
+    async def run_here(_, lane, job):
         client.jobs.append(lane.operation)
         return pickle.loads(pickle.dumps(await asyncio.to_thread(attempt, job)))
 

@@ -103,6 +103,7 @@ async def _lifespan(app: FastAPI) -> AsyncIterator[None]:
     gc.collect()
     gc.freeze()
     gc.set_threshold(10_000)
+    state.workers.may_start_early = True
     tidying = asyncio.create_task(state.store.keep_tidy())
     yield
     tidying.cancel()

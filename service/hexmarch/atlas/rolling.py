@@ -109,7 +109,6 @@ class TableSet:
         self._by_use: dict[Use, list[Table]] = {}
         for table, use in zip(tables, uses_of(tables, rules), strict=True):
             self._by_use.setdefault(use, []).append(table)
-        self.may_give_nothing = any(row.kind == "nothing" for it in tables for row in it.rows)
         self._by_hex = any(table.when and table.when.hexes for table in tables)
         self._choose = lru_cache(maxsize=256)(self._best_for_use)
         self._choose_namesake = lru_cache(maxsize=256)(self._best_of_name)

@@ -67,10 +67,6 @@ class Dice(ABC):
     def check(self, purpose: Purpose, chance: Chance) -> bool:
         return self.read(purpose, _ONE_DIE[chance.sides], chance.x.__ge__)
 
-    def count_hits(self, purpose: Purpose, chances: Sequence[Chance]) -> int:
-        """How many of these checks come up."""
-        return sum(self.check(purpose, chance) for chance in chances)
-
     def secret_checks(self, purpose: Purpose, chances: Sequence[Chance]) -> list[bool]:
         """Checks whose number, even none, the players must not be able to tell."""
         return [self.check(purpose, chance) for chance in chances]
@@ -209,18 +205,17 @@ def _written(dice: Sequence[int]) -> str:
 class TrialDice(Dice):
     """Seeded dice that keep no record, for playing a journey thousands of times."""
 
-    __slots__ = ("_random", "_random_for_counts")
+    __slots__ = ("_random",)
 
     def __init__(self, seed: str) -> None:
         self._random = Random(seed).random
-        self._random_for_counts = Random(f"counts of {seed}").random
 
     def roll(self, purpose: Purpose, dice: str, worth: Sequence[int] = ()) -> int:
         notation = parse(dice)
         if worth or notation.subtracts:
             faces = [floor(self._random() * abs(sides)) + 1 for sides in notation.dice]
             return total_of(notation, faces, worth)
-        # The same throw with no list of faces, since dice are much of what a cached day costs.
+        # The same throw with no list of faces, which takes half as long.
         total = notation.bonus
         for sides in notation.dice:
             total += floor(self._random() * sides) + 1
@@ -228,11 +223,6 @@ class TrialDice(Dice):
 
     def check(self, purpose: Purpose, chance: Chance) -> bool:
         return self._random() * chance.sides < chance.x
-
-    def count_hits(self, purpose: Purpose, chances: Sequence[Chance]) -> int:
-        """These have dice of their own, so they fall the same way however long they are put off."""
-        random = self._random_for_counts
-        return len([chance for chance in chances if random() * chance.sides < chance.x])
 
 
 class CalmDice(Dice):

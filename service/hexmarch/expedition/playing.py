@@ -11,7 +11,8 @@ from hexmarch.expedition.events.records import RecordChanged
 from hexmarch.expedition.model.layer_table import layers_with
 from hexmarch.expedition.model.state import State
 from hexmarch.expedition.model.world import World
-from hexmarch.expedition.procedures.reliance import note_reliance
+from hexmarch.expedition.procedures.company.reliance import note_reliance
+from hexmarch.expedition.procedures.day.encounter_checks import make_checks
 from hexmarch.expedition.turn import Turn
 
 C = TypeVar("C")
@@ -28,7 +29,7 @@ def play_turn(
         turn.surprise = command.surprise
         resume_play(turn)
     try:
-        handler(turn, command)
+        carry_out(turn, handler, command)
         if turn.is_own_doing:
             if turn.truth.joint is joint:
                 turn.truth.joint = None
@@ -47,6 +48,14 @@ def play_turn(
     ):
         turn.show(RecordChanged())
     return turn
+
+
+def carry_out(turn: Turn, handler: Callable[[Turn, C], None], command: C) -> None:
+    """Call `handler`, and then make any checks that have fallen due in the time that it spent."""
+    handler(turn, command)
+    if turn.time_passed:
+        make_checks(turn)
+        turn.stopped_by = turn.stopped_by or turn.pause
 
 
 def resume_play(turn: Turn) -> None:

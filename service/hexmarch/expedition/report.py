@@ -115,13 +115,13 @@ def make_report(
     renumbered = turn.known.days_renumbered - before.known.days_renumbered
     elapsed = turn.known.seconds - before.known.seconds - renumbered * 24 * 60 * 60
     referee = RefereeReport(
-        narrate(turn.referee_events),
-        turn.referee_events,
-        dice.rolls,
-        dice.unused(),
-        elapsed,
-        turn.arrived,
-        turn.stopped_by,
-        referee_view(ids, turn.world.rules, turn.state, revision, last_event),
+        summary=narrate(turn.referee_events),
+        events=turn.referee_events,
+        rolls=dice.rolls,
+        unused_rolls=dice.unused(),
+        elapsed_seconds=elapsed,
+        arrived=turn.arrived,
+        stopped_by=turn.stopped_by,
+        session=referee_view(ids, turn.world.rules, turn.state, revision, last_event),
     )
     return Report(referee, PlayerReport(narrate(turn.player_events), turn.player_events, elapsed))

@@ -14,7 +14,7 @@ from hexmarch.expedition.model.layer_table import WHOLE
 from hexmarch.expedition.model.layers import Entries
 from hexmarch.expedition.model.state import State
 from hexmarch.expedition.model.world import World
-from hexmarch.expedition.procedures.dates import named
+from hexmarch.expedition.procedures.day.dates import named
 from hexmarch.rules.ruleset import Ruleset
 from hexmarch.travel.camping import Camping
 
@@ -124,6 +124,6 @@ def check_state(rules: Ruleset, state: State) -> None:
         named(rules, known.date)
     if known.today and known.today.camp:
         Camping.of(rules)
-    effect = state.truth.effect
+    effect = state.truth.today.effect
     if effect and effect.kind == "veer" and str(effect.degrees) not in rules.lost.veer_faces:
         raise Invalid(f"The party is on a veer of {effect.degrees} degrees.", "/lost/veer_faces")

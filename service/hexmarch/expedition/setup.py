@@ -16,10 +16,15 @@ from hexmarch.expedition.model.land import Land
 from hexmarch.expedition.model.state import Knowledge, Secrecy, State, Truth
 from hexmarch.expedition.model.world import World
 from hexmarch.expedition.playing import play_turn
-from hexmarch.expedition.procedures.charting import chart, leave_footstep, look_round, name_terrain
-from hexmarch.expedition.procedures.common_map import copy_common_map
-from hexmarch.expedition.procedures.conditions import take_in
-from hexmarch.expedition.procedures.dates import calendar_of, follow_epoch, named
+from hexmarch.expedition.procedures.company.common_map import copy_common_map
+from hexmarch.expedition.procedures.day.dates import calendar_of, follow_epoch, named
+from hexmarch.expedition.procedures.march.charting import (
+    chart,
+    leave_footstep,
+    look_round,
+    name_terrain,
+)
+from hexmarch.expedition.procedures.party.conditions import take_in
 from hexmarch.expedition.turn import Turn
 from hexmarch.fields import Flag, Id, Input, Name, Season, Whole
 from hexmarch.rules.calendar import Date

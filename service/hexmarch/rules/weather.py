@@ -20,11 +20,6 @@ class Weather(Input):
     severe: Flag = False
     """Adds to the chance of getting lost."""
 
-    def __hash__(self) -> int:
-        # A forecast looks up each row that it rolls, and a table's rows differ in their words.
-        # Pydantic's hash of every field costs ten times as much.
-        return hash(self.description)
-
     @model_validator(mode="before")
     @classmethod
     def _not_fair_unless_it_is(cls, stated: Any) -> Any:

@@ -24,10 +24,6 @@ class CampOrders(Input):
     watches: list[Name] = Field(default=[], max_length=limits.WATCHES)
     """In order. They share the night evenly, and a member may stand more than one."""
 
-    def __hash__(self) -> int:
-        # A forecast's keys hold the orders, and Pydantic's own hash fails on lists.
-        return hash((*self.firewood, self.cook, self.entertainer, *self.watches))
-
     def for_only(self, ids: Container[str | None]) -> "CampOrders":
         """Without the jobs of anyone else."""
         return self.resolved(lambda id, _: id if id in ids else None)

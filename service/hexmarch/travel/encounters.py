@@ -20,7 +20,7 @@ class StatedSurprise(Input):
     foes: Flag | None = None
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class Surprise(Output):
     """Who is surprised."""
 
@@ -32,7 +32,7 @@ class Surprise(Output):
     """Who has the free segments, if anyone."""
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class Distance(Output):
     """How far apart the sides are."""
 
@@ -41,7 +41,7 @@ class Distance(Output):
     feet: int
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class Reaction(Output):
     """How those met take to the party."""
 
@@ -49,7 +49,7 @@ class Reaction(Output):
     attitude: str
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class Met(Output):
     """What is met."""
 
@@ -60,7 +60,7 @@ class Met(Output):
     """The table's notes for the referee. Players are never given them."""
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class Encounter(Output):
     """A meeting, ready to run."""
 

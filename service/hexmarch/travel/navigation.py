@@ -31,10 +31,6 @@ class Circumstances(Input):
     """A ranger or hunter is with the party."""
     guided_by: Guide | None = None
 
-    def __hash__(self) -> int:
-        # A forecast's keys all hold the same conditions, so a hash of every field would be wasted.
-        return self.modifier
-
 
 @dataclass(frozen=True, slots=True)
 class LostCheck:

@@ -22,8 +22,3 @@ def roll_weather(
         severe=any(row.severe for row in drawn.rows),
     )
     return weather, drawn
-
-
-def without_words(weather: Weather) -> Weather:
-    """Its effects alone, in which far more days are alike."""
-    return weather.model_copy(update={"description": ""})

@@ -15,8 +15,7 @@ from hexmarch.api.http.markup import with_discord_markup
 from hexmarch.api.http.responses import SpooledResponse, as_response
 from hexmarch.api.http.session_commands import Unsaved
 from hexmarch.budget import Overrun
-from hexmarch.errors import Refusal
-from hexmarch.store.sessions.drafts import Stale
+from hexmarch.errors import Refusal, Stale
 from hexmarch.store.spool import PIECE, Spool
 
 _ATTEMPTS = 3
@@ -24,11 +23,12 @@ _ATTEMPTS = 3
 
 @dataclass(slots=True)
 class Call:
-    """It can be sent to a worker process."""
+    """An endpoint with its arguments, which can be sent to a worker process."""
 
     endpoint: Callable[..., Any]
     arguments: dict[str, Any]
     body_name: str
+    reply_type: Any
     status: int
     request: RequestContext
     discord: bool
@@ -46,10 +46,10 @@ def respond(call: Call) -> Response:
     return _ready_to_send(call, call.start())
 
 
-async def respond_async(call: Call, is_large: bool) -> Response:
-    """Call an `async def` endpoint: here, unless it `is_large` or overruns its budget."""
+async def respond_async(call: Call, in_a_worker: bool) -> Response:
+    """Call an `async def` endpoint: here, unless it is for a worker or overruns its budget."""
     request = call.request
-    if not is_large:
+    if not in_a_worker:
         try:
             result = await call.endpoint(**call.arguments)
         except Overrun:
@@ -62,6 +62,8 @@ async def respond_async(call: Call, is_large: bool) -> Response:
             # A change has been saved by now, so this must not refuse. Its reply's size is bounded.
             async with request.app_state.pacer.turn(request.lane):
                 return _ready_to_send(call, result)
+    if not request.policy.command:
+        return await in_worker(request, _run_to_the_end, call)
     request.begin_long_job()
     # Two drafts of one session would only spoil each other.
     one_at_a_time = request.lane.session_id or request.lane.caller
@@ -74,7 +76,7 @@ async def respond_async(call: Call, is_large: bool) -> Response:
 
 
 def _run_to_the_end(call: Call) -> Response:
-    response = as_response(asyncio.run(call.start()), call.status)
+    response = asyncio.run(call.start())
     if not isinstance(response, Unsaved):
         return _ready_to_send(call, response)
     response.once_saved = _ready_to_send(call, response.once_saved)
@@ -82,7 +84,7 @@ def _run_to_the_end(call: Call) -> Response:
 
 
 def _ready_to_send(call: Call, result: Any) -> Response:
-    response = as_response(result, call.status)
+    response = as_response(result, call.reply_type, call.status)
     if call.discord:
         response = with_discord_markup(response)
     if call.request.in_worker and len(response.body) > PIECE:

@@ -11,6 +11,7 @@ from starlette.requests import Request, empty_receive
 from starlette.types import Receive, Scope
 
 from hexmarch import limits
+from hexmarch.api.http.policy import Policy
 from hexmarch.api.http.state import AppState
 from hexmarch.errors import Invalid, Refusal
 from hexmarch.rules.rulebook import HouseRules
@@ -32,13 +33,14 @@ class RequestContext(Request):
     """What an endpoint of a `ServiceRoute` gets as its `Request`."""
 
     operation = ""
-    token_in_url = in_worker = False
+    policy: Policy
+    in_worker = False
     is_admitted = False
-    """Its access has been checked before its work, as that of a long job is."""
+    """The caller has been found to have the access that `policy` asks for."""
     is_counted = False
-    """As an expensive call."""
+    """The request has been counted as an expensive call."""
     long_job = False
-    """Its computing is for a worker process, and it has a `folder` to remove."""
+    """The request's computing is for a worker process, and it has a `folder` to remove."""
     folder: Path | None = None
     received: bytes | Spool = b""
     """The body, once it has been read."""
@@ -52,7 +54,7 @@ class RequestContext(Request):
 
     def __reduce__(self) -> tuple[Any, ...]:
         scope = {key: self.scope.get(key) for key in _SENT_TO_WORKERS}
-        kept = {name: getattr(self, name) for name in ("token_in_url", "folder", "received")}
+        kept = {name: getattr(self, name) for name in ("policy", "folder", "received")}
         return _in_worker, (scope, self.app_state.settings), kept
 
     def header(self, name: bytes) -> str | None:
@@ -135,7 +137,7 @@ class RequestContext(Request):
         if bearer := self.bearer:
             token_hash = digest(bearer)
             return Caller(token_hash, self.app_state.owners.get(token_hash))
-        if self.token_in_url and (token := self.query_params.get("token")):
+        if self.policy.token_in_url and (token := self.query_params.get("token")):
             return Caller(digest(token), in_url=True)
         return Caller()
 
@@ -203,7 +205,7 @@ def _cut_short() -> Refusal:
 
 
 worker_states: list[AppState] = []
-"""A worker process's own, made at its first job."""
+"""A worker process's own state, made at its first job."""
 
 
 def _in_worker(scope: Scope, settings: Settings) -> RequestContext:

@@ -8,16 +8,15 @@ from pydantic_core import from_json
 
 from hexmarch.api.http.context import RequestContext, route_path
 from hexmarch.store.sessions.access import digest
-from hexmarch.store.sessions.codec import Audience
 from hexmarch.store.sessions.retries import Sender
 
 REPLAYED = b"idempotent-replayed", b"true"
 _in_order = json.JSONEncoder(sort_keys=True).encode
 
 
-def sender_of(request: RequestContext, role: Audience = "referee", alike: str = "") -> Sender:
+def sender_of(request: RequestContext, alike: str = "") -> Sender:
     """To count as a repeat, a request must match in `alike` too."""
-    caller, key_hash, whole = request.caller, None, ""
+    caller, role, key_hash, whole = request.caller, request.policy.role, None, ""
     if key := request.raw_headers.get(b"idempotency-key"):
         # Players' keys are apart from the referee's and from each other's.
         own = b"" if role == "referee" else f"\0{caller.token_hash}".encode()

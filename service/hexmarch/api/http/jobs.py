@@ -2,30 +2,19 @@
 
 import asyncio
 import pickle
-from collections.abc import Awaitable, Callable
-from contextlib import suppress
+from collections.abc import Callable
 from functools import partial
-from io import BytesIO
 from time import perf_counter, thread_time
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
 
-from hexmarch import budget
 from hexmarch.api.http.context import RequestContext
 from hexmarch.api.http.pacing import SLOW_SECONDS
-from hexmarch.api.http.session_access import opened_either
 from hexmarch.budget import Overrun, within_budget
 from hexmarch.errors import Refusal
-from hexmarch.store.sessions.codec import Audience
-from hexmarch.store.sessions.transaction import Transaction
-from hexmarch.store.spool import Spool
 
 T = TypeVar("T")
-Job = Callable[[], T]
-"""A function with its arguments bound, all of which can be pickled."""
 EXPENSIVE_SECONDS = 0.05
 """This much of the event loop's time, in slow calls, counts as one expensive call."""
-_TRIES_IN_A_SESSION = 3
-"""A try that overruns leaves the rules and tiles that it has read in memory for the next."""
 
 
 async def compute(request: RequestContext, job: Callable[..., T], *arguments: Any) -> T:
@@ -71,75 +60,9 @@ def _metered(request: RequestContext, job: Callable[..., T], arguments: tuple[An
 
 async def in_worker(request: RequestContext, job: Callable[..., T], *arguments: Any) -> T:
     """Call `job` in a worker process, unless the caller hangs up first."""
-    result: T = await _run(request, pickle.dumps(partial(job, *arguments)))
-    return result
-
-
-async def prepare_then_compute(request: RequestContext, prepare: Job[Job[T]]) -> T:
-    """Have a worker do the job that `prepare` gives.
-
-    A new worker takes most of a second to import FastAPI and SQLAlchemy. So unless one that has
-    them is waiting, `prepare` is tried here first, and then the worker needs only the game.
-    """
-    if isinstance(request.received, Spool):
-        return await in_worker(request, _prepare_and_do, prepare)
-
-    async def pack_here() -> bytes:
-        async with request.app_state.pacer.turn(request.lane):
-            return within_budget(thread_time, lambda: _pack(prepare()))
-
-    return await _hand_over(request, pack_here, 1, prepare)
-
-
-async def read_then_compute(
-    request: RequestContext, role: Audience, prepare: Callable[[Transaction, Any], Job[T]]
-) -> T:
-    """As `prepare_then_compute`, where `prepare` reads the request's session or campaign."""
-    work = opened_either(request, role, lambda transaction, it: _pack(prepare(transaction, it)))
-    pack_here = partial(request.app_state.store.reader.submit, request.lane, work)
-    read_there = partial(_read_here, request, role, prepare)
-    return await _hand_over(request, pack_here, _TRIES_IN_A_SESSION, read_there)
-
-
-def _read_here(
-    request: RequestContext, role: Audience, prepare: Callable[[Transaction, Any], Job[T]]
-) -> Job[T]:
-    # SQLite's log cannot be emptied while a reader is open, so the job is done after the read.
-    return request.app_state.store.reader.now("", opened_either(request, role, prepare))
-
-
-async def _hand_over(
-    request: RequestContext,
-    pack_here: Callable[[], Awaitable[bytes]],
-    tries: int,
-    prepare: Job[Job[T]],
-) -> T:
-    for _ in range(0 if request.app_state.workers.next_is_loaded else tries):
-        with suppress(Overrun):
-            result: T = await _run(request, await pack_here(), is_light=True)
-            return result
-    return await in_worker(request, _prepare_and_do, prepare)
-
-
-def _prepare_and_do(prepare: Job[Job[T]]) -> T:
-    return prepare()()
-
-
-class _BudgetedPickler(pickle.Pickler):
-    def reducer_override(self, _: Any) -> Any:
-        budget.spend()
-        return NotImplemented
-
-
-def _pack(job: Job[Any]) -> bytes:
-    """May raise `Overrun`."""
-    _BudgetedPickler(file := BytesIO()).dump(job)
-    return file.getvalue()
-
-
-async def _run(request: RequestContext, job: bytes, is_light: bool = False) -> Any:
     request.begin_long_job()
-    work = asyncio.create_task(request.app_state.workers.run(request.lane, job, is_light))
+    pickled = pickle.dumps(partial(job, *arguments))
+    work = asyncio.create_task(request.app_state.workers.run(request.lane, pickled))
     hang_up = asyncio.create_task(request.wait_for_hang_up())
     try:
         await asyncio.wait([work, hang_up], return_when=asyncio.FIRST_COMPLETED)
@@ -155,7 +78,7 @@ async def _run(request: RequestContext, job: bytes, is_light: bool = False) -> A
         error = raised.__new__(raised)
         vars(error).update(value)
         raise error
-    return value
+    return cast(T, value)
 
 
 def _hung_up() -> Refusal:

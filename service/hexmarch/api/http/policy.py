@@ -12,31 +12,38 @@ Access = Literal["anyone", "creator", "key", "operator", "referee", "player"]
 
 @dataclass(frozen=True)
 class Policy:
-    """Decorates an endpoint, beneath the router's own decorator."""
+    """Every endpoint has one, as a decorator beneath the router's own."""
 
-    access: Access = "anyone"
+    access: Access
     long_job: bool = False
-    """It is rate-limited and run in a worker process, however small its body."""
+    """The endpoint is rate-limited and run in a worker process, however small its body."""
     command: bool = False
-    """It ends in `play`, and so can be run whole in a worker process if its body is large."""
+    """The endpoint ends in `play`, so a worker process can run all of it if its body is large."""
     body_limit: int = limits.BODY_BYTES
     value_limit: int = limits.JSON_VALUES
     token_in_url: bool = False
     needs_body: bool = False
-    """No one field of its body is required, but it needs one of several."""
+    """No one field of the body is required, but the endpoint needs one of several."""
     takes: tuple[str, ...] = ()
-    """The request headers, and shared query parameters, that it heeds."""
+    """The request headers, and shared query parameters, that the endpoint heeds."""
     gives: tuple[str, ...] = ()
     """The headers of a successful reply."""
     refuses: tuple[int, ...] = ()
-    """Its statuses of refusal, besides those for its credential, its input and its load."""
+    """The statuses of refusal, besides those for the credential, the input and the load."""
+
+    @property
+    def role(self) -> Literal["referee", "player"]:
+        """Whom the caller must be, in the session or campaign that the path names."""
+        return "player" if self.access == "player" else "referee"
 
     def __call__(self, endpoint: F) -> F:
+        if hasattr(endpoint, "policy"):
+            raise TypeError(f"{endpoint.__name__} has a Policy already, and only one can hold.")
         vars(endpoint)["policy"] = self
         return endpoint
 
 
-REFEREE, PLAYER = Policy("referee"), Policy("player")
+ANYONE, REFEREE, PLAYER = Policy("anyone"), Policy("referee"), Policy("player")
 COMMAND = Policy(
     "referee",
     command=True,

@@ -1,7 +1,5 @@
 """Errors as RFC 9457 problem documents."""
 
-import logging
-import traceback
 from dataclasses import dataclass
 from http import HTTPStatus
 from typing import Annotated
@@ -17,7 +15,7 @@ from hexmarch.api.http.context import route_path
 from hexmarch.api.http.responses import RawResponse
 from hexmarch.dice.notation import Chance
 from hexmarch.dice.purposes import RollNeeded
-from hexmarch.errors import STATUS_BY_CODE, Invalid, OptionNeeded, Refusal
+from hexmarch.errors import STATUS_BY_CODE, Invalid, OptionNeeded, Refusal, as_refusal
 from hexmarch.fields import ONLY_IF_SET, Output, dump, invalid, snake
 
 MEDIA_TYPE = "application/problem+json"
@@ -31,7 +29,6 @@ _TITLES = {status.value: status.phrase for status in HTTPStatus} | {
     413: "Content Too Large",
     422: "Unprocessable Content",
 }
-_log = logging.getLogger("hexmarch")
 
 
 @dataclass(slots=True)
@@ -96,16 +93,6 @@ def problem(error: Exception, status: int | None = None) -> RawResponse:
             setattr(document, fact, getattr(refusal, fact))
     headers = [_HEADERS[status]] if status in _HEADERS else []
     return RawResponse(dump(document), *headers, status=status, content_type=MEDIA_TYPE.encode())
-
-
-def as_refusal(error: Exception) -> Refusal:
-    """`error` if it is a refusal. Anything else is logged, and becomes `internal_error`."""
-    if isinstance(error, Refusal):
-        return error
-    # The message is left out of the log, since it may quote a token, a seed or a secret.
-    trace = "".join(traceback.format_tb(error.__traceback__))
-    _log.error("Unexpected %s\n%s", type(error).__name__, trace)
-    return Refusal("internal_error", "Something went wrong in the server.")
 
 
 async def handle_refusal(request: Request, error: Exception) -> Response:

@@ -50,9 +50,16 @@ class SpooledResponse(RawResponse):
                 self.when_sent()
 
 
-def as_response(result: Any, status: int = 200) -> Response:
-    """What an endpoint returned, as JSON unless it is a response already."""
-    return result if isinstance(result, Response) else RawResponse(dump(result), status=status)
+def as_response(result: Any, reply_type: Any, status: int) -> Response:
+    """What an endpoint returned, as JSON unless it is a response already.
+
+    Any type but the declared one is a TypeError, since it could have fields that are secret.
+    """
+    if isinstance(result, Response):
+        return result
+    if type(result) is reply_type:
+        return RawResponse(dump(result), status=status)
+    raise TypeError(f"The endpoint declares {reply_type}, but gave {type(result)}.")
 
 
 def not_json(media_type: str, description: str, **schema: str) -> dict[str, Any]:

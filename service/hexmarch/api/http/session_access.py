@@ -1,13 +1,12 @@
 """How an endpoint reaches its session or campaign, if its caller may."""
 
-from collections.abc import Awaitable, Callable
+from collections.abc import Callable
+from dataclasses import dataclass
 from typing import TypeVar
 
 from hexmarch.api.http.context import RequestContext
-from hexmarch.api.http.policy import Access
 from hexmarch.store.queue import Work
 from hexmarch.store.sessions.campaign import Campaign
-from hexmarch.store.sessions.codec import Audience
 from hexmarch.store.sessions.session import Session
 from hexmarch.store.sessions.transaction import Transaction
 
@@ -16,62 +15,60 @@ SESSION = "/sessions/{session_id}"
 CAMPAIGN = "/campaigns/{campaign_id}"
 
 
-async def require_access(request: RequestContext, access: Access) -> None:
-    """Refuse a caller who lacks it. The store checks a token again, as it does the work."""
+@dataclass(frozen=True, slots=True)
+class Opened:
+    """What a request's path names, once its caller has been admitted to that."""
+
+    transaction: Transaction
+    subject: Session | Campaign
+
+    @property
+    def session(self) -> Session:
+        assert isinstance(self.subject, Session), "the path names a session"
+        return self.subject
+
+    @property
+    def campaign(self) -> Campaign:
+        return self.subject.campaign if isinstance(self.subject, Session) else self.subject
+
+
+async def read(request: RequestContext, look: Callable[[Opened], T]) -> T:
+    """Call `look` on the request's session or campaign. Refuses a caller whom its `Policy` bars.
+
+    If `look` outruns its budget, the route runs the endpoint again in a worker.
+    """
+    return await run_on_reader(request, opened(request, look))
+
+
+def opened(request: RequestContext, use: Callable[[Opened], T]) -> Work[T]:
+    """Work for one of the store's queues: admit the caller, and then call `use`."""
+    caller, role = request.caller, request.policy.role
+
+    def work(transaction: Transaction) -> T:
+        subject: Session | Campaign
+        if request.campaign_id:
+            subject = transaction.open_campaign(request.campaign_id, caller, role)
+        else:
+            subject = transaction.open(request.session_id, caller, role)
+        request.is_admitted = True
+        return use(Opened(transaction, subject))
+
+    return work
+
+
+async def run_on_reader(request: RequestContext, work: Work[T]) -> T:
+    reader, lane = request.app_state.store.reader, request.lane
+    if request.in_worker:
+        return reader.now(lane.session_id, work)
+    return await reader.submit(lane, work)
+
+
+async def require_access(request: RequestContext) -> None:
+    """Refuse a caller whom the `Policy` bars. The store checks a token again when it acts."""
+    access = request.policy.access
     if access == "referee" or access == "player":
-        await on_reader(request, opened_either(request, access, lambda *_: None))
+        await read(request, lambda _: None)
     elif access != "anyone":
         keyless = access == "creator" and not request.app_state.owners
         request.owner(or_local=keyless or access == "operator")
-
-
-def read(
-    request: RequestContext, role: Audience, look: Callable[[Transaction, Session], T]
-) -> Awaitable[T]:
-    """Call `look` on the request's session. Refuses a caller who may not act as `role`."""
-    return on_reader(request, opened(request, role, look))
-
-
-async def on_reader(request: RequestContext, work: Work[T]) -> T:
-    """If `work` raises `Overrun`, the route runs the endpoint again in a worker."""
-    reader, lane = request.app_state.store.reader, request.lane
-    return (
-        reader.now(lane.session_id, work) if request.in_worker else await reader.submit(lane, work)
-    )
-
-
-def read_here(
-    request: RequestContext, role: Audience, look: Callable[[Transaction, Session], T]
-) -> T:
-    """As `read`, for a long job, whose worker process has no event loop to keep free."""
-    return request.app_state.store.reader.now(request.session_id, opened(request, role, look))
-
-
-def opened(
-    request: RequestContext, role: Audience, use: Callable[[Transaction, Session], T]
-) -> Work[T]:
-    """Work for a queue: open the request's session as `role`, and `use` it."""
-    id, caller = request.session_id, request.caller
-    return lambda transaction: use(transaction, transaction.open(id, caller, role))
-
-
-def opened_campaign(
-    request: RequestContext, role: Audience, use: Callable[[Transaction, Campaign], T]
-) -> Work[T]:
-    """As `opened`, for the request's campaign."""
-    id, caller = request.campaign_id, request.caller
-    return lambda transaction: use(transaction, transaction.open_campaign(id, caller, role))
-
-
-def opened_either(
-    request: RequestContext, role: Audience, use: Callable[[Transaction, Session | Campaign], T]
-) -> Work[T]:
-    """For whichever of the two the request's path names."""
-    return (opened_campaign if request.campaign_id else opened)(request, role, use)
-
-
-def read_campaign_here(
-    request: RequestContext, role: Audience, look: Callable[[Transaction, Campaign], T]
-) -> T:
-    """As `read_here`."""
-    return request.app_state.store.reader.now("", opened_campaign(request, role, look))
+    request.is_admitted = True

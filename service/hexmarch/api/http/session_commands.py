@@ -14,6 +14,7 @@ from hexmarch.store.sessions import commands
 from hexmarch.store.sessions.changes import Changes
 from hexmarch.store.sessions.drafts import Draft, make_draft, save_draft
 from hexmarch.store.sessions.retries import Reply, Sender, change_once
+from hexmarch.store.sessions.transaction import Transaction
 
 C = TypeVar("C")
 
@@ -54,6 +55,7 @@ class Unsaved(Response):
         """May raise `Stale`."""
         save = partial(save_draft, draft=self._draft)
         await request.app_state.store.writer.submit(request.lane, save)
+        request.is_admitted = True
         return self.once_saved
 
 
@@ -66,8 +68,10 @@ def write_once(
     request: RequestContext, sender: Sender, change: Callable[..., Reply], *arguments: Any
 ) -> Awaitable[Reply]:
     """Queue `change_once` for the writer."""
-    return request.app_state.store.writer.submit(
-        request.lane,
-        lambda transaction: change_once(transaction, sender, change, *arguments),
-        sender.key_hash or "",
-    )
+
+    def work(transaction: Transaction) -> Reply:
+        reply = change_once(transaction, sender, change, *arguments)
+        request.is_admitted = True
+        return reply
+
+    return request.app_state.store.writer.submit(request.lane, work, sender.key_hash or "")

@@ -17,7 +17,7 @@ class AppState:
         self.settings = settings
         self.rulebook = Rulebook(settings.rulesets_dir)
         self.store = Store(settings.database_url)
-        self.workers = WorkerPool()
+        self.workers = WorkerPool("hexmarch.api.app")
         self.pacer = Pacer()
         self.drafting: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
         """By session: held while one of its commands is played in a worker."""

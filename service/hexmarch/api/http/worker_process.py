@@ -1,31 +1,40 @@
-"""What runs in a worker: jobs come pickled on standard input, and replies go to standard output.
-
-A worker imports only what its jobs name, so it is ready for a picture or a forecast long before
-it could have loaded the application. Keep this module's own imports light.
-"""
+"""What runs in a worker: pickled jobs come on standard input, and replies go to its output."""
 
 import gc
 import os
 import pickle
 import signal
+import sys
 import threading
+from contextlib import suppress
+from importlib import import_module
 from queue import SimpleQueue
 from typing import IO, Any
 
-from hexmarch.errors import Refusal
+import psutil
+from starlette.exceptions import HTTPException
 
+from hexmarch.errors import Stale, as_refusal
+
+_LOW_PRIORITY = getattr(psutil, "BELOW_NORMAL_PRIORITY_CLASS", 10)
+"""Windows has classes of priority, and other systems niceness."""
 JobReply = tuple[type[Exception] | None, Any]
 """None and a job's result, or else the class of what it raised and that exception's attributes."""
 
 
-def serve() -> None:
-    """Send this process's id, and then the reply to each job."""
+def serve(preload: list[str]) -> None:
+    """Import these modules, send this process's id, and then the reply to each job."""
     # Ctrl-C reaches the whole process group, and the server wants its jobs finished.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
+    with suppress(psutil.Error):
+        psutil.Process().nice(_LOW_PRIORITY)
     gc.set_threshold(20_000)
     incoming, outgoing = _take_over(0, "rb"), _take_over(1, "wb")
     jobs: SimpleQueue[bytes] = SimpleQueue()
     threading.Thread(target=_listen, args=(incoming, jobs), daemon=True).start()
+    for module in preload:
+        import_module(module)
+    gc.freeze()
     send(outgoing, os.getpid())
     while True:
         send(outgoing, attempt(jobs.get()))
@@ -57,19 +66,10 @@ def attempt(job: bytes) -> JobReply:
     try:
         return None, pickle.loads(job)()
     except Exception as error:
-        raised = error if isinstance(error, Refusal) else _fit_to_pass_on(error)
+        raised = error if isinstance(error, HTTPException | Stale) else as_refusal(error)
         # Pickle would call the exception's class with the wrong arguments.
         return type(raised), vars(raised)
 
 
-def _fit_to_pass_on(error: Exception) -> Exception:
-    from starlette.exceptions import HTTPException
-
-    from hexmarch.api.http.problems import as_refusal
-    from hexmarch.store.sessions.drafts import Stale
-
-    return error if isinstance(error, HTTPException | Stale) else as_refusal(error)
-
-
 if __name__ == "__main__":
-    serve()
+    serve(sys.argv[1:])

@@ -4,6 +4,7 @@ import asyncio
 import os
 import pickle
 import sys
+from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from subprocess import PIPE, Popen
@@ -19,36 +20,36 @@ from hexmarch.store.fairness import Lane
 
 WORKERS = 4
 MEMORY_BYTES = 640 * 1024 * 1024
-"""For all of them together."""
+"""For all the workers together."""
 JOB_SECONDS = 120
 _IDLE_BYTES = 200 * 1024 * 1024
 _IDLE_SECONDS = 600
 _WATCH_SECONDS = 0.03
+_MOST_SHARES = min(os.cpu_count() or 1, WORKERS - 2)
+"""`FairSemaphore` keeps two places for other callers and other operations."""
 _GRACE_SECONDS = 1
 """An abandoned job may finish in this time, which is about what its replacement would take."""
-_LOW_PRIORITY = getattr(psutil, "BELOW_NORMAL_PRIORITY_CLASS", 10)
-"""Windows has classes of priority, and other systems niceness."""
 
 
 class _Worker:
     """One process. `call` and `reap` block, and are for a thread."""
 
-    def __init__(self) -> None:
+    def __init__(self, preload: Sequence[str], threads: ThreadPoolExecutor) -> None:
         # Not by `multiprocessing`, which would have it import the server's main module first.
-        command = [sys.executable, "-P", "-m", worker_process.__name__]
+        command = [sys.executable, "-P", "-m", worker_process.__name__, *preload]
         environment = os.environ | {"PYTHONPATH": os.pathsep.join(map(str, sys.path))}
         self.process = Popen(command, stdin=PIPE, stdout=PIPE, env=environment)
         self._status: psutil.Process | None = None
-        self.is_loaded = False
-        """It has imported the application."""
+        self.loading = threads.submit(self._wait_until_loaded)
+
+    def _wait_until_loaded(self) -> None:
+        assert self.process.stdout
+        # On Windows, the process that was started may be only a launcher.
+        self._status = psutil.Process(pickle.load(self.process.stdout))
 
     def call(self, job: bytes) -> JobReply:
         assert self.process.stdin and self.process.stdout
-        if self._status is None:
-            # On Windows, the process that was started may be only a launcher.
-            self._status = psutil.Process(pickle.load(self.process.stdout))
-            with suppress(psutil.Error):
-                self._status.nice(_LOW_PRIORITY)
+        self.loading.result()
         send(self.process.stdin, job)
         reply: JobReply = pickle.load(self.process.stdout)
         return reply
@@ -66,23 +67,26 @@ class _Worker:
 
 
 class WorkerPool:
-    """Workers start when first needed and stop when idle, so a quiet server stays small."""
+    """Workers start when they are wanted. All but one that is kept warm stop when idle."""
 
-    def __init__(self) -> None:
+    def __init__(self, *preload: str) -> None:
+        """Each worker imports the modules in `preload` before its first job."""
+        self.may_start_early = False
+        """Whether a worker may start before it has a job, as it may in a running server."""
+        self._preload, self._keeps_one = preload, False
         self._places = FairSemaphore(WORKERS)
-        self._threads = ThreadPoolExecutor(2 * WORKERS, "hexmarch-worker")
+        self._threads = ThreadPoolExecutor(3 * WORKERS, "hexmarch-worker")
         self._idle: dict[_Worker, asyncio.TimerHandle] = {}
         self._busy: set[_Worker] = set()
 
-    async def run(self, lane: Lane, job: bytes, is_light: bool = False) -> JobReply:
-        """Have a worker `attempt` the job in `lane`'s turn. A light one needs only the game.
+    async def run(self, lane: Lane, job: bytes) -> JobReply:
+        """Have a worker `attempt` the job in `lane`'s turn.
 
         Refused if it takes too much time or memory, or its worker cannot start or dies.
         Cancelling it stops it.
         """
         async with self._places.enter(lane):
             worker = self._hire()
-            worker.is_loaded |= not is_light
             try:
                 reply = await self._watch(worker, job)
             except BaseException:
@@ -95,25 +99,37 @@ class WorkerPool:
             raise asyncio.CancelledError
         return reply
 
-    @property
-    def next_is_loaded(self) -> bool:
-        """Whether the next job would go to a worker that has imported the application."""
-        return bool(self._idle) and next(reversed(self._idle)).is_loaded
+    def keep_warm(self) -> None:
+        """From now on keep a worker ready, since loading one takes about a second."""
+        self._keeps_one = True
+        if not (self._idle or self._busy):
+            self._start_early()
+
+    def idle_for_shares(self) -> int:
+        """How many workers could share a job now. If too few run, one starts for next time."""
+        if 0 < len(self._idle) + len(self._busy) < _MOST_SHARES:
+            self._start_early()
+        return max(min(sum(it.loading.done() for it in self._idle), _MOST_SHARES), 1)
+
+    def _start_early(self) -> None:
+        if self.may_start_early:
+            with suppress(OSError):
+                self._release(_Worker(self._preload, self._threads))
 
     def close(self) -> None:
         for worker in list(self._idle):
             self._dismiss(worker)
 
     def _hire(self) -> _Worker:
-        """The last to finish, which is the likeliest to have the session in memory."""
+        """The worker that finished last, which is the likeliest to have the session in memory."""
         for dead in [worker for worker in self._idle if worker.process.poll() is not None]:
             self._dismiss(dead)
         if self._idle:
-            worker, timer = self._idle.popitem()
-            timer.cancel()
+            worker = max(reversed(self._idle), key=lambda it: it.loading.done())
+            self._idle.pop(worker).cancel()
         else:
             try:
-                worker = _Worker()
+                worker = _Worker(self._preload, self._threads)
             except OSError as error:
                 raise Refusal("overloaded", "No worker could be started. Try again.") from error
         self._busy.add(worker)
@@ -121,8 +137,12 @@ class WorkerPool:
 
     def _release(self, worker: _Worker) -> None:
         loop = asyncio.get_running_loop()
-        self._idle[worker] = loop.call_later(_IDLE_SECONDS, self._dismiss, worker)
+        self._idle[worker] = loop.call_later(_IDLE_SECONDS, self._retire, worker)
         if worker.memory() > _IDLE_BYTES:
+            self._dismiss(worker)
+
+    def _retire(self, worker: _Worker) -> None:
+        if not (self._keeps_one and len(self._idle) == 1):
             self._dismiss(worker)
 
     def _dismiss(self, worker: _Worker) -> None:

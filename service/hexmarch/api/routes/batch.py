@@ -13,6 +13,7 @@ from typing_extensions import TypedDict
 
 from hexmarch import budget, limits
 from hexmarch.api.http.context import RequestContext
+from hexmarch.api.http.policy import ANYONE
 from hexmarch.api.http.problems import problem
 from hexmarch.api.http.responses import RawResponse
 from hexmarch.api.http.route import ServiceRoute, service_router
@@ -62,6 +63,7 @@ class BatchResults(Output):
 
 
 @router.post("/batch", response_model=BatchResults)
+@ANYONE
 def batch(request: RequestContext, ask: Batch) -> Response:
     """Answer up to 1,000 stateless questions at once."""
     results, room, deadline = [], limits.REPLY_BYTES, monotonic() + limits.BATCH_SECONDS

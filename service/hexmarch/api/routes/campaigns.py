@@ -13,9 +13,8 @@ from hexmarch.api.http.policy import PLAYER, REFEREE, Policy
 from hexmarch.api.http.route import service_router
 from hexmarch.api.http.session_access import (
     CAMPAIGN,
-    on_reader,
-    opened_campaign,
-    read_campaign_here,
+    Opened,
+    read,
 )
 from hexmarch.api.routes.registry import (
     CREATION,
@@ -39,12 +38,10 @@ from hexmarch.store.archive.export import CampaignArchive, write_campaign_archiv
 from hexmarch.store.archive.importing import rows_of_campaign_archive
 from hexmarch.store.sessions import registry, removal
 from hexmarch.store.sessions.access import digest
-from hexmarch.store.sessions.campaign import Campaign
 from hexmarch.store.sessions.creation import CreatedCampaign, Retry
 from hexmarch.store.sessions.logs import last_campaign_number
 from hexmarch.store.sessions.new_rows import NewRows
 from hexmarch.store.sessions.registry import ListedCampaign
-from hexmarch.store.sessions.transaction import Transaction
 
 router = service_router("Campaigns")
 
@@ -139,11 +136,11 @@ async def list_campaigns(
 @REFEREE
 async def get_campaign(request: RequestContext) -> CampaignView:
     """Read every party of a campaign, as its referee."""
-    return await on_reader(request, opened_campaign(request, "referee", _view))
+    return await read(request, _view)
 
 
-def _view(transaction: Transaction, campaign: Campaign) -> CampaignView:
-    views = []
+def _view(it: Opened) -> CampaignView:
+    transaction, campaign, views = it.transaction, it.campaign, []
     for session in transaction.sessions_of(campaign):
         budget.spend(1 + len(session.snapshot) // 1000)
         views.append(session.referee_view())
@@ -163,27 +160,27 @@ def _view(transaction: Transaction, campaign: Campaign) -> CampaignView:
 @REFEREE
 async def delete_campaign(request: RequestContext) -> Response:
     """Delete a campaign, with all of its sessions."""
-    return await remove(request, opened_campaign(request, "referee", removal.hide_campaign))
+    return await remove(request, lambda it: removal.hide_campaign(it.transaction, it.campaign))
 
 
 @router.get(f"{CAMPAIGN}/export", response_model=CampaignArchive)
 @Policy("referee", long_job=True)
-def export_campaign(request: RequestContext, query: Annotated[ExportQuery, Query()]) -> Response:
+async def export_campaign(
+    request: RequestContext, query: Annotated[ExportQuery, Query()]
+) -> Response:
     """Export a whole campaign.
 
     It holds every secret and the seed, but no token.
     """
 
-    def export(transaction: Transaction, campaign: Campaign) -> Response:
-        return spooled(request, write_campaign_archive(transaction, campaign, query.undo))
+    def export(it: Opened) -> Response:
+        return spooled(request, write_campaign_archive(it.transaction, it.campaign, query.undo))
 
-    return read_campaign_here(request, "referee", export)
+    return await read(request, export)
 
 
 @router.get(f"{CAMPAIGN}/player/map")
 @PLAYER
 async def get_common_map(request: RequestContext) -> CommonChart:
     """Read the common map: what parties have brought home. Any token of the campaign may."""
-    return await on_reader(
-        request, opened_campaign(request, "player", lambda _, it: common_chart(it.land))
-    )
+    return await read(request, lambda it: common_chart(it.campaign.land))

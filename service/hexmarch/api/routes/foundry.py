@@ -9,6 +9,7 @@ from fastapi import Response
 from pydantic_core import from_json, to_json
 
 from hexmarch.api.http.context import RequestContext
+from hexmarch.api.http.policy import ANYONE
 from hexmarch.api.http.responses import RawResponse
 from hexmarch.api.http.route import service_router
 from hexmarch.api.routes.server import VERSION
@@ -20,12 +21,14 @@ _NO_STORE = b"cache-control", b"no-store"
 
 
 @router.get("/foundry/module.json", include_in_schema=False)
+@ANYONE
 def get_foundry_manifest(request: RequestContext) -> Response:
     """What a referee pastes into Foundry's Install Module."""
     return RawResponse(_manifest(request), _NO_STORE)
 
 
 @router.get("/foundry/hexmarch.zip", include_in_schema=False)
+@ANYONE
 def get_foundry_module(request: RequestContext) -> Response:
     """The module's files. Foundry looks for updates at the address in this copy of the manifest."""
     packed = BytesIO(_files())

@@ -11,7 +11,10 @@ from hexmarch.api.http.context import RequestContext
 from hexmarch.api.http.policy import Policy
 from hexmarch.api.http.responses import RawResponse, not_json
 from hexmarch.api.http.route import service_router
-from hexmarch.api.http.session_access import SESSION, read_here
+from hexmarch.api.http.session_access import (
+    SESSION,
+    read,
+)
 from hexmarch.atlas.grid import HexId
 from hexmarch.atlas.maps import Map
 from hexmarch.expedition.setup import LandSetup, make_land
@@ -26,7 +29,7 @@ from hexmarch.rules.rulebook import DEFAULT_RULESET, RulesetChoice
 from hexmarch.rules.ruleset import Ruleset
 
 router = service_router("Imports")
-_FILE = Policy(long_job=True, body_limit=limits.FILE_BYTES)
+_FILE = Policy("anyone", long_job=True, body_limit=limits.FILE_BYTES)
 
 
 class TableQuery(TableOptions, QueryModel):
@@ -66,7 +69,7 @@ class MapPreview(Input):
 
 
 @router.post("/maps/preview.svg", **not_json("image/svg+xml", "The picture."))
-@Policy(long_job=True, body_limit=limits.MAP_BYTES)
+@Policy("anyone", long_job=True, body_limit=limits.MAP_BYTES)
 def preview_map(request: RequestContext, preview: MapPreview) -> Response:
     """Draw a map before any party sets out on it. Nothing is stored."""
     setup = LandSetup.model_construct(map=preview.map, ruleset=preview.ruleset)
@@ -101,19 +104,19 @@ class SessionTableQuery(TableOptions, QueryModel):
 
 @router.post(f"{SESSION}/tables/import", response_model=ImportedTables)
 @replace(_FILE, access="referee")
-def import_session_tables(
+async def import_session_tables(
     request: RequestContext, file: bytes, options: Annotated[SessionTableQuery, Query()]
 ) -> Response:
     """Read random tables, matching their headings to the terrains of a session's own rules.
 
     Nothing is stored: `PUT` the session's `tables` to use them.
     """
-    rules = read_here(request, "referee", lambda _, session: session.world.rules)
+    rules = await read(request, lambda it: it.session.world.rules)
     return _imported_tables(file, rules, options)
 
 
 @router.post("/tables/roll")
-@Policy(body_limit=limits.FILE_BYTES, refuses=(409,))
+@Policy("anyone", body_limit=limits.FILE_BYTES, refuses=(409,))
 def roll_table(ask: TableQuestion) -> TableResult:
     """Roll on a table, and on any that its result leads to."""
     return table_result(ask)

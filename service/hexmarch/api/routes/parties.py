@@ -13,7 +13,10 @@ from hexmarch.api.http.context import RequestContext
 from hexmarch.api.http.idempotency import REPLAYED, sender_of, token_secret
 from hexmarch.api.http.policy import COMMAND
 from hexmarch.api.http.route import service_router
-from hexmarch.api.http.session_access import CAMPAIGN, SESSION
+from hexmarch.api.http.session_access import (
+    CAMPAIGN,
+    SESSION,
+)
 from hexmarch.api.http.session_commands import play, run_command
 from hexmarch.api.routes.registry import created_at
 from hexmarch.dice.rolls import Rolling

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from dataclasses import replace
-from functools import partial
 from typing import Annotated, Any
 
 from fastapi import Query, Response
@@ -11,11 +10,15 @@ from pydantic import ConfigDict, Field
 from hexmarch import limits
 from hexmarch.api.http.bodies import QueryModel
 from hexmarch.api.http.context import RequestContext
-from hexmarch.api.http.jobs import Job, read_then_compute
 from hexmarch.api.http.policy import Policy
 from hexmarch.api.http.responses import RawResponse, not_json
 from hexmarch.api.http.route import service_router
-from hexmarch.api.http.session_access import CAMPAIGN, SESSION
+from hexmarch.api.http.session_access import (
+    CAMPAIGN,
+    SESSION,
+    Opened,
+    read,
+)
 from hexmarch.atlas.grid import HexKey
 from hexmarch.expedition.model.views import common_chart
 from hexmarch.pictures.drawing import draw_svg
@@ -27,14 +30,10 @@ from hexmarch.pictures.sessions import (
     referee_sketch,
 )
 from hexmarch.pictures.sketch import Sketch
-from hexmarch.store.sessions.campaign import Campaign
-from hexmarch.store.sessions.codec import Audience
 from hexmarch.store.sessions.exploration import StoredExploration
 from hexmarch.store.sessions.registry import campaign_in_brief
-from hexmarch.store.sessions.session import Session
-from hexmarch.store.sessions.transaction import Transaction
 
-_Sketcher = Callable[[Transaction, Any, Any], Sketch]
+_Sketcher = Callable[[Opened, Any], Sketch]
 _Drawer = Callable[[Sketch, int | None], str | bytes]
 _HEADERS = [(b"cache-control", b"no-store"), (b"content-security-policy", b"default-src 'none'")]
 router = service_router("Pictures")
@@ -61,14 +60,14 @@ class CampaignPictureQuery(PictureQuery):
 @_REFEREE
 async def get_map_svg(request: RequestContext, query: Annotated[PictureQuery, Query()]) -> Response:
     """Draw the referee's map, with the true and the believed trail, as SVG."""
-    return await _picture(request, "referee", _referees, query, draw_svg)
+    return await _picture(request, _referees, query, draw_svg)
 
 
 @router.get(f"{SESSION}/map.png", **_PNG)
 @_REFEREE
 async def get_map_png(request: RequestContext, query: Annotated[PictureQuery, Query()]) -> Response:
     """Draw the referee's map as PNG."""
-    return await _picture(request, "referee", _referees, query, draw_png)
+    return await _picture(request, _referees, query, draw_png)
 
 
 @router.get(f"{SESSION}/player/map.svg", **_SVG)
@@ -77,7 +76,7 @@ async def get_player_map_svg(
     request: RequestContext, query: Annotated[PictureQuery, Query()]
 ) -> Response:
     """Draw the players' map as SVG."""
-    return await _picture(request, "player", _players, query, draw_svg)
+    return await _picture(request, _players, query, draw_svg)
 
 
 @router.get(f"{SESSION}/player/map.png", **_PNG)
@@ -86,7 +85,7 @@ async def get_player_map_png(
     request: RequestContext, query: Annotated[PictureQuery, Query()]
 ) -> Response:
     """Draw the players' map as PNG, for chat."""
-    return await _picture(request, "player", _players, query, draw_png)
+    return await _picture(request, _players, query, draw_png)
 
 
 @router.get(f"{CAMPAIGN}/map.svg", **_SVG)
@@ -95,7 +94,7 @@ async def get_campaign_map_svg(
     request: RequestContext, query: Annotated[CampaignPictureQuery, Query()]
 ) -> Response:
     """Draw the referee's map with every party on it, as SVG."""
-    return await _picture(request, "referee", _campaigns, query, draw_svg)
+    return await _picture(request, _campaigns, query, draw_svg)
 
 
 @router.get(f"{CAMPAIGN}/map.png", **_PNG)
@@ -104,7 +103,7 @@ async def get_campaign_map_png(
     request: RequestContext, query: Annotated[CampaignPictureQuery, Query()]
 ) -> Response:
     """Draw the referee's map with every party on it, as PNG."""
-    return await _picture(request, "referee", _campaigns, query, draw_png)
+    return await _picture(request, _campaigns, query, draw_png)
 
 
 @router.get(f"{CAMPAIGN}/player/map.svg", **_SVG)
@@ -113,7 +112,7 @@ async def get_common_map_svg(
     request: RequestContext, query: Annotated[CampaignPictureQuery, Query()]
 ) -> Response:
     """Draw the common map as SVG."""
-    return await _picture(request, "player", _common, query, draw_svg)
+    return await _picture(request, _common, query, draw_svg)
 
 
 @router.get(f"{CAMPAIGN}/player/map.png", **_PNG)
@@ -122,43 +121,35 @@ async def get_common_map_png(
     request: RequestContext, query: Annotated[CampaignPictureQuery, Query()]
 ) -> Response:
     """Draw the common map as PNG."""
-    return await _picture(request, "player", _common, query, draw_png)
+    return await _picture(request, _common, query, draw_png)
 
 
-def _campaigns(transaction: Transaction, campaign: Campaign, query: CampaignPictureQuery) -> Sketch:
-    parties = (it.state for it in transaction.sessions_of(campaign))
+def _campaigns(it: Opened, query: CampaignPictureQuery) -> Sketch:
+    transaction, campaign = it.transaction, it.campaign
+    parties = (session.state for session in transaction.sessions_of(campaign))
     explored = StoredExploration(transaction, campaign)
     name = campaign_in_brief(transaction, campaign.id).name
     return campaign_sketch(name, campaign.land, parties, query.around, query.radius, explored)
 
 
-def _common(transaction: Transaction, campaign: Campaign, query: CampaignPictureQuery) -> Sketch:
-    name, land = campaign_in_brief(transaction, campaign.id).name, campaign.land
+def _common(it: Opened, query: CampaignPictureQuery) -> Sketch:
+    name, land = campaign_in_brief(it.transaction, it.campaign.id).name, it.campaign.land
     return common_sketch(name, land.rules, common_chart(land), query.around)
 
 
-def _referees(_: Transaction, session: Session, query: PictureQuery) -> Sketch:
-    return referee_sketch(session.world, session.state, query.radius)
+def _referees(it: Opened, query: PictureQuery) -> Sketch:
+    return referee_sketch(it.session.world, it.session.state, query.radius)
 
 
-def _players(_: Transaction, session: Session, query: PictureQuery) -> Sketch:
-    return players_sketch(session.world.rules, session.state.known, session.chart())
+def _players(it: Opened, _: PictureQuery) -> Sketch:
+    return players_sketch(it.session.world.rules, it.session.state.known, it.session.chart())
 
 
 async def _picture(
-    request: RequestContext, role: Audience, sketch: _Sketcher, query: PictureQuery, draw: _Drawer
+    request: RequestContext, sketch: _Sketcher, query: PictureQuery, draw: _Drawer
 ) -> Response:
-    picture = await read_then_compute(request, role, partial(_drawing, sketch, query, draw))
+    # SQLite's log cannot be emptied while a reader is open, so the drawing comes after the read.
+    picture = draw(await read(request, lambda it: sketch(it, query)), query.radius)
     if isinstance(picture, str):
         return RawResponse(picture.encode(), *_HEADERS, content_type=b"image/svg+xml")
     return RawResponse(picture, *_HEADERS, content_type=b"image/png")
-
-
-def _drawing(
-    sketch: _Sketcher,
-    query: PictureQuery,
-    draw: _Drawer,
-    transaction: Transaction,
-    subject: Session | Campaign,
-) -> Job[str | bytes]:
-    return partial(draw, sketch(transaction, subject, query), query.radius)

@@ -13,7 +13,11 @@ from hexmarch.api.http.idempotency import sender_of
 from hexmarch.api.http.policy import COMMAND, Policy
 from hexmarch.api.http.problems import problem
 from hexmarch.api.http.route import service_router
-from hexmarch.api.http.session_access import SESSION, read
+from hexmarch.api.http.session_access import (
+    SESSION,
+    Opened,
+    read,
+)
 from hexmarch.api.http.session_commands import run_command
 from hexmarch.errors import Refusal
 from hexmarch.expedition.players import orders
@@ -21,8 +25,6 @@ from hexmarch.expedition.players.options import PlayerOptions, player_options
 from hexmarch.expedition.report import OrderReport
 from hexmarch.expedition.turn import Turn
 from hexmarch.store.sessions import commands
-from hexmarch.store.sessions.session import Session
-from hexmarch.store.sessions.transaction import Transaction
 
 C = TypeVar("C")
 router = service_router("Players' orders", SESSION)
@@ -30,7 +32,7 @@ _ORDER = replace(COMMAND, access="player", body_limit=limits.ORDER_BYTES, refuse
 
 
 async def _give(request: RequestContext, handler: Callable[[Turn, C], None], order: C) -> Response:
-    sender, rate_limits = sender_of(request, "player"), request.app_state.rate_limits
+    sender, rate_limits = sender_of(request), request.app_state.rate_limits
     is_limited = sender.caller.owner is None and not request.in_worker
     if is_limited:
         rate_limits.admit_order(sender.caller.token_hash)
@@ -51,11 +53,11 @@ async def _give(request: RequestContext, handler: Callable[[Turn, C], None], ord
 async def get_player_options(request: RequestContext) -> PlayerOptions:
     """List the party's next moves, with the costs that the players' own map shows."""
 
-    def options(_: Transaction, session: Session) -> PlayerOptions:
-        world = session.world
-        return player_options(world.rules, world.atlas.layout, session.state.known, world.players)
+    def options(it: Opened) -> PlayerOptions:
+        world, known = it.session.world, it.session.state.known
+        return player_options(world.rules, world.atlas.layout, known, world.players)
 
-    return await read(request, "player", options)
+    return await read(request, options)
 
 
 @router.post("/player/move", response_model=OrderReport)

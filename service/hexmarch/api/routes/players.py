@@ -6,7 +6,10 @@ from hexmarch.api.http.context import RequestContext
 from hexmarch.api.http.policy import PLAYER, Policy
 from hexmarch.api.http.responses import RawResponse
 from hexmarch.api.http.route import service_router
-from hexmarch.api.http.session_access import SESSION, read
+from hexmarch.api.http.session_access import (
+    SESSION,
+    read,
+)
 from hexmarch.expedition.model.views import Chart, PlayerView
 from hexmarch.fields import dump
 
@@ -20,7 +23,7 @@ async def get_player_view(request: RequestContext) -> Response:
 
     The `ETag` is the number of their last event, so it does not move on a secret change.
     """
-    view = await read(request, "player", lambda _, session: session.player_view())
+    view = await read(request, lambda it: it.session.player_view())
     return RawResponse(dump(view)).tagged(view.last_event)
 
 
@@ -28,4 +31,4 @@ async def get_player_view(request: RequestContext) -> Response:
 @PLAYER
 async def get_player_map(request: RequestContext) -> Chart:
     """Read the players' own map."""
-    return await read(request, "player", lambda _, session: session.chart())
+    return await read(request, lambda it: it.session.chart())

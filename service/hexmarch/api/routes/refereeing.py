@@ -13,7 +13,11 @@ from hexmarch.api.http.jobs import compute
 from hexmarch.api.http.policy import COMMAND, REFEREE, Policy
 from hexmarch.api.http.responses import RawResponse
 from hexmarch.api.http.route import service_router
-from hexmarch.api.http.session_access import SESSION, read, read_here, require_access
+from hexmarch.api.http.session_access import (
+    SESSION,
+    read,
+    require_access,
+)
 from hexmarch.api.http.session_commands import play
 from hexmarch.atlas.grid import HexKey
 from hexmarch.atlas.maps import Hex, Map, Route
@@ -53,9 +57,7 @@ RouteInPath = Annotated[Name, Path(description="Its `id` in the map as it is rea
 @REFEREE
 async def get_options(request: RequestContext) -> Options:
     """List the party's next moves, with their costs and the reasons against."""
-    return await read(
-        request, "referee", lambda _, session: list_options(session.world, session.state)
-    )
+    return await read(request, lambda it: list_options(it.session.world, it.session.state))
 
 
 @router.post("/adjust", response_model=Report)
@@ -105,9 +107,9 @@ async def roll_on_table(request: RequestContext, order: RollOnTable) -> Response
 
 @router.get("/map", response_model=Map)
 @Policy("referee", long_job=True)
-def get_map(request: RequestContext) -> Response:
+async def get_map(request: RequestContext) -> Response:
     """Read the whole map back, with every edit."""
-    map = read_here(request, "referee", lambda _, session: session.world.atlas.as_map())
+    map = await read(request, lambda it: it.session.world.atlas.as_map())
     return RawResponse(to_json(map.in_brief()))
 
 
@@ -115,7 +117,7 @@ def get_map(request: RequestContext) -> Response:
 @REFEREE
 async def get_hex(request: RequestContext, hex: HexInPath) -> Hex:
     """Read one hex."""
-    return await read(request, "referee", lambda _, session: session.world.atlas.hex(hex))
+    return await read(request, lambda it: it.session.world.atlas.hex(hex))
 
 
 @router.put("/hexes/{hex}", response_model=Report)
@@ -161,9 +163,9 @@ class SessionTables(Input):
 
 @router.get("/tables")
 @Policy("referee", long_job=True)
-def get_tables(request: RequestContext) -> SessionTables:
+async def get_tables(request: RequestContext) -> SessionTables:
     """Read the session's own tables."""
-    tables = read_here(request, "referee", lambda _, session: session.world.land.referees_tables)
+    tables = await read(request, lambda it: it.session.world.land.referees_tables)
     return SessionTables(tables=tables)
 
 
@@ -179,13 +181,13 @@ class TablesInUse(Output):
 
 @router.get("/tables/usage")
 @Policy("referee", long_job=True)
-def get_table_usage(request: RequestContext) -> TablesInUse:
+async def get_table_usage(request: RequestContext) -> TablesInUse:
     """Read when each of the session's own tables applies."""
 
     def in_use(land: Land) -> TablesInUse:
         return TablesInUse(usage_of(land.referees_tables, land.rules), unused_in(land))
 
-    return read_here(request, "referee", lambda _, session: in_use(session.world.land))
+    return await read(request, lambda it: in_use(it.session.world.land))
 
 
 @router.put("/tables", response_model=Report)
@@ -205,7 +207,7 @@ class ChangeRules(Input):
 @REFEREE
 async def get_session_ruleset(request: RequestContext) -> Ruleset:
     """Read the rules that the session plays by."""
-    return await read(request, "referee", lambda _, session: session.world.rules)
+    return await read(request, lambda it: it.session.world.rules)
 
 
 @router.put("/ruleset", response_model=Report)
@@ -213,6 +215,6 @@ async def get_session_ruleset(request: RequestContext) -> Ruleset:
 async def put_ruleset(request: RequestContext, order: ChangeRules) -> Response:
     """Change the session's rules. Nothing else does, not even a new version of the server."""
     # Who may call is answered before what is wrong with the rules.
-    await require_access(request, "referee")
+    await require_access(request)
     rules = await compute(request, request.rules, order.ruleset)
     return await play(request, handle_put_ruleset, rules)

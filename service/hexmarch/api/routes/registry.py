@@ -15,10 +15,13 @@ from hexmarch.api.http.context import RequestContext
 from hexmarch.api.http.idempotency import request_hash
 from hexmarch.api.http.policy import Policy
 from hexmarch.api.http.responses import RawResponse, SpooledResponse
-from hexmarch.api.http.session_access import on_reader
+from hexmarch.api.http.session_access import (
+    Opened,
+    opened,
+    run_on_reader,
+)
 from hexmarch.errors import Invalid
 from hexmarch.fields import Name
-from hexmarch.store.queue import Work
 from hexmarch.store.sessions.creation import CreatedCampaign, Retry
 from hexmarch.store.sessions.new_rows import NewRows
 from hexmarch.store.spool import Spool
@@ -68,12 +71,12 @@ async def listed(request: RequestContext, query: ListQuery, find: Callable[..., 
         # Read as left out, it would give a bot every other channel's session.
         raise Invalid("external_ref is empty.", "/external_ref")
     page = {"external_ref": query.external_ref, "after": query.after or "", "limit": query.limit}
-    return await on_reader(request, partial(find, owner=request.owner(), **page))
+    return await run_on_reader(request, partial(find, owner=request.owner(), **page))
 
 
-async def remove(request: RequestContext, hide: Work[str]) -> Response:
+async def remove(request: RequestContext, hide: Callable[[Opened], str]) -> Response:
     """`hide` gives the id of the campaign whose hidden rows are then to go."""
-    await request.app_state.store.remove(request.lane, hide)
+    await request.app_state.store.remove(request.lane, opened(request, hide))
     return Response(status_code=204)
 
 

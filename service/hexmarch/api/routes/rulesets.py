@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from hexmarch.api.http.context import RequestContext
-from hexmarch.api.http.policy import Policy
+from hexmarch.api.http.policy import ANYONE, Policy
 from hexmarch.api.http.route import service_router
 from hexmarch.errors import Invalid, Refusal
 from hexmarch.fields import Output
@@ -20,13 +20,14 @@ class Rulesets(Output):
 
 
 @router.get("/rulesets")
+@ANYONE
 def list_rulesets(request: RequestContext) -> Rulesets:
     """List the rulesets, with all their data."""
     return Rulesets(list(request.app_state.rulebook.rulesets.values()))
 
 
 @router.get("/rulesets/{ruleset_id}")
-@Policy(refuses=(404,))
+@Policy("anyone", refuses=(404,))
 def get_ruleset(request: RequestContext, ruleset_id: str) -> Ruleset:
     """Read a ruleset.
 

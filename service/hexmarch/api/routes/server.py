@@ -12,7 +12,7 @@ from pydantic_core import from_json, to_json
 
 from hexmarch.api.http import metrics
 from hexmarch.api.http.context import RequestContext
-from hexmarch.api.http.policy import Policy
+from hexmarch.api.http.policy import ANYONE, Policy
 from hexmarch.api.http.responses import RawResponse, not_json
 from hexmarch.api.http.route import service_router
 from hexmarch.fields import Output
@@ -40,7 +40,7 @@ class Health(Output):
 
 
 @router.get("/health")
-@Policy(refuses=(503,))
+@Policy("anyone", refuses=(503,))
 async def get_health(request: RequestContext) -> Health:
     """Check that the server and its database are working."""
     await request.app_state.store.check_health(request.lane)
@@ -55,6 +55,7 @@ def get_metrics() -> Response:
 
 
 @router.get("/openapi.json", include_in_schema=False)
+@ANYONE
 def get_openapi(request: RequestContext) -> Response:
     """FastAPI's own route would write the whole document again for every call."""
     prefix = request.scope.get("root_path", "").rstrip("/")
@@ -70,6 +71,7 @@ def openapi_document(prefix: str = "") -> bytes:
 
 
 @router.get("/", include_in_schema=False)
+@ANYONE
 def get_page() -> Response:
     """The referee's page."""
     page = (PAGE / "index.html").read_bytes()
@@ -77,12 +79,14 @@ def get_page() -> Response:
 
 
 @router.get("/page/example-map.json", include_in_schema=False)
+@ANYONE
 def get_example_map() -> Response:
     """The map that the page offers to start on."""
     return RawResponse((shipped("examples") / "map.json").read_bytes())
 
 
 @router.get("/page/font.ttf", include_in_schema=False)
+@ANYONE
 def get_font() -> Response:
     """The face that the pictures' labels are measured for."""
     return RawResponse(

@@ -11,7 +11,12 @@ from hexmarch.api.http.jobs import compute
 from hexmarch.api.http.policy import Policy
 from hexmarch.api.http.responses import RawResponse
 from hexmarch.api.http.route import service_router
-from hexmarch.api.http.session_access import SESSION, opened, read, read_here
+from hexmarch.api.http.session_access import (
+    SESSION,
+    Opened,
+    opened,
+    read,
+)
 from hexmarch.api.routes.registry import (
     CREATION,
     IMPORT,
@@ -39,8 +44,6 @@ from hexmarch.store.sessions.creation import CreatedSession, Retry
 from hexmarch.store.sessions.new_rows import NewRows, rows_of_setup
 from hexmarch.store.sessions.registry import ListedSession
 from hexmarch.store.sessions.retries import require_revision
-from hexmarch.store.sessions.session import Session
-from hexmarch.store.sessions.transaction import Transaction
 
 router = service_router("Sessions")
 
@@ -121,7 +124,7 @@ async def list_sessions(request: RequestContext, query: Annotated[ListQuery, Que
 @Policy("referee", gives=("ETag",))
 async def get_session(request: RequestContext) -> Response:
     """Read a session as its referee."""
-    view = await read(request, "referee", lambda _, session: session.referee_view())
+    view = await read(request, lambda it: it.session.referee_view())
     return RawResponse(dump(view)).tagged(view.revision)
 
 
@@ -133,11 +136,11 @@ async def delete_session(request: RequestContext) -> Response:
     The land stays for any other session of its campaign, or if that was made as a campaign.
     """
 
-    def hide(transaction: Transaction, session: Session) -> str:
-        require_revision(session, request.header(b"if-match"))
-        return removal.hide_session(transaction, session)
+    def hide(it: Opened) -> str:
+        require_revision(it.session, request.header(b"if-match"))
+        return removal.hide_session(it.transaction, it.session)
 
-    return await remove(request, opened(request, "referee", hide))
+    return await remove(request, hide)
 
 
 class NewRef(Input):
@@ -158,30 +161,32 @@ async def put_external_ref(request: RequestContext, new: NewRef) -> Response:
     has an `external_ref` on any of it.
     """
 
-    def put(transaction: Transaction, session: Session) -> None:
+    def put(it: Opened) -> None:
         owner = request.caller.owner
         if new.service_key is not None:
             owner = request.app_state.owners.get(digest(new.service_key))
             if owner is None:
                 raise Invalid("The server has no such service key.", "/service_key")
-        if owner is None and session.owner:
+        if owner is None and it.session.owner:
             raise Refusal("forbidden", "A service key owns this session. Send service_key too.")
-        registry.put_ref(transaction, session, owner or "", new.external_ref)
+        registry.put_ref(it.transaction, it.session, owner or "", new.external_ref)
 
-    await request.app_state.store.writer.submit(request.lane, opened(request, "referee", put))
+    await request.app_state.store.writer.submit(request.lane, opened(request, put))
     return Response(status_code=204)
 
 
 @router.get(f"{SESSION}/export", response_model=Archive)
 @Policy("referee", long_job=True, gives=("ETag",))
-def export_session(request: RequestContext, query: Annotated[ExportQuery, Query()]) -> Response:
+async def export_session(
+    request: RequestContext, query: Annotated[ExportQuery, Query()]
+) -> Response:
     """Export a whole session.
 
     It holds every secret and the seed, but no token. One party of several has no undo history.
     """
 
-    def export(transaction: Transaction, session: Session) -> Response:
-        pieces = write_archive(transaction, session, query.undo)
-        return spooled(request, pieces).tagged(session.revision)
+    def export(it: Opened) -> Response:
+        pieces = write_archive(it.transaction, it.session, query.undo)
+        return spooled(request, pieces).tagged(it.session.revision)
 
-    return read_here(request, "referee", export)
+    return await read(request, export)

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from hexmarch import limits
 from hexmarch.api.http.context import RequestContext
-from hexmarch.api.http.policy import Policy
+from hexmarch.api.http.policy import ANYONE, Policy
 from hexmarch.api.http.route import service_router
 from hexmarch.questions import encounters, lost, points, schedule, sleep, strain
 from hexmarch.questions.encounters import EncounterOddsQuestion, EncounterQuestion
@@ -12,11 +12,11 @@ from hexmarch.questions.schedule import EncounterSchedule, ScheduleQuestion
 from hexmarch.questions.weather import WeatherQuestion, WeatherResult, days_weather
 
 router = service_router("Stateless rules")
-_WITH_TABLES = Policy(body_limit=limits.FILE_BYTES, refuses=(409,))
+_WITH_TABLES = Policy("anyone", body_limit=limits.FILE_BYTES, refuses=(409,))
 
 
 @router.post("/travel-points")
-@Policy(needs_body=True)
+@Policy("anyone", needs_body=True)
 def travel_points(request: RequestContext, ask: points.TravelPointsQuestion) -> points.TravelPoints:
     """Work out a day's travel points.
 
@@ -26,20 +26,21 @@ def travel_points(request: RequestContext, ask: points.TravelPointsQuestion) -> 
 
 
 @router.post("/hex-cost")
+@ANYONE
 def hex_cost(request: RequestContext, ask: points.HexCostQuestion) -> points.HexCost:
     """Work out what a hex costs, and whether the party may enter."""
     return points.hex_cost(request.rules(ask.ruleset), ask)
 
 
 @router.post("/lost-check")
-@Policy(needs_body=True, refuses=(409,))
+@Policy("anyone", needs_body=True, refuses=(409,))
 def lost_check(request: RequestContext, ask: lost.LostCheckQuestion) -> lost.LostResult:
     """Check whether the party gets lost."""
     return lost.lost_check(request.rules(ask.ruleset), ask)
 
 
 @router.post("/lost-check/odds")
-@Policy(needs_body=True)
+@Policy("anyone", needs_body=True)
 def lost_check_odds(request: RequestContext, ask: lost.LostQuestion) -> lost.LostOdds:
     """Give the exact odds of getting lost, and of each consequence."""
     return lost.lost_check_odds(request.rules(ask.ruleset), ask)
@@ -56,6 +57,7 @@ def encounter(request: RequestContext, ask: EncounterQuestion) -> encounters.Enc
 
 
 @router.post("/encounter/odds")
+@ANYONE
 def encounter_odds(request: RequestContext, ask: EncounterOddsQuestion) -> encounters.EncounterOdds:
     """Give the exact odds of an encounter, and of each distance."""
     return encounters.encounter_odds(request.rules(ask.ruleset), ask)
@@ -72,26 +74,28 @@ def encounter_schedule(request: RequestContext, ask: ScheduleQuestion) -> Encoun
 
 
 @router.post("/exhaustion")
+@ANYONE
 def exhaustion(request: RequestContext, ask: strain.ExhaustionQuestion) -> strain.Exhaustion:
     """Work out the party's exhaustion over a run of days."""
     return strain.exhaustion(request.rules(ask.ruleset), ask)
 
 
 @router.post("/sleep-check")
-@Policy(refuses=(409,))
+@Policy("anyone", refuses=(409,))
 def sleep_check(request: RequestContext, ask: sleep.SleepCheckQuestion) -> sleep.SleepResult:
     """Check whether a character sleeps well in camp."""
     return sleep.sleep_check(request.rules(ask.ruleset), ask)
 
 
 @router.post("/sleep-check/odds")
+@ANYONE
 def sleep_check_odds(request: RequestContext, ask: sleep.SleepQuestion) -> sleep.SleepOdds:
     """Give the exact odds of a good night's sleep."""
     return sleep.sleep_check_odds(request.rules(ask.ruleset), ask)
 
 
 @router.post("/push-mount")
-@Policy(refuses=(409,))
+@Policy("anyone", refuses=(409,))
 def push_mount(request: RequestContext, ask: strain.PushMountQuestion) -> strain.PushMountResult:
     """Push a mount to a hurried or breakneck pace.
 

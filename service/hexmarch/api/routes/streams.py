@@ -20,8 +20,7 @@ from hexmarch.api.http.route import service_router
 from hexmarch.api.http.session_access import (
     CAMPAIGN,
     SESSION,
-    on_reader,
-    opened_campaign,
+    Opened,
     read,
     require_access,
 )
@@ -29,16 +28,12 @@ from hexmarch.errors import Invalid
 from hexmarch.expedition.report import PlayerEvent, RefereeEvent
 from hexmarch.fields import Output
 from hexmarch.store.feeds import Feed, Listener, Numbered
-from hexmarch.store.sessions.campaign import Campaign
-from hexmarch.store.sessions.codec import Audience
 from hexmarch.store.sessions.logs import (
     last_campaign_number,
     last_number,
     read_campaign_log,
     read_log,
 )
-from hexmarch.store.sessions.session import Session
-from hexmarch.store.sessions.transaction import Transaction
 
 router = service_router("Events")
 _STREAM = not_json(
@@ -79,7 +74,7 @@ class PlayerLog(Output):
 @REFEREE
 async def list_events(request: RequestContext, query: Annotated[LogQuery, Query()]) -> Response:
     """Read the referee's log."""
-    return await _page(request, "referee", query)
+    return await _page(request, query)
 
 
 @router.get(f"{SESSION}/player/events", response_model=PlayerLog)
@@ -88,7 +83,7 @@ async def list_player_events(
     request: RequestContext, query: Annotated[LogQuery, Query()]
 ) -> Response:
     """Read the players' log, which is numbered on its own."""
-    return await _page(request, "player", query)
+    return await _page(request, query)
 
 
 @router.get(f"{SESSION}/stream", **_STREAM)
@@ -101,7 +96,7 @@ async def stream_events(
     Each message's `id` is the event's number and its `data` is the event. It resumes after
     `Last-Event-ID`, or else `after`.
     """
-    return await _stream(request, "referee", query)
+    return await _stream(request, query)
 
 
 @router.get(f"{SESSION}/player/stream", **_STREAM)
@@ -113,7 +108,7 @@ async def stream_player_events(
 
     A browser's `EventSource` cannot send a header, so the player token also works as `?token=`.
     """
-    return await _stream(request, "player", query)
+    return await _stream(request, query)
 
 
 @dataclass(slots=True)
@@ -133,11 +128,12 @@ async def list_campaign_events(
 ) -> Response:
     """Read the referee's logs of all of a campaign's parties, in the order of play."""
 
-    def page(transaction: Transaction, campaign: Campaign) -> Response:
-        events = read_campaign_log(transaction, campaign, query.after, query.limit)
-        return _log([event for _, event in events], last_campaign_number(transaction, campaign))
+    def page(it: Opened) -> Response:
+        events = read_campaign_log(it.transaction, it.campaign, query.after, query.limit)
+        last = last_campaign_number(it.transaction, it.campaign)
+        return _log([event for _, event in events], last)
 
-    return await on_reader(request, opened_campaign(request, "referee", page))
+    return await read(request, page)
 
 
 @router.get(f"{CAMPAIGN}/stream", **_STREAM)
@@ -149,32 +145,30 @@ async def stream_campaign_events(
 
     Each message's `id` is the event's `campaign_number`, and its `session_id` says whose it is.
     """
-    return await _stream(request, "referee", query)
+    return await _stream(request, query)
 
 
 def _log(events: list[str], last: int) -> Response:
     return RawResponse(f'{{"events":[{",".join(events)}],"last_event":{last}}}'.encode())
 
 
-async def _page(request: RequestContext, audience: Audience, query: LogQuery) -> Response:
-    def page(transaction: Transaction, session: Session) -> Response:
-        events = read_log(transaction, session, audience, query.after, query.limit)
-        return _log(events, last_number(session, audience))
+async def _page(request: RequestContext, query: LogQuery) -> Response:
+    def page(it: Opened) -> Response:
+        events = read_log(it.transaction, it.session, request.policy.role, query.after, query.limit)
+        return _log(events, last_number(it.session, request.policy.role))
 
-    return await read(request, audience, page)
+    return await read(request, page)
 
 
-async def _stream(
-    request: RequestContext, audience: Audience, query: StreamQuery
-) -> EventSourceResponse:
+async def _stream(request: RequestContext, query: StreamQuery) -> EventSourceResponse:
     # Before the stream starts, while a refusal can still have its status.
-    await require_access(request, audience)
+    await require_access(request)
     last_seen = request.header(b"last-event-id") or str(query.after)
     if not (last_seen.isascii() and last_seen.isdigit() and len(last_seen) <= 10):
         raise Invalid("Last-Event-ID is the number of an event.", "/Last-Event-ID")
     id = request.campaign_id or request.session_id
     feed, feeds = (
-        Feed(id, request.caller, audience, bool(request.campaign_id)),
+        Feed(id, request.caller, request.policy.role, bool(request.campaign_id)),
         request.app_state.store.feeds,
     )
     listener, discord = Listener(feed, int(last_seen)), wants_discord(request)

@@ -1,7 +1,6 @@
 """Replacing tokens, and adding, listing and revoking named ones."""
 
 from dataclasses import dataclass, replace
-from functools import partial
 from typing import Annotated, Any
 
 from fastapi import Path, Query, Response
@@ -15,9 +14,9 @@ from hexmarch.api.http.route import service_router
 from hexmarch.api.http.session_access import (
     CAMPAIGN,
     SESSION,
-    on_reader,
-    opened_campaign,
-    opened_either,
+    Opened,
+    opened,
+    read,
 )
 from hexmarch.api.http.session_commands import write_once
 from hexmarch.fields import Input, Name, Output, spelled
@@ -92,10 +91,11 @@ async def replace_token(request: RequestContext, whose: WhoseToken) -> NewToken:
 async def replace_campaign_token(request: RequestContext, whose: WhoseToken) -> NewToken:
     """Replace a campaign's token, or add a named one. A player's reads only the common map."""
     token = make_token(whose.role, token_secret(request), new_seed())
-    put = partial(tokens.put_token, role=whose.role, name=whose.name, token=token)
-    await request.app_state.store.writer.submit(
-        request.lane, opened_campaign(request, "referee", put)
-    )
+
+    def put(it: Opened) -> None:
+        tokens.put_token(it.transaction, it.campaign, whose.role, whose.name, token)
+
+    await request.app_state.store.writer.submit(request.lane, opened(request, put))
     return NewToken(whose.role, token, whose.name)
 
 
@@ -138,11 +138,11 @@ async def revoke_campaign_token(
 
 async def _list(request: RequestContext) -> NamedTokens:
     return NamedTokens(
-        await on_reader(request, opened_either(request, "referee", tokens.list_tokens))
+        await read(request, lambda it: tokens.list_tokens(it.transaction, it.subject))
     )
 
 
 async def _revoke(request: RequestContext, name: str, role: Audience | None) -> Response:
-    revoke = opened_either(request, "referee", partial(tokens.revoke_token, name=name, role=role))
+    revoke = opened(request, lambda it: tokens.revoke_token(it.transaction, it.subject, name, role))
     await request.app_state.store.writer.submit(request.lane, revoke)
     return Response(status_code=204)

@@ -9,9 +9,9 @@ from hexmarch import limits
 from hexmarch.dice.rolls import Rolling
 from hexmarch.errors import Invalid, unknown
 from hexmarch.expedition.model.party_view import members_now
-from hexmarch.expedition.procedures.conditions import set_for_everyone
-from hexmarch.expedition.procedures.leaving import find_left
-from hexmarch.expedition.procedures.party_changes import replace_party
+from hexmarch.expedition.procedures.party.changes import replace_party
+from hexmarch.expedition.procedures.party.conditions import set_for_everyone
+from hexmarch.expedition.procedures.party.leaving import find_left
 from hexmarch.expedition.turn import Turn
 from hexmarch.fields import Count, Flag, Id, Name, Whole
 from hexmarch.rules.characters import Score

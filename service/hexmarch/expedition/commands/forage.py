@@ -4,9 +4,9 @@ from hexmarch import limits
 from hexmarch.errors import Refusal
 from hexmarch.expedition.commands.base import Command
 from hexmarch.expedition.events.upkeep import Foraged
-from hexmarch.expedition.procedures.day import open_the_day
+from hexmarch.expedition.procedures.day.phases import open_the_day
+from hexmarch.expedition.procedures.march.ways import exits_seen, footing_of, ground_beside
 from hexmarch.expedition.procedures.meetings import record_meeting
-from hexmarch.expedition.procedures.ways import exits_seen, footing_of, ground_beside
 from hexmarch.expedition.turn import Turn
 from hexmarch.fields import Flag
 from hexmarch.travel.foraging import Activity, finds_food, rations_found, stalk_game

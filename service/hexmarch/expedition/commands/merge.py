@@ -1,25 +1,38 @@
 """Making one party of two."""
 
+from collections.abc import Callable
 from dataclasses import replace
+from typing import Any
 
 from hexmarch import limits
 from hexmarch.errors import Refusal
 from hexmarch.expedition.events.company import Merged
 from hexmarch.expedition.events.records import Undone
 from hexmarch.expedition.model.chart import Correction
+from hexmarch.expedition.model.day import Today
 from hexmarch.expedition.model.left_behind import LeftBehind
 from hexmarch.expedition.model.state import Joint, Knowledge, State, Timer
 from hexmarch.expedition.model.world import OtherParty
-from hexmarch.expedition.procedures.bearings import regain_bearings
-from hexmarch.expedition.procedures.charting import correction_at, find, hear_of, merged
-from hexmarch.expedition.procedures.common_map import copy_sighting
-from hexmarch.expedition.procedures.leaving import give_up
+from hexmarch.expedition.procedures.company.common_map import copy_sighting
+from hexmarch.expedition.procedures.march.bearings import regain_bearings
+from hexmarch.expedition.procedures.march.charting import correction_at, find, hear_of, merged
+from hexmarch.expedition.procedures.party.leaving import give_up
 from hexmarch.expedition.referee.undo import require_playable
 from hexmarch.expedition.turn import Turn
 from hexmarch.fields import Input, Name
 from hexmarch.travel.fatigue import Fatigue
 from hexmarch.travel.joining import one_party
 from hexmarch.travel.points import allowance
+
+_POOLED: dict[str, Callable[[Any, Any], Any]] = {
+    **dict.fromkeys(["pace", "remaining", "galloping"], min),
+    **dict.fromkeys(["spent", "minutes", "travelled", "set_out", "forced_march"], max),
+    **dict.fromkeys(["foraged", "staying", "no_rest"], max),
+    **dict.fromkeys(["weather", "phase", "camp", "camp_settled", "fire", "cheer"], lambda a, _: a),
+    "pushed": lambda ours, theirs: ours or theirs,
+    "fell_after": lambda *falls: min((it for it in falls if it is not None), default=None),
+}
+"""How each field of `Today` is made from those of the two halves, this party's first."""
 
 
 class MergeOrder(Input):
@@ -124,28 +137,11 @@ def _pool_the_day(turn: Turn, other: State) -> None:
     rules, known, theirs = turn.rules, turn.known, other.known
     sides = replace(known), theirs
     if theirs.today and not known.today:
-        known.today = replace(theirs.today)
-        turn.truth.halfway_checked = other.truth.halfway_checked
-        turn.truth.checks_due = other.truth.checks_due
-    if today := known.today:
-        for side in sides:
-            pace = side.normal_points(rules)
-            fresh = allowance(rules, pace, False, today.weather.impeded)
-            own = side.today or replace(today, pace=pace, remaining=fresh)
-            today.pace, today.remaining = (
-                min(today.pace, own.pace),
-                min(today.remaining, own.remaining),
-            )
-            today.spent, today.minutes = (
-                max(today.spent, own.spent),
-                max(today.minutes, own.minutes),
-            )
-            for flag in "travelled", "forced_march", "foraged", "set_out", "no_rest", "staying":
-                setattr(today, flag, getattr(today, flag) or getattr(own, flag))
-            today.pushed = today.pushed or own.pushed
-            falls = [it for it in (today.fell_after, own.fell_after) if it is not None]
-            today.fell_after = min(falls, default=None)
-        today.galloping = all(side.today and side.today.galloping for side in sides)
+        known.today = theirs.today
+        turn.truth.today.halfway_checked = other.truth.today.halfway_checked
+        turn.truth.today.checks_due = other.truth.today.checks_due
+    if known.today:
+        known.today = _one_day(*(side.today or _not_yet_begun(turn, side) for side in sides))
 
     party, ours_first = one_party(rules, known.party, theirs.party)
     known.party = party
@@ -160,6 +156,19 @@ def _pool_the_day(turn: Turn, other: State) -> None:
         ]
     )
     _pool_supplies(known, sides[0], theirs)
+
+
+def _not_yet_begun(turn: Turn, side: Knowledge) -> Today:
+    """The day of a half that has yet to start it, in the weather of the half that has."""
+    weather, pace = turn.today.weather, side.normal_points(turn.rules)
+    points = allowance(turn.rules, pace, False, weather.impeded)
+    return replace(turn.today, pace=pace, remaining=points, galloping=False)
+
+
+def _one_day(ours: Today, theirs: Today) -> Today:
+    """A field of `Today` that has no rule in `_POOLED` is a KeyError."""
+    names = Today.__match_args__
+    return Today(*(_POOLED[it](getattr(ours, it), getattr(theirs, it)) for it in names))
 
 
 def _pool_supplies(known: Knowledge, ours: Knowledge, theirs: Knowledge) -> None:

@@ -10,11 +10,11 @@ from hexmarch.errors import Invalid, Refusal
 from hexmarch.expedition.commands.base import Command
 from hexmarch.expedition.events.secret import OrderHeld
 from hexmarch.expedition.model.left_behind import Burden
-from hexmarch.expedition.procedures.day import open_the_day
-from hexmarch.expedition.procedures.movement import take_step
-from hexmarch.expedition.procedures.party_changes import exchange_burdens
-from hexmarch.expedition.procedures.points import require_points
-from hexmarch.expedition.procedures.ways import StepOptions, judge
+from hexmarch.expedition.procedures.day.phases import open_the_day
+from hexmarch.expedition.procedures.day.time import require_points
+from hexmarch.expedition.procedures.march.movement import take_step
+from hexmarch.expedition.procedures.march.ways import StepOptions, judge
+from hexmarch.expedition.procedures.party.changes import exchange_burdens
 from hexmarch.expedition.turn import Stop, Turn
 from hexmarch.fields import Id
 

@@ -6,9 +6,9 @@ from hexmarch.expedition.commands.base import Command
 from hexmarch.expedition.commands.forage import Forage, look_for_food, require_water
 from hexmarch.expedition.events.upkeep import RestPaused
 from hexmarch.expedition.model.orders import Interruption
-from hexmarch.expedition.procedures.camping import order_tonight
-from hexmarch.expedition.procedures.day import finish_day, reason_to_stop
-from hexmarch.expedition.procedures.morning import begin_day
+from hexmarch.expedition.procedures.day.camping import order_tonight
+from hexmarch.expedition.procedures.day.morning import begin_day
+from hexmarch.expedition.procedures.day.phases import finish_day, reason_to_stop
 from hexmarch.expedition.turn import Turn
 from hexmarch.fields import Days, Flag
 from hexmarch.rules.weather import Weather

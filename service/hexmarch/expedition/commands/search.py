@@ -5,10 +5,9 @@ from dataclasses import replace
 from hexmarch.expedition.commands.base import Command
 from hexmarch.expedition.events.march import Searched
 from hexmarch.expedition.model.chart import Sighting
-from hexmarch.expedition.procedures.charting import chart, find, look_round
-from hexmarch.expedition.procedures.day import open_the_day
-from hexmarch.expedition.procedures.encounter_checks import check_halfway
-from hexmarch.expedition.procedures.points import is_slowed, require_points, search_owed, spend
+from hexmarch.expedition.procedures.day.phases import open_the_day
+from hexmarch.expedition.procedures.day.time import is_slowed, require_points, search_owed, spend
+from hexmarch.expedition.procedures.march.charting import chart, find, look_round
 from hexmarch.expedition.turn import Turn
 
 
@@ -24,13 +23,11 @@ def handle_search(turn: Turn, _: Command) -> None:
     new: tuple[str, ...] = ()
     if paid < owed:
         known.search_paid += paid
-        truth.slow_search += paid if is_slowed(turn) else 0
+        truth.today.slow_search += paid if is_slowed(turn) else 0
     else:
-        known.search_paid = truth.slow_search = 0
+        known.search_paid = truth.today.slow_search = 0
         new = _turn_up(turn)
     turn.announce(Searched(new, paid, owed - paid, turn.today.remaining))
-    check_halfway(turn)
-    turn.stopped_by = turn.pause
 
 
 def _turn_up(turn: Turn) -> tuple[str, ...]:

@@ -5,9 +5,8 @@ from typing import Annotated
 from hexmarch.errors import Refusal
 from hexmarch.expedition.commands.base import Command
 from hexmarch.expedition.events.march import Spent
-from hexmarch.expedition.procedures.day import open_the_day
-from hexmarch.expedition.procedures.encounter_checks import check_halfway
-from hexmarch.expedition.procedures.points import spend
+from hexmarch.expedition.procedures.day.phases import open_the_day
+from hexmarch.expedition.procedures.day.time import spend
 from hexmarch.expedition.turn import Turn
 from hexmarch.fields import Text, Whole
 from hexmarch.travel import words
@@ -22,7 +21,7 @@ class Spend(Command):
 
 
 def handle_spend(turn: Turn, command: Spend) -> None:
-    """Pay the points, and make any check that falls due. Refused with `no_points_left`."""
+    """Pay the points. Refused with `no_points_left`."""
     if not open_the_day(turn):
         return
     if command.travel_points > (left := turn.today.remaining):
@@ -30,5 +29,3 @@ def handle_spend(turn: Turn, command: Spend) -> None:
     spend(turn, command.travel_points)
     turn.record(Spent(command.travel_points, turn.today.remaining, command.reason))
     turn.show(Spent(command.travel_points, turn.today.remaining))
-    check_halfway(turn)
-    turn.stopped_by = turn.pause

@@ -12,8 +12,8 @@ from hexmarch.expedition.model.layer_table import PRIVATE
 from hexmarch.expedition.model.layers import step_key
 from hexmarch.expedition.model.state import Joint, State
 from hexmarch.expedition.model.world import World
-from hexmarch.expedition.procedures.party_changes import slow_down
-from hexmarch.expedition.procedures.whereabouts import publish_whereabouts
+from hexmarch.expedition.procedures.company.whereabouts import publish_whereabouts
+from hexmarch.expedition.procedures.party.changes import slow_down
 from hexmarch.expedition.turn import Turn
 from hexmarch.fields import Flag, Input, Name
 from hexmarch.travel.mounts import all_ride
@@ -121,7 +121,7 @@ def handle_stay(turn: Turn, division: Division) -> None:
         )
     turn.truth.joint = Joint("split", division.new_number)
     turn.announce(division.told(division.new_id))
-    _become(turn, division.stays)
+    _make_half(turn, division.stays)
 
 
 def handle_go(turn: Turn, division: Division) -> None:
@@ -138,10 +138,10 @@ def handle_go(turn: Turn, division: Division) -> None:
     known.goal = truth.journey = truth.schedule = truth.open_hex = None
     truth.encounters = 0
     turn.announce(division.told(division.old_id))
-    _become(turn, division.goes)
+    _make_half(turn, division.goes)
 
 
-def _become(turn: Turn, half: Half) -> None:
+def _make_half(turn: Turn, half: Half) -> None:
     known = turn.known
     old_pace = known.normal_points(turn.rules)
     own = known.conditions_by_id()

@@ -2,8 +2,8 @@
 
 from hexmarch.errors import Refusal
 from hexmarch.expedition.commands.base import Command
-from hexmarch.expedition.procedures.day import finish_night
-from hexmarch.expedition.procedures.morning import begin_day, force_the_march
+from hexmarch.expedition.procedures.day.morning import begin_day, force_the_march
+from hexmarch.expedition.procedures.day.phases import finish_night
 from hexmarch.expedition.turn import Turn
 from hexmarch.fields import Flag, Id
 from hexmarch.rules.weather import Weather

@@ -5,9 +5,9 @@ from hexmarch.errors import Refusal
 from hexmarch.expedition.commands.base import Command
 from hexmarch.expedition.events.march import JourneyEnded
 from hexmarch.expedition.model.orders import JourneyOrders
-from hexmarch.expedition.procedures.day import reason_to_stop
-from hexmarch.expedition.procedures.journey import Journey
-from hexmarch.expedition.procedures.own_map import OwnMapJourney
+from hexmarch.expedition.procedures.day.phases import reason_to_stop
+from hexmarch.expedition.procedures.march.journey import Journey
+from hexmarch.expedition.procedures.march.own_map import OwnMapJourney
 from hexmarch.expedition.turn import Stop, Turn, as_players_see
 
 

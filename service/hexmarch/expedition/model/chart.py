@@ -3,8 +3,6 @@
 from dataclasses import dataclass, replace
 from typing import Annotated
 
-from msgspec import Struct
-
 from hexmarch.atlas.atlas import Stretch
 from hexmarch.atlas.grid import Direction, HexKey
 from hexmarch.atlas.maps import Hex
@@ -69,18 +67,6 @@ class Correction:
 
     sighting: Sighting | None
     mapped_before: bool
-
-
-class Charted(Struct, frozen=True):
-    """One hex of the players' map: what is drawn, and what is kept aside while they are lost."""
-
-    drawn: Sighting | None
-    kept: Correction | None
-
-    @property
-    def right(self) -> Correction:
-        """What truly belongs there, whatever a lost party has drawn."""
-        return self.kept or Correction(self.drawn, self.drawn is not None and self.drawn.visited)
 
 
 @dataclass(frozen=True, slots=True)

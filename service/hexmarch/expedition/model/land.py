@@ -1,7 +1,7 @@
 """What the parties of a campaign share: the map, rules, tables, calendar and common map."""
 
-from collections.abc import Callable
-from dataclasses import dataclass, replace
+from collections import defaultdict
+from dataclasses import replace
 from functools import cached_property, partial
 from typing import Any
 
@@ -17,31 +17,14 @@ from hexmarch.expedition.model.layer_table import (
     PINNED,
     SHARED,
     WHOLE,
-    layers_with,
 )
-from hexmarch.expedition.model.layers import Entries, Layer, Source, step_key
+from hexmarch.expedition.model.layers import Entries, Layer, Overwritten, Source, step_key
 from hexmarch.expedition.model.tiles import EditedAtlas, Outline, TiledAtlas, in_tiles, index_hexes
-from hexmarch.fields import adapter
 from hexmarch.rules.ruleset import Ruleset
 from hexmarch.rules.weather import Weather
 from hexmarch.travel.own_tables import with_own_tables
 
-_TILES = layers_with(keyed_by="tile")
 _EPOCH = step_key(0)
-
-
-@dataclass(frozen=True, slots=True)
-class Unparsed:
-    """A `Source` of entries that are held as JSON, by layer and key."""
-
-    texts: dict[str, dict[str, str]]
-
-    def read(self, layer: str, key: str) -> Any:
-        text = self.texts.get(layer, {}).get(key)
-        return adapter(LAYERS[layer].entry).validate_json(text) if text else None
-
-    def read_all(self, layer: str) -> dict[str, Any]:
-        return {key: self.read(layer, key) for key in self.texts.get(layer, ())}
 
 
 class Land:
@@ -50,7 +33,7 @@ class Land:
     def __init__(self, source: Source | None = None) -> None:
         self.revision = 0
         """How many commands have changed it."""
-        self.overwritten: Entries = {}
+        self.overwritten: Overwritten = defaultdict(dict)
         self.layers: dict[str, Layer[Any]] = {
             name: Layer(name, source, self.overwritten) for name in sorted(SHARED)
         }
@@ -134,23 +117,6 @@ class Land:
         for name, layer in self.layers.items():
             if not LAYERS[name].fixed:
                 layer.get(WHOLE) if name in DOCUMENTS else layer.all()
-
-    def detached(self, read_tiles: Callable[[str], dict[str, str]] | None = None) -> "Land":
-        """A copy for planning, which needs no storage and can be pickled.
-
-        `read_tiles` gives a layer's entries as JSON. With it, the copy of an indexed map has those
-        in place of the whole map, and parses only the ones that it comes to.
-        """
-        if read_tiles and self._document("terrain_index"):
-            tiles = Unparsed({name: read_tiles(name) for name in _TILES})
-            copy, left_out = Land(tiles), _TILES | {"map"}
-        else:
-            copy, left_out = Land(), _TILES | {"outline"}
-        for name, layer in self.layers.items():
-            if name not in left_out:
-                whole = name in DOCUMENTS
-                copy.layers[name].loaded = {WHOLE: layer.get(WHOLE)} if whole else layer.all()
-        return copy
 
     def set_documents(self, **values: Any) -> None:
         """Replace any of the `DOCUMENTS`, by name."""

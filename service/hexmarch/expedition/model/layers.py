@@ -1,10 +1,14 @@
 """Keyed values that are read from storage when first wanted, and remember what they overwrite."""
 
+from collections import defaultdict
+from functools import lru_cache
 from typing import Any, Generic, Protocol, TypeVar
 
 V = TypeVar("V")
 Entries = dict[str, dict[str, Any]]
 """Values by layer and key. None stands for no entry."""
+Overwritten = defaultdict[str, dict[str, Any]]
+"""The `Entries` that have been replaced since the last commit, as they were."""
 
 
 class Source(Protocol):
@@ -17,7 +21,7 @@ class Source(Protocol):
 class Layer(Generic[V]):
     """Entries of one kind. Any method but `forget` may read from the source."""
 
-    def __init__(self, name: str, source: Source | None, overwritten: Entries) -> None:
+    def __init__(self, name: str, source: Source | None, overwritten: Overwritten) -> None:
         self.name = name
         self.loaded: dict[str, V | None] = {}
         self._source = self._unread = source
@@ -42,8 +46,9 @@ class Layer(Generic[V]):
         }
 
     def put(self, key: str, value: V | None) -> None:
-        if (old := self.get(key)) != value:
-            self._overwritten.setdefault(self.name, {}).setdefault(key, old)
+        old = self.get(key)
+        if old is not value and (old is None or old != value):
+            self._overwritten[self.name].setdefault(key, old)
             self.loaded[key] = value
 
     def add(self, key: str, value: V) -> None:
@@ -51,14 +56,15 @@ class Layer(Generic[V]):
 
         Under any other key, undo would erase what was there instead of putting it back.
         """
-        self.loaded.setdefault(key, None)
-        self.put(key, value)
+        self._overwritten[self.name].setdefault(key, self.loaded.get(key))
+        self.loaded[key] = value
 
     def forget(self) -> None:
         """Drop what is loaded, so that it is read again."""
         self.loaded, self._unread = {}, self._source
 
 
+@lru_cache(maxsize=1024)
 def step_key(step: int) -> str:
     """The key of a numbered entry, padded so that keys sort as numbers do."""
     return f"#{step:09}"

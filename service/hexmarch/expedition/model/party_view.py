@@ -53,24 +53,28 @@ class LeftView(Output):
 
 
 def party_view(rules: Ruleset, known: Knowledge) -> PartyView:
-    party, exhaustion = known.party, known.exhaustion(rules, known.day_kind)
-    return PartyView(
-        party.name,
-        members_now(rules, known) if exhaustion or known.days_unfed else party.members,
-        party.mounted,
-        party.mounts,
-        party.pack_animals,
-        party.vehicle,
-        party.followers,
-        party.mapping_supplies,
-        party.pathfinder,
-        known.rations,
+    party, exhaustion, unfed = (
+        known.party,
+        known.exhaustion(rules, known.day_kind),
         known.days_unfed,
-        exhaustion,
-        known.mount_exhaustion(rules) if party.mounted else 0,
-        known.fatigue.days,
-        the_hungry(rules, known) if known.days_unfed else [],
-        party.camp,
+    )
+    return PartyView(
+        name=party.name,
+        members=members_now(rules, known) if exhaustion or unfed else party.members,
+        mounted=party.mounted,
+        mounts=party.mounts,
+        pack_animals=party.pack_animals,
+        vehicle=party.vehicle,
+        followers=party.followers,
+        mapping_supplies=party.mapping_supplies,
+        pathfinder=party.pathfinder,
+        rations=known.rations,
+        days_unfed=unfed,
+        exhaustion=exhaustion,
+        mount_exhaustion=known.mount_exhaustion(rules) if party.mounted else 0,
+        days_since_rest=known.fatigue.days,
+        hunger=the_hungry(rules, known) if unfed else [],
+        camp=party.camp,
     )
 
 
@@ -78,7 +82,7 @@ def members_now(rules: Ruleset, known: Knowledge) -> list[Member]:
     """The members with their exhaustion and days unfed filled in."""
     level, today = known.fatigue.level, known.day_kind
     if not known.conditions:
-        figures = [(level(rules, today), known.days_unfed)] * len(known.party.members)
+        figures = [(level(rules, today), 0)] * len(known.party.members)
     else:
         figures = [(level(rules, today, own), own.days_unfed) for own in known.members_conditions()]
     return known.party.members_at(figures)
@@ -93,13 +97,13 @@ def left_views(known: Knowledge, true_hexes: Mapping[int, str]) -> list[LeftView
     """`true_hexes` has, by number, those that are not where the party believes."""
     return [
         LeftView(
-            it.number,
-            it.what,
-            true_hexes.get(it.number, it.hex),
-            it.hex,
-            it.mounts,
-            it.pack_animals,
-            it.vehicle,
+            number=it.number,
+            what=it.what,
+            hex=true_hexes.get(it.number, it.hex),
+            believed_hex=it.hex,
+            mounts=it.mounts,
+            pack_animals=it.pack_animals,
+            vehicle=it.vehicle,
         )
         for it in known.left_behind
     ]

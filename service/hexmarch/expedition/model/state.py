@@ -10,22 +10,19 @@ from typing import Annotated, Literal
 
 from hexmarch.atlas.grid import HexKey
 from hexmarch.expedition.model.chart import Exit
+from hexmarch.expedition.model.day import Phase, SecretDay, Today
 from hexmarch.expedition.model.left_behind import LeftBehind
 from hexmarch.expedition.model.orders import JourneyOrders
-from hexmarch.fields import Count, Id, Name, Output, Season, Whole, spelled
+from hexmarch.fields import Count, Name, Output, Season, Whole, spelled
 from hexmarch.rules.calendar import Date
-from hexmarch.rules.navigation import Consequence
 from hexmarch.rules.ruleset import Ruleset
 from hexmarch.rules.terrain import Way
-from hexmarch.rules.weather import Weather
-from hexmarch.travel.camp_orders import CampOrders
 from hexmarch.travel.fatigue import RESTED, WELL, Condition, DayKind, Fatigue
 from hexmarch.travel.party import Party
 from hexmarch.travel.points import normal_points
 
 _Secrecy = Literal["secret", "open"]
 Secrecy = Annotated[_Secrecy, spelled("secrecy", _Secrecy)]
-Phase = Literal["morning", "march", "evening", "night", "dawn"]
 
 
 @dataclass(frozen=True, slots=True)
@@ -55,64 +52,12 @@ class Schedule:
 
 
 @dataclass(frozen=True, slots=True)
-class DueCheck:
-    """An encounter check whose time has come, and which has not been made yet."""
-
-    time: Id
-    kind: Literal["wilds", "settlement", "schedule"] = "wilds"
-
-
-@dataclass(frozen=True, slots=True)
 class Joint:
     """A command that another party had a part in."""
 
     kind: Literal["split", "merge"]
     party: Count
-    """Its number."""
-
-
-@dataclass(slots=True)
-class Today:
-    """A day that has started."""
-
-    weather: Weather
-    pace: Count
-    """The points that an ordinary day brings at the present pace."""
-    remaining: Count
-    forced_march: bool = False
-    spent: Count = 0
-    travelled: bool = False
-    """Points were spent, or credit alone took the party into a hex."""
-    minutes: Count = 0
-    pushed: Id | None = None
-    galloping: bool = False
-    fell_after: Count | None = None
-    foraged: bool = False
-    staying: bool = False
-    """The whole day is given to finding food."""
-    phase: Phase = "march"
-    set_out: bool = False
-    """The party has begun a step toward another hex."""
-    no_rest: bool = False
-    """The referee has said that it was no rest, though there was no travel."""
-    camp: CampOrders | None = None
-    """Tonight's orders, once `camp_settled`. Until then the standing ones hold."""
-    camp_settled: bool = False
-    fire: bool = False
-    cheer: Count = 0
-    """What supper and song add to sleep checks."""
-
-    @property
-    def is_rest(self) -> bool:
-        return not (self.travelled or self.forced_march or self.no_rest)
-
-    @property
-    def kind(self) -> DayKind:
-        return "forced_march" if self.forced_march else "travel"
-
-    @property
-    def kind_as_ended(self) -> DayKind:
-        return "rest" if self.is_rest else self.kind
+    """The other party's number."""
 
 
 @dataclass(slots=True)
@@ -135,26 +80,24 @@ class Knowledge:
     days_renumbered: Annotated[int, Whole(-(10**9), 10**9)] = 0
     """How far `day` has been moved without any time passing."""
     rations: Count | None = None
-    days_unfed: Count = 0
-    """Of the hungriest member."""
     fatigue: Fatigue = RESTED
     mount_strain: Count = 0
     pushed_yesterday: bool = False
     timers: tuple[Timer, ...] = ()
     goal: HexKey | None = None
     off_course: bool | None = None
-    """Told only in open play."""
+    """Whether the party is lost, which the players are told only in open play."""
     conditions: dict[Name, Condition] = field(default_factory=dict)
-    """By id. A member who is not here has the party's `days_unfed` and `fatigue`, and no more."""
+    """By id, what is each member's own. A member who is not here is `WELL`."""
     date: Date | None = None
     left_behind: tuple[LeftBehind, ...] = ()
     things_left: Count = 0
-    """In all, so that no number is used twice."""
+    """How many things the party has ever left behind, so that no number is used twice."""
     players_may_order: bool = False
     waiting: bool = False
     """The players' orders wait for the referee."""
     ended: bool = False
-    """It has merged into another party, or its split was taken back."""
+    """The party has merged into another party, or its split was taken back."""
 
     @property
     def phase(self) -> Phase:
@@ -175,11 +118,15 @@ class Knowledge:
         """`day`, had it never been renumbered."""
         return self.day - self.days_renumbered
 
+    @property
+    def days_unfed(self) -> int:
+        """Of the hungriest member."""
+        return max([it.days_unfed for it in self.conditions.values()]) if self.conditions else 0
+
     def members_conditions(self) -> list[Condition]:
         """In the order of the members."""
-        usual = Condition(self.days_unfed) if self.days_unfed else WELL
         own = self.conditions.get
-        return [own(id, usual) for id in self.party.ids]
+        return [own(id, WELL) for id in self.party.ids]
 
     def conditions_by_id(self) -> dict[str, Condition]:
         """Of every member."""
@@ -187,10 +134,8 @@ class Knowledge:
 
     def set_conditions(self, conditions: Sequence[Condition]) -> None:
         """In the order of the members. The dictionary is replaced, since copies share it."""
-        usual = Condition(max(own.days_unfed for own in conditions))
         pairs = zip(self.party.ids, conditions, strict=True)
-        self.days_unfed = usual.days_unfed
-        self.conditions = {id: own for id, own in pairs if own != usual}
+        self.conditions = {id: own for id, own in pairs if own != WELL}
 
     def exhaustion(self, rules: Ruleset, today: DayKind | None) -> int:
         """The highest level of any member, on a day of this kind."""
@@ -237,14 +182,13 @@ class Truth:
     open_hex: HexKey | None = None
     """A hex that the referee lets the party into once, whatever bars it."""
     journey: JourneyOrders | None = None
-    """Those of a paused journey, whose goal the players know."""
+    """The orders of a paused journey, whose goal the players know."""
     false_exits: tuple[Exit, ...] | None = None
     """The routes that a lost party thinks leave its hex, if they are not the true ones."""
     in_the_wilds: bool = False
     """The party is wandering in its hex, away from any settlement that is there."""
-    checks_due: tuple[DueCheck, ...] = ()
     way: Way = "wild"
-    """That of the step which the party is taking, or took last."""
+    """The way of the step which the party is taking, or took last."""
     misplaced: tuple[tuple[Count, HexKey], ...] = ()
     """The number and true hex of each thing that the party has left behind since it got lost."""
     also_wrong: tuple[HexKey, ...] = ()
@@ -254,41 +198,27 @@ class Truth:
     epoch: Count = 0
     """The number of the `Epoch` that its date and season follow."""
     land_revision: Count = 0
-    """As its last command left it."""
+    """The land's revision as this party's last command left it."""
     joint: Joint | None = None
-    """Its last command, if that was one."""
+    """The split or merge that this party last played; None after any other command."""
     orders_given: Count = 0
-    """By the players, since the referee last resumed play."""
+    """How many orders the players have given since the referee last resumed play."""
     heard_of: Count = 0
-    """The entries of that layer."""
+    """How many entries `World.heard_of` has."""
     shared: tuple[Count, Count] = (0, 0)
-    """Its `steps` and `heard_of` when it last added to the common map."""
+    """The party's `steps` and `heard_of` when it last added to the common map."""
     news_read: Count = 0
-    """The entries of `common_news` that it has."""
-
-    # The rest lasts for one day.
-    course_checked: bool = False
-    halfway_checked: bool = False
-    effect: Consequence | None = None
-    veered_steps: Count = 0
-    slow_progress: Count = 0
-    slow_search: Count = 0
-    thrown: dict[Id, Count] = field(default_factory=dict)
+    """How many entries of `Land.common_news` the party has copied."""
+    today: SecretDay = field(default_factory=SecretDay)
 
     @property
     def lost(self) -> bool:
         return self.strayed_at is not None
 
-    def new_day(self) -> None:
-        self.course_checked = self.halfway_checked = False
-        self.effect = None
-        self.veered_steps = self.slow_progress = self.slow_search = 0
-        self.thrown = {}
-
 
 # Every command copies the state, and this is a tenth of the cost of `copy.copy`.
-_OF_TODAY, _OF_KNOWLEDGE, _OF_TRUTH = (
-    attrgetter(*it.__match_args__) for it in (Today, Knowledge, Truth)
+_OF_TODAY, _OF_SECRET_DAY, _OF_KNOWLEDGE, _OF_TRUTH = (
+    attrgetter(*it.__match_args__) for it in (Today, SecretDay, Knowledge, Truth)
 )
 
 
@@ -299,6 +229,7 @@ class State:
 
     def copy(self) -> "State":
         truth, known = Truth(*_OF_TRUTH(self.truth)), Knowledge(*_OF_KNOWLEDGE(self.known))
-        truth.thrown = dict(truth.thrown)
+        truth.today = SecretDay(*_OF_SECRET_DAY(truth.today))
+        truth.today.thrown = dict(truth.today.thrown)
         known.today = known.today and Today(*_OF_TODAY(known.today))
         return State(truth, known)

@@ -69,7 +69,7 @@ class EditedAtlas(Atlas):
         return self._read_routes()
 
     def hex(self, id: str) -> Hex:
-        return self._edits.get(id) or Atlas.hex(self, id)
+        return self._edits.get(id) or self._hexes.get(id) or Atlas.hex(self, id)
 
     def listed(self) -> dict[str, Hex]:
         edits = self._edits.all()

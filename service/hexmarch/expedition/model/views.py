@@ -5,10 +5,11 @@ from typing import Any, NamedTuple
 
 from hexmarch.atlas.grid import Layout
 from hexmarch.expedition.model.chart import Sighting
+from hexmarch.expedition.model.day import Phase
 from hexmarch.expedition.model.land import Land
 from hexmarch.expedition.model.orders import JourneyOrders
 from hexmarch.expedition.model.party_view import LeftView, PartyView, left_views, party_view
-from hexmarch.expedition.model.state import Knowledge, Phase, Progress, Secrecy, State, Timer
+from hexmarch.expedition.model.state import Knowledge, Progress, Secrecy, State, Timer
 from hexmarch.expedition.model.world import PlayersMap
 from hexmarch.fields import Output, Season
 from hexmarch.rules.calendar import Date
@@ -98,38 +99,41 @@ class RefereeView(_View):
     """The days on which a pre-rolled schedule has one."""
 
 
-def _shared(
-    ids: Ids, rules: Ruleset, known: Knowledge, left_behind: list[LeftView]
-) -> tuple[Any, ...]:
-    """The fields of `_View`, in order: to pass so many by name is slow."""
+def _shared(ids: Ids, rules: Ruleset, known: Knowledge) -> dict[str, Any]:
+    """The fields that both views have alike."""
     today = known.today
-    return (
-        ids.session,
-        ids.campaign,
-        known.day,
-        known.phase,
-        known.season,
-        known.date,
-        known.seconds,
-        today and today.weather,
-        today and DayPoints(today.spent + today.remaining, today.remaining),
-        bool(today and today.forced_march),
-        today and today.pushed,
-        known.search_paid,
-        known.goal,
-        party_view(rules, known),
-        known.timers,
-        left_behind,
-        known.players_may_order,
-        known.waiting,
-        known.ended,
-    )
+    return {
+        "id": ids.session,
+        "campaign": ids.campaign,
+        "day": known.day,
+        "phase": known.phase,
+        "season": known.season,
+        "date": known.date,
+        "clock_seconds": known.seconds,
+        "weather": today and today.weather,
+        "travel_points": today and DayPoints(today.spent + today.remaining, today.remaining),
+        "forced_march": bool(today and today.forced_march),
+        "pace": today and today.pushed,
+        "search_paid": known.search_paid,
+        "goal": known.goal,
+        "party": party_view(rules, known),
+        "timers": known.timers,
+        "players_may_order": known.players_may_order,
+        "waiting_for_referee": known.waiting,
+        "ended": known.ended,
+    }
 
 
 def player_view(ids: Ids, rules: Ruleset, known: Knowledge, last_event: int) -> PlayerView:
     """The players' view, made from their knowledge alone."""
-    own = known.position, known.progress, known.off_course, last_event
-    return PlayerView(*_shared(ids, rules, known, left_views(known, {})) + own)
+    return PlayerView(
+        **_shared(ids, rules, known),
+        left_behind=left_views(known, {}),
+        position=known.position,
+        progress=known.progress,
+        off_course=known.off_course,
+        last_event=last_event,
+    )
 
 
 def referee_view(
@@ -137,22 +141,22 @@ def referee_view(
 ) -> RefereeView:
     """The referee's view, with the true position beside the believed one."""
     truth, known = state.truth, state.known
-    left_behind = left_views(known, dict(truth.misplaced)) if known.left_behind else []
-    own = (
-        revision,
-        last_event,
-        rules.id,
-        truth.secrecy,
-        truth.position,
-        known.position,
-        truth.lost,
-        known.progress and Progress(truth.toward, known.progress.paid),
-        truth.effect,
-        truth.journey,
-        truth.timers,
-        truth.schedule.hits if truth.schedule else (),
+    return RefereeView(
+        **_shared(ids, rules, known),
+        left_behind=left_views(known, dict(truth.misplaced)) if known.left_behind else [],
+        revision=revision,
+        last_event=last_event,
+        ruleset=rules.id,
+        secrecy=truth.secrecy,
+        position=truth.position,
+        believed_position=known.position,
+        lost=truth.lost,
+        progress=known.progress and Progress(truth.toward, known.progress.paid),
+        consequence=truth.today.effect,
+        journey=truth.journey,
+        secret_timers=truth.timers,
+        scheduled_encounters=truth.schedule.hits if truth.schedule else (),
     )
-    return RefereeView(*_shared(ids, rules, known, left_behind) + own)
 
 
 @dataclass(slots=True)

@@ -4,16 +4,17 @@ It is held as layers of entries. A command reads only the entries that it needs 
 overwrites, so its cost does not grow with the campaign, and undo puts back exactly what was there.
 """
 
+from collections import defaultdict
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import Any, NamedTuple, Protocol
 
 from hexmarch.atlas.atlas import Atlas
-from hexmarch.expedition.model.chart import Charted, Correction, Footstep, Sighting
+from hexmarch.expedition.model.chart import Correction, Footstep, Sighting
 from hexmarch.expedition.model.entries import Whereabouts
 from hexmarch.expedition.model.land import Land
 from hexmarch.expedition.model.layer_table import PRIVATE, PUBLISHED
-from hexmarch.expedition.model.layers import Entries, Layer, Source
+from hexmarch.expedition.model.layers import Entries, Layer, Overwritten, Source
 from hexmarch.expedition.model.state import State
 from hexmarch.rules.ruleset import Ruleset
 from hexmarch.rules.weather import Weather
@@ -61,7 +62,7 @@ class World:
         self.other_parties: OtherParties | None = None
         """None until the campaign has had a second party."""
         self._had_other_parties = False
-        self._overwritten: Entries = {}
+        self._overwritten: Overwritten = defaultdict(dict)
         own: dict[str, Layer[Any]] = {
             name: Layer(name, source, self._overwritten) for name in sorted(PRIVATE | PUBLISHED)
         }
@@ -95,10 +96,6 @@ class World:
         """Whether there are `other_parties`, which a `detached` copy still knows."""
         return self.other_parties is not None or self._had_other_parties
 
-    def charted(self, id: str) -> Charted:
-        """One hex of the players' map."""
-        return Charted(self.players.chart.get(id), self.corrections.get(id))
-
     def true_trail(self) -> dict[str, str]:
         """Where each step truly led, by its key."""
         astray = {step: it.true for step, it in self.astray.all().items()}
@@ -127,7 +124,7 @@ class World:
 
     def commit(self) -> Entries:
         """Keep the changes made since the last call, and return what they overwrote."""
-        overwritten = self.land.overwritten | self._overwritten
+        overwritten = {**self.land.overwritten, **self._overwritten}
         self.land.overwritten.clear()
         self._overwritten.clear()
         return overwritten
@@ -139,12 +136,10 @@ class World:
             self.layers[layer].loaded.update(values)
         self.land.drop_derived(overwritten)
 
-    def detached(self, land: Land | None = None) -> "World":
-        """A copy that holds the entries that planning reads, for work outside a transaction.
-
-        It is in `land` if that is given, or else in a copy of its own.
-        """
-        copy = World(land or self.land.detached())
+    def detached(self) -> "World":
+        """A copy for planning that reads nothing more from storage but the map as it was given."""
+        self.land.read_all_that_can_change()
+        copy = World(self.land)
         copy._had_other_parties = self.shares_weather
         for name in PRIVATE:
             copy.layers[name].loaded = dict(self.layers[name].all())

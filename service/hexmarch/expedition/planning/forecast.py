@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from math import ceil, sqrt
 from operator import mul
 from statistics import fmean
-from typing import Annotated
+from typing import Annotated, NamedTuple
 
 from hexmarch import limits
 from hexmarch.atlas.grid import HexId
@@ -15,7 +15,7 @@ from hexmarch.expedition.model.orders import Marching
 from hexmarch.expedition.model.state import State
 from hexmarch.expedition.model.world import World
 from hexmarch.expedition.planning.itinerary import Plan, PlanWarning, plan_route
-from hexmarch.expedition.planning.trials import Series, play_trials
+from hexmarch.expedition.planning.trials import Series, Trial, play_trials, pool_trials
 from hexmarch.fields import Flag, Name, Output, Whole
 from hexmarch.travel import words
 
@@ -62,7 +62,6 @@ class Outlook(Output):
     lost_probability: float
     """The share of trials in which any consequence of getting lost was rolled."""
     lost_standard_error: float
-    encounters_mean: float
     encounters: Spread
     exhaustion: Spread
     """The highest level on a day of travel."""
@@ -92,27 +91,50 @@ class Forecast(Outlook):
     """The other pace, if `compare` was asked for."""
 
 
-def forecast(world: World, state: State, ask: ForecastRequest, seed: str) -> Forecast:
-    """Play a journey many times. Refuses one with no route, or that is too much work."""
-    how = {name: getattr(ask, name) for name in Plan.model_fields}
-    route = plan_route(world, state, Plan(**how))
-    planned = route.days
-    paces = [ask.forced_march, not ask.forced_march] if ask.compare else [ask.forced_march]
-    budget = limits.FORECAST_DAYS // len(paces)
-    if planned * ask.trials > budget:
-        detail = f"A journey of {planned} days allows at most {budget // planned:,} trials."
-        raise Invalid(detail, "/trials")
-    asks = [ask.model_copy(update={"forced_march": forced}) for forced in paces]
-    first, *other = (_outlook(world, state, each, seed, planned, budget) for each in asks)
+class Played(NamedTuple):
+    """One share of a forecast's trials."""
+
+    planned_days: int
+    warnings: list[PlanWarning]
+    series: list[Series]
+    """The pace that was asked for, and any that it is compared with."""
+    trials: list[list[Trial]]
+    """For each of `series`."""
+
+
+def play_share(
+    world: World, state: State, ask: ForecastRequest, seed: str, share: int, shares: int
+) -> Played:
+    """Play one of `shares` parts. Refuses a journey with no route, or that is too much work."""
+    how = Marching(**{name: getattr(ask, name) for name in Marching.model_fields})
+    route = plan_route(world, state, Plan(goal=ask.goal, **dict(how)))
+    other = how.model_copy(update={"forced_march": not ask.forced_march})
+    paces = [how, other] if ask.compare else [how]
+    days_allowed = limits.FORECAST_DAYS // len(paces)
+    if route.days * ask.trials > days_allowed:
+        most = days_allowed // route.days
+        raise Invalid(f"A journey of {route.days} days allows at most {most:,} trials.", "/trials")
+    patience = min(60 + 20 * route.days, limits.ROUTE_DAYS)
+    series = [Series(ask.goal, pace, seed, ask.trials, patience, days_allowed) for pace in paces]
+    trials = [play_trials(world, state, each, share, shares) for each in series]
+    return Played(route.days, route.warnings, series, trials)
+
+
+def pool_shares(shares: Sequence[Played]) -> Forecast:
+    """The same forecast, however many shares there are. Refused with `limit_reached`."""
+    planned, warnings, series, _ = shares[0]
+    first, *other = (
+        _outlook(each, [it.trials[pace] for it in shares]) for pace, each in enumerate(series)
+    )
     explanation = [f"With nothing going wrong the way takes {words.counted(planned, 'day')}."]
-    explanation += [*(warning.detail for warning in route.warnings), *map(_tell, (first, *other))]
+    explanation += [*(warning.detail for warning in warnings), *map(_tell, (first, *other))]
     return Forecast(
         **{name: getattr(first, name) for name in Outlook.__dataclass_fields__},
-        summary=_sum_up(first, route.warnings),
+        summary=_sum_up(first, warnings),
         explanation=explanation,
-        seed=seed,
+        seed=series[0].seed,
         planned_days=planned,
-        warnings=route.warnings,
+        warnings=warnings,
         comparison=other[0] if other else None,
     )
 
@@ -128,7 +150,7 @@ def _sum_up(outlook: Outlook, warnings: list[PlanWarning]) -> str:
     lines = [
         f"Expect {words.counted(days.p50, 'day')}, and no more than {days.p90} nine times in ten, "
         f"so {carry}. The party goes astray {outlook.lost_probability:.0%} of the time, "
-        f"and has {outlook.encounters_mean:.1f} encounters on average."
+        f"and has {outlook.encounters.mean:.1f} encounters on average."
     ]
     if outlook.hunger_probability:
         share = max(outlook.hunger_probability, 0.01)
@@ -146,25 +168,21 @@ def _tell(outlook: Outlook) -> str:
     )
 
 
-def _outlook(
-    world: World, state: State, ask: ForecastRequest, seed: str, planned: int, budget: int
-) -> Outlook:
-    patience = min(60 + 20 * planned, limits.ROUTE_DAYS)
-    trials = play_trials(world, state, Series(ask.goal, ask, seed, ask.trials, patience, budget))
+def _outlook(series: Series, shares: list[list[Trial]]) -> Outlook:
+    trials = list(pool_trials(series, shares))
     if not trials:
         raise Refusal("limit_reached", "Even one trial of this journey is too much work.")
-    days, lost, encounters, exhaustion, rations, hungry, unfed, bad_nights, arrived = zip(
+    days, lost, encounters, exhaustion, rations, hungry, unfed, bad_nights, arrived, _ = zip(
         *trials, strict=True
     )
     count, astray = len(trials), fmean(lost)
     return Outlook(
-        forced_march=ask.forced_march,
+        forced_march=series.how.forced_march,
         trials=count,
         days=_spread(days),
         distribution=[Share(day, times / count) for day, times in sorted(Counter(days).items())],
         lost_probability=astray,
         lost_standard_error=sqrt(astray * (1 - astray) / count),
-        encounters_mean=fmean(encounters),
         encounters=_spread(encounters),
         exhaustion=_spread(exhaustion),
         rations=_spread(rations),
@@ -177,7 +195,7 @@ def _outlook(
 
 def _spread(values: Sequence[int]) -> Spread:
     ordered, count = sorted(values), len(values)
-    # `statistics.stdev` works in fractions, and is slow beside a cached trial.
+    # `statistics.stdev` works in fractions, and is ten times as slow.
     scatter = count * sum(map(mul, values, values)) - sum(values) ** 2
     error = sqrt(scatter / (count - 1)) / count if count > 1 else 0.0
     p50, p90 = (ordered[ceil(count * share) - 1] for share in (0.5, 0.9))

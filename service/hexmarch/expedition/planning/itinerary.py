@@ -15,12 +15,12 @@ from hexmarch.expedition.model.orders import Marching
 from hexmarch.expedition.model.state import Knowledge, State, Truth
 from hexmarch.expedition.model.views import Chart
 from hexmarch.expedition.model.world import World
-from hexmarch.expedition.procedures.bearings import regain_bearings
-from hexmarch.expedition.procedures.conditions import rations_for_the_night, rations_to_spare
-from hexmarch.expedition.procedures.day import finish_night
-from hexmarch.expedition.procedures.journey import Journey
-from hexmarch.expedition.procedures.own_map import charted_world
-from hexmarch.expedition.turn import Rehearsal, Turn
+from hexmarch.expedition.planning.larder import Larder
+from hexmarch.expedition.procedures.day.phases import finish_night
+from hexmarch.expedition.procedures.march.bearings import regain_bearings
+from hexmarch.expedition.procedures.march.journey import Journey
+from hexmarch.expedition.procedures.march.own_map import charted_world
+from hexmarch.expedition.turn import Turn, rehearsal
 from hexmarch.fields import Output
 from hexmarch.rules.calendar import Date
 from hexmarch.rules.camp import Difficulty
@@ -89,22 +89,23 @@ class Itinerary(Output):
 @dataclass(slots=True)
 class _Walk:
     start: str
-    rations_held: int | None
+    rations_held: int
     legs: list[Leg] = field(default_factory=list)
     rations: int = 0
     hungry_on: int | None = None
     """The first day that ends with too little food."""
     sleepless_on: list[int] = field(default_factory=list)
 
-    def eat(self, rations: int) -> None:
-        self.rations += rations
-        if self.rations_held is not None and self.rations > self.rations_held:
+    def needs(self, rations: int) -> None:
+        """Note the rations that the journey has needed so far."""
+        self.rations = rations
+        if rations > self.rations_held:
             self.hungry_on = self.hungry_on or self.legs[-1].day
 
 
 def plan_route(world: World, state: State, plan: Plan) -> Itinerary:
     """Lay out the way from where the party truly is. Refused with `no_route`."""
-    walk = _walk(world, state.copy(), plan)
+    walk = _walk(world, state, plan)
     legs, warnings = walk.legs, list(_warnings(world, state, plan, walk))
     total = sum(leg.travel_points for leg in legs)
     rests = sum(leg.rest for leg in legs)
@@ -130,7 +131,7 @@ def _warnings(world: World, state: State, plan: Plan, walk: _Walk) -> Iterator[P
         fed = state.copy()
         fed.known.rations = None
         well_fed = _walk(world, fed, plan) if world.rules.hunger else walk
-        more = words.counted(well_fed.rations - (walk.rations_held or 0), "more ration")
+        more = words.counted(well_fed.rations - walk.rations_held, "more ration")
         detail = f"The food runs short on day {day}; {more} would see the party there"
         if len(well_fed.legs) < len(walk.legs):
             detail += f" in {words.counted(len(well_fed.legs), 'day')}, with no hunger to slow it"
@@ -150,21 +151,17 @@ def _warnings(world: World, state: State, plan: Plan, walk: _Walk) -> Iterator[P
 
 
 def _walk(world: World, state: State, plan: Plan) -> _Walk:
-    """Play the journey on `state`, leaving `world` as it was."""
-    turn = Rehearsal(world, state, CalmDice())
-    try:
-        day, spare = turn.known.day, rations_to_spare(turn)
+    with rehearsal(world, state, CalmDice()) as turn:
         finish_night(turn)
         regain_bearings(turn)
-        turn.truth.schedule = None
-        walk = _Walk(turn.known.position, spare, hungry_on=day if spare and spare < 0 else None)
-        _march(turn, plan, walk)
+        turn.truth.schedule, larder = None, Larder(turn)
+        walk = _Walk(turn.known.position, larder.held)
+        walk.hungry_on = state.known.day if larder.held < 0 else None
+        _march(turn, plan, walk, larder)
         return walk
-    finally:
-        world.rollback()
 
 
-def _march(turn: Turn, plan: Plan, walk: _Walk) -> None:
+def _march(turn: Turn, plan: Plan, walk: _Walk, larder: Larder) -> None:
     known = turn.known
     how = plan.model_copy(update={"weather": plan.weather or FAIR_WEATHER})
     marching, legs = Journey(turn, plan.goal, how).march(turn), walk.legs
@@ -189,13 +186,13 @@ def _march(turn: Turn, plan: Plan, walk: _Walk) -> None:
                 leg.exhaustion = event.exhaustion
             elif isinstance(event, DayEnded):
                 leg.rest, leg.camp = event.rested, event.hex
-                walk.eat(rations_for_the_night(turn, event.camped))
+                walk.needs(larder.held - larder.left)
             elif isinstance(event, Slept):
                 leg.sleep = max((it.difficulty for it in event.members), key=_HARDER.index)
                 if not all(it.good_night for it in event.members):
                     walk.sleepless_on.append(leg.day)
     if legs:
-        walk.eat(rations_for_the_night(turn, not turn.in_settlement))
+        walk.needs(larder.needed_on_arrival())
 
 
 def _tell(leg: Leg) -> str:

@@ -7,13 +7,18 @@ from hexmarch.dice.rolls import CalmDice
 from hexmarch.errors import Refusal
 from hexmarch.expedition.model.state import State
 from hexmarch.expedition.model.world import World
-from hexmarch.expedition.procedures.day import finish_night
-from hexmarch.expedition.procedures.leaving import within_reach
-from hexmarch.expedition.procedures.morning import forced_march_refusal
-from hexmarch.expedition.procedures.points import require_points, search_owed, step_owed, still_owed
-from hexmarch.expedition.procedures.veering import real_step
-from hexmarch.expedition.procedures.ways import StepOptions, footing_of, judge, step_to
-from hexmarch.expedition.turn import Rehearsal, Turn
+from hexmarch.expedition.procedures.day.morning import forced_march_refusal
+from hexmarch.expedition.procedures.day.phases import finish_night
+from hexmarch.expedition.procedures.day.time import (
+    require_points,
+    search_owed,
+    step_owed,
+    still_owed,
+)
+from hexmarch.expedition.procedures.march.veering import real_step
+from hexmarch.expedition.procedures.march.ways import StepOptions, judge, step_by
+from hexmarch.expedition.procedures.party.leaving import within_reach
+from hexmarch.expedition.turn import Turn, rehearsal
 from hexmarch.fields import Output
 from hexmarch.rules.terrain import Way
 
@@ -63,8 +68,12 @@ class Options(Output):
 
 def list_options(world: World, state: State) -> Options:
     """What the commands would allow now, or in camp tomorrow. Nothing is rolled or changed."""
-    turn = Rehearsal(world, state.copy(), CalmDice())
-    finish_night(turn)
+    with rehearsal(world, state, CalmDice()) as turn:
+        finish_night(turn)
+        return _options(turn, state)
+
+
+def _options(turn: Turn, state: State) -> Options:
     known, today = turn.known, turn.known.today
     return Options(
         moves=[_move_option(turn, face) for face in range(6)],
@@ -81,7 +90,7 @@ def list_options(world: World, state: State) -> Options:
 
 
 def _move_option(turn: Turn, face: int) -> MoveOption:
-    step, code, reason = step_to(turn, footing_of(turn), face, _AS_USUAL), None, None
+    step, code, reason = step_by(turn, face, _AS_USUAL), None, None
     try:
         judge(turn, [face], _AS_USUAL)
         step = real_step(turn, step, (), _AS_USUAL)

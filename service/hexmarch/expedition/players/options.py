@@ -8,7 +8,7 @@ from hexmarch.expedition.model.state import Knowledge, State, Truth
 from hexmarch.expedition.model.world import PlayersMap
 from hexmarch.expedition.planning.options import list_options
 from hexmarch.expedition.players.orders import require_leave
-from hexmarch.expedition.procedures.own_map import charted_world
+from hexmarch.expedition.procedures.march.own_map import charted_world
 from hexmarch.fields import Output
 from hexmarch.rules.ruleset import Ruleset
 from hexmarch.rules.terrain import Way

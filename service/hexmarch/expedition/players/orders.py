@@ -19,7 +19,8 @@ from hexmarch.expedition.events.company import RulingAwaited, RulingNeeded
 from hexmarch.expedition.events.records import Revealed
 from hexmarch.expedition.model.left_behind import Burden
 from hexmarch.expedition.model.state import Knowledge
-from hexmarch.expedition.procedures.ways import TerrainNeeded
+from hexmarch.expedition.playing import carry_out
+from hexmarch.expedition.procedures.march.ways import TerrainNeeded
 from hexmarch.expedition.turn import Turn
 from hexmarch.fields import Flag, Id, Input, Name, Text, Whole
 from hexmarch.travel.camp_orders import CampOrders
@@ -127,7 +128,7 @@ def _play(turn: Turn, handler: Callable[[Turn, Any], None], command: Command, wh
         raise _waiting("Play is held.")
     turn.by_players = True
     try:
-        handler(turn, command)
+        carry_out(turn, handler, command)
     except Refusal as refusal:
         if refusal.code == "terrain_needed":
             why = "Only the referee can say what lies that way."

@@ -7,16 +7,11 @@ from hexmarch.expedition.events.march import EncounterBegan, Mishap
 from hexmarch.expedition.events.night import Watch
 from hexmarch.expedition.events.secret import Cause, Encountered, MishapSuffered, NothingMet
 from hexmarch.expedition.model.layers import step_key
-from hexmarch.expedition.procedures.camping import is_unwatched, whose_watch
-from hexmarch.expedition.turn import Turn, cacheable
+from hexmarch.expedition.procedures.day.camping import is_unwatched, whose_watch
+from hexmarch.expedition.turn import Turn
 from hexmarch.travel.encounters import Encounter, Met, StatedSurprise, meet, what_is_met
 
 _UNSTATED = StatedSurprise()
-
-
-def rolls_up_encounters(turn: Turn) -> bool:
-    """A rehearsal need only count them, unless a table may give nothing."""
-    return not turn.rehearsal or turn.world.land.tables.may_give_nothing
 
 
 def roll_encounter(
@@ -28,11 +23,7 @@ def roll_encounter(
 ) -> None:
     """Roll up an encounter and log it. By default it is by day, in the party's own hex."""
     rules, tables = turn.rules, turn.world.land.tables
-    if not rolls_up_encounters(turn):
-        return turn.interruptions.append("encounter")
     scene, time, ground = scene or turn.scene(), time or rules.daytime, turn.here()[1]
-    if turn.rehearsal:
-        return _count_what_is_met(turn, scene)
     poor_visibility = poor_visibility or turn.today.weather.poor_visibility
     surprise = turn.surprise or _UNSTATED
     if scene.night and surprise.party is None and is_unwatched(turn):
@@ -41,12 +32,6 @@ def roll_encounter(
     if met.what.kind == "nothing":
         return turn.record(NothingMet(met.what))
     return record_meeting(turn, cause, met, scene.hex, whose_watch(turn) if scene.night else None)
-
-
-@cacheable
-def _count_what_is_met(turn: Turn, scene: Scene) -> None:
-    if what_is_met(turn.world.land.tables, "encounter", scene, turn.dice).kind != "nothing":
-        turn.interruptions.append("encounter")
 
 
 def record_meeting(
@@ -62,9 +47,7 @@ def record_meeting(
 
 
 def roll_mishap(turn: Turn) -> None:
-    """Roll and log a failed lost check's mishap. It delays nothing, so a rehearsal has none."""
-    if turn.rehearsal:
-        return None
+    """Roll and log a failed lost check's mishap."""
     what = what_is_met(turn.world.land.tables, "mishap", turn.scene(), turn.dice)
     if what.kind == "nothing":
         return turn.record(NothingMet(what))

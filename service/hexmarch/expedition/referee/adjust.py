@@ -9,15 +9,20 @@ from hexmarch.expedition.events.secret import Adjusted
 from hexmarch.expedition.model.layers import step_key
 from hexmarch.expedition.model.state import Progress, Secrecy
 from hexmarch.expedition.playing import resume_play
-from hexmarch.expedition.procedures.bearings import aim, regain_bearings, stray
-from hexmarch.expedition.procedures.charting import chart, leave_footstep, look_round, name_terrain
-from hexmarch.expedition.procedures.conditions import set_exhaustion, set_for_everyone
-from hexmarch.expedition.procedures.dates import renumber_day, set_date, set_for_the_campaign
-from hexmarch.expedition.procedures.day import finish_night
-from hexmarch.expedition.procedures.morning import begin_day, weather_of_the_day
-from hexmarch.expedition.procedures.party_changes import slow_down
-from hexmarch.expedition.procedures.ways import exits_seen, footing_of
-from hexmarch.expedition.procedures.whereabouts import look_for_company, publish_whereabouts
+from hexmarch.expedition.procedures.company.whereabouts import look_for_company, publish_whereabouts
+from hexmarch.expedition.procedures.day.dates import renumber_day, set_date, set_for_the_campaign
+from hexmarch.expedition.procedures.day.morning import begin_day, weather_of_the_day
+from hexmarch.expedition.procedures.day.phases import finish_night
+from hexmarch.expedition.procedures.march.bearings import aim, regain_bearings, stray
+from hexmarch.expedition.procedures.march.charting import (
+    chart,
+    leave_footstep,
+    look_round,
+    name_terrain,
+)
+from hexmarch.expedition.procedures.march.ways import exits_seen, footing_of
+from hexmarch.expedition.procedures.party.changes import slow_down
+from hexmarch.expedition.procedures.party.conditions import set_exhaustion, set_for_everyone
 from hexmarch.expedition.turn import Turn
 from hexmarch.fields import Flag, Input, Season, Text, Whole
 from hexmarch.rules.calendar import Date
@@ -89,7 +94,7 @@ def handle_adjust(turn: Turn, command: Adjust) -> None:
         known.players_may_order = command.players_may_order
     if "goal" in given:
         known.goal = truth.journey = None
-    turn.dice.turn_to(known.day, truth.thrown)
+    turn.dice.turn_to(known.day, truth.today.thrown)
     truth.secrecy = command.secrecy or truth.secrecy
     truth.open_hex = command.allow_hex or truth.open_hex
     _set_position(turn, command)
@@ -174,5 +179,5 @@ def _set_progress(turn: Turn, stated: StatedProgress | None) -> None:
     if stated and stated.toward and face_toward(turn.atlas.layout, position, stated.toward) is None:
         raise Refusal("not_adjacent", f"{stated.toward} is not next to {position}.")
     turn.known.progress = Progress(stated.toward, stated.paid) if stated else None
-    turn.truth.slow_progress = 0
+    turn.truth.today.slow_progress = 0
     aim(turn)

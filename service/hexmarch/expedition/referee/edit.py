@@ -15,7 +15,7 @@ from hexmarch.expedition.events.secret import TableUnused, WorldEdited
 from hexmarch.expedition.model.entries import Epoch, RouteEdit
 from hexmarch.expedition.model.land import Land
 from hexmarch.expedition.model.state import State
-from hexmarch.expedition.procedures.dates import change_calendar, following_epoch
+from hexmarch.expedition.procedures.day.dates import change_calendar, following_epoch
 from hexmarch.expedition.ruleset_checks import check_new_rules, check_state
 from hexmarch.expedition.turn import Turn
 from hexmarch.rules.ruleset import Ruleset

@@ -11,7 +11,13 @@ from hexmarch.errors import Invalid, Refusal, unknown
 from hexmarch.expedition.events.records import Revealed
 from hexmarch.expedition.model.chart import Sighting
 from hexmarch.expedition.model.layers import step_key
-from hexmarch.expedition.procedures.charting import correction_at, find, hear_of, look_round, merged
+from hexmarch.expedition.procedures.march.charting import (
+    correction_at,
+    find,
+    hear_of,
+    look_round,
+    merged,
+)
 from hexmarch.expedition.turn import Turn
 from hexmarch.fields import Flag, Name, Text, Whole
 from hexmarch.travel import words

@@ -2,7 +2,7 @@
 
 from hexmarch.dice.rolls import Rolling
 from hexmarch.expedition.events.company import MapShared, SharingHeld
-from hexmarch.expedition.procedures.common_map import share_maps
+from hexmarch.expedition.procedures.company.common_map import share_maps
 from hexmarch.expedition.turn import Turn
 
 

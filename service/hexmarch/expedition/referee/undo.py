@@ -27,9 +27,9 @@ from hexmarch.expedition.events.secret import Adjusted, Scheduled, TableRolled, 
 from hexmarch.expedition.events.upkeep import Foraged, TimerSet
 from hexmarch.expedition.model.layers import Entries
 from hexmarch.expedition.model.state import State
-from hexmarch.expedition.procedures.dates import up_to_date
-from hexmarch.expedition.procedures.reliance import built_on, require_nothing_built_on
-from hexmarch.expedition.procedures.whereabouts import publish_whereabouts, whereabouts_of
+from hexmarch.expedition.procedures.company.reliance import built_on, require_nothing_built_on
+from hexmarch.expedition.procedures.company.whereabouts import publish_whereabouts, whereabouts_of
+from hexmarch.expedition.procedures.day.dates import up_to_date
 from hexmarch.expedition.ruleset_checks import check_restored
 from hexmarch.expedition.turn import Turn
 from hexmarch.travel import words

@@ -12,7 +12,7 @@ from hexmarch import limits
 from hexmarch.errors import Invalid
 from hexmarch.expedition.model.layer_table import DERIVED, DOCUMENTS, PUBLISHED, WHOLE
 from hexmarch.expedition.model.state import Secrecy, State
-from hexmarch.expedition.procedures.whereabouts import whereabouts_of
+from hexmarch.expedition.procedures.company.whereabouts import whereabouts_of
 from hexmarch.expedition.report import PlayerEvent, RefereeEvent
 from hexmarch.fields import Flag, Input, Name, Whole
 from hexmarch.store.db.schema import ENTRY_ROWS, LAND_ROWS, LOG_PAGES, PUBLISHED_ROWS, UNDO_STEPS
@@ -24,7 +24,7 @@ from hexmarch.store.sessions.registry import campaign_in_brief
 from hexmarch.store.sessions.session import Session
 from hexmarch.store.sessions.transaction import Transaction
 
-FORMAT_VERSION = 2
+FORMAT_VERSION = 3
 LOGS: dict[codec.Audience, str] = {"referee": "events", "player": "player_events"}
 _OPAQUE = WithJsonSchema({"description": "Hexmarch's own record. Send it back as it came."})
 _Layers = dict[str, dict[str, str]]

@@ -21,7 +21,7 @@ from hexmarch.expedition.model.layer_table import DERIVED, DOCUMENTS, PUBLISHED,
 from hexmarch.expedition.model.layers import Entries, step_key
 from hexmarch.expedition.model.state import State
 from hexmarch.expedition.model.world import World
-from hexmarch.expedition.procedures.dates import following_epoch
+from hexmarch.expedition.procedures.day.dates import following_epoch
 from hexmarch.expedition.report import Counters, PlayerEvent, RefereeEvent
 from hexmarch.expedition.ruleset_checks import (
     check_entries,
@@ -31,7 +31,15 @@ from hexmarch.expedition.ruleset_checks import (
     check_restored,
 )
 from hexmarch.fields import adapter, refusal_of
-from hexmarch.store.archive.export import LOGS, Archive, CampaignArchive, PartyRecord, UndoStep
+from hexmarch.store.archive.export import (
+    FORMAT_VERSION,
+    LOGS,
+    Archive,
+    CampaignArchive,
+    PartyRecord,
+    UndoStep,
+)
+from hexmarch.store.db.format_3 import upgrade_state
 from hexmarch.store.sessions import codec
 from hexmarch.store.sessions.new_rows import NewRows
 
@@ -42,6 +50,7 @@ _OTHER_KIND: dict[tuple[type, bytes], str] = {
     (Archive, b'"hexmarch_campaign"'): "campaign",
     (CampaignArchive, b'"hexmarch"'): "session",
 }
+_VERSIONS = {b"1": 1, b"2": 2, b"1.0": 1, b"2.0": 2}
 _MOST_COUNTED = 10**7
 """Far enough under what a snapshot can hold that play will never carry a count past that."""
 
@@ -60,7 +69,7 @@ def rows_of_archive(content: bytes, folder: Path | None) -> NewRows:
     world = World(_land(archive.marks, archive.land_revision, "/marks"))
     if archive.format_version == 1:
         _take_weather_from_log(world, state, lists["events"])
-    _add_party(rows, world, archive, lists, "", is_alone=True)
+    _add_party(rows, world, archive, lists, "", archive.format_version, is_alone=True)
     rows.add_land(world.land)
     return rows
 
@@ -75,11 +84,17 @@ def rows_of_campaign_archive(content: bytes, folder: Path | None) -> NewRows:
     land = _land(archive.land, archive.land_revision, "/land")
     for index, text in enumerate(lists["sessions"]):
         record, history = _split(
-            PartyRecord, bytes(text), _HISTORY, pointer := f"/sessions/{index}"
+            PartyRecord,
+            bytes(text),
+            _HISTORY,
+            pointer := f"/sessions/{index}",
+            archive.format_version,
         )
         if record.state.truth.number in rows.views:
             raise Invalid("Two parties have the same number.", f"{pointer}/state")
-        _add_party(rows, World(land), record, history, pointer, is_alone=False)
+        _add_party(
+            rows, World(land), record, history, pointer, archive.format_version, is_alone=False
+        )
     for layer in sorted(PUBLISHED):
         for key, value in archive.of_deleted_parties.get(layer, {}).items():
             if stored := codec.write_entry(layer, value):
@@ -115,6 +130,7 @@ def _add_party(
     record: PartyRecord,
     history: dict[str, list[Raw]],
     pointer: str,
+    version: int,
     *,
     is_alone: bool,
 ) -> None:
@@ -138,7 +154,9 @@ def _add_party(
         while page := list(islice(events, codec.PAGE_EVENTS)):
             rows.add_events(number, audience, page)
     for index in reversed(range(len(history["undo"]))):
-        step = _parse(UndoStep, history["undo"][index], place := f"{pointer}/undo/{index}")
+        step = _parse(
+            UndoStep, _upgraded(history["undo"][index], version), place := f"{pointer}/undo/{index}"
+        )
         _check_step(step.marks, f"{place}/marks")
         if is_alone:
             world.restore(step.marks)
@@ -161,9 +179,12 @@ def _add_log(rows: NewRows, runs: list[tuple[int, int, int, int]]) -> None:
 
 
 def _split(
-    kind: type[T], content: bytes, long: Sequence[str], pointer: str
+    kind: type[T], content: bytes, long: Sequence[str], pointer: str, version: int = 0
 ) -> tuple[T, dict[str, list[Raw]]]:
-    """The document with its `long` lists empty, and their items still as JSON."""
+    """The document with its `long` lists empty, and their items still as JSON.
+
+    `version` is that of the export, for a part of one.
+    """
     try:
         parts = decode(content or b"{}", type=dict[str, Raw])
         lists = {name: decode(parts[name], type=list[Raw]) for name in long if name in parts}
@@ -172,7 +193,19 @@ def _split(
         return _parse(kind, content, pointer), defaultdict(list)
     if other := _OTHER_KIND.get((kind, bytes(parts.get("format", b"")))):
         raise Invalid(f"This is the export of a {other}. Send it to /{other}s/import.", "/format")
-    return _parse(kind, encode(parts | dict.fromkeys(lists, ())), pointer), lists
+    version = version or _VERSIONS.get(bytes(parts.get("format_version", b"")), FORMAT_VERSION)
+    rest = _upgraded(encode(parts | dict.fromkeys(lists, ())), version)
+    return _parse(kind, rest, pointer), lists
+
+
+def _upgraded(holder: bytes | Raw, version: int) -> bytes | Raw:
+    """JSON with its `state` in today's format. What is no state is left for pydantic to refuse."""
+    if version < 3:
+        with suppress(ValueError, LookupError, TypeError, AttributeError, RecursionError):
+            parts = decode(holder, type=dict[str, Raw])
+            upgrade_state(state := decode(parts["state"]))
+            return encode(parts | {"state": state})
+    return holder
 
 
 def is_campaign_archive(content: bytes) -> bool:
@@ -230,9 +263,9 @@ def _check_snapshot(state: State, number: int, steps: int, heard_of: int, pointe
         "The party has heard of more hexes than its map shows.": truth.heard_of > heard_of,
         "The party has no number, or another.": not 0 < truth.number == number,
         "There are too many timers.": len(truth.timers) + len(known.timers) > limits.TIMERS,
-        "Checks are due on a day that has not started.": truth.checks_due and not known.today,
+        "Checks are due on a day that has not started.": truth.today.checks_due and not known.today,
         "The day has no morning left.": known.today and known.today.phase == "morning",
-        "Too many checks are due.": len(truth.checks_due) > 20,
+        "Too many checks are due.": len(truth.today.checks_due) > 20,
         "The schedule is too long.": schedule and len(schedule.hits) > limits.DAYS + 1,
         "A count is too great.": _greatest(state) > _MOST_COUNTED,
     }

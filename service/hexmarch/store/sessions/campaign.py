@@ -1,7 +1,7 @@
 """A stored campaign in memory: its land, and those of its sessions that have been wanted."""
 
 from operator import attrgetter
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 from sqlalchemy import Connection
 
@@ -9,9 +9,6 @@ from hexmarch.expedition.model.land import Land
 from hexmarch.expedition.model.layers import Layer
 from hexmarch.expedition.model.state import Secrecy
 from hexmarch.store.sessions.entries import EntrySource, LandSource
-
-if TYPE_CHECKING:
-    from hexmarch.store.sessions.session import Session
 
 _ENTRIES_KEPT = 48
 _EVICTABLE_BYTES_KEPT = 16 * 1024
@@ -43,16 +40,17 @@ def holds_too_much(layers: list[Layer[Any]], source: EntrySource) -> bool:
 
 
 class Campaign:
-    """Good for as long as the stored row has the same `documents_revision`."""
+    """A campaign in memory, good while the stored row has the same `documents_revision`."""
 
     def __init__(self, head: CampaignHead) -> None:
         self.id, self.head = head.id, head
         """As the row stands, or will once this transaction is flushed."""
         self.source = LandSource(campaign_id=self.id)
         self.land = Land(self.source)
-        self.sessions: dict[str, Session] = {}
+        self.sessions: dict[str, Any] = {}
+        """By id, each `Session` that has been wanted. That class is built on this one."""
         self.sessions_bytes = self.size = 0
-        """What its sessions weigh, and what the cache last took all of it to."""
+        """The memory that the sessions take, and the whole campaign's as the cache last saw it."""
 
     def catch_up(self, head: CampaignHead, connection: Connection) -> None:
         self.source.connection = connection
@@ -81,5 +79,5 @@ class Campaign:
         self.source.forget()
 
     def estimate_bytes(self) -> int:
-        """Its bytes of memory after `tidy`, with those of its sessions."""
+        """The campaign's bytes of memory after `tidy`, with those of its sessions."""
         return _BARE_BYTES + self.source.pinned_bytes + self.sessions_bytes

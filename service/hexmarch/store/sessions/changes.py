@@ -18,7 +18,6 @@ from hexmarch.store.sessions import codec
 from hexmarch.store.sessions.retries import check_reply_size
 from hexmarch.store.sessions.rows import EntryTexts
 from hexmarch.store.sessions.session import Session
-from hexmarch.store.sessions.spliced_json import write_and_empty_order
 from hexmarch.store.sessions.transaction import Transaction
 
 C = TypeVar("C")
@@ -82,13 +81,12 @@ def work_out(
         changed = changed | world.commit()
         at, by = codec.timestamp(), transaction.actor
         report = make_report(session.ids, state, session.counters, turn, dice, at, by)
-        lines = list(map(dump, turn.referee_events)), list(map(dump, turn.player_events))
         if turn.by_players:
             tag = after.last_player_event
             view = player_view(session.ids, world.rules, turn.known, tag)
-            reply = write_and_empty_order(order_report(report, view), lines[1])
+            reply = dump(order_report(report, view))
         else:
-            tag, reply = after.revision, session.writer.write_and_empty(report, *lines)
+            tag, reply = after.revision, dump(report)
         if len(reply) > limits.REPLY_BYTES:
             raise Invalid(
                 f"The reply would be over {limits.REPLY_BYTES >> 20} MB. Play fewer days."
@@ -109,7 +107,7 @@ def work_out(
             reply,
             tag,
             turn.state,
-            session.writer.state(turn.state),
+            codec.write_state(turn.state),
             after,
             entries={
                 (layer, key): codec.write_entry(layer, world.layers[layer].get(key))
@@ -117,8 +115,8 @@ def work_out(
                 for key in keys
             },
             log_pages=[
-                *codec.pages_of(id, "referee", turn.referee_events, lines[0]),
-                *codec.pages_of(id, "player", turn.player_events, lines[1]),
+                *codec.log_pages(id, "referee", turn.referee_events),
+                *codec.log_pages(id, "player", turn.player_events),
             ],
             undo_step=undo_step if turn.is_own_doing and session.revision else None,
         )

@@ -98,17 +98,10 @@ def common_rules(text: str) -> Any:
 
 def log_pages(id: str, audience: Audience, events: Sequence[Event]) -> list[dict[str, Any]]:
     """The rows that hold these stamped events, one to a line."""
-    return pages_of(id, audience, events, list(map(dump, events)))
-
-
-def pages_of(
-    id: str, audience: Audience, events: Sequence[Event], lines: list[bytes]
-) -> list[dict[str, Any]]:
-    """As `log_pages`, given each event's JSON."""
     pages = []
-    for start in range(0, len(lines), PAGE_EVENTS):
-        page = lines[start : start + PAGE_EVENTS]
-        last, text = events[start + len(page) - 1].number, b"\n".join(page).decode()
+    for start in range(0, len(events), PAGE_EVENTS):
+        page = events[start : start + PAGE_EVENTS]
+        last, text = page[-1].number, b"\n".join(map(dump, page)).decode()
         pages.append({"session_id": id, "audience": audience, "last_number": last, "events": text})
     return pages
 

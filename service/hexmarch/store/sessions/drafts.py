@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import Any, NamedTuple
 
+from hexmarch.errors import Stale
 from hexmarch.store.db.engine import release_snapshot
 from hexmarch.store.sessions.campaign import CampaignHead
 from hexmarch.store.sessions.changes import Changes
@@ -13,10 +14,6 @@ from hexmarch.store.sessions.retries import Reply, Sender, earlier_reply, open_f
 from hexmarch.store.sessions.saving import save
 from hexmarch.store.sessions.session import Session
 from hexmarch.store.sessions.transaction import Transaction
-
-
-class Stale(Exception):
-    """Another command came first, so this one has to be played again."""
 
 
 class Draft(NamedTuple):

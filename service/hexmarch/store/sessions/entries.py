@@ -95,16 +95,6 @@ class LandSource(EntrySource):
             return None
         return self._read_document(layer) if layer in DOCUMENTS else super().read(layer, key)
 
-    def read_texts(self, layer: str) -> dict[str, str]:
-        """A layer's entries as they are stored."""
-        texts, length = {}, 0
-        with self._of_layer.one_by_one(self.connection, self._ids | {"layer": layer}) as rows:
-            for key, text in rows:
-                budget.spend()
-                budget.check_parse_size(length := length + len(text))
-                texts[key] = text
-        return texts
-
     def _read_document(self, layer: str) -> Any:
         parts, size = [], 0
         with DOCUMENT_PARTS.one_by_one(self.connection, self._ids | {"layer": layer}) as rows:

@@ -14,7 +14,7 @@ from hexmarch.expedition.model.layers import Layer
 from hexmarch.expedition.model.state import Secrecy, State
 from hexmarch.expedition.model.views import Ids, RefereeView, referee_view
 from hexmarch.expedition.model.world import World
-from hexmarch.expedition.procedures.dates import following_epoch
+from hexmarch.expedition.procedures.day.dates import following_epoch
 from hexmarch.expedition.report import Counters, stamp
 from hexmarch.expedition.turn import Turn
 from hexmarch.store.sessions import codec

@@ -1,10 +1,10 @@
 """What one party of a stored campaign can look up of the others."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any
+from typing import Any, Protocol
 
-from sqlalchemy import Select, String, bindparam, literal_column, select, text
+from sqlalchemy import Connection, Select, String, bindparam, literal_column, select, text
 
 from hexmarch import budget
 from hexmarch.errors import Refusal
@@ -13,10 +13,8 @@ from hexmarch.expedition.model.world import OtherParty
 from hexmarch.store.db.schema import HIDDEN, PUBLISHED_ROWS, SESSIONS
 from hexmarch.store.db.statements import Prepared, by_key
 from hexmarch.store.sessions import codec
+from hexmarch.store.sessions.campaign import Campaign
 from hexmarch.store.sessions.session import Session
-
-if TYPE_CHECKING:
-    from hexmarch.store.sessions.transaction import Transaction
 
 _Query = tuple[str, str, int]
 """A layer, a key, and the most rows."""
@@ -41,6 +39,18 @@ _OF_THE_LIVING = _of_others(
 )
 
 
+class SessionFinder(Protocol):
+    """What this module needs of a `Transaction`."""
+
+    connection: Connection
+    lookups: "Lookups | None"
+
+    def fetch(self, ids: Iterable[str]) -> None: ...
+    def find(self, id: str) -> Session | None: ...
+    def sessions_of(self, campaign: Campaign) -> Iterator[Session]: ...
+    def flush_entries(self, table: str) -> None: ...
+
+
 @dataclass(slots=True)
 class Lookups:
     """What a draft read of other parties, all of which must still hold when it is saved."""
@@ -53,7 +63,7 @@ class Lookups:
     checks: list[tuple[Callable[[State], None], dict[str, int]]] = field(default_factory=list)
     """Each check of `OtherParties.require`, with the revision at which each party passed it."""
 
-    def still_hold(self, transaction: "Transaction", session: Session) -> bool:
+    def still_hold(self, transaction: SessionFinder, session: Session) -> bool:
         passed = (id for _, revisions in self.checks for id in revisions)
         transaction.fetch(ids := {*self.revisions, *self.undos, *passed})
         others = {id: other for id in ids if (other := transaction.find(id))}
@@ -79,7 +89,7 @@ def _undos(session: Session) -> int:
 
 
 def _rows(
-    transaction: "Transaction", session: Session, layer: str, key: str, most: int
+    transaction: SessionFinder, session: Session, layer: str, key: str, most: int
 ) -> Sequence[Any]:
     transaction.flush_entries("published_entry")
     query = _OF_THE_LIVING if layer == "whereabouts" else _OF_ANY
@@ -88,7 +98,7 @@ def _rows(
     return query(transaction.connection, ids | values)
 
 
-def as_other_party(transaction: "Transaction", session: Session) -> OtherParty:
+def as_other_party(transaction: SessionFinder, session: Session) -> OtherParty:
     """Another party, for a command that depends on how it stands."""
     if transaction.lookups:
         transaction.lookups.revisions[session.id] = session.revision
@@ -96,7 +106,7 @@ def as_other_party(transaction: "Transaction", session: Session) -> OtherParty:
 
 
 class StoredParties:
-    def __init__(self, transaction: "Transaction", session: Session) -> None:
+    def __init__(self, transaction: SessionFinder, session: Session) -> None:
         self._transaction, self._session = transaction, session
 
     def published(self, layer: str, key: str, most: int) -> list[tuple[str, Any]]:

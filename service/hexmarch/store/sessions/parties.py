@@ -12,8 +12,8 @@ from hexmarch.expedition.commands.split import Division, SplitOrder, divide, han
 from hexmarch.expedition.events.company import Merged
 from hexmarch.expedition.events.records import Undone
 from hexmarch.expedition.model.views import referee_view
-from hexmarch.expedition.procedures.reliance import built_on
-from hexmarch.expedition.procedures.whereabouts import whereabouts_of
+from hexmarch.expedition.procedures.company.reliance import built_on
+from hexmarch.expedition.procedures.company.whereabouts import whereabouts_of
 from hexmarch.expedition.setup import NewParty, first_state, handle_set_out
 from hexmarch.fields import dump
 from hexmarch.store.db.schema import HIDDEN, SESSIONS

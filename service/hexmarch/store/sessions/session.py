@@ -15,13 +15,12 @@ from hexmarch.expedition.model.views import (
     referee_view,
 )
 from hexmarch.expedition.model.world import World
-from hexmarch.expedition.procedures.dates import up_to_date
+from hexmarch.expedition.procedures.day.dates import up_to_date
 from hexmarch.expedition.report import Counters
 from hexmarch.store.db.schema import NO_TOKEN
 from hexmarch.store.sessions import codec
 from hexmarch.store.sessions.campaign import Campaign, holds_too_much
 from hexmarch.store.sessions.entries import PartySource
-from hexmarch.store.sessions.spliced_json import SessionWriter
 
 _BARE_BYTES = 24 * 1024
 """A session with a small party, and as many entries as are kept."""
@@ -54,7 +53,6 @@ class Session:
         self.world = World(campaign.land, self.source)
         self.saved_state: State | None = None
         """The snapshot, once it has been read."""
-        self.writer = SessionWriter()
         self.size = 0
 
     def catch_up(self, row: SessionHead, connection: Connection) -> None:

@@ -1,0 +1,85 @@
+"""All that lasts for one day: `Today`, which the players know, and `SecretDay`, which they do not.
+
+Each is replaced whole at dawn, so a new field needs no code to reset it.
+"""
+
+from dataclasses import dataclass, field
+from typing import Literal
+
+from hexmarch.fields import Count, Id
+from hexmarch.rules.navigation import Consequence
+from hexmarch.rules.weather import Weather
+from hexmarch.travel.camp_orders import CampOrders
+from hexmarch.travel.fatigue import DayKind
+
+Phase = Literal["morning", "march", "evening", "night", "dawn"]
+
+
+@dataclass(slots=True)
+class Today:
+    """A day that has started."""
+
+    weather: Weather
+    pace: Count
+    """The points that an ordinary day brings at the present pace."""
+    remaining: Count
+    forced_march: bool = False
+    spent: Count = 0
+    travelled: bool = False
+    """Points were spent, or credit alone took the party into a hex."""
+    minutes: Count = 0
+    pushed: Id | None = None
+    galloping: bool = False
+    fell_after: Count | None = None
+    foraged: bool = False
+    staying: bool = False
+    """The whole day is given to finding food."""
+    phase: Phase = "march"
+    set_out: bool = False
+    """The party has begun a step toward another hex."""
+    no_rest: bool = False
+    """The referee has said that it was no rest, though there was no travel."""
+    camp: CampOrders | None = None
+    """Tonight's orders, once `camp_settled`. Until then the standing ones hold."""
+    camp_settled: bool = False
+    fire: bool = False
+    cheer: Count = 0
+    """What supper and song add to sleep checks."""
+
+    @property
+    def is_rest(self) -> bool:
+        return not (self.travelled or self.forced_march or self.no_rest)
+
+    @property
+    def kind(self) -> DayKind:
+        return "forced_march" if self.forced_march else "travel"
+
+    @property
+    def kind_as_ended(self) -> DayKind:
+        return "rest" if self.is_rest else self.kind
+
+
+@dataclass(frozen=True, slots=True)
+class DueCheck:
+    """An encounter check whose time has come, and which has not been made yet."""
+
+    time: Id
+    kind: Literal["wilds", "settlement", "schedule"] = "wilds"
+
+
+@dataclass(slots=True)
+class SecretDay:
+    """What only the referee knows of the day, which may not have started."""
+
+    course_checked: bool = False
+    effect: Consequence | None = None
+    """What came of failing the day's lost check."""
+    veered_steps: Count = 0
+    slow_progress: Count = 0
+    """The part of the party's credit that it paid at a slowed day's costs."""
+    slow_search: Count = 0
+    """The part of `search_paid` that it paid at a slowed day's costs."""
+    halfway_checked: bool = False
+    checks_due: tuple[DueCheck, ...] = ()
+    thrown: dict[Id, Count] = field(default_factory=dict)
+    """How many dice have been thrown today, by purpose."""

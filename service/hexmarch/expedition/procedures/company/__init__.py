@@ -1,0 +1,1 @@
+"""What the parties of one campaign have to do with each other."""

@@ -1,0 +1,90 @@
+"""The common map, to which parties bring what they have mapped, and from which they copy."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from hexmarch import budget
+from hexmarch.expedition.model.chart import Sighting
+from hexmarch.expedition.model.layers import step_key
+from hexmarch.expedition.procedures.company.reliance import COMMON_MAP, rely_on
+from hexmarch.expedition.procedures.march.charting import correction_at, find, is_truer, merged
+from hexmarch.expedition.turn import Turn
+
+
+def share_maps(turn: Turn) -> int:
+    """Add to the common map and take a copy. Gives how many of its hexes were news.
+
+    Only what has changed since the last time is read, on either side.
+    """
+    land, truth = turn.world.land, turn.truth
+    brought = {id: correction_at(turn, id).sighting for id in _mapped_since_sharing(turn)}
+    learned, news = copy_common_map(turn), []
+    for id, seen in brought.items():
+        if seen:
+            old = land.common.get(id)
+            theirs = replace(seen, visited=seen.visited or seen.copied, copied=False)
+            best = _pooled(turn, id, old, theirs)
+            if best != old:
+                land.common.put(id, best)
+                news.append(id)
+    if news:
+        truth.news_read += 1
+        land.common_news.put(step_key(truth.news_read), tuple(news))
+    truth.shared = _last_true_step(turn), truth.heard_of
+    return learned
+
+
+def copy_common_map(turn: Turn) -> int:
+    """Bring the party's map up to date with the common one. Gives how many hexes were news."""
+    land, truth = turn.world.land, turn.truth
+    rely_on(turn, COMMON_MAP)
+    changed: dict[str, None] = {}
+    while news := land.common_news.get(step_key(truth.news_read + 1)):
+        truth.news_read += 1
+        changed |= dict.fromkeys(news)
+    for id in changed:
+        if seen := land.common.get(id):
+            copy_sighting(turn, id, replace(seen, visited=False, copied=seen.visited))
+    return len(changed)
+
+
+def copy_sighting(turn: Turn, id: str, seen: Sighting) -> None:
+    """Put a true sighting from another map on the party's, keeping what it has seen for itself."""
+    budget.spend()
+    world = turn.world
+    find(turn, id, list(seen.features))
+    if kept := world.corrections.get(id):
+        world.corrections.put(id, replace(kept, sighting=_pooled(turn, id, kept.sighting, seen)))
+    world.players.chart.put(id, _pooled(turn, id, world.players.chart.get(id), seen))
+
+
+def _pooled(turn: Turn, id: str, own: Sighting | None, other: Sighting) -> Sighting:
+    """The better of two accounts of a hex, with the features of both.
+
+    What has been seen beats hearsay. Of two sightings, the later is the more like the hex today.
+    """
+    if own is None:
+        return other
+    seen, also_seen = own.visited or own.copied, other.visited or other.copied
+    if not other.terrain or (seen and (not also_seen or is_truer(turn, id, own, other))):
+        other = replace(own, features=other.features, visited=other.visited, copied=other.copied)
+    return merged(own, other)
+
+
+def _last_true_step(turn: Turn) -> int:
+    truth = turn.truth
+    return truth.steps if truth.strayed_at is None else truth.strayed_at
+
+
+def _mapped_since_sharing(turn: Turn) -> Iterator[str]:
+    """From the hex that the party then stood in, which it may since have searched."""
+    world, (steps, heard_of) = turn.world, turn.truth.shared
+    spans = (
+        (world.players.trail, steps, _last_true_step(turn)),
+        (world.heard_of, heard_of + 1, turn.truth.heard_of),
+    )
+    for layer, first, last in spans:
+        for number in range(first, last + 1):
+            budget.spend()
+            if id := layer.get(step_key(number)):
+                yield id

@@ -1,0 +1,67 @@
+"""What each party has had to do with in the shared land, so that undo takes none of it away."""
+
+from collections.abc import Iterator
+
+from hexmarch import limits
+from hexmarch.errors import Refusal
+from hexmarch.expedition.model.land import Land
+from hexmarch.expedition.model.layer_table import SHARED
+from hexmarch.expedition.model.layers import Entries
+from hexmarch.expedition.turn import Turn
+
+EVERYTHING, COMMON_MAP = "everything", "common map"
+"""Parts of the land, beside hexes and routes. Every command relies on the first."""
+
+
+def rely_on(turn: Turn, part: str) -> None:
+    """Note that this command has to do with a hex, or another part of the land."""
+    if turn.world.other_parties:
+        turn.relied_on.add(part)
+
+
+def note_reliance(turn: Turn) -> None:
+    """At the end of a command, publish what it relied on, and what it changed."""
+    world, truth, changed = turn.world, turn.truth, turn.world.land.overwritten
+    truth.land_revision = world.land.revision + bool(changed)
+    if world.other_parties:
+        edited = *changed.get("hexes", ()), *map(_route, changed.get("route_edits", ()))
+        for part in EVERYTHING, truth.position, *edited, *sorted(turn.relied_on):
+            world.relied_on.put(part, truth.land_revision)
+
+
+def require_nothing_built_on(turn: Turn, overwritten: Entries) -> None:
+    """Refuse with `built_on` if another party has relied on what the last command changed."""
+    if not (other_parties := turn.world.other_parties):
+        return
+    for part in set(_parts(turn.world.land, overwritten)):
+        relied = other_parties.published("relied_on", part, 2 * limits.CAMPAIGN_PARTIES)
+        if any(revision >= turn.truth.land_revision for _, revision in relied):
+            what = {EVERYTHING: "played", COMMON_MAP: "copied the common map"}.get(part)
+            raise built_on(f"Another party has since {what or f'had to do with {part}'}.")
+
+
+def built_on(reason: str) -> Refusal:
+    return Refusal("built_on", "That can no longer be taken back.", reason)
+
+
+def _route(id: str) -> str:
+    return f"route {id}"
+
+
+def _parts(land: Land, overwritten: Entries) -> Iterator[str]:
+    for layer, values in overwritten.items():
+        if layer == "hexes":
+            yield from values
+        elif layer == "route_edits":
+            for id in values:
+                yield _route(id)
+                for route in (
+                    land.routes.get(id),
+                    values[id] and values[id].route,
+                    land.given_route(id),
+                ):
+                    yield from route.hexes if route else ()
+        elif layer in ("common", "common_news"):
+            yield COMMON_MAP
+        elif layer in SHARED:
+            yield EVERYTHING

@@ -1,0 +1,1 @@
+"""The day: its phases, the passing of time, and the night."""

@@ -1,0 +1,131 @@
+"""The morning: the weather, the pace and the day's travel points."""
+
+from hexmarch.atlas.rolling import Scene
+from hexmarch.errors import Refusal
+from hexmarch.expedition.events.company import WeatherKept
+from hexmarch.expedition.events.march import DayStarted, ForcedMarchDeclared, MountsPushed
+from hexmarch.expedition.events.secret import TableRolled
+from hexmarch.expedition.model.day import Today
+from hexmarch.expedition.model.layers import step_key
+from hexmarch.expedition.procedures.day.encounter_checks import fall_due, make_checks
+from hexmarch.expedition.procedures.march.ways import exits_seen, footing_of
+from hexmarch.expedition.procedures.party.conditions import usual_pace
+from hexmarch.expedition.turn import Turn
+from hexmarch.rules.weather import Weather
+from hexmarch.travel import mounts
+from hexmarch.travel.fatigue import DayKind
+from hexmarch.travel.points import allowance
+from hexmarch.travel.weather import roll_weather
+
+
+def begin_day(
+    turn: Turn,
+    forced_march: bool = False,
+    weather: Weather | None = None,
+    pace: str | None = None,
+    *,
+    resting: bool = False,
+) -> Today:
+    """Play the morning unless it is past, and return the day. Refuses a `pace` with `cannot_push`.
+
+    `resting` is for a day that is known to be without travel.
+    """
+    known = turn.known
+    if known.today:
+        return known.today
+    normal = _pushed_points(turn, pace) if pace else usual_pace(turn)
+    weather = weather_of_the_day(turn, weather)
+    kind: DayKind = "forced_march" if forced_march else "travel"
+    exhaustion = known.exhaustion(turn.rules, "rest" if resting else kind)
+    known.today = today = Today(weather, normal, 0, forced_march, pushed=pace, galloping=bool(pace))
+    pushed = _push_mounts(turn, pace) if pace else None
+    today.remaining = _allowance(turn, forced_march)
+    hungry = known.days_unfed > 0 and not pace and normal < turn.fed_pace()
+    turn.announce(
+        DayStarted(weather, today.remaining, forced_march, pace, exhaustion, resting, hungry)
+    )
+    if pushed:
+        turn.announce(pushed)
+    if not resting or turn.rules.encounters.on_rest_days:
+        fall_due(turn, "start")
+        make_checks(turn)
+    return today
+
+
+def weather_of_the_day(turn: Turn, stated: Weather | None) -> Weather:
+    """The first party to come to a day settles its weather for all."""
+    world, day, settled = turn.world, step_key(turn.known.day), None
+    if world.other_parties:
+        theirs = (weather for _, weather in world.other_parties.published("weather", day, 1))
+        settled = world.land.stated_weather.get(day) or next(theirs, None)
+    if settled and stated not in (None, settled):
+        turn.record(WeatherKept())
+    weather = settled or stated or _roll_weather(turn)
+    world.weather.put(day, weather)
+    return weather
+
+
+def _roll_weather(turn: Turn) -> Weather:
+    # Weather that all parties share must not say where one of them is.
+    is_local = turn.has_weather_tables() and not turn.world.shares_weather
+    scene = turn.scene() if is_local else Scene(None, turn.known.season)
+    weather, drawn = roll_weather(turn.rules, turn.world.land.tables, scene, turn.dice)
+    if drawn and drawn.secret:
+        turn.record(TableRolled(drawn.table, drawn.text, drawn.secret))
+    return weather
+
+
+def _allowance(turn: Turn, forced_march: bool) -> int:
+    today = turn.today
+    points = allowance(turn.rules, today.pace, forced_march, today.weather.impeded)
+    return mounts.ride_limit(turn.rules, today.fell_after, forced_march, points)
+
+
+def _pushed_points(turn: Turn, pace: str) -> int:
+    rules, party = turn.rules, turn.known.party
+    points = mounts.pushed_points(rules, (mount.kind for mount in party.mounts), pace)
+    mounts.require_all_riding(not mounts.all_ride(party), party.vehicle)
+    exits = exits_seen(turn, footing_of(turn))
+    by_road = any(exit.kind != "river" and rules.routes[exit.kind].gallop for exit in exits)
+    if not (turn.here()[1].gallop or by_road or turn.known.on_road):
+        raise Refusal("cannot_push", "Mounts can be pushed only in light terrain or on a road.")
+    return points
+
+
+def _push_mounts(turn: Turn, pace: str) -> MountsPushed:
+    rules, known, today = turn.rules, turn.known, turn.today
+    known.mount_strain += mounts.strain_added(rules, pace, known.pushed_yesterday)
+    exhaustion = known.mount_exhaustion(rules)
+    herd = known.party.mounts
+    results = [mounts.push(rules, mount, pace, today.pace, exhaustion, turn.dice) for mount in herd]
+    falls = [result.points_covered for result in results if result.points_covered is not None]
+    today.fell_after = min(falls, default=None)
+    known.party = mounts.with_hit_points(known.party, [result.hp for result in results])
+    return MountsPushed(pace, exhaustion, results)
+
+
+def forced_march_refusal(turn: Turn) -> Refusal | None:
+    """Why today cannot be made a forced march, or None if it can."""
+    if (today := turn.known.today) is None:
+        return None
+    if today.forced_march:
+        return Refusal("already_forced", "The party is already on a forced march today.")
+    if today.staying:
+        return Refusal("no_points_left", "The party has given the whole day to finding food.")
+    if today.pushed:
+        return Refusal(
+            "cannot_push", "Once the mounts are pushed it is too late for a forced march."
+        )
+    if today.travelled and not turn.rules.points.late_forced_march:
+        return Refusal("already_travelled", "A forced march must be declared before setting out.")
+    return None
+
+
+def force_the_march(turn: Turn) -> None:
+    """Add a forced march's bonus to a day that has started, or raise `forced_march_refusal`."""
+    if refusal := forced_march_refusal(turn):
+        raise refusal
+    today, bonus = turn.today, _allowance(turn, True) - _allowance(turn, False)
+    today.forced_march = True
+    today.remaining += bonus
+    turn.announce(ForcedMarchDeclared(bonus, today.remaining))

@@ -1,0 +1,144 @@
+"""From the halt to the next dawn."""
+
+from dataclasses import replace
+
+from hexmarch.expedition.events.company import MapShared
+from hexmarch.expedition.events.night import DayEnded, Evening
+from hexmarch.expedition.events.upkeep import TimerEnded
+from hexmarch.expedition.model.day import SecretDay
+from hexmarch.expedition.model.party_view import the_hungry
+from hexmarch.expedition.model.state import Progress, Timer
+from hexmarch.expedition.procedures.company.common_map import share_maps
+from hexmarch.expedition.procedures.company.whereabouts import look_for_company, publish_whereabouts
+from hexmarch.expedition.procedures.day.camping import pass_the_evening, sleep
+from hexmarch.expedition.procedures.day.dates import turn_the_date
+from hexmarch.expedition.procedures.day.encounter_checks import (
+    fall_due,
+    fall_due_in_settlement,
+    reach_halfway,
+)
+from hexmarch.expedition.procedures.day.time import is_slowed, still_owed
+from hexmarch.expedition.procedures.march.bearings import aim
+from hexmarch.expedition.procedures.march.ways import (
+    StepOptions,
+    footing_of,
+    ground_beside,
+    step_to,
+)
+from hexmarch.expedition.procedures.party.conditions import eat, set_for_everyone
+from hexmarch.expedition.turn import Turn
+
+
+def halt(turn: Turn) -> None:
+    """End the march, so that its checks fall due if they have not."""
+    reach_halfway(turn)
+    fall_due_in_settlement(turn, night=False)
+
+
+def make_camp(turn: Turn) -> None:
+    """Carry over the party's credit, pass the evening, eat, and in a settlement share maps."""
+    known, truth, rules, today = turn.known, turn.truth, turn.rules, turn.today
+    if today.remaining and today.travelled and rules.points.bank_leftovers:
+        _bank_leftovers(turn)
+    if truth.today.slow_progress or truth.today.slow_search:
+        _discount_slow_going(turn)
+    if today.is_rest and not rules.points.credit_survives_rest:
+        known.progress = truth.toward = None
+    if not today.camp_settled:
+        today.camp = known.party.camp
+    evening = pass_the_evening(turn, today.camp) if today.camp and not turn.in_settlement else None
+    _have_supper(turn, evening)
+    look_for_company(turn, camped=True)
+    if not truth.lost and turn.in_settlement and (learned := share_maps(turn)):
+        turn.announce(MapShared(learned))
+
+
+def _have_supper(turn: Turn, evening: Evening | None) -> None:
+    known, camped = turn.known, not turn.in_settlement
+    fed = eat(turn, camped)
+    hunger = the_hungry(turn.rules, known) if turn.is_told and known.conditions else []
+    night = known.position, camped, turn.today.is_rest, known.rations, known.days_unfed
+    turn.announce(DayEnded(*night, hunger=hunger, members_fed=fed, camp=evening))
+
+
+def keep_watch(turn: Turn) -> None:
+    """Let the night's checks fall due."""
+    fall_due(turn, "end")
+    fall_due_in_settlement(turn, night=True)
+
+
+def break_camp(turn: Turn) -> None:
+    """Sleep, count down timers, take the day's toll or its rest, and turn to the next day."""
+    known, truth, today = turn.known, turn.truth, turn.today
+    if today.camp:
+        sleep(turn, today.camp)
+    if truth.schedule and truth.schedule.last_day <= known.day:
+        truth.schedule = None
+    if known.progress and not truth.lost:
+        # A veer that never took the party into another hex leaves no trace.
+        aim(turn)
+    _take_the_days_toll(turn)
+    known.day += 1
+    if known.date:
+        turn_the_date(turn, known.date)
+    known.today, truth.today = None, SecretDay()
+    turn.dice.turn_to(known.day, truth.today.thrown)
+    publish_whereabouts(turn)
+
+
+def _take_the_days_toll(turn: Turn) -> None:
+    known, truth, today = turn.known, turn.truth, turn.today
+    rested = today.is_rest
+    if not today.camp and known.conditions:
+        set_for_everyone(turn, bad_nights=0)
+    if rested and known.conditions:
+        set_for_everyone(turn, adjustment=0)
+    if known.timers or truth.timers:
+        _count_down(turn)
+    known.fatigue = known.fatigue.after(today.kind_as_ended)
+    known.pushed_yesterday = today.pushed is not None and not rested
+    if rested or not (today.pushed or turn.rules.pushing.needs_rest):
+        known.mount_strain = 0
+
+
+def _bank_leftovers(turn: Turn) -> None:
+    """Points too few for any neighbour go toward whichever is entered next."""
+    known, footing = turn.known, footing_of(turn)
+    # A neighbour that the map does not give is taken to be like the party's own hex.
+    options = StepOptions.model_construct(terrain=turn.here()[1].terrain)
+    steps = [step_to(turn, footing, n, options, ground=ground_beside(turn, n)) for n in range(6)]
+    costs = [still_owed(turn, step.way.cost) for step in steps if step.way and step.is_open]
+    progress = known.progress or Progress(None, 0)
+    left = turn.today.remaining
+    if costs and progress.paid + left < min(costs):
+        known.progress = Progress(progress.toward, progress.paid + left)
+        turn.truth.today.slow_progress += left if is_slowed(turn) else 0
+
+
+def _discount_slow_going(turn: Turn) -> None:
+    """Points paid at a slowed day's costs are worth only their share of an ordinary day's."""
+    known, truth, times = turn.known, turn.truth, turn.rules.lost.slowed_multiplier
+    known.search_paid = max(
+        known.search_paid - truth.today.slow_search + truth.today.slow_search // times, 0
+    )
+    if known.progress:
+        paid = known.progress.paid - truth.today.slow_progress + truth.today.slow_progress // times
+        known.progress = Progress(known.progress.toward, paid) if paid > 0 else None
+        truth.toward = truth.toward if known.progress else None
+
+
+def _count_down(turn: Turn) -> None:
+    for timer in turn.known.timers:
+        if timer.days_left <= 1:
+            turn.announce(TimerEnded(timer.name))
+            turn.interruptions.append("timer")
+    for timer in turn.truth.timers:
+        if timer.days_left <= 1:
+            # To pause for it would show the players that something had happened.
+            turn.record(TimerEnded(timer.name))
+    turn.known.timers = _a_day_later(turn.known.timers)
+    turn.truth.timers = _a_day_later(turn.truth.timers)
+
+
+def _a_day_later(timers: tuple[Timer, ...]) -> tuple[Timer, ...]:
+    return tuple(replace(t, days_left=t.days_left - 1) for t in timers if t.days_left > 1)

@@ -1,0 +1,1 @@
+"""The march: judging a step, taking it, getting lost, and the players' map."""

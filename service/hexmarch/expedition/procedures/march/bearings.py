@@ -1,0 +1,122 @@
+"""Losing the way, and finding it again."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from hexmarch.atlas.grid import face_toward, neighbours
+from hexmarch.expedition.events.march import BearingsRegained, Strayed
+from hexmarch.expedition.events.secret import LostChecked
+from hexmarch.expedition.model.chart import Footstep
+from hexmarch.expedition.model.layers import step_key
+from hexmarch.expedition.model.state import Progress
+from hexmarch.expedition.procedures.march.charting import (
+    correct_the_map,
+    correction_at,
+    note_arrival,
+)
+from hexmarch.expedition.procedures.march.ways import StepOptions
+from hexmarch.expedition.turn import Turn
+from hexmarch.rules.navigation import Consequence
+from hexmarch.rules.terrain import Ground
+from hexmarch.travel.navigation import check_lost, lost_risk
+from hexmarch.travel.terrain import Passage, ground_of
+
+
+def check_course(
+    turn: Turn, options: StepOptions, way: Passage | None = None, course: Sequence[int] = ()
+) -> Consequence | None:
+    """Make the day's lost check if this step, by `way` and then on by these faces, calls for it."""
+    rules, truth = turn.rules, turn.truth
+    route, guide = way.way if way else "wild", options.guided_by
+    if guide == "guide" and rules.lost.bearings_with_guide:
+        regain_bearings(turn)
+    if truth.lost:
+        route, guide = "wild", None
+    elif guide == "own_map" and course:
+        ahead = neighbours(turn.atlas.layout, truth.position)[course[0]]
+        guide = guide if _map_shows_the_way(turn, ahead) else None
+    ground = way.ground if way and rules.lost.terrain == "entered" else turn.here()[1]
+    along = _grounds_along(turn, course, options) if rules.lost.terrain == "average" else ()
+    risk = lost_risk(rules, ground, route, guide, options, turn.today.weather, along)
+    if risk is None or not (risk.chance.x or truth.lost):
+        return None
+
+    pathfinder = options.pathfinder or turn.known.party.has_pathfinder
+    check = check_lost(rules, risk.chance, ground, pathfinder, turn.dice)
+    consequence, saved = check.consequence, check.failed and not check.consequence
+    turn.record(LostChecked(risk.chance, bool(consequence), consequence, saved, way is None))
+    truth.today.course_checked = True
+    truth.today.effect = consequence
+    if consequence is None:
+        regain_bearings(turn)
+        return None
+    if turn.open_play:
+        turn.show(Strayed(consequence))
+    return consequence
+
+
+def _map_shows_the_way(turn: Turn, id: str) -> bool:
+    right = correction_at(turn, id)
+    return right.mapped_before or (right.sighting is not None and right.sighting.copied)
+
+
+def _grounds_along(turn: Turn, course: Sequence[int], options: StepOptions) -> tuple[Ground, ...]:
+    id, grounds = turn.truth.position, []
+    for face in course:
+        id = neighbours(turn.atlas.layout, id)[face]
+        if ground := ground_of(turn.rules, turn.atlas.hex(id), options.terrain):
+            grounds.append(ground)
+    return tuple(grounds)
+
+
+def stray(turn: Turn) -> None:
+    """Mark the party as lost from this step on, unless it already is."""
+    truth = turn.truth
+    if not truth.lost:
+        truth.strayed_at = truth.steps
+        turn.world.astray.put(step_key(truth.steps), Footstep(truth.position, turn.known.position))
+
+
+def knows_the_place(turn: Turn, id: str) -> bool:
+    """Whether a lost party that enters this hex can tell where it is."""
+    rules, hex = turn.rules.lost, turn.atlas.hex(id)
+    return (
+        (rules.bearings_at_landmark and hex.landmark)
+        or (rules.bearings_at_settlement and hex.settlement)
+        or (rules.bearings_at_mapped_hex and correction_at(turn, id).mapped_before)
+        or (rules.bearings_at_road and any(it.kind == "road" for it in turn.atlas.leaving(id)))
+    )
+
+
+def regain_bearings(turn: Turn) -> None:
+    """End any veer. Tell a lost party where it is, and correct its map and other records."""
+    truth, known = turn.truth, turn.known
+    if truth.today.effect and truth.today.effect.leads_astray:
+        truth.today.effect = None
+    if truth.strayed_at is None:
+        return
+    correct_the_map(turn)
+    turn.announce(BearingsRegained(truth.position, known.position))
+    turn.interruptions.append("bearings_regained")
+    if truth.toward == truth.position:
+        # It was paid while walking in circles, and brought the party near nothing.
+        known.progress = None
+    aim(turn)
+    known.progress = known.progress and Progress(truth.toward, known.progress.paid)
+    known.position = truth.position
+    if true_hexes := dict(truth.misplaced):
+        truth.misplaced = ()
+        known.left_behind = tuple(
+            [replace(it, hex=true_hexes.get(it.number, it.hex)) for it in known.left_behind]
+        )
+    truth.strayed_at = truth.false_exits = None
+    truth.in_the_wilds = False
+    note_arrival(turn)
+
+
+def aim(turn: Turn) -> None:
+    """Point the true side of the party's credit the way that it believes it is going."""
+    progress, layout = turn.known.progress, turn.atlas.layout
+    toward = progress.toward if progress else None
+    face = face_toward(layout, turn.known.position, toward) if toward else None
+    turn.truth.toward = None if face is None else neighbours(layout, turn.truth.position)[face]
