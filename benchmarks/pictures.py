@@ -3,6 +3,8 @@
 With `RELEASE` set, that checkout's server takes turns with this one's.
 """
 
+import time
+from dataclasses import replace
 from functools import partial
 from statistics import median
 from tempfile import TemporaryDirectory
@@ -74,8 +76,8 @@ def _warm(maps):
     rig.table("A map as PNG", ["Picture", *COMPARED, "kB", "Of the release's"], rows)
 
 
-def _cold(maps):
-    """Each call is the first that a new server gets. One that has idled has no worker either."""
+def _cold(maps, title, after_a_look):
+    """Each call is the first long job of a new server, whose session may have been read before."""
     with TemporaryDirectory(prefix="hexmarch-bench-") as folder:
         sides = []
         for number, server in enumerate(_SERVERS):
@@ -84,21 +86,26 @@ def _cold(maps):
                 pictures, forecasts = _requests(service, maps)
             sides.append((start, pictures | forecasts))
 
-        def first_call(start, request):
+        def first_call(start, requests, name):
             with start() as service:
-                return service.milliseconds(request)
+                if after_a_look:
+                    picture = next(iter(requests.values()))
+                    service.send(replace(picture, path=picture.path.removesuffix("/map.png")))
+                    time.sleep(3)
+                return service.milliseconds(requests[name])
 
         rows = []
         for name in sides[0][1]:
             rounds = [
-                [first_call(start, requests[name]) for start, requests in sides]
+                [first_call(start, requests, name) for start, requests in sides]
                 for _ in range(rig.ROUNDS)
             ]
             rows.append([name, *compared(*map(median, zip(*rounds, strict=True)))])
-    rig.table("The first long job, which starts a worker", ["Job", *COMPARED], rows)
+    rig.table(title, ["Job", *COMPARED], rows)
 
 
 def pictures():
     maps = _maps()
     _warm(maps)
-    _cold(maps)
+    _cold(maps, "The first long job, three seconds after a session is read", after_a_look=True)
+    _cold(maps, "A long job as the very first call", after_a_look=False)

@@ -130,6 +130,11 @@ class Service:
         return (int(fields[11]) + int(fields[12])) / os.sysconf("SC_CLK_TCK")
 
     @property
+    def own_megabytes(self):
+        """Resident memory of the server, without its workers."""
+        return psutil.Process(self.process.pid).memory_info().rss / 2**20
+
+    @property
     def megabytes(self):
         """Resident memory of the server and of every process that it has started."""
         server, total = psutil.Process(self.process.pid), 0

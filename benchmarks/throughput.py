@@ -4,16 +4,26 @@ from dataclasses import replace
 from functools import partial
 
 from benchmarks import inputs
-from benchmarks.rig import baseline, hexmarch, interleaved, load_together, postgresql, table
+from benchmarks.rig import (
+    baseline,
+    hexmarch,
+    interleaved,
+    load_together,
+    postgresql,
+    release,
+    table,
+)
 
 _BATCH = 100
 
 
 def stateless():
-    with baseline() as plain, hexmarch() as ours:
+    with baseline() as plain, hexmarch() as ours, release() as theirs:
         measures = {"baseline /lost-check": partial(plain.load, inputs.BASELINE_QUESTION)}
         for path in inputs.COMMONEST:
-            measures[path] = partial(ours.load, inputs.questions(path))
+            measures[path] = partial(ours.load, questions := inputs.questions(path))
+            if theirs:
+                measures[f"{path}, on the release"] = partial(theirs.load, questions)
         for name, paths in ("/lost-check", ["/lost-check"]), ("all three", inputs.COMMONEST):
             batches = [inputs.batch(_BATCH, paths) for _ in range(20)]
             for batch in batches:
@@ -45,16 +55,18 @@ def _table_of_commands(title, loads):
 
 
 def commands():
-    with baseline() as plain, hexmarch() as ours:
-        days = inputs.days_of_travel(inputs.parties(ours))
-        loads = interleaved(
-            {
-                "baseline move": partial(plain.load, inputs.baseline_moves(plain)),
-                "moves and day ends": partial(ours.load, days),
-                "each with an `Idempotency-Key`": partial(ours.load, _keyed(days)),
-            }
-        )
-        sizes = {"baseline": plain.megabytes, "Hexmarch": ours.megabytes}
+    with baseline() as plain, hexmarch() as ours, release() as theirs:
+        measures = {"baseline move": partial(plain.load, inputs.baseline_moves(plain))}
+        for service, whose in (ours, ""), (theirs, ", on the release"):
+            if service:
+                days = inputs.days_of_travel(inputs.parties(service))
+                measures[f"moves and day ends{whose}"] = partial(service.load, days)
+                measures[f"each with an `Idempotency-Key`{whose}"] = partial(
+                    service.load, _keyed(days)
+                )
+        loads = interleaved(measures)
+        sizes = {"baseline": plain.megabytes, "Hexmarch": ours.own_megabytes}
+        sizes["with its warm worker"] = ours.megabytes
     _table_of_commands("Durable commands over 200 parties", loads)
     rows = [[name, f"{mb:.0f}", f"{mb / sizes['baseline']:.2f}x"] for name, mb in sizes.items()]
     table("Memory afterwards", ["Server", "MB resident", "Ratio"], rows)
@@ -92,5 +104,5 @@ def memory():
                 if done < mark:
                     done += ours.load(days).done
             stored = sum(file.stat().st_size for file in ours.folder.glob("hexmarch.db*"))
-            rows.append([f"{done:,}", f"{ours.megabytes:.1f}", f"{stored / done:,.0f}"])
+            rows.append([f"{done:,}", f"{ours.own_megabytes:.1f}", f"{stored / done:,.0f}"])
     table("Memory and storage", ["Commands", "MB resident", "Bytes stored a command"], rows)
