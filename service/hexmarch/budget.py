@@ -1,4 +1,4 @@
-"""A bound on work that others are waiting behind, checked while the work runs.
+"""A time limit on work that other requests are waiting behind, checked while the work runs.
 
 Any loop whose length a caller can choose calls `spend`. Without a budget, that does nothing.
 """
@@ -11,7 +11,7 @@ from hexmarch import limits
 
 T = TypeVar("T")
 _FREE_STEPS = 30
-"""Enough for an ordinary command, which is thus never cut off, however busy the machine is."""
+"""Steps allowed before the clock is read, so that an ordinary command is never cut off."""
 
 
 class Overrun(Exception):

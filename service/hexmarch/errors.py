@@ -91,7 +91,7 @@ class OptionNeeded(Invalid):
 
 
 class Stale(Exception):
-    """Another command came first, so one that a worker has played must be played again."""
+    """Another command was saved first, so the one that a worker played must be played again."""
 
 
 def as_refusal(error: Exception) -> Refusal:

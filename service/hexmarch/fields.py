@@ -32,7 +32,7 @@ INPUT = ConfigDict(extra="forbid", defer_build=True)
 
 ONLY_IF_SET = Field(exclude_if=partial(is_, None))
 IF_ANY = Field(exclude_if=not_)
-"""Left out of a reply when it is null, false, 0 or empty."""
+"""Marks a field that is left out of a reply when it is null, false, 0 or empty."""
 
 
 class Input(BaseModel):
@@ -80,7 +80,7 @@ def look_up(known: Mapping[str, T], name: str, what: str, pointer: str) -> T:
 
 
 def spelled(what: str, choices: Any, aliases: Mapping[str, str] | None = None) -> BeforeValidator:
-    """Lets the values of the Literal `choices` be written as people write them."""
+    """A validator that accepts the Literal `choices` in any case or spacing, and `aliases`."""
     ids = {choice: choice for choice in get_args(choices)}
     squeezed = {choice.replace("_", ""): choice for choice in ids} | dict(aliases or {})
 
@@ -116,7 +116,7 @@ def _as_id(name: str) -> str:
 Id = Annotated[Name, AfterValidator(_as_id)]
 
 SEASONS = "spring", "summer", "autumn", "winter"
-"""Those that every ruleset has. House rules may add more."""
+"""The seasons that every ruleset has. House rules may add more."""
 Season = Annotated[
     Id,
     AfterValidator(lambda id: "autumn" if id == "fall" else id),
@@ -129,14 +129,14 @@ def pointer_to(*path: str | int) -> str:
 
 
 def refusal_of(error: ValidationError) -> Refusal:
-    """What is wrong with the caller's own input."""
+    """The refusal for a body that failed validation: unreadable JSON, or invalid input."""
     if error.error_count() == 1 and (first := error.errors()[0])["type"] == "json_invalid":
         return Refusal("unreadable_json", f"The body is not JSON: {first['ctx']['error']}.")
     return as_invalid(error)
 
 
 def as_invalid(error: ValidationError) -> Invalid:
-    """Pydantic's first faults, in plain words."""
+    """The first few faults of a Pydantic error, as an `Invalid` in plain words."""
     # They cannot be had a few at a time, and all of so many would fill the memory.
     if error.error_count() > _MOST_FAULTS:
         return Invalid(f"The body has {error.error_count():,} faults. Is it the right document?")
@@ -166,7 +166,7 @@ def _fault(error: ErrorDetails) -> tuple[str, str]:
 
 
 def dump(value: Any) -> bytes:
-    """A value written by its own type, without being validated again."""
+    """Serialise a value to JSON by its own type, without validating it again."""
     kind: type = type(value)
     return _writer(kind)(value)
 

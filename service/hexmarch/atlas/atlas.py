@@ -49,7 +49,7 @@ class Atlas:
         return self._hexes
 
     def terrain_index(self) -> TerrainIndex:
-        """The listed hexes in brief."""
+        """A compact index of the listed hexes' terrain, one character for each hex."""
         return self._terrain_index
 
     @cached_property
@@ -57,12 +57,12 @@ class Atlas:
         return TerrainIndex().with_hexes(self.layout, self._hexes)
 
     def on_routes(self) -> set[str]:
-        """Every hex that has `ways`, and perhaps more."""
+        """The ids of every hex that a route leaves, and perhaps of some others."""
         return {id for route in self.routes.values() for id in route.hexes}
 
     @cached_property
     def stretches(self) -> dict[str, Ways]:
-        """Those of the whole map, by the hex left."""
+        """The routes out of every hex of the map, by the id of the hex that they leave."""
         found: dict[str, Ways] = {}
         for route in self.routes.values():
             budget.spend(len(route.hexes))
@@ -78,7 +78,7 @@ class Atlas:
 
     @cached_property
     def shortest_stretch(self) -> int | None:
-        """In miles, of those that have a length of their own."""
+        """The miles of the shortest stretch that states its length; None if none does."""
         return min(
             (min(route.miles) for route in self.routes.values() if route.miles), default=None
         )
@@ -94,7 +94,7 @@ class Atlas:
         return chain.from_iterable(self.ways(id).values())
 
     def unlike_stretches(self) -> set[Stretch]:
-        """One of each kind that the map has."""
+        """The map's stretches of route, with those that are alike given only once."""
         return {
             Stretch(route.kind, miles, route.overgrown, upstream)
             for route in self.routes.values()

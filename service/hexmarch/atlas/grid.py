@@ -38,14 +38,15 @@ DIRECTIONS: dict[Layout, tuple[Direction, ...]] = {
     "even_r": _POINTED,
     "odd_r": _POINTED,
 }
-"""Clockwise. A *face* is an index into these."""
+"""Each layout's six directions, clockwise. A *face* is an index into one of these tuples."""
 
 _AXIAL_STEPS = {
     "q": ((0, -1), (1, -1), (1, 0), (0, 1), (-1, 1), (-1, 0)),
     "r": ((1, -1), (1, 0), (0, 1), (-1, 1), (-1, 0), (0, -1)),
 }
 PLACES_ACROSS = 32_003
-"""Wider than the grid, and odd so that places hash well. Stored terrain indexes depend on it."""
+"""The multiplier in `grid_place`: wider than the grid, and odd so that places hash well. Stored
+terrain indexes depend on it."""
 _MIDDLE = PLACES_ACROSS // 2
 _ID = re.compile(r"(\d\d)(\d\d)|(-?\d{1,9})\.(-?\d{1,9})", re.ASCII)
 
@@ -55,7 +56,7 @@ def hex_id(col: int, row: int) -> str:
 
 
 def col_row(id: str) -> tuple[int, int]:
-    """The numbers in a well-formed id."""
+    """The column and row of a well-formed hex id."""
     col, dot, row = id.partition(".")
     return (int(col), int(row)) if dot else (int(id[:2]), int(id[2:]))
 
@@ -72,7 +73,7 @@ class ColRow(Input):
 
 
 def read_hex(written: Any) -> str:
-    """The one spelling of a hex's id, or ValueError."""
+    """The canonical id of a hex, however it is written. Raises ValueError for a bad one."""
     if isinstance(written, dict):
         numbers = ColRow.model_validate(written)
         return hex_id(numbers.col, numbers.row)
@@ -122,13 +123,13 @@ def axial_steps(layout: Layout) -> tuple[tuple[int, int], ...]:
 
 @lru_cache(maxsize=2048)
 def neighbours(layout: Layout, id: str) -> tuple[str, ...]:
-    """The six hexes round one, by face."""
+    """The ids of the six hexes next to this one, in order of face."""
     q, r = to_axial(layout, *col_row(id))
     return tuple([hex_id(*from_axial(layout, q + dq, r + dr)) for dq, dr in axial_steps(layout)])
 
 
 def face_toward(layout: Layout, start: str, end: str) -> int | None:
-    """The face of `start` that `end` lies behind, if they touch."""
+    """The face by which a step from `start` enters `end`; None if they do not touch."""
     around = neighbours(layout, start)
     return around.index(end) if end in around else None
 
@@ -154,7 +155,7 @@ def distance(layout: Layout, start: str, end: str) -> int:
 
 
 class Window(NamedTuple):
-    """Columns and rows, both ends included."""
+    """A rectangle of hexes: a range of columns and of rows, both ends included."""
 
     west: int
     north: int
@@ -185,6 +186,6 @@ class Window(NamedTuple):
         return Window(*map(max, self[:2], other[:2]), *map(min, self[2:], other[2:]))
 
     def ids(self) -> Iterator[str]:
-        """Row by row, without any that are off the grid."""
+        """The ids of the window's hexes, row by row, without any that are off the grid."""
         rows, cols = range(self.north, self.south + 1), range(self.west, self.east + 1)
         return filter(on_grid, (hex_id(col, row) for row in rows for col in cols))

@@ -25,13 +25,13 @@ class Feature:
 
     name: Name
     hidden: Flag = False
-    """Found only by searching."""
+    """The feature is found only by searching."""
     roadside: Flag = False
-    """Seen from a road, path or track."""
+    """The feature can be seen from a road, path or track."""
     chance: Chance | None = None
     """The chance that each search finds it; certain if left out."""
     description: Text | None = None
-    """For the referee only."""
+    """Text that only the referee sees."""
 
 
 @dataclass(frozen=True, slots=True, config=INPUT)
@@ -40,9 +40,9 @@ class Hex:
 
     terrain: Id | None = None
     name: Name | None = None
-    """Players learn it on entering."""
+    """Players learn the name when they enter the hex."""
     notes: Text | None = None
-    """For the referee only."""
+    """Text that only the referee sees."""
     features: Annotated[tuple[Feature, ...], Field(max_length=limits.HEX_FEATURES)] = ()
     region: Name | None = None
     population: Id | None = None
@@ -52,14 +52,15 @@ class Hex:
     """A lost party that enters regains its bearings."""
     cost: Cost | None = None
     lost_chance: Pips | None = None
-    """The x of x-in-sides, on whichever die the ruleset rolls."""
+    """The chance of getting lost: the x of x-in-sides, on whichever die the ruleset rolls."""
     encounter_chance: Pips | None = None
-    """The x of x-in-sides, on whichever die the ruleset rolls."""
+    """The chance of an encounter: the x of x-in-sides, on whichever die the ruleset rolls."""
     mounts: MountLimit | None = None
     vehicles: Flag | None = None
     impassable: Flag | None = None
     assumed: Flag = False
-    """A lost party entered it unmapped, and it took the terrain of the hex they were making for."""
+    """The terrain is a guess: a lost party entered this hex before it had one, so it took the
+    terrain of the hex that they were making for."""
 
     def made_of(self, terrain: str, assumed: bool = False) -> "Hex":
         if self == BLANK:
@@ -84,7 +85,7 @@ class Route(Input):
     hexes: list[HexId] = Field(min_length=2, max_length=limits.ROUTE_HEXES)
     name: Name | None = None
     overgrown: Flag = False
-    """Costs what the wild does."""
+    """The route costs as many travel points as the wild terrain that it crosses."""
     miles: list[Annotated[int, Whole(1, 600)]] | None = Field(None, max_length=limits.ROUTE_HEXES)
     """The length of each stretch, where it is not one hex's width."""
 
@@ -107,7 +108,7 @@ class Map(Input):
     layout: Layout = "even_q"
     """Which columns (`_q`) or rows (`_r`), by the numbers in the id, are pushed down or right."""
     default_terrain: Id | None = None
-    """Covers every hex that is not listed, without bound."""
+    """The terrain of every hex that is not listed. With one, the map has no edge."""
     hexes: dict[HexKey, Hex] = Field(default={}, max_length=limits.MAP_HEXES)
     routes: list[Route] = Field(default=[], max_length=limits.MAP_ROUTES)
 
@@ -129,7 +130,7 @@ class Map(Input):
         return {route.id or str(place): route for place, route in enumerate(self.routes, 1)}
 
     def in_brief(self) -> dict[str, Any]:
-        """Without the defaults that would swell a large map, but with every `terrain`."""
+        """The map as JSON without default values, to keep it small. `terrain` is always given."""
         brief = self.model_dump(mode="json", exclude_defaults=True)
         hexes = {id: {"terrain": None} | hex for id, hex in brief.get("hexes", {}).items()}
         return {"layout": self.layout, **brief, "hexes": hexes, "routes": brief.get("routes", [])}

@@ -24,7 +24,7 @@ _Result = tuple[str, EncounterKind | None]
 
 
 class Scene(NamedTuple):
-    """Where and when a table is wanted."""
+    """The place and time of a roll, which decide the table that applies."""
 
     ground: Ground | None
     season: Season
@@ -34,7 +34,7 @@ class Scene(NamedTuple):
     settlement: bool = False
     route: Way = "wild"
     fire: bool | None = None
-    """None out of camp."""
+    """Whether the camp has a fire; None if the party is not in camp."""
 
 
 @dataclass(slots=True)
@@ -42,7 +42,7 @@ class Drawn:
     table: str
     text: str
     rows: list[Row]
-    """Those of nested tables too."""
+    """Every row that came up, including those of nested tables."""
     kind: EncounterKind | None = None
     secret: str | None = None
 
@@ -92,7 +92,7 @@ def uses_of(tables: Sequence[Table], rules: Ruleset | None = None) -> list[Use]:
 
 
 class TableSet:
-    """Tables that may roll on one another, over those to `fall_back` on."""
+    """Tables that may roll on one another. If none applies, the `fall_back` set is used."""
 
     def __init__(
         self,
@@ -155,7 +155,7 @@ class TableSet:
         return Drawn(table.name, text, drawing.rows, kind, "; ".join(drawing.secrets) or None)
 
     def _find(self, name: str, rolling: Table | None, scene: Scene | None) -> Table | None:
-        """A row that names its own table means another of that name, if one applies."""
+        """The table that `name` means. A row naming its own table prefers another of that name."""
         if not (namesakes := self._by_name.get(key := snake(name))):
             return None
         if scene is None or len(namesakes) == 1:
@@ -177,7 +177,7 @@ def _most_specific(tables: list[Table], scene: Scene) -> Table | None:
 
 
 def _fit(when: When | None, scene: Scene) -> tuple[int, ...] | None:
-    """How specific a table is: by settlement, hex, fire, way, region, terrain, season and time."""
+    """A sort key for how specific `when` is in `scene`; None if it does not apply there."""
     when = when or When()
     ground = scene.ground
     closest_last = (ground.terrain_class, ground.kind, ground.terrain) if ground else ()
@@ -234,7 +234,7 @@ class _Drawing:
         return "; ".join(filter(None, texts)), kind
 
     def _result(self, row: Row, table: Table, depth: int) -> _Result:
-        """A row of no kind takes that of the table that it leads to."""
+        """A row's text and kind. A row with no kind takes that of the table that it rolls on."""
 
         def fill(inline: re.Match[str]) -> str:
             try:

@@ -29,9 +29,9 @@ class Row:
     """One result. Rows have ranges, or weights, or neither and are equally likely."""
 
     min: Total | None = None
-    """Left out with `max` given, the range is open below."""
+    """The lowest total that gives this row. With only `max`, there is no lower limit."""
     max: Total | None = None
-    """Left out with `min` given, the range is open above."""
+    """The highest total that gives this row. With only `min`, there is no upper limit."""
     weight: Annotated[int, Whole(0, limits.DICE_SIDES)] | None = None
     text: Text = ""
     """`[[2d6]]` is rolled in place, and `[[Name]]` rolls on the table of that name."""
@@ -42,7 +42,7 @@ class Row:
     kind: EncounterKind | None = None
     """Only creatures, people and rows of no kind roll surprise, distance and reaction."""
     impeded: Flag = False
-    """For a weather table, as are the next three."""
+    """`impeded`, `poor_visibility`, `wet` and `severe` matter only in a weather table."""
     poor_visibility: Flag = False
     wet: Flag = False
     severe: Flag = False
@@ -54,7 +54,7 @@ class When(Input):
     hexes: list[HexId] = Field(default=[], max_length=limits.MAP_HEXES)
     regions: list[Name] = Field(default=[], max_length=limits.RULE_ENTRIES)
     terrains: list[Id] = Field(default=[], max_length=limits.RULE_ENTRIES)
-    """Terrains, or failing that their kinds or classes."""
+    """Ids of terrains, kinds or classes. A match by terrain is the most specific."""
     seasons: list[Season] = Field(default=[], max_length=limits.RULE_ENTRIES)
     time: Annotated[_Light, spelled("time", _Light)] | None = None
     settlement: Flag | None = None
@@ -62,7 +62,7 @@ class When(Input):
     routes: list[Way] = Field(default=[], max_length=5)
     """The way that the party is travelling, or last travelled. `wild` is off any route."""
     fire: Flag | None = None
-    """Whether the camp has one. Either value keeps a table to a party that is in camp."""
+    """Whether the camp has a fire. With either value, the table applies only in camp."""
 
     def check(self, rules: Ruleset, pointer: str) -> None:
         """Refuse a terrain or season that `rules` lack."""
@@ -78,12 +78,12 @@ class Table(Input):
 
     name: Name
     dice: DiceText | None = None
-    """By default one die that covers the rows."""
+    """The dice to roll. By default, one die that covers all the rows."""
     modifier: Total = 0
     rows: list[Row] = Field(min_length=1, max_length=limits.TABLE_ROWS, fail_fast=True)
     use: Use | None = None
-    """By default `encounter`. One that another table rolls on is `nested`, if it has no `when` or
-    shares its name."""
+    """What the table is rolled for: by default `encounter`, but `nested` if another table rolls on
+    it and it either has no `when` or shares its name with another."""
     when: When | None = None
 
     @cached_property
@@ -114,7 +114,7 @@ class Table(Input):
 
     @cached_property
     def _sorted_spans(self) -> tuple[list[float], list[float], list[int]]:
-        """In order of least total: those totals, the greatest so far, and the rows' indexes."""
+        """For bisecting, sorted by low end: the low ends, highest high so far, and row indexes."""
         indexes = sorted(range(len(self.rows)), key=self.spans.__getitem__)
         lows, highs = zip(*map(self.spans.__getitem__, indexes), strict=True)
         return list(lows), list(accumulate(highs, max)), indexes

@@ -1,4 +1,4 @@
-"""A whole map in a few kilobytes: what kind of going each hex is, and how far the map reaches."""
+"""A compact index of a map's terrain, one character for each hex, for the route search."""
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
@@ -19,7 +19,7 @@ _GOING = (
     "impassable",
 )
 going = attrgetter(*_GOING)
-"""Hexes that agree in this are alike to a traveller."""
+"""The fields of a hex that affect travel. Hexes that agree in them share a letter."""
 
 STRIP = 32
 UNLISTED = " "
@@ -29,19 +29,19 @@ _FIRST_LETTER = ord("#")
 
 @dataclass(frozen=True, slots=True)
 class TerrainIndex:
-    """Each kind of hex has a letter, and the map is strips of these, indexed by `grid_place`."""
+    """A letter for each hex, held in strings of `STRIP` letters and found by `grid_place`."""
 
     kinds: dict[str, Hex] = field(default_factory=dict)
-    """By letter: a hex with nothing but its `going`."""
+    """What each letter stands for: a hex with only the fields of `terrain_key` set."""
     strips: dict[int, str] = field(default_factory=dict)
-    """By `place // STRIP`."""
+    """The letters of the hexes, keyed by `place // STRIP`."""
     bounds: Window | None = None
 
     def letter(self, place: int) -> str:
         return letter_at(self.strips, place)
 
     def kinds_in_use(self) -> dict[str, Hex]:
-        """Without those whose every hex has been replaced."""
+        """`kinds`, without the letters that no hex has any longer."""
         letters = set("".join(self.strips.values()))
         return {letter: kind for letter, kind in self.kinds.items() if letter in letters}
 

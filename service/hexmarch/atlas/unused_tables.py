@@ -79,7 +79,7 @@ def _ranker(wanted: Iterable[Iterable[str]]) -> Callable[..., _Ranking]:
 def _places(
     whens: list[When], rules: Ruleset, hexes: Mapping[str, Hex], default_terrain: str | None
 ) -> set[tuple[_Ranking, ...]] | None:
-    """The map's hexes, as far as the tables tell them apart, or None if they are too many."""
+    """Each kind of place that the tables tell apart on this map; None if there are too many."""
     by_hex = _ranker(when.hexes for when in whens)
     by_region = _ranker(map(snake, when.regions) for when in whens)
     by_terrain = _ranker(when.terrains for when in whens)

@@ -49,7 +49,7 @@ _Branch = tuple[tuple[Any, ...], int, int]
 
 
 class _ForkingDice(Dice):
-    """Follows one branch, and leaves the branches that it passes for later."""
+    """Dice that play one sequence of outcomes, and queue the alternatives in `later`."""
 
     def __init__(self, branch: _Branch, later: list[_Branch]) -> None:
         self.chosen, self.ways, self.out_of = branch

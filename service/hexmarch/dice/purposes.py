@@ -64,7 +64,7 @@ _DECIDES: dict[Purpose, str] = {
 
 
 class RollNeeded(Refusal):
-    """The caller rolls real dice, and has not yet entered these.
+    """The caller rolls real dice, and has not yet entered the faces for this roll.
 
     The rules that it passes through on its way out each add what they know, with `noting`.
     """
@@ -76,7 +76,7 @@ class RollNeeded(Refusal):
     day: int | None = None
     hex: str | None = None
     missed: float | None = None
-    """The total for which the table had no row, if that is why it is rolled again."""
+    """If a table is being rolled again, the earlier total that matched no row."""
 
     def __init__(self, purpose: Purpose, dice: str) -> None:
         super().__init__("roll_needed", "The referee has dice to roll.")
@@ -85,7 +85,7 @@ class RollNeeded(Refusal):
         self.noting()
 
     def noting(self, **facts: object) -> Self:
-        """Set these of its attributes, and word the request again."""
+        """Set the attributes named in `facts`, and rewrite `referee_detail` to include them."""
         vars(self).update(facts)
         place = f"Day {self.day}, at {self.hex}. " if self.hex else ""
         again = "" if self.missed is None else f"No row has {self.missed:g}. "

@@ -52,7 +52,7 @@ class Roll(Output):
 
 
 class Dice(ABC):
-    """What a rule may ask of chance."""
+    """The interface through which every rule rolls dice."""
 
     __slots__ = ()
 
@@ -61,22 +61,22 @@ class Dice(ABC):
         """The total of `dice`. If given, `worth[face - 1]` is what each face counts for."""
 
     def read(self, purpose: Purpose, dice: str, meaning: Callable[[int], T]) -> T:
-        """What a roll means. Exact odds fork once for each meaning, not for each total."""
+        """Roll and return `meaning(total)`. Exact odds branch on each meaning, not each total."""
         return meaning(self.roll(purpose, dice))
 
     def check(self, purpose: Purpose, chance: Chance) -> bool:
         return self.read(purpose, _ONE_DIE[chance.sides], chance.x.__ge__)
 
     def secret_checks(self, purpose: Purpose, chances: Sequence[Chance]) -> list[bool]:
-        """Checks whose number, even none, the players must not be able to tell."""
+        """Make several checks without letting players tell how many there were, if any."""
         return [self.check(purpose, chance) for chance in chances]
 
     def apart(self, name: str) -> AbstractContextManager[None]:
-        """Within this, rolls come from dice of their own, and so shift no others."""
+        """Inside this context, rolls use their own random stream and so change no others."""
         return nullcontext()
 
     def turn_to(self, day: int, thrown: dict[str, int]) -> None:  # noqa: B027
-        """Take up a day on which these dice have been thrown so far, and keep the count."""
+        """Roll for `day` from now on. `thrown` counts that day's dice, and is updated in place."""
 
 
 def total_of(notation: Notation, faces: list[int], worth: Sequence[int]) -> int:
@@ -97,7 +97,7 @@ class SeededDice(Dice):
     """
 
     def __init__(self, seed: str, request: Rolling | None = None, party: int = 1) -> None:
-        """Each `party` of a campaign has dice of its own, but for the weather's."""
+        """Each `party` of a campaign gets different rolls, except for the weather."""
         self.seed, self._apart, self._party = seed, "", f"{party}/" if party > 1 else ""
         self._keyed = blake2b(key=blake2b(seed.encode(), digest_size=32).digest(), digest_size=8)
         self._entered: Mapping[Purpose, list[int]] = (request and request.entered_rolls) or {}

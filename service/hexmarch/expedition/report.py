@@ -33,7 +33,7 @@ class RefereeReport(Output):
     elapsed_seconds: int
     """Game time that the command took. Negative after an undo."""
     arrived: bool | None
-    """Of a move or travel: whether the party believes that it is at its goal."""
+    """After a move or travel, whether the party believes that it is at its goal."""
     stopped_by: Stop | None
     """What kept the command from going further."""
     session: RefereeView
@@ -44,7 +44,7 @@ class PlayerReport(Output):
     """What the players saw."""
 
     summary: str
-    """Empty if they saw nothing."""
+    """What the players saw, in words. Empty if they saw nothing."""
     events: list[PlayerEvent]
     elapsed_seconds: int
 
@@ -65,9 +65,9 @@ class OrderReport(Output):
     events: list[PlayerEvent]
     elapsed_seconds: int
     arrived: bool | None
-    """Of a move or travel."""
+    """After a move or travel, whether the party believes that it is at its goal."""
     stopped_by: Stop | None
-    """Never `mishap`, which players cannot tell from an encounter."""
+    """What cut the order short. A mishap is given as `encounter`, since players cannot tell."""
     session: PlayerView
 
 
@@ -85,7 +85,7 @@ def stamp(events: Sequence[Event], last_number: int, at: str, by: str | None = N
 
 
 class Counters(NamedTuple):
-    """How far a session has come. They only ever rise."""
+    """A session's revision and the numbers of its newest events. They only ever rise."""
 
     revision: int
     last_event: int

@@ -103,7 +103,7 @@ def check_entries(rules: Ruleset, entries: Entries) -> None:
 
 
 def sightings(entries: Entries) -> Iterator[Sighting]:
-    """Those on the players' and the common map, and those kept aside to correct it."""
+    """Every sighting in `entries`: on the players' map, the common map, or in a correction."""
     corrections = filter(None, entries.get("corrections", {}).values())
     kept = (correction.sighting for correction in corrections)
     return filter(

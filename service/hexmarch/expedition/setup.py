@@ -42,9 +42,9 @@ class PartySheet(Input):
     members: Members
     mounted: Flag = False
     mounts: Mounts = Field(default=[])
-    """The animals one by one, which only pushing needs."""
+    """The mounts, listed one by one. This is needed only for pushing them."""
     pack_animals: HeadCount = 0
-    """They bring a mount's limits, not its speed."""
+    """How many pack animals. They limit the party's way as mounts do, but add no speed."""
     vehicle: Id | None = None
     """A cart, wagon or boat."""
     followers: HeadCount = 0
@@ -54,7 +54,7 @@ class PartySheet(Input):
     mount: Id | None = None
     """Gives every rider a mount of this kind."""
     rations: Rations | None = None
-    """Not tracked if left out."""
+    """How many rations the party carries. If left out, they are not tracked."""
     camp: CampOrders | None = None
     """Standing orders for every night. With none, a night has no fire, watch or sleep checks."""
 
@@ -66,9 +66,9 @@ class LandSetup(Input):
     map: Map = Map()
     tables: Tables = Field(default=[])
     season: Season | None = None
-    """By default the date's, or spring. With a date, it lasts until the next change of season."""
+    """By default the date's season, or spring. With a date, it lasts until the season turns."""
     date: Date | None = None
-    """Of the first day. It is kept from then on, and the season follows."""
+    """The date of the first day. The date is kept from then on, and the season follows it."""
 
 
 class PartySetup(Input):
@@ -77,16 +77,16 @@ class PartySetup(Input):
     party: PartySheet
     start: HexId = DEFAULT_START
     terrain: Id | None = None
-    """What the first hex is made of, if the map does not say. Light, if it is not listed."""
+    """The first hex's terrain, if the map gives none. An unlisted hex is by default light."""
 
 
 class NewParty(PartySetup):
     """A party that sets out in a campaign."""
 
     day: Annotated[int, Whole(1, 1_000_000)] = 1
-    """Of the campaign, which gives its date and its weather."""
+    """The day of the campaign on which the party sets out, which gives its date and weather."""
     secrecy: Secrecy | None = None
-    """By default the campaign's."""
+    """Secret or open play. By default the same as the campaign's."""
     players_may_order: Flag = False
     external_ref: Name | None = None
     """Your own name for the session, such as a channel's id. Unique to its owner."""

@@ -43,7 +43,7 @@ class Turn:
     """The state being changed, the dice, and what has happened so far."""
 
     is_told = True
-    """Someone will read this turn's events. If not, a rule may leave out words, but never state."""
+    """Whether anyone will read the events. If not, a rule may skip wording, but never state."""
 
     def __init__(self, world: World, state: State, dice: Dice) -> None:
         self.world = world
@@ -132,17 +132,17 @@ class Turn:
         return Scene(ground, known.season, night, *place, truth.way, fire)
 
     def record(self, event: LoggedEvent) -> None:
-        """For the referee alone."""
+        """Log an event for the referee alone."""
         event.day, event.date = self.known.day, self.known.date
         self.referee_events.append(event)
 
     def show(self, event: PublicEvent) -> None:
-        """For the players alone."""
+        """Log an event for the players alone."""
         event.day, event.date = self.known.day, self.known.date
         self.player_events.append(event)
 
     def announce(self, event: SharedEvent) -> None:
-        """For both. Each log numbers its own copy, and the referee's names the true hex."""
+        """Log an event for both. Each log has its own copy; the referee's names the true hex."""
         event.day, event.date = self.known.day, self.known.date
         self.player_events.append(event.copy())
         self.referee_events.append(event)
@@ -151,7 +151,7 @@ class Turn:
 
 
 class _Rehearsal(Turn):
-    """It keeps the referee's events, undated, for planning to count."""
+    """A turn played for planning. It keeps only the referee's events, undated, to be counted."""
 
     is_told = False
     pause = None

@@ -22,7 +22,7 @@ _spare_seeds: list[str] = []
 
 class Question(Input):
     ruleset: RulesetChoice = DEFAULT_RULESET
-    """An id, or house rules."""
+    """The id of a ruleset, or house rules."""
 
 
 class Seeded(Rolling):
@@ -33,7 +33,7 @@ class Seeded(Rolling):
 @dataclass(slots=True, kw_only=True)
 class Resolution(Output):
     summary: str
-    """To read aloud."""
+    """The result in words, to read aloud."""
     explanation: list[str]
     """The steps that led to the result."""
 
@@ -50,7 +50,7 @@ class RolledResolution(Resolution):
 
 
 def remembered(memory: dict[Any, T], key: Hashable, work: Callable[..., T], *arguments: Any) -> T:
-    """`work(*arguments)`, which depends only on `key`, and is kept in `memory` while there is room.
+    """Return `compute(*arguments)`, cached under `key`, which must determine the result.
 
     A `Ground` belongs to one ruleset, so in a key it stands for the rules, which cannot be hashed.
     """
@@ -66,7 +66,7 @@ def new_seed() -> str:
 
 
 def dice_for(request: Seeded) -> SeededDice:
-    """With the request's seed, or else a new one."""
+    """Dice with the request's seed, or else with a new one."""
     if not _spare_seeds:
         # One system call for each would be a tenth of a question.
         _spare_seeds.extend(urandom(256 * _SEED_BYTES).hex(" ", _SEED_BYTES).split())
@@ -85,7 +85,7 @@ def shown_faces(dice: str, *faces: int) -> str:
 
 @contextmanager
 def pace_as_input() -> Iterator[None]:
-    """With no session whose state could change, a pace that cannot be had is bad input."""
+    """Turn `cannot_push` into invalid input: with no session, no change of state could mend it."""
     try:
         yield
     except Refusal as refusal:

@@ -53,10 +53,11 @@ class EncounterOddsQuestion(Question):
 
     terrain: Name
     times: Annotated[list[Id], Field(min_length=1, max_length=24)] | None = None
-    """By default `day` in dolmenwood, which also has `night`, and all six in dungeon_hours."""
+    """The times to check. By default `day` in dolmenwood (which also has `night`), and all six in
+    dungeon_hours."""
     population: Id | None = None
     party_size: Annotated[int, Whole(1, 1_000_000)] = 1
-    """In creatures. A large party is checked at every time."""
+    """How many people and animals the party has. A large party is checked at every time."""
     poor_visibility: Flag = False
     surprise: StatedSurprise | None = None
     force: Flag = False
@@ -74,9 +75,9 @@ class EncounterQuestion(Seeded, EncounterOddsQuestion):
     region: Name | None = None
     hex: HexId | None = None
     route: Way = "wild"
-    """This and `fire` only choose among `tables`."""
+    """The way that the party travels. `route` and `fire` serve only to choose among `tables`."""
     fire: Flag = False
-    """In the camp, for checks at the day's end."""
+    """Whether the camp has a fire, for checks at the day's end."""
 
 
 @dataclass(slots=True)
@@ -178,7 +179,7 @@ def _tables(rules: Ruleset, ask: EncounterQuestion) -> TableSet:
 
 
 def _distance_changes(rules: Ruleset, ground: Ground, surprise: Surprise, dim: bool) -> str:
-    """What stands between the faces of the distance dice and the distance."""
+    """The adjustments that turn the roll for distance into the distance, in words."""
     how, changes = rules.encounters.distance, ""
     if how.by_kind and rules.kinds[ground.kind].distance_faces:
         changes += f", changed for {words.spaced(ground.kind)}"
@@ -229,10 +230,10 @@ class EncounterOdds(Resolution):
     """The exact odds of an encounter."""
 
     encounter: Probability
-    """Of at least one."""
+    """The probability of at least one encounter."""
     unit: Literal["feet", "inches"]
     distances: list[DistanceOdds]
-    """Of one encounter, nearest first."""
+    """The odds of each distance at which one encounter may begin, nearest first."""
 
 
 def encounter_odds(rules: Ruleset, ask: EncounterOddsQuestion) -> EncounterOdds:

@@ -47,7 +47,7 @@ class LostQuestion(Circumstances, Question):
     """Where the party is going, and in what conditions."""
 
     terrain: Name | None = None
-    """Needed in the wild."""
+    """The terrain being crossed. It is required in the wild, unless `course` is given."""
     course: Annotated[list[Name], Field(min_length=1, max_length=limits.PATH_HEXES)] | None = None
     """The terrains of the day's hexes, to roll at their average chance in the wild."""
     route: Way = "wild"
@@ -67,7 +67,7 @@ class LostResult(RolledResolution):
 
     lost: bool
     chance: Chance | None
-    """Null where no check is made."""
+    """The chance of getting lost. Null where no check is made."""
     consequence: Consequence | None
 
 
@@ -151,7 +151,7 @@ class ConsequenceOdds(Output):
     side: Literal["left", "right"] | None
     degrees: int | None
     odds: Probability
-    """Includes the chance of getting lost at all."""
+    """The probability of getting lost and having this consequence."""
 
 
 @dataclass(slots=True)
@@ -161,7 +161,7 @@ class LostOdds(Resolution):
     lost: Probability
     chance: Chance | None
     consequences: list[ConsequenceOdds]
-    """Likeliest first."""
+    """The odds of each way of getting lost, likeliest first."""
 
 
 def lost_check_odds(rules: Ruleset, ask: LostQuestion) -> LostOdds:

@@ -35,9 +35,9 @@ class TravelPointsQuestion(Rate, Question):
     on_foot: ClassVar[bool] = False
 
     load: Coins | None = None
-    """In coins."""
+    """The weight carried, in coins."""
     days_unfed: Tally = 0
-    """For all who walk. A member's own figure counts if it is higher."""
+    """Days without food, for all who walk. A member's own figure counts if it is higher."""
     members: Annotated[list[Member], Field(max_length=limits.PARTY_MEMBERS)] | None = None
     mounted: Flag = False
     mount: Id | None = None
@@ -47,7 +47,7 @@ class TravelPointsQuestion(Rate, Question):
     vehicle: Id | None = None
     forced_march: Flag = False
     impeded: Flag = False
-    """By the weather."""
+    """The weather impedes travel."""
 
 
 @dataclass(slots=True)
@@ -60,7 +60,7 @@ class TravelPoints(Resolution):
 
 
 def travel_points(rules: Ruleset, ask: TravelPointsQuestion) -> TravelPoints:
-    """Refuses a question with no rate, or with a mount, pace or vehicle that `rules` lack."""
+    """A day's points. Refuses a missing rate, or a mount, pace or vehicle that `rules` lack."""
     normal, reason = _normal_points(rules, ask)
     total, day = allowance(rules, normal, ask.forced_march, ask.impeded), rules.points
     steps, how = [reason], ""
@@ -126,11 +126,11 @@ class HexCost(Resolution):
     allowed: bool
     must_lead: bool
     reason: str | None
-    """Why it is not allowed."""
+    """Why the party may not enter, if it may not."""
 
 
 def hex_cost(rules: Ruleset, ask: HexCostQuestion) -> HexCost:
-    """Refuses an unknown terrain or vehicle. A barred hex is an answer, not a refusal."""
+    """A hex's cost. Refuses an unknown terrain or vehicle, but a barred hex gets an answer."""
     ground = rules.ground(ask.terrain)
     party = Conveyance.of(rules, ask.mounted or ask.pack_animals > 0, ask.vehicle)
     stretch = None

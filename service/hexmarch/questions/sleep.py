@@ -31,9 +31,9 @@ class SleepQuestion(Question):
     tent: Flag = False
     constitution: Score = 10
     modifier: Modifier = 0
-    """Such as +1 each for a good supper and a song."""
+    """Added to the sleep check, such as +1 each for a good supper and a song."""
     exhaustion: Pips = 0
-    """Counts only where the ruleset says so, as in `dungeon_hours`."""
+    """The sleeper's level, which counts only where the ruleset says so, as in `dungeon_hours`."""
 
 
 class SleepCheckQuestion(Seeded, SleepQuestion):
@@ -47,7 +47,7 @@ class SleepResult(RolledResolution):
     difficulty: Difficulty
     good_night: bool
     healed: int
-    """Hit points."""
+    """The hit points regained."""
 
 
 @dataclass(slots=True)

@@ -36,7 +36,7 @@ class Exhaustion(Resolution):
     """How tired the party is."""
 
     levels: list[int]
-    """During each day. Each level is -1 to rolls."""
+    """The level of exhaustion during each day. Each level is -1 to rolls."""
 
 
 def exhaustion(rules: Ruleset, ask: ExhaustionQuestion) -> Exhaustion:
@@ -79,13 +79,13 @@ class PushMountQuestion(Seeded, Question):
 
 @dataclass(slots=True)
 class PushMountResult(RolledResolution):
-    """How the mount bears it."""
+    """How the mount bears the pace."""
 
     exhaustion: int
     saved: bool
     hp_lost: int
     hp: int
-    """What it has left."""
+    """The hit points that the mount has left."""
     died: bool
     travel_points: int
     """The day's ride; if the mount dies, how far it goes first."""

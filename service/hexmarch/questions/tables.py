@@ -16,9 +16,9 @@ class TableQuestion(Seeded):
 
     tables: Annotated[Tables, Field(min_length=1)]
     name: Name | None = None
-    """By default the first."""
+    """The name of the table to roll on. By default the first table is used."""
     modifier: Total = 0
-    """A total that it takes past the end of the table counts as the end."""
+    """Added to the roll. A total past either end of the table counts as that end."""
 
 
 @dataclass(slots=True)
@@ -32,7 +32,7 @@ class TableResult(RolledResolution):
 
 
 def table_result(ask: TableQuestion) -> TableResult:
-    """Refuses a table that is unknown, or whose result is past the limits."""
+    """Roll on a table. Refuses an unknown one, or a result that is past the limits."""
     tables, dice = TableSet(ask.tables), dice_for(ask)
     tables.check(None)
     table = tables.named(ask.name, "/name") if ask.name else ask.tables[0]

@@ -17,7 +17,7 @@ class WeatherQuestion(Seeded, Question):
 
     season: Season = "spring"
     tables: Tables | None = None
-    """Those whose `use` is `weather` replace the ruleset's."""
+    """Tables whose `use` is `weather` replace the ruleset's own weather."""
     terrain: Name | None = None
     region: Name | None = None
 

@@ -24,7 +24,7 @@ class Date:
     month: _Ordinal
     day: _Ordinal
     month_name: Name | None = None
-    """This and `weekday` come from the calendar, whatever is sent."""
+    """`month_name` and `weekday` are filled in from the calendar, whatever is sent."""
     weekday: Name | None = None
 
     def __str__(self) -> str:
@@ -55,7 +55,7 @@ class Calendar(Input):
         return sum(month.days for month in self.months)
 
     def date(self, year: int, month: int, day: int) -> Date:
-        """That day, with its names. Refuses one that the calendar lacks."""
+        """The date with its month's name and weekday. Refuses one that the calendar lacks."""
         if month > len(self.months):
             raise Invalid(f"The year has only {len(self.months)} months.", "/date/month")
         named = self.months[month - 1]

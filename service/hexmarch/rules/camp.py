@@ -23,7 +23,7 @@ class ByFire(Input):
 
 
 class ByBedding(Input):
-    """For a sleeper with neither a bedroll nor a tent, one of them, or both."""
+    """How hard it is to sleep with neither a bedroll nor a tent, with one of them, or with both."""
 
     neither: ByFire
     one: ByFire
@@ -34,18 +34,18 @@ class CampRules(Input):
     """Wood, fire, supper, song, watches and sleep."""
 
     firewood: RuleDice
-    """The hours of it that each gatherer brings."""
+    """The dice for how many hours of firewood each gatherer brings."""
     wet_firewood: Modifier
     fire_hours: Hours
     wet_fire: Chance
-    """That the fire lights after a wet day."""
+    """The chance that the fire lights after a wet day."""
     cooking_bonus: Pips
     entertaining_bonus: Pips
     night_hours: Hours
     sleep_hours: Hours
-    """Anyone whose watch leaves fewer has a bad night."""
+    """The hours of sleep that a member needs. Anyone whose watch leaves fewer has a bad night."""
     sleep: Annotated[dict[Season, ByBedding], Field(max_length=limits.RULE_ENTRIES)]
-    """A season that house rules add has spring's, unless it is here."""
+    """How hard it is to sleep, by season. A season with no entry uses spring's."""
     difficult_modifier: Modifier
     healing: Pips
-    """Hit points, for a good night."""
+    """The hit points regained by a good night's sleep."""

@@ -20,21 +20,21 @@ class CharacterRules(Input):
     """Ability checks, and Speed under a load."""
 
     modifiers: dict[_Number, Modifier] = Field(max_length=limits.RULE_ENTRIES)
-    """Keyed by the lowest score that has each."""
+    """Ability modifiers, each keyed by the lowest score that has it."""
     check_target: Modifier
-    """What a d6 and the modifiers must reach."""
+    """The total that a d6 and its modifiers must reach to pass an ability check."""
     speed_by_load: dict[_Number, _Amount] = Field(max_length=limits.RULE_ENTRIES)
-    """Keyed by the most coins that allow each Speed. Under more, a character cannot move."""
+    """Speeds, each keyed by the heaviest load in coins that allows it. Any more is Speed 0."""
 
     @cached_property
     def modifier_of(self) -> dict[int, int]:
-        """By ability score, for every score."""
+        """The modifier for each ability score."""
         steps = {int(score): modifier for score, modifier in self.modifiers.items()}
         return {score: steps[max(low for low in steps if low <= score)] for score in SCORES}
 
     @cached_property
     def loads(self) -> list[tuple[int, int]]:
-        """Coins and Speed, lightest first."""
+        """Pairs of a load in coins and the Speed that it allows, lightest first."""
         return sorted((int(coins), speed) for coins, speed in self.speed_by_load.items())
 
     @model_validator(mode="after")
@@ -45,11 +45,11 @@ class CharacterRules(Input):
 
 
 class HungerRules(Input):
-    """What days without food do. Each list starts at one day, and its last entry goes on."""
+    """What days without food do. Each list starts at day one, and its last entry then repeats."""
 
     attack_penalty: _ByDay
     speed_penalty: _ByDay
     least_speed: _Amount
-    """Hunger slows no walker below this."""
+    """Hunger slows no walker below this Speed."""
     constitution_from_day: Days
-    """A point is lost on this day unfed, and on each after it."""
+    """A point of Constitution is lost on this day without food, and on each day after it."""

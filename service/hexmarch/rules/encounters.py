@@ -16,12 +16,12 @@ class EncounterTime(Input):
 
     order: Pips
     at: Literal["start", "half", "end"]
-    """The day's start, half of its travel points, or its end."""
+    """When the check falls due: at the day's start, at half of its travel points, or at its end."""
     night: Flag = False
     wilds_only: Flag = True
-    """Skipped on a day spent wholly in a settlement, and on a night in one."""
+    """The check is skipped on a day spent wholly in a settlement, and on a night in one."""
     usual: Flag = True
-    """Checked by `/encounter` when no times are asked for."""
+    """`/encounter` makes this check when the request names no times."""
 
 
 class DistanceRules(Input):
@@ -52,9 +52,9 @@ class EncounterRules(Input):
     """A party of more creatures than this is checked at every time."""
     on_rest_days: Flag
     border_camps: Flag
-    """A camp with credit toward a hex meets that hex's creatures too."""
+    """A camp that has paid points toward the next hex may meet that hex's creatures too."""
     settlement_day: Chance = Chance(2, 6)
-    """Checked on a day spent wholly in a settlement, if there is a table for settlements."""
+    """The chance on a day spent wholly in a settlement, if there is a table for settlements."""
     settlement_night: Chance = Chance(1, 6)
     namesake_tables: Literal["first", "most_specific"] = "first"
     """Which of several tables of one name is rolled, when a row or the referee names it."""

@@ -10,11 +10,11 @@ class ExhaustionRules(Input):
     """How tiredness builds."""
 
     forced_march: Literal["unrested", "consecutive"]
-    """A level for each march with no rest after it, or for each that follows another."""
+    """Which forced marches add a level: each since the last rest, or each that follows one."""
     days_before_rest: Annotated[int, Whole(1, 1000)]
     overdue_levels: Pips
     overdue_grows: Flag = False
-    """Those levels are added for each day that the rest is overdue, not once."""
+    """`overdue_levels` are added for each day that the rest is overdue, not just once."""
     cap: Pips | None = None
     hinders_checks: Flag = True
-    """It counts against finding food and the checks of a camp, as well as attack and damage."""
+    """Exhaustion counts against finding food and checks in camp, as well as attack and damage."""

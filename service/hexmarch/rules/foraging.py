@@ -16,7 +16,7 @@ class ForagingRules(Input):
     default_target: Annotated[int, Whole(1, 6)]
     all_day_bonus: Pips
     forage: dict[Season, RuleDice] = Field(max_length=limits.RULE_ENTRIES)
-    """A season that house rules add has spring's, unless it is here."""
+    """The dice for the rations foraged, by season. A season with no entry uses spring's."""
     fish: RuleDice
     game_distance: RuleDice
     game_distance_feet: Annotated[int, Whole(1, 1000)]
@@ -24,4 +24,4 @@ class ForagingRules(Input):
     rations_in_settlements: Flag = True
     """A party that spends the night in a settlement still eats its own rations."""
     short_rations: Literal["shared", "hungriest_first"] = "shared"
-    """With too few for all: everyone goes short, or the hungriest eat and the rest go without."""
+    """With too few rations, either everyone goes unfed or only the hungriest eat."""

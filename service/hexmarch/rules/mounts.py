@@ -22,7 +22,7 @@ class Breed(Input):
     paces: dict[Id, Cost] = Field(default={}, max_length=20)
     """Travel points at each pushed pace."""
     miles_a_day: dict[Id, Pips] = Field(default={}, max_length=limits.RULE_ENTRIES)
-    """By terrain class, for reference only."""
+    """Miles a day by terrain class. For reference only: no rule reads it."""
 
 
 class PushedPace(Input):
@@ -51,7 +51,7 @@ class PushingRules(Input):
     needs_rest: Flag = True
     """Only a rest day clears the mounts' exhaustion; otherwise any day at a normal pace does."""
     fall: dict[Name, RuleDice] = Field(max_length=limits.RULE_ENTRIES)
-    """By the pace's travel points: how many are covered before a mount dies."""
+    """Dice for the points that a dying mount covers first, keyed by the pace's travel points."""
     reckless_leading: Chance | None = None
-    """The risk in each hex that bars mounts; null if they may not be led in."""
+    """The chance of a mishap in each hex that bars mounts; null if they may not be led in."""
     mishaps: Lookup[LeadingMishap]

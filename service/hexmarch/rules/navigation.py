@@ -20,7 +20,7 @@ class Consequence(Output):
 
     kind: Literal["veer", "circles", "slowed", "encounter", "mishap"]
     side: Literal["left", "right"] | None = None
-    """Of a veer; null for an about-turn."""
+    """The side that a veer turns to. Null for an about-turn, and for other kinds."""
     degrees: Annotated[int, Whole(1, 180)] | None = None
 
     @property
@@ -46,7 +46,7 @@ class StrayDirection(Input):
 
     turn: Lookup[ConsequenceRow]
     degrees: Lookup[Annotated[int, Whole(1, 180)]] | None = None
-    """A second roll, for how far."""
+    """A second roll, for how many degrees the party turns."""
 
 
 class LostModifiers(Input):
@@ -75,7 +75,7 @@ class LostRules(Input):
         Annotated[str, StringConstraints(pattern=r"^[0-9]{1,3}$")],
         Annotated[list[Annotated[int, Whole(0, 3)]], Field(min_length=1, max_length=12)],
     ]
-    """By degrees: how many hex faces each step in turn is turned by."""
+    """For each angle in degrees: how many hex faces successive steps are turned by."""
     slowed_multiplier: Annotated[int, Whole(1, 10)]
     bearings_at_mapped_hex: Flag
     bearings_at_landmark: Flag

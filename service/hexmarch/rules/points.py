@@ -41,7 +41,7 @@ class Vehicle(Input):
     speed: Speed
     boat: Flag = False
     miles_a_day: dict[Id, Pips] = Field(default={}, max_length=limits.RULE_ENTRIES)
-    """By terrain class, for reference only."""
+    """Miles a day by terrain class. For reference only: no rule reads it."""
 
 
 class RiverRules(Input):

@@ -16,7 +16,7 @@ from hexmarch.rules.ruleset import Ruleset
 DEFAULT_RULESET = "dolmenwood"
 _SHIPPED = Path(__file__).parent / "data"
 _SMALL_PATCH = 4096
-"""Larger ones are not cached, since they make rules of any weight."""
+"""Patches of this many characters or more are not cached, since their rules may be very large."""
 _KEYED_BY_NAME = {
     "classes",
     "kinds",

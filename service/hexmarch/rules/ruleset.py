@@ -1,4 +1,4 @@
-"""A whole ruleset, checked so that no name in it leads nowhere."""
+"""A whole ruleset, checked so that every id that it refers to exists."""
 
 from collections.abc import Mapping
 from functools import cached_property
@@ -49,10 +49,10 @@ class Ruleset(Input):
     mounts: dict[Id, Breed] = Field(max_length=limits.RULE_ENTRIES)
     pushing: PushingRules
     weather: dict[Season, Lookup[Weather]] = Field(max_length=limits.RULE_ENTRIES)
-    """Its keys are the seasons, so an entry here adds one."""
+    """A weather table for each season. The keys define the seasons, so a new key adds one."""
     foraging: ForagingRules
     characters: CharacterRules | None = None
-    """Null turns this off, as it does each of the next three."""
+    """Each of `characters`, `hunger`, `camp` and `calendar` can be null, which turns it off."""
     hunger: HungerRules | None = None
     camp: CampRules | None = None
     calendar: Calendar | None = None
@@ -69,13 +69,13 @@ class Ruleset(Input):
 
     @cached_property
     def times_at(self) -> dict[str, list[tuple[str, EncounterTime]]]:
-        """The same, by the moment of the day at which they fall."""
+        """The ids of `times`, in order, grouped by the moment of the day at which they fall due."""
         times = self.times.items()
         return {at: [(id, t) for id, t in times if t.at == at] for at in ("start", "half", "end")}
 
     @cached_property
     def daytime(self) -> str:
-        """The time of whatever is met by day without a check of its own."""
+        """The id of the time given to a daytime encounter that comes from no timed check."""
         return next((id for id, _ in self.times_at["half"]), "day")
 
     def ground(self, terrain: str, pointer: str = "/terrain") -> Ground:
@@ -89,7 +89,7 @@ class Ruleset(Input):
         return season
 
     def part(self, part: T | None, what: str, pointer: str) -> T:
-        """A part of these rules that may be turned off, or a refusal that says that it is."""
+        """Return `part`, an optional section of these rules. Refuses if it is turned off."""
         if part is None:
             detail = f"These rules have no {what}. Change the ruleset to one that has."
             raise Invalid(detail, pointer)

@@ -32,7 +32,7 @@ class TerrainClass(Input):
     """Mounts can keep up a pushed pace here."""
     needs_boat: Flag = False
     kind: Id
-    """The kind of a terrain that names none."""
+    """The kind given to a terrain of this class that names no kind itself."""
 
 
 class TerrainKind(Input):
@@ -48,7 +48,7 @@ class TerrainKind(Input):
 
 
 class Terrain(Input):
-    """A named terrain. Whatever it gives of its own replaces its class's."""
+    """A named terrain. Any cost, chance or limit that it gives replaces that of its class."""
 
     model_config = ConfigDict(serialize_by_alias=True)
 
@@ -65,7 +65,7 @@ class Terrain(Input):
 
 
 class RouteRule(Input):
-    """What it is to follow a road, path or track."""
+    """The cost and limits of following a road, path or track."""
 
     cost: Cost
     """Travel points for a stretch one hex long."""
@@ -102,9 +102,9 @@ class Ground:
     cost: int
     lost: Chance
     encounter: Chance
-    """The chance by class."""
+    """The chance of an encounter, under rules that go by terrain class."""
     own_encounter_pips: int | None
-    """Its own chance, which replaces the chance by population too."""
+    """The terrain's or hex's own chance, if any, which replaces the chance by population too."""
     mounts: MountLimit
     vehicles: bool
     gallop: bool

@@ -14,11 +14,11 @@ class Weather(Input):
     description: Text = Field(default=cast(str, None))
     """Default: `Fair weather`."""
     impeded: Flag = False
-    """Costs travel points."""
+    """The weather takes travel points off the day."""
     poor_visibility: Flag = False
     wet: Flag = False
     severe: Flag = False
-    """Adds to the chance of getting lost."""
+    """The weather adds to the chance of getting lost."""
 
     @model_validator(mode="before")
     @classmethod

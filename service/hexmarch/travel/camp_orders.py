@@ -11,25 +11,25 @@ from hexmarch.rules.characters import Modifier
 
 
 class CampOrders(Input):
-    """Members are named by id. `{}` is a camp with no fire and no watch."""
+    """Who does what in camp, with members named by id. `{}` is a camp with no fire or watch."""
 
     firewood: list[Name] = Field(default=[], max_length=limits.PARTY_MEMBERS)
-    """Those who gather it."""
+    """The members who gather firewood."""
     firewood_modifier: Modifier | None = None
-    """To each gatherer's hours, in place of a wet day's: snow is -2, and heavy rain -4."""
+    """Added to each gatherer's hours, in place of a wet day's: snow is -2, and heavy rain -4."""
     fuel: Flag = False
     """The party carries a night's fuel, so nobody need gather."""
     cook: Name | None = None
     entertainer: Name | None = None
     watches: list[Name] = Field(default=[], max_length=limits.WATCHES)
-    """In order. They share the night evenly, and a member may stand more than one."""
+    """Who keeps each watch, in order. Watches are of equal length, and one may stand several."""
 
     def for_only(self, ids: Container[str | None]) -> "CampOrders":
-        """Without the jobs of anyone else."""
+        """These orders without the jobs of any member who is not in `ids`."""
         return self.resolved(lambda id, _: id if id in ids else None)
 
     def resolved(self, id_of: Callable[[str, str], str | None]) -> "CampOrders":
-        """With each member as `id_of(name, pointer)` gives, or dropped where that is None.
+        """These orders with each name replaced by `id_of(name, pointer)`, or dropped for None.
 
         Refuses a member who gathers twice.
         """

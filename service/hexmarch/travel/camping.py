@@ -32,7 +32,7 @@ class Fire(Output):
 
     lit: bool
     wood_hours: int | None
-    """Those gathered. Null if nobody gathered."""
+    """The hours of firewood gathered. Null if nobody gathered any."""
     enough_fuel: bool
 
 

@@ -27,7 +27,7 @@ class Walker(Protocol):
 
 @dataclass(frozen=True, slots=True)
 class Hunger(Output):
-    """What going unfed does to one member. The table applies the attack and Constitution."""
+    """What going unfed does to one member. The players apply the attack and Constitution losses."""
 
     id: str
     name: str
@@ -37,7 +37,7 @@ class Hunger(Output):
     speed: int
     """The change to Speed on foot."""
     constitution_lost: int
-    """Over all of these days."""
+    """The Constitution lost over all of the days unfed."""
 
 
 def ability_check(

@@ -27,7 +27,7 @@ class Surprise(Output):
     party: bool
     foes: bool
     free_segments: Annotated[int | None, ONLY_IF_SET] = None
-    """Only where surprise gives segments, as in `dungeon_hours`."""
+    """Segments in which one side acts alone. Only in rules that have them, as `dungeon_hours`."""
     free_side: Annotated[Literal["party", "foes"] | None, ONLY_IF_SET] = None
     """Who has the free segments, if anyone."""
 
@@ -67,12 +67,12 @@ class Encounter(Output):
     time: str
     what: Met
     surprise: Surprise | None = None
-    """This and the next two are null for an event or a hazard."""
+    """`surprise`, `distance` and `reaction` are null for an event or a hazard."""
     distance: Distance | None = None
     reaction: Reaction | None = None
-    """Null for the quarry of a hunt too."""
+    """How those met take to the party. Null for an event, a hazard or the quarry of a hunt."""
     confrontation: Annotated[bool | None, ONLY_IF_SET] = None
-    """Only where the ruleset has them, as in `dungeon_hours`."""
+    """Whether the sides begin face to face. Only in rules that say, such as `dungeon_hours`."""
 
 
 def encounter_chance(rules: Ruleset, ground: Ground, population: str | None) -> Chance:
@@ -115,7 +115,7 @@ def approach(
 
 
 def surprise_of(rules: Ruleset, party: int, foes: int) -> Surprise:
-    """From each side's surprise value, which is 0 for a side that is not surprised."""
+    """Who is surprised, given each side's surprise die, which is 0 if it is not surprised."""
     if not rules.encounters.distance.surprise_segments:
         return Surprise(party > 0, foes > 0)
     if party == foes:

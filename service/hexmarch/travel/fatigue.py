@@ -16,23 +16,23 @@ _Levels = Annotated[int, Whole(-(10**9), 10**9)]
 
 @dataclass(frozen=True, slots=True)
 class Condition:
-    """What is one member's own, beside the party's `Fatigue`."""
+    """One member's own hunger and exhaustion, as opposed to the whole party's `Fatigue`."""
 
     days_unfed: Count = 0
     bad_nights: Count = 0
-    """In a row."""
+    """How many nights in a row the member has slept badly."""
     adjustment: _Levels = 0
     """Levels from marching that the member has more, or fewer, than the party."""
 
 
 WELL = Condition()
 condition_of = lru_cache(maxsize=1024)(Condition)
-"""As `Condition`, which is slow to make, though the same few come night after night."""
+"""A cached `Condition(...)`: it is slow to make, and the same few come night after night."""
 
 
 @dataclass(frozen=True, slots=True)
 class Fatigue:
-    """What the days since the last rest have left behind."""
+    """The whole party's tiredness, from the days since its last rest."""
 
     days: Count = 0
     marches: Count = 0
@@ -64,7 +64,7 @@ class Fatigue:
     def at_level(
         self, rules: Ruleset, today: DayKind | None, own: Condition, level: int
     ) -> Condition:
-        """`own`, changed to give this level. As much as can be is still put down to bad nights."""
+        """`own`, changed to give this level of exhaustion, keeping as many bad nights as fit."""
         if level == self.level(rules, today, own):
             return own
         nights = min(own.bad_nights, level)
@@ -79,7 +79,7 @@ class Fatigue:
         return Fatigue(self.days + 1, self.marches + marched, repeated, marched, self.adjustment)
 
     def rest_due(self, rules: Ruleset, today: DayKind) -> bool:
-        """The week's rest, or the one after a forced march for a party that is done marching."""
+        """Whether to rest: the week's rest is due, or a run of forced marches has ended."""
         unrested = today == "travel" and rules.exhaustion.forced_march == "unrested"
         return self.overdue_levels(rules, today) > 0 or (unrested and self.marches > 0)
 

@@ -1,4 +1,4 @@
-"""One party's sheet from two."""
+"""Combining two parties' members, animals and vehicles into one party."""
 
 from dataclasses import replace
 
@@ -48,7 +48,7 @@ def one_party(rules: Ruleset, ours: Party, theirs: Party) -> tuple[Party, bool]:
 
 
 def _with_mounts_listed(rules: Ruleset, party: Party) -> Party:
-    """A party that is only said to be mounted has an animal for each rider."""
+    """The party with a mount for each rider, if it is `mounted` but lists no mounts."""
     if party.mounts or not party.mounted:
         return party
     return party.outfitted(rules, "", next(iter(rules.mounts)))

@@ -24,7 +24,7 @@ class PushedMount(Output):
     hp: int
     died: bool
     points_covered: int | None
-    """If it died, how far it went first."""
+    """If the mount died, how many travel points it covered first."""
 
 
 def is_pushed(pace: str | None) -> bool:

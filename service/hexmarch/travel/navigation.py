@@ -26,7 +26,7 @@ class Circumstances(Input):
     vantage: Flag = False
     severe_weather: Flag = False
     modifier: Shift = 0
-    """Any other pips, added to the chance of getting lost."""
+    """Added to the x of the x-in-sides chance of getting lost, for any other cause."""
     pathfinder: Flag = False
     """A ranger or hunter is with the party."""
     guided_by: Guide | None = None
@@ -36,7 +36,7 @@ class Circumstances(Input):
 class LostCheck:
     failed: bool
     consequence: Consequence | None = None
-    """None on a pass, and when a pathfinder keeps the course."""
+    """What comes of a failure. None on a pass, and when a pathfinder keeps the course."""
 
 
 _PASSED = LostCheck(failed=False)
@@ -92,7 +92,7 @@ def lost_risk(
     weather: Weather = FAIR_WEATHER,
     course: Sequence[Ground] = (),
 ) -> Risk | None:
-    """None where no check is made. In the wild, the average of a `course` replaces `ground`."""
+    """The risk of getting lost, or None for no check. In the wild a `course` is averaged."""
     if (base := base_chance(rules, ground, way, guide)) is None:
         return None
     if course and way == "wild":

@@ -13,7 +13,7 @@ OWN_TABLES = TableSet([Table.model_validate(table) for table in _FILE["tables"]]
 
 
 def checked_tables(rules: Ruleset, tables: Sequence[Table] | None) -> TableSet:
-    """Only the caller's are checked: house rules may drop a terrain that ours name."""
+    """The caller's tables, checked, over ours, which may name terrain that house rules drop."""
     if not tables:
         return OWN_TABLES
     found = with_own_tables(rules, tables)

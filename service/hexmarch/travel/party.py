@@ -74,21 +74,21 @@ class Member(Rate):
     survival: Annotated[int, Whole(1, 6)] | None = None
     """The d6 target for finding food."""
     load: Coins | None = None
-    """In coins, which gives a Speed. With a rate as well, the slower counts."""
+    """The weight carried in coins, which gives a Speed. With a rate as well, the slower counts."""
     constitution: Score = 10
     wisdom: Score = 10
     charisma: Score = 10
     bedroll: Flag = False
     tent: Flag = False
-    """Has a place in one."""
+    """The member has a place in a tent."""
     exhaustion: Tally = 0
-    """Levels from marching and from bad nights. Left out of a change, this and `days_unfed` stay
-    as they are."""
+    """Levels of exhaustion, from marching and from bad nights. If a change leaves out `exhaustion`
+    or `days_unfed`, it stays as it is."""
     days_unfed: Tally = 0
 
     @property
     def key(self) -> str:
-        """The id of a member of a party, who always has one."""
+        """`id` as a plain string. Every member of a `Party` has an id."""
         return self.id or ""
 
     @model_validator(mode="after")
@@ -158,7 +158,7 @@ class Party:
 
     @cached_property
     def ids(self) -> list[str]:
-        """Of the members, in order. Do not change the list."""
+        """The members' ids, in order. Do not change the list."""
         return [member.key for member in self.members]
 
     @cached_property
@@ -235,7 +235,7 @@ def place_of(members: Sequence[Member], name: str, pointer: str) -> int:
 
 
 def with_ids(members: list[Member], avoiding: Iterable[str] = ()) -> list[Member]:
-    """Those who have no id get one from their name."""
+    """`members`, with a unique id made from the name for each one that has none."""
     taken, named = {*avoiding, *(member.id for member in members)}, []
     for member in members:
         if not member.id:

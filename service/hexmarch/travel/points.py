@@ -14,7 +14,7 @@ class Slowest(NamedTuple):
     feet: int
     who: str
     lost_to_hunger: int = 0
-    """In feet."""
+    """How many feet hunger has taken off the rate."""
 
 
 def slowest(

@@ -17,9 +17,9 @@ class RollSchedule(Rolling):
 
     days: Days | None = None
     terrain: Id | None = None
-    """For every day. In a session, by default that of the party's hex."""
+    """The terrain on every day. In a session, by default that of the party's hex."""
     terrains: Annotated[list[Id], Field(min_length=1, max_length=limits.DAYS)] | None = None
-    """One for each day, in place of `days` and `terrain`."""
+    """One terrain for each day, in place of `days` and `terrain`."""
 
     def grounds(self, rules: Ruleset, here: Ground | None = None) -> list[Ground]:
         if self.terrains and not (self.days or self.terrain):
@@ -33,5 +33,5 @@ class RollSchedule(Rolling):
 
 
 def on_schedule(ground: Ground, dice: Dice) -> bool:
-    """A pre-rolled day has one check, at the chance by class whatever the ruleset's habit."""
+    """Whether a pre-rolled day has an encounter: one check, always at the chance by class."""
     return dice.check("encounter", ground.encounter)

@@ -1,4 +1,4 @@
-"""What each step weighs in the search for a route: its cost, then its risks and its doubt."""
+"""The weight of each step in the search for a route: its cost, its risks and a tie-break."""
 
 from collections.abc import Iterable
 from dataclasses import replace
@@ -17,12 +17,12 @@ from hexmarch.travel.party import Conveyance
 from hexmarch.travel.terrain import Passage, best_passage, from_the_water, ground_of, passage
 
 POINT = 151_200
-"""What a travel point weighs: most numbers of miles divide it, and `_doubt` is far less."""
+"""The weight of one travel point. Most numbers of miles divide it, and tie-breaks are far less."""
 _WILD_DOUBT = 2
 
 
 class StepWeights:
-    """For one party and one goal. A step that it may not take weighs `inf`."""
+    """Step weights for one party and one goal. A step that it may not take weighs `inf`."""
 
     def __init__(
         self,
@@ -38,7 +38,7 @@ class StepWeights:
         self._known: dict[Any, float] = {}
 
     def least_possible(self) -> float:
-        """No step weighs less, whatever the map's hexes are."""
+        """A lower bound on the weight of any step, whatever the map's hexes are."""
         hex_miles = self._rules.points.hex_miles
         return POINT * min(self._atlas.shortest_stretch or hex_miles, hex_miles) // hex_miles
 
@@ -56,11 +56,11 @@ class StepWeights:
         return min((weight for weight in weights if weight < inf), default=POINT)
 
     def always_varies(self, end: str) -> bool:
-        """Any other hex weighs `of_wild` from every side that has no route."""
+        """Whether a step into `end` can differ from `of_wild` even where it has no route."""
         return self._party.boat or end == self._open_hex
 
     def of_wild(self, hex: Hex) -> float:
-        """Into a hex by no route. For a boat, the least that it can be."""
+        """The weight of entering `hex` by no route. For a boat, this is only a lower bound."""
         if (weight := self._known.get(kind := going(hex))) is None:
             budget.spend()
             ground = ground_of(rules := self._rules, hex)
@@ -69,7 +69,7 @@ class StepWeights:
         return weight
 
     def of_step(self, start: str, end: str, hex: Hex) -> float:
-        """From `start` into `end`, which is `hex`."""
+        """The weight of the step from `start` into `end`, whose contents are `hex`."""
         if self.always_varies(end):
             return self._work_out(start, end, hex)
         if not (stretches := self._atlas.between(start, end)):
@@ -94,7 +94,7 @@ class StepWeights:
         return self._weigh(way, hex)
 
     def _points(self, way: Passage) -> int:
-        """Its cost before rounding, since fractions carry over along a route."""
+        """The weight of `way`'s cost before rounding, since fractions carry over along a route."""
         return way.cost * POINT - way.surplus * POINT // self._rules.points.hex_miles
 
     def _weigh(self, way: Passage | None, hex: Hex) -> float:
@@ -104,13 +104,13 @@ class StepWeights:
         return self._points(way) * (1 + danger) + self._doubt(way)
 
     def _doubt(self, way: Passage) -> int:
-        """At the same cost a road is better than a track, and a track than the wild."""
+        """A tie-break: at equal cost a road is better than a track, and a track than the wild."""
         if way.way == "wild":
             return _WILD_DOUBT
         return 1 if base_chance(self._rules, way.ground, way.way, None) else 0
 
     def _danger(self, way: Passage, hex: Hex) -> int:
-        """The day's risks for each point spent, so heavy that points alone only break ties."""
+        """A day's risks as a multiplier of cost, so large that cost alone only breaks ties."""
         rules, ground = self._rules, way.ground
         meeting = encounter_chance(rules, ground, hex.population)
         risk = meeting.x / meeting.sides * sum(is_due(rules, t, ground, 1) for t in rules.times)

@@ -22,10 +22,10 @@ class Passage:
     reckless: bool = False
     """The animals are led in where they are barred."""
     barred: str | None = None
-    """Why the party may not."""
+    """Why the party may not go this way; None if it may."""
     stretch: Stretch | None = None
     surplus: int = 0
-    """What `cost` overpays by, in a hex's miles to the point. It goes toward the next stretch."""
+    """What rounding up added to `cost`, in 1/`hex_miles` of a point. The next stretch gets it."""
     by_water: bool = False
 
 
@@ -51,7 +51,7 @@ def passage(
     reckless: bool = False,
     surplus: int = 0,
 ) -> Passage:
-    """Into `ground` along `stretch`, or through the wild. `afloat` is from open water."""
+    """The way into `ground` along `stretch`, or through the wild. `afloat` is from open water."""
     way: Way = stretch.kind if stretch else "wild"
     mounts: MountLimit = ground.mounts
     cost, vehicles, gallop = ground.cost, ground.vehicles, ground.gallop

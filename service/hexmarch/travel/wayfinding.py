@@ -36,9 +36,9 @@ _SHORT_SEARCH = 500
 """A search of fewer hexes than this is not worth an index of the whole map."""
 _BETWEEN_CHECKS = 128
 _VARIES = "!"
-"""In place of a hex's letter: it may weigh differently from each side."""
+"""Replaces the letter of a hex whose weight depends on the side that it is entered from."""
 _NOWHERE = 0
-"""In place of a weight: the map does not say what is there."""
+"""Replaces the weight of a hex that has no terrain."""
 
 
 class Wayfinder:
@@ -66,7 +66,7 @@ class Wayfinder:
         self._steps = [dq * PLACES_ACROSS + dr for dq, dr in axial_steps(atlas.layout)]
         self._steps_to_the_edge = limits.COORDINATE - max(map(abs, col_row(start)))
         self._rank = _nearness_to(self._start)
-        """Of equal guesses, the hex that has come furthest and lies straightest is tried first."""
+        """Breaks ties between equal guesses: the hex nearest to the start is tried first."""
         self._terrain_index = TerrainIndex()
         self._strips: dict[int, str] = {}
         self._wild: dict[str, float] = {}
@@ -184,7 +184,7 @@ class Wayfinder:
         return most - left
 
     def _reach_round(self, place: int, guess: float, around: "_Moves") -> bool:
-        """Weigh each step into a hex that the strips do not settle. False if it is nowhere."""
+        """Weigh each step into a hex that `_wild` does not cover. False if it has no terrain."""
         layout, best, weights, strips = self._atlas.layout, self._best, self._weights, self._strips
         hex = self._hex(end := id_at(layout, place), place)
         if not hex.terrain and end != self._open_hex:
@@ -208,7 +208,7 @@ class Wayfinder:
         self._by_guess[guess].append(place)
 
     def _guess_by(self, least: float, places: Collection[int]) -> None:
-        """Have these hexes wait, guessing that each step on to the start will weigh `least`."""
+        """Queue these hexes afresh, guessing that each step on to the start will weigh `least`."""
         self._least, self._moves = least, _moves(self._atlas.layout, least)
         self._by_guess: dict[float, list[int]] = {}
         self._guesses: list[float] = []
@@ -239,7 +239,7 @@ class Wayfinder:
         )
 
     def _weight(self, start: str, end: str, place: int) -> float:
-        """`place` is that of `end`."""
+        """The weight of the step from `start` into `end`, whose `grid_place` is `place`."""
         letter = letter_at(self._strips, place)
         if letter != UNLISTED and (weight := self._wild.get(letter)):
             return weight
@@ -259,7 +259,7 @@ _Moves = list[tuple[int, float]]
 
 @lru_cache(maxsize=64)
 def _moves(layout: Layout, least: float) -> dict[int, _Moves]:
-    """These depend only on the bearing from the start: the signs of q, r and q + r."""
+    """The `_Moves` for each bearing from the start, which is the signs of q, r and q + r."""
     by_bearing = {}
     for q, r in product(range(-2, 3), repeat=2):
         bearing = sum(unit * ((it > 0) - (it < 0)) for unit, it in ((9, q), (3, r), (1, q + r)))

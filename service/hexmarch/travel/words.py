@@ -53,7 +53,7 @@ def listed(names: Sequence[str], joiner: str = "and") -> str:
 
 
 def some_of(names: Sequence[str], everyone: int) -> tuple[str, bool]:
-    """Members of a party of `everyone` in a few words, and whether those take a plural verb."""
+    """Name some members of a party of `everyone` briefly, and say if the verb is plural."""
     if len(names) == everyone > 1:
         return "everyone", False
     if len(set(names)) < len(names) or len(names) > _MOST_NAMED:
@@ -123,7 +123,7 @@ def tell_encounter(encounter: Encounter) -> str:
 
 
 def tell_segments(encounter: Encounter) -> str:
-    """Who has time in hand, where surprise gives segments."""
+    """Say which side has free segments, under rules where surprise gives them."""
     surprise = encounter.surprise
     if not (surprise and surprise.free_segments and encounter.reaction):
         return ""

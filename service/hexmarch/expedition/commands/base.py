@@ -1,11 +1,11 @@
-"""What every command that can bring an encounter may say."""
+"""The fields shared by every command that can bring an encounter."""
 
 from hexmarch.dice.rolls import Rolling
 from hexmarch.travel.encounters import StatedSurprise
 
 
 class Command(Rolling):
-    """A command with nothing to say but its dice."""
+    """A command that takes only entered dice and, if wanted, who is surprised."""
 
     surprise: StatedSurprise | None = None
     """Who is surprised in any encounter that this command brings."""

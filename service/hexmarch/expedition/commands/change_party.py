@@ -42,7 +42,7 @@ class MemberChange(Rate):
     on_foot: Flag | None = None
     pathfinder: Flag | None = None
     survival: Annotated[int, Whole(1, 6)] | None = None
-    """Null takes this away, as it does a `load`."""
+    """The d6 target for finding food. Null removes it, and null removes a `load` too."""
     load: Coins | None = None
     constitution: Score | None = None
     wisdom: Score | None = None
@@ -58,11 +58,11 @@ class ChangeParty(Rolling):
 
     name: Name | None = None
     members: Members | None = None
-    """Replaces the whole list."""
+    """Replaces the whole list of members."""
     join: list[Member] = Field(default=[], max_length=limits.PARTY_MEMBERS)
     """New members; one with the id or name of a present member takes that member's place."""
     leave: list[Name] = Field(default=[], max_length=limits.PARTY_MEMBERS)
-    """Ids, or names that only one member has."""
+    """The members who leave, each by id or by a name that only one member has."""
     change: list[MemberChange] = Field(default=[], max_length=limits.PARTY_MEMBERS)
     mounted: Flag | None = None
     """False leaves the mounts behind."""
@@ -71,14 +71,14 @@ class ChangeParty(Rolling):
     mounts: Mounts | None = None
     pack_animals: HeadCount | None = None
     vehicle: Id | None = None
-    """Any that the party had is left behind."""
+    """The party's new vehicle, or null for none. Any old one is left behind."""
     followers: HeadCount | None = None
     mapping_supplies: Flag | None = None
     pathfinder: Flag | None = None
     rations: Rations | None = None
-    """Null stops tracking them."""
+    """How many rations the party now has. Null stops tracking them."""
     add_rations: Annotated[int, Whole(-limits.RATIONS, limits.RATIONS)] = 0
-    """Bought or found; or, if negative, lost."""
+    """Rations that were bought or found; or, if negative, lost."""
     camp: CampOrders | None = None
     """Standing orders for every night. Null drops them."""
     take_up: list[Id] = Field(default=[], max_length=10)
@@ -123,7 +123,7 @@ def handle_change_party(turn: Turn, command: ChangeParty) -> None:
 
 
 def _matched(members: list[Member], party: Party) -> list[Member]:
-    """Each with an id: if it has none, that of the next present member of its name."""
+    """`members` with ids. One with no id takes that of a present member of the same name."""
     stated, matched = {member.id for member in members}, []
     free = [it for it in party.members if it.id not in stated]
     for member in members:
@@ -139,7 +139,7 @@ def _for_those_who_stay(orders: CampOrders | None, party: Party) -> CampOrders |
 
 
 def _taken_up_unsaid(turn: Turn, command: ChangeParty) -> list[str]:
-    """To be mounted again, or have a cart again, where they were left is to take them up."""
+    """The things left in this hex that the command asks for without naming them in `take_up`."""
     party, names = turn.known.party, []
     if command.mounted and not (party.mounted or command.mount or command.mounts):
         names.append("mounts")

@@ -31,7 +31,7 @@ def handle_forage(turn: Turn, command: Forage) -> None:
 
 
 def look_for_food(turn: Turn, command: Forage) -> None:
-    """As `handle_forage`, on a day that has started and where there is water if need be."""
+    """As `handle_forage`, once the day has started and any water for fishing has been checked."""
     rules, known, today, activity = turn.rules, turn.known, turn.today, command.activity
     if today.foraged:
         raise Refusal("already_foraged", "The party has already looked for food today.")

@@ -39,7 +39,7 @@ class MergeOrder(Input):
     """The party to take in."""
 
     session: Name
-    """Its id. It ends, and its logs stay readable."""
+    """The other party's session id. That session ends, and its logs stay readable."""
 
 
 def handle_merge(turn: Turn, other: OtherParty) -> None:
@@ -62,13 +62,13 @@ def handle_merge(turn: Turn, other: OtherParty) -> None:
 
 
 def handle_end(turn: Turn, why: Merged | Undone) -> None:
-    """The side of the party that is taken in, or whose split is taken back."""
+    """End a party that has been merged into another, or whose split has been undone."""
     turn.is_own_doing, turn.known.ended = False, True
     turn.announce(why)
 
 
 def handle_revive(turn: Turn, _: None) -> None:
-    """The side of the party whose merging is taken back. Refused with `built_on`."""
+    """Bring back a party whose merge has been undone. Refused with `built_on`."""
     turn.is_own_doing, turn.known.ended = False, False
     require_playable(turn, {"chart": turn.world.players.chart.all()})
     turn.announce(Undone("the merging of the parties"))
@@ -87,7 +87,7 @@ def _require_together(ours: State, theirs: State) -> None:
 
 
 def _pool_maps(turn: Turn, other: OtherParty) -> None:
-    """If both are lost, what the other has drawn wrongly comes too, until they have bearings."""
+    """Add the other party's map and notes. If both are lost, its mistakes are copied too."""
     world, theirs = turn.world, other.world
     drawn, corrections = theirs.players.chart.all(), theirs.corrections.all()
     for id, names in theirs.found.all().items():
@@ -133,7 +133,7 @@ def _pool_things_left(turn: Turn, theirs: State) -> None:
 
 
 def _pool_the_day(turn: Turn, other: State) -> None:
-    """The members and supplies, and the lesser of the points."""
+    """Combine the two parties' day, members and supplies. The fewer travel points are kept."""
     rules, known, theirs = turn.rules, turn.known, other.known
     sides = replace(known), theirs
     if theirs.today and not known.today:
@@ -159,14 +159,14 @@ def _pool_the_day(turn: Turn, other: State) -> None:
 
 
 def _not_yet_begun(turn: Turn, side: Knowledge) -> Today:
-    """The day of a half that has yet to start it, in the weather of the half that has."""
+    """A fresh day for the party that has not started it, with the other party's weather."""
     weather, pace = turn.today.weather, side.normal_points(turn.rules)
     points = allowance(turn.rules, pace, False, weather.impeded)
     return replace(turn.today, pace=pace, remaining=points, galloping=False)
 
 
 def _one_day(ours: Today, theirs: Today) -> Today:
-    """A field of `Today` that has no rule in `_POOLED` is a KeyError."""
+    """Combine two parties' days. A field of `Today` with no rule in `_POOLED` is a KeyError."""
     names = Today.__match_args__
     return Today(*(_POOLED[it](getattr(ours, it), getattr(theirs, it)) for it in names))
 
@@ -183,7 +183,7 @@ def _pool_supplies(known: Knowledge, ours: Knowledge, theirs: Knowledge) -> None
 
 
 def _wearier(ours: Fatigue, theirs: Fatigue) -> Fatigue:
-    """So that the next rest falls due when either needs it."""
+    """The worse of each figure, so that the next rest falls due when either party needs it."""
     return Fatigue(
         max(ours.days, theirs.days),
         max(ours.marches, theirs.marches),
@@ -193,7 +193,7 @@ def _wearier(ours: Fatigue, theirs: Fatigue) -> Fatigue:
 
 
 def _timers(ours: tuple[Timer, ...], theirs: tuple[Timer, ...], whose: str) -> tuple[Timer, ...]:
-    """A split gives each half the same timers, so those that are alike are one."""
+    """Both parties' timers. Identical ones, as a split makes, are kept only once."""
     names = {timer.name for timer in ours}
     return ours + tuple(
         replace(it, name=f"{it.name[:130]} ({whose[:60]})") if it.name in names else it

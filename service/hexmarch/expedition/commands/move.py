@@ -26,9 +26,9 @@ class Move(StepOptions, Command):
     to: HexId | None = None
     path: list[HexId] | None = Field(default=None, min_length=1, max_length=limits.PATH_HEXES)
     leave_behind: list[Burden] = Field(default_factory=list, max_length=3)
-    """They stay in the hex that the party sets out from."""
+    """Animals or a vehicle to leave in the hex that the party sets out from."""
     take_up: list[Id] = Field(default_factory=list, max_length=10)
-    """What was left in that hex: `mounts`, `pack_animals`, `vehicle`, or a vehicle's kind."""
+    """Things to collect in the starting hex: `mounts`, `pack_animals`, `vehicle`, or its kind."""
 
     @model_validator(mode="after")
     def _one_course(self) -> Self:

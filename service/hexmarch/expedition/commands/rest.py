@@ -18,7 +18,8 @@ from hexmarch.travel.foraging import Activity
 
 class _Stoppable(Command):
     stop_for: list[Interruption] = Field(default=["encounter"], max_length=4)
-    """`[]` plays through encounters. A rest of many days also heeds `timer` and `low_rations`."""
+    """What pauses the command; `[]` plays through encounters. A rest of many days can also stop for
+    `timer` and `low_rations`."""
 
 
 class EndDay(_Stoppable):
@@ -27,7 +28,7 @@ class EndDay(_Stoppable):
     rest: Flag = True
     """False if a day without travel was no rest, as in a dungeon."""
     camp: CampOrders | None = None
-    """For this night, in place of the standing orders. Null is a night with none."""
+    """Camp orders for this night, in place of the standing ones. Null means no orders."""
 
 
 class Rest(_Stoppable):
@@ -35,7 +36,7 @@ class Rest(_Stoppable):
 
     days: Days = 1
     weather: Weather | None = None
-    """For every day; left out, it is rolled each morning."""
+    """The weather on every day. If left out, it is rolled each morning."""
     forage: Activity | None = None
     """How the party looks for food each day, if it does."""
 

@@ -17,7 +17,7 @@ class Spend(Command):
 
     travel_points: Annotated[int, Whole(1, 1000)]
     reason: Text = ""
-    """Logged for the referee only."""
+    """What the time is spent on. It is logged for the referee only."""
 
 
 def handle_spend(turn: Turn, command: Spend) -> None:

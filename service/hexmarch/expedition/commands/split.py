@@ -24,13 +24,14 @@ class SplitOrder(Input):
     """Who and what goes with the new party. The rest stays with the old."""
 
     members: Annotated[list[Name], Field(min_length=1, max_length=limits.PARTY_MEMBERS)]
-    """Ids, or names that only one member has."""
+    """The members who go, each by id or by a name that only one member has."""
     name: Name | None = None
-    """By default it is called after its first member."""
+    """The new party's name. By default it is called after its first member."""
     rations: Rations | None = None
-    """By default a share for each head."""
+    """The rations that go. By default they are shared in proportion to the people."""
     mounts: Annotated[list[Name], Field(max_length=limits.PARTY_MEMBERS)] | None = None
-    """By name. By default each rider's own, riders and mounts being listed in the same order."""
+    """The names of the mounts that go. By default each rider takes their own: the first rider has
+    the first mount, and so on."""
     pack_animals: HeadCount = 0
     followers: HeadCount = 0
     vehicle: Flag = False
@@ -114,7 +115,7 @@ def _mounts_going(party: Party, order: SplitOrder, going: set[int]) -> set[int]:
 
 
 def handle_stay(turn: Turn, division: Division) -> None:
-    """The old party's side. What it has left behind stays its own. Refused on open water."""
+    """Play a split for the old party, which keeps what it left behind. Refused on open water."""
     if turn.here()[1].needs_boat and turn.conveyance().boat:
         raise Refusal(
             "terrain_barred", "The party has only one boat. It must land before it splits."
@@ -125,7 +126,7 @@ def handle_stay(turn: Turn, division: Division) -> None:
 
 
 def handle_go(turn: Turn, division: Division) -> None:
-    """The new party's side, played on the old one's state in a world of its own."""
+    """Play a split for the new party, which starts from the old one's state in a new world."""
     known, truth = turn.known, turn.truth
     turn.is_own_doing, truth.number, truth.joint = False, division.new_number, None
     for name in sorted(PRIVATE - {"met"}):

@@ -17,7 +17,7 @@ class StartDay(Command):
     pace: Id | None = None
     """`hurried` or `breakneck` pushes the mounts."""
     weather: Weather | None = None
-    """Left out, it is rolled; `{}` is fair weather."""
+    """The day's weather. If left out, it is rolled; `{}` is fair weather."""
 
 
 def handle_start_day(turn: Turn, command: StartDay) -> None:

@@ -15,7 +15,8 @@ class Travel(JourneyOrders, Command):
     """A journey of many days in one command."""
 
     goal: HexId | None = None
-    """Left out, a paused journey goes on with its own orders, but for any that are given here."""
+    """The hex to reach. If left out, a paused journey goes on with its own orders, except for any
+    that are given here."""
 
 
 def handle_travel(turn: Turn, command: Travel) -> None:

@@ -16,7 +16,7 @@ from hexmarch.travel.navigation import tell_consequence
 
 
 class Interest(IntEnum):
-    """Whether an event belongs in the summary of one day, or even of many."""
+    """Which summaries mention an event: none, that of one day, or that of many days too."""
 
     ROUTINE = 0
     DAILY = 1
@@ -44,23 +44,23 @@ Told = str | Deed
 @dataclass(kw_only=True)
 class Event(Output):
     number: int = 0
-    """Its place in this log, from 1. The referee's and the players' logs count separately."""
+    """The event's place in this log, from 1. The referee's and players' logs count separately."""
     day: int = 0
     date: Annotated[Date | None, IF_ANY] = None
-    """Of that day, in a session that has a date."""
+    """The calendar date of `day`, in a session that keeps a date."""
     at: str = ""
-    """When it was recorded, in ISO 8601."""
+    """When the event was recorded, in ISO 8601."""
     summary: str = ""
     undone: bool = False
-    """Its command has been taken back."""
+    """The command that caused this event has been undone."""
     by: str | None = None
-    """Who gave that: a named token, or the user that a service key names."""
+    """Who gave the command: a named token, or the user that a service key names."""
 
     def tell(self) -> Told:
         raise NotImplementedError
 
     def stamp(self, number: int, at: str, by: str | None) -> None:
-        """Give it its place in a log, and put it into words, which `told` keeps in parts."""
+        """Set the event's number, time and author, and write its `summary`."""
         self.told = self.tell()
         self.number, self.at, self.by, self.summary = number, at, by, str(self.told)
 
@@ -76,10 +76,10 @@ class Event(Output):
 
 @dataclass(kw_only=True)
 class Placed(Event):
-    """In both logs: for the players with the believed hex, and for the referee with the true."""
+    """An event that names the believed hex in the players' log, and the true in the referee's."""
 
     believed_hex: Annotated[str | None, IF_ANY] = None
-    """What the party takes the hex for. Only in the referee's log."""
+    """The hex that the party believes this to be. Only in the referee's log."""
 
     def put_right(self, position: str, toward: str | None) -> None:
         self.hex: str
@@ -99,7 +99,7 @@ class Arrival(Event):
     name: str | None
     features: tuple[str, ...]
     cost: int
-    """Paid today; earlier credit covered any more."""
+    """The travel points paid today. Credit from earlier days covered the rest."""
     remaining: int
     settlement: bool = False
 
@@ -107,7 +107,7 @@ class Arrival(Event):
         return "heads" if self.route == "wild" else f"follows the {self.route}"
 
     def tell_going(self, hexes: int = 1, onward: bool = False) -> str:
-        """This step, or a run of like steps that ends with it; `onward` on the same course."""
+        """Describe this step, or `hexes` like steps ending with it. `onward` omits the course."""
         way, land = COMPASS[self.direction], words.terrain_phrase(self.terrain)
         going = "goes on" if onward else f"{self.tell_way()} {way}"
         if self.name:

@@ -9,13 +9,13 @@ from hexmarch.travel import words
 
 @dataclass
 class Split(Event):
-    """Some of the party set off as a party of their own. It is in the logs of both."""
+    """Some members set off as a party of their own. The event is in the logs of both parties."""
 
     party: str
-    """The name of the new one."""
+    """The name of the new party."""
     members: list[str]
     session: str
-    """The id of the other of the two."""
+    """The session id of the other party in the split."""
     type: Literal["split"] = "split"
 
     def tell(self) -> Told:
@@ -26,13 +26,13 @@ class Split(Event):
 
 @dataclass
 class Merged(Event):
-    """Two parties became one. It is in the logs of both."""
+    """Two parties became one. The event is in the logs of both."""
 
     party: str
-    """The name of the one that ends."""
+    """The name of the party that ends."""
     into: str
     session: str
-    """The id of the other of the two."""
+    """The session id of the other party in the merge."""
     type: Literal["merged"] = "merged"
 
     def tell(self) -> Told:
@@ -45,7 +45,7 @@ class MapShared(Event):
     """The party added to the common map, and took a copy."""
 
     learned: int
-    """Hexes of the common map that had changed since its last copy."""
+    """How many hexes of the common map had changed since the party last copied it."""
     type: Literal["map_shared"] = "map_shared"
 
     def tell(self) -> Told:
@@ -72,12 +72,12 @@ class PartiesMet(Event):
 
     hex: str
     parties: list[str]
-    """The names of up to ten."""
+    """The names of the other parties, up to ten."""
     sessions: list[str]
     camped: bool
     """The party is spending the night here, and has not just entered."""
     more: bool
-    """There are others besides."""
+    """There are more parties here than are listed."""
     type: Literal["parties_met"] = "parties_met"
 
     def tell(self) -> Told:
@@ -88,7 +88,7 @@ class PartiesMet(Event):
 
 @dataclass
 class WeatherKept(Event):
-    """For the referee: the weather that was stated gave way to what another party has had."""
+    """For the referee: the stated weather was ignored, as another party had settled the day's."""
 
     type: Literal["weather_kept"] = "weather_kept"
 
@@ -114,12 +114,12 @@ class SharingHeld(Event):
 
 @dataclass
 class RulingNeeded(Event):
-    """For the referee: a players' order could not be played without them."""
+    """For the referee: a players' order could not be played without a ruling."""
 
     order: str
     reason: str
     hex: str | None = None
-    """The one to give a terrain to, if that is what the order waits for."""
+    """The hex that needs a terrain, if that is what the order waits for."""
     type: Literal["ruling_needed"] = "ruling_needed"
 
     def tell(self) -> Told:

@@ -41,7 +41,7 @@ class SetOut(Event):
     hex: str
     features: tuple[str, ...]
     name: str | None = None
-    """Of the hex."""
+    """The name of the hex."""
     type: Literal["set_out"] = "set_out"
 
     def tell(self) -> Told:
@@ -61,7 +61,7 @@ class DayStarted(Event):
     pace: str | None
     exhaustion: int
     resting: bool = False
-    """It was begun as a day without travel."""
+    """The day was begun as one without travel."""
     slowed_by_hunger: Annotated[bool, IF_ANY] = False
     type: Literal["day_started"] = "day_started"
 
@@ -127,7 +127,7 @@ class PaceSlowed(Event):
 
 @dataclass
 class Entered(Arrival):
-    """The party entered a hex, which it takes to be this one."""
+    """The party entered a hex. `hex` is the one that it believes it has entered."""
 
     type: Literal["entered"] = "entered"
 
@@ -138,7 +138,7 @@ class Advanced(Placed):
 
     toward: str
     paid: int
-    """In all, over however many days."""
+    """The travel points paid toward that hex so far, including those of earlier days."""
     owed: int
     type: Literal["advanced"] = "advanced"
 
@@ -169,10 +169,10 @@ class Searched(Event):
     """The party searched its hex, or began to."""
 
     features: tuple[str, ...]
-    """Those newly found."""
+    """The features that this search found."""
     cost: int
     owed: int
-    """More than 0 if the points ran out before the search was done."""
+    """The travel points still needed to finish the search; 0 if it is done."""
     remaining: int
     type: Literal["searched"] = "searched"
 
@@ -191,7 +191,7 @@ class Spent(Event):
     cost: int
     remaining: int
     reason: str | None = None
-    """Null in the players' log."""
+    """What the points were spent on. Null in the players' log."""
     type: Literal["spent"] = "spent"
 
     def tell(self) -> Told:
@@ -206,12 +206,12 @@ class EncounterBegan(Event):
 
     time: str
     details: Encounter | None
-    """Null in secret play."""
+    """What was met, and how the meeting begins. Null in secret play."""
     quarry: bool = False
-    """It is the game that the party was hunting."""
+    """What was met is the game that the party was hunting."""
     settlement: bool = False
     watch: Annotated[Watch | None, IF_ANY] = None
-    """Only at night, in a camp that has orders."""
+    """Whose watch it is. Given only at night, in a camp that has orders."""
     type: Literal["encounter"] = "encounter"
 
     def tell(self) -> Told:
@@ -271,9 +271,9 @@ class JourneyEnded(Placed):
     hex: str
     goal: str
     days: int
-    """Counting the day on which it stopped."""
+    """How many days the journey took, counting the one on which it stopped."""
     paused_for: str | None = None
-    """As `stopped_by`, but a mishap counts as an encounter. Null if the party has arrived."""
+    """Why it paused: as `stopped_by`, but a mishap counts as an encounter. Null on arrival."""
     type: Literal["journey_ended"] = "journey_ended"
 
     def tell(self) -> Told:

@@ -30,7 +30,7 @@ def narrate(events: Sequence[Event]) -> str:
 
 
 def _in_full(events: Sequence[Event]) -> str:
-    """Steps are run together into one sentence, as far as one that has something to see."""
+    """Tell every event that is not routine. Steps share a sentence until one reveals a feature."""
     lines: list[Told] = []
     steps: list[Arrival] = []
     last = None
@@ -56,7 +56,7 @@ def _in_full(events: Sequence[Event]) -> str:
 
 
 def _flowing(lines: Sequence[Told]) -> str:
-    """The party is named once, and is "it" for as long as it stays the subject."""
+    """Join the lines, writing "It" for "The party" while the party stays the subject."""
     told, is_subject = [], False
     for line in lines:
         if isinstance(line, str):

@@ -27,7 +27,7 @@ class Evening(Output):
 
     fire: Fire
     cooking: Effort | None
-    """Null with no cook, no fire or no food."""
+    """The cook's check. Null with no cook, no fire or no food."""
     entertaining: Effort | None
     sleep_bonus: int
 
@@ -41,7 +41,7 @@ class Evening(Output):
         return f"{spoilt[0]} and must save against Doom" if spoilt else ""
 
     def tell(self) -> str:
-        """Words to follow "makes camp"."""
+        """Describe the evening, in words that follow "makes camp"."""
         if self.fire.lit:
             told = " by a fire"
         elif self.fire.enough_fuel:
@@ -60,17 +60,17 @@ class DayEnded(Placed):
 
     hex: str
     camped: bool
-    """False in a settlement."""
+    """The party spent the night in the wilds. False in a settlement."""
     rested: bool
     rations: int | None
     days_unfed: int
-    """Of the hungriest member."""
+    """How many days in a row the hungriest member has gone without food."""
     hunger: Annotated[list[Hunger], IF_ANY] = field(default_factory=list)
-    """Of each member who went unfed."""
+    """The effects of hunger on each member who went unfed."""
     members_fed: Annotated[int, IF_ANY] = 0
-    """How many ate, if there was too little for all."""
+    """How many members ate, if there was too little food for everyone."""
     camp: Annotated[Evening | None, IF_ANY] = None
-    """Only for a party with camp orders, in the wilds."""
+    """How the evening went. Given only for a party with camp orders, in the wilds."""
     type: Literal["day_ended"] = "day_ended"
 
     def tell(self) -> Told:
@@ -130,7 +130,7 @@ class Watch(Output):
     """The watch in which an encounter falls."""
 
     number: int | None
-    """From 1. This, `id` and `name` are null if no one keeps watch."""
+    """Which watch it is, from 1. `number`, `id` and `name` are null if no one keeps watch."""
     id: str | None = None
     name: str | None = None
 
@@ -146,12 +146,12 @@ class Sleeper(Output):
     name: str
     difficulty: Difficulty
     kept_awake: bool
-    """By too long a watch, which makes a bad night with no check."""
+    """The member stood too long a watch, which makes a bad night with no check."""
     good_night: bool
     healed: int
-    """Hit points, for the table to add."""
+    """The hit points regained, which the players add to the character themselves."""
     bad_nights: int
-    """In a row, with this one. Each is a level of exhaustion."""
+    """How many bad nights in a row, counting this one. Each is a level of exhaustion."""
 
 
 @dataclass

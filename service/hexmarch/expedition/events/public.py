@@ -30,7 +30,7 @@ SharedEvent = (
     | company.MapShared
     | company.Resumed
 )
-"""In both logs."""
+"""The events that appear in both the referee's and the players' log."""
 PublicEvent = (
     SharedEvent
     | march.Entered

@@ -17,12 +17,12 @@ class PartyChanged(Placed):
     left_behind: list[str]
     hex: str
     rations: int | None = None
-    """How many there now are, if that was changed."""
+    """How many rations the party now has, if that was changed."""
     taken_up: Annotated[list[str], IF_ANY] = field(default_factory=list)
     given_up: Annotated[list[str], IF_ANY] = field(default_factory=list)
     """Things left behind earlier, which can no longer be taken up."""
     camp_changed: Annotated[bool, IF_ANY] = False
-    """The standing orders did."""
+    """The standing orders for camp were changed."""
     type: Literal["party_changed"] = "party_changed"
 
     def tell(self) -> Told:
@@ -54,7 +54,7 @@ class Revealed(Event):
     hex: str | None
     text: str
     encounter_number: Annotated[int | None, ONLY_IF_SET] = None
-    """Of an encounter, in the referee's log only."""
+    """Which encounter was revealed. Only in the referee's log."""
     type: Literal["revealed"] = "revealed"
 
     def tell(self) -> Told:

@@ -39,7 +39,7 @@ class LostChecked(Event):
     consequence: Consequence | None
     pathfinder_saved: bool
     waiting: bool = False
-    """It was made by a lost party that stayed where it was."""
+    """The check was made by a lost party that stayed where it was."""
     type: Literal["lost_checked"] = "lost_checked"
 
     def tell(self) -> Told:
@@ -64,7 +64,7 @@ class Moved(Arrival):
     from_hex: str
     believed_hex: str
     assumed: bool
-    """The hex was not on the map, and took the terrain of the one that it was taken for."""
+    """The hex had no terrain, and took that of the hex that the party believed it to be."""
     false_trail: bool = False
     """The party thinks that it is on a route, and pays as if it were."""
     type: Literal["moved"] = "moved"
@@ -120,13 +120,13 @@ class Encountered(Event):
     """Something was met."""
 
     encounter_number: int
-    """Names it to `reveal`."""
+    """The number by which `reveal` names this encounter."""
     hex: str
-    """Whose table was rolled on."""
+    """The hex whose table was rolled on."""
     cause: Cause
     encounter: Encounter
     watch: Annotated[Watch | None, IF_ANY] = None
-    """Only at night, in a camp that has orders."""
+    """Whose watch it is. Given only at night, in a camp that has orders."""
     type: Literal["encountered"] = "encountered"
 
     def tell(self) -> Told:
@@ -140,7 +140,7 @@ class MishapSuffered(Event):
     """A failed lost check brought a mishap."""
 
     encounter_number: int
-    """Names it to `reveal`."""
+    """The number by which `reveal` names this mishap."""
     what: Met
     type: Literal["mishap_suffered"] = "mishap_suffered"
 

@@ -36,9 +36,9 @@ class RestPaused(Event):
     """A rest was cut short."""
 
     days_left: int
-    """To go on, rest for this many."""
+    """The days of rest still to come. To finish, send `rest` with this many days."""
     counts_today: bool
-    """Today is the first of them."""
+    """Today is the first of the `days_left`."""
     type: Literal["rest_paused"] = "rest_paused"
 
     def tell(self) -> Told:

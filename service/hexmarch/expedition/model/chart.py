@@ -41,17 +41,17 @@ class Sighting(Output):
     settlement: bool = False
     landmark: bool = False
     cost: Cost | None = None
-    """This and the next three are the hex's own, where they differ from its terrain's."""
+    """`cost`, `mounts`, `vehicles` and `impassable` are null unless the hex has its own."""
     mounts: MountLimit | None = None
     vehicles: bool | None = None
     impassable: bool | None = None
     visited: bool = True
     """False for a hex that the party has only been told of."""
     copied: Annotated[bool, IF_ANY] = False
-    """From the map of a party that has been there, so it serves for `own_map`."""
+    """Copied from the map of a party that has been there, so `own_map` can guide the party here."""
 
     def as_hex(self) -> Hex:
-        """The going there, as far as the players know it."""
+        """A hex with the terrain, cost and limits that the players know of."""
         return Hex(
             terrain=self.terrain,
             cost=self.cost,

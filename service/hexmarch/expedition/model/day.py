@@ -38,9 +38,9 @@ class Today:
     set_out: bool = False
     """The party has begun a step toward another hex."""
     no_rest: bool = False
-    """The referee has said that it was no rest, though there was no travel."""
+    """The referee has said that the day was no rest, though there was no travel."""
     camp: CampOrders | None = None
-    """Tonight's orders, once `camp_settled`. Until then the standing ones hold."""
+    """Tonight's camp orders, once `camp_settled` is true. Until then the standing ones hold."""
     camp_settled: bool = False
     fire: bool = False
     cheer: Count = 0

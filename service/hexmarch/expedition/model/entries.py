@@ -19,7 +19,7 @@ class Epoch:
     """The date and season of one day, from which every party reckons its own."""
 
     number: Count
-    """The number rises each time that the referee sets the date or the season."""
+    """Identifies the epoch. It rises each time that the referee sets the date or the season."""
     day: Count
     season: Season
     date: Date | None = None

@@ -28,11 +28,11 @@ _EPOCH = step_key(0)
 
 
 class Land:
-    """Each party sees it through its `World`, which commits or rolls back what it changes here."""
+    """The shared data. A party changes it through its `World`, which commits or rolls back."""
 
     def __init__(self, source: Source | None = None) -> None:
         self.revision = 0
-        """How many commands have changed it."""
+        """How many commands have changed the land."""
         self.overwritten: Overwritten = defaultdict(dict)
         self.layers: dict[str, Layer[Any]] = {
             name: Layer(name, source, self.overwritten) for name in sorted(SHARED)
@@ -41,10 +41,10 @@ class Land:
         self.hexes: Layer[Hex] = self.layers["hexes"]
         """Hexes edited or named since the map was given."""
         self.stated_weather: Layer[Weather] = self.layers["stated_weather"]
-        """By day: what the referee has put in place of the weather that it began with."""
+        """By day: weather that the referee has set for every party, in place of the earlier."""
         self.common: Layer[Sighting] = self.layers["common"]
         self.common_news: Layer[tuple[str, ...]] = self.layers["common_news"]
-        """Numbered from 1: the hexes that each homecoming changed on the common map."""
+        """For each addition to the common map, numbered from 1: the hexes that it changed."""
 
     @cached_property
     def rules(self) -> Ruleset:
@@ -66,7 +66,7 @@ class Land:
         return {id: route for id, route in (self._document("routes") | edits).items() if route}
 
     def given_route(self, id: str) -> Route | None:
-        """As the map had it, before any edit."""
+        """The route with this id as the map first gave it, before any edit."""
         route: Route | None = self._document("routes").get(id)
         return route
 
@@ -84,7 +84,7 @@ class Land:
 
     @property
     def epoch(self) -> Epoch | None:
-        """None in a campaign from format 1, until the referee sets its date or season."""
+        """The date and season that all parties follow. Format 1 has none until one is set."""
         epoch: Epoch | None = self.layers["epoch"].get(_EPOCH)
         return epoch
 
@@ -113,7 +113,7 @@ class Land:
         self.restore(index | {"outline": {WHOLE: outline}})
 
     def read_all_that_can_change(self) -> None:
-        """After this, planning reads only the map as it was given, which no command changes."""
+        """Load every layer that a command can change, so that planning need not read one later."""
         for name, layer in self.layers.items():
             if not LAYERS[name].fixed:
                 layer.get(WHOLE) if name in DOCUMENTS else layer.all()
@@ -123,7 +123,7 @@ class Land:
         self.restore({layer: {WHOLE: value} for layer, value in values.items()})
 
     def restore(self, entries: Entries) -> None:
-        """Write these entries, as a change like any other."""
+        """Write these entries, recording what they overwrite as any other change does."""
         for layer, values in entries.items():
             for key, value in values.items():
                 self.layers[layer].put(key, value)

@@ -22,9 +22,9 @@ WHOLE = ""
 @dataclass(frozen=True, slots=True)
 class LayerSpec:
     owner: Literal["land", "party", "published"]
-    """A published layer is a party's own, which the other parties can look up."""
+    """Whose entries these are. A published layer is a party's own, but others can look it up."""
     keyed_by: Literal["whole", "tile", "hex", "number", "name", "text"]
-    """A number is written by `step_key`."""
+    """What the keys are. A `number` key is made by `step_key`."""
     entry: Any
     """The type of each value."""
     derived: bool = False
@@ -32,7 +32,7 @@ class LayerSpec:
     pinned: bool = False
     """Only the referee's edits change the layer, so it is worth keeping in memory."""
     fixed: bool = False
-    """The layer is of the map as it was given, and no command changes it."""
+    """The layer holds the map as it was given, and no command changes it."""
     players_see: bool = False
 
 

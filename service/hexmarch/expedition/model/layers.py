@@ -19,7 +19,7 @@ class Source(Protocol):
 
 
 class Layer(Generic[V]):
-    """Entries of one kind. Any method but `forget` may read from the source."""
+    """Keyed entries of one kind. Any method but `forget` may read from the source."""
 
     def __init__(self, name: str, source: Source | None, overwritten: Overwritten) -> None:
         self.name = name
@@ -38,7 +38,7 @@ class Layer(Generic[V]):
         return value
 
     def all(self) -> dict[str, V]:
-        """In order of key, since the order of reading could tell where the party has truly been."""
+        """Every entry, sorted by key: the order of loading could betray the party's true path."""
         if self._unread:
             self.loaded, self._unread = self._unread.read_all(self.name) | self.loaded, None
         return {
@@ -52,7 +52,7 @@ class Layer(Generic[V]):
             self.loaded[key] = value
 
     def add(self, key: str, value: V) -> None:
-        """`put` without the read, under a key that a count in the state has only just reached.
+        """A faster `put` for a key that is certainly new, such as that of the next step.
 
         Under any other key, undo would erase what was there instead of putting it back.
         """

@@ -21,7 +21,7 @@ class LeftBehind:
     hex: HexKey
     """Where the party believes that they are."""
     left_on: _Day
-    """As `Knowledge.days_out`, and so is `pushed_on`."""
+    """The `Knowledge.days_out` on which they were left. `pushed_on` counts the same way."""
     mounts: Mounts = field(default_factory=list)
     pack_animals: HeadCount = 0
     vehicle: Id | None = None
@@ -31,5 +31,5 @@ class LeftBehind:
 
     @property
     def name(self) -> str:
-        """What `take_up` calls it."""
+        """The name by which `take_up` asks for this."""
         return self.vehicle or self.what

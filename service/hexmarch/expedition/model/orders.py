@@ -19,13 +19,13 @@ class Marching(Circumstances):
     """How a journey of many days is made."""
 
     forced_march: Flag = False
-    """On every day of travel."""
+    """Make a forced march on every day of travel."""
     rest: Flag = True
     """Take rest days when they fall due."""
     safest: Flag = False
     """Take the way with least risk of encounters and of getting lost, not the cheapest."""
     weather: Weather | None = None
-    """For every day; left out, it is rolled each morning. `{}` is fair weather."""
+    """The weather on every day. If left out, it is rolled each morning. `{}` is fair weather."""
 
 
 class JourneyOrders(Marching):

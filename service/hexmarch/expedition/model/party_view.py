@@ -27,15 +27,16 @@ class PartyView(Output):
     pathfinder: bool
     rations: int | None
     days_unfed: int
-    """In a row. This and `exhaustion` are the highest of any member."""
+    """How many days in a row the hungriest member has gone without food."""
     exhaustion: int
-    """Each level is -1. A day of rest clears those from marching, and a good night the others."""
+    """The highest level of any member. Each level is -1 to rolls. A day of rest clears the levels
+    from marching, and a good night clears those from bad nights."""
     mount_exhaustion: int
     days_since_rest: int
     hunger: list[Hunger]
-    """Of each member who is unfed."""
+    """The effects of hunger on each member who is unfed."""
     camp: CampOrders | None
-    """The standing orders."""
+    """The standing orders for camp."""
 
 
 @dataclass(slots=True)
@@ -45,7 +46,7 @@ class LeftView(Output):
     number: int
     what: BurdenKind
     hex: str
-    """For the referee, the true one."""
+    """Where it was left: the true hex for the referee, and the believed one for the players."""
     believed_hex: str
     mounts: list[Mount]
     pack_animals: int
@@ -94,7 +95,7 @@ def the_hungry(rules: Ruleset, known: Knowledge) -> list[Hunger]:
 
 
 def left_views(known: Knowledge, true_hexes: Mapping[int, str]) -> list[LeftView]:
-    """`true_hexes` has, by number, those that are not where the party believes."""
+    """What the party has left behind. `true_hexes` gives, by number, where misplaced ones are."""
     return [
         LeftView(
             number=it.number,

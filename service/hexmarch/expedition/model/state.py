@@ -30,7 +30,7 @@ class Progress(Output):
     """Points already paid toward entering a hex."""
 
     toward: HexKey | None
-    """Null for points left over that will go toward whichever hex is next."""
+    """The hex being paid for. Null for spare points that go toward whichever hex is next."""
     paid: Count
 
 
@@ -65,7 +65,7 @@ class Knowledge:
     """All that the players know. Their view is made from this alone."""
 
     position: HexKey
-    """Where they believe they are."""
+    """The hex that the players believe they are in."""
     party: Party
     season: Season
     day: Count = 1
@@ -74,11 +74,11 @@ class Knowledge:
     progress: Progress | None = None
     search_paid: Count = 0
     route_surplus: Count = 0
-    """What the last stretch of route was overpaid by: see `Passage.surplus`."""
+    """How much the last stretch of route was overpaid: see `Passage.surplus`."""
     landed_from: Annotated[int, Whole(0, 5)] | None = None
-    """The face behind which lies the water that the party's boat has landed from."""
+    """If the party's boat has landed, the face of this hex that leads back to the water."""
     days_renumbered: Annotated[int, Whole(-(10**9), 10**9)] = 0
-    """How far `day` has been moved without any time passing."""
+    """How many days the referee has moved `day` by, without any time passing."""
     rations: Count | None = None
     fatigue: Fatigue = RESTED
     mount_strain: Count = 0
@@ -88,7 +88,7 @@ class Knowledge:
     off_course: bool | None = None
     """Whether the party is lost, which the players are told only in open play."""
     conditions: dict[Name, Condition] = field(default_factory=dict)
-    """By id, what is each member's own. A member who is not here is `WELL`."""
+    """Each member's hunger and exhaustion, by id. A member with no entry is `WELL`."""
     date: Date | None = None
     left_behind: tuple[LeftBehind, ...] = ()
     things_left: Count = 0
@@ -115,30 +115,30 @@ class Knowledge:
 
     @property
     def days_out(self) -> int:
-        """`day`, had it never been renumbered."""
+        """What `day` would be if the referee had never renumbered it."""
         return self.day - self.days_renumbered
 
     @property
     def days_unfed(self) -> int:
-        """Of the hungriest member."""
+        """How many days in a row the hungriest member has gone without food."""
         return max([it.days_unfed for it in self.conditions.values()]) if self.conditions else 0
 
     def members_conditions(self) -> list[Condition]:
-        """In the order of the members."""
+        """Every member's condition, in the order of the members."""
         own = self.conditions.get
         return [own(id, WELL) for id in self.party.ids]
 
     def conditions_by_id(self) -> dict[str, Condition]:
-        """Of every member."""
+        """Every member's condition by id, including those who are `WELL`."""
         return dict(zip(self.party.ids, self.members_conditions(), strict=True))
 
     def set_conditions(self, conditions: Sequence[Condition]) -> None:
-        """In the order of the members. The dictionary is replaced, since copies share it."""
+        """Set every member's condition, in order. It makes a new dict, as copies share the old."""
         pairs = zip(self.party.ids, conditions, strict=True)
         self.conditions = {id: own for id, own in pairs if own != WELL}
 
     def exhaustion(self, rules: Ruleset, today: DayKind | None) -> int:
-        """The highest level of any member, on a day of this kind."""
+        """The highest level of exhaustion of any member, on a day of this kind."""
         if not self.conditions:
             return self.fatigue.level(rules, today)
         return max(self.fatigue.level(rules, today, own) for own in set(self.members_conditions()))
@@ -156,7 +156,7 @@ class Knowledge:
         return normal_points(rules, self.party, unfed, walking=walking)
 
     def mount_exhaustion(self, rules: Ruleset) -> int:
-        """The mounts' levels: those from being pushed, and those from forced marches."""
+        """The mounts' levels of exhaustion, from being pushed and from forced marches."""
         return self.mount_strain + self.fatigue.march_levels(rules, self.day_kind)
 
     @property
@@ -173,9 +173,9 @@ class Truth:
     secrecy: Secrecy
     steps: Count = 0
     strayed_at: Count | None = None
-    """The step at which the party got lost, while it is."""
+    """The value of `steps` when the party got lost; None if it is not lost."""
     toward: HexKey | None = None
-    """The hex that its credit has really brought it near."""
+    """The hex that the points in `Knowledge.progress` have truly been paid toward."""
     encounters: Count = 0
     timers: tuple[Timer, ...] = ()
     schedule: Schedule | None = None
@@ -192,11 +192,11 @@ class Truth:
     misplaced: tuple[tuple[Count, HexKey], ...] = ()
     """The number and true hex of each thing that the party has left behind since it got lost."""
     also_wrong: tuple[HexKey, ...] = ()
-    """Hexes to correct with its bearings, from the map of a lost party that it has merged with."""
+    """Wrongly drawn hexes from a merged lost party's map, to correct on regaining bearings."""
     number: Count = 1
     """The party's place in its campaign, which gives it dice of its own."""
     epoch: Count = 0
-    """The number of the `Epoch` that its date and season follow."""
+    """The number of the `Epoch` that the party's date and season follow."""
     land_revision: Count = 0
     """The land's revision as this party's last command left it."""
     joint: Joint | None = None

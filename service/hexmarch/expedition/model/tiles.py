@@ -41,7 +41,7 @@ def in_tiles(by_hex: Mapping[str, V]) -> dict[str, dict[str, V]]:
 
 
 def index_hexes(hexes: dict[str, Hex]) -> Entries:
-    """A hex with much to read is kept apart, with None in its tile, so that tiles stay small."""
+    """Group hexes into tiles. A hex with much text is stored apart, with None in its tile."""
     large = {id: hex for id, hex in hexes.items() if _text_length(hex) > _LARGE_HEX}
     return {"hex_tiles": in_tiles(hexes | dict.fromkeys(large)), "large_hexes": large}
 
@@ -51,7 +51,7 @@ def _text_length(hex: Hex) -> int:
 
 
 class EditedAtlas(Atlas):
-    """The map as it was given, under the hexes that have been edited since."""
+    """The map as it was given, with later edits laid over it."""
 
     def __init__(
         self,

@@ -19,7 +19,7 @@ from hexmarch.rules.weather import Weather
 
 
 class Ids(NamedTuple):
-    """What a view calls its session and its campaign."""
+    """The ids of a view's session and campaign."""
 
     session: str = ""
     campaign: str = ""
@@ -30,7 +30,7 @@ class DayPoints(Output):
     """Today's travel points."""
 
     total: int
-    """Those spent and those remaining."""
+    """The points spent today plus those remaining."""
     remaining: int
 
 
@@ -38,29 +38,29 @@ class DayPoints(Output):
 class _View(Output):
     id: str
     campaign: str
-    """The id of the campaign that it is in, which may have no other party."""
+    """The id of the session's campaign, which may have no other party."""
     day: int
     phase: Phase
-    """The next to be played. After `march`, the day is ending and an encounter has paused it."""
+    """The next phase to play. One after `march` means that an encounter has paused the night."""
     season: Season
     date: Date | None
     clock_seconds: int
     """Game time since the first morning."""
     weather: Weather | None
     travel_points: DayPoints | None
-    """Null until the day starts."""
+    """Today's travel points. Null until the day starts."""
     forced_march: bool
     pace: str | None
     search_paid: int
-    """Toward a search that the points ran out on."""
+    """The travel points already paid toward an unfinished search."""
     goal: str | None
-    """Of a journey that has paused."""
+    """The goal of a journey that has paused."""
     party: PartyView
     timers: tuple[Timer, ...]
     left_behind: list[LeftView]
     players_may_order: bool
     waiting_for_referee: bool
-    """The players' orders are held."""
+    """The players can give no more orders until the referee resumes play."""
     ended: bool
     """The party has merged into another. It can be read, but takes no command."""
 
@@ -70,12 +70,12 @@ class PlayerView(_View):
     """What the players know."""
 
     position: str
-    """Where they believe they are."""
+    """The hex that the players believe they are in."""
     progress: Progress | None
     off_course: bool | None
-    """Null in secret play."""
+    """Whether the party is lost. Null in secret play."""
     last_event: int
-    """The number of the newest event in their log."""
+    """The number of the newest event in the players' log."""
 
 
 @dataclass(slots=True)
@@ -91,12 +91,12 @@ class RefereeView(_View):
     lost: bool
     progress: Progress | None
     consequence: Consequence | None
-    """Of today's lost check."""
+    """What came of failing today's lost check, if it was failed."""
     journey: JourneyOrders | None
     """The orders that a paused journey will go on with."""
     secret_timers: tuple[Timer, ...]
     scheduled_encounters: tuple[int, ...]
-    """The days on which a pre-rolled schedule has one."""
+    """The days on which a pre-rolled schedule has an encounter."""
 
 
 def _shared(ids: Ids, rules: Ruleset, known: Knowledge) -> dict[str, Any]:
@@ -167,7 +167,7 @@ class Chart(Output):
     position: str
     hexes: dict[str, Sighting]
     notes: dict[str, str]
-    """By hex: the referee's to the players, and their own."""
+    """Notes by hex, written by the players or by the referee for them."""
     trail: list[str]
     """The hexes walked, in order."""
 
@@ -180,7 +180,7 @@ def players_chart(layout: Layout, known: Knowledge, players: PlayersMap) -> Char
 
 @dataclass(slots=True)
 class CommonChart(Output):
-    """What parties have brought home. It is shaped as a party's own map, with no party on it."""
+    """The map that all parties add to. It has the shape of a party's map, with no party on it."""
 
     layout: Layout
     hexes: dict[str, Sighting]

@@ -47,10 +47,10 @@ class OtherParties(Protocol):
         """
 
     def each(self) -> Iterator[OtherParty]:
-        """Every other party, with those that have ended."""
+        """Every other party, including those that have ended."""
 
     def require(self, check: Callable[[State], None]) -> None:
-        """Hold each one's state to `check`, which raises to refuse: now, and at the save.
+        """Run `check`, which raises to refuse, on each party's state: now, and again on saving.
 
         They may play on while a worker has the command, so `check` must be picklable.
         """
@@ -73,12 +73,12 @@ class World:
         self.astray: Layer[Footstep] = own["astray"]
         self.met: Layer[str] = own["met"]
         self.heard_of: Layer[str] = own["heard_of"]
-        """Numbered: hexes that came onto the players' map other than by their trail."""
+        """The hexes that the players mapped without visiting them, numbered in order."""
         self.weather: Layer[Weather] = own["weather"]
-        """By day."""
+        """The weather that the party had on each day."""
         self.whereabouts: Layer[Whereabouts] = own["whereabouts"]
         self.relied_on: Layer[int] = own["relied_on"]
-        """By a part of the land: the land's revision when the party last had to do with it."""
+        """For each hex, route or other part of the land: `Land.revision` when last used."""
         self.explored: Layer[str] = own["explored"]
         """By hex: the key of the first step that truly took the party there. See `index_trail`."""
         self.players = PlayersMap(own["chart"], own["notes"], own["trail"])
@@ -93,16 +93,16 @@ class World:
 
     @property
     def shares_weather(self) -> bool:
-        """Whether there are `other_parties`, which a `detached` copy still knows."""
+        """Whether the campaign has other parties. It stays true in a `detached` copy."""
         return self.other_parties is not None or self._had_other_parties
 
     def true_trail(self) -> dict[str, str]:
-        """Where each step truly led, by its key."""
+        """The hex that each step truly led to, by the step's key."""
         astray = {step: it.true for step, it in self.astray.all().items()}
         return dict(sorted((self.players.trail.all() | astray).items()))
 
     def first_steps(self) -> dict[str, str]:
-        """What `explored` is to hold, from the whole trail."""
+        """The entries that `explored` should have, worked out from the whole trail."""
         return {id: step for step, id in reversed(self.true_trail().items())}
 
     def index_trail(self, overwritten: Entries) -> None:
@@ -116,7 +116,7 @@ class World:
                 self.explored.put(id, None if (first := self.explored.get(id)) == step else first)
 
     def restore(self, entries: Entries) -> None:
-        """Write these entries, as a change like any other."""
+        """Write these entries, recording what they overwrite as any other change does."""
         for layer, values in entries.items():
             for key, value in values.items():
                 self.layers[layer].put(key, value)

@@ -27,7 +27,7 @@ class ForecastRequest(Marching):
     trials: Annotated[int, Whole(1, limits.FORECAST_TRIALS)] = 1000
     seed: Name | None = None
     compare: Flag = False
-    """Play as many again at the other pace: forced marching, or normal travel if this is that."""
+    """Also play the trials at the other pace: normal travel if `forced_march`, or else forced."""
 
 
 @dataclass(slots=True)
@@ -36,7 +36,7 @@ class Spread(Output):
 
     mean: float
     standard_error: float
-    """Of the mean."""
+    """The standard error of the mean."""
     p50: int
     p90: int
 
@@ -55,25 +55,25 @@ class Outlook(Output):
 
     forced_march: bool
     trials: int
-    """Fewer than were asked for if the limit on work was reached."""
+    """How many trials were played: fewer than asked for if the limit on work was reached."""
     days: Spread
-    """Counting the day of arrival."""
+    """How many days the journey takes, counting the day of arrival."""
     distribution: list[Share]
     lost_probability: float
     """The share of trials in which any consequence of getting lost was rolled."""
     lost_standard_error: float
     encounters: Spread
     exhaustion: Spread
-    """The highest level on a day of travel."""
+    """The highest level of exhaustion on a day of travel."""
     rations: Spread
     hunger_probability: float
     """The share of trials in which the food ran short, the night of arrival included."""
     days_unfed: Spread
-    """The most in a row, of the hungriest member."""
+    """The longest run of days that any member goes without food."""
     bad_nights: Spread
     """Nights on which anyone slept badly."""
     unfinished_probability: float
-    """The share of trials given up, which count with the days that they had taken."""
+    """The share of trials given up before arrival. They count in `days` with the days taken."""
 
 
 @dataclass(slots=True)
@@ -84,22 +84,22 @@ class Forecast(Outlook):
     explanation: list[str]
     seed: str
     planned_days: int
-    """If nothing goes wrong."""
+    """How many days the journey takes if nothing goes wrong."""
     warnings: list[PlanWarning]
-    """Those of the route, which hold even if nothing goes wrong."""
+    """The planned route's warnings, which hold even if nothing goes wrong."""
     comparison: Outlook | None
-    """The other pace, if `compare` was asked for."""
+    """The results at the other pace, if `compare` was asked for."""
 
 
 class Played(NamedTuple):
-    """One share of a forecast's trials."""
+    """The results of one worker's share of a forecast's trials."""
 
     planned_days: int
     warnings: list[PlanWarning]
     series: list[Series]
-    """The pace that was asked for, and any that it is compared with."""
+    """The settings for the pace that was asked for, then for any that it is compared with."""
     trials: list[list[Trial]]
-    """For each of `series`."""
+    """One list of trials for each entry of `series`."""
 
 
 def play_share(
@@ -121,7 +121,7 @@ def play_share(
 
 
 def pool_shares(shares: Sequence[Played]) -> Forecast:
-    """The same forecast, however many shares there are. Refused with `limit_reached`."""
+    """Combine shares into a forecast, the same however many. Refused with `limit_reached`."""
     planned, warnings, series, _ = shares[0]
     first, *other = (
         _outlook(each, [it.trials[pace] for it in shares]) for pace, each in enumerate(series)

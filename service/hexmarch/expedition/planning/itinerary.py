@@ -43,7 +43,7 @@ class Leg(Output):
 
     day: int
     hexes: list[str]
-    """Those entered."""
+    """The hexes entered on this day."""
     travel_points: int = 0
     rest: bool = False
     camp: str | None = None
@@ -51,11 +51,11 @@ class Leg(Output):
     date: Date | None = None
     season: str = ""
     days_unfed: int = 0
-    """That morning, of the hungriest member."""
+    """How many days in a row the hungriest member has gone without food, that morning."""
     exhaustion: int = 0
-    """The highest level, if every sleep check is passed."""
+    """The highest level of exhaustion of any member, if every sleep check is passed."""
     sleep: Difficulty | None = None
-    """The hardest that any member has that night. Null with no camp orders."""
+    """The worst difficulty of sleep for any member that night. Null with no camp orders."""
 
 
 @dataclass(slots=True)
@@ -64,7 +64,7 @@ class PlanWarning(Output):
 
     code: Literal["food_runs_out", "bad_nights", "cold_nights", "season_turns"]
     day: int
-    """The first on which it holds."""
+    """The first day on which the warning applies."""
     detail: str
 
 
@@ -75,13 +75,13 @@ class Itinerary(Output):
     summary: str
     explanation: list[str]
     path: list[str]
-    """From the start to the goal."""
+    """Every hex from the start to the goal."""
     travel_points: int
-    """Still to pay, after any credit in hand."""
+    """The travel points still to pay, after any credit in hand."""
     days: int
-    """Counting the day of arrival."""
+    """How many days the journey takes, counting the day of arrival."""
     rations: int
-    """For a meal each night, that of arrival too."""
+    """The rations needed for a meal each night, including the night of arrival."""
     itinerary: list[Leg]
     warnings: list[PlanWarning]
 

@@ -7,19 +7,19 @@ _PLENTY = 10**12
 
 
 class Larder:
-    """Watches the stock itself, so it counts whatever any rule eats or spoils."""
+    """Counts the rations used by watching the stock, so it sees what any rule eats or spoils."""
 
     def __init__(self, turn: Turn) -> None:
-        """A party that does not track its rations is given plenty, to be counted."""
+        """A party that does not track rations is given plenty, so that their use can be counted."""
         if turn.known.rations is None:
             turn.known.rations = _PLENTY
         self._turn = turn
         self.held = self.left
-        """Negative if a supper before the journey was short."""
+        """The rations at the start; negative if a supper before the journey was short."""
 
     @property
     def left(self) -> int:
-        """Negative once the food has run short."""
+        """The rations left now; negative once the food has run short."""
         return (self._turn.known.rations or 0) - self._turn.rations_lacking
 
     def needed_on_arrival(self) -> int:

@@ -33,10 +33,10 @@ class MoveOption(Output):
     to: str
     """The hex to order, reckoned from the believed position."""
     true_hex: str
-    """Where the party would really come."""
+    """The hex that the party would really enter."""
     allowed: bool
     code: str | None
-    """The refusal that the move would get."""
+    """The code of the refusal that the move would get, if it is not allowed."""
     reason: str | None
     terrain: str | None
     route: Way | None
@@ -52,7 +52,7 @@ class Options(Output):
 
     moves: list[MoveOption]
     search_cost: int
-    """Less anything already paid."""
+    """The travel points that a search of this hex would cost, less any already paid."""
     can_search: bool
     can_start_day: bool
     can_force_march: bool
@@ -63,11 +63,11 @@ class Options(Output):
     can_take_up: list[str]
     """What the party has left in this hex, by the names that `take_up` takes."""
     points_a_day: int
-    """At the party's present pace, before weather or a forced march."""
+    """A day's travel points at the party's present pace, before weather or a forced march."""
 
 
 def list_options(world: World, state: State) -> Options:
-    """What the commands would allow now, or in camp tomorrow. Nothing is rolled or changed."""
+    """What commands would allow now, or tomorrow if in camp. Nothing is rolled or changed."""
     with rehearsal(world, state, CalmDice()) as turn:
         finish_night(turn)
         return _options(turn, state)

@@ -20,7 +20,7 @@ from hexmarch.expedition.procedures.march.journey import Journey
 from hexmarch.expedition.turn import Turn, rehearsal
 
 _WORK_A_DAY = 25
-"""In steps and rolls. An ordinary day takes under half of this."""
+"""The steps and rolls allowed for each day of a trial. An ordinary day takes under half."""
 _ROWS_A_ROLL = 200
 """To look through this many rows of a table is as much work as a roll."""
 _MEMBERS_A_STEP = 8
@@ -28,7 +28,7 @@ _MEMBERS_A_STEP = 8
 
 
 class Series(NamedTuple):
-    """The trials that are wanted."""
+    """The settings for a run of trials of one journey at one pace."""
 
     goal: str
     how: Marching
@@ -60,7 +60,7 @@ class _TooMuchWork(Exception):
 
 
 class _MeteredDice(TrialDice):
-    """Days alone do not bound the work: house rules and tables can make one day very long."""
+    """Dice that stop a trial when its work runs out, as house rules can make one day very long."""
 
     __slots__ = ("_work_a_roll", "work_left")
 
@@ -113,7 +113,7 @@ def pool_trials(series: Series, shares: Sequence[list[Trial]]) -> Iterator[Trial
 
 
 def _play(turn: Turn, journey: Journey, dice: _MeteredDice, patience: int) -> Trial:
-    """A night that had begun is played first, and left out of the figures."""
+    """Play one trial. A night that had begun is finished first, and left out of the figures."""
     finish_night(turn)
     turn.referee_events.clear()
     known, truth, larder = turn.known, turn.truth, Larder(turn)

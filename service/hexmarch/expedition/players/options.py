@@ -18,7 +18,7 @@ _UNKNOWN = None, None, None, None
 
 @dataclass(slots=True)
 class PlayerMoveOption(Output):
-    """One direction."""
+    """A move in one direction, as far as the players' map shows it."""
 
     direction: Direction
     to: str
@@ -26,9 +26,9 @@ class PlayerMoveOption(Output):
     """False if the players already know that the move would be refused."""
     reason: str | None
     terrain: str | None
-    """Null for a hex that is not on their map."""
+    """The terrain there. Null for a hex that is not on the players' map."""
     route: Way | None
-    """This and the next two are null too, unless a road, track or path is seen to lead there."""
+    """Off their map, `route`, `cost` and `owed` are null unless a route is seen to lead there."""
     cost: int | None
     owed: int | None
     """The cost less any credit in hand."""
@@ -41,7 +41,7 @@ class PlayerOptions(Output):
     waiting_for_referee: bool
     moves: list[PlayerMoveOption]
     search_cost: int | None
-    """Null if their map does not show the party's own hex."""
+    """The travel points for a search. Null if the players' map does not show the party's hex."""
     can_search: bool
     can_force_march: bool
     can_forage: bool
@@ -52,7 +52,7 @@ class PlayerOptions(Output):
 def player_options(
     rules: Ruleset, layout: Layout, known: Knowledge, players: PlayersMap
 ) -> PlayerOptions:
-    """Refused with `forbidden` unless the players may give orders."""
+    """What the players may order. Refused with `forbidden` unless they may give orders."""
     require_leave(known)
     near = known.position, *neighbours(layout, known.position)
     chart = {id: seen for id in near if (seen := players.chart.get(id))}

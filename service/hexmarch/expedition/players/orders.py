@@ -30,7 +30,7 @@ _OWN_FIELDS = "/camp", "/direction", "/take_up"
 
 
 class PlayerOrder(Input):
-    """An order with nothing more to say."""
+    """An order that takes no fields."""
 
 
 class PlayerMove(PlayerOrder):
@@ -40,7 +40,7 @@ class PlayerMove(PlayerOrder):
     to: HexId | None = None
     path: list[HexId] | None = Field(default=None, min_length=1, max_length=limits.PATH_HEXES)
     route: Literal["wild"] | None = None
-    """To keep off a road or track."""
+    """Send `wild` to keep off a road or track."""
     guided_by: Literal["own_map"] | None = None
     leave_behind: list[Burden] = Field(default=[], max_length=3)
     take_up: list[Id] = Field(default=[], max_length=10)
@@ -71,14 +71,14 @@ class PlayerEndDay(PlayerOrder):
     """The end of the day."""
 
     camp: PlayerCamp | None = None
-    """In place of the standing orders."""
+    """Camp orders for this night, in place of the standing ones."""
 
 
 class PlayerTravel(PlayerOrder):
     """A journey over hexes that are on the players' own map."""
 
     goal: HexId | None = None
-    """Left out, that of the journey that has paused."""
+    """The hex to reach. If left out, it is the goal of the journey that has paused."""
     forced_march: Flag = False
     rest: Flag = True
     safest: Flag = False
@@ -91,7 +91,7 @@ class PlayerNote(PlayerOrder):
 
     hex: HexId
     note: Annotated[Text, StringConstraints(max_length=limits.PLAYER_NOTE_LENGTH)]
-    """It replaces any that is there. Empty rubs it out."""
+    """The text, which replaces any note at that hex. Empty text removes the note."""
 
 
 def require_leave(known: Knowledge) -> None:
@@ -105,7 +105,7 @@ def _waiting(why: str) -> Refusal:
 
 
 class NeedsRuling(Refusal):
-    """An order that only the referee can play. `handle_hold` tells them."""
+    """Raised for an order that only the referee can play. `handle_hold` tells the referee."""
 
     def __init__(self, why: str, order: str, cause: Refusal) -> None:
         super().__init__("waiting_for_referee", _waiting(why).detail)
@@ -170,7 +170,7 @@ def handle_player_travel(turn: Turn, order: PlayerTravel) -> None:
 
 
 def handle_player_note(turn: Turn, order: PlayerNote) -> None:
-    """A note is taken while play is held, until the limit on orders is reached."""
+    """Write a note. This is allowed while play is held, up to the limit on orders."""
     require_leave(turn.known)
     if turn.truth.orders_given >= limits.PLAYER_ORDERS:
         raise _waiting("Play is held.")

@@ -65,7 +65,7 @@ def _remember(turn: Turn, what: Met) -> int:
 
 
 def _turn_the_clock(turn: Turn, time: str) -> None:
-    """The times after dusk are spread evenly over the night."""
+    """Move the clock to a night encounter's time. Those times are spread evenly over the night."""
     today, hours = turn.today, turn.rules.points
     if today.phase == "dawn":
         times = [id for id, _ in turn.rules.times_at["end"]]

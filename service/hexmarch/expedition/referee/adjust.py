@@ -44,7 +44,7 @@ class Adjust(Rolling):
     """The referee's override. What is left out stays as it is."""
 
     reason: Text
-    """Logged for the referee only."""
+    """Why the adjustment is made. It is logged for the referee only."""
     position: HexId | None = None
     """The true position. A party that is not lost knows where it has been put."""
     believed_position: HexId | None = None
@@ -52,25 +52,25 @@ class Adjust(Rolling):
     lost: Flag | None = None
     """False gives the party its bearings."""
     travel_points: Points | None = None
-    """Those remaining today. Starts the day if need be."""
+    """The travel points remaining today. Setting them starts the day if need be."""
     progress: StatedProgress | None = None
-    """Null takes the credit away."""
+    """The points already paid toward the next hex. Null takes that credit away."""
     rations: Rations | None = None
-    """Null stops tracking them."""
+    """How many rations the party has. Null stops tracking them."""
     days_unfed: Points | None = None
-    """For every member, as is `exhaustion`."""
+    """Sets every member's days without food, as `exhaustion` sets every member's level."""
     exhaustion: Pips | None = None
     mount_exhaustion: Pips | None = None
-    """As the view shows it, but never below the levels from the party's forced marches."""
+    """The mounts' total level, which never goes below that from the party's forced marches."""
     weather: Weather | None = None
     """Changes what is seen and rolled from now on, not the points. Starts the day if need be."""
     day: Annotated[int, Whole(1, 1_000_000)] | None = None
     """Renumbers today, and the date moves with it. Nothing is eaten, and no timer counts down."""
     date: Date | None = None
-    """Today's. The season follows, and no time passes. Null stops keeping the date. This,
+    """Today's date. The season follows, and no time passes. Null stops keeping the date. `date`,
     `season` and `weather` hold for the whole campaign."""
     season: Season | None = None
-    """With a date, it lasts until the calendar's next change of season."""
+    """The season. In a session with a date, it lasts until the calendar's next change of season."""
     secrecy: Secrecy | None = None
     allow_hex: HexId | None = None
     """Lets the party enter this hex once, whatever bars it."""

@@ -27,16 +27,16 @@ class Reveal(Rolling):
     """Something to tell the players: a hex, a feature or a note at a hex, or an encounter."""
 
     hex: HexId | None = None
-    """Alone, it puts the hex and its unhidden features on their map."""
+    """The hex concerned. Sent alone, it is put on the players' map with its unhidden features."""
     feature: Name | None = None
     """A feature of that hex, hidden or not."""
     where_believed: Flag = False
     """With a feature of the hex that a lost party stands in: mark it where the party believes it
     is, as a search would, so that the players are not shown that they are lost."""
     note: Text | None = None
-    """Written at that hex on their map, without revealing it. Empty rubs it out."""
+    """A note for that hex on the players' map, which does not reveal it. Empty text removes it."""
     encounter: Annotated[int, Whole(1, 10**9)] | Literal["latest"] | None = None
-    """An `encounter_number`: they learn what was met."""
+    """An `encounter_number`, or `latest`: the players learn what was met."""
 
     @model_validator(mode="after")
     def _says_what(self) -> Self:
@@ -90,7 +90,7 @@ def _reveal_feature(turn: Turn, id: str, written: str, where_believed: bool) -> 
 
 
 def _mark_where_believed(turn: Turn, news: Sighting) -> None:
-    """It moves to the true hex when their map is corrected."""
+    """Draw `news` at the believed hex. It moves to the true one when the map is corrected."""
     players, corrections = turn.world.players.chart, turn.world.corrections
     true, believed = turn.truth.position, turn.known.position
     right = correction_at(turn, true)
@@ -100,7 +100,7 @@ def _mark_where_believed(turn: Turn, news: Sighting) -> None:
 
 
 def _tell_of(turn: Turn, id: str, news: Sighting) -> None:
-    """What the players are told outlasts any correction of their map."""
+    """Draw `news` at this hex of the players' map, so that it survives any correction."""
     players, corrections = turn.world.players.chart, turn.world.corrections
     hear_of(turn, id)
     players.put(id, _with_news(players.get(id), news))

@@ -16,9 +16,9 @@ class SetTimer(Rolling):
 
     name: Name
     days: Annotated[int, Whole(0, 100_000)]
-    """It ends on the night of the last of these, counting today. 0 takes it away."""
+    """How many days it runs, counting today; it ends on the last night. 0 cancels it."""
     public: Flag = False
-    """Whether the players see it."""
+    """Whether the players see the timer."""
 
 
 def handle_set_timer(turn: Turn, command: SetTimer) -> None:

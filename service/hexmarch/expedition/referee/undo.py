@@ -89,7 +89,7 @@ def handle_undo(turn: Turn, earlier: Earlier) -> None:
 
 
 def require_playable(turn: Turn, restored: Entries) -> None:
-    """Refuse with `built_on` what the rules, as another party has left them, cannot play."""
+    """Refuse with `built_on` if another party's change of rules has made `restored` invalid."""
     # Where an edit is taken away, the hex is again as the map gave it.
     hexes = {id: turn.world.atlas.hex(id) for id in restored.get("hexes", ())}
     try:

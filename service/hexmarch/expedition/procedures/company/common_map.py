@@ -12,7 +12,7 @@ from hexmarch.expedition.turn import Turn
 
 
 def share_maps(turn: Turn) -> int:
-    """Add to the common map and take a copy. Gives how many of its hexes were news.
+    """Add the party's map to the common one, and copy that. Returns how many hexes it copied.
 
     Only what has changed since the last time is read, on either side.
     """
@@ -35,7 +35,7 @@ def share_maps(turn: Turn) -> int:
 
 
 def copy_common_map(turn: Turn) -> int:
-    """Bring the party's map up to date with the common one. Gives how many hexes were news."""
+    """Copy the common map's changes to the party's map. Returns how many hexes had changed."""
     land, truth = turn.world.land, turn.truth
     rely_on(turn, COMMON_MAP)
     changed: dict[str, None] = {}
@@ -77,7 +77,7 @@ def _last_true_step(turn: Turn) -> int:
 
 
 def _mapped_since_sharing(turn: Turn) -> Iterator[str]:
-    """From the hex that the party then stood in, which it may since have searched."""
+    """The hexes mapped since the party last shared, including the one that it shared from."""
     world, (steps, heard_of) = turn.world, turn.truth.shared
     spans = (
         (world.players.trail, steps, _last_true_step(turn)),

@@ -1,4 +1,4 @@
-"""What each party has had to do with in the shared land, so that undo takes none of it away."""
+"""Records which hexes and routes each party used, so that another cannot undo an edit to them."""
 
 from collections.abc import Iterator
 
@@ -10,11 +10,11 @@ from hexmarch.expedition.model.layers import Entries
 from hexmarch.expedition.turn import Turn
 
 EVERYTHING, COMMON_MAP = "everything", "common map"
-"""Parts of the land, beside hexes and routes. Every command relies on the first."""
+"""Keys for the parts of the land that are not hexes or routes. Every command uses `EVERYTHING`."""
 
 
 def rely_on(turn: Turn, part: str) -> None:
-    """Note that this command has to do with a hex, or another part of the land."""
+    """Note that this command used a hex, or another part of the land."""
     if turn.world.other_parties:
         turn.relied_on.add(part)
 

@@ -23,7 +23,7 @@ _sleeper = lru_cache(maxsize=1024)(Sleeper)
 
 
 def order_tonight(turn: Turn, orders: CampOrders | None) -> None:
-    """Put `orders` in place of the standing ones. Refuses others once the camp is made."""
+    """Use `orders` tonight in place of the standing ones. Refuses a change once camp is made."""
     today = turn.today
     if today.phase in ("night", "dawn") and orders == today.camp:
         return
@@ -74,7 +74,7 @@ def whose_watch(turn: Turn) -> Watch | None:
 
 
 def _watches(turn: Turn) -> list[Watch] | None:
-    """Those whose keepers have not left the party since dusk."""
+    """Tonight's watches whose keepers are still in the party; None unless asleep under orders."""
     if not (orders := turn.today.camp) or turn.in_settlement or turn.today.phase != "dawn":
         return None
     names = {member.id: member.name for member in turn.known.party.members}

@@ -13,17 +13,17 @@ from hexmarch.rules.ruleset import Ruleset
 
 
 def calendar_of(rules: Ruleset) -> Calendar:
-    """Refuses rules that have none."""
+    """The ruleset's calendar. Refuses rules that have none."""
     return rules.part(rules.calendar, "calendar", "/date")
 
 
 def named(rules: Ruleset, date: Date) -> Date:
-    """`date` with its names. Refuses one that is not in the calendar."""
+    """`date` with its month's name and weekday. Refuses one that is not in the calendar."""
     return calendar_of(rules).date(date.year, date.month, date.day)
 
 
 def set_date(rules: Ruleset, known: Knowledge, date: Date | None) -> None:
-    """The season follows a date, and stays as it is with none."""
+    """Set the date and the season that goes with it. None drops the date and keeps the season."""
     known.date = date and named(rules, date)
     if date:
         known.season = calendar_of(rules).season_of(date)
@@ -50,7 +50,7 @@ def renumber_day(turn: Turn, day: int) -> None:
 
 
 def set_for_the_campaign(turn: Turn) -> None:
-    """Have every party reckon from this one's date and season."""
+    """Make this party's date and season those that every party reckons from."""
     land, known = turn.world.land, turn.known
     # The revision only rises, so an epoch that is undone leaves its number unused.
     number = turn.truth.epoch = land.revision + 1

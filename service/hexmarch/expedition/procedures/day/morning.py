@@ -53,7 +53,7 @@ def begin_day(
 
 
 def weather_of_the_day(turn: Turn, stated: Weather | None) -> Weather:
-    """The first party to come to a day settles its weather for all."""
+    """Today's weather: as another party had it, or else as stated, or else rolled."""
     world, day, settled = turn.world, step_key(turn.known.day), None
     if world.other_parties:
         theirs = (weather for _, weather in world.other_parties.published("weather", day, 1))

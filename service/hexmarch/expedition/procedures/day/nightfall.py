@@ -30,7 +30,7 @@ from hexmarch.expedition.turn import Turn
 
 
 def halt(turn: Turn) -> None:
-    """End the march, so that its checks fall due if they have not."""
+    """End the march. Any daytime encounter checks that have not fallen due do so now."""
     reach_halfway(turn)
     fall_due_in_settlement(turn, night=False)
 
@@ -102,7 +102,7 @@ def _take_the_days_toll(turn: Turn) -> None:
 
 
 def _bank_leftovers(turn: Turn) -> None:
-    """Points too few for any neighbour go toward whichever is entered next."""
+    """Keep points that are too few for any neighbour as credit toward the next hex entered."""
     known, footing = turn.known, footing_of(turn)
     # A neighbour that the map does not give is taken to be like the party's own hex.
     options = StepOptions.model_construct(terrain=turn.here()[1].terrain)
@@ -116,7 +116,7 @@ def _bank_leftovers(turn: Turn) -> None:
 
 
 def _discount_slow_going(turn: Turn) -> None:
-    """Points paid at a slowed day's costs are worth only their share of an ordinary day's."""
+    """Scale down credit paid at a slowed day's higher costs, to its worth on an ordinary day."""
     known, truth, times = turn.known, turn.truth, turn.rules.lost.slowed_multiplier
     known.search_paid = max(
         known.search_paid - truth.today.slow_search + truth.today.slow_search // times, 0

@@ -21,7 +21,7 @@ PHASES: dict[Phase, Callable[[Turn], object]] = {
     "night": nightfall.keep_watch,
     "dawn": nightfall.break_camp,
 }
-"""In order, each with what plays it to its end when the party has no more orders for it."""
+"""The phases in order, each with the function that finishes it when there are no more orders."""
 _NEXT = dict(pairwise(PHASES))
 
 

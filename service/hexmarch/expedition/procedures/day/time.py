@@ -29,7 +29,7 @@ def spend(turn: Turn, owed: int) -> int:
 
 
 def slow_to(turn: Turn, pace: int, cause: Slowing) -> None:
-    """The party keeps the slower pace for the rest of the day."""
+    """If `pace` is slower than today's, keep to it from now on, and rescale the points left."""
     today = turn.today
     if pace < today.pace:
         today.remaining = rescaled(today.remaining, today.pace, pace)
@@ -48,7 +48,7 @@ def require_points(turn: Turn) -> None:
 
 
 def still_owed(turn: Turn, cost: int, paid: int = 0, paid_slowly: int = 0) -> int:
-    """What is left of `cost`. While the party is slowed, all that was not paid before is dearer."""
+    """What is left to pay of `cost`. On a slowed day, the part not paid earlier is multiplied."""
     if not is_slowed(turn):
         return cost - paid if cost > paid else 0
     return max((cost - paid + paid_slowly) * turn.rules.lost.slowed_multiplier - paid_slowly, 0)
@@ -68,7 +68,7 @@ def step_owed(turn: Turn, ordered: str, cost: int) -> int:
 
 
 def credit_toward(turn: Turn, ordered: str) -> int:
-    """Credit follows the course as ordered, so a veer does not show itself by a lapse."""
+    """The points already paid toward `ordered`. A veer keeps them, or players would notice it."""
     progress = turn.known.progress
     if progress and (progress.toward in (ordered, None) or turn.rules.points.credit == "any_hex"):
         return progress.paid

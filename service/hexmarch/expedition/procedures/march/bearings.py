@@ -25,7 +25,7 @@ from hexmarch.travel.terrain import Passage, ground_of
 def check_course(
     turn: Turn, options: StepOptions, way: Passage | None = None, course: Sequence[int] = ()
 ) -> Consequence | None:
-    """Make the day's lost check if this step, by `way` and then on by these faces, calls for it."""
+    """Make the day's lost check if a step by `way` calls for it. `course` is the faces ahead."""
     rules, truth = turn.rules, turn.truth
     route, guide = way.way if way else "wild", options.guided_by
     if guide == "guide" and rules.lost.bearings_with_guide:
@@ -115,7 +115,7 @@ def regain_bearings(turn: Turn) -> None:
 
 
 def aim(turn: Turn) -> None:
-    """Point the true side of the party's credit the way that it believes it is going."""
+    """Set `Truth.toward` to the true neighbour in the direction that the party is paying toward."""
     progress, layout = turn.known.progress, turn.atlas.layout
     toward = progress.toward if progress else None
     face = face_toward(layout, turn.known.position, toward) if toward else None

@@ -19,7 +19,7 @@ _shared_sighting = lru_cache(maxsize=256)(Sighting)
 
 
 def look_round(turn: Turn, id: str, from_roadside: bool = False) -> Sighting:
-    """A hex as a party that enters sees it: the unhidden features, and those found before."""
+    """Find a hex's unhidden features, and return the hex as a party that enters it sees it."""
     hex = turn.atlas.hex(id)
     features: tuple[str, ...] = ()
     if hex.features:
@@ -47,7 +47,7 @@ def _sighting(hex: Hex, features: tuple[str, ...], exits: tuple[Exit, ...]) -> S
 
 
 def is_truer(turn: Turn, id: str, seen: Sighting, other: Sighting) -> bool:
-    """Whether `seen` is true of the hex as it now is in more respects, features apart."""
+    """Whether `seen` matches the hex as it now is better than `other` does, features apart."""
     one, another = _APPEARANCE(seen), _APPEARANCE(other)
     if one == another:
         return False
@@ -78,7 +78,7 @@ def find(turn: Turn, id: str, names: list[str]) -> tuple[str, ...]:
 
 
 def name_terrain(turn: Turn, id: str, terrain: str, assumed: bool) -> bool:
-    """Give a hex its terrain if the map has none for it, and say whether that was so."""
+    """Give a hex this terrain if the map has none for it, and say whether it did so."""
     hex = turn.atlas.hex(id)
     if hex.terrain:
         return False

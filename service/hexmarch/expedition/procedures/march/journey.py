@@ -48,7 +48,7 @@ class Journey:
             self._astray = Wayfinder(turn.rules, BelievedAtlas(turn), *way)
 
     def march(self, turn: Turn) -> Iterator[None]:
-        """Go on for ever, yielding after each morning, step and night for the caller to stop."""
+        """Travel without end, yielding after each morning, step and night for a caller to stop."""
         if turn.known.phase == "march":
             self._take_up_the_day(turn)
             yield
@@ -75,7 +75,7 @@ class Journey:
             take_step(turn, [step.face], self._options, step, may_replan=True)
 
     def _take_up_the_day(self, turn: Turn) -> None:
-        """A day that had started before the journey goes as any other, as far as it still can."""
+        """Apply the orders to rest or to force the march to a day that has already started."""
         today = turn.today
         if today.forced_march or today.staying:
             return
@@ -149,7 +149,7 @@ class Journey:
 
 
 def _why_no_way(turn: Turn, goal: str) -> str:
-    """For the referee alone, since it tells of the true map."""
+    """Why no route reaches `goal`. For the referee alone, since it tells of the true map."""
     astray = f"It is at {turn.truth.position}, and none leads from there. "
     return (astray if turn.truth.lost else "") + _obstacle(turn, goal)
 

@@ -94,7 +94,7 @@ def take_step(
 
 
 def _course_was_held(turn: Turn) -> bool:
-    """Whether the referee has been told so today, in this command."""
+    """Whether this command has already logged a `CourseHeld` for today."""
     for event in reversed(turn.referee_events):
         if isinstance(event, CourseHeld | DayStarted):
             return isinstance(event, CourseHeld)
@@ -102,7 +102,7 @@ def _course_was_held(turn: Turn) -> bool:
 
 
 def _name_terrain_ahead(turn: Turn, step: Step, terrain: str) -> None:
-    """On a map it is the true hex that the referee was asked about; with none, the believed."""
+    """Give `terrain` to the true hex ahead, or in a session with no map to the believed one."""
     id = step.ordered if turn.atlas.is_blank else step.target
     name_terrain(turn, id, terrain, assumed=id != step.ordered)
 

@@ -45,7 +45,7 @@ def real_step(turn: Turn, ordered: Step, rest: Sequence[int], options: StepOptio
 
 
 def _can_be_paid_for(turn: Turn, ordered: Step, aside: Step) -> bool:
-    """A step that is paid for in parts shows its cost early, so that cost must not change."""
+    """Whether `aside` can replace `ordered` without a part payment showing a different cost."""
     assert ordered.way and aside.way
     slowing = pace_for(turn, aside.way)
     if (aside.way.cost, slowing) == (ordered.way.cost, pace_for(turn, ordered.way)):

@@ -22,11 +22,11 @@ class StepOptions(Circumstances):
     """How the party takes each step."""
 
     terrain: Id | None = None
-    """What a hex is made of where the map does not say. It is remembered."""
+    """The terrain of a hex for which the map gives none. It is added to the map."""
     route: Way | None = None
-    """By default the map's road, path or track, if the party may take it."""
+    """The way to go by. By default the map's road, path or track, if the party may take it."""
     upstream: Flag = False
-    """For a river that is not on the map."""
+    """The party goes upstream, on a river that is not on the map."""
     reckless: Flag = False
     """Lead the animals into terrain that bars them, at a risk."""
 
@@ -40,7 +40,7 @@ class TerrainNeeded(Refusal):
 
 
 class Footing(Struct, frozen=True):
-    """Where a step begins, in truth and as it seems. The fields are those of the state."""
+    """Where a step begins, in truth and as it seems. Fields are as in `Truth` and `Knowledge`."""
 
     true: str
     believed: str
@@ -58,7 +58,7 @@ class Step:
     """The hex that the party believes it enters."""
     target: str
     way: Passage | None
-    """As it seems to the party, and as it is paid for. None if nothing says what is there."""
+    """The passage as the party sees it and pays for it. None if the hex has no terrain."""
     false_trail: bool = False
 
     @property
@@ -143,7 +143,7 @@ def step_to(
 
 
 def terrain_for(turn: Turn, ordered: str, options: StepOptions) -> str | None:
-    """What an unknown hex is made of: with no map, the same as the one it is taken for."""
+    """The terrain for a hex that has none: as ordered, or with no map that of the believed hex."""
     if not turn.atlas.is_blank:
         return options.terrain
     drawn = turn.world.players.chart.get(ordered) if turn.truth.lost else None
@@ -181,7 +181,10 @@ def footing_after(turn: Turn, footing: Footing, step: Step) -> Footing:
 
 
 def _false_exits(turn: Turn, footing: Footing, step: Step) -> tuple[Exit, ...] | None:
-    """The way back is as the way out looked. In circles, a route ahead seems to go on."""
+    """The routes that a straying party seems to see after `step`; None if those are true.
+
+    The way back looks as the way out did. In circles, a route that was ahead seems to go on.
+    """
     layout, face = turn.atlas.layout, step.face
     if footing.false_exits is None and step.target == neighbours(layout, footing.true)[face]:
         return None

@@ -24,7 +24,7 @@ def burdens_of(party: Party) -> list[BurdenKind]:
 
 
 def leave_here(turn: Turn, what: BurdenKind) -> LeftBehind:
-    """Note that the party's present `what` stays in this hex. The party is not changed."""
+    """Record that the party's `what` stays in this hex. The caller removes it from the party."""
     known, truth, party = turn.known, turn.truth, turn.known.party
     number = known.things_left = known.things_left + 1
     left = LeftBehind(number, what, known.position, known.days_out)
@@ -43,7 +43,7 @@ def leave_here(turn: Turn, what: BurdenKind) -> LeftBehind:
 
 
 def within_reach(turn: Turn) -> list[LeftBehind]:
-    """What is truly here, and where the party would look for it. The last left comes first."""
+    """The things left both truly here and where the party believes it is, the newest first."""
     known, true_hexes = turn.known, dict(turn.truth.misplaced)
     return [
         it
@@ -53,7 +53,7 @@ def within_reach(turn: Turn) -> list[LeftBehind]:
 
 
 def find_left(turn: Turn, name: str) -> LeftBehind | None:
-    """What is within reach and goes by this name."""
+    """The thing left behind that is within reach and goes by this name, if there is one."""
     return next((it for it in within_reach(turn) if _goes_by(turn, it, name)), None)
 
 
@@ -92,7 +92,7 @@ def take_up(turn: Turn, party: Party, name: str) -> tuple[Party, LeftBehind]:
 
 
 def restore(turn: Turn, left: LeftBehind) -> None:
-    """A boat lies by the water that it landed from, and mounts need a whole day to rest."""
+    """Restore a collected boat's landing place, or the strain of mounts not yet rested."""
     known = turn.known
     if left.vehicle:
         known.landed_from = left.landed_from
@@ -102,7 +102,7 @@ def restore(turn: Turn, left: LeftBehind) -> None:
 
 
 def give_up(turn: Turn, numbers: Sequence[int]) -> list[str]:
-    """Strike off these, and the oldest past the limit, and name them. Refuses an unknown number."""
+    """Drop and name these things, and the oldest past the limit. Refuses an unknown number."""
     by_number = {it.number: it for it in turn.known.left_behind}
     for place, number in enumerate(numbers):
         if number not in by_number:
