@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from hexmarch import limits
 from hexmarch.atlas.grid import Window, col_row, grid_place, hex_id, id_at
 from hexmarch.atlas.maps import Hex, Map
-from hexmarch.atlas.terrain_index import UNLISTED, TerrainIndex, going
+from hexmarch.atlas.terrain_index import UNLISTED, TerrainIndex, terrain_key
 from hexmarch.store.sessions import codec
 from tests.support.maps import random_map
 from tests.support.orders import LAYOUTS
@@ -38,10 +38,12 @@ def test_a_stored_index_under_edits_agrees_with_the_map(layout, seed):
     for id in Window(-6, -6, 12, 12).ids():
         letter = terrain_index.letter(grid_place(layout, *col_row(id)))
         if id in hexes:
-            assert going(terrain_index.kinds[letter]) == going(hexes[id])
+            assert terrain_key(terrain_index.kinds[letter]) == terrain_key(hexes[id])
         else:
             assert letter == UNLISTED
-    assert set(map(going, terrain_index.kinds_in_use().values())) == set(map(going, hexes.values()))
+    assert set(map(terrain_key, terrain_index.kinds_in_use().values())) == set(
+        map(terrain_key, hexes.values())
+    )
 
 
 def test_an_index_holds_nothing_but_the_going():

@@ -35,7 +35,7 @@ def entered(mode="auto", **faces):
 def test_seeded_faces_never_change(seed, day, purpose, notation, faces):
     """Stored campaigns and exports depend on these."""
     dice = SeededDice(seed)
-    dice.turn_to(day, {})
+    dice.set_day(day, {})
     dice.roll(purpose, notation)
     assert dice.rolls[0].faces == faces
 
@@ -54,7 +54,7 @@ def test_the_first_rolls_of_like_seeds_are_fair():
 def test_one_purpose_says_nothing_of_another_on_the_same_day():
     dice, pairs = SeededDice("fair"), []
     for day in range(6000):
-        dice.turn_to(day, {})
+        dice.set_day(day, {})
         pairs.append((dice.roll("lost", "1d6"), dice.roll("encounter", "1d6")))
     assert is_fair(pairs, 36)
 
@@ -73,12 +73,12 @@ def test_a_roll_for_one_purpose_shifts_no_other():
 
 def test_a_day_is_taken_up_where_it_was_left():
     whole, thrown = SeededDice("seed"), {}
-    whole.turn_to(3, {})
+    whole.set_day(3, {})
     expected = [whole.roll("search", "1d1000000") for _ in range(3)]
     found = []
     for _ in range(3):
         dice = SeededDice("seed")
-        dice.turn_to(3, thrown)
+        dice.set_day(3, thrown)
         found.append(dice.roll("search", "1d1000000"))
     assert found == expected
     assert len(set(found)) == 3

@@ -93,7 +93,7 @@ class Atlas:
         """The routes out of a hex, whichever way they go."""
         return chain.from_iterable(self.ways(id).values())
 
-    def unlike_stretches(self) -> set[Stretch]:
+    def distinct_stretches(self) -> set[Stretch]:
         """The map's stretches of route, with those that are alike given only once."""
         return {
             Stretch(route.kind, miles, route.overgrown, upstream)

@@ -62,7 +62,7 @@ class Hex:
     """The terrain is a guess: a lost party entered this hex before it had one, so it took the
     terrain of the hex that they were making for."""
 
-    def made_of(self, terrain: str, assumed: bool = False) -> "Hex":
+    def with_terrain(self, terrain: str, assumed: bool = False) -> "Hex":
         if self == BLANK:
             return _bare(terrain, assumed)
         return replace(self, terrain=terrain, assumed=assumed)

@@ -172,11 +172,13 @@ class TableSet:
 
 
 def _most_specific(tables: list[Table], scene: Scene) -> Table | None:
-    fits = [(fit, table) for table in tables if (fit := _fit(table.when, scene)) is not None]
+    fits = [
+        (fit, table) for table in tables if (fit := _specificity(table.when, scene)) is not None
+    ]
     return max(fits, key=lambda pair: pair[0])[1] if fits else None
 
 
-def _fit(when: When | None, scene: Scene) -> tuple[int, ...] | None:
+def _specificity(when: When | None, scene: Scene) -> tuple[int, ...] | None:
     """A sort key for how specific `when` is in `scene`; None if it does not apply there."""
     when = when or When()
     ground = scene.ground
@@ -218,7 +220,7 @@ class _Drawing:
     def draw(self, table: Table, modifier: int, depth: int) -> _Result:
         if depth > limits.TABLE_DEPTH:
             detail = f"Tables roll on one another more than {limits.TABLE_DEPTH} deep."
-            raise _past_bound(detail, table)
+            raise _limit_error(detail, table)
         modifier += table.modifier
         least, most = table.extent
         rows: list[Row] = []
@@ -246,7 +248,7 @@ class _Drawing:
 
         self._length += len(row.text) + len(row.secret or "") + 1
         if self._length > 2 * limits.TEXT_LENGTH:
-            raise _past_bound(f"A result runs past {2 * limits.TEXT_LENGTH:,} characters.", table)
+            raise _limit_error(f"A result runs past {2 * limits.TEXT_LENGTH:,} characters.", table)
         text = INLINE.sub(fill, row.text) if "[[" in row.text else row.text
         if row.secret:
             self.secrets.append(INLINE.sub(fill, row.secret))
@@ -259,13 +261,13 @@ class _Drawing:
         budget.spend()
         self._rolls += 1
         if self._rolls > limits.TABLE_ROLLS:
-            raise _past_bound(f"One result takes more than {limits.TABLE_ROLLS:,} rolls.", table)
+            raise _limit_error(f"One result takes more than {limits.TABLE_ROLLS:,} rolls.", table)
         try:
             return self._dice.roll(self._purpose, dice)
         except RollNeeded as needed:
-            raise needed.noting(subject=table.name, missed=missed) from None
+            raise needed.with_context(subject=table.name, missed=missed) from None
 
 
-def _past_bound(detail: str, table: Table) -> Invalid:
+def _limit_error(detail: str, table: Table) -> Invalid:
     where = f"The limit was reached in the table {table.name!r}."
     return Invalid(detail, "/tables", referee_detail=where)

@@ -8,7 +8,7 @@ from hexmarch import budget
 from hexmarch.atlas.grid import Layout, Window, col_row, grid_place
 from hexmarch.atlas.maps import Hex
 
-_GOING = (
+_KEY_FIELDS = (
     "terrain",
     "population",
     "cost",
@@ -18,7 +18,7 @@ _GOING = (
     "vehicles",
     "impassable",
 )
-going = attrgetter(*_GOING)
+terrain_key = attrgetter(*_KEY_FIELDS)
 """The fields of a hex that affect travel. Hexes that agree in them share a letter."""
 
 STRIP = 32
@@ -51,17 +51,15 @@ class TerrainIndex:
             return self
         budget.spend(len(hexes))
         kinds = dict(self.kinds)
-        letters = {going(kind): letter for letter, kind in kinds.items()}
-        goings = list(map(going, hexes.values()))
-        for new in dict.fromkeys(goings):
+        letters = {terrain_key(kind): letter for letter, kind in kinds.items()}
+        keys = list(map(terrain_key, hexes.values()))
+        for new in dict.fromkeys(keys):
             if new not in letters:
                 letter = letters[new] = chr(_FIRST_LETTER + len(kinds))
-                kinds[letter] = Hex(**dict(zip(_GOING, new, strict=True)))
+                kinds[letter] = Hex(**dict(zip(_KEY_FIELDS, new, strict=True)))
         cols, rows = zip(*map(col_row, hexes), strict=True)
         places = [grid_place(layout, col, row) for col, row in zip(cols, rows, strict=True)]
-        strips = overwritten(
-            self.strips, zip(places, map(letters.__getitem__, goings), strict=True)
-        )
+        strips = with_letters(self.strips, zip(places, map(letters.__getitem__, keys), strict=True))
         bounds = Window(min(cols), min(rows), max(cols), max(rows))
         return TerrainIndex(kinds, strips, bounds | (self.bounds or bounds))
 
@@ -70,7 +68,7 @@ def letter_at(strips: dict[int, str], place: int) -> str:
     return strips.get(place // STRIP, BLANK_STRIP)[place % STRIP]
 
 
-def overwritten(strips: dict[int, str], letters: Iterable[tuple[int, str]]) -> dict[int, str]:
+def with_letters(strips: dict[int, str], letters: Iterable[tuple[int, str]]) -> dict[int, str]:
     """A copy of `strips` with each of these letters at its place."""
     changed: dict[int, list[str]] = {}
     for place, letter in letters:

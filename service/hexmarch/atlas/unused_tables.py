@@ -54,7 +54,7 @@ def unused_tables(
             fitting, winner = _choose(rivals, (*place[:2], *moment[:2], *place[2:], *moment[2:]))
             if fitting:
                 drawn.add(winner)
-                beaten |= dict.fromkeys(_members(fitting & ~fitted), winner)
+                beaten |= dict.fromkeys(_indexes(fitting & ~fitted), winner)
                 fitted |= fitting
     by_name = {index for index, table in enumerate(tables) if table.use == "nested"}
     used = reached(drawn | by_name, rolled_on(tables, rules))
@@ -131,10 +131,10 @@ def _choose(rivals: int, rankings: tuple[_Ranking, ...]) -> tuple[int, int]:
     best = rivals
     for ranking in rankings if rivals else ():
         best = next(best & tables for tables in ranking if best & tables)
-    return rivals, next(_members(best), -1)
+    return rivals, next(_indexes(best), -1)
 
 
-def _members(tables: int) -> Iterator[int]:
+def _indexes(tables: int) -> Iterator[int]:
     while tables:
         yield (tables & -tables).bit_length() - 1
         tables &= tables - 1

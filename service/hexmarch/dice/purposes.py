@@ -66,7 +66,7 @@ _DECIDES: dict[Purpose, str] = {
 class RollNeeded(Refusal):
     """The caller rolls real dice, and has not yet entered the faces for this roll.
 
-    The rules that it passes through on its way out each add what they know, with `noting`.
+    The rules that it passes through on its way out each add what they know, with `with_context`.
     """
 
     subject: str | None = None
@@ -82,9 +82,9 @@ class RollNeeded(Refusal):
         super().__init__("roll_needed", "The referee has dice to roll.")
         self.purpose = purpose
         self.dice = dice
-        self.noting()
+        self.with_context()
 
-    def noting(self, **facts: object) -> Self:
+    def with_context(self, **facts: object) -> Self:
         """Set the attributes named in `facts`, and rewrite `referee_detail` to include them."""
         vars(self).update(facts)
         place = f"Day {self.day}, at {self.hex}. " if self.hex else ""

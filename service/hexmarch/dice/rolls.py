@@ -71,11 +71,11 @@ class Dice(ABC):
         """Make several checks without letting players tell how many there were, if any."""
         return [self.check(purpose, chance) for chance in chances]
 
-    def apart(self, name: str) -> AbstractContextManager[None]:
+    def separate_stream(self, name: str) -> AbstractContextManager[None]:
         """Inside this context, rolls use their own random stream and so change no others."""
         return nullcontext()
 
-    def turn_to(self, day: int, thrown: dict[str, int]) -> None:  # noqa: B027
+    def set_day(self, day: int, thrown: dict[str, int]) -> None:  # noqa: B027
         """Roll for `day` from now on. `thrown` counts that day's dice, and is updated in place."""
 
 
@@ -98,7 +98,7 @@ class SeededDice(Dice):
 
     def __init__(self, seed: str, request: Rolling | None = None, party: int = 1) -> None:
         """Each `party` of a campaign gets different rolls, except for the weather."""
-        self.seed, self._apart, self._party = seed, "", f"{party}/" if party > 1 else ""
+        self.seed, self._stream, self._party = seed, "", f"{party}/" if party > 1 else ""
         self._keyed = blake2b(key=blake2b(seed.encode(), digest_size=32).digest(), digest_size=8)
         self._entered: Mapping[Purpose, list[int]] = (request and request.entered_rolls) or {}
         self._used: dict[Purpose, int] = {}
@@ -107,7 +107,7 @@ class SeededDice(Dice):
         self.thrown: dict[str, int] = {}
         self.rolls: list[Roll] = []
 
-    def turn_to(self, day: int, thrown: dict[str, int]) -> None:
+    def set_day(self, day: int, thrown: dict[str, int]) -> None:
         self.day, self.thrown = day, thrown
 
     def roll(self, purpose: Purpose, dice: str, worth: Sequence[int] = ()) -> int:
@@ -117,7 +117,7 @@ class SeededDice(Dice):
             faces = self._take_entered(purpose, notation)
             missing = missing[len(faces) :]
         if self._ask and missing:
-            raise RollNeeded(purpose, _written(missing))
+            raise RollNeeded(purpose, _as_notation(missing))
         # An entered face takes the place of a seeded one, so that the rest fall as they would have.
         for _ in faces:
             self._throw(purpose, 1)
@@ -133,7 +133,7 @@ class SeededDice(Dice):
             try:
                 return self.roll(purpose, _ONE_DIE[chance.sides]) <= chance.x
             except RollNeeded as needed:
-                raise needed.noting(chance=chance) from None
+                raise needed.with_context(chance=chance) from None
         face = self._throw(purpose, chance.sides)
         self.rolls.append(Roll(purpose, _ONE_DIE[chance.sides], [face], face, "rolled"))
         return face <= chance.x
@@ -150,12 +150,12 @@ class SeededDice(Dice):
         return hits
 
     @contextmanager
-    def apart(self, name: str) -> Iterator[None]:
-        self._apart = f"{name}_"
+    def separate_stream(self, name: str) -> Iterator[None]:
+        self._stream = f"{name}_"
         try:
             yield
         finally:
-            self._apart = ""
+            self._stream = ""
 
     def unused(self) -> dict[Purpose, list[int]]:
         if not self._entered:
@@ -181,11 +181,11 @@ class SeededDice(Dice):
         self._faces += 1
         if self._faces > limits.REQUEST_DICE:
             raise Invalid(f"One request may throw at most {limits.REQUEST_DICE:,} dice.")
-        die, attempt = self._apart + purpose, 0
+        die, attempt = self._stream + purpose, 0
         self.thrown[die] = (occurrence := self.thrown.get(die, 0)) + 1
         while True:
             keyed = self._keyed.copy()
-            keyed.update(_name_of_throw(self.day, self._party, die, occurrence, attempt))
+            keyed.update(_throw_key(self.day, self._party, die, occurrence, attempt))
             number = _from_bytes(keyed.digest())
             # Numbers past the last whole multiple of `sides` would favour low faces.
             if number < _ALWAYS_FAIR or number < 2**64 - 2**64 % sides:
@@ -194,11 +194,11 @@ class SeededDice(Dice):
 
 
 @lru_cache(maxsize=1024)
-def _name_of_throw(day: int, party: str, die: str, occurrence: int, attempt: int) -> bytes:
+def _throw_key(day: int, party: str, die: str, occurrence: int, attempt: int) -> bytes:
     return f"{day}:{party if die != 'weather' else ''}{die}:{occurrence}:{attempt}".encode()
 
 
-def _written(dice: Sequence[int]) -> str:
+def _as_notation(dice: Sequence[int]) -> str:
     return "+".join(f"{len(list(same))}d{abs(sides)}" for sides, same in groupby(dice))
 
 

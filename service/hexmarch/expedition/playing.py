@@ -11,7 +11,7 @@ from hexmarch.expedition.events.records import RecordChanged
 from hexmarch.expedition.model.layer_table import layers_with
 from hexmarch.expedition.model.state import State
 from hexmarch.expedition.model.world import World
-from hexmarch.expedition.procedures.company.reliance import note_reliance
+from hexmarch.expedition.procedures.company.reliance import publish_relied_on
 from hexmarch.expedition.procedures.day.encounter_checks import make_checks
 from hexmarch.expedition.turn import Turn
 
@@ -29,16 +29,16 @@ def play_turn(
         turn.surprise = command.surprise
         resume_play(turn)
     try:
-        carry_out(turn, handler, command)
+        run_handler(turn, handler, command)
         if turn.is_own_doing:
             if turn.truth.joint is joint:
                 turn.truth.joint = None
-            note_reliance(turn)
+            publish_relied_on(turn)
             _hold_the_players(turn)
     except BaseException as error:
         world.rollback()
         if isinstance(error, RollNeeded):
-            error.noting(day=turn.known.day, hex=turn.truth.position)
+            error.with_context(day=turn.known.day, hex=turn.truth.position)
         raise
     turn.overwritten = world.commit()
     turn.known.off_course = turn.truth.lost if turn.open_play else None
@@ -50,7 +50,7 @@ def play_turn(
     return turn
 
 
-def carry_out(turn: Turn, handler: Callable[[Turn, C], None], command: C) -> None:
+def run_handler(turn: Turn, handler: Callable[[Turn, C], None], command: C) -> None:
     """Call `handler`, and then make any checks that have fallen due in the time that it spent."""
     handler(turn, command)
     if turn.time_passed:

@@ -14,7 +14,7 @@ from hexmarch.expedition.model.layer_table import WHOLE
 from hexmarch.expedition.model.layers import Entries
 from hexmarch.expedition.model.state import State
 from hexmarch.expedition.model.world import World
-from hexmarch.expedition.procedures.day.dates import named
+from hexmarch.expedition.procedures.day.dates import named_date
 from hexmarch.rules.ruleset import Ruleset
 from hexmarch.travel.camping import Camping
 
@@ -99,7 +99,7 @@ def check_entries(rules: Ruleset, entries: Entries) -> None:
     for epoch in filter(None, entries.get("epoch", {}).values()):
         rules.season(epoch.season, "/epoch")
         if epoch.date:
-            named(rules, epoch.date)
+            named_date(rules, epoch.date)
 
 
 def sightings(entries: Entries) -> Iterator[Sighting]:
@@ -121,7 +121,7 @@ def check_state(rules: Ruleset, state: State) -> None:
         )
     rules.season(known.season)
     if known.date:
-        named(rules, known.date)
+        named_date(rules, known.date)
     if known.today and known.today.camp:
         Camping.of(rules)
     effect = state.truth.today.effect

@@ -17,14 +17,14 @@ from hexmarch.expedition.model.state import Knowledge, Secrecy, State, Truth
 from hexmarch.expedition.model.world import World
 from hexmarch.expedition.playing import play_turn
 from hexmarch.expedition.procedures.company.common_map import copy_common_map
-from hexmarch.expedition.procedures.day.dates import calendar_of, follow_epoch, named
+from hexmarch.expedition.procedures.day.dates import calendar_of, follow_epoch, named_date
 from hexmarch.expedition.procedures.march.charting import (
     chart,
     leave_footstep,
     look_round,
     name_terrain,
 )
-from hexmarch.expedition.procedures.party.conditions import take_in
+from hexmarch.expedition.procedures.party.conditions import set_party
 from hexmarch.expedition.turn import Turn
 from hexmarch.fields import Flag, Id, Input, Name, Season, Whole
 from hexmarch.rules.calendar import Date
@@ -101,7 +101,7 @@ def make_land(rulebook: Rulebook, setup: LandSetup) -> Land:
     rules, map = rulebook.resolve(setup.ruleset), setup.map
     map.check(rules)
     TableSet(setup.tables).check(rules)
-    date = setup.date and named(rules, setup.date)
+    date = setup.date and named_date(rules, setup.date)
     season = setup.season or (calendar_of(rules).season_of(date) if date else "spring")
     land, bare = Land(), map.model_copy(update={"routes": []})
     land.set_documents(map=bare, routes=map.routes_by_id, rules=rules, tables=setup.tables)
@@ -140,7 +140,7 @@ def set_up(rulebook: Rulebook, setup: Setup, secrecy: Secrecy = "secret") -> Tur
 def handle_set_out(turn: Turn, setup: PartySetup) -> None:
     """Put the party on the map, with a copy of the common one."""
     start, rules = turn.known.position, turn.rules
-    take_in(turn, turn.known.party, "/party")
+    set_party(turn, turn.known.party, "/party")
     name_terrain(turn, start, rules.ground(setup.terrain or rules.start_terrain).terrain, False)
     copy_common_map(turn)
     seen = look_round(turn, start)

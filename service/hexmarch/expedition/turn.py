@@ -7,7 +7,7 @@ from typing import Literal
 from hexmarch.atlas.maps import Hex
 from hexmarch.atlas.rolling import Scene
 from hexmarch.dice.rolls import Dice
-from hexmarch.expedition.events.base import Placed
+from hexmarch.expedition.events.base import LocatedEvent
 from hexmarch.expedition.events.public import PublicEvent, SharedEvent
 from hexmarch.expedition.events.secret import LoggedEvent
 from hexmarch.expedition.model.day import Today
@@ -42,7 +42,7 @@ def as_players_see(stop: Stop | None) -> Stop | None:
 class Turn:
     """The state being changed, the dice, and what has happened so far."""
 
-    is_told = True
+    is_narrated = True
     """Whether anyone will read the events. If not, a rule may skip wording, but never state."""
 
     def __init__(self, world: World, state: State, dice: Dice) -> None:
@@ -74,7 +74,7 @@ class Turn:
         self._fed_pace: tuple[Party, int] | None = None
         self._has_weather_tables: bool | None = None
         self._here: tuple[Hex, Ground] | None = None
-        dice.turn_to(state.known.day, state.truth.today.thrown)
+        dice.set_day(state.known.day, state.truth.today.thrown)
 
     @property
     def today(self) -> Today:
@@ -146,14 +146,14 @@ class Turn:
         event.day, event.date = self.known.day, self.known.date
         self.player_events.append(event.copy())
         self.referee_events.append(event)
-        if isinstance(event, Placed):
-            event.put_right(self.truth.position, self.truth.toward)
+        if isinstance(event, LocatedEvent):
+            event.use_true_hex(self.truth.position, self.truth.toward)
 
 
 class _Rehearsal(Turn):
     """A turn played for planning. It keeps only the referee's events, undated, to be counted."""
 
-    is_told = False
+    is_narrated = False
     pause = None
 
     def record(self, event: LoggedEvent) -> None:

@@ -15,7 +15,7 @@ from hexmarch.rules.rulebook import DEFAULT_RULESET, RulesetChoice
 from hexmarch.travel.words import listed
 
 T = TypeVar("T")
-_MOST_REMEMBERED = 1024
+_CACHE_SIZE = 1024
 _SEED_BYTES = 16
 _spare_seeds: list[str] = []
 
@@ -49,15 +49,15 @@ class RolledResolution(Resolution):
         return self
 
 
-def remembered(memory: dict[Any, T], key: Hashable, work: Callable[..., T], *arguments: Any) -> T:
+def memoized(cache: dict[Any, T], key: Hashable, compute: Callable[..., T], *arguments: Any) -> T:
     """Return `compute(*arguments)`, cached under `key`, which must determine the result.
 
     A `Ground` belongs to one ruleset, so in a key it stands for the rules, which cannot be hashed.
     """
-    if (found := memory.get(key)) is None:
-        if len(memory) >= _MOST_REMEMBERED:
-            memory.clear()
-        found = memory[key] = work(*arguments)
+    if (found := cache.get(key)) is None:
+        if len(cache) >= _CACHE_SIZE:
+            cache.clear()
+        found = cache[key] = compute(*arguments)
     return found
 
 
@@ -73,13 +73,13 @@ def dice_for(request: Seeded) -> SeededDice:
     return SeededDice(request.seed or _spare_seeds.pop(), request)
 
 
-def shown(roll: Roll) -> str:
+def describe_roll(roll: Roll) -> str:
     """A roll as it lies on the table: `3d6 shows 2, 3 and 3`."""
-    return shown_faces(roll.dice, *roll.faces)
+    return describe_faces(roll.dice, *roll.faces)
 
 
 @lru_cache(maxsize=1024)
-def shown_faces(dice: str, *faces: int) -> str:
+def describe_faces(dice: str, *faces: int) -> str:
     return f"{dice} shows {listed([str(face) for face in faces])}"
 
 

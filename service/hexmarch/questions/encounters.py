@@ -20,10 +20,10 @@ from hexmarch.questions.base import (
     Resolution,
     RolledResolution,
     Seeded,
+    describe_faces,
+    describe_roll,
     dice_for,
-    remembered,
-    shown,
-    shown_faces,
+    memoized,
 )
 from hexmarch.rules.ruleset import Ruleset
 from hexmarch.rules.terrain import Ground, Way
@@ -132,7 +132,7 @@ def encounter(rules: Ruleset, ask: EncounterQuestion) -> EncounterResult:
 @lru_cache(maxsize=1024)
 def _tell_check(time: str, die: str, face: int, hit: bool) -> str:
     result = "an encounter" if hit else "all quiet"
-    return words.sentence(f"{words.tell_time(time)}, {shown_faces(die, face)}: {result}")
+    return words.sentence(f"{words.tell_time(time)}, {describe_faces(die, face)}: {result}")
 
 
 def _checks_due(
@@ -140,11 +140,11 @@ def _checks_due(
 ) -> tuple[Ground, Chance, list[str], list[str]]:
     ground, asked = rules.ground(ask.terrain), ask.times
     key = ground, tuple(asked) if asked else (), ask.population, ask.party_size, ask.force
-    chance, times, why = remembered(_due, key, _work_out_checks, rules, ask, ground)
+    chance, times, why = memoized(_due, key, _compute_checks, rules, ask, ground)
     return ground, chance, times, [why]
 
 
-def _work_out_checks(
+def _compute_checks(
     rules: Ruleset, ask: EncounterOddsQuestion, ground: Ground
 ) -> tuple[Chance, list[str], str]:
     chance = encounter_chance(rules, ground, ask.population)
@@ -200,19 +200,20 @@ def _explain(
         return [drawn]
     by_purpose, thrown = {roll.purpose: roll for roll in rolls}, ""
     if "surprise_party" in by_purpose:
-        thrown += f"the party's {shown(by_purpose['surprise_party'])}, "
+        thrown += f"the party's {describe_roll(by_purpose['surprise_party'])}, "
     if "surprise_foes" in by_purpose:
-        thrown += f"the foes' {shown(by_purpose['surprise_foes'])}, "
+        thrown += f"the foes' {describe_roll(by_purpose['surprise_foes'])}, "
     thrown = thrown or "the referee has spoken, "
     changes = _distance_changes(rules, ground, met.surprise, dim)
     apart = f"{distance.value} {distance.unit}"
     if distance.unit != "feet":
         apart += f", or {distance.feet} feet"
+    mood = words.spaced(met.reaction.attitude)
     steps = [
         drawn,
         f"For surprise, {thrown}so {words.tell_surprise(met.surprise)}.",
-        f"For distance, {shown(by_purpose['distance'])}{changes}: {apart}.",
-        f"For reaction, {shown(by_purpose['reaction'])}: {words.spaced(met.reaction.attitude)}.",
+        f"For distance, {describe_roll(by_purpose['distance'])}{changes}: {apart}.",
+        f"For reaction, {describe_roll(by_purpose['reaction'])}: {mood}.",
     ]
     return [*steps, choices] if (choices := words.tell_choices(met)) else steps
 
@@ -244,7 +245,7 @@ def encounter_odds(rules: Ruleset, ask: EncounterOddsQuestion) -> EncounterOdds:
     )
     met = any_met.get(True, Fraction())
     key = ground, ask.poor_visibility, ask.surprise
-    distances = remembered(_distances, key, _distance_odds, rules, *key)
+    distances = memoized(_distances, key, _distance_odds, rules, *key)
     unit = rules.encounters.distance.unit
     mean = float(sum(value * odds for value, odds in distances))
     return EncounterOdds(

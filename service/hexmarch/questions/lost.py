@@ -19,9 +19,9 @@ from hexmarch.questions.base import (
     Resolution,
     RolledResolution,
     Seeded,
+    describe_roll,
     dice_for,
-    remembered,
-    shown,
+    memoized,
 )
 from hexmarch.rules.navigation import Consequence
 from hexmarch.rules.ruleset import Ruleset
@@ -98,14 +98,14 @@ def _risk(rules: Ruleset, ask: LostQuestion) -> tuple[Ground, Chance | None, lis
             ground = course[0]
         else:
             ground = rules.ground(ask.terrain or rules.start_terrain)
-        return ground, *_work_out_risk(rules, ask, ground, course)
+        return ground, *_compute_risk(rules, ask, ground, course)
     ground = rules.ground(ask.terrain)
     key = ground, _CIRCUMSTANCES(vars(ask))
-    chance, steps = remembered(_risks, key, _work_out_risk, rules, ask, ground, ())
+    chance, steps = memoized(_risks, key, _compute_risk, rules, ask, ground, ())
     return ground, chance, steps.copy()
 
 
-def _work_out_risk(
+def _compute_risk(
     rules: Ruleset, ask: LostQuestion, ground: Ground, course: Sequence[Ground]
 ) -> tuple[Chance | None, list[str]]:
     risk = lost_risk(rules, ground, ask.route, ask.guided_by, ask, course=course)
@@ -134,13 +134,13 @@ def _course(rules: Ruleset, terrains: list[str]) -> list[Ground]:
 
 def _tell_roll(rules: Ruleset, roll: Roll, check: LostCheck) -> str:
     if roll.purpose == "lost":
-        return f"{shown(roll)}: the check is {'failed' if check.failed else 'passed'}."
+        return f"{describe_roll(roll)}: the check is {'failed' if check.failed else 'passed'}."
     if roll.purpose == "pathfinder":
         result = "no help" if check.consequence else "the course is kept"
-        return f"For the pathfinder, at {rules.lost.pathfinder}, {shown(roll)}: {result}."
+        return f"For the pathfinder, at {rules.lost.pathfinder}, {describe_roll(roll)}: {result}."
     if roll.purpose == "lost_direction":
-        return f"For the direction, {shown(roll)}."
-    return f"For what comes of it, {shown(roll)}, which makes {roll.total}."
+        return f"For the direction, {describe_roll(roll)}."
+    return f"For what comes of it, {describe_roll(roll)}, which makes {roll.total}."
 
 
 @dataclass(slots=True)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from hexmarch.atlas.rolling import Scene
 from hexmarch.atlas.tables import Tables
 from hexmarch.fields import Name, Output, Season
-from hexmarch.questions.base import Question, RolledResolution, Seeded, dice_for, shown
+from hexmarch.questions.base import Question, RolledResolution, Seeded, describe_roll, dice_for
 from hexmarch.rules.ruleset import Ruleset
 from hexmarch.travel import words
 from hexmarch.travel.encounters import (
@@ -47,7 +47,9 @@ def encounter_schedule(rules: Ruleset, ask: ScheduleQuestion) -> EncounterSchedu
     grounds, schedule, steps = ask.grounds(rules), [], []
     for day, ground in enumerate(grounds, 1):
         hit = on_schedule(ground, dice)
-        steps.append(f"Day {day}, {ground.label}, at {ground.encounter}: {shown(dice.rolls[-1])}.")
+        steps.append(
+            f"Day {day}, {ground.label}, at {ground.encounter}: {describe_roll(dice.rolls[-1])}."
+        )
         if hit:
             scene = Scene(ground, ask.season, region=ask.region)
             met = meet(rules, tables, scene, rules.daytime, ground, dice)

@@ -5,7 +5,14 @@ from fractions import Fraction
 
 from hexmarch.dice.odds import Probability, exact_odds
 from hexmarch.fields import Flag, Season
-from hexmarch.questions.base import Question, Resolution, RolledResolution, Seeded, dice_for, shown
+from hexmarch.questions.base import (
+    Question,
+    Resolution,
+    RolledResolution,
+    Seeded,
+    describe_roll,
+    dice_for,
+)
 from hexmarch.rules.camp import Difficulty
 from hexmarch.rules.characters import Modifier, Score
 from hexmarch.rules.ruleset import Ruleset
@@ -63,7 +70,7 @@ def sleep_check(rules: Ruleset, ask: SleepCheckQuestion) -> SleepResult:
     dice = dice_for(ask)
     camping, difficulty, modifier, steps = _night(rules, ask)
     good = sleeps_well(camping, difficulty, ask.constitution, modifier, dice)
-    steps += [f"{shown(roll)}." for roll in dice.rolls]
+    steps += [f"{describe_roll(roll)}." for roll in dice.rolls]
     healed = camping.camp.healing if good else 0
     heals = f", which heals {words.counted(healed, 'hit point')}" if healed else ""
     summary = f"A good night's sleep{heals}." if good else "A bad night: a level of exhaustion."

@@ -12,9 +12,9 @@ from hexmarch.questions.base import (
     Resolution,
     RolledResolution,
     Seeded,
+    describe_roll,
     dice_for,
     pace_as_input,
-    shown,
 )
 from hexmarch.rules.mounts import HitPoints, SaveTarget
 from hexmarch.rules.ruleset import Ruleset
@@ -112,7 +112,7 @@ def push_mount(rules: Ruleset, ask: PushMountQuestion) -> PushMountResult:
     steps = [
         f"A {words.spaced(ask.pace)} pace is worth {words.points(full_day)}.",
         f"On day {ask.day} the mount has {words.counted(strain, 'level')} of exhaustion.",
-        *(f"{reasons[roll.purpose]} {shown(roll)}." for roll in dice.rolls),
+        *(f"{reasons[roll.purpose]} {describe_roll(roll)}." for roll in dice.rolls),
     ]
     return PushMountResult(
         exhaustion=strain,

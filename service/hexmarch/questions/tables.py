@@ -8,7 +8,7 @@ from pydantic import Field
 from hexmarch.atlas.rolling import TableSet
 from hexmarch.atlas.tables import Tables, Total
 from hexmarch.fields import Name
-from hexmarch.questions.base import RolledResolution, Seeded, dice_for, shown
+from hexmarch.questions.base import RolledResolution, Seeded, describe_roll, dice_for
 
 
 class TableQuestion(Seeded):
@@ -37,7 +37,7 @@ def table_result(ask: TableQuestion) -> TableResult:
     tables.check(None)
     table = tables.named(ask.name, "/name") if ask.name else ask.tables[0]
     drawn = tables.roll(table, dice, ask.modifier)
-    steps = [f"{shown(roll)}." for roll in dice.rolls]
+    steps = [f"{describe_roll(roll)}." for roll in dice.rolls]
     summary = f"{drawn.table}: {drawn.text}"
     result = TableResult(drawn.text, drawn.table, drawn.secret, summary=summary, explanation=steps)
     return result.rolled_with(dice)

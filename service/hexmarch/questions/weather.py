@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from hexmarch.atlas.rolling import Scene
 from hexmarch.atlas.tables import Tables
 from hexmarch.fields import Name, Season
-from hexmarch.questions.base import Question, RolledResolution, Seeded, dice_for, shown
+from hexmarch.questions.base import Question, RolledResolution, Seeded, describe_roll, dice_for
 from hexmarch.rules.ruleset import Ruleset
 from hexmarch.travel import words
 from hexmarch.travel.own_tables import checked_tables
@@ -41,7 +41,7 @@ def days_weather(rules: Ruleset, ask: WeatherQuestion) -> WeatherResult:
     sky, _ = roll_weather(
         rules, tables, Scene(ground, rules.season(ask.season), region=ask.region), dice
     )
-    steps = [words.sentence(f"For {ask.season}, {shown(dice.rolls[0])}: {sky.description}")]
+    steps = [words.sentence(f"For {ask.season}, {describe_roll(dice.rolls[0])}: {sky.description}")]
     pips = rules.lost.modifiers
     if sky.impeded:
         steps.append(f"It takes {words.points(rules.points.impeded_penalty)} off the day.")

@@ -17,7 +17,7 @@ from hexmarch.fields import Input
 Row = TypeVar("Row", bound=Hashable)
 
 
-def _small(dice: str) -> str:
+def _check_small(dice: str) -> str:
     # Exact odds visit every total, so a ruleset's dice stay small.
     notation = parse(dice)
     if notation.least < 0 or notation.most > limits.RULE_DICE_TOTAL or notation.times != 1:
@@ -27,7 +27,7 @@ def _small(dice: str) -> str:
     return dice
 
 
-RuleDice = Annotated[DiceText, AfterValidator(_small)]
+RuleDice = Annotated[DiceText, AfterValidator(_check_small)]
 Totals = Annotated[str, StringConstraints(pattern=r"^[0-9]{1,3}(-[0-9]{1,3})?$")]
 
 

@@ -88,7 +88,7 @@ class Ruleset(Input):
             raise Invalid(unknown("season", season, self.weather), pointer)
         return season
 
-    def part(self, part: T | None, what: str, pointer: str) -> T:
+    def require_part(self, part: T | None, what: str, pointer: str) -> T:
         """Return `part`, an optional section of these rules. Refuses if it is turned off."""
         if part is None:
             detail = f"These rules have no {what}. Change the ruleset to one that has."
@@ -115,7 +115,7 @@ class Ruleset(Input):
         ).with_own(terrain)
 
     @model_validator(mode="after")
-    def _holds_together(self) -> Self:
+    def _check_references(self) -> Self:
         self._check_terrain()
         self._check_veers()
         self._check_encounters()

@@ -22,7 +22,7 @@ class Weather(Input):
 
     @model_validator(mode="before")
     @classmethod
-    def _not_fair_unless_it_is(cls, stated: Any) -> Any:
+    def _default_description(cls, stated: Any) -> Any:
         if isinstance(stated, dict) and "description" not in stated:
             foul = True in stated.values()
             return stated | {"description": "Foul weather" if foul else "Fair weather"}

@@ -21,7 +21,7 @@ class Camping(NamedTuple):
     @classmethod
     def of(cls, rules: Ruleset, pointer: str = "/camp") -> "Camping":
         """Refuses rules that have camping turned off."""
-        camp = rules.part(rules.camp, "camp procedure", pointer)
+        camp = rules.require_part(rules.camp, "camp procedure", pointer)
         assert rules.characters, "a ruleset with a camp has them"
         return cls(camp, rules.characters)
 

@@ -52,7 +52,7 @@ def ability_check(
             lambda face: "passed" if face >= target else "failed" if face > 1 else "fumbled",
         )
     except RollNeeded as needed:
-        raise needed.noting(target=target) from None
+        raise needed.with_context(target=target) from None
 
 
 def face_needed(rules: CharacterRules, score: int, modifier: int) -> int:
@@ -65,7 +65,7 @@ def feet_under_load(rules: Ruleset, walker: Walker) -> int | None:
     feet, load = walker.feet, walker.load
     if load is None:
         return feet
-    loads = rules.part(rules.characters, "Speed by load", "/load").loads
+    loads = rules.require_part(rules.characters, "Speed by load", "/load").loads
     laden = next((speed for coins, speed in loads if load <= coins), 0) * FEET_PER_SPEED
     return laden if feet is None else min(feet, laden)
 

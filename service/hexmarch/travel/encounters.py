@@ -131,7 +131,7 @@ def _surprise_value(rules: Ruleset, dice: Dice, purpose: Purpose, stated: bool |
     try:
         return dice.read(purpose, f"1d{chance.sides}", lambda face: face if face <= chance.x else 0)
     except RollNeeded as needed:
-        raise needed.noting(chance=chance) from None
+        raise needed.with_context(chance=chance) from None
 
 
 def what_is_met(

@@ -29,7 +29,7 @@ def finds_food(
     try:
         return dice.roll("forage", "1d6") >= target
     except RollNeeded as needed:
-        raise needed.noting(target=target) from None
+        raise needed.with_context(target=target) from None
 
 
 def rations_found(rules: Ruleset, activity: Activity, season: Season, dice: Dice) -> int:
@@ -42,7 +42,7 @@ def rations_found(rules: Ruleset, activity: Activity, season: Season, dice: Dice
 def stalk_game(rules: Ruleset, tables: TableSet, scene: Scene, dice: Dice) -> Encounter | None:
     """Roll the quarry of a hunt that has succeeded. None if the table of game gives nothing."""
     hunting, how = rules.foraging, rules.encounters.distance
-    with dice.apart("hunt"):
+    with dice.separate_stream("hunt"):
         if (what := what_is_met(tables, "game", scene, dice)).kind == "nothing":
             return None
         feet = dice.roll("distance", hunting.game_distance) * hunting.game_distance_feet

@@ -85,7 +85,7 @@ def push(
     try:
         save = dice.roll("mount_save", "1d20")
     except RollNeeded as needed:
-        raise needed.noting(subject=name, target=target) from None
+        raise needed.with_context(subject=name, target=target) from None
     if save == 1 and rule.natural_one_kills:
         lost = hp
     elif save >= target:

@@ -174,25 +174,25 @@ class Party:
     def has_pathfinder(self) -> bool:
         return self.pathfinder or any(member.pathfinder for member in self.members)
 
-    def members_at(self, figures: list[tuple[int, int]]) -> list[Member]:
+    def members_with(self, figures: list[tuple[int, int]]) -> list[Member]:
         """Copies of the members, each with an exhaustion and days unfed. Do not change the list."""
         # Every reply of a day wants the same, and to copy them is a tenth of a command.
         members: list[Member]
-        kept, members = vars(self).get("_members_at", (None, []))
+        kept, members = vars(self).get("_members_with", (None, []))
         if kept != figures:
             members = [
                 member.model_copy(update={"exhaustion": level, "days_unfed": days})
                 for member, (level, days) in zip(self.members, figures, strict=True)
             ]
-            vars(self)["_members_at"] = figures, members
+            vars(self)["_members_with"] = figures, members
         return members
 
     def member(self, name: str, pointer: str) -> Member:
-        return self.members[place_of(self.members, name, pointer)]
+        return self.members[member_index(self.members, name, pointer)]
 
     def checked_orders(self, rules: Ruleset, orders: CampOrders) -> CampOrders:
         """With every member named by id. Refuses an unknown one, or rules with no camp."""
-        rules.part(rules.camp, "camp procedure", "/camp")
+        rules.require_part(rules.camp, "camp procedure", "/camp")
         return orders.resolved(lambda name, pointer: self.member(name, pointer).id)
 
     def conveyance(self, rules: Ruleset) -> Conveyance:
@@ -209,7 +209,7 @@ class Party:
                 raise Invalid("Two members have the same id.", "/members")
             for place, member in enumerate(self.members):
                 if member.load is not None:
-                    rules.part(rules.characters, "Speed by load", f"/members/{place}/load")
+                    rules.require_part(rules.characters, "Speed by load", f"/members/{place}/load")
             camp = self.camp and self.checked_orders(rules, self.camp)
             self.conveyance(rules)
             if mount:
@@ -221,7 +221,7 @@ class Party:
         return replace(self, mounts=mounts, mounted=self.mounted or bool(mounts), camp=camp)
 
 
-def place_of(members: Sequence[Member], name: str, pointer: str) -> int:
+def member_index(members: Sequence[Member], name: str, pointer: str) -> int:
     """Where the member of this id, or else of this name, is listed. Refuses none, or several."""
     places = [place for place, it in enumerate(members) if it.id == name]
     places = places or [place for place, it in enumerate(members) if it.name == name]

@@ -9,7 +9,7 @@ from typing import Any
 from hexmarch import budget
 from hexmarch.atlas.atlas import Atlas
 from hexmarch.atlas.maps import Hex
-from hexmarch.atlas.terrain_index import going
+from hexmarch.atlas.terrain_index import terrain_key
 from hexmarch.rules.ruleset import Ruleset
 from hexmarch.travel.encounters import encounter_chance, is_due
 from hexmarch.travel.navigation import base_chance
@@ -18,7 +18,7 @@ from hexmarch.travel.terrain import Passage, best_passage, from_the_water, groun
 
 POINT = 151_200
 """The weight of one travel point. Most numbers of miles divide it, and tie-breaks are far less."""
-_WILD_DOUBT = 2
+_WILD_TIE_BREAK = 2
 
 
 class StepWeights:
@@ -35,7 +35,7 @@ class StepWeights:
     ) -> None:
         self._rules, self._atlas, self._party, self._safest = rules, atlas, party, safest
         self._goal, self._open_hex = goal, open_hex
-        self._known: dict[Any, float] = {}
+        self._cache: dict[Any, float] = {}
 
     def least_possible(self) -> float:
         """A lower bound on the weight of any step, whatever the map's hexes are."""
@@ -48,10 +48,10 @@ class StepWeights:
         grounds = (rules.grounds[hex.terrain] for hex in hexes if hex.terrain)
         easiest = min(grounds, key=attrgetter("cost"))
         easiest = replace(easiest, cost=min([easiest.cost, *(h.cost for h in hexes if h.cost)]))
-        weights: list[float] = [easiest.cost * POINT + _WILD_DOUBT]
+        weights: list[float] = [easiest.cost * POINT + _WILD_TIE_BREAK]
         if self._safest:
             weights = [self.of_wild(hex) for hex in hexes]
-        stretches = self._atlas.unlike_stretches()
+        stretches = self._atlas.distinct_stretches()
         weights += [self._points(passage(rules, easiest, self._party, s)) for s in stretches]
         return min((weight for weight in weights if weight < inf), default=POINT)
 
@@ -61,24 +61,24 @@ class StepWeights:
 
     def of_wild(self, hex: Hex) -> float:
         """The weight of entering `hex` by no route. For a boat, this is only a lower bound."""
-        if (weight := self._known.get(kind := going(hex))) is None:
+        if (weight := self._cache.get(kind := terrain_key(hex))) is None:
             budget.spend()
             ground = ground_of(rules := self._rules, hex)
             way = best_passage(rules, ground, self._party, (), afloat=True) if ground else None
-            weight = self._known[kind] = self._weigh(way, hex)
+            weight = self._cache[kind] = self._weigh(way, hex)
         return weight
 
     def of_step(self, start: str, end: str, hex: Hex) -> float:
         """The weight of the step from `start` into `end`, whose contents are `hex`."""
         if self.always_varies(end):
-            return self._work_out(start, end, hex)
+            return self._compute(start, end, hex)
         if not (stretches := self._atlas.between(start, end)):
             return self.of_wild(hex)
-        if (weight := self._known.get(kind := (going(hex), stretches))) is None:
-            weight = self._known[kind] = self._work_out(start, end, hex)
+        if (weight := self._cache.get(kind := (terrain_key(hex), stretches))) is None:
+            weight = self._cache[kind] = self._compute(start, end, hex)
         return weight
 
-    def _work_out(self, start: str, end: str, hex: Hex) -> float:
+    def _compute(self, start: str, end: str, hex: Hex) -> float:
         rules, atlas, party = self._rules, self._atlas, self._party
         if (ground := ground_of(rules, hex)) is None:
             return inf
@@ -101,12 +101,12 @@ class StepWeights:
         if way is None or way.barred:
             return inf
         danger = self._danger(way, hex) if self._safest else 0
-        return self._points(way) * (1 + danger) + self._doubt(way)
+        return self._points(way) * (1 + danger) + self._tie_break(way)
 
-    def _doubt(self, way: Passage) -> int:
+    def _tie_break(self, way: Passage) -> int:
         """A tie-break: at equal cost a road is better than a track, and a track than the wild."""
         if way.way == "wild":
-            return _WILD_DOUBT
+            return _WILD_TIE_BREAK
         return 1 if base_chance(self._rules, way.ground, way.way, None) else 0
 
     def _danger(self, way: Passage, hex: Hex) -> int:

@@ -25,7 +25,7 @@ from hexmarch.atlas.terrain_index import (
     UNLISTED,
     TerrainIndex,
     letter_at,
-    overwritten,
+    with_letters,
 )
 from hexmarch.errors import Refusal
 from hexmarch.rules.ruleset import Ruleset
@@ -77,7 +77,7 @@ class Wayfinder:
         self._in_order: list[int] | None = None
         """The list of waiting hexes that was last sorted."""
         self._choices: dict[tuple[str, int, str | None, Collection[int]], str] = {}
-        self._guess_by(self._weights.least_possible(), self._best)
+        self._requeue(self._weights.least_possible(), self._best)
 
     def next_hex(
         self, start: str, credit: int = 0, toward: str | None = None, faces: Collection[int] = ()
@@ -171,9 +171,9 @@ class Wayfinder:
                             if later := by_guess.get(further + rise):
                                 later.append(other)
                             else:
-                                self._put_off(other, further + rise)
+                                self._enqueue(other, further + rise)
                 elif weight is None:
-                    left -= self._reach_round(place, guess, around)
+                    left -= self._relax_neighbours(place, guess, around)
                 # Any that have joined this list lie nearer to the start than all the others in it.
                 if len(waiting) > others + 1:
                     waiting[others:] = sorted(waiting[others:], key=self._rank, reverse=True)
@@ -183,7 +183,7 @@ class Wayfinder:
                 del by_guess[heappop(guesses)]
         return most - left
 
-    def _reach_round(self, place: int, guess: float, around: "_Moves") -> bool:
+    def _relax_neighbours(self, place: int, guess: float, around: "_Moves") -> bool:
         """Weigh each step into a hex that `_wild` does not cover. False if it has no terrain."""
         layout, best, weights, strips = self._atlas.layout, self._best, self._weights, self._strips
         hex = self._hex(end := id_at(layout, place), place)
@@ -198,31 +198,31 @@ class Wayfinder:
                 weight = weights.of_step(id_at(layout, other), end, hex)
             if (total := best[place] + weight) < best.get(other, inf):
                 best[other] = total
-                self._put_off(other, guess + weight + rise)
+                self._enqueue(other, guess + weight + rise)
         return True
 
-    def _put_off(self, place: int, guess: float) -> None:
+    def _enqueue(self, place: int, guess: float) -> None:
         if guess not in self._by_guess:
             self._by_guess[guess] = []
             heappush(self._guesses, guess)
         self._by_guess[guess].append(place)
 
-    def _guess_by(self, least: float, places: Collection[int]) -> None:
+    def _requeue(self, least: float, places: Collection[int]) -> None:
         """Queue these hexes afresh, guessing that each step on to the start will weigh `least`."""
         self._least, self._moves = least, _moves(self._atlas.layout, least)
         self._by_guess: dict[float, list[int]] = {}
         self._guesses: list[float] = []
         for place in places:
-            self._put_off(place, self._best[place] + _steps_between(place, self._start) * least)
+            self._enqueue(place, self._best[place] + _steps_between(place, self._start) * least)
 
     def _use_terrain_index(self) -> None:
         """From now on read hexes from the index, and guess by the map's own lightest step."""
         atlas, weights = self._atlas, self._weights
         self._terrain_index = terrain_index = atlas.terrain_index()
         kinds = terrain_index.kinds_in_use() | {UNLISTED: atlas.unlisted}
-        self._guess_by(weights.least_among(kinds.values()), self._best.keys() - self._closed)
+        self._requeue(weights.least_among(kinds.values()), self._best.keys() - self._closed)
         if not self._party.boat:
-            self._strips = overwritten(terrain_index.strips, self._varying())
+            self._strips = with_letters(terrain_index.strips, self._varying())
             self._wild = {
                 letter: weights.of_wild(hex) if hex.terrain else _NOWHERE
                 for letter, hex in kinds.items()

@@ -29,7 +29,7 @@ from hexmarch.travel.party import (
     Rate,
     Rations,
     Tally,
-    place_of,
+    member_index,
     with_ids,
 )
 
@@ -114,7 +114,7 @@ def handle_change_party(turn: Turn, command: ChangeParty) -> None:
     replace_party(
         turn,
         new.outfitted(turn.rules, "", command.mount),
-        [*command.take_up, *_taken_up_unsaid(turn, command)],
+        [*command.take_up, *_implied_take_up(turn, command)],
         remounted=command.mount is not None,
         rations=known.rations if given & {"rations", "add_rations"} else None,
         lost=command.give_up,
@@ -138,7 +138,7 @@ def _for_those_who_stay(orders: CampOrders | None, party: Party) -> CampOrders |
     return orders and orders.for_only({member.id for member in party.members})
 
 
-def _taken_up_unsaid(turn: Turn, command: ChangeParty) -> list[str]:
+def _implied_take_up(turn: Turn, command: ChangeParty) -> list[str]:
     """The things left in this hex that the command asks for without naming them in `take_up`."""
     party, names = turn.known.party, []
     if command.mounted and not (party.mounted or command.mount or command.mounts):
@@ -164,7 +164,7 @@ def _add_rations(turn: Turn, more: int) -> None:
 
 def _members(members: list[Member], command: ChangeParty) -> list[Member]:
     leavers = {
-        place_of(members, name, f"/leave/{index}") for index, name in enumerate(command.leave)
+        member_index(members, name, f"/leave/{index}") for index, name in enumerate(command.leave)
     }
     gone = [members[place].key for place in leavers]
     members = [member for place, member in enumerate(members) if place not in leavers]
@@ -174,7 +174,7 @@ def _members(members: list[Member], command: ChangeParty) -> list[Member]:
         place = by_id.get(member.key)
         is_named = not member.id and "name" in member.model_fields_set
         if is_named and any(it.name == member.name for it in present):
-            place = place_of(present, member.name, f"/join/{index}/name")
+            place = member_index(present, member.name, f"/join/{index}/name")
         if place is None:
             members.append(member)
         else:

@@ -17,7 +17,7 @@ from hexmarch.expedition.procedures.party.changes import slow_down
 from hexmarch.expedition.turn import Turn
 from hexmarch.fields import Flag, Input, Name
 from hexmarch.travel.mounts import all_ride
-from hexmarch.travel.party import HeadCount, Party, Rations, place_of
+from hexmarch.travel.party import HeadCount, Party, Rations, member_index
 
 
 class SplitOrder(Input):
@@ -64,7 +64,7 @@ class Division(NamedTuple):
 def divide(state: State, order: SplitOrder) -> tuple[Half, Half]:
     """What stays and what goes. Refuses more than the party has, or all of its members."""
     party, held = state.known.party, state.known.rations
-    going = {place_of(party.members, it, f"/members/{n}") for n, it in enumerate(order.members)}
+    going = {member_index(party.members, it, f"/members/{n}") for n, it in enumerate(order.members)}
     if len(going) == len(party.members):
         raise Invalid("At least one member must stay.", "/members")
     has = party.pack_animals, party.followers, bool(party.vehicle), held or 0

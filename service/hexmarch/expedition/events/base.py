@@ -23,7 +23,7 @@ class Interest(IntEnum):
     NOTABLE = 2
 
 
-class Deed(Struct, frozen=True):
+class Sentence(Struct, frozen=True):
     """A sentence about the party, in parts, so that a run of them can go on with "It"."""
 
     does: str
@@ -32,13 +32,13 @@ class Deed(Struct, frozen=True):
     """Any sentences that follow."""
 
     def __str__(self) -> str:
-        return self.done_by(self.subject)
+        return self.with_subject(self.subject)
 
-    def done_by(self, subject: str) -> str:
+    def with_subject(self, subject: str) -> str:
         return f"{subject} {self.does}. {self.then}" if self.then else f"{subject} {self.does}."
 
 
-Told = str | Deed
+Told = str | Sentence
 
 
 @dataclass(kw_only=True)
@@ -75,13 +75,13 @@ class Event(Output):
 
 
 @dataclass(kw_only=True)
-class Placed(Event):
+class LocatedEvent(Event):
     """An event that names the believed hex in the players' log, and the true in the referee's."""
 
     believed_hex: Annotated[str | None, IF_ANY] = None
     """The hex that the party believes this to be. Only in the referee's log."""
 
-    def put_right(self, position: str, toward: str | None) -> None:
+    def use_true_hex(self, position: str, toward: str | None) -> None:
         self.hex: str
         self.believed_hex, self.hex = self.hex, position
 
@@ -121,16 +121,16 @@ class Arrival(Event):
         return f"{going} into {land} at {self.hex}"
 
     def tell(self) -> Told:
-        return Deed(self.tell_going(), then=tell_sights(self.features))
+        return Sentence(self.tell_going(), then=tell_sights(self.features))
 
     def interest(self) -> Interest:
         return Interest.NOTABLE if self.features or self.name or self.settlement else Interest.DAILY
 
 
-def tell_straying(consequence: Consequence) -> Deed:
+def tell_straying(consequence: Consequence) -> Sentence:
     unaware = consequence.leads_astray
     subject = "Without knowing it, the party" if unaware else "The way is unclear. The party"
-    return Deed(tell_consequence(consequence), subject)
+    return Sentence(tell_consequence(consequence), subject)
 
 
 def tell_sights(features: tuple[str, ...]) -> str:

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from hexmarch.expedition.events.base import Deed, Event, Interest, Told
+from hexmarch.expedition.events.base import Event, Interest, Sentence, Told
 from hexmarch.travel import words
 
 
@@ -50,7 +50,7 @@ class MapShared(Event):
 
     def tell(self) -> Told:
         news = f", and copies {words.counted(self.learned, 'hex', 'hexes')} from it"
-        return Deed(f"adds what it knows to the common map{news if self.learned else ''}")
+        return Sentence(f"adds what it knows to the common map{news if self.learned else ''}")
 
     def interest(self) -> Interest:
         return Interest.NOTABLE if self.learned else Interest.DAILY

@@ -6,10 +6,10 @@ from typing import Annotated, Literal
 from hexmarch.atlas.grid import COMPASS, Direction
 from hexmarch.expedition.events.base import (
     Arrival,
-    Deed,
     Event,
     Interest,
-    Placed,
+    LocatedEvent,
+    Sentence,
     Told,
     tell_sights,
     tell_straying,
@@ -73,7 +73,7 @@ class DayStarted(Event):
         date = f" It is {self.date}." if self.date else ""
         morning = f"Day {self.day}.{date} {words.tell_weather(self.weather)}"
         has = f"has {words.points(self.travel_points)}{how}{tired}"
-        return morning if self.resting else Deed(has, f"{morning} The party")
+        return morning if self.resting else Sentence(has, f"{morning} The party")
 
     def interest(self) -> Interest:
         return Interest.DAILY
@@ -88,7 +88,7 @@ class ForcedMarchDeclared(Event):
     type: Literal["forced_march_declared"] = "forced_march_declared"
 
     def tell(self) -> Told:
-        return Deed(f"presses on: a forced march, with {words.points(self.remaining)} left")
+        return Sentence(f"presses on: a forced march, with {words.points(self.remaining)} left")
 
 
 @dataclass
@@ -133,7 +133,7 @@ class Entered(Arrival):
 
 
 @dataclass
-class Advanced(Placed):
+class Advanced(LocatedEvent):
     """The party ran out of points short of the hex that it was making for."""
 
     toward: str
@@ -144,9 +144,9 @@ class Advanced(Placed):
 
     def tell(self) -> Told:
         short = f"still {words.points(self.owed)} short of {self.tell_hex(self.toward)}"
-        return Deed(f"is {short}", "When the light fails the party")
+        return Sentence(f"is {short}", "When the light fails the party")
 
-    def put_right(self, position: str, toward: str | None) -> None:
+    def use_true_hex(self, position: str, toward: str | None) -> None:
         self.believed_hex, self.toward = self.toward, toward or position
 
     def interest(self) -> Interest:
@@ -181,7 +181,7 @@ class Searched(Event):
             return f"Dusk cuts the search short; {words.points(self.owed)} will finish it."
         if self.features:
             return words.sentence(f"A search turns up {words.listed(self.features)}")
-        return Deed("combs the area and finds nothing new")
+        return Sentence("combs the area and finds nothing new")
 
 
 @dataclass
@@ -197,7 +197,7 @@ class Spent(Event):
     def tell(self) -> Told:
         left = f"{self.remaining:,}" if self.remaining else "none"
         why = words.sentence(f"The reason: {self.reason}") if self.reason else ""
-        return Deed(f"spends {words.points(self.cost)}, and has {left} left", then=why)
+        return Sentence(f"spends {words.points(self.cost)}, and has {left} left", then=why)
 
 
 @dataclass
@@ -244,7 +244,7 @@ class BearingsRegained(Event):
 
     def tell(self) -> Told:
         if self.hex == self.believed_hex:
-            return Deed(f"had lost its way, but now has its bearings: this is {self.hex}")
+            return Sentence(f"had lost its way, but now has its bearings: this is {self.hex}")
         return f"The party has been lost! This is {self.hex}, not {self.believed_hex}."
 
 
@@ -265,7 +265,7 @@ class Mishap(Event):
 
 
 @dataclass
-class JourneyEnded(Placed):
+class JourneyEnded(LocatedEvent):
     """A journey of many days came to its goal, as far as the party knows, or paused."""
 
     hex: str
@@ -279,7 +279,7 @@ class JourneyEnded(Placed):
     def tell(self) -> Told:
         if self.paused_for:
             why = _PAUSED_FOR.get(self.paused_for, "")
-            return Deed(
+            return Sentence(
                 f"is at {self.tell_hex(self.hex)}",
                 f"The journey to {self.goal} pauses{why}. The party",
             )

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 
-from hexmarch.expedition.events.base import Arrival, Deed, Event, Interest, Told, tell_sights
+from hexmarch.expedition.events.base import Arrival, Event, Interest, Sentence, Told, tell_sights
 from hexmarch.expedition.events.march import DayStarted, JourneyEnded
 from hexmarch.expedition.events.night import DayEnded, Sleeper, Slept
 from hexmarch.expedition.events.upkeep import RestPaused
@@ -64,7 +64,7 @@ def _flowing(lines: Sequence[Told]) -> str:
             is_subject = False
         else:
             again = is_subject and line.subject == "The party"
-            told.append(line.done_by("It" if again else line.subject))
+            told.append(line.with_subject("It" if again else line.subject))
             is_subject = not line.then
     return " ".join(told)
 
@@ -82,7 +82,7 @@ def _walk(steps: list[Arrival]) -> Told:
             last.tell_going(len(passed) + 1, onward=course == (last.direction, last.tell_way()))
         )
         course = last.direction, last.tell_way()
-    return Deed(", then ".join(legs), then=tell_sights(steps[-1].features))
+    return Sentence(", then ".join(legs), then=tell_sights(steps[-1].features))
 
 
 def _in_brief(events: Sequence[Event]) -> Iterator[str]:

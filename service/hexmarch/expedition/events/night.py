@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Annotated, Literal
 
-from hexmarch.expedition.events.base import Deed, Event, Interest, Placed, Told
+from hexmarch.expedition.events.base import Event, Interest, LocatedEvent, Sentence, Told
 from hexmarch.fields import IF_ANY, Output
 from hexmarch.rules.camp import Difficulty
 from hexmarch.travel import words
@@ -55,7 +55,7 @@ class Evening(Output):
 
 
 @dataclass
-class DayEnded(Placed):
+class DayEnded(LocatedEvent):
     """The party stopped for the night and ate."""
 
     hex: str
@@ -80,10 +80,10 @@ class DayEnded(Placed):
         if self.camp:
             day = "rests, and camps" if self.rested else "makes camp"
             camp = f"{day}{where},{self.camp.tell()}" if where else day + self.camp.tell()
-            return Deed("; ".join(filter(None, [camp, self._tell_food()])))
+            return Sentence("; ".join(filter(None, [camp, self._tell_food()])))
         night = "makes camp" if self.camped else "finds beds for the night"
         day = "stays where it is and rests" if self.rested else night
-        return Deed(("rests" if self.rested and where else day) + where, then=self.tell_food())
+        return Sentence(("rests" if self.rested and where else day) + where, then=self.tell_food())
 
     def tell_food(self) -> str:
         food = self._tell_food()

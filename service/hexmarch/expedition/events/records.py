@@ -3,13 +3,13 @@
 from dataclasses import dataclass, field
 from typing import Annotated, Literal
 
-from hexmarch.expedition.events.base import Deed, Event, Placed, Told
+from hexmarch.expedition.events.base import Event, LocatedEvent, Sentence, Told
 from hexmarch.fields import IF_ANY, ONLY_IF_SET
 from hexmarch.travel import words
 
 
 @dataclass
-class PartyChanged(Placed):
+class PartyChanged(LocatedEvent):
     """Members, animals, vehicle or supplies changed."""
 
     joined: list[str]
@@ -40,7 +40,7 @@ class PartyChanged(Placed):
             news.append("The orders for camp are changed.")
         if self.left_behind:
             subject = " ".join([*news, "The party"])
-            return Deed(
+            return Sentence(
                 f"leaves its {words.listed(self.left_behind)} at {self.tell_hex(self.hex)}", subject
             )
         return " ".join(news) or "The party's details are brought up to date."

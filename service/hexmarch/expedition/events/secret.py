@@ -6,7 +6,7 @@ from typing import Annotated, Literal
 from hexmarch.atlas.grid import COMPASS, Direction
 from hexmarch.atlas.unused_tables import UnusedTable
 from hexmarch.dice.notation import Chance
-from hexmarch.expedition.events.base import Arrival, Deed, Event, Interest, Told, tell_straying
+from hexmarch.expedition.events.base import Arrival, Event, Interest, Sentence, Told, tell_straying
 from hexmarch.expedition.events.company import PartiesMet, RulingNeeded, SharingHeld, WeatherKept
 from hexmarch.expedition.events.night import Watch
 from hexmarch.expedition.events.public import SharedEvent
@@ -44,7 +44,7 @@ class LostChecked(Event):
 
     def tell(self) -> Told:
         if self.consequence and self.waiting:
-            return Deed("casts about, and is no nearer to knowing where it is")
+            return Sentence("casts about, and is no nearer to knowing where it is")
         if self.consequence:
             return tell_straying(self.consequence)
         if self.pathfinder_saved:
@@ -95,7 +95,7 @@ class Blocked(Event):
 
     def tell(self) -> Told:
         way = COMPASS[self.direction]
-        return Deed(f"is really heading {way} for {self.hex}, and is stopped", then=self.reason)
+        return Sentence(f"is really heading {way} for {self.hex}, and is stopped", then=self.reason)
 
 
 @dataclass

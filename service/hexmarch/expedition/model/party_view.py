@@ -86,7 +86,7 @@ def members_now(rules: Ruleset, known: Knowledge) -> list[Member]:
         figures = [(level(rules, today), 0)] * len(known.party.members)
     else:
         figures = [(level(rules, today, own), own.days_unfed) for own in known.members_conditions()]
-    return known.party.members_at(figures)
+    return known.party.members_with(figures)
 
 
 def the_hungry(rules: Ruleset, known: Knowledge) -> list[Hunger]:

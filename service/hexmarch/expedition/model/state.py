@@ -217,7 +217,7 @@ class Truth:
 
 
 # Every command copies the state, and this is a tenth of the cost of `copy.copy`.
-_OF_TODAY, _OF_SECRET_DAY, _OF_KNOWLEDGE, _OF_TRUTH = (
+_TODAY_VALUES, _SECRET_DAY_VALUES, _KNOWLEDGE_VALUES, _TRUTH_VALUES = (
     attrgetter(*it.__match_args__) for it in (Today, SecretDay, Knowledge, Truth)
 )
 
@@ -228,8 +228,8 @@ class State:
     known: Knowledge
 
     def copy(self) -> "State":
-        truth, known = Truth(*_OF_TRUTH(self.truth)), Knowledge(*_OF_KNOWLEDGE(self.known))
-        truth.today = SecretDay(*_OF_SECRET_DAY(truth.today))
+        truth, known = Truth(*_TRUTH_VALUES(self.truth)), Knowledge(*_KNOWLEDGE_VALUES(self.known))
+        truth.today = SecretDay(*_SECRET_DAY_VALUES(truth.today))
         truth.today.thrown = dict(truth.today.thrown)
-        known.today = known.today and Today(*_OF_TODAY(known.today))
+        known.today = known.today and Today(*_TODAY_VALUES(known.today))
         return State(truth, known)

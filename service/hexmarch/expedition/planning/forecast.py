@@ -114,8 +114,8 @@ def play_share(
     if route.days * ask.trials > days_allowed:
         most = days_allowed // route.days
         raise Invalid(f"A journey of {route.days} days allows at most {most:,} trials.", "/trials")
-    patience = min(60 + 20 * route.days, limits.ROUTE_DAYS)
-    series = [Series(ask.goal, pace, seed, ask.trials, patience, days_allowed) for pace in paces]
+    max_days = min(60 + 20 * route.days, limits.ROUTE_DAYS)
+    series = [Series(ask.goal, pace, seed, ask.trials, max_days, days_allowed) for pace in paces]
     trials = [play_trials(world, state, each, share, shares) for each in series]
     return Played(route.days, route.warnings, series, trials)
 

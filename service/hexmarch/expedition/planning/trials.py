@@ -34,7 +34,7 @@ class Series(NamedTuple):
     how: Marching
     seed: str
     trials: int
-    patience: int
+    max_days: int
     """The days after which a trial is given up."""
     days_allowed: int
     """The most days that all of the trials together may play."""
@@ -96,7 +96,7 @@ def play_trials(
                 break
             dice = _MeteredDice(f"{series.seed} {number}", work_left, 1 + longest // _ROWS_A_ROLL)
             with rehearsal(world, state, dice) as turn:
-                trial = _play(turn, journey, dice, series.patience)
+                trial = _play(turn, journey, dice, series.max_days)
             trials.append(trial._replace(work=work_left - dice.work_left))
             days_left, work_left = days_left - trial.days, dice.work_left
     return trials
@@ -112,7 +112,7 @@ def pool_trials(series: Series, shares: Sequence[list[Trial]]) -> Iterator[Trial
         yield trial
 
 
-def _play(turn: Turn, journey: Journey, dice: _MeteredDice, patience: int) -> Trial:
+def _play(turn: Turn, journey: Journey, dice: _MeteredDice, max_days: int) -> Trial:
     """Play one trial. A night that had begun is finished first, and left out of the figures."""
     finish_night(turn)
     turn.referee_events.clear()
@@ -124,7 +124,7 @@ def _play(turn: Turn, journey: Journey, dice: _MeteredDice, patience: int) -> Tr
             dice.work_left -= work_a_step
             if dice.work_left < 0:
                 raise _TooMuchWork
-            if truth.position == journey.goal or known.day >= first_day + patience:
+            if truth.position == journey.goal or known.day >= first_day + max_days:
                 break
     except Refusal as refusal:
         # A party can stray to where no way leads on. That trial is given up.

@@ -7,7 +7,7 @@ from hexmarch.expedition.model.chart import Sighting
 from hexmarch.expedition.model.state import Knowledge, State, Truth
 from hexmarch.expedition.model.world import PlayersMap
 from hexmarch.expedition.planning.options import list_options
-from hexmarch.expedition.players.orders import require_leave
+from hexmarch.expedition.players.orders import require_orders_allowed
 from hexmarch.expedition.procedures.march.own_map import charted_world
 from hexmarch.fields import Output
 from hexmarch.rules.ruleset import Ruleset
@@ -53,7 +53,7 @@ def player_options(
     rules: Ruleset, layout: Layout, known: Knowledge, players: PlayersMap
 ) -> PlayerOptions:
     """What the players may order. Refused with `forbidden` unless they may give orders."""
-    require_leave(known)
+    require_orders_allowed(known)
     near = known.position, *neighbours(layout, known.position)
     chart = {id: seen for id in near if (seen := players.chart.get(id))}
     # A route costs the same over any ground, so any will do to price it.

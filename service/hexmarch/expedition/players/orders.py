@@ -19,7 +19,7 @@ from hexmarch.expedition.events.company import RulingAwaited, RulingNeeded
 from hexmarch.expedition.events.records import Revealed
 from hexmarch.expedition.model.left_behind import Burden
 from hexmarch.expedition.model.state import Knowledge
-from hexmarch.expedition.playing import carry_out
+from hexmarch.expedition.playing import run_handler
 from hexmarch.expedition.procedures.march.ways import TerrainNeeded
 from hexmarch.expedition.turn import Turn
 from hexmarch.fields import Flag, Id, Input, Name, Text, Whole
@@ -94,7 +94,7 @@ class PlayerNote(PlayerOrder):
     """The text, which replaces any note at that hex. Empty text removes the note."""
 
 
-def require_leave(known: Knowledge) -> None:
+def require_orders_allowed(known: Knowledge) -> None:
     """Refuse with `forbidden` unless the referee lets the players give orders."""
     if not known.players_may_order:
         raise Refusal("forbidden", "The referee has not let the players give orders.")
@@ -123,12 +123,12 @@ def handle_hold(turn: Turn, event: RulingNeeded) -> None:
 
 
 def _play(turn: Turn, handler: Callable[[Turn, Any], None], command: Command, what: str) -> None:
-    require_leave(turn.known)
+    require_orders_allowed(turn.known)
     if turn.known.waiting:
         raise _waiting("Play is held.")
     turn.by_players = True
     try:
-        carry_out(turn, handler, command)
+        run_handler(turn, handler, command)
     except Refusal as refusal:
         if refusal.code == "terrain_needed":
             why = "Only the referee can say what lies that way."
@@ -171,7 +171,7 @@ def handle_player_travel(turn: Turn, order: PlayerTravel) -> None:
 
 def handle_player_note(turn: Turn, order: PlayerNote) -> None:
     """Write a note. This is allowed while play is held, up to the limit on orders."""
-    require_leave(turn.known)
+    require_orders_allowed(turn.known)
     if turn.truth.orders_given >= limits.PLAYER_ORDERS:
         raise _waiting("Play is held.")
     turn.by_players = True

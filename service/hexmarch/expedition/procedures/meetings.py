@@ -38,7 +38,7 @@ def record_meeting(
     turn: Turn, cause: Cause, met: Encounter, hex: str | None = None, watch: Watch | None = None
 ) -> None:
     """Log an encounter for the referee, and tell the players as much as they may know."""
-    number = _remember(turn, met.what)
+    number = _store_met(turn, met.what)
     turn.record(Encountered(number, hex or turn.truth.position, cause, met, watch))
     details = replace(met, what=replace(met.what, secret=None)) if turn.open_play else None
     turn.show(EncounterBegan(met.time, details, cause == "hunt", turn.in_settlement, watch))
@@ -51,14 +51,14 @@ def roll_mishap(turn: Turn) -> None:
     what = what_is_met(turn.world.land.tables, "mishap", turn.scene(), turn.dice)
     if what.kind == "nothing":
         return turn.record(NothingMet(what))
-    turn.record(MishapSuffered(_remember(turn, what), what))
+    turn.record(MishapSuffered(_store_met(turn, what), what))
     # To name a mishap would tell the players that a lost check had failed.
     disguised = EncounterBegan(turn.rules.daytime, None, False, turn.in_settlement)
     turn.show(Mishap(what.text) if turn.open_play else disguised)
     return turn.interruptions.append("mishap")
 
 
-def _remember(turn: Turn, what: Met) -> int:
+def _store_met(turn: Turn, what: Met) -> int:
     turn.truth.encounters += 1
     turn.world.met.add(step_key(turn.truth.encounters), what.text)
     return turn.truth.encounters

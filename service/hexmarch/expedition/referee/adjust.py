@@ -94,7 +94,7 @@ def handle_adjust(turn: Turn, command: Adjust) -> None:
         known.players_may_order = command.players_may_order
     if "goal" in given:
         known.goal = truth.journey = None
-    turn.dice.turn_to(known.day, truth.today.thrown)
+    turn.dice.set_day(known.day, truth.today.thrown)
     truth.secrecy = command.secrecy or truth.secrecy
     truth.open_hex = command.allow_hex or truth.open_hex
     _set_position(turn, command)

@@ -39,7 +39,7 @@ class Reveal(Rolling):
     """An `encounter_number`, or `latest`: the players learn what was met."""
 
     @model_validator(mode="after")
-    def _says_what(self) -> Self:
+    def _check_fields(self) -> Self:
         if not self.hex and (self.feature or self.note is not None or not self.encounter):
             raise ValueError("Give a hex, alone or with a feature or note, or else an encounter.")
         if self.where_believed and not self.feature:

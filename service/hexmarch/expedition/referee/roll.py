@@ -24,6 +24,6 @@ def handle_roll(turn: Turn, command: RollOnTable) -> None:
         # The names of the other tables are the referee's.
         detail = "The session has no such table."
         raise Invalid(detail, "/table", referee_detail=error.detail) from None
-    with turn.dice.apart("roll"):
+    with turn.dice.separate_stream("roll"):
         drawn = tables.roll(table, turn.dice, command.modifier, scene=scene)
     turn.record(TableRolled(drawn.table, drawn.text, drawn.secret))

@@ -19,7 +19,7 @@ def rely_on(turn: Turn, part: str) -> None:
         turn.relied_on.add(part)
 
 
-def note_reliance(turn: Turn) -> None:
+def publish_relied_on(turn: Turn) -> None:
     """At the end of a command, publish what it relied on, and what it changed."""
     world, truth, changed = turn.world, turn.truth, turn.world.land.overwritten
     truth.land_revision = world.land.revision + bool(changed)

@@ -39,15 +39,15 @@ def pass_the_evening(turn: Turn, orders: CampOrders) -> Evening:
     budget.spend(len(turn.known.party.members))
     fire = light_fire(rules.camp, orders, today.weather.wet, turn.dice)
     can_cook = fire.lit and turn.known.rations != 0
-    cooking = _try(turn, orders.cook if can_cook else None, "wisdom", "cooking")
-    song = _try(turn, orders.entertainer, "charisma", "camaraderie")
+    cooking = _roll_effort(turn, orders.cook if can_cook else None, "wisdom", "cooking")
+    song = _roll_effort(turn, orders.entertainer, "charisma", "camaraderie")
     bonuses = (cooking, rules.camp.cooking_bonus), (song, rules.camp.entertaining_bonus)
     today.fire = fire.lit
     today.cheer = sum(bonus for effort, bonus in bonuses if effort and effort.result == "passed")
     return Evening(fire, cooking, song, today.cheer)
 
 
-def _try(turn: Turn, id: str | None, ability: str, purpose: Purpose) -> Effort | None:
+def _roll_effort(turn: Turn, id: str | None, ability: str, purpose: Purpose) -> Effort | None:
     known, characters = turn.known, Camping.of(turn.rules).characters
     for place, member in enumerate(known.party.members if id else ()):
         if member.id == id:
@@ -56,7 +56,7 @@ def _try(turn: Turn, id: str | None, ability: str, purpose: Purpose) -> Effort |
             try:
                 result = ability_check(characters, score, -penalty, purpose, turn.dice)
             except RollNeeded as needed:
-                raise needed.noting(subject=member.name) from None
+                raise needed.with_context(subject=member.name) from None
             return Effort(member.key, member.name, result)
     return None
 
@@ -98,7 +98,7 @@ def sleep(turn: Turn, orders: CampOrders) -> None:
                 rules, difficulty, member.constitution, today.cheer - penalty, turn.dice
             )
         except RollNeeded as needed:
-            raise needed.noting(subject=member.name) from None
+            raise needed.with_context(subject=member.name) from None
         healed, bad = (rules.camp.healing, 0) if good else (0, own.bad_nights + 1)
         sleepers.append(_sleeper(member.key, member.name, difficulty, awake, good, healed, bad))
         conditions.append(condition_of(own.days_unfed, bad, own.adjustment))

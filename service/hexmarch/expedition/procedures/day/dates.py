@@ -14,17 +14,17 @@ from hexmarch.rules.ruleset import Ruleset
 
 def calendar_of(rules: Ruleset) -> Calendar:
     """The ruleset's calendar. Refuses rules that have none."""
-    return rules.part(rules.calendar, "calendar", "/date")
+    return rules.require_part(rules.calendar, "calendar", "/date")
 
 
-def named(rules: Ruleset, date: Date) -> Date:
+def named_date(rules: Ruleset, date: Date) -> Date:
     """`date` with its month's name and weekday. Refuses one that is not in the calendar."""
     return calendar_of(rules).date(date.year, date.month, date.day)
 
 
 def set_date(rules: Ruleset, known: Knowledge, date: Date | None) -> None:
     """Set the date and the season that goes with it. None drops the date and keeps the season."""
-    known.date = date and named(rules, date)
+    known.date = date and named_date(rules, date)
     if date:
         known.season = calendar_of(rules).season_of(date)
 
@@ -67,7 +67,7 @@ def _shift(rules: Ruleset, known: Knowledge, epoch: Epoch) -> None:
     known.date, known.season = None, epoch.season
     if date := epoch.date:
         calendar, days = calendar_of(rules), known.day - epoch.day
-        known.date = calendar.days_after(named(rules, date), days)
+        known.date = calendar.days_after(named_date(rules, date), days)
         season = calendar.season_of(known.date)
         if season != calendar.season_of(date) or 2 * abs(days) > calendar.year_length:
             known.season = season

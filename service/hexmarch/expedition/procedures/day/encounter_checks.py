@@ -76,7 +76,7 @@ def _make_check(turn: Turn, check: DueCheck, sheltered: bool, poor_visibility: b
     try:
         hit = turn.dice.check("encounter", chance)
     except RollNeeded as needed:
-        raise needed.noting(subject=check.time.replace("_", " ")) from None
+        raise needed.with_context(subject=check.time.replace("_", " ")) from None
     turn.record(EncounterChecked(check.time, chance, hit))
     if hit:
         roll_encounter(turn, "check", check.time, _scene_of(turn, check, night), poor_visibility)

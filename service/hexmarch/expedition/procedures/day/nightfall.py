@@ -56,7 +56,7 @@ def make_camp(turn: Turn) -> None:
 def _have_supper(turn: Turn, evening: Evening | None) -> None:
     known, camped = turn.known, not turn.in_settlement
     fed = eat(turn, camped)
-    hunger = the_hungry(turn.rules, known) if turn.is_told and known.conditions else []
+    hunger = the_hungry(turn.rules, known) if turn.is_narrated and known.conditions else []
     night = known.position, camped, turn.today.is_rest, known.rations, known.days_unfed
     turn.announce(DayEnded(*night, hunger=hunger, members_fed=fed, camp=evening))
 
@@ -82,7 +82,7 @@ def break_camp(turn: Turn) -> None:
     if known.date:
         turn_the_date(turn, known.date)
     known.today, truth.today = None, SecretDay()
-    turn.dice.turn_to(known.day, truth.today.thrown)
+    turn.dice.set_day(known.day, truth.today.thrown)
     publish_whereabouts(turn)
 
 

@@ -64,5 +64,5 @@ class BelievedAtlas(Atlas):
             found[end] = tuple(it.as_stretch() for it in exits)
         return {end: stretches for end, stretches in found.items() if stretches}
 
-    def unlike_stretches(self) -> set[Stretch]:
-        return self._true.unlike_stretches()
+    def distinct_stretches(self) -> set[Stretch]:
+        return self._true.distinct_stretches()

@@ -82,7 +82,7 @@ def name_terrain(turn: Turn, id: str, terrain: str, assumed: bool) -> bool:
     hex = turn.atlas.hex(id)
     if hex.terrain:
         return False
-    turn.world.land.hexes.put(id, hex.made_of(terrain, assumed))
+    turn.world.land.hexes.put(id, hex.with_terrain(terrain, assumed))
     return True
 
 

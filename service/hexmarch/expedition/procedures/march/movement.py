@@ -84,7 +84,7 @@ def take_step(
     real = step
     if truth.today.effect and truth.today.effect.leads_astray:
         real = real_step(turn, step, course[1:], options)
-        if real is step and turn.is_told and not _course_was_held(turn):
+        if real is step and turn.is_narrated and not _course_was_held(turn):
             turn.record(CourseHeld())
     outcome = _pay_and_enter(turn, real)
     if consequence:
@@ -133,7 +133,7 @@ def _pay_and_enter(turn: Turn, step: Step) -> Outcome:
     off_course = truth.lost or (truth.today.effect and truth.today.effect.leads_astray)
     knows_it = off_course and step.target != start and knows_the_place(turn, step.target)
     seen = _enter(turn, step, way)
-    if turn.is_told:
+    if turn.is_narrated:
         _tell_of_step(turn, step, way, start, seen, paid)
     if step.target != start:
         look_for_company(turn, camped=False)

@@ -9,7 +9,7 @@ from hexmarch.expedition.events.records import PartyChanged
 from hexmarch.expedition.model.left_behind import Burden
 from hexmarch.expedition.model.party_view import members_now
 from hexmarch.expedition.procedures.day.time import slow_to
-from hexmarch.expedition.procedures.party.conditions import take_in, usual_pace
+from hexmarch.expedition.procedures.party.conditions import set_party, usual_pace
 from hexmarch.expedition.procedures.party.leaving import (
     WITHOUT,
     burdens_of,
@@ -45,7 +45,7 @@ def replace_party(
     """Make `new` the party, tell of the changes, and slow today's pace if need be.
 
     It leaves what it no longer has, takes up `take`, and gives up the things numbered in `lost`.
-    `renamed` is as for `take_in`.
+    `renamed` is as for `set_party`.
     """
     known, rules, old = turn.known, turn.rules, turn.known.party
     old_pace, kept, taken = known.normal_points(rules), burdens_of(new), []
@@ -62,7 +62,7 @@ def replace_party(
         for what in burdens_of(old)
         if what not in kept or (what == "vehicle" and (gained or vehicles))
     ]
-    take_in(turn, new.outfitted(rules, "") if taken else new, renamed=renamed)
+    set_party(turn, new.outfitted(rules, "") if taken else new, renamed=renamed)
 
     before, after = ({it.id: it.name for it in party.members} for party in (old, new))
     changed = PartyChanged(

@@ -11,7 +11,7 @@ from hexmarch.travel.party import Member, Party
 _FIGURES = {"exhaustion": 0, "days_unfed": 0}
 
 
-def take_in(turn: Turn, party: Party, pointer: str = "", *, renamed: bool = False) -> None:
+def set_party(turn: Turn, party: Party, pointer: str = "", *, renamed: bool = False) -> None:
     """Make `party` the session's, with the exhaustion and days unfed that its members state.
 
     A figure is stated if it is in the member's `model_fields_set`, as those of `members_now` are.
