@@ -105,7 +105,7 @@ def make_land(rulebook: Rulebook, setup: LandSetup) -> Land:
     season = setup.season or (calendar_of(rules).season_of(date) if date else "spring")
     land, bare = Land(), map.model_copy(update={"routes": []})
     land.set_documents(map=bare, routes=map.routes_by_id, rules=rules, tables=setup.tables)
-    land.epoch = Epoch(0, 1, rules.season(season), date)
+    land.epoch = Epoch(number=0, day=1, season=rules.season(season), date=date)
     land.overwritten.clear()
     return land
 
@@ -141,7 +141,9 @@ def handle_set_out(turn: Turn, setup: PartySetup) -> None:
     """Put the party on the map, with a copy of the common one."""
     start, rules = turn.known.position, turn.rules
     set_party(turn, turn.known.party, "/party")
-    name_terrain(turn, start, rules.ground(setup.terrain or rules.start_terrain).terrain, False)
+    name_terrain(
+        turn, start, rules.ground(setup.terrain or rules.start_terrain).terrain, assumed=False
+    )
     copy_common_map(turn)
     seen = look_round(turn, start)
     leave_footstep(turn)

@@ -128,8 +128,16 @@ class Turn:
         """Where the party truly is, and how, for choosing a table."""
         (hex, ground), known, truth = self.here(), self.known, self.truth
         fire = self.today.fire if known.phase in ("night", "dawn") else None
-        place = truth.position, hex.region, self.in_settlement
-        return Scene(ground, known.season, night, *place, truth.way, fire)
+        return Scene(
+            ground=ground,
+            season=known.season,
+            night=night,
+            hex=truth.position,
+            region=hex.region,
+            settlement=self.in_settlement,
+            route=truth.way,
+            fire=fire,
+        )
 
     def record(self, event: LoggedEvent) -> None:
         """Log an event for the referee alone."""

@@ -113,7 +113,9 @@ def encounter(rules: Ruleset, ask: EncounterQuestion) -> EncounterResult:
                 continue
         when = rules.times[time]
         fire = ask.fire if when.at == "end" else None
-        scene = Scene(ground, season, when.night, ask.hex, ask.region, False, ask.route, fire)
+        scene = Scene(
+            ground, season, when.night, hex=ask.hex, region=ask.region, route=ask.route, fire=fire
+        )
         table = (
             tables.named(ask.table, "/table", scene) if isinstance(ask.table, str) else ask.table
         )

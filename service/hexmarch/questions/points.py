@@ -135,7 +135,7 @@ def hex_cost(rules: Ruleset, ask: HexCostQuestion) -> HexCost:
     party = Conveyance.of(rules, ask.mounted or ask.pack_animals > 0, ask.vehicle)
     stretch = None
     if ask.route != "wild":
-        stretch = Stretch(ask.route, ask.miles, ask.overgrown, ask.upstream)
+        stretch = Stretch(ask.route, ask.miles, overgrown=ask.overgrown, upstream=ask.upstream)
     way = passage(rules, ground, party, stretch)
     going = f"{ground.label} is {ground.terrain_class} terrain: {ground.cost} to enter or search"
     steps = [words.sentence(going)]

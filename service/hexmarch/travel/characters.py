@@ -80,15 +80,15 @@ def feet_when_hungry(rules: Ruleset, feet: int, days_unfed: int) -> int:
 
 def hunger_of(rules: Ruleset, member: Member, days_unfed: int) -> Hunger:
     """The effects of one or more days unfed. There are none where hunger is turned off."""
-    effects = 0, 0, 0
+    attack = speed = lost = 0
     if hunger := rules.hunger:
         feet = feet_under_load(rules, member) or 0
-        effects = (
-            -_on_day(hunger.attack_penalty, days_unfed),
-            -((feet - feet_when_hungry(rules, feet, days_unfed)) // FEET_PER_SPEED),
-            max(days_unfed - hunger.constitution_from_day + 1, 0),
-        )
-    return Hunger(member.key, member.name, days_unfed, *effects)
+        attack = -_on_day(hunger.attack_penalty, days_unfed)
+        speed = -((feet - feet_when_hungry(rules, feet, days_unfed)) // FEET_PER_SPEED)
+        lost = max(days_unfed - hunger.constitution_from_day + 1, 0)
+    return Hunger(
+        member.key, member.name, days_unfed, attack=attack, speed=speed, constitution_lost=lost
+    )
 
 
 def _on_day(by_day: list[int], day: int) -> int:

@@ -47,7 +47,7 @@ def handle_merge(turn: Turn, other: OtherParty) -> None:
     known, truth, theirs = turn.known, turn.truth, other.state
     _require_together(turn.state, theirs)
     truth.joint = Joint("merge", theirs.truth.number)
-    turn.announce(Merged(theirs.known.party.name, known.party.name, other.id))
+    turn.announce(Merged(party=theirs.known.party.name, into=known.party.name, session=other.id))
     if not theirs.truth.lost:
         regain_bearings(turn)
     _pool_maps(turn, other)
@@ -161,7 +161,7 @@ def _pool_the_day(turn: Turn, other: State) -> None:
 def _not_yet_begun(turn: Turn, side: Knowledge) -> Today:
     """A fresh day for the party that has not started it, with the other party's weather."""
     weather, pace = turn.today.weather, side.normal_points(turn.rules)
-    points = allowance(turn.rules, pace, False, weather.impeded)
+    points = allowance(turn.rules, pace, forced_march=False, impeded=weather.impeded)
     return replace(turn.today, pace=pace, remaining=points, galloping=False)
 
 
@@ -185,10 +185,10 @@ def _pool_supplies(known: Knowledge, ours: Knowledge, theirs: Knowledge) -> None
 def _wearier(ours: Fatigue, theirs: Fatigue) -> Fatigue:
     """The worse of each figure, so that the next rest falls due when either party needs it."""
     return Fatigue(
-        max(ours.days, theirs.days),
-        max(ours.marches, theirs.marches),
-        max(ours.repeated_marches, theirs.repeated_marches),
-        ours.marched_yesterday or theirs.marched_yesterday,
+        days=max(ours.days, theirs.days),
+        marches=max(ours.marches, theirs.marches),
+        repeated_marches=max(ours.repeated_marches, theirs.repeated_marches),
+        marched_yesterday=ours.marched_yesterday or theirs.marched_yesterday,
     )
 
 

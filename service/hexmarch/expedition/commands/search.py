@@ -27,7 +27,7 @@ def handle_search(turn: Turn, _: Command) -> None:
     else:
         known.search_paid = truth.today.slow_search = 0
         new = _turn_up(turn)
-    turn.announce(Searched(new, paid, owed - paid, turn.today.remaining))
+    turn.announce(Searched(new, cost=paid, owed=owed - paid, remaining=turn.today.remaining))
 
 
 def _turn_up(turn: Turn) -> tuple[str, ...]:

@@ -54,4 +54,4 @@ def handle_travel(turn: Turn, command: Travel) -> None:
     known.goal, truth.journey = (None, None) if turn.arrived else (goal, orders)
     days = known.day - first_day + bool(known.today)
     why = None if turn.arrived else as_players_see(stop)
-    turn.announce(JourneyEnded(known.position, goal, days, why))
+    turn.announce(JourneyEnded(hex=known.position, goal=goal, days=days, paused_for=why))

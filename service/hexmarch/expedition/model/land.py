@@ -102,7 +102,13 @@ class Land:
         if not (outline := self._document("outline")):
             map: Map = self._document("map")
             index = index_hexes(map.hexes) | {"terrain_index": {WHOLE: Atlas(map).terrain_index()}}
-            outline = Outline(map.layout, map.default_terrain, bool(map.hexes), False, None)
+            outline = Outline(
+                map.layout,
+                map.default_terrain,
+                has_hexes=bool(map.hexes),
+                has_routes=False,
+                shortest_stretch=None,
+            )
         roads = EditedAtlas(Map(), lambda: self.routes, self.hexes)
         index["way_tiles"] = dict.fromkeys(self.layers["way_tiles"].all()) | in_tiles(
             roads.stretches

@@ -115,7 +115,10 @@ def play_share(
         most = days_allowed // route.days
         raise Invalid(f"A journey of {route.days} days allows at most {most:,} trials.", "/trials")
     max_days = min(60 + 20 * route.days, limits.ROUTE_DAYS)
-    series = [Series(ask.goal, pace, seed, ask.trials, max_days, days_allowed) for pace in paces]
+    series = [
+        Series(ask.goal, pace, seed, ask.trials, max_days=max_days, days_allowed=days_allowed)
+        for pace in paces
+    ]
     trials = [play_trials(world, state, each, share, shares) for each in series]
     return Played(route.days, route.warnings, series, trials)
 
@@ -172,10 +175,8 @@ def _outlook(series: Series, shares: list[list[Trial]]) -> Outlook:
     trials = list(pool_trials(series, shares))
     if not trials:
         raise Refusal("limit_reached", "Even one trial of this journey is too much work.")
-    days, lost, encounters, exhaustion, rations, hungry, unfed, bad_nights, arrived, _ = zip(
-        *trials, strict=True
-    )
-    count, astray = len(trials), fmean(lost)
+    days = [it.days for it in trials]
+    count, astray = len(trials), fmean([it.lost for it in trials])
     return Outlook(
         forced_march=series.how.forced_march,
         trials=count,
@@ -183,13 +184,13 @@ def _outlook(series: Series, shares: list[list[Trial]]) -> Outlook:
         distribution=[Share(day, times / count) for day, times in sorted(Counter(days).items())],
         lost_probability=astray,
         lost_standard_error=sqrt(astray * (1 - astray) / count),
-        encounters=_spread(encounters),
-        exhaustion=_spread(exhaustion),
-        rations=_spread(rations),
-        hunger_probability=fmean(hungry),
-        days_unfed=_spread(unfed),
-        bad_nights=_spread(bad_nights),
-        unfinished_probability=1 - fmean(arrived),
+        encounters=_spread([it.encounters for it in trials]),
+        exhaustion=_spread([it.exhaustion for it in trials]),
+        rations=_spread([it.rations for it in trials]),
+        hunger_probability=fmean([it.hungry for it in trials]),
+        days_unfed=_spread([it.days_unfed for it in trials]),
+        bad_nights=_spread([it.bad_nights for it in trials]),
+        unfinished_probability=1 - fmean([it.arrived for it in trials]),
     )
 
 

@@ -13,8 +13,6 @@ from hexmarch.fields import Output
 from hexmarch.rules.ruleset import Ruleset
 from hexmarch.rules.terrain import Way
 
-_UNKNOWN = None, None, None, None
-
 
 @dataclass(slots=True)
 class PlayerMoveOption(Output):
@@ -64,20 +62,37 @@ def player_options(
     for it in options.moves:
         if it.code == "terrain_needed" or (it.to in unseen and it.route == "wild"):
             reason = None if options.can_search else "The party has no travel points left today."
-            move = PlayerMoveOption(it.direction, it.to, reason is None, reason, *_UNKNOWN)
+            move = PlayerMoveOption(
+                direction=it.direction,
+                to=it.to,
+                allowed=reason is None,
+                reason=reason,
+                terrain=None,
+                route=None,
+                cost=None,
+                owed=None,
+            )
         else:
-            going = None if it.to in unseen else it.terrain, it.route, it.cost, it.owed
-            move = PlayerMoveOption(it.direction, it.to, it.allowed, it.reason, *going)
+            move = PlayerMoveOption(
+                direction=it.direction,
+                to=it.to,
+                allowed=it.allowed,
+                reason=it.reason,
+                terrain=None if it.to in unseen else it.terrain,
+                route=it.route,
+                cost=it.cost,
+                owed=it.owed,
+            )
         moves.append(move)
     return PlayerOptions(
-        known.waiting,
-        moves,
-        options.search_cost if known.position in chart else None,
-        options.can_search,
-        options.can_force_march,
-        options.can_forage,
-        options.rest_due,
-        options.can_take_up,
+        waiting_for_referee=known.waiting,
+        moves=moves,
+        search_cost=options.search_cost if known.position in chart else None,
+        can_search=options.can_search,
+        can_force_march=options.can_force_march,
+        can_forage=options.can_forage,
+        rest_due=options.rest_due,
+        can_take_up=options.can_take_up,
     )
 
 

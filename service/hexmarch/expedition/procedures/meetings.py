@@ -41,7 +41,10 @@ def record_meeting(
     number = _store_met(turn, met.what)
     turn.record(Encountered(number, hex or turn.truth.position, cause, met, watch))
     details = replace(met, what=replace(met.what, secret=None)) if turn.open_play else None
-    turn.show(EncounterBegan(met.time, details, cause == "hunt", turn.in_settlement, watch))
+    began = EncounterBegan(
+        met.time, details, quarry=cause == "hunt", settlement=turn.in_settlement, watch=watch
+    )
+    turn.show(began)
     turn.interruptions.append("encounter")
     _turn_the_clock(turn, met.time)
 
@@ -53,7 +56,7 @@ def roll_mishap(turn: Turn) -> None:
         return turn.record(NothingMet(what))
     turn.record(MishapSuffered(_store_met(turn, what), what))
     # To name a mishap would tell the players that a lost check had failed.
-    disguised = EncounterBegan(turn.rules.daytime, None, False, turn.in_settlement)
+    disguised = EncounterBegan(turn.rules.daytime, details=None, settlement=turn.in_settlement)
     turn.show(Mishap(what.text) if turn.open_play else disguised)
     return turn.interruptions.append("mishap")
 

@@ -29,4 +29,8 @@ def look_for_company(turn: Turn, camped: bool) -> None:
         if found := other_parties.published("whereabouts", key, _MOST_NAMED + 1):
             named, more = found[:_MOST_NAMED], len(found) > _MOST_NAMED
             names, ids = [it.party for _, it in named], [id for id, _ in named]
-            turn.record(PartiesMet(turn.truth.position, names, ids, camped, more))
+            turn.record(
+                PartiesMet(
+                    turn.truth.position, parties=names, sessions=ids, camped=camped, more=more
+                )
+            )

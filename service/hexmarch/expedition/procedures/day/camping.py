@@ -44,7 +44,7 @@ def pass_the_evening(turn: Turn, orders: CampOrders) -> Evening:
     bonuses = (cooking, rules.camp.cooking_bonus), (song, rules.camp.entertaining_bonus)
     today.fire = fire.lit
     today.cheer = sum(bonus for effort, bonus in bonuses if effort and effort.result == "passed")
-    return Evening(fire, cooking, song, today.cheer)
+    return Evening(fire, cooking=cooking, entertaining=song, sleep_bonus=today.cheer)
 
 
 def _roll_effort(turn: Turn, id: str | None, ability: str, purpose: Purpose) -> Effort | None:

@@ -37,12 +37,27 @@ def begin_day(
     weather = weather_of_the_day(turn, weather)
     kind: DayKind = "forced_march" if forced_march else "travel"
     exhaustion = known.exhaustion(turn.rules, "rest" if resting else kind)
-    known.today = today = Today(weather, normal, 0, forced_march, pushed=pace, galloping=bool(pace))
+    known.today = today = Today(
+        weather,
+        pace=normal,
+        remaining=0,
+        forced_march=forced_march,
+        pushed=pace,
+        galloping=bool(pace),
+    )
     pushed = _push_mounts(turn, pace) if pace else None
     today.remaining = _allowance(turn, forced_march)
     hungry = known.days_unfed > 0 and not pace and normal < turn.fed_pace()
     turn.announce(
-        DayStarted(weather, today.remaining, forced_march, pace, exhaustion, resting, hungry)
+        DayStarted(
+            weather=weather,
+            travel_points=today.remaining,
+            forced_march=forced_march,
+            pace=pace,
+            exhaustion=exhaustion,
+            resting=resting,
+            slowed_by_hunger=hungry,
+        )
     )
     if pushed:
         turn.announce(pushed)

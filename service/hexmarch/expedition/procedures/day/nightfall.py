@@ -57,8 +57,17 @@ def _have_supper(turn: Turn, evening: Evening | None) -> None:
     known, camped = turn.known, not turn.in_settlement
     fed = eat(turn, camped)
     hunger = the_hungry(turn.rules, known) if turn.is_narrated and known.conditions else []
-    night = known.position, camped, turn.today.is_rest, known.rations, known.days_unfed
-    turn.announce(DayEnded(*night, hunger=hunger, members_fed=fed, camp=evening))
+    ended = DayEnded(
+        hex=known.position,
+        camped=camped,
+        rested=turn.today.is_rest,
+        rations=known.rations,
+        days_unfed=known.days_unfed,
+        hunger=hunger,
+        members_fed=fed,
+        camp=evening,
+    )
+    turn.announce(ended)
 
 
 def keep_watch(turn: Turn) -> None:

@@ -44,7 +44,14 @@ def check_course(
     pathfinder = options.pathfinder or turn.known.party.has_pathfinder
     check = check_lost(rules, risk.chance, ground, pathfinder, turn.dice)
     consequence, saved = check.consequence, check.failed and not check.consequence
-    turn.record(LostChecked(risk.chance, bool(consequence), consequence, saved, way is None))
+    checked = LostChecked(
+        chance=risk.chance,
+        lost=bool(consequence),
+        consequence=consequence,
+        pathfinder_saved=saved,
+        waiting=way is None,
+    )
+    turn.record(checked)
     truth.today.course_checked = True
     truth.today.effect = consequence
     if consequence is None:
@@ -96,7 +103,7 @@ def regain_bearings(turn: Turn) -> None:
     if truth.strayed_at is None:
         return
     correct_the_map(turn)
-    turn.announce(BearingsRegained(truth.position, known.position))
+    turn.announce(BearingsRegained(hex=truth.position, believed_hex=known.position))
     turn.interruptions.append("bearings_regained")
     if truth.toward == truth.position:
         # It was paid while walking in circles, and brought the party near nothing.

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import Literal
+from typing import Any, Literal
 
 from hexmarch import budget
 from hexmarch.atlas.grid import DIRECTIONS, face_toward
@@ -122,7 +122,7 @@ def _pay_and_enter(turn: Turn, step: Step) -> Outcome:
         paid_slowly = paid if is_slowed(turn) else 0
         truth.today.slow_progress = paid_slowly + (truth.today.slow_progress if credit else 0)
         known.progress, truth.toward = Progress(step.ordered, credit + paid), step.target
-        turn.announce(Advanced(step.ordered, credit + paid, owed - paid))
+        turn.announce(Advanced(step.ordered, paid=credit + paid, owed=owed - paid))
         if not credit + paid:
             known.progress = truth.toward = None
         return "no_points_left"
@@ -177,21 +177,21 @@ def _tell_of_step(
     turn: Turn, step: Step, way: Passage, start: str, seen: Sighting, paid: int
 ) -> None:
     layout, target = turn.atlas.layout, step.target
-    sight = (
-        way.ground.terrain,
-        seen.name,
-        seen.features,
-        paid,
-        turn.today.remaining,
-        seen.settlement,
-    )
-    turn.show(Entered(step.ordered, DIRECTIONS[layout][step.face], way.way, *sight))
+    sight: dict[str, Any] = {
+        "terrain": way.ground.terrain,
+        "name": seen.name,
+        "features": seen.features,
+        "cost": paid,
+        "remaining": turn.today.remaining,
+        "settlement": seen.settlement,
+    }
+    turn.show(Entered(step.ordered, DIRECTIONS[layout][step.face], way.way, **sight))
     face = face_toward(layout, start, target)
     moved = Moved(
-        target,
-        DIRECTIONS[layout][step.face if face is None else face],
-        "wild" if step.false_trail else way.way,
-        *sight,
+        hex=target,
+        direction=DIRECTIONS[layout][step.face if face is None else face],
+        route="wild" if step.false_trail else way.way,
+        **sight,
         from_hex=start,
         believed_hex=step.ordered,
         assumed=target not in (start, step.ordered) and turn.atlas.hex(target).assumed,

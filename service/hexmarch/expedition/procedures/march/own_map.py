@@ -43,8 +43,9 @@ class OwnMapJourney(Journey):
     def _plan(self, turn: Turn) -> None:
         chart, known = turn.world.players.chart.all(), turn.known
         atlas = charted_world(turn.rules, turn.atlas.layout, chart).atlas
-        way = turn.conveyance(), known.position, self.goal, self._how.safest, None
-        self._wayfinder = Wayfinder(turn.rules, atlas, *way)
+        self._wayfinder = Wayfinder(
+            turn.rules, atlas, turn.conveyance(), known.position, self.goal, self._how.safest
+        )
 
     def _next_step(self, turn: Turn) -> Step:
         face = self._planned_face(turn, self._wayfinder, turn.known.position)
