@@ -8,10 +8,7 @@ from hexmarch.fields import Name, Output, Season
 from hexmarch.questions.base import Question, RolledResolution, Seeded, describe_roll, dice_for
 from hexmarch.rules.ruleset import Ruleset
 from hexmarch.travel import words
-from hexmarch.travel.encounters import (
-    Encounter,
-    meet,
-)
+from hexmarch.travel.encounters import Encounter, meet
 from hexmarch.travel.own_tables import checked_tables
 from hexmarch.travel.schedule import RollSchedule, on_schedule
 

@@ -81,16 +81,16 @@ class Rulebook:
         if folder:
             self._read_folder(folder)
 
-    def resolve(self, choice: str | HouseRules, pointer: str = "/ruleset") -> Ruleset:
-        """The rules that a request names. Refuses an unknown id or a bad patch, under `pointer`."""
+    def resolve(self, choice: str | HouseRules) -> Ruleset:
+        """The rules that a request names. Refuses an unknown id or a bad patch."""
         if isinstance(choice, str):
-            return look_up(self.rulesets, choice, "ruleset", pointer)
-        base = look_up(self.rulesets, choice.extends, "ruleset", f"{pointer}/extends")
+            return look_up(self.rulesets, choice, "ruleset", "/ruleset")
+        base = look_up(self.rulesets, choice.extends, "ruleset", "/ruleset/extends")
         try:
             patch = json.dumps(choice.patch)
             return (self._patched if len(patch) < _SMALL_PATCH else self._patch)(base.id, patch)
         except Invalid as error:
-            raise error.under(f"{pointer}/patch") from None
+            raise error.under("/ruleset/patch") from None
 
     def _patch(self, base: str, patch: str) -> Ruleset:
         return _validated(merge_patch(self.rulesets[base].model_dump(), json.loads(patch)))

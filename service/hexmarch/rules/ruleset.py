@@ -68,15 +68,15 @@ class Ruleset(Input):
         return dict(sorted(self.encounters.times.items(), key=lambda item: item[1].order))
 
     @cached_property
-    def times_at(self) -> dict[str, list[tuple[str, EncounterTime]]]:
+    def times_at(self) -> dict[str, list[str]]:
         """The ids of `times`, in order, grouped by the moment of the day at which they fall due."""
         times = self.times.items()
-        return {at: [(id, t) for id, t in times if t.at == at] for at in ("start", "half", "end")}
+        return {at: [id for id, t in times if t.at == at] for at in ("start", "half", "end")}
 
     @cached_property
     def daytime(self) -> str:
         """The id of the time given to a daytime encounter that comes from no timed check."""
-        return next((id for id, _ in self.times_at["half"]), "day")
+        return next(iter(self.times_at["half"]), "day")
 
     def ground(self, terrain: str, pointer: str = "/terrain") -> Ground:
         """One of `grounds`, however its id is spelled. Refuses an unknown one."""

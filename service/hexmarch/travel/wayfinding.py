@@ -234,9 +234,8 @@ class Wayfinder:
             yield self._place(id), _VARIES
 
     def _hex(self, id: str, place: int) -> Hex:
-        return self._terrain_index.kinds.get(self._terrain_index.letter(place)) or self._atlas.hex(
-            id
-        )
+        index = self._terrain_index
+        return index.kinds.get(index.letter(place)) or self._atlas.hex(id)
 
     def _weight(self, start: str, end: str, place: int) -> float:
         """The weight of the step from `start` into `end`, whose `grid_place` is `place`."""

@@ -1,15 +1,10 @@
 """Turns of phrase that stateless replies and session events share."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
 
-# A new worker that draws a picture is a third quicker for not loading the rules.
-if TYPE_CHECKING:
-    from hexmarch.rules.weather import Weather
-    from hexmarch.travel.encounters import Encounter, Surprise
-    from hexmarch.travel.mounts import PushedMount
+from hexmarch.rules.weather import Weather
+from hexmarch.travel.encounters import Encounter, Surprise
+from hexmarch.travel.mounts import PushedMount
 
 _TIMES = {
     "day": "during the day",

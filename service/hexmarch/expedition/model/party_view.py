@@ -54,11 +54,8 @@ class LeftView(Output):
 
 
 def party_view(rules: Ruleset, known: Knowledge) -> PartyView:
-    party, exhaustion, unfed = (
-        known.party,
-        known.exhaustion(rules, known.day_kind),
-        known.days_unfed,
-    )
+    party, unfed = known.party, known.days_unfed
+    exhaustion = known.exhaustion(rules, known.day_kind)
     return PartyView(
         name=party.name,
         members=members_now(rules, known) if exhaustion or unfed else party.members,

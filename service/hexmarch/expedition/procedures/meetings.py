@@ -71,7 +71,7 @@ def _turn_the_clock(turn: Turn, time: str) -> None:
     """Move the clock to a night encounter's time. Those times are spread evenly over the night."""
     today, hours = turn.today, turn.rules.points
     if today.phase == "dawn":
-        times = [id for id, _ in turn.rules.times_at["end"]]
+        times = turn.rules.times_at["end"]
         dusk = 60 * (hours.forced_day_hours if today.forced_march else hours.day_hours)
         place = times.index(time) + 1 if time in times else 1
         today.minutes = max(

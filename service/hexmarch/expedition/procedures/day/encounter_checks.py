@@ -24,7 +24,7 @@ def fall_due(turn: Turn, moment: Literal["start", "half", "end"]) -> None:
         if moment == "half" and known.day in schedule.hits:
             truth.today.checks_due += (DueCheck(rules.daytime, "schedule"),)
     elif moment == "start" or rules.encounters.on_rest_days or not turn.today.is_rest:
-        for time, _ in rules.times_at[moment]:
+        for time in rules.times_at[moment]:
             truth.today.checks_due += (_due_in_the_wilds(time),)
 
 

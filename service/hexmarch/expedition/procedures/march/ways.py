@@ -192,10 +192,7 @@ def _false_exits(turn: Turn, footing: Footing, step: Step) -> tuple[Exit, ...] |
     back, ahead = directions[(face + 3) % 6], directions[face]
     followed = [it for it in exits_seen(turn, footing) if it.direction == ahead]
     exits = followed if step.target == footing.true else [it for it in true if it.direction != back]
-    exits = [
-        *exits,
-        *(it.reversed(back) for it in followed),
-    ]
+    exits = [*exits, *(it.reversed(back) for it in followed)]
     seeming = tuple(sorted(exits, key=lambda it: directions.index(it.direction)))
     return None if seeming == true else seeming
 
