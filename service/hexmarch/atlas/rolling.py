@@ -48,7 +48,7 @@ class Drawn:
 
 
 def _choosable(tables: Sequence[Table], rules: Ruleset | None) -> dict[str, list[int]]:
-    """By name, the indexes of the tables that a roll on that name may come to."""
+    """For each name, the indexes of the tables that a roll on that name may use."""
     indexes: dict[str, list[int]] = {}
     for index, table in enumerate(tables):
         indexes.setdefault(snake(table.name), []).append(index)

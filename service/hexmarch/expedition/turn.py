@@ -58,7 +58,7 @@ class Turn:
         self.surprise: StatedSurprise | None = None
         self.by_players = False
         self.is_own_doing = True
-        """False for an undo, and for what another party's command does to this one."""
+        """Whether the party itself acts. False for an undo, or another party's command."""
         self.referee_events: list[LoggedEvent] = []
         self.player_events: list[PublicEvent] = []
         self.interruptions: list[Stop] = []

@@ -70,7 +70,7 @@ class EncounterQuestion(Seeded, EncounterOddsQuestion):
     table: TableChoice | None = None
     """The table to roll on, or the name of one in `tables`."""
     tables: Tables | None = None
-    """Without `table`, the most specific of these is used."""
+    """Tables to choose from. Without `table`, the most specific that applies is used."""
     season: Season = "spring"
     region: Name | None = None
     hex: HexId | None = None

@@ -36,7 +36,7 @@ class Lookup(Input, Generic[Row]):
 
     dice: RuleDice
     rows: dict[Totals, Row] = Field(max_length=limits.RULE_ENTRIES)
-    """Keyed by a total or a range, as `7` or `6-7`. Where keys overlap the narrower wins."""
+    """Results keyed by a total or range, as `7` or `6-7`. Where keys overlap the narrower wins."""
 
     @cached_property
     def by_total(self) -> dict[int, Row]:

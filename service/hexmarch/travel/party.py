@@ -191,7 +191,7 @@ class Party:
         return self.members[member_index(self.members, name, pointer)]
 
     def checked_orders(self, rules: Ruleset, orders: CampOrders) -> CampOrders:
-        """With every member named by id. Refuses an unknown one, or rules with no camp."""
+        """`orders` with each member named by id. Refuses an unknown one, or rules with no camp."""
         rules.require_part(rules.camp, "camp procedure", "/camp")
         return orders.resolved(lambda name, pointer: self.member(name, pointer).id)
 

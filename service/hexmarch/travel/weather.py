@@ -10,7 +10,7 @@ from hexmarch.rules.weather import Weather
 def roll_weather(
     rules: Ruleset, tables: TableSet, scene: Scene, dice: Dice
 ) -> tuple[Weather, Drawn | None]:
-    """From the referee's table if one applies, with what was drawn, or else from the ruleset's."""
+    """Roll on the referee's table, returning the draw too, or if none applies on the ruleset's."""
     drawn = tables.draw("weather", scene, dice, "weather")
     if drawn is None:
         return rules.weather[scene.season].roll(dice, "weather"), None

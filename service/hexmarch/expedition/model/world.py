@@ -60,7 +60,7 @@ class World:
     def __init__(self, land: Land | None = None, source: Source | None = None) -> None:
         self.land = land or Land()
         self.other_parties: OtherParties | None = None
-        """None until the campaign has had a second party."""
+        """The campaign's other parties; None until it has had a second party."""
         self._had_other_parties = False
         self._overwritten: Overwritten = defaultdict(dict)
         own: dict[str, Layer[Any]] = {

@@ -27,7 +27,7 @@ _AS_USUAL = StepOptions()
 
 @dataclass(slots=True)
 class MoveOption(Output):
-    """One direction, as it would go if no new lost check failed."""
+    """A move in one direction, as it would go if no new lost check failed."""
 
     direction: Direction
     to: str
