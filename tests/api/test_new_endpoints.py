@@ -94,3 +94,20 @@ def test_a_hosts_own_router_needs_no_policy(tmp_path):
     (router := APIRouter()).get("/day")(endpoint())
     with serving(tmp_path, router) as api:
         assert api.get("/day").json() == {"day": 1}
+
+
+@pytest.mark.parametrize("method", ["POST", "PUT", "DELETE"])
+def test_an_endpoint_that_changes_something_never_runs_for_a_stranger(tmp_path, method):
+    router, runs = service_router("New", SESSION), []
+
+    @router.api_route("/day", methods=[method])
+    @REFEREE
+    async def change_day() -> Out:
+        runs.append(method)
+        return Out(1)
+
+    with serving(tmp_path, router) as api:
+        party = Expedition(api)
+        callers = {}, party.player, party.referee
+        replies = [api.request(method, f"{party.url}/day", headers=it) for it in callers]
+    assert ([it.status_code for it in replies], runs) == ([401, 403, 200], [method])

@@ -66,6 +66,11 @@ class ServiceRoute(APIRoute):
         options = options | {"name": options.get("name") or endpoint.__name__}
         options["response_model"] = None
         super().__init__(path, call, **options)
+        # Reads and commands check their token as they open their session, which saves a query.
+        self._admits_first = self.policy.access != "anyone" and not (
+            self.policy.access in ("referee", "player")
+            and (self.policy.command or self.methods == {"GET"})
+        )
 
     def get_route_handler(self) -> Callable[[Request], Coroutine[Any, Any, Response]]:
         handler = super().get_route_handler()
@@ -89,7 +94,7 @@ class ServiceRoute(APIRoute):
     async def run(self, request: RequestContext, arguments: dict[str, Any]) -> Response:
         """Admit the request, read its body, and call the endpoint with that and `arguments`."""
         policy, status = self.policy, self.status_code or 200
-        if policy.access in ("creator", "key", "operator"):
+        if self._admits_first:
             await require_access(request)
         try:
             try:
