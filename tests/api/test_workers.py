@@ -35,7 +35,7 @@ def with_a_pool(scene):
         try:
             return await scene(run)
         finally:
-            pool.close()
+            await pool.close()
 
     return asyncio.run(play())
 
@@ -166,6 +166,14 @@ def test_one_worker_is_kept_warm_from_the_first_use_of_a_session(tmp_path):
         assert children() == [worker]
 
 
+@pytest.mark.sqlite
+def test_a_server_that_stops_leaves_everything_in_the_database_file(tmp_path):
+    with Server(tmp_path) as server:
+        party = Expedition(server.api)
+        server.api.get(f"{party.url}/map.svg", headers=party.referee).raise_for_status()
+    assert not (tmp_path / "hexmarch.db-wal").exists()
+
+
 def test_idle_workers_stop_but_for_the_warm_one(monkeypatch):
     monkeypatch.setattr(workers, "_IDLE_SECONDS", 0)
 
@@ -176,7 +184,7 @@ def test_idle_workers_stop_but_for_the_warm_one(monkeypatch):
         while not any(map(is_dead, pids)):
             await asyncio.sleep(0.01)
         _, survivor = await pool.run(Lane(), job)
-        pool.close()
+        await pool.close()
         return survivor, pids
 
     survivor, pids = asyncio.run(play())

@@ -26,5 +26,6 @@ class AppState:
         self.owners = {digest(key): owner for key, owner in settings.owners_by_key.items()}
 
     async def close(self) -> None:
+        # Workers first: SQLite empties its log into the file only when its last connection closes.
+        await self.workers.close()
         await self.store.close()
-        self.workers.close()

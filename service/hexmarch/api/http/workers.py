@@ -116,7 +116,14 @@ class WorkerPool:
             with suppress(OSError):
                 self._release(_Worker(self._preload, self._threads))
 
-    def close(self) -> None:
+    async def close(self) -> None:
+        """Stop the idle workers, and wait until they have exited."""
+        stopping = [worker.process for worker in self._idle]
+        self._stop_all_idle()
+        for process in stopping:
+            await asyncio.to_thread(process.wait)
+
+    def _stop_all_idle(self) -> None:
         for worker in list(self._idle):
             self._dismiss(worker)
 
@@ -177,7 +184,7 @@ class WorkerPool:
         if sum(sizes.values()) <= MEMORY_BYTES:
             return
         if self._idle:
-            self.close()
+            self._stop_all_idle()
         elif len(sizes) == 1:
             raise Refusal("too_large", f"This needs more than {MEMORY_BYTES >> 20} MB of memory.")
         elif sizes[worker] == max(sizes.values()):
