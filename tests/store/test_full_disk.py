@@ -12,6 +12,7 @@ from pathlib import Path
 import pytest
 
 from hexmarch.atlas.grid import hex_id
+from hexmarch.store.db.disk import RESERVE_BYTES
 from tests.support.faults import eventually
 from tests.support.parties import Expedition, usual_session
 from tests.support.servers import Server
@@ -105,6 +106,12 @@ def test_a_disk_that_others_have_filled_has_room_to_delete_and_then_to_play(disk
         assert server.api.get("/health").status_code == 200
         for _ in range(20):
             party.do("rest", days=10, stop_for=[])
+
+
+def test_a_reserve_that_was_made_for_a_long_log_is_given_back(tmp_path):
+    (reserve := tmp_path / "hexmarch.db-reserve").write_bytes(bytes(10 * RESERVE_BYTES))
+    with Server(tmp_path):
+        assert RESERVE_BYTES <= reserve.stat().st_size < 2 * RESERVE_BYTES
 
 
 def test_a_body_with_no_room_says_how_much_it_needs_and_leaves_no_file(disk):

@@ -81,12 +81,15 @@ class Disk:
         self._reserve.unlink(missing_ok=True)
 
     def _fill_reserve(self) -> None:
-        """Enough to move the whole log into the file, and then to delete."""
-        wanted = min(_size(self._log) + RESERVE_BYTES - _size(self._reserve), self.free)
-        if wanted > 0:
-            with suppress(OSError), self._reserve.open("ab") as file:
-                # Random, since some file systems compress.
-                file.writelines([os.urandom(_BLOCK)] * ceil(wanted / _BLOCK))
+        """Hold back enough room to move the whole log into the file, and then to delete."""
+        needed, held = _size(self._log) + RESERVE_BYTES, _size(self._reserve)
+        with suppress(OSError):
+            if held > needed + RESERVE_BYTES:
+                os.truncate(self._reserve, needed)
+            elif (lacking := min(needed - held, self.free)) > 0:
+                with self._reserve.open("ab") as file:
+                    # Random, since some file systems compress.
+                    file.writelines([os.urandom(_BLOCK)] * ceil(lacking / _BLOCK))
 
     def require_room(self, connection: Connection, size: int) -> None:
         """Refuse with `database_unavailable` unless the database could store `size` more bytes."""
