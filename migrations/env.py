@@ -19,7 +19,7 @@ def run(connection):
 if given := context.config.attributes.get("connection"):
     run(given)
 else:
-    with connect(Settings().database_url, patient=True).begin() as own:
+    with connect(Settings().database_url, lock_seconds=120).begin() as own:
         if own.dialect.name == "sqlite":
             own.exec_driver_sql("PRAGMA foreign_keys=OFF")
         run(own)

@@ -27,7 +27,7 @@ def _run(sql, values=None):
 
 
 def _upgrade_snapshots(session):
-    """The session's own, and those of its undo steps, a thousand at a time."""
+    """Upgrade a session's snapshot, and those of its undo steps a thousand at a time."""
     own = {"id": session}
     snapshot, depth = _run("SELECT snapshot, undo_depth FROM session WHERE id = :id", own).one()
     _run("UPDATE session SET snapshot = :text WHERE id = :id", own | {"text": _upgraded(snapshot)})
@@ -47,7 +47,7 @@ def _upgraded(snapshot):
 
 
 def _publish_explored(session, campaign, party):
-    """Each hex of the party's true trail, with the first step that led there."""
+    """Publish each hex of the party's true trail, with the first step that led there."""
     query = "SELECT key, value FROM entry WHERE session_id = :id AND layer = :layer"
     walked, astray = (_run(query, {"id": session, "layer": it}).all() for it in ("trail", "astray"))
     trail = {step: json.loads(text) for step, text in walked}

@@ -61,7 +61,7 @@ def _plain_errors() -> Iterator[None]:
 def _ready(to_serve: bool = False) -> Settings:
     settings = Settings()
     Rulebook(settings.rulesets_dir)
-    migrate(settings.database_url, apart=to_serve)
+    migrate(settings.database_url, in_subprocess=to_serve)
     return settings
 
 

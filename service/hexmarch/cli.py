@@ -1,4 +1,4 @@
-"""The `hexmarch` command. Each imports only what it runs, so the bot loads none of the game."""
+"""The `hexmarch` command. Subcommands import lazily, so the bot loads none of the game."""
 
 import sys
 from importlib.util import find_spec

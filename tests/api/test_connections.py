@@ -26,7 +26,7 @@ async def never_answers(scope, receive, send):
 @pytest.fixture
 def connect(monkeypatch):
     """Makes connections with no socket, on which time passes only by `tick`."""
-    monkeypatch.setattr(connections, "_guard", connections._Guard())
+    monkeypatch.setattr(connections, "_connections", connections._Connections())
     with asyncio.Runner() as runner, ExitStack() as stack:
 
         async def make(sent, unread, address, then):
@@ -136,9 +136,9 @@ def test_replies_without_a_body_are_not_held_back(server):
 
 
 def test_small_writes_go_out_as_one_but_none_is_held_past_a_close_or_a_limit(monkeypatch):
-    monkeypatch.setattr(connections, "_guard", connections._Guard())
+    monkeypatch.setattr(connections, "_connections", connections._Connections())
     real = Mock(spec=asyncio.Transport, **{"is_closing.return_value": False})
-    transport, large = connections._GatheringTransport(real), b"x" * 20_000
+    transport, large = connections._BufferedTransport(real), b"x" * 20_000
 
     async def scene():
         transport.write(b"head"), transport.write(b"body")

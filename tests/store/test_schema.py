@@ -164,8 +164,8 @@ def test_another_process_can_do_the_migrating_and_its_errors_come_back(url):
     with connected(url) as database:
         database.execute("CREATE TABLE session (id TEXT)")
     with pytest.raises(DBAPIError, match="already exists"):
-        migrations.migrate(url, apart=True)
+        migrations.migrate(url, in_subprocess=True)
     with connected(url) as database:
         database.execute("DROP TABLE session")
-    migrations.migrate(url, apart=True)
+    migrations.migrate(url, in_subprocess=True)
     assert rows(url, "SELECT * FROM alembic_version") == [(migrations.REVISIONS[-1],)]

@@ -49,7 +49,7 @@ from hexmarch.store.db.migrations import migrate
 _PLAY = sessions, commands, refereeing, players, player_orders, campaigns, parties, tokens
 _REST = streams, pictures, planning, imports, server, foundry
 ROUTERS = [it.router for it in (stateless, batch, rulesets, *_PLAY, *_REST)]
-"""In the order in which the docs list them."""
+"""The routers, in the order in which the docs list them."""
 _MEDIA_TYPES = {".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml"}
 
 
@@ -64,7 +64,7 @@ def create_app(settings: Settings | None = None) -> FastAPI:
         redoc_url=None,
         redirect_slashes=False,
         lifespan=_lifespan,
-        # Or FastAPI looks for a provider on every call, which is a tenth of a small one.
+        # Left on with no SDK, FastAPI seeks a provider on every call: a tenth of a small call.
         telemetry=dict.fromkeys(
             ("tracing", "metrics", "logs"), bool(find_spec("opentelemetry.sdk"))
         ),
@@ -80,7 +80,7 @@ def create_app(settings: Settings | None = None) -> FastAPI:
         mimetypes.add_type(media_type, suffix)
     app.mount("/page", _PageFiles(directory=server.PAGE))
     app.openapi = lambda: from_json(server.openapi_document())  # type: ignore[method-assign]
-    # Each goes outside the one before, as will any that is added later.
+    # Each middleware wraps the one added before it, so `FastPath` is the innermost.
     app.add_middleware(FastPath, fastapi=app)
     app.add_middleware(CorsAndMetrics)
     return app
@@ -89,7 +89,7 @@ def create_app(settings: Settings | None = None) -> FastAPI:
 class _PageFiles(StaticFiles):
     async def get_response(self, path: str, scope: Scope) -> Response:
         response = await super().get_response(path, scope)
-        # Or a browser could mix old modules with new after an upgrade.
+        # Without this, a browser could mix old modules with new after an upgrade.
         response.headers["cache-control"] = "no-cache"
         return response
 
@@ -98,15 +98,15 @@ class _PageFiles(StaticFiles):
 async def _lifespan(app: FastAPI) -> AsyncIterator[None]:
     state: AppState = app.state.hexmarch
     _end_streams_on_shutdown(state)
-    # The database thread needs the interpreter back after every statement.
+    # The database thread waits for the GIL after every statement, so switch threads sooner.
     sys.setswitchinterval(0.001)
     gc.collect()
     gc.freeze()
     gc.set_threshold(10_000)
     state.workers.may_start_early = True
-    tidying = asyncio.create_task(state.store.keep_tidy())
+    sweeping = asyncio.create_task(state.store.sweep_forever())
     yield
-    tidying.cancel()
+    sweeping.cancel()
     await state.close()
 
 

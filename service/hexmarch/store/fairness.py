@@ -24,7 +24,7 @@ J = TypeVar("J", bound=_InLane)
 
 
 def in_fair_order(jobs: Iterable[J]) -> list[J]:
-    """Callers take turns, and so do each one's operations, and each operation's sessions."""
+    """Order jobs round-robin: by caller, within that by operation, and within that by session."""
     ordered = list(jobs)
     if len({job.lane for job in ordered}) == 1:
         return ordered

@@ -33,7 +33,7 @@ class Feed(NamedTuple):
     """One log, as one credential reads it."""
 
     id: str
-    """Of a session, or with `whole_campaign` of a campaign."""
+    """A session's id, or with `whole_campaign` a campaign's."""
     caller: Caller
     audience: Audience
     whole_campaign: bool = False
@@ -60,10 +60,10 @@ class Feeds:
         self._polling: asyncio.Task[None] | None = None
         self._open: Counter[Feed] = Counter()
         self.closing = False
-        """Set to end every stream. A signal handler may do it."""
+        """Setting this ends every stream. A signal handler may set it."""
 
     def open(self, feed: Feed) -> None:
-        """Count a stream, or refuse it with `rate_limited`. Otherwise `close` must follow."""
+        """Count a stream until `close`, or refuse it with `rate_limited`."""
         if self._open[feed] >= limits.STREAMS:
             detail = f"A token may have {limits.STREAMS} streams of one log open at once."
             raise Refusal("rate_limited", detail)
@@ -75,11 +75,11 @@ class Feeds:
             del self._open[feed]
 
     async def next_events(self, listener: Listener, lane: Lane) -> Numbered | None:
-        """Empty after a long quiet; None once the token, the session or the server has gone."""
+        """Wait for events. Empty on a timeout; None once the token, session or server has gone."""
         events: Numbered | None = []
         # A backlog is read in its caller's own lane, so that it never slows the shared poll.
         if listener.may_be_behind:
-            news, _ = await self._look([listener], lane)
+            news, _ = await self._fetch([listener], lane)
             events = news.get(listener, [])
         if events == []:
             events = await self._wait_for_poll(listener)
@@ -104,15 +104,15 @@ class Feeds:
     async def _poll(self) -> None:
         try:
             while self._waiting:
-                news, seconds = await self._look(list(self._waiting), Lane())
+                news, seconds = await self._fetch(list(self._waiting), Lane())
                 self._deliver(news)
-                # The more feeds there are, the longer a look takes and the less often it is made.
+                # The longer a poll takes, the less often it is made.
                 pause = seconds / _SHARE_OF_TIME
                 await asyncio.sleep(min(max(pause, _QUICKEST_SECONDS), _SLOWEST_SECONDS))
         finally:
             self._polling = None
 
-    async def _look(self, listeners: list[Listener], lane: Lane) -> tuple[_News, float]:
+    async def _fetch(self, listeners: list[Listener], lane: Lane) -> tuple[_News, float]:
         if self.closing:
             return dict.fromkeys(listeners), 0
         try:

@@ -16,7 +16,7 @@ from hexmarch import limits
 from hexmarch.budget import Overrun, within_budget
 from hexmarch.errors import Refusal
 from hexmarch.store.db.disk import Disk
-from hexmarch.store.db.engine import begin, hang_up, is_disk_full, sqlite_file
+from hexmarch.store.db.engine import abort_connections, begin, is_disk_full, sqlite_file
 from hexmarch.store.db.locks import Busy
 from hexmarch.store.fairness import Lane, in_fair_order
 from hexmarch.store.sessions.transaction import Transaction, new_cache
@@ -27,7 +27,7 @@ Work = Callable[[Transaction], T]
 QUEUE_SECONDS = 1.0
 QUEUE_LENGTH = 2_000
 SILENCE_SECONDS = 5
-"""A transaction that takes longer is cut off, if it is PostgreSQL that it waits for."""
+"""A PostgreSQL transaction that takes longer than this has its connection cut."""
 _BATCH = 128
 _RETRY_SECONDS = 0.005
 _GATHERING_TURNS = 6
@@ -58,7 +58,7 @@ class TransactionQueue:
         self._waiting: list[_Job] = []
         self._draining: asyncio.Task[None] | None = None
         self._running_since = 0.0
-        self._is_crowded = False
+        self._expects_more = False
         """The last transaction held several jobs, so wait briefly for more."""
 
     def submit(self, lane: Lane, work: Work[T], key_hash: str = "") -> "asyncio.Future[T]":
@@ -94,19 +94,19 @@ class TransactionQueue:
 
     async def _drain(self) -> None:
         loop = asyncio.get_running_loop()
-        self._watch = loop.call_later(QUEUE_SECONDS / 10, self._turn_away_late)
+        self._watch = loop.call_later(QUEUE_SECONDS / 10, self._expire_jobs)
         try:
             while await self._gather():
                 jobs, self._waiting = self._waiting[:_BATCH], self._waiting[_BATCH:]
-                self._is_crowded = len(jobs) > 1
+                self._expects_more = len(jobs) > 1
                 keys = [(job.lane.session_id, job.key_hash) for job in jobs]
                 works = [partial(within_budget, monotonic, job.work) for job in jobs]
                 self._running_since = monotonic()
                 outcomes = await loop.run_in_executor(self._thread, self._transact, keys, works)
                 locked_out = self._answer(jobs, outcomes)
-                self._is_crowded |= bool(self._waiting)
+                self._expects_more |= bool(self._waiting)
                 if len(outcomes) < len(jobs) or len(self._waiting) > _BATCH:
-                    # The last to be served still counts, so that its caller goes to the back.
+                    # Sort with the job that was served last, so that its caller goes to the back.
                     ordered = in_fair_order(jobs[len(outcomes) - 1 :] + self._waiting)
                     self._waiting = ordered[1:]
                 if locked_out and not self._waiting:
@@ -117,13 +117,13 @@ class TransactionQueue:
             self._draining = None
 
     async def _gather(self) -> bool:
-        """Whether any job is waiting, once those that were on their way have had time to join."""
-        for _ in range(_GATHERING_TURNS if self._waiting and self._is_crowded else 0):
+        """Let jobs that are on their way join the queue, and say whether any job is waiting."""
+        for _ in range(_GATHERING_TURNS if self._waiting and self._expects_more else 0):
             await asyncio.sleep(0)
         return bool(self._waiting)
 
     def _answer(self, jobs: list[_Job], outcomes: list[Any]) -> list[_Job]:
-        """Those that are to be tried again."""
+        """Give each job its outcome. Returns the jobs that met a lock and are to be tried again."""
         again, soon = [], monotonic() + QUEUE_SECONDS / 10
         for job, outcome in zip(jobs, outcomes, strict=False):
             if isinstance(outcome, Busy) and job.deadline > soon:
@@ -132,26 +132,27 @@ class TransactionQueue:
                 _resolve(job.future, outcome)
         return again
 
-    def _turn_away_late(self) -> None:
+    def _expire_jobs(self) -> None:
         now = monotonic()
         for job in self._waiting:
             if job.deadline < now:
                 _resolve(job.future, _overloaded())
         self._waiting = [job for job in self._waiting if not job.future.done()]
         if now > self._running_since + SILENCE_SECONDS:
-            hang_up(self._engine)
+            abort_connections(self._engine)
             self._running_since = now
-        self._watch = asyncio.get_running_loop().call_later(
-            QUEUE_SECONDS / 10, self._turn_away_late
-        )
+        self._watch = asyncio.get_running_loop().call_later(QUEUE_SECONDS / 10, self._expire_jobs)
 
     def _transact(self, keys: Sequence[tuple[str, str]], works: Sequence[Work[Any]]) -> list[Any]:
-        """The outcomes of as many as there was time for. `keys` are session ids and key hashes."""
+        """Run as many `works` as there is time for, and return each one's result or exception.
+
+        `keys` are the session ids and idempotency key hashes to fetch beforehand.
+        """
         outcomes = []
         try:
             with begin(self._engine, self._writing, self._disk) as connection:
-                if self._disk and self._disk.is_short:
-                    # Alone, so that a job with no room cannot fail a deletion beside it.
+                if self._disk and self._disk.is_low:
+                    # One job at a time, so that a write with no room cannot fail a deletion too.
                     works = works[:1]
                 transaction = Transaction(connection, self._cached, self._writing, self._disk)
                 transaction.fetch([id for id, _ in keys])
@@ -170,7 +171,7 @@ class TransactionQueue:
                 refusal = self._disk.refusal() if self._disk else _postgres_is_full()
                 _log.error(refusal.detail)
                 return [refusal] * len(works)
-            # The connection is in doubt.
+            # The connection may be broken, so the next transaction opens a new one.
             self._engine.dispose()
             is_away = isinstance(error, SQLAlchemyError | OSError)
             return [_unavailable(error) if is_away else error] * len(works)
@@ -183,7 +184,7 @@ def _attempt(work: Work[Any], transaction: Transaction) -> Any:
     except SQLAlchemyError:
         raise
     except (Overrun, Refusal) as error:
-        # Its frames hold whatever had been read, which would stay until a full collection.
+        # The traceback's frames would keep all that was read alive until a full collection.
         error.__context__ = None
         return error.with_traceback(None)
     except Exception as error:

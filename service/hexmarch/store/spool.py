@@ -15,18 +15,18 @@ PIECE = 256 * 1024
 
 
 def new_folder() -> Path:
-    """Only a name. The first spool that needs the folder makes it."""
+    """Choose a temporary folder's name. The first spool that needs the folder makes it."""
     return Path(gettempdir(), f"hexmarch-spool-{token_hex(16)}")
 
 
 def remove_folder(folder: Path) -> None:
-    """In the background, since freeing a large file would hold up the event loop."""
+    """Remove a folder in a thread, since freeing a large file would hold up the event loop."""
     if folder.exists():
         Thread(target=shutil.rmtree, args=(folder, True)).start()
 
 
 def remove_old_folders() -> None:
-    """Those that a crash left a day ago or more. A newer one may be another server's."""
+    """Remove folders that a crash left over a day ago. A newer one may be another server's."""
     for folder in Path(gettempdir()).glob("hexmarch-spool-*"):
         with suppress(OSError):
             if folder.stat().st_mtime < time() - 24 * 60 * 60:
@@ -34,9 +34,9 @@ def remove_old_folders() -> None:
 
 
 class Spool:
-    """Past one piece, its bytes go to a file in `folder`, which whoever named that removes.
+    """A buffer that moves to a file in `folder` once it passes `PIECE`. The caller removes that.
 
-    With no folder they stay in memory. It holds no open file, so another process can take it.
+    With no folder it stays in memory. It holds no open file, so it can go to another process.
     """
 
     def __init__(self, folder: Path | None, expected_size: int = 0) -> None:
@@ -46,7 +46,7 @@ class Spool:
         self.size = 0
 
     def write(self, data: bytes) -> None:
-        """Refused with `overloaded` if the disk will not take it."""
+        """Append `data`. Refused with `overloaded` if the disk has no room."""
         self._unwritten += data
         self.size += len(data)
         if self._file and self.size > PIECE and len(self._unwritten) > PIECE // 4:

@@ -19,13 +19,13 @@ from hexmarch.store.sessions.removal import purge, sweep
 from hexmarch.store.sessions.transaction import Transaction
 from hexmarch.store.spool import remove_old_folders
 
-_TIDY_SECONDS = 30
+_SWEEP_SECONDS = 30
 _COMMAND_BYTES = 128 * 1024
 
 
 class Store:
     def __init__(self, url: str) -> None:
-        # Apart, since SQLite empties a connection's cache of pages whenever another has written.
+        # Two engines, since SQLite empties a connection's page cache whenever another has written.
         self.writer = TransactionQueue(connect(url), writing=True)
         self.reader = TransactionQueue(connect(url), writing=False)
         self.feeds = Feeds(self.reader)
@@ -57,7 +57,7 @@ class Store:
                 await self._delete(lane, partial(purge, id=creation.id))
 
     async def remove(self, lane: Lane, hide: Work[str]) -> None:
-        """`hide` gives the id of the campaign whose hidden rows are then to go."""
+        """Delete the rows that `hide` hides. `hide` returns their campaign's id."""
         await self._delete(lane, partial(purge, id=await self.writer.submit(lane, hide)))
 
     async def _delete(self, lane: Lane, some: Work[bool]) -> None:
@@ -66,12 +66,12 @@ class Store:
             while not await self.writer.submit(lane, some):
                 pass
 
-    async def keep_tidy(self) -> None:
+    async def sweep_forever(self) -> None:
         """Until it is cancelled, sweep away expired receipts and what a crash has left."""
         while True:
             await self._delete(Lane(), sweep)
             await asyncio.to_thread(remove_old_folders)
-            await asyncio.sleep(_TIDY_SECONDS)
+            await asyncio.sleep(_SWEEP_SECONDS)
 
     async def close(self) -> None:
         self.feeds.closing = True

@@ -12,7 +12,7 @@ from hexmarch.errors import Refusal
 from hexmarch.fields import Input, adapter, refusal_of
 
 T = TypeVar("T")
-_SURELY_QUICK = 10_000
+_UNCHECKED_BYTES = 10_000
 
 
 @dataclass(slots=True)
@@ -24,10 +24,10 @@ class RawBody(Generic[T]):
     most_values: int
 
     def json(self) -> bytes:
-        """Refused with `too_large`. An empty body is `{}`."""
+        """The body's bytes, or `{}` if it is empty. Refused with `too_large`."""
         body = self.request.content
         budget.check_parse_size(budget.estimate_bytes(body))
-        # A value takes far more memory than its bytes.
+        # Values are counted too, since each takes far more memory once parsed than as text.
         if len(body) > self.most_values and budget.count_values(body) > self.most_values:
             detail = f"The body of this call holds at most {self.most_values:,} JSON values."
             raise Refusal("too_large", detail)
@@ -38,7 +38,7 @@ class RawBody(Generic[T]):
         if self.model is bytes:
             return cast(T, self.request.content)
         body = self.request.received
-        if not (type(body) is bytes and len(body) < _SURELY_QUICK and body[:1] == b"{"):
+        if not (type(body) is bytes and len(body) < _UNCHECKED_BYTES and body[:1] == b"{"):
             body = self.json()
         try:
             parsed: T = adapter(self.model).validator.validate_json(body)
@@ -48,14 +48,14 @@ class RawBody(Generic[T]):
 
 
 class QueryModel(Input):
-    """Query parameters. Those left empty, and those that any call may have, are passed over."""
+    """Query parameters. Empty ones are ignored, as are `token` and `markup`."""
 
-    # Pydantic warns of FastAPI's own use of a model that is built late.
+    # With a deferred build, Pydantic warns about how FastAPI uses the model.
     model_config = ConfigDict(defer_build=False)
 
     @model_validator(mode="before")
     @classmethod
-    def _as_browsers_send_them(cls, sent: dict[str, Any]) -> dict[str, Any]:
+    def _drop_ignored(cls, sent: dict[str, Any]) -> dict[str, Any]:
         return {
             name: [item for item in value if item] if isinstance(value, list) else value
             for name, value in sent.items()

@@ -47,7 +47,7 @@ def respond(call: Call) -> Response:
 
 
 async def respond_async(call: Call, in_a_worker: bool) -> Response:
-    """Call an `async def` endpoint: here, unless it is for a worker or overruns its budget."""
+    """Call an `async def` endpoint, in a worker if `in_a_worker` or if it overruns its budget."""
     request = call.request
     if not in_a_worker:
         try:
@@ -59,23 +59,23 @@ async def respond_async(call: Call, in_a_worker: bool) -> Response:
                 return result
             if request.method == "GET" and not request.long_job:
                 return await compute(request, _ready_to_send, call, result)
-            # A change has been saved by now, so this must not refuse. Its reply's size is bounded.
+            # A change may have been saved, so this must not refuse. The reply has a bounded size.
             async with request.app_state.pacer.turn(request.lane):
                 return _ready_to_send(call, result)
     if not request.policy.command:
-        return await in_worker(request, _run_to_the_end, call)
+        return await in_worker(request, _run_in_worker, call)
     request.begin_long_job()
-    # Two drafts of one session would only spoil each other.
+    # Of two commands drafted at once on one session, the first saved would make the other stale.
     one_at_a_time = request.lane.session_id or request.lane.caller
     async with request.app_state.drafting.setdefault(one_at_a_time, asyncio.Lock()):
         for _ in range(_ATTEMPTS):
             with suppress(Stale):
-                response = await in_worker(request, _run_to_the_end, call)
+                response = await in_worker(request, _run_in_worker, call)
                 return await response.save(request) if isinstance(response, Unsaved) else response
     raise Refusal("overloaded", "Other commands kept changing the session. Try again.")
 
 
-def _run_to_the_end(call: Call) -> Response:
+def _run_in_worker(call: Call) -> Response:
     response = asyncio.run(call.start())
     if not isinstance(response, Unsaved):
         return _ready_to_send(call, response)

@@ -15,22 +15,22 @@ from uvicorn.protocols.http.httptools_impl import HttpToolsProtocol
 
 CONNECTIONS = 3_000
 IDLE_SECONDS = 10
-"""For the next request's headers to arrive."""
+"""How long a connection may wait for the next request's headers."""
 STALLED_SECONDS = 30
-"""For a body, or a reply, to move at all."""
+"""How long a body or a reply may make no progress."""
 HEADER_BYTES = 64 * 1024
 UNREAD_BYTES = 64 * 1024 * 1024
 _KERNEL_BYTES = 128 * 1024
-_GATHERED_BYTES = 16 * 1024
+_BUFFERED_BYTES = 16 * 1024
 _PIPELINED = 100
 _OTHER_FILES = 200
 _OTHER_SOCKETS = 32
 _CLOSING_SECONDS = 2
 _SELECT_SOCKETS = 512
-"""The most that Python's `select` takes on Windows."""
+"""The most sockets that Python's `select` takes on Windows."""
 
 
-class _GatheringTransport:
+class _BufferedTransport:
     """A transport whose small writes are sent together when this turn of the event loop is over.
 
     A reply's head and body then take one system call. A busy server also works out all the replies
@@ -46,10 +46,10 @@ class _GatheringTransport:
 
     def write(self, data: bytes) -> None:
         if not self._held:
-            _guard.flush_soon(self)
+            _connections.flush_soon(self)
         self._held += data
         # Only the real transport can tell a fast writer to pause.
-        if len(self._held) > _GATHERED_BYTES:
+        if len(self._held) > _BUFFERED_BYTES:
             self.flush()
 
     def flush(self) -> None:
@@ -66,22 +66,22 @@ class GuardedProtocol(HttpToolsProtocol):
     """The methods that every request passes through avoid `super`, which is slow in Python 3.11."""
 
     # Python stops optimising an object's attributes once it has more than 30 in its dictionary.
-    __slots__ = ("_patience", "_unparsed", "_unsent", "has_read", "quiet_seconds")
+    __slots__ = ("_stall_seconds", "_unparsed", "_unsent", "has_read", "quiet_seconds")
 
     def connection_made(self, transport: asyncio.Transport) -> None:  # type: ignore[override]
         super().connection_made(transport)
-        self.transport = cast(asyncio.Transport, _GatheringTransport(transport))
+        self.transport = cast(asyncio.Transport, _BufferedTransport(transport))
         self.quiet_seconds = self._unparsed = self._unsent = 0
-        self._patience, self.has_read = STALLED_SECONDS, False
-        # Or the kernel takes megabytes, and a slow reader seems for minutes not to read at all.
+        self._stall_seconds, self.has_read = STALLED_SECONDS, False
+        # Otherwise the kernel buffers megabytes, and a slow reader looks stalled for minutes.
         with suppress(AttributeError, OSError):
             connection = transport.get_extra_info("socket")
             connection.setsockopt(socket.IPPROTO_TCP, socket.TCP_NOTSENT_LOWAT, _KERNEL_BYTES)
-        _guard.add(self)
+        _connections.add(self)
 
     def connection_lost(self, exc: Exception | None) -> None:
         super().connection_lost(exc)
-        _guard.remove(self)
+        _connections.remove(self)
 
     def data_received(self, data: bytes) -> None:
         self._unparsed += len(data)
@@ -133,15 +133,15 @@ class GuardedProtocol(HttpToolsProtocol):
 
     def pause_writing(self) -> None:
         super().pause_writing()
-        _guard.hold_unread(self)
+        _connections.hold_unread(self)
 
     def resume_writing(self) -> None:
         self.quiet_seconds, self.has_read = 0, True
-        _guard.unread.pop(self, None)
+        _connections.unread.pop(self, None)
         super().resume_writing()
 
     def shutdown(self) -> None:
-        self._patience = _CLOSING_SECONDS
+        self._stall_seconds = _CLOSING_SECONDS
         super().shutdown()
 
     @property
@@ -149,27 +149,27 @@ class GuardedProtocol(HttpToolsProtocol):
         return self.cycle is not None and not self.cycle.response_complete
 
     def tick(self) -> None:
-        """A second has passed."""
+        """Called once a second: close the connection if it has been idle or stalled too long."""
         unsent, cycle = self.transport.get_write_buffer_size(), self.cycle
         self.quiet_seconds = self.quiet_seconds + 1 if unsent == self._unsent else 0
         self._unsent = unsent
         if unsent or (self.is_busy and cycle.more_body and not self.flow.read_paused):
-            if self.quiet_seconds > self._patience:
+            if self.quiet_seconds > self._stall_seconds:
                 self.transport.abort()
         elif not self.is_busy and self.quiet_seconds > IDLE_SECONDS:
             self.transport.close()
 
 
-class _Guard:
+class _Connections:
     """All the connections of this process, oldest first."""
 
     def __init__(self) -> None:
         self._open: dict[GuardedProtocol, str] = {}
         self.unread: dict[GuardedProtocol, int] = {}
         self._most = 0
-        self._to_flush: list[_GatheringTransport] = []
+        self._to_flush: list[_BufferedTransport] = []
 
-    def flush_soon(self, transport: _GatheringTransport) -> None:
+    def flush_soon(self, transport: _BufferedTransport) -> None:
         if not self._to_flush:
             asyncio.get_running_loop().call_soon(self._flush)
         self._to_flush.append(transport)
@@ -192,7 +192,10 @@ class _Guard:
         self.unread.pop(connection, None)
 
     def hold_unread(self, connection: GuardedProtocol) -> None:
-        """Past the limit, the address with most unread loses its oldest, slow readers last."""
+        """Record a connection's unread bytes, and enforce `UNREAD_BYTES`.
+
+        The address with the most loses its oldest connections, first those that have read nothing.
+        """
         self.unread[connection] = connection.transport.get_write_buffer_size()
         while len(self.unread) > 1 and sum(self.unread.values()) > UNREAD_BYTES:
             by_address: Counter[str | None] = Counter()
@@ -203,7 +206,7 @@ class _Guard:
             self._drop(min(theirs, key=lambda other: other.has_read))
 
     def _make_room(self) -> None:
-        """Drop a twentieth of the busiest address's: the idle first, but not the very newest."""
+        """Drop a twentieth of the busiest address's connections: idle first, never the newest."""
         ((busiest, _),) = Counter(self._open.values()).most_common(1)
         theirs = [connection for connection, address in self._open.items() if address == busiest]
         some = 1 + len(theirs) // 20
@@ -222,7 +225,7 @@ class _Guard:
 
 
 def _room_for_connections() -> int:
-    """Having raised the limit on open files, as far as the system allows."""
+    """Raise the limit on open files if the system allows, and return how many connections fit."""
     if sys.platform == "win32":
         # With several workers, uvicorn uses the loop that is built on `select`.
         uses_select = isinstance(asyncio.get_running_loop(), asyncio.SelectorEventLoop)
@@ -239,4 +242,4 @@ def _room_for_connections() -> int:
     return min(CONNECTIONS, max(soft - _OTHER_FILES, soft // 2))
 
 
-_guard = _Guard()
+_connections = _Connections()

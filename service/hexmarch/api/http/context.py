@@ -63,7 +63,7 @@ class RequestContext(Request):
 
     @property
     def content(self) -> bytes:
-        """The body. A large one is read from its file, which is for a worker to do."""
+        """The body. A large one is read from its file, which only a worker should do."""
         received = self.received
         return received.whole() if isinstance(received, Spool) else received
 
@@ -105,7 +105,7 @@ class RequestContext(Request):
             pass
 
     def rules(self, choice: str | HouseRules) -> Ruleset:
-        """Refuses an unknown id, or house rules that do not hold together."""
+        """The chosen ruleset. Refuses an unknown id, or house rules that are inconsistent."""
         return self.app_state.rulebook.resolve(choice)
 
     @property
@@ -118,7 +118,7 @@ class RequestContext(Request):
 
     @property
     def user(self) -> str | None:
-        """Whom a service key says that it is acting for. Refuses a name that cannot be logged."""
+        """The user that a service key names in `Hexmarch-User`. Refuses a malformed name."""
         if not (written := self.raw_headers.get(b"hexmarch-user")) or self.caller.owner is None:
             return None
         name = unquote_to_bytes(written).decode(errors="replace")
@@ -152,7 +152,7 @@ class RequestContext(Request):
 
     @property
     def is_local(self) -> bool:
-        """From this machine: not through a proxy, nor from a page that was served elsewhere."""
+        """Whether the caller is on this machine, with no proxy or foreign page in between."""
         if not _is_loopback(self.address) or not self.raw_headers.keys().isdisjoint(_FORWARDING):
             return False
         # A page can have its own name resolve to this machine, and then only `Host` shows it.
@@ -163,7 +163,10 @@ class RequestContext(Request):
             return False
 
     def owner(self, or_local: bool = False) -> str:
-        """The name of the caller's service key, or with `or_local` "". Refuses other callers."""
+        """The name of the caller's service key; with `or_local`, "" for a local caller.
+
+        Refuses anyone else.
+        """
         if (owner := self.caller.owner) is not None:
             return owner
         if or_local and self.is_local:
@@ -181,13 +184,13 @@ class RequestContext(Request):
         return Lane((owners and self.caller.owner) or self.address, self.operation, session_id)
 
     def count_expensive(self) -> None:
-        """Once for each request. Refused with `rate_limited`."""
+        """Count this request as an expensive call, once only. Refused with `rate_limited`."""
         if not self.is_counted:
             self.is_counted = True
             self.app_state.rate_limits.admit(self.limited_address, 1)
 
     def begin_long_job(self) -> None:
-        """Refused if the caller has too many. Otherwise `end_long_job` must follow."""
+        """Count this as a long job, until `end_long_job`. Refused if the caller has too many."""
         if not self.long_job:
             self.count_expensive()
             self.app_state.rate_limits.begin_job(self.lane)

@@ -17,7 +17,7 @@ _LONGEST_PATH = 100
 
 
 class FastPath:
-    """Serves a route for which FastAPI would have nothing to solve, and passes on all the rest."""
+    """Serves routes with no dependency or parameter to resolve, and passes on all the rest."""
 
     def __init__(self, app: ASGIApp, fastapi: FastAPI) -> None:
         self._app, self._fastapi = app, fastapi

@@ -18,7 +18,10 @@ EXPENSIVE_SECONDS = 0.05
 
 
 async def compute(request: RequestContext, job: Callable[..., T], *arguments: Any) -> T:
-    """Call `job`, which changes nothing. It and its arguments must be picklable."""
+    """Call `job` on the event loop, or again in a worker if it overruns its budget.
+
+    The job must change nothing, and it and its arguments must be picklable.
+    """
     if request.in_worker:
         return job(*arguments)
     if not request.long_job:
@@ -47,7 +50,7 @@ def _on_the_loop(request: RequestContext, job: Callable[..., T], arguments: tupl
 
 
 def _metered(request: RequestContext, job: Callable[..., T], arguments: tuple[Any, ...]) -> T:
-    """By processor time, so that no caller pays for waiting on another."""
+    """Run a job, and charge its caller's rate limit by CPU time, which leaves out any waiting."""
     began = thread_time()
     try:
         return _on_the_loop(request, job, arguments)
@@ -70,7 +73,7 @@ async def in_worker(request: RequestContext, job: Callable[..., T], *arguments: 
         hang_up.cancel()
         abandoned = work.cancel()
     if abandoned:
-        # Its files are still in use until it has stopped.
+        # The job uses the request's files until it has stopped.
         await asyncio.gather(work, return_exceptions=True)
         raise _hung_up()
     raised, value = work.result()

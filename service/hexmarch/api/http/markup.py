@@ -24,7 +24,7 @@ def _marked_up(summary: re.Match[bytes]) -> bytes:
 
 
 def wants_discord(request: Request) -> bool:
-    """Whether `?markup=` asks for it. Refuses an unknown markup."""
+    """Whether `?markup=` asks for Discord's Markdown. Refuses an unknown markup."""
     markup = (request.query_params.get("markup") or "plain").lower()
     if markup not in ("plain", "discord"):
         raise Invalid(unknown("markup", markup, ("plain", "discord")), "/markup")

@@ -25,7 +25,7 @@ def _series(operation: str, status: int) -> Histogram:
 
 
 def count(operation: str, status: int, seconds: float) -> None:
-    """Noted now and added in a moment, since many at once cost a busy server less."""
+    """Record a request. Records reach the histogram in batches, which costs a busy server less."""
     if len(_noted) % 1000 == 0:
         asyncio.get_running_loop().call_later(_DELAY_SECONDS, _add_noted)
     _noted.append((operation, status, seconds))

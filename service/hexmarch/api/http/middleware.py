@@ -1,4 +1,4 @@
-"""What every call passes through. It is one layer, since each costs a small call a fiftieth."""
+"""CORS and metrics as one middleware, since each layer adds 2% to a small call."""
 
 from collections.abc import Awaitable
 from time import perf_counter
@@ -13,7 +13,7 @@ _EXPOSED = "ETag", "Location", "Retry-After", "Idempotent-Replayed"
 
 
 class CorsAndMetrics:
-    """It also answers an unexpected error, before the server can log its message."""
+    """Also answers unexpected errors, so that uvicorn never logs a message that holds secrets."""
 
     def __init__(self, app: ASGIApp) -> None:
         self._app = app
@@ -26,7 +26,7 @@ class CorsAndMetrics:
         if scope["type"] != "http" or scope["method"] == "OPTIONS":
             return await self._cors(scope, receive, send)
         began, answered = perf_counter(), False
-        # A cache may hand the reply to a GET to any page, so that always has the headers.
+        # A cache may give a GET's reply to any page, so a GET always gets the CORS headers.
         cross_origin = scope["method"] == "GET" or b"origin" in dict(scope["headers"])
 
         def observe(message: Message) -> Awaitable[None]:

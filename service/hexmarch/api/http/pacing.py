@@ -11,7 +11,7 @@ from hexmarch.store.fairness import Lane
 SLOW_SECONDS = 0.003
 _QUICK_CALLS_TO_RECOVER = 20
 _TURNS_OF_THE_LOOP = 8
-"""About as many as a command needs, from its socket to the writer and back."""
+"""About how many turns a command needs, from its socket to the writer and back."""
 
 
 class Pacer:
@@ -19,7 +19,7 @@ class Pacer:
 
     def __init__(self) -> None:
         self.slow: dict[str, int] = {}
-        """By operation, the quick calls that it has still to make."""
+        """For each slow operation, how many quick calls it must make before it is paced no more."""
         self._gate = FairSemaphore(1)
 
     def note_slow(self, operation: str) -> None:

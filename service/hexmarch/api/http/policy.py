@@ -12,7 +12,7 @@ Access = Literal["anyone", "creator", "key", "operator", "referee", "player"]
 
 @dataclass(frozen=True)
 class Policy:
-    """Every endpoint has one, as a decorator beneath the router's own."""
+    """A decorator that every endpoint must have, beneath the router's own."""
 
     access: Access
     long_job: bool = False
@@ -33,7 +33,7 @@ class Policy:
 
     @property
     def role(self) -> Literal["referee", "player"]:
-        """Whom the caller must be, in the session or campaign that the path names."""
+        """The role that the caller needs in the session or campaign that the path names."""
         return "player" if self.access == "player" else "referee"
 
     def __call__(self, endpoint: F) -> F:

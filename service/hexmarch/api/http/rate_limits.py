@@ -8,14 +8,14 @@ from hexmarch.errors import Refusal
 from hexmarch.store.fairness import Lane
 
 JOBS = 16
-"""In one lane."""
+"""The most long jobs in one lane."""
 ALL_JOBS = 64
-"""Past this, only callers who have very few are let in."""
+"""With this many long jobs in all, only a caller with under `_VERY_FEW` may add one."""
 _VERY_FEW = 4
 
 
 class RateLimits:
-    """An `address` of None is a caller who is not limited."""
+    """Counts of each caller's work. An `address` of None is a caller who is not limited."""
 
     def __init__(self, limit: int) -> None:
         self._limit = limit
@@ -31,7 +31,7 @@ class RateLimits:
             self._expensive[address] += calls
 
     def admit(self, address: str | None, calls: float) -> None:
-        """Count, and refuse with `rate_limited` past the limit."""
+        """Count expensive calls, and refuse with `rate_limited` past the limit."""
         self.count(address, calls)
         if address is not None and self._expensive[address] > self._limit:
             detail = f"Without a service key, {self._limit} such calls a minute is the most."
@@ -46,11 +46,11 @@ class RateLimits:
         self._orders[token_hash] += 1
 
     def forget_orders(self, token_hash: str) -> None:
-        """For a token that is no good, so that strangers cannot fill the memory."""
+        """Drop the count of an invalid token, so that strangers cannot fill the memory."""
         del self._orders[token_hash]
 
     def begin_job(self, lane: Lane) -> None:
-        """Refused with `overloaded`. Otherwise `end_job` must follow."""
+        """Count a long job until `end_job`, or refuse it with `overloaded`."""
         jobs = self._jobs
         callers = sum(count for other, count in jobs.items() if other.caller == lane.caller)
         if jobs[lane] >= JOBS or (callers >= _VERY_FEW and jobs.total() >= ALL_JOBS):

@@ -25,7 +25,7 @@ class RawResponse(Response):
         self.raw_headers = [(b"content-type", content_type), length, *headers]
 
     def tagged(self, number: int) -> Self:
-        """With `number` as its `ETag`."""
+        """Add `number` as the `ETag`, and forbid caching."""
         self.raw_headers += (b"etag", b'"%d"' % number), (b"cache-control", b"no-store")
         return self
 
@@ -63,7 +63,7 @@ def as_response(result: Any, reply_type: Any, status: int) -> Response:
 
 
 def not_json(media_type: str, description: str, **schema: str) -> dict[str, Any]:
-    """A route's options for a reply of another type."""
+    """The options of a route whose reply is not JSON."""
     content = {media_type: {"schema": {"type": "string", **schema}}}
     responses = {200: {"description": description, "content": content}}
     return {"response_class": Response, "responses": responses}

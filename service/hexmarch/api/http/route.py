@@ -25,7 +25,7 @@ from hexmarch.api.http.state import AppState
 from hexmarch.errors import Refusal
 
 _SMALL_BODY = 1024
-"""Parsing this much is never slow."""
+"""A body of fewer bytes than this is parsed at once, with no budget."""
 
 
 class ServiceRoute(APIRoute):
@@ -80,7 +80,7 @@ class ServiceRoute(APIRoute):
             try:
                 return await handler(request)
             except RequestValidationError:
-                # Who may call is answered before what is wrong with the call.
+                # A 401 or 403 takes precedence over a 422.
                 await require_access(request)
                 raise
 

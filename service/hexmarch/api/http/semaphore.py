@@ -15,7 +15,10 @@ class _Ticket:
 
 
 class FairSemaphore:
-    """The last place is kept for a caller who has none, and the one before for a new operation."""
+    """The last free place goes only to a caller who holds none.
+
+    The last but one goes only to an operation that its caller is not running already.
+    """
 
     def __init__(self, places: int) -> None:
         self._places = places
@@ -31,7 +34,7 @@ class FairSemaphore:
             await ticket.granted
             yield
         finally:
-            # Sorted while it still counts, so that its caller goes to the back.
+            # Sort before this ticket is removed, so that its caller goes to the back.
             self._sort()
             (self._inside if ticket in self._inside else self._waiting).remove(ticket)
             self._let_in()

@@ -17,7 +17,7 @@ CAMPAIGN = "/campaigns/{campaign_id}"
 
 @dataclass(frozen=True, slots=True)
 class Opened:
-    """What a request's path names, once its caller has been admitted to that."""
+    """The session or campaign that a request's path names, once its caller has been admitted."""
 
     transaction: Transaction
     subject: Session | Campaign

@@ -46,13 +46,13 @@ async def run_command(
 
 
 class Unsaved(Response):
-    """What a command's endpoint returns in a worker process."""
+    """What a command's endpoint returns in a worker: a draft to save, and the reply to follow."""
 
     def __init__(self, draft: Draft, once_saved: Response) -> None:
         self._draft, self.once_saved = draft, once_saved
 
     async def save(self, request: RequestContext) -> Response:
-        """May raise `Stale`."""
+        """Save the draft and return its reply. Raises `Stale` if what it read has changed."""
         save = partial(save_draft, draft=self._draft)
         await request.app_state.store.writer.submit(request.lane, save)
         request.is_admitted = True

@@ -20,9 +20,9 @@ class AppState:
         self.workers = WorkerPool("hexmarch.api.app")
         self.pacer = Pacer()
         self.drafting: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
-        """By session: held while one of its commands is played in a worker."""
+        """A lock for each session, held while one of its commands is played in a worker."""
         self.rate_limits = RateLimits(settings.rate_limit)
-        # Looked up by hash, so the time taken says nothing of a key.
+        # Keys are looked up by hash, so that timing reveals nothing about them.
         self.owners = {digest(key): owner for key, owner in settings.owners_by_key.items()}
 
     async def close(self) -> None:

@@ -29,7 +29,7 @@ def serve(preload: list[str]) -> None:
     with suppress(psutil.Error):
         psutil.Process().nice(_LOW_PRIORITY)
     gc.set_threshold(20_000)
-    incoming, outgoing = _take_over(0, "rb"), _take_over(1, "wb")
+    incoming, outgoing = _detach_stream(0, "rb"), _detach_stream(1, "wb")
     jobs: SimpleQueue[bytes] = SimpleQueue()
     threading.Thread(target=_listen, args=(incoming, jobs), daemon=True).start()
     for module in preload:
@@ -45,8 +45,8 @@ def send(pipe: IO[bytes], value: Any) -> None:
     pipe.flush()
 
 
-def _take_over(descriptor: int, mode: str) -> IO[bytes]:
-    """A standard stream under another number, so that nothing else reads or prints to it."""
+def _detach_stream(descriptor: int, mode: str) -> IO[bytes]:
+    """Move a standard stream to a new descriptor, so that nothing else reads or prints to it."""
     stream = os.fdopen(os.dup(descriptor), mode)
     os.dup2(os.open(os.devnull, os.O_RDWR), descriptor)
     return stream
@@ -57,7 +57,7 @@ def _listen(incoming: IO[bytes], jobs: SimpleQueue[bytes]) -> None:
         while True:
             jobs.put(pickle.load(incoming))
     finally:
-        # The server has gone, so even a job in hand is not wanted.
+        # The server has gone, so exit even in the middle of a job.
         os._exit(0)
 
 

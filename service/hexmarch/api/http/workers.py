@@ -20,22 +20,22 @@ from hexmarch.store.fairness import Lane
 
 WORKERS = 4
 MEMORY_BYTES = 640 * 1024 * 1024
-"""For all the workers together."""
+"""The most memory for all the workers together."""
 JOB_SECONDS = 120
 _IDLE_BYTES = 200 * 1024 * 1024
 _IDLE_SECONDS = 600
 _WATCH_SECONDS = 0.03
 _MOST_SHARES = min(os.cpu_count() or 1, WORKERS - 2)
-"""`FairSemaphore` keeps two places for other callers and other operations."""
+"""The most workers that share one job, since `FairSemaphore` keeps two places for others."""
 _GRACE_SECONDS = 1
-"""An abandoned job may finish in this time, which is about what its replacement would take."""
+"""How long an abandoned job may run on: about what starting a new worker would take."""
 
 
 class _Worker:
-    """One process. `call` and `reap` block, and are for a thread."""
+    """One worker process. `call` and `reap` block, so run them in a thread."""
 
     def __init__(self, preload: Sequence[str], threads: ThreadPoolExecutor) -> None:
-        # Not by `multiprocessing`, which would have it import the server's main module first.
+        # `multiprocessing` would make the worker import the server's main module first.
         command = [sys.executable, "-P", "-m", worker_process.__name__, *preload]
         environment = os.environ | {"PYTHONPATH": os.pathsep.join(map(str, sys.path))}
         self.process = Popen(command, stdin=PIPE, stdout=PIPE, env=environment)
@@ -83,10 +83,10 @@ class WorkerPool:
         """Have a worker `attempt` the job in `lane`'s turn.
 
         Refused if it takes too much time or memory, or its worker cannot start or dies.
-        Cancelling it stops it.
+        Cancelling this call stops the job.
         """
         async with self._places.enter(lane):
-            worker = self._hire()
+            worker = self._acquire()
             try:
                 reply = await self._watch(worker, job)
             except BaseException:
@@ -125,12 +125,12 @@ class WorkerPool:
 
     def _stop_all_idle(self) -> None:
         for worker in list(self._idle):
-            self._dismiss(worker)
+            self._stop_idle(worker)
 
-    def _hire(self) -> _Worker:
-        """The worker that finished last, which is the likeliest to have the session in memory."""
+    def _acquire(self) -> _Worker:
+        """Take the worker that finished last, whose cache is warmest, or else start one."""
         for dead in [worker for worker in self._idle if worker.process.poll() is not None]:
-            self._dismiss(dead)
+            self._stop_idle(dead)
         if self._idle:
             worker = max(reversed(self._idle), key=lambda it: it.loading.done())
             self._idle.pop(worker).cancel()
@@ -144,15 +144,15 @@ class WorkerPool:
 
     def _release(self, worker: _Worker) -> None:
         loop = asyncio.get_running_loop()
-        self._idle[worker] = loop.call_later(_IDLE_SECONDS, self._retire, worker)
+        self._idle[worker] = loop.call_later(_IDLE_SECONDS, self._on_idle_timeout, worker)
         if worker.memory() > _IDLE_BYTES:
-            self._dismiss(worker)
+            self._stop_idle(worker)
 
-    def _retire(self, worker: _Worker) -> None:
+    def _on_idle_timeout(self, worker: _Worker) -> None:
         if not (self._keeps_one and len(self._idle) == 1):
-            self._dismiss(worker)
+            self._stop_idle(worker)
 
-    def _dismiss(self, worker: _Worker) -> None:
+    def _stop_idle(self, worker: _Worker) -> None:
         self._idle.pop(worker).cancel()
         self._stop(worker)
 

@@ -67,7 +67,7 @@ class BatchResults(Output):
 def batch(request: RequestContext, ask: Batch) -> Response:
     """Answer up to 1,000 stateless questions at once."""
     results, room, deadline = [], limits.REPLY_BYTES, monotonic() + limits.BATCH_SECONDS
-    # Reading them all first is quicker than going to and fro between Pydantic and the rules.
+    # Validating every question first is quicker than alternating between Pydantic and the rules.
     questions = list(map(_read, count(), _spending(ask.requests)))
     for endpoint, question in _spending(questions):
         try:
@@ -86,7 +86,7 @@ def batch(request: RequestContext, ask: Batch) -> Response:
 
 
 def _spending(items: list[T]) -> Iterator[T]:
-    """Quick items make one step of the budget between them, since its clock is slow to read."""
+    """Yield the items, spending the budget only now and then, since its clock is slow to read."""
     step_ends = 0.0
     for item in items:
         if (now := monotonic()) >= step_ends:

@@ -11,11 +11,7 @@ from hexmarch.api.http.context import RequestContext
 from hexmarch.api.http.jobs import compute
 from hexmarch.api.http.policy import PLAYER, REFEREE, Policy
 from hexmarch.api.http.route import service_router
-from hexmarch.api.http.session_access import (
-    CAMPAIGN,
-    Opened,
-    read,
-)
+from hexmarch.api.http.session_access import CAMPAIGN, Opened, read
 from hexmarch.api.routes.registry import (
     CREATION,
     IMPORT,

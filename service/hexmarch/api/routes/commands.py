@@ -8,9 +8,7 @@ from hexmarch.api.http.context import RequestContext
 from hexmarch.api.http.idempotency import sender_of
 from hexmarch.api.http.policy import COMMAND
 from hexmarch.api.http.route import service_router
-from hexmarch.api.http.session_access import (
-    SESSION,
-)
+from hexmarch.api.http.session_access import SESSION
 from hexmarch.api.http.session_commands import play, run_command
 from hexmarch.dice.rolls import Rolling
 from hexmarch.expedition.commands.base import Command

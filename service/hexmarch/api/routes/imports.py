@@ -11,10 +11,7 @@ from hexmarch.api.http.context import RequestContext
 from hexmarch.api.http.policy import Policy
 from hexmarch.api.http.responses import RawResponse, not_json
 from hexmarch.api.http.route import service_router
-from hexmarch.api.http.session_access import (
-    SESSION,
-    read,
-)
+from hexmarch.api.http.session_access import SESSION, read
 from hexmarch.atlas.grid import HexId
 from hexmarch.atlas.maps import Map
 from hexmarch.expedition.setup import LandSetup, make_land

@@ -13,10 +13,7 @@ from hexmarch.api.http.context import RequestContext
 from hexmarch.api.http.idempotency import REPLAYED, sender_of, token_secret
 from hexmarch.api.http.policy import COMMAND
 from hexmarch.api.http.route import service_router
-from hexmarch.api.http.session_access import (
-    CAMPAIGN,
-    SESSION,
-)
+from hexmarch.api.http.session_access import CAMPAIGN, SESSION
 from hexmarch.api.http.session_commands import play, run_command
 from hexmarch.api.routes.registry import created_at
 from hexmarch.dice.rolls import Rolling
@@ -49,8 +46,8 @@ class SplitParty(CreatedParty):
 @replace(_NEW_PARTY, takes=("Idempotency-Key", "Hexmarch-User"), refuses=(409,))
 async def add_party(request: RequestContext, new: NewParty) -> Response:
     """Set a party out in a campaign, with a copy of the common map."""
-    sender = sender_of(request, alike=digest(token_secret(request)))
-    # Its receipt is kept with it, so a retry must come to the same id.
+    sender = sender_of(request, also_match=digest(token_secret(request)))
+    # The receipt is stored under the new session, so a retry must derive the same id.
     id = digest(f"{sender.campaign_id} {sender.key_hash or new_seed()}")[:16]
     return await _new_party(
         request, structs.replace(sender, session_id=id, if_match=None), parties.add_party, new
@@ -64,7 +61,7 @@ async def split_party(request: RequestContext, order: SplitOrder) -> Response:
 
     Each half has the map, the day's spent points and any lostness, and from now on its own dice.
     """
-    sender = sender_of(request, alike=digest(token_secret(request)))
+    sender = sender_of(request, also_match=digest(token_secret(request)))
     return await _new_party(request, sender, parties.split, order, secrets.token_hex(8))
 
 

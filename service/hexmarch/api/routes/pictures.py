@@ -13,12 +13,7 @@ from hexmarch.api.http.context import RequestContext
 from hexmarch.api.http.policy import Policy
 from hexmarch.api.http.responses import RawResponse, not_json
 from hexmarch.api.http.route import service_router
-from hexmarch.api.http.session_access import (
-    CAMPAIGN,
-    SESSION,
-    Opened,
-    read,
-)
+from hexmarch.api.http.session_access import CAMPAIGN, SESSION, Opened, read
 from hexmarch.atlas.grid import HexKey
 from hexmarch.expedition.model.views import common_chart
 from hexmarch.pictures.drawing import draw_svg

@@ -14,11 +14,7 @@ from hexmarch.api.http.context import RequestContext
 from hexmarch.api.http.jobs import compute
 from hexmarch.api.http.policy import Policy
 from hexmarch.api.http.route import service_router
-from hexmarch.api.http.session_access import (
-    SESSION,
-    Opened,
-    read,
-)
+from hexmarch.api.http.session_access import SESSION, Opened, read
 from hexmarch.atlas.grid import HexKey
 from hexmarch.expedition.model.state import Knowledge, State
 from hexmarch.expedition.model.views import Chart
@@ -78,7 +74,7 @@ async def find_session_route(request: RequestContext, plan: Plan) -> Itinerary:
 
 def _for_planning(it: Opened) -> World:
     world = it.session.world.detached()
-    # All that is still to be read is the map as it was given, a tile at a time.
+    # From here only tiles of the original map are read, and no command changes those.
     release_snapshot(it.transaction.connection)
     return world
 
@@ -99,7 +95,7 @@ class _Share(NamedTuple):
     played: bytes
     """A pickled `Played`, which the server passes on without the cost of reading it."""
     revisions: tuple[int, ...] = ()
-    """Those of the session and its land that it was played on."""
+    """The revisions of the session and of its land when this share was played."""
 
 
 async def _forecast(request: RequestContext, body: RawBody[Any]) -> Forecast:
@@ -108,7 +104,7 @@ async def _forecast(request: RequestContext, body: RawBody[Any]) -> Forecast:
     is_small = 0 < request.declared_length <= _SHARED_BODY
     count = request.app_state.workers.idle_for_shares() if is_small else 1
     shares = [asyncio.create_task(play(number, count)) for number in range(count)]
-    # All of them first, since a share that is still running needs the request's files.
+    # Wait for every share before raising, since a running one needs the request's files.
     await asyncio.gather(*shares, return_exceptions=True)
     played = [it.result() for it in shares]
     if len({it.revisions for it in played}) > 1:

@@ -13,11 +13,7 @@ from hexmarch.api.http.idempotency import sender_of
 from hexmarch.api.http.policy import COMMAND, Policy
 from hexmarch.api.http.problems import problem
 from hexmarch.api.http.route import service_router
-from hexmarch.api.http.session_access import (
-    SESSION,
-    Opened,
-    read,
-)
+from hexmarch.api.http.session_access import SESSION, Opened, read
 from hexmarch.api.http.session_commands import run_command
 from hexmarch.errors import Refusal
 from hexmarch.expedition.players import orders

@@ -6,10 +6,7 @@ from hexmarch.api.http.context import RequestContext
 from hexmarch.api.http.policy import PLAYER, Policy
 from hexmarch.api.http.responses import RawResponse
 from hexmarch.api.http.route import service_router
-from hexmarch.api.http.session_access import (
-    SESSION,
-    read,
-)
+from hexmarch.api.http.session_access import SESSION, read
 from hexmarch.expedition.model.views import Chart, PlayerView
 from hexmarch.fields import dump
 

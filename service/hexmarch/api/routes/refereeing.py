@@ -13,11 +13,7 @@ from hexmarch.api.http.jobs import compute
 from hexmarch.api.http.policy import COMMAND, REFEREE, Policy
 from hexmarch.api.http.responses import RawResponse
 from hexmarch.api.http.route import service_router
-from hexmarch.api.http.session_access import (
-    SESSION,
-    read,
-    require_access,
-)
+from hexmarch.api.http.session_access import SESSION, read, require_access
 from hexmarch.api.http.session_commands import play
 from hexmarch.atlas.grid import HexKey
 from hexmarch.atlas.maps import Hex, Map, Route
@@ -214,7 +210,7 @@ async def get_session_ruleset(request: RequestContext) -> Ruleset:
 @_EDIT
 async def put_ruleset(request: RequestContext, order: ChangeRules) -> Response:
     """Change the session's rules. Nothing else does, not even a new version of the server."""
-    # Who may call is answered before what is wrong with the rules.
+    # A 401 or 403 takes precedence over a fault in the rules.
     await require_access(request)
     rules = await compute(request, request.rules, order.ruleset)
     return await play(request, handle_put_ruleset, rules)

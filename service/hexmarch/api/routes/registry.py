@@ -15,11 +15,7 @@ from hexmarch.api.http.context import RequestContext
 from hexmarch.api.http.idempotency import request_hash
 from hexmarch.api.http.policy import Policy
 from hexmarch.api.http.responses import RawResponse, SpooledResponse
-from hexmarch.api.http.session_access import (
-    Opened,
-    opened,
-    run_on_reader,
-)
+from hexmarch.api.http.session_access import Opened, opened, run_on_reader
 from hexmarch.errors import Invalid
 from hexmarch.fields import Name
 from hexmarch.store.sessions.creation import CreatedCampaign, Retry
@@ -68,14 +64,14 @@ def created_at(request: RequestContext, path: str, body: bytes) -> RawResponse:
 async def listed(request: RequestContext, query: ListQuery, find: Callable[..., T]) -> T:
     """Call `find` for the caller's service key."""
     if request.query_params.get("external_ref") == "":
-        # Read as left out, it would give a bot every other channel's session.
+        # If an empty ref were ignored, a bot would get every other channel's session.
         raise Invalid("external_ref is empty.", "/external_ref")
     page = {"external_ref": query.external_ref, "after": query.after or "", "limit": query.limit}
     return await run_on_reader(request, partial(find, owner=request.owner(), **page))
 
 
 async def remove(request: RequestContext, hide: Callable[[Opened], str]) -> Response:
-    """`hide` gives the id of the campaign whose hidden rows are then to go."""
+    """Delete the rows that `hide` hides. `hide` returns their campaign's id."""
     await request.app_state.store.remove(request.lane, opened(request, hide))
     return Response(status_code=204)
 

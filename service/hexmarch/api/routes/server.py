@@ -57,14 +57,14 @@ def get_metrics() -> Response:
 @router.get("/openapi.json", include_in_schema=False)
 @ANYONE
 def get_openapi(request: RequestContext) -> Response:
-    """FastAPI's own route would write the whole document again for every call."""
+    """The OpenAPI document, which FastAPI's own route would serialise again for every call."""
     prefix = request.scope.get("root_path", "").rstrip("/")
     return RawResponse(openapi_document(prefix))
 
 
 @lru_cache(maxsize=4)
 def openapi_document(prefix: str = "") -> bytes:
-    """It is generated beforehand, with examples from real calls, and a test keeps it true."""
+    """The shipped document, generated with examples from real calls. A test keeps it current."""
     document = from_json((shipped("openapi") / "openapi.json").read_bytes())
     servers = [{"url": prefix}, *document.get("servers", ())]
     return to_json(document | {"servers": servers} if prefix else document)
@@ -88,7 +88,7 @@ def get_example_map() -> Response:
 @router.get("/page/font.ttf", include_in_schema=False)
 @ANYONE
 def get_font() -> Response:
-    """The face that the pictures' labels are measured for."""
+    """The font that the pictures' labels are measured for."""
     return RawResponse(
         FONT_FILE.read_bytes(), (b"cache-control", b"max-age=86400"), content_type=b"font/ttf"
     )

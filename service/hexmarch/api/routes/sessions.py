@@ -11,12 +11,7 @@ from hexmarch.api.http.jobs import compute
 from hexmarch.api.http.policy import Policy
 from hexmarch.api.http.responses import RawResponse
 from hexmarch.api.http.route import service_router
-from hexmarch.api.http.session_access import (
-    SESSION,
-    Opened,
-    opened,
-    read,
-)
+from hexmarch.api.http.session_access import SESSION, Opened, opened, read
 from hexmarch.api.routes.registry import (
     CREATION,
     IMPORT,

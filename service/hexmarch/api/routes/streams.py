@@ -17,13 +17,7 @@ from hexmarch.api.http.markup import wants_discord, with_discord_summaries
 from hexmarch.api.http.policy import PLAYER, REFEREE, Policy
 from hexmarch.api.http.responses import RawResponse, not_json
 from hexmarch.api.http.route import service_router
-from hexmarch.api.http.session_access import (
-    CAMPAIGN,
-    SESSION,
-    Opened,
-    read,
-    require_access,
-)
+from hexmarch.api.http.session_access import CAMPAIGN, SESSION, Opened, read, require_access
 from hexmarch.errors import Invalid
 from hexmarch.expedition.report import PlayerEvent, RefereeEvent
 from hexmarch.fields import Output
@@ -161,19 +155,17 @@ async def _page(request: RequestContext, query: LogQuery) -> Response:
 
 
 async def _stream(request: RequestContext, query: StreamQuery) -> EventSourceResponse:
-    # Before the stream starts, while a refusal can still have its status.
+    # Check access before the stream starts, while a refusal can still set the status.
     await require_access(request)
     last_seen = request.header(b"last-event-id") or str(query.after)
     if not (last_seen.isascii() and last_seen.isdigit() and len(last_seen) <= 10):
         raise Invalid("Last-Event-ID is the number of an event.", "/Last-Event-ID")
     id = request.campaign_id or request.session_id
-    feed, feeds = (
-        Feed(id, request.caller, request.policy.role, bool(request.campaign_id)),
-        request.app_state.store.feeds,
-    )
+    feed = Feed(id, request.caller, request.policy.role, bool(request.campaign_id))
+    feeds = request.app_state.store.feeds
     listener, discord = Listener(feed, int(last_seen)), wants_discord(request)
     feeds.open(feed)
-    # A finalizer, since a reply that is never sent never starts its generator.
+    # Use a finalizer, since a reply that is never sent never starts its generator.
     close = weakref.finalize(listener, feeds.close, feed)
 
     async def messages() -> AsyncIterator[bytes]:
@@ -199,5 +191,5 @@ def _written(events: Numbered, discord: bool) -> bytes:
 
 
 def _message(number: int, event: str) -> bytes:
-    """The id leads, for clients that read line by line. FastAPI would put it after the data."""
+    """One message, its id first for clients that read by line. FastAPI would put the id last."""
     return format_sse_event(id=str(number)).removesuffix(b"\n") + format_sse_event(data_str=event)

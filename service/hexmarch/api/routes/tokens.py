@@ -11,13 +11,7 @@ from hexmarch.api.http.context import RequestContext
 from hexmarch.api.http.idempotency import sender_of, token_secret
 from hexmarch.api.http.policy import COMMAND, REFEREE, Policy
 from hexmarch.api.http.route import service_router
-from hexmarch.api.http.session_access import (
-    CAMPAIGN,
-    SESSION,
-    Opened,
-    opened,
-    read,
-)
+from hexmarch.api.http.session_access import CAMPAIGN, SESSION, Opened, opened, read
 from hexmarch.api.http.session_commands import write_once
 from hexmarch.fields import Input, Name, Output, spelled
 from hexmarch.questions.base import new_seed
@@ -82,7 +76,7 @@ async def replace_token(request: RequestContext, whose: WhoseToken) -> NewToken:
         tokens.put_token(transaction, session, whose.role, whose.name, token)
         return Reply(salt.encode(), session.revision)
 
-    reply = await write_once(request, sender_of(request, alike=digest(secret)), put)
+    reply = await write_once(request, sender_of(request, also_match=digest(secret)), put)
     return NewToken(whose.role, make_token(whose.role, secret, reply.body.decode()), whose.name)
 
 

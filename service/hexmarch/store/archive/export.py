@@ -60,7 +60,7 @@ class _Export(Input):
 
     @model_validator(mode="before")
     @classmethod
-    def _not_from_the_future(cls, data: Any) -> Any:
+    def _refuse_newer_format(cls, data: Any) -> Any:
         version = data.get("format_version") if isinstance(data, dict) else None
         if isinstance(version, int) and version > FORMAT_VERSION:
             raise Invalid("This export is from a newer version of Hexmarch.", "/format_version")
@@ -138,7 +138,7 @@ def _campaign_log(
 
 
 def _published(transaction: Transaction, campaign: Campaign, parties: Iterable[int]) -> _Layers:
-    """What these parties have published. Of what several relied on, the latest counts."""
+    """These parties' published entries. For `relied_on`, each key keeps its latest revision."""
     rows = PUBLISHED_ROWS.c
     layers: _Layers = {}
     for party, layer in product(sorted(parties), PUBLISHED - DERIVED):
@@ -153,14 +153,12 @@ def _published(transaction: Transaction, campaign: Campaign, parties: Iterable[i
 
 def _head(kind: str, campaign: Campaign) -> dict[str, str]:
     head = {"format": kind, "format_version": FORMAT_VERSION, "seed": campaign.head.seed}
-    return {
-        name: _json(it)
-        for name, it in (head | {"land_revision": campaign.head.land_revision}).items()
-    }
+    head["land_revision"] = campaign.head.land_revision
+    return {name: _json(value) for name, value in head.items()}
 
 
 def _rows(transaction: Transaction, query: Executable) -> Iterable[Any]:
-    # Or PostgreSQL's driver would hold all the rows at once.
+    # Without `yield_per`, PostgreSQL's driver would hold all the rows at once.
     return transaction.connection.execute(query, execution_options={"yield_per": 100})
 
 

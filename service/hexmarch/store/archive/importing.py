@@ -22,7 +22,7 @@ from hexmarch.expedition.model.layers import Entries, step_key
 from hexmarch.expedition.model.state import State
 from hexmarch.expedition.model.world import World
 from hexmarch.expedition.procedures.day.dates import following_epoch
-from hexmarch.expedition.report import Counters, PlayerEvent, RefereeEvent
+from hexmarch.expedition.report import Counters, RefereeEvent
 from hexmarch.expedition.ruleset_checks import (
     check_entries,
     check_exits,
@@ -44,7 +44,6 @@ from hexmarch.store.sessions import codec
 from hexmarch.store.sessions.new_rows import NewRows
 
 T = TypeVar("T")
-_EVENTS = {"referee": RefereeEvent, "player": PlayerEvent}
 _HISTORY = "undo", *LOGS.values()
 _OTHER_KIND: dict[tuple[type, bytes], str] = {
     (Archive, b'"hexmarch_campaign"'): "campaign",
@@ -52,7 +51,7 @@ _OTHER_KIND: dict[tuple[type, bytes], str] = {
 }
 _VERSIONS = {b"1": 1, b"2": 2, b"1.0": 1, b"2.0": 2}
 _MOST_COUNTED = 10**7
-"""Far enough under what a snapshot can hold that play will never carry a count past that."""
+"""The greatest count in an imported snapshot: so far under the stored limit that play is safe."""
 
 
 def rows_of_archive(content: bytes, folder: Path | None) -> NewRows:
@@ -83,18 +82,11 @@ def rows_of_campaign_archive(content: bytes, folder: Path | None) -> NewRows:
     rows.campaign["parties_made"] = archive.parties_made
     land = _land(archive.land, archive.land_revision, "/land")
     for index, text in enumerate(lists["sessions"]):
-        record, history = _split(
-            PartyRecord,
-            bytes(text),
-            _HISTORY,
-            pointer := f"/sessions/{index}",
-            archive.format_version,
-        )
+        pointer, version = f"/sessions/{index}", archive.format_version
+        record, history = _split(PartyRecord, bytes(text), _HISTORY, pointer, version)
         if record.state.truth.number in rows.views:
             raise Invalid("Two parties have the same number.", f"{pointer}/state")
-        _add_party(
-            rows, World(land), record, history, pointer, archive.format_version, is_alone=False
-        )
+        _add_party(rows, World(land), record, history, pointer, version, is_alone=False)
     for layer in sorted(PUBLISHED):
         for key, value in archive.of_deleted_parties.get(layer, {}).items():
             if stored := codec.write_entry(layer, value):
@@ -118,7 +110,7 @@ def _land(entries: Entries, revision: int, pointer: str) -> Land:
 
 
 def _take_weather_from_log(world: World, state: State, events: list[Raw]) -> None:
-    """Format 1 kept no record of it, and a party that joins later must have the same."""
+    """Rebuild each day's weather, which format 1 did not store and a later party must share."""
     for event in _events(RefereeEvent, "/events", events):
         if isinstance(event, DayStarted) and event.day < state.known.day + bool(state.known.today):
             world.weather.put(step_key(max(event.day, 0)), event.weather)
@@ -134,29 +126,30 @@ def _add_party(
     *,
     is_alone: bool,
 ) -> None:
-    """Where others may have changed the rules, an undo step is held to them when it is used."""
+    """Check one party with its history, and add its rows.
+
+    Unless it `is_alone`, others may have changed the rules, so its undo steps are checked against
+    the rules only when they are used.
+    """
     state, number = record.state, record.state.truth.number
     world.restore({layer: values for layer, values in record.marks.items() if layer not in SHARED})
     if not is_alone:
         world.restore({"explored": world.first_steps()})
     world.commit()
-    steps, heard_of = (
-        len(world.players.trail.loaded) + len(world.astray.loaded),
-        len(world.heard_of.loaded),
-    )
+    steps = len(world.players.trail.loaded) + len(world.astray.loaded)
+    heard_of = len(world.heard_of.loaded)
     check_party(world, state if is_alone else following_epoch(world.rules, world.land.epoch, state))
     check_exits(world.atlas.layout, record.marks, f"{pointer}/marks")
     _check_snapshot(state, number, steps, heard_of, f"{pointer}/state")
     counters = Counters(record.revision, *(len(history[name]) for name in LOGS.values()))
     rows.add_party(world, state, counters, len(history["undo"]))
     for audience, name in LOGS.items():
-        events = _events(_EVENTS[audience], f"{pointer}/{name}", history[name])
+        events = _events(codec.EVENT_TYPES[audience], f"{pointer}/{name}", history[name])
         while page := list(islice(events, codec.PAGE_EVENTS)):
             rows.add_events(number, audience, page)
     for index in reversed(range(len(history["undo"]))):
-        step = _parse(
-            UndoStep, _upgraded(history["undo"][index], version), place := f"{pointer}/undo/{index}"
-        )
+        place = f"{pointer}/undo/{index}"
+        step = _parse(UndoStep, _upgraded(history["undo"][index], version), place)
         _check_step(step.marks, f"{place}/marks")
         if is_alone:
             world.restore(step.marks)
@@ -181,15 +174,15 @@ def _add_log(rows: NewRows, runs: list[tuple[int, int, int, int]]) -> None:
 def _split(
     kind: type[T], content: bytes, long: Sequence[str], pointer: str, version: int = 0
 ) -> tuple[T, dict[str, list[Raw]]]:
-    """The document with its `long` lists empty, and their items still as JSON.
+    """Parse a document without its `long` lists, whose items are returned as unparsed JSON.
 
-    `version` is that of the export, for a part of one.
+    Pass the export's format `version` when `content` is only a part of an export.
     """
     try:
         parts = decode(content or b"{}", type=dict[str, Raw])
         lists = {name: decode(parts[name], type=list[Raw]) for name in long if name in parts}
     except (ValueError, RecursionError):
-        # It is no export, and pydantic says why as it does for any other body.
+        # The content is not an export. Let pydantic say why, as it does for any other body.
         return _parse(kind, content, pointer), defaultdict(list)
     if other := _OTHER_KIND.get((kind, bytes(parts.get("format", b"")))):
         raise Invalid(f"This is the export of a {other}. Send it to /{other}s/import.", "/format")
@@ -199,7 +192,7 @@ def _split(
 
 
 def _upgraded(holder: bytes | Raw, version: int) -> bytes | Raw:
-    """JSON with its `state` in today's format. What is no state is left for pydantic to refuse."""
+    """Upgrade the `state` in this JSON to format 3. A malformed one is left for pydantic."""
     if version < 3:
         with suppress(ValueError, LookupError, TypeError, AttributeError, RecursionError):
             parts = decode(holder, type=dict[str, Raw])
@@ -249,7 +242,7 @@ def _check_step(entries: Entries, pointer: str) -> None:
 
 
 def _check_snapshot(state: State, number: int, steps: int, heard_of: int, pointer: str) -> None:
-    """Against the party's `number`, and how many entries its trails and `heard_of` have."""
+    """Check a state against its party's `number`, and the sizes of its trail and `heard_of`."""
     truth, known, schedule = state.truth, state.known, state.truth.schedule
     faults = {
         "The party has taken more steps than its trail shows.": truth.steps > steps,
@@ -275,7 +268,7 @@ def _check_snapshot(state: State, number: int, steps: int, heard_of: int, pointe
 
 
 def _greatest(value: Any) -> int:
-    """Of the numbers in a snapshot. The party and the weather bound their own."""
+    """The largest number in a snapshot, skipping the party and weather, which check their own."""
     if isinstance(value, int):
         return abs(value)
     if isinstance(value, dict):

@@ -9,7 +9,7 @@ from pathlib import Path
 
 @contextmanager
 def whole_file(target: Path) -> Iterator[Path]:
-    """A private file to write, which then becomes `target`. Never replaces an existing one."""
+    """Yield a private file to write, then rename it to `target`, which must not exist yet."""
     if target.exists():
         raise FileExistsError(f"{target} exists already.")
     partial = Path(f"{target}.partial")
@@ -37,5 +37,5 @@ def back_up(source: Path, target: Path) -> None:
 
 
 def database_size(file: Path) -> int:
-    """With its write-ahead log."""
+    """The bytes of a SQLite file and its write-ahead log together."""
     return sum(it.stat().st_size for it in (file, Path(f"{file}-wal")) if it.exists())

@@ -1,6 +1,6 @@
 """Living with a SQLite database whose disk is nearly full.
 
-SQLite needs room even to delete, so a reserve file holds some back. Once the disk is short, the
+SQLite needs room even to delete, so a reserve file holds some back. Once the disk is low, the
 reserve is lent to each transaction, and only one that deletes may grow the database into it.
 """
 
@@ -22,18 +22,18 @@ RESERVE_BYTES = 2 * 1024 * 1024
 _RECHECK_SECONDS = 0.1
 _NO_PAGE_LIMIT = 2**30
 _DELETED_ROW_BYTES = 32 * 1024
-"""Of the log: each deletion may rewrite a few pages of its table and of its indexes."""
+"""The log space allowed for deleting a row, which may rewrite pages of a table and its indexes."""
 _BLOCK = 256 * 1024
 
 
 class Disk:
-    """The disk under one database file. Its methods are for whoever holds the writer's lock."""
+    """The disk under one database file. Call its methods only while holding the writer's lock."""
 
     def __init__(self, file: Path) -> None:
         self._file = file
         self._log, self._reserve = Path(f"{file}-wal"), Path(f"{file}-reserve")
         self._ample_until = 0.0
-        self.is_short = False
+        self.is_low = False
 
     @property
     def free(self) -> int:
@@ -41,10 +41,10 @@ class Disk:
 
     @contextmanager
     def guard(self, connection: Connection) -> Iterator[None]:
-        """Goes round one write transaction."""
+        """Wrap one write transaction. On a low disk, lend it the reserve and cap its growth."""
         if monotonic() > self._ample_until:
             self._check()
-        if not self.is_short:
+        if not self.is_low:
             yield
             return
         self.release_reserve()
@@ -66,15 +66,15 @@ class Disk:
             self._fill_reserve()
 
     def rows_to_delete(self, connection: Connection) -> int:
-        """Let a transaction on a short disk use the reserve, and say how many rows that covers."""
+        """Let a transaction on a low disk use the reserve, and say how many rows that covers."""
         _pragma(connection, f"max_page_count = {_NO_PAGE_LIMIT}")
         return max(self.free // _DELETED_ROW_BYTES, 1)
 
     def _check(self) -> None:
-        self.is_short = (free := self.free) < AMPLE_BYTES
-        if not self.is_short:
+        self.is_low = (free := self.free) < AMPLE_BYTES
+        if not self.is_low:
             self._fill_reserve()
-        # Asking costs a tenth of a small command, so a roomy disk is asked only now and then.
+        # Reading the free space costs a tenth of a small command, so on a roomy disk do it rarely.
         self._ample_until = monotonic() + _RECHECK_SECONDS if free > 4 * AMPLE_BYTES else 0
 
     def release_reserve(self) -> None:
@@ -94,13 +94,12 @@ class Disk:
     def require_room(self, connection: Connection, size: int) -> None:
         """Refuse with `database_unavailable` unless the database could store `size` more bytes."""
         reusable = _pragma(connection, "freelist_count") * _pragma(connection, "page_size")
-        if (lacking := size - reusable) > 0 and (
-            lacking := lacking + RESERVE_BYTES - self.free
-        ) > 0:
+        growth = size - reusable
+        if growth > 0 and (lacking := growth + RESERVE_BYTES - self.free) > 0:
             raise disk_full(lacking)
 
     def refusal(self) -> Refusal:
-        """For a write that has failed for want of room."""
+        """The refusal of a write that has failed for want of room."""
         self._ample_until = 0
         return disk_full(max(AMPLE_BYTES - self.free, RESERVE_BYTES))
 
@@ -112,15 +111,15 @@ def disk_full(lacking: int) -> Refusal:
 
 def _checkpoint(connection: Connection) -> None:
     """Move the log into the file and give its space back, as far as readers and the disk allow."""
-    patience = _pragma(connection, "busy_timeout")
+    timeout = _pragma(connection, "busy_timeout")
     _pragma(connection, "busy_timeout = 20")
     with suppress(connection.dialect.loaded_dbapi.OperationalError):
         _pragma(connection, "wal_checkpoint(TRUNCATE)")
-    _pragma(connection, f"busy_timeout = {patience}")
+    _pragma(connection, f"busy_timeout = {timeout}")
 
 
 def _pragma(connection: Connection, text: str) -> int:
-    # On the driver's connection, since SQLAlchemy would begin a transaction of its own.
+    # Use the driver's connection, since SQLAlchemy would begin a transaction of its own.
     cursor = connection.connection.cursor()
     cursor.execute(f"PRAGMA {text}")
     return int(cursor.fetchall()[0][0])

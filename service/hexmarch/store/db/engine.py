@@ -20,7 +20,7 @@ LOCK_WAIT_SECONDS = 1.5
 ABANDONED_SECONDS = 5
 """PostgreSQL ends a writer's transaction, and frees its locks, after this long a silence."""
 _CONNECTIONS: WeakKeyDictionary[Engine, WeakSet[Any]] = WeakKeyDictionary()
-# For each transaction, since poolers refuse start-up options. The operator's own settings stand.
+# Set in each transaction, since poolers refuse start-up options. An operator's own settings win.
 _TIMEOUTS = f"""
 SELECT set_config(name, setting, true) FROM (VALUES
     ('lock_timeout', '{LOCK_WAIT_SECONDS}s'),
@@ -35,8 +35,8 @@ class SetupError(Exception):
     """The database cannot be used as it is set up. The message says what to do."""
 
 
-def connect(url: str, patient: bool = False) -> Engine:
-    """A `patient` engine waits for locks, as a migration should and a request should not."""
+def connect(url: str, lock_seconds: float = LOCK_WAIT_SECONDS) -> Engine:
+    """Make an engine. `lock_seconds` is how long SQLite waits for a lock."""
     try:
         address = make_url(url)
     except (ArgumentError, ValueError):
@@ -44,7 +44,7 @@ def connect(url: str, patient: bool = False) -> Engine:
     backend = address.get_backend_name()
     if backend == "sqlite" and address.database not in (None, "", ":memory:"):
         # No isolation level: transactions are begun by hand, to choose when the lock is taken.
-        arguments = {"timeout": 120 if patient else LOCK_WAIT_SECONDS, "isolation_level": None}
+        arguments = {"timeout": lock_seconds, "isolation_level": None}
         engine = create_engine(address, connect_args=arguments, hide_parameters=True)
         event.listen(engine, "connect", _tune_sqlite)
         return engine
@@ -54,7 +54,7 @@ def connect(url: str, patient: bool = False) -> Engine:
     try:
         engine = create_engine(
             address.set(drivername="postgresql+psycopg", query=timeouts | dict(address.query)),
-            # Behind PgBouncer, the next transaction may be on a connection that has not seen it.
+            # No prepared statements: behind PgBouncer, each transaction may get another connection.
             connect_args={"prepare_threshold": None},
             pool_pre_ping=True,
             hide_parameters=True,
@@ -66,7 +66,7 @@ def connect(url: str, patient: bool = False) -> Engine:
     return engine
 
 
-def hang_up(engine: Engine) -> None:
+def abort_connections(engine: Engine) -> None:
     """Wake every thread that is waiting on a PostgreSQL server, with an error."""
     for connection in list(_CONNECTIONS.get(engine, ())):
         with suppress(OSError, engine.dialect.loaded_dbapi.Error):

@@ -25,15 +25,13 @@ def sole_writer(engine: Engine, seconds: float) -> Iterator[None]:
     """Keep other processes from writing to a SQLite file. Raises OSError after `seconds`.
 
     SQLite's own lock is not held while a commit checkpoints, and before 3.51.3 a write in that
-    moment can corrupt the file. It is also waited for in naps of up to 100 ms.
+    moment can corrupt the file. SQLite also polls for its lock slowly, at up to 100 ms.
     """
     if engine.dialect.name != "sqlite":
         yield
         return
-    lock, deadline = (
-        os.open(f"{engine.url.database}-lock", os.O_CREAT, 0o644),
-        monotonic() + seconds,
-    )
+    lock = os.open(f"{engine.url.database}-lock", os.O_CREAT, 0o644)
+    deadline = monotonic() + seconds
     try:
         while not lock_descriptor(lock, blocking=False):
             if monotonic() > deadline:
@@ -48,7 +46,7 @@ def sole_writer(engine: Engine, seconds: float) -> Iterator[None]:
 
 
 def exclude_other_servers(connection: Connection) -> None:
-    """Until this transaction ends, or else raise `Busy`. A SQLite writer is alone already."""
+    """Take PostgreSQL's advisory lock for this transaction, or raise `Busy`. SQLite needs none."""
     lock = select(func.pg_try_advisory_xact_lock(ADVISORY_LOCK))
     if connection.dialect.name == "postgresql" and not connection.scalar(lock):
         raise Busy

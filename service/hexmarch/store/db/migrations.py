@@ -21,12 +21,12 @@ MIGRATIONS = shipped("migrations")
 REVISIONS = sorted(path.name[:4] for path in (MIGRATIONS / "versions").glob("[0-9]*.py"))
 
 
-def migrate(url: str, apart: bool = False) -> None:
-    """Safe for any number of servers to call at once. A newer database is left untouched.
+def migrate(url: str, in_subprocess: bool = False) -> None:
+    """Upgrade the database, or refuse a newer one. Any number of servers may call this at once.
 
-    With `apart`, another process does the work, so that a server is not left a tenth larger.
+    `in_subprocess` keeps Alembic out of a server, whose memory it would enlarge by a tenth.
     """
-    engine = connect(url, patient=True)
+    engine = connect(url, lock_seconds=120)
     try:
         if file := sqlite_file(engine):
             file.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
@@ -42,7 +42,7 @@ def migrate(url: str, apart: bool = False) -> None:
         if revision == REVISIONS[-1]:
             if file:
                 _keep_backup(file)
-        elif apart:
+        elif in_subprocess:
             command = [sys.executable, "-P", "-m", __name__]
             child = subprocess.run(command, input=url.encode(), stdout=subprocess.PIPE, check=True)
             if child.stdout:
@@ -58,7 +58,7 @@ def migrate(url: str, apart: bool = False) -> None:
 
 
 def _upgrade_file(engine: Engine, file: Path) -> None:
-    """The backup gets its lasting name only once the upgrade has been committed."""
+    """Back up and upgrade a SQLite file. The backup is named `.bak` only after the commit."""
     backup, size = _pending_backup(file), database_size(file)
     with sole_writer(engine, 120), engine.connect() as connection:
         # Alembic alters a SQLite table by copying it, and the drop would cascade.

@@ -8,7 +8,7 @@ from sqlmodel import Field, SQLModel
 HIDDEN = "="
 """The owner of what is being written or removed in parts. No key can have this name."""
 NO_TOKEN = "-"
-"""In place of a token's hash, which it can never equal."""
+"""Stored where there is no token. No token's hash can equal it."""
 
 
 def _of_session() -> Any:
@@ -35,20 +35,20 @@ class CampaignRow(SQLModel, table=True):
     secrecy: str
     referee_hash: str
     player_hash: str
-    """Of the token that reads the common map. `NO_TOKEN` if it was made as a session."""
+    """The hash of the common map's token. `NO_TOKEN` in a campaign that was made as a session."""
     creation_key: str | None = Field(unique=True)
     """A hash of the Idempotency-Key that it was made with."""
     creation_check: str | None
-    """Tells a retry of that request from another with the same key."""
+    """A hash that tells a retry of the creation from another request with the same key."""
     salt: str
     is_lone: bool
-    """It was made as a session and has had no other, so it keeps no log or whereabouts."""
+    """The campaign was made as a session and has had no other: it keeps no log or whereabouts."""
     parties_made: int
     land_revision: int
     documents_revision: int
     """The land's revision when a pinned layer last changed."""
     has_edited_hexes: bool
-    """Until it has, a step need not look for any."""
+    """While this is false, reading a hex skips the query for edits."""
     last_event: int
 
 
@@ -63,7 +63,7 @@ class SessionRow(SQLModel, table=True):
 
     id: str = Field(primary_key=True)
     owner: str
-    """Its campaign's, or `HIDDEN`."""
+    """The owner of the session's campaign, or `HIDDEN`."""
     external_ref: str | None
     created_at: str
     player_hash: str
@@ -74,7 +74,7 @@ class SessionRow(SQLModel, table=True):
     snapshot: str = Field(sa_type=Text)
     campaign_id: str = Field(foreign_key="campaign.id")
     number: int
-    """This and `ended` repeat the snapshot, for queries."""
+    """The party's number in its campaign. This and `ended` repeat the snapshot, for queries."""
     ended: bool
 
 
@@ -87,7 +87,7 @@ class TokenRow(SQLModel, table=True):
     token_hash: str = Field(primary_key=True)
     role: str
     session_id: str
-    """Of a party's player token. Empty for a referee's, and for one that reads the common map."""
+    """The session of a player's token. Empty for a referee's token, or the common map's."""
     name: str
     created_at: str
 
@@ -128,7 +128,7 @@ class PublishedRow(SQLModel, table=True):
     layer: str = Field(primary_key=True)
     key: str = Field(primary_key=True)
     party: int = Field(primary_key=True, sa_column_kwargs={"autoincrement": False})
-    """Its number. Its weather, and what it has relied on, outlast it."""
+    """The party's number. Its `weather` and `relied_on` entries stay after it is deleted."""
     value: str = Field(sa_type=Text)
 
 
@@ -143,7 +143,7 @@ class CampaignLogRow(SQLModel, table=True):
     session_id: str
     last_in_session: int
     events: int
-    """How many."""
+    """How many events the run has."""
 
 
 class EntryRow(SQLModel, table=True):
@@ -195,7 +195,7 @@ class ReceiptRow(SQLModel, table=True):
     reply: bytes
     """Compressed with zlib."""
     expires: int = Field(sa_type=BigInteger, index=True)
-    """In Unix time."""
+    """When the receipt may be deleted, in Unix time."""
 
 
 _TABLES = SQLModel.metadata.tables

@@ -36,7 +36,7 @@ class Prepared:
 
     @contextmanager
     def one_by_one(self, connection: Connection, values: Values) -> Iterator[Iterator[Any]]:
-        """The rows of a query, for a reader who may not want them all."""
+        """Yield an iterator over a query's rows, for a caller that may stop early."""
         dialect = connection.dialect
         sql, parameters = self._compiled.get(dialect.name) or self._compile(dialect)
         try:
@@ -65,7 +65,7 @@ def by_key(table: Table, *columns: str) -> list[Any]:
 
 
 def upsert(table: Table, column: str = "value") -> Prepared:
-    """Both databases take the same words, for which SQLAlchemy has no common construct."""
+    """Insert or update, in SQL that both databases take. SQLAlchemy has no portable upsert."""
     names, keys = table.c.keys(), table.primary_key.columns.keys()
     return Prepared(
         text(

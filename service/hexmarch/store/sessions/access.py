@@ -23,7 +23,7 @@ class Caller(Struct, frozen=True):
     owner: str | None = None
     """The name of the caller's service key."""
     in_url: bool = False
-    """URLs end up in histories and logs, so only a player token works there."""
+    """The token came as `?token=`. URLs end up in logs, so only a player token works there."""
 
 
 def digest(secret: str | bytes) -> str:
@@ -38,9 +38,9 @@ def make_token(role: Audience, secret: bytes, salt: str) -> str:
 def admit(
     connection: Connection, target: Session | Campaign | None, caller: Caller, role: Audience
 ) -> str | None:
-    """Give the name of the caller's token, if it has one, or refuse one who may not act as `role`.
+    """Refuse a caller who may not act as `role`. Returns the name of their token, if it has one.
 
-    What is missing looks like anything else that is not the caller's.
+    A target that does not exist is refused just as someone else's is.
     """
     campaign, session = (target.campaign, target) if isinstance(target, Session) else (target, None)
     if campaign is None or campaign.head.owner == HIDDEN or (session and session.owner == HIDDEN):
@@ -64,7 +64,7 @@ def admit(
 def _role_of(
     connection: Connection, campaign: Campaign, session: Session | None, token_hash: str
 ) -> tuple[str | None, str | None]:
-    """A player's token is good for its own party and for the campaign, and no other party."""
+    """A token's role and name. A player's works on its own party and its campaign, no other."""
     if hmac.compare_digest(token_hash, campaign.head.referee_hash):
         return "referee", None
     if hmac.compare_digest(token_hash, (session or campaign.head).player_hash):

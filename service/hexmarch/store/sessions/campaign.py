@@ -1,4 +1,4 @@
-"""A stored campaign in memory: its land, and those of its sessions that have been wanted."""
+"""A stored campaign in memory: its land, and those of its sessions that have been loaded."""
 
 from operator import attrgetter
 from typing import Any, NamedTuple
@@ -33,8 +33,8 @@ class CampaignHead(NamedTuple):
     last_event: int
 
 
-def holds_too_much(layers: list[Layer[Any]], source: EntrySource) -> bool:
-    """Between transactions only a few entries are kept, so memory does not grow with play."""
+def should_evict(layers: list[Layer[Any]], source: EntrySource) -> bool:
+    """Whether too many entries are loaded to keep between transactions."""
     loaded = sum(map(len, map(_LOADED, layers)))
     return loaded > _ENTRIES_KEPT or source.evictable_bytes > _EVICTABLE_BYTES_KEPT
 
@@ -44,15 +44,15 @@ class Campaign:
 
     def __init__(self, head: CampaignHead) -> None:
         self.id, self.head = head.id, head
-        """As the row stands, or will once this transaction is flushed."""
+        """The campaign's row as it stands, or will once this transaction is flushed."""
         self.source = LandSource(campaign_id=self.id)
         self.land = Land(self.source)
         self.sessions: dict[str, Any] = {}
-        """By id, each `Session` that has been wanted. That class is built on this one."""
+        """Each loaded `Session`, by id. Importing the class here would be a cycle."""
         self.sessions_bytes = self.size = 0
         """The memory that the sessions take, and the whole campaign's as the cache last saw it."""
 
-    def catch_up(self, head: CampaignHead, connection: Connection) -> None:
+    def refresh(self, head: CampaignHead, connection: Connection) -> None:
         self.source.connection = connection
         if head.land_revision != self.head.land_revision:
             self.forget()
@@ -62,8 +62,8 @@ class Campaign:
         self.head = head
         self.land.revision, self.source.has_edited_hexes = head.land_revision, head.has_edited_hexes
 
-    def tidy(self) -> None:
-        if holds_too_much(self.land.evictable, self.source):
+    def trim(self) -> None:
+        if should_evict(self.land.evictable, self.source):
             self.forget()
 
     def forget(self, pinned: bool = False) -> None:
@@ -79,5 +79,5 @@ class Campaign:
         self.source.forget()
 
     def estimate_bytes(self) -> int:
-        """The campaign's bytes of memory after `tidy`, with those of its sessions."""
+        """The campaign's bytes of memory after `trim`, with those of its sessions."""
         return _BARE_BYTES + self.source.pinned_bytes + self.sessions_bytes

@@ -25,28 +25,28 @@ C = TypeVar("C")
 
 @dataclass(slots=True)
 class Changes:
-    """Ready to be saved. Plain data, so a worker process can make it."""
+    """All that a command changes, ready to save. It is plain data, so a worker can make it."""
 
     session_id: str
     reply: bytes
     tag: int
     """The reply's `ETag`."""
     state: State | None
-    """None if it was played on another copy of the session."""
+    """The new state. None if a worker played the command, on its own copy of the session."""
     snapshot: str
     counters: Counters
     entries: EntryTexts
     log_pages: list[dict[str, Any]]
     undo_step: dict[str, Any] | None
-    """None for what cannot be taken back on its own."""
+    """The row that undoes the command. None if the command cannot be undone on its own."""
     marked_pages: Sequence[dict[str, Any]] | None = None
-    """Only of an undo, which also takes the last step away."""
+    """Log pages with their events marked as undone. Set only by undo, which drops its step too."""
     new_row: dict[str, Any] | None = None
-    """Only of a new party: the columns that play does not give."""
+    """For a new party, the columns of its row that do not come from play."""
     others: "list[Changes]" = field(default_factory=list)
-    """To another party, by the same command."""
+    """The same command's changes to another party."""
     first_published: EntryTexts = field(default_factory=dict)
-    """Only when a lone party is joined by a second: what the first has had no need to publish."""
+    """When a second party joins a lone one, the entries that the first must now publish."""
 
     @property
     def shared_layers(self) -> set[str]:
@@ -57,7 +57,7 @@ class Changes:
         return not PINNED.isdisjoint(self.shared_layers)
 
 
-def work_out(
+def make_changes(
     transaction: Transaction,
     session: Session,
     handler: Callable[[Turn, C], None],
@@ -72,7 +72,7 @@ def work_out(
     (_, told, shown), after = session.counters, session.counters.after(turn)
     changed = turn.overwritten
     try:
-        # A format 1 map is indexed by a command's last turn, after which nothing can be refused.
+        # A format 1 map has no index. Only a command's last turn adds it: no refusal can follow.
         is_due = turn.is_own_doing and not world.land.is_indexed
         if is_due or "route_edits" in changed or "routes" in changed:
             world.land.index_map()
@@ -121,7 +121,7 @@ def work_out(
             undo_step=undo_step if turn.is_own_doing and session.revision else None,
         )
     except Exception:
-        # Others in this transaction go on with the same world.
+        # Put the world back, since later jobs in this transaction use it.
         world.rollback()
         world.restore(changed)
         world.commit()

@@ -39,7 +39,7 @@ StoredEntries: Any = with_config(extra="forbid")(
 EventSpans = dict[Audience, tuple[Count, Count]]
 """For each log, the number of the event before a command's first, and that of its last."""
 _SPANS = TypeAdapter(EventSpans)
-_EVENT_TYPES: dict[Audience, Any] = {"referee": RefereeEvent, "player": PlayerEvent}
+EVENT_TYPES: dict[Audience, Any] = {"referee": RefereeEvent, "player": PlayerEvent}
 _STATE: TypeAdapter[State] = adapter(State)
 _ENTRIES: TypeAdapter[Entries] = TypeAdapter(StoredEntries)
 
@@ -68,7 +68,7 @@ def read_entries(text: str) -> Entries:
 
 @cache
 def _entry_adapter(layer: str) -> TypeAdapter[Any]:
-    """Built when it is first wanted, since most servers never want them all."""
+    """A layer's adapter, built on first use, since most servers never use them all."""
     return TypeAdapter(LAYERS[layer].entry)
 
 
@@ -90,7 +90,7 @@ _common_rules: dict[str, Any] = {}
 
 
 def common_rules(text: str) -> Any:
-    """Most sessions have the same rules, so the first few are kept for good. None for the rest."""
+    """A ruleset that sessions share in memory. Only the first 16 small ones are kept; else None."""
     if text not in _common_rules and len(_common_rules) < 16 and len(text) < 20_000:
         _common_rules[text] = _read("rules", text)
     return _common_rules.get(text)
@@ -107,7 +107,7 @@ def log_pages(id: str, audience: Audience, events: Sequence[Event]) -> list[dict
 
 
 def read_events(audience: Audience, page: str) -> list[Event]:
-    return list(map(adapter(_EVENT_TYPES[audience]).validate_json, page.split("\n")))
+    return list(map(adapter(EVENT_TYPES[audience]).validate_json, page.split("\n")))
 
 
 def write_spans(spans: EventSpans | None) -> str | None:

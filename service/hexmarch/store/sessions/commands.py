@@ -1,4 +1,4 @@
-"""Commands on a stored session, and taking them back. Each gives `Changes`, and saves nothing."""
+"""Commands on a stored session, and taking them back. Each returns `Changes`, and saves nothing."""
 
 from collections.abc import Callable
 from itertools import chain
@@ -14,10 +14,10 @@ from hexmarch.expedition.turn import Turn
 from hexmarch.store.db.schema import UNDO_STEPS
 from hexmarch.store.db.statements import by_key
 from hexmarch.store.sessions import codec
-from hexmarch.store.sessions.changes import Changes, work_out
+from hexmarch.store.sessions.changes import Changes, make_changes
 from hexmarch.store.sessions.codec import Audience
 from hexmarch.store.sessions.logs import read_pages
-from hexmarch.store.sessions.parties import require_going, undo_joint
+from hexmarch.store.sessions.parties import require_not_ended, undo_joint
 from hexmarch.store.sessions.retries import Reply
 from hexmarch.store.sessions.saving import save, top_of_undo
 from hexmarch.store.sessions.session import Session
@@ -31,13 +31,13 @@ def play(
     transaction: Transaction, session: Session, handler: Callable[[Turn, C], None], command: C
 ) -> Changes:
     """Play `command` by `handler`. If it is refused, nothing has changed."""
-    require_going(session)
-    return work_out(transaction, session, handler, command)
+    require_not_ended(session)
+    return make_changes(transaction, session, handler, command)
 
 
 def undo(transaction: Transaction, session: Session) -> Changes:
     """Put back the state and world, and mark the events. Refused: `nothing_to_undo`, `built_on`."""
-    require_going(session)
+    require_not_ended(session)
     if not session.undo_depth:
         raise Refusal("nothing_to_undo", "There is nothing to undo.")
     transaction.flush()
@@ -51,7 +51,7 @@ def undo(transaction: Transaction, session: Session) -> Changes:
         taken_back[audience] = [it for it in chain(*pages[audience]) if after < it.number <= last]
     earlier = Earlier(state, entries, row.players_saw, taken_back["referee"], taken_back["player"])
     others = undo_joint(transaction, session)
-    changes = work_out(transaction, session, handle_undo, earlier)
+    changes = make_changes(transaction, session, handle_undo, earlier)
     changes.others = others
     changes.marked_pages = [
         row
@@ -65,5 +65,5 @@ def undo(transaction: Transaction, session: Session) -> Changes:
 def play_and_save(
     transaction: Transaction, session: Session, command: Callable[..., Changes], *arguments: Any
 ) -> Reply:
-    """`command` is `play`, `undo`, or one of those in `parties`."""
+    """Run `command`, which is `play`, `undo` or one from `parties`, and save its changes."""
     return save(transaction, session, command(transaction, session, *arguments))

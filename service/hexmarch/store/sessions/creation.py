@@ -16,7 +16,7 @@ from hexmarch.store.sessions import codec
 from hexmarch.store.sessions.access import digest, make_token
 from hexmarch.store.sessions.new_rows import NewRows
 from hexmarch.store.sessions.registry import check_room
-from hexmarch.store.sessions.removal import DOOMED, UNREACHABLE
+from hexmarch.store.sessions.removal import TO_DELETE, UNREACHABLE
 from hexmarch.store.sessions.retries import key_reused
 from hexmarch.store.sessions.transaction import Transaction
 
@@ -94,7 +94,7 @@ class Creation:
         self._written = 0
 
     def step(self, transaction: Transaction) -> CreatedCampaign | None:
-        """Write one slice. At the last, give the campaign, or the one that `retry` made before.
+        """Write one slice. Returns the campaign once it is whole, or the one that a retry repeats.
 
         Refuses a taken `external_ref`.
         """
@@ -108,19 +108,21 @@ class Creation:
             hidden = {"id": self.id, "created_at": codec.timestamp(), "salt": self._salt}
             transaction.add("campaign", [rows.campaign | UNREACHABLE | hidden])
         else:
-            self._show_life(transaction)
+            self._heartbeat(transaction)
         for table, some in rows.slice(self._written).items():
-            transaction.add(table, [self._placed(table, row) for row in some])
+            transaction.add(table, [self._with_ids(table, row) for row in some])
         self._written += 1
-        return self._show(transaction) if is_last else None
+        return self._make_visible(transaction) if is_last else None
 
-    def _show_life(self, transaction: Transaction) -> None:
-        """Keep the sweep from taking the hidden rows for those of a crash."""
-        own = update(CAMPAIGNS).where(CAMPAIGNS.c.id == self.id, CAMPAIGNS.c.created_at != DOOMED)
+    def _heartbeat(self, transaction: Transaction) -> None:
+        """Stamp the hidden campaign, so that `sweep` does not take it for a crash's leftovers."""
+        own = update(CAMPAIGNS).where(
+            CAMPAIGNS.c.id == self.id, CAMPAIGNS.c.created_at != TO_DELETE
+        )
         if not transaction.connection.execute(own, {"created_at": codec.timestamp()}).rowcount:
             raise Refusal("overloaded", "Storing this stalled, and was given up. Try again.")
 
-    def _placed(self, table: str, row: dict[str, Any]) -> dict[str, Any]:
+    def _with_ids(self, table: str, row: dict[str, Any]) -> dict[str, Any]:
         id = self._ids.get(row["party"], "")
         row = row | {"campaign_id": self.id, "session_id": id}
         if table == "session":
@@ -133,7 +135,7 @@ class Creation:
             row["player_hash"] = digest(self._player_token(self._salt, row["party"]))
         return row
 
-    def _show(self, transaction: Transaction) -> CreatedCampaign:
+    def _make_visible(self, transaction: Transaction) -> CreatedCampaign:
         transaction.flush()
         created = self._created(self.id, self._rows.campaign["seed"], self._salt, self._ids)
         own, ref = {"owner": self._owner}, {"external_ref": self._rows.external_ref}

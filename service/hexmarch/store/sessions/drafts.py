@@ -1,4 +1,4 @@
-"""Playing a long command outside the writer, to be saved if nothing that it read has moved."""
+"""Playing a long command outside the writer, to be saved if nothing it read has changed."""
 
 from collections.abc import Callable
 from dataclasses import replace
@@ -25,11 +25,11 @@ class Draft(NamedTuple):
 
 
 def _version(revision: int, campaign: CampaignHead) -> tuple[int, ...]:
-    """Other parties may play meanwhile, so long as they leave the land as it is."""
+    """What must not change while a draft is played. Other parties may play, but not edit land."""
     return revision, campaign.land_revision, campaign.parties_made
 
 
-def _has_moved(transaction: Transaction, session: Session) -> bool:
+def _has_changed(transaction: Transaction, session: Session) -> bool:
     head = transaction.read_campaign_head(session.campaign.id)
     revision = next((row.revision for row, _ in transaction.read_heads([session.id])), 0)
     return not head or _version(revision, head) != _version(session.revision, session.campaign.head)
@@ -42,13 +42,13 @@ def make_draft(
     session = open_for(transaction, sender)
     if first := earlier_reply(transaction, session, sender):
         return first, None
-    # From here a read may see a later revision. Then neither changes nor a refusal can stand.
+    # From here a read may see a later revision, which makes the changes, or a refusal, stale.
     release_snapshot(transaction.connection)
     transaction.lookups = lookups = Lookups()
     try:
         changes = command(transaction, session, *arguments)
     except Exception:
-        if _has_moved(transaction, session):
+        if _has_changed(transaction, session):
             raise Stale from None
         raise
     session.campaign.forget(changes.touch_pinned_layers)
@@ -61,11 +61,11 @@ def make_draft(
 
 
 def save_draft(transaction: Transaction, draft: Draft) -> None:
-    """Raises `Stale` unless all is as it was, and so its sender's conditions still hold."""
+    """Save a draft, or raise `Stale` if anything that it read has changed."""
     session = open_for(transaction, draft.sender)
     if draft.played_on != _version(session.revision, session.campaign.head):
         raise Stale
-    # Its key may have been used for a token since, which moves no revision.
+    # The idempotency key may since have been used to make a token, which changes no revision.
     if earlier_reply(transaction, session, draft.sender):
         raise Stale
     if not draft.lookups.still_hold(transaction, session):

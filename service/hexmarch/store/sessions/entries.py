@@ -1,4 +1,4 @@
-"""The entries of a land and of a party as rows: reading them as needed, and weighing them."""
+"""The entries of a land and of a party as rows: reading them lazily, and counting their size."""
 
 from collections.abc import Iterator
 from typing import Any
@@ -22,7 +22,7 @@ _SMALL = 200
 
 
 def _queries(table: Table, holder: str) -> tuple[Prepared, Prepared]:
-    """For every layer at a key, and for every key of a layer."""
+    """Two queries: for every layer at one key, and for every key of one layer."""
     return (
         Prepared(select(table.c.layer, table.c.value).where(*by_key(table, holder, "key"))),
         Prepared(select(table.c.key, table.c.value).where(*by_key(table, holder, "layer"))),
@@ -30,7 +30,7 @@ def _queries(table: Table, holder: str) -> tuple[Prepared, Prepared]:
 
 
 def document_rows(id: str, layer: str, text: str) -> Iterator[dict[str, Any]]:
-    """In parts, so that a large one is written, and found too large to read, a little at a time."""
+    """Split a document into rows, so that no one read or write of it is large."""
     for part, start in enumerate(range(0, len(text), PIECE)):
         yield {
             "campaign_id": id,
@@ -41,7 +41,7 @@ def document_rows(id: str, layer: str, text: str) -> Iterator[dict[str, Any]]:
 
 
 class EntrySource:
-    """Any read may raise `Overrun`."""
+    """Reads entries from the database as they are needed. Any read may raise `Overrun`."""
 
     connection: Connection
     _at_key: Prepared
@@ -51,7 +51,7 @@ class EntrySource:
         self._ids = ids
         self._by_key: dict[str, dict[str, str]] = {}
         self.pinned_bytes = self.evictable_bytes = 0
-        """Of what has been read from the `PINNED` layers, and of the rest since `forget`."""
+        """The memory of what was read from `PINNED` layers, and from the rest since `forget`."""
 
     def read(self, layer: str, key: str) -> Any:
         if (layers := self._by_key.get(key)) is None:
@@ -110,7 +110,7 @@ class LandSource(EntrySource):
 
 
 class PartySource(EntrySource):
-    """A published layer is only ever read a key at a time."""
+    """One party's entries. `read_all` does not cover published layers, which are read by key."""
 
     _at_key, _of_layer = _queries(ENTRY_ROWS, "session_id")
 
@@ -122,7 +122,7 @@ class PartySource(EntrySource):
 
 
 def _checked_size(layer: str, text: str) -> int:
-    """Nothing for a small entry of the kind that a session keeps only a few of."""
+    """An entry's estimated memory, or 0 if it is small and evictable. May raise `Overrun`."""
     if len(text) <= _SMALL and layer not in PINNED:
         return 0
     budget.check_parse_size(size := budget.estimate_bytes(text))

@@ -74,7 +74,7 @@ def _lines(
 def runs_of(
     transaction: Transaction, campaign: Campaign, after: int, most: int | None
 ) -> list[Run]:
-    """The rows of a campaign's log that end after this number. A lone party's log is the whole."""
+    """The rows of a campaign's log that end after this number. A lone party's is one run."""
     if campaign.head.is_lone:
         own = select(*SESSIONS.c["last_event", "id"]).where(SESSIONS.c.campaign_id == campaign.id)
         wholes = transaction.connection.execute(own)
@@ -97,7 +97,7 @@ def read_campaign_log(
     limit: int,
     most_bytes: int = 1024 * 1024,
 ) -> list[tuple[int, str]]:
-    """As `read_log`, for every party's referee's log: each one's number there, and its JSON."""
+    """As `read_log`, across every party's referee's log: each event's campaign number and JSON."""
     found: list[tuple[int, str]] = []
     for run in runs_of(transaction, campaign, after, limit):
         wanted = min(run.events, run.last_number - after)

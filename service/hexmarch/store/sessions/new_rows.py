@@ -39,12 +39,12 @@ class NewRows:
     ) -> None:
         """Rows that are too many for memory are kept in `folder`."""
         self.external_ref = external_ref
-        """The campaign's, or if it is lone its session's."""
+        """The campaign's ref, or the session's if the campaign is made as a session."""
         self.campaign: dict[str, Any] = {"name": name, "seed": seed, "secrecy": secrecy}
         self.campaign |= {"is_lone": False, "parties_made": 0, "last_event": 0}
         self.warnings: list[UnusedTable] = []
         self.views: dict[int, RefereeView] = {}
-        """By party number."""
+        """Each party's view, by its number."""
         self._spool, self._ends = Spool(folder), [0]
         self._last: Slice = {}
         self._last_bytes = 0

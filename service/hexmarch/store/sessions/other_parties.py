@@ -29,7 +29,7 @@ def _of_others(query: Select[Any, Any]) -> Prepared:
 
 
 _OF_ANY = _of_others(select(literal_column("''", String), PUBLISHED_ROWS.c.value))
-_OF_THE_LIVING = _of_others(
+_OF_ACTIVE_PARTIES = _of_others(
     select(SESSIONS.c.id, PUBLISHED_ROWS.c.value).where(
         SESSIONS.c.campaign_id == PUBLISHED_ROWS.c.campaign_id,
         SESSIONS.c.number == PUBLISHED_ROWS.c.party,
@@ -57,7 +57,7 @@ class Lookups:
 
     published: dict[_Query, Sequence[Any]] = field(default_factory=dict)
     revisions: dict[str, int] = field(default_factory=dict)
-    """By id, of the parties that must not play at all meanwhile."""
+    """By id, the revisions of the parties that must not play at all meanwhile."""
     undos: dict[str, int] = field(default_factory=dict)
     """By id, the `_undos` of parties that may play on, but not take back what the draft read."""
     checks: list[tuple[Callable[[State], None], dict[str, int]]] = field(default_factory=list)
@@ -92,14 +92,14 @@ def _rows(
     transaction: SessionFinder, session: Session, layer: str, key: str, most: int
 ) -> Sequence[Any]:
     transaction.flush_entries("published_entry")
-    query = _OF_THE_LIVING if layer == "whereabouts" else _OF_ANY
+    query = _OF_ACTIVE_PARTIES if layer == "whereabouts" else _OF_ANY
     ids = {"campaign_id": session.campaign.id, "party": session.number}
     values = {"layer": layer, "key": key, "most": most, "ended": False, "hidden": HIDDEN}
     return query(transaction.connection, ids | values)
 
 
 def as_other_party(transaction: SessionFinder, session: Session) -> OtherParty:
-    """Another party, for a command that depends on how it stands."""
+    """Wrap another party for a command that reads its state. A draft records its revision."""
     if transaction.lookups:
         transaction.lookups.revisions[session.id] = session.revision
     return OtherParty(session.id, session.world, session.state)

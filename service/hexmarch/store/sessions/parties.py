@@ -1,4 +1,4 @@
-"""Commands that make or end a party of a campaign. Each gives `Changes`, and saves nothing."""
+"""Commands that make or end a party of a campaign. Each returns `Changes`, unsaved."""
 
 from dataclasses import replace
 from typing import Any, NamedTuple
@@ -19,7 +19,7 @@ from hexmarch.fields import dump
 from hexmarch.store.db.schema import HIDDEN, SESSIONS
 from hexmarch.store.sessions import codec
 from hexmarch.store.sessions.campaign import Campaign
-from hexmarch.store.sessions.changes import Changes, work_out
+from hexmarch.store.sessions.changes import Changes, make_changes
 from hexmarch.store.sessions.other_parties import as_other_party
 from hexmarch.store.sessions.registry import check_room
 from hexmarch.store.sessions.retries import key_reused
@@ -29,13 +29,13 @@ from hexmarch.store.sessions.transaction import Transaction
 
 
 class PlayerToken(NamedTuple):
-    """A new party's. A receipt keeps only the salt, in the token's place in the reply."""
+    """A new party's player token. The stored reply holds only the salt, in the token's place."""
 
     salt: str
     hash: str
 
 
-def require_going(session: Session) -> None:
+def require_not_ended(session: Session) -> None:
     if session.state.known.ended:
         raise Refusal("session_ended", "This party has ended. It can still be read.")
 
@@ -51,7 +51,7 @@ def add_party(
     state = first_state(session.world, new, new.secrecy or head.secrecy, new.day)
     state.truth.number, state.known.players_may_order = session.number, new.players_may_order
     first_published = _first_published(transaction, session.campaign)
-    changes = work_out(transaction, session, handle_set_out, new, state)
+    changes = make_changes(transaction, session, handle_set_out, new, state)
     changes.first_published = first_published
     changes.reply = b"{%b}" % _new_party(session, changes, new.external_ref, token)
     return changes
@@ -60,16 +60,16 @@ def add_party(
 def split(
     transaction: Transaction, session: Session, order: SplitOrder, new_id: str, token: PlayerToken
 ) -> Changes:
-    """Refuses more than the party has."""
-    require_going(session)
+    """Divide a party in two. Refuses an order that takes more than the party has."""
+    require_not_ended(session)
     state, campaign = session.state, session.campaign
     halves = divide(state, order)
     check_room_for_party(transaction, session, order.external_ref)
     new = transaction.attach_other_parties(Session(new_id, campaign))
     division = Division(*halves, session.world, session.id, new_id, new.number)
     first_published = _first_published(transaction, campaign)
-    theirs = work_out(transaction, new, handle_go, division, state)
-    changes = work_out(transaction, session, handle_stay, division)
+    theirs = make_changes(transaction, new, handle_go, division, state)
+    changes = make_changes(transaction, session, handle_stay, division)
     changes.first_published = first_published
     made = _new_party(new, theirs, order.external_ref, token)
     changes.reply, changes.tag = b'{%b,"report":%b}' % (made, changes.reply), theirs.tag
@@ -78,8 +78,8 @@ def split(
 
 
 def merge(transaction: Transaction, session: Session, order: MergeOrder) -> Changes:
-    """Refuses a session that is not another of this campaign, and with `not_together`."""
-    require_going(session)
+    """Take in another party of this campaign, which ends. Refused with `not_together`."""
+    require_not_ended(session)
     query = select(SESSIONS.c.id).where(SESSIONS.c.id == order.session, SESSIONS.c.id != session.id)
     if not (other := _party(transaction, session, query)):
         raise Invalid("The campaign has no other session with that id.", "/session")
@@ -87,8 +87,8 @@ def merge(transaction: Transaction, session: Session, order: MergeOrder) -> Chan
         raise Refusal("session_ended", "The other party has already ended.")
     joining = as_other_party(transaction, other)
     why = Merged(other.state.known.party.name, session.state.known.party.name, session.id)
-    theirs = work_out(transaction, other, handle_end, why)
-    changes = work_out(transaction, session, handle_merge, joining)
+    theirs = make_changes(transaction, other, handle_end, why)
+    changes = make_changes(transaction, session, handle_merge, joining)
     changes.others = [replace(theirs, reply=b"")]
     return changes
 
@@ -102,16 +102,16 @@ def undo_joint(transaction: Transaction, session: Session) -> list[Changes]:
         raise built_on("The other party has been deleted.")
     has_ended = as_other_party(transaction, other).state.known.ended
     if joint.kind == "merge" and has_ended:
-        theirs = work_out(transaction, other, handle_revive, None)
+        theirs = make_changes(transaction, other, handle_revive, None)
     elif joint.kind == "split" and not (has_ended or other.undo_depth):
-        theirs = work_out(transaction, other, handle_end, Undone("the split"))
+        theirs = make_changes(transaction, other, handle_end, Undone("the split"))
     else:
         raise built_on("The other party has played since. Take its commands back first.")
     return [replace(theirs, reply=b"")]
 
 
 def check_room_for_party(transaction: Transaction, session: Session, ref: str | None) -> None:
-    """Refused with `limit_reached` or `ref_taken`."""
+    """Refuse one more party with `limit_reached` or `ref_taken`."""
     transaction.flush()
     count = select(func.count()).where(SESSIONS.c.campaign_id == session.campaign.id)
     if (transaction.connection.scalar(count) or 0) >= limits.CAMPAIGN_PARTIES:
@@ -121,7 +121,7 @@ def check_room_for_party(transaction: Transaction, session: Session, ref: str | 
 
 
 def _first_published(transaction: Transaction, campaign: Campaign) -> EntryTexts:
-    """Where a lone party is and has been, for the second to look up. Nothing after that."""
+    """Where a lone party is and has been, for a second to look up. Empty if it is not lone."""
     if not campaign.head.is_lone:
         return {}
     (first,) = transaction.sessions_of(campaign)
@@ -133,7 +133,7 @@ def _first_published(transaction: Transaction, campaign: Campaign) -> EntryTexts
 
 
 def _party(transaction: Transaction, session: Session, query: Select[Any]) -> Session | None:
-    """The one that `query` finds in this session's campaign."""
+    """The session that `query` finds in this session's campaign."""
     query = query.where(SESSIONS.c.campaign_id == session.campaign.id, SESSIONS.c.owner != HIDDEN)
     id = transaction.connection.scalar(query)
     return transaction.find(id) if id else None

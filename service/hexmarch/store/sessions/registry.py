@@ -98,7 +98,7 @@ def list_sessions(
     after: str = "",
     limit: int | None = None,
 ) -> list[ListedSession]:
-    """In order of id. With no owner, everyone's."""
+    """List `owner`'s sessions in order of id, or with no owner everyone's."""
     query = _page(SESSIONS, owner, external_ref, after, limit)
     return [_listed(row) for row in transaction.connection.execute(query)]
 

@@ -21,9 +21,9 @@ UNREACHABLE = _HIDDEN_SESSION | {
     "creation_check": None,
 }
 """The columns of a hidden campaign."""
-DOOMED = "0"
-"""The `created_at` of what is hidden and is to be deleted."""
-_DOOM = {"created_at": DOOMED}
+TO_DELETE = "0"
+"""The `created_at` that marks a hidden row for deletion, unlike one still being created."""
+_MARK_TO_DELETE = {"created_at": TO_DELETE}
 _OF_A_SESSION = schema.ENTRY_ROWS, schema.UNDO_STEPS, schema.LOG_PAGES, RECEIPTS
 _OF_A_CAMPAIGN = schema.DOCUMENT_ROWS, schema.LAND_ROWS, schema.PUBLISHED_ROWS, schema.CAMPAIGN_LOG
 _ROWS_AT_ONCE = {"document": 4, "undo_step": 50, "log_page": 50, "receipt": 50}
@@ -32,23 +32,23 @@ ABANDONED_SECONDS = 10
 
 
 def hide_session(transaction: Transaction, session: Session) -> str:
-    """As far as any caller can tell, this deletes it. Gives the campaign to `purge`.
+    """Hide a session from every caller. Returns its campaign's id, to pass to `purge`.
 
     A campaign that was made as a session goes with the last of its sessions.
     """
     campaign, run = session.campaign, transaction.connection.execute
     transaction.drop(campaign)
     _use_reserve(transaction)
-    run(update(SESSIONS).where(SESSIONS.c.id == session.id), _HIDDEN_SESSION | _DOOM)
+    run(update(SESSIONS).where(SESSIONS.c.id == session.id), _HIDDEN_SESSION | _MARK_TO_DELETE)
     run(
         delete(TOKENS).where(TOKENS.c.campaign_id == campaign.id, TOKENS.c.session_id == session.id)
     )
     left = select(SESSIONS.c.id).where(
         SESSIONS.c.campaign_id == campaign.id, SESSIONS.c.owner != HIDDEN
     )
-    has_own_life = campaign.head.player_hash != NO_TOKEN and not campaign.head.is_lone
-    if not (has_own_life or run(left.limit(1)).first()):
-        run(update(CAMPAIGNS).where(CAMPAIGNS.c.id == campaign.id), UNREACHABLE | _DOOM)
+    outlives_sessions = campaign.head.player_hash != NO_TOKEN and not campaign.head.is_lone
+    if not (outlives_sessions or run(left.limit(1)).first()):
+        run(update(CAMPAIGNS).where(CAMPAIGNS.c.id == campaign.id), UNREACHABLE | _MARK_TO_DELETE)
     return campaign.id
 
 
@@ -58,7 +58,7 @@ def hide_campaign(transaction: Transaction, campaign: Campaign) -> str:
     _use_reserve(transaction)
     run = transaction.connection.execute
     run(update(SESSIONS).where(SESSIONS.c.campaign_id == campaign.id), _HIDDEN_SESSION)
-    run(update(CAMPAIGNS).where(CAMPAIGNS.c.id == campaign.id), UNREACHABLE | _DOOM)
+    run(update(CAMPAIGNS).where(CAMPAIGNS.c.id == campaign.id), UNREACHABLE | _MARK_TO_DELETE)
     return campaign.id
 
 
@@ -75,7 +75,7 @@ def purge(transaction: Transaction, id: str) -> bool:
         if campaign.head.owner != HIDDEN:
             log, published = schema.CAMPAIGN_LOG, schema.PUBLISHED_ROWS
             rows += [(log, log.c.session_id == session_id)]
-            # The weather that it settled stands, and so does what it relied on.
+            # The party's `weather` and `relied_on` entries stay, since others depend on them.
             own = published.c.campaign_id == id, published.c.party == number
             for layer in "whereabouts", "explored":
                 rows += [(published, and_(*own, published.c.layer == layer))]
@@ -99,10 +99,10 @@ def sweep(transaction: Transaction) -> bool:
         return False
     long_ago = f"{datetime.now(UTC) - timedelta(seconds=ABANDONED_SECONDS):%Y-%m-%dT%H:%M:%SZ}"
     silent = CAMPAIGNS.c.owner == HIDDEN, CAMPAIGNS.c.created_at < long_ago
-    # Marked first, so that a creation which was only slow finds out, and stops.
-    transaction.connection.execute(update(CAMPAIGNS).where(*silent), _DOOM)
+    # Mark before deleting, so that a creation which was only slow finds out, and stops.
+    transaction.connection.execute(update(CAMPAIGNS).where(*silent), _MARK_TO_DELETE)
     for table, campaign_id in (CAMPAIGNS, CAMPAIGNS.c.id), (SESSIONS, SESSIONS.c.campaign_id):
-        left = select(campaign_id).where(table.c.owner == HIDDEN, table.c.created_at == DOOMED)
+        left = select(campaign_id).where(table.c.owner == HIDDEN, table.c.created_at == TO_DELETE)
         if id := transaction.connection.scalar(left.limit(1)):
             purge(transaction, id)
             return False
@@ -110,9 +110,9 @@ def sweep(transaction: Transaction) -> bool:
 
 
 def _use_reserve(transaction: Transaction) -> int:
-    """Let this transaction delete on a short disk. Gives how many rows there is room for."""
+    """Let this transaction delete on a low disk. Returns how many rows there is room for."""
     disk = transaction.disk
-    return disk.rows_to_delete(transaction.connection) if disk and disk.is_short else sys.maxsize
+    return disk.rows_to_delete(transaction.connection) if disk and disk.is_low else sys.maxsize
 
 
 class _Deleter:
@@ -127,7 +127,7 @@ class _Deleter:
         return self._rows_left <= 0 or monotonic() > self._until
 
     def delete(self, table: Table, which: ColumnElement[bool]) -> bool:
-        """Whether all such rows are now gone."""
+        """Delete some of the rows that match `which`, and say whether they are now all gone."""
         key = table.primary_key.columns
         while most := min(_ROWS_AT_ONCE.get(table.name, 200), self._rows_left):
             some = delete(table).where(tuple_(*key).in_(select(*key).where(which).limit(most)))

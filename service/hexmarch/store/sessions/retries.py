@@ -19,8 +19,8 @@ from hexmarch.store.sessions.session import Session
 from hexmarch.store.sessions.transaction import Transaction
 from hexmarch.store.spool import PIECE
 
-_WORTH_PACKING = 8 * 1024
-"""To compress an ordinary reply would take a tenth of its command, and it is soon swept away."""
+_COMPRESS_ABOVE = 8 * 1024
+"""A smaller reply is stored uncompressed, since compressing takes a tenth of a command's time."""
 _KEPT = ("request_hash", "revision", "reply")
 _RECEIPT = Prepared(select(*RECEIPTS.c[*_KEPT]).where(*by_key(RECEIPTS)))
 
@@ -28,7 +28,7 @@ _RECEIPT = Prepared(select(*RECEIPTS.c[*_KEPT]).where(*by_key(RECEIPTS)))
 class Reply(Struct, frozen=True):
     body: bytes
     revision: int
-    """For players, the number of their last event."""
+    """The reply's `ETag`: the session's revision, or for players their last event's number."""
     replayed: bool = False
 
 
@@ -39,17 +39,17 @@ class Sender(Struct, frozen=True):
     caller: Caller
     if_match: str | None
     key_hash: str | None
-    """Of the `Idempotency-Key`."""
+    """The hash of the `Idempotency-Key`."""
     request_hash: str
     role: Audience = "referee"
     user: str | None = None
-    """Whom a service key is acting for."""
+    """The user that a service key is acting for."""
     campaign_id: str = ""
-    """Only for a session that is to be made in it."""
+    """The campaign to make the session in. Empty unless the request adds a party."""
 
 
 def open_for(transaction: Transaction, sender: Sender) -> Session:
-    """Refuses a caller who may not act in the sender's role."""
+    """Open the sender's session, blank for a new party. Refuses a caller who lacks the role."""
     if sender.campaign_id:
         campaign = transaction.open_campaign(sender.campaign_id, sender.caller, sender.role)
         found = transaction.find(sender.session_id)
@@ -85,7 +85,7 @@ def receipts_for(sender: Sender, reply: Reply) -> list[dict[str, Any]]:
         "key_hash": sender.key_hash,
         "request_hash": sender.request_hash,
         "revision": reply.revision,
-        "reply": _packed(reply.body),
+        "reply": _compressed(reply.body),
         "expires": int(time()) + limits.RECEIPT_DAYS * 24 * 60 * 60,
     }
     return [receipt]
@@ -96,15 +96,15 @@ def check_reply_size(size: int) -> None:
     budget.check_parse_size(size * limits.QUICK_BYTES // PIECE)
 
 
-def _packed(body: bytes) -> bytes:
-    if len(body) > _WORTH_PACKING:
+def _compressed(body: bytes) -> bytes:
+    if len(body) > _COMPRESS_ABOVE:
         return zlib.compress(body, 1)
     # Even with no compression, zlib is slow to set up its usual 256 kB of tables.
     packer = zlib.compressobj(0, wbits=9, memLevel=1)
     return packer.compress(body) + packer.flush()
 
 
-def _unpacked(packed: bytes) -> bytes:
+def _decompressed(packed: bytes) -> bytes:
     unpacker = zlib.decompressobj()
     start = unpacker.decompress(packed, 2 * PIECE)
     check_reply_size(len(start))
@@ -117,19 +117,19 @@ def earlier_reply(transaction: Transaction, session: Session, sender: Sender) ->
         key = {"session_id": session.id, "key_hash": sender.key_hash}
         held = [
             itemgetter(*_KEPT)(it)
-            for it in transaction.held("receipt")
+            for it in transaction.pending("receipt")
             if it["key_hash"] == sender.key_hash and it["session_id"] == session.id
         ]
         for first_hash, revision, body in held or _RECEIPT(transaction.connection, key):
             if first_hash != sender.request_hash:
                 raise key_reused()
-            return Reply(_unpacked(body), revision, replayed=True)
+            return Reply(_decompressed(body), revision, replayed=True)
     require_revision(session, sender.if_match, sender.role)
     return None
 
 
 def require_revision(session: Session, if_match: str | None, role: Audience = "referee") -> None:
-    """Refuse with `stale_revision` if there is an `If-Match` that names another."""
+    """Refuse with `stale_revision` if `If-Match` names another revision."""
     if if_match is None:
         return
     # A proxy that compresses a reply makes its tag `W/"5"`, or `"5-gzip"`.

@@ -15,7 +15,7 @@ from hexmarch.store.sessions.entries import document_rows
 from hexmarch.store.sessions.session import Session
 
 EntryTexts = dict[tuple[str, str], str | None]
-"""By layer and key. None takes an entry away."""
+"""Entries' stored text, by layer and key. None deletes an entry."""
 _Rows = list[dict[str, Any]]
 _CAMPAIGN_COLUMNS = (
     "is_lone",
@@ -53,7 +53,7 @@ def table_of(layer: str) -> str:
 
 
 class PendingRows:
-    """They are held back until `flush`, so a refused command has nothing to roll back."""
+    """Rows that are held back until `flush`, so a refused command has nothing to roll back."""
 
     def __init__(self, connection: Connection) -> None:
         self.connection = connection
@@ -65,7 +65,7 @@ class PendingRows:
     def add(self, table: str, rows: Iterable[dict[str, Any]]) -> None:
         self._added[table].extend(rows)
 
-    def held(self, table: str) -> _Rows:
+    def pending(self, table: str) -> _Rows:
         return self._added[table]
 
     def save(self, session: Session) -> None:

@@ -33,7 +33,7 @@ def save(transaction: Transaction, session: Session, changes: Changes) -> Reply:
         _save_party(transaction, other, theirs)
     if shared := changes.shared_layers:
         _note_change_to_land(transaction, campaign, changes)
-    # Queries must find a new or ended party, and a world that did not play this is out of date.
+    # Flush so that queries find a new or ended party, and drop entries that are now out of date.
     if (
         changes.new_row
         or changes.others
@@ -91,7 +91,7 @@ def _log(transaction: Transaction, session: Session, events: int) -> None:
 
 
 def _open_to_others(transaction: Transaction, campaign: Campaign, published: EntryTexts) -> None:
-    """Start the records that a lone party has had no need of."""
+    """Start the campaign's log and published entries, which a lone party does without."""
     (first,) = transaction.sessions_of(campaign)
     _update(transaction, campaign, is_lone=False)
     _log(transaction, first, first.counters.last_event)

@@ -19,11 +19,11 @@ from hexmarch.expedition.procedures.day.dates import up_to_date
 from hexmarch.expedition.report import Counters
 from hexmarch.store.db.schema import NO_TOKEN
 from hexmarch.store.sessions import codec
-from hexmarch.store.sessions.campaign import Campaign, holds_too_much
+from hexmarch.store.sessions.campaign import Campaign, should_evict
 from hexmarch.store.sessions.entries import PartySource
 
 _BARE_BYTES = 24 * 1024
-"""A session with a small party, and as many entries as are kept."""
+"""The memory of a session with a small party, and as many entries as are kept."""
 
 
 class SessionHead(NamedTuple):
@@ -41,7 +41,7 @@ class SessionHead(NamedTuple):
 
 
 class Session:
-    """Until it has caught up with a row it is blank, for a party that is yet to be saved."""
+    """One party. Until `refresh` gives it a row it is blank, as for a party not yet saved."""
 
     def __init__(self, id: str, campaign: Campaign, number: int = 0) -> None:
         self.number = number or campaign.head.parties_made + 1
@@ -52,10 +52,10 @@ class Session:
         self.source.connection = campaign.source.connection
         self.world = World(campaign.land, self.source)
         self.saved_state: State | None = None
-        """The snapshot, once it has been read."""
+        """The parsed snapshot, once it has been needed."""
         self.size = 0
 
-    def catch_up(self, row: SessionHead, connection: Connection) -> None:
+    def refresh(self, row: SessionHead, connection: Connection) -> None:
         self.source.connection = connection
         self.owner, self.player_hash = row.owner, row.player_hash
         if row.revision != self.counters.revision:
@@ -63,12 +63,12 @@ class Session:
             self.undo_depth, self.snapshot, self.saved_state = row.undo_depth, row.snapshot, None
             self.forget()
 
-    def tidy(self) -> None:
-        """Between transactions: keep few entries, and tell the campaign what it now weighs."""
+    def trim(self) -> None:
+        """Between transactions, evict surplus entries and update the campaign's count of bytes."""
         self.world.other_parties = None
-        if holds_too_much(self.world.evictable, self.source):
+        if should_evict(self.world.evictable, self.source):
             self.forget()
-        # In steps, so that the figure seldom changes.
+        # The size is rounded up, so that the cache seldom has to be told of a change.
         size = _BARE_BYTES * (1 + 18 * len(self.snapshot) // _BARE_BYTES)
         self.campaign.sessions_bytes += size - self.size
         self.size = size
@@ -76,10 +76,8 @@ class Session:
     def forget(self) -> None:
         """Drop the party's entries from memory."""
         if self.world.land is not self.campaign.land:
-            other_parties, self.world = (
-                self.world.other_parties,
-                World(self.campaign.land, self.source),
-            )
+            other_parties = self.world.other_parties
+            self.world = World(self.campaign.land, self.source)
             self.world.other_parties = other_parties
         for layer in self.world.evictable:
             layer.forget()

@@ -17,7 +17,7 @@ from hexmarch.store.sessions.session import Session
 from hexmarch.store.sessions.transaction import Transaction
 
 Holder = Session | Campaign
-"""Whose player tokens are meant. Referees' are always the campaign's."""
+"""The session or campaign that a player's token is for. A referee's is always the campaign's."""
 
 
 @dataclass(slots=True)
@@ -74,7 +74,7 @@ def list_tokens(transaction: Transaction, holder: Holder) -> list[NamedToken]:
 def revoke_token(
     transaction: Transaction, holder: Holder, name: str, role: Audience | None
 ) -> None:
-    """Of `role`, or else of both. Refused with `not_found`."""
+    """Revoke the token with this name and `role`, or both roles'. Refused with `not_found`."""
     revoking = delete(TOKENS).where(_of(holder), TOKENS.c.name == name)
     revoking = revoking.where(TOKENS.c.role == role) if role else revoking
     if not transaction.connection.execute(revoking).rowcount:

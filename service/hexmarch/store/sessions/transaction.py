@@ -32,8 +32,8 @@ def _heads(count: int, lock: bool) -> Prepared:
     ids = [bindparam(name, type_=String) for name in _ID_NAMES[:count]]
     query = select(*SESSIONS.c[*SessionHead._fields], *_CAMPAIGN_COLUMNS)
     query = query.select_from(CAMPAIGNS.join(SESSIONS)).where(SESSIONS.c.id.in_(ids))
-    # To wait for one campaign's lock would hold up all the rest. The session is locked too, after
-    # it, since PostgreSQL gives the newest version only of the rows that it locks.
+    # Skip locked rows, since waiting for one campaign would hold up the whole batch. Lock the
+    # session too, since PostgreSQL returns the newest version only of the rows that it locks.
     locking = query.with_for_update(skip_locked=True, of=[CAMPAIGNS, SESSIONS])
     return Prepared(locking if lock else query)
 
@@ -54,13 +54,13 @@ CampaignCache = LRUCache[str, Campaign]
 
 
 def new_cache() -> CampaignCache:
-    """Campaigns kept between transactions, weighed by the memory that they take."""
+    """A cache of campaigns between transactions, bounded by their estimated memory."""
     return LRUCache(CACHE_BYTES, getsizeof=lambda campaign: campaign.size)
 
 
 class Transaction(PendingRows):
     actor: str | None = None
-    """Who gives the command that is being played."""
+    """The name of the token or user that gives the command which is being played."""
     lookups: Lookups | None = None
     """If set, what is read of other parties is noted here."""
 
@@ -69,7 +69,7 @@ class Transaction(PendingRows):
     ) -> None:
         super().__init__(connection)
         self.disk = disk
-        """A SQLite writer's."""
+        """The database's disk. None except in a SQLite writer."""
         self._cached, self.writing = cached, writing
         self._locking = writing and connection.dialect.name != "sqlite"
         self._locked_elsewhere: dict[str, Session] = {}
@@ -82,17 +82,17 @@ class Transaction(PendingRows):
         wanted = [id for id in set(ids) if id not in self._open and ID.fullmatch(id)]
         self._open.update(dict.fromkeys(wanted))
         for row, head in self.read_heads(wanted, self._locking):
-            campaign = self._open_campaigns.get(head.id) or self._take_up(head)
+            campaign = self._open_campaigns.get(head.id) or self._from_cache(head)
             session = campaign.sessions.get(row.id)
             # An id that was made from an `Idempotency-Key` can come again after a deletion.
             if session is None or session.number != row.number:
                 session = Session(row.id, campaign, row.number)
             self._open[row.id] = campaign.sessions[row.id] = session
-            session.catch_up(row, self.connection)
+            session.refresh(row, self.connection)
         if self._locking:
             for row, head in self.read_heads([id for id in wanted if not self._open[id]]):
                 self._locked_elsewhere[row.id] = Session(row.id, self._uncached(head), row.number)
-                self._locked_elsewhere[row.id].catch_up(row, self.connection)
+                self._locked_elsewhere[row.id].refresh(row, self.connection)
 
     def fetch_keys(self, keys: Iterable[tuple[str, str]]) -> None:
         """Find out together which of these sessions' key hashes have no receipt."""
@@ -106,7 +106,7 @@ class Transaction(PendingRows):
             self._unused_keys.difference_update(_used_keys(len(ids))(self.connection, values))
 
     def take_unused_key(self, session_id: str, key_hash: str) -> bool:
-        """Whether `fetch_keys` found no receipt. True only once, since the asker may add one."""
+        """Whether `fetch_keys` found no receipt. True only once: the caller may add one."""
         is_unused = (session_id, key_hash) in self._unused_keys
         self._unused_keys.discard((session_id, key_hash))
         return is_unused
@@ -123,21 +123,21 @@ class Transaction(PendingRows):
         rows = _campaign_head(lock)(self.connection, {"id": id}) if ID.fullmatch(id) else ()
         return CampaignHead._make(rows[0]) if rows else None
 
-    def _take_up(self, head: CampaignHead) -> Campaign:
+    def _from_cache(self, head: CampaignHead) -> Campaign:
         campaign = self._cached.get(head.id)
         if campaign is None or campaign.head.documents_revision != head.documents_revision:
             campaign = Campaign(head)
-        campaign.catch_up(head, self.connection)
+        campaign.refresh(head, self.connection)
         self._open_campaigns[head.id] = campaign
         return campaign
 
     def _uncached(self, head: CampaignHead) -> Campaign:
         campaign = Campaign(head)
-        campaign.catch_up(head, self.connection)
+        campaign.refresh(head, self.connection)
         return campaign
 
     def find(self, id: str) -> Session | None:
-        """For the operator, who needs no token. Raises `Busy` if another server has it."""
+        """Find a session, with no check of access. Raises `Busy` if another server has it."""
         if id not in self._open:
             self.fetch([id])
         if id in self._locked_elsewhere:
@@ -152,16 +152,16 @@ class Transaction(PendingRows):
         return session
 
     def find_campaign(self, id: str) -> Campaign | None:
-        """As `find`."""
+        """As `find`, for a campaign."""
         if id not in self._open_campaigns:
             if head := self.read_campaign_head(id, self._locking):
-                self._take_up(head)
+                self._from_cache(head)
             elif self._locking and self.read_campaign_head(id):
                 raise Busy
         return self._open_campaigns.get(id)
 
     def open(self, id: str, caller: Caller, role: Audience) -> Session:
-        """The only way for a request to reach a session."""
+        """Find a session, refusing a caller who lacks `role`. Requests must come this way."""
         if id not in self._open:
             self.fetch([id])
         session = self._open.get(id) or self._locked_elsewhere.get(id)
@@ -171,7 +171,7 @@ class Transaction(PendingRows):
         return session
 
     def open_campaign(self, id: str, caller: Caller, role: Audience) -> Campaign:
-        """The only way for a request to reach a campaign."""
+        """As `open`, for a campaign."""
         try:
             campaign = self.find_campaign(id)
         except Busy:
@@ -183,7 +183,7 @@ class Transaction(PendingRows):
         return campaign
 
     def sessions_of(self, campaign: Campaign) -> Iterator[Session]:
-        """In the order that they were made, those that have ended too."""
+        """A campaign's sessions in the order that they were made, with those that have ended."""
         self.flush()
         query = select(SESSIONS.c.id).where(
             SESSIONS.c.campaign_id == campaign.id, SESSIONS.c.owner != HIDDEN
@@ -198,22 +198,22 @@ class Transaction(PendingRows):
         self._open[session.id] = session.campaign.sessions[session.id] = session
 
     def drop(self, campaign: Campaign) -> None:
-        """Be done with a campaign, some or all of which is about to be hidden."""
+        """Flush, and forget a campaign whose rows are about to be changed by direct SQL."""
         self.flush()
         self._open = {id: it for id, it in self._open.items() if it and it.campaign is not campaign}
         del self._open_campaigns[campaign.id]
         self._cached.pop(campaign.id, None)
 
     def cache_campaigns(self) -> None:
-        """Only once it has committed, since until then they are ahead of the database."""
+        """Cache the open campaigns. Call this after the commit, once the database matches them."""
         for session in filter(None, self._open.values()):
-            session.tidy()
+            session.trim()
         for id, campaign in self._open_campaigns.items():
-            campaign.tidy()
+            campaign.trim()
             if campaign.sessions_bytes > CACHE_BYTES // 2:
                 campaign.sessions, campaign.sessions_bytes = {}, 0
             size = min(campaign.estimate_bytes(), CACHE_BYTES)
-            # One that has never been cached has no weight yet.
+            # A campaign that has never been cached has a size of 0, so it is added here too.
             if size != campaign.size:
                 campaign.size = size
                 self._cached[id] = campaign
