@@ -224,6 +224,9 @@ def test_a_token_has_only_so_many_streams_and_gets_each_back_when_it_hangs_up(pa
         request = client.build_request("GET", f"{party.url}/player/stream", headers=party.player)
         streams = [client.send(request, stream=True) for _ in range(limits.STREAMS)]
         assert ({it.status_code for it in streams}, status()) == ({200}, 429)
+        in_url = {"token": party.created["player_token"]}
+        with party.api.stream("GET", f"{party.url}/player/stream", params=in_url) as reply:
+            assert reply.status_code == 429
         with listen(party) as referees:
             assert referees.until(1)
         streams[0].close()

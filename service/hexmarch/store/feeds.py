@@ -38,6 +38,11 @@ class Feed(NamedTuple):
     audience: Audience
     whole_campaign: bool = False
 
+    @property
+    def counted_as(self) -> tuple[str, str, Audience]:
+        """The same whether the token came in a header or in the URL."""
+        return self.id, self.caller.token_hash, self.audience
+
 
 @dataclass(eq=False)
 class Listener:
@@ -58,21 +63,21 @@ class Feeds:
         self._reader = reader
         self._waiting: dict[Listener, asyncio.Future[Numbered | None]] = {}
         self._polling: asyncio.Task[None] | None = None
-        self._open: Counter[Feed] = Counter()
+        self._open: Counter[tuple[str, str, Audience]] = Counter()
         self.closing = False
         """Setting this ends every stream. A signal handler may set it."""
 
     def open(self, feed: Feed) -> None:
         """Count a stream until `close`, or refuse it with `rate_limited`."""
-        if self._open[feed] >= limits.STREAMS:
+        if self._open[feed.counted_as] >= limits.STREAMS:
             detail = f"A token may have {limits.STREAMS} streams of one log open at once."
             raise Refusal("rate_limited", detail)
-        self._open[feed] += 1
+        self._open[feed.counted_as] += 1
 
     def close(self, feed: Feed) -> None:
-        self._open[feed] -= 1
-        if not self._open[feed]:
-            del self._open[feed]
+        self._open[feed.counted_as] -= 1
+        if not self._open[feed.counted_as]:
+            del self._open[feed.counted_as]
 
     async def next_events(self, listener: Listener, lane: Lane) -> Numbered | None:
         """Wait for events. Empty on a timeout; None once the token, session or server has gone."""
