@@ -4,6 +4,7 @@ import pytest
 
 from hexmarch import limits
 from tests.support.clients import in_process
+from tests.support.databases import new_database
 from tests.support.parties import Expedition, bearer, walkers
 from tests.support.routes import ROUTES, method_of, path_of
 
@@ -148,9 +149,10 @@ def test_a_referee_gives_a_campaign_to_a_key_once_its_owner_has_no_ref_in_it(key
 
 
 def test_a_campaign_made_before_there_were_keys_can_be_given_to_one(tmp_path):
-    with in_process(tmp_path) as api:
+    url = new_database(tmp_path)
+    with in_process(tmp_path, database_url=url) as api:
         created = create(api, external_ref="old").json()
-    with in_process(tmp_path, api_keys=KEYS) as api:
+    with in_process(tmp_path, database_url=url, api_keys=KEYS) as api:
         assert put_ref(Expedition(api, created), "new", service_key="bot-secret") == 204
         assert refs(api, BOT, created["id"]) == {created["id"]: "new"}
 

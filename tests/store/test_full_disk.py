@@ -117,6 +117,7 @@ def test_a_reserve_that_was_made_for_a_long_log_is_given_back(tmp_path):
 def test_a_body_with_no_room_says_how_much_it_needs_and_leaves_no_file(disk):
     with disk.server(TMPDIR=str(disk.folder)) as server:
         assert server.api.post("/sessions", json=session_of(1)).status_code == 201
+        eventually(lambda: not list(disk.files.glob("hexmarch-spool-*")))
         disk.leave_free(MEGABYTE)
         refused = server.api.post("/sessions", json=session_of(4))
         assert refused.status_code == 503
