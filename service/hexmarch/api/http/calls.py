@@ -57,7 +57,7 @@ async def respond_async(call: Call, in_a_worker: bool) -> Response:
         else:
             if isinstance(result, Response) and not call.discord:
                 return result
-            if request.method == "GET" and not request.long_job:
+            if call.discord and request.method == "GET" and not request.long_job:
                 return await compute(request, _ready_to_send, call, result)
             # A change may have been saved, so this must not refuse. The reply has a bounded size.
             async with request.app_state.pacer.turn(request.lane):
