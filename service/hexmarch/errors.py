@@ -33,6 +33,7 @@ STATUS_BY_CODE = {
     "limit_reached": 409,
     "ref_taken": 409,
     "not_together": 409,
+    "cannot_share": 409,
     "built_on": 409,
     "session_ended": 409,
     "waiting_for_referee": 409,

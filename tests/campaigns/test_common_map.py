@@ -54,15 +54,16 @@ def test_hexes_from_it_count_as_mapped_for_own_map_but_hearsay_does_not(api):
     assert events(report, "entered", "player")[0]["features"] == ["Old mine"]
 
 
-def test_the_referee_may_order_it_at_any_time_and_nothing_drawn_while_lost_goes_uncorrected(api):
+def test_a_lost_party_cannot_share_until_its_map_is_corrected(api):
     campaign = Campaign(api)
     a = campaign.set_out()
     a.move("s")
     a.do("end-day")
     a.move("s", VEER_LEFT)
     true = a.view["position"]
-    report = a.do("share")
-    assert (list(campaign.common), len(events(report, "sharing_held"))) == (["0505", "0506"], 1)
+    heard = a.get("/player/events", as_player=True)
+    assert a.refused("share") == "cannot_share"
+    assert a.get("/player/events", as_player=True) == heard
     a.do("adjust", reason="A milestone", lost=False)
     a.do("share")
     assert list(campaign.common) == ["0505", "0506", true]

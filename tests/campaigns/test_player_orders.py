@@ -90,7 +90,7 @@ def test_a_mishap_holds_play_as_an_encounter_does(api):
     rows |= {"6-7": None, "8-9": None, "10-11": None, "12-13": None, "14-15": None}
     ruleset = rules(lost=ALWAYS)
     ruleset["patch"]["lost"] = {"consequences": {"rows": rows}}
-    reply = party(api, ruleset).order("move", direction="n")
+    reply = party(api, ruleset).order("move", path=["0504", "0503", "0502"])
     assert (reply.json()["stopped_by"], "mishap" in reply.text) == ("encounter", False)
     assert reply.json()["session"]["waiting_for_referee"]
 

@@ -241,8 +241,8 @@ def test_a_day_that_is_renumbered_has_the_weather_of_its_new_date(two):
     assert sky(campaign.set_out(day=9)) == "Hail"
 
 
-def test_shared_weather_does_not_say_where_a_party_is(api):
+def test_a_terrains_weather_table_is_rolled_only_for_the_parties_that_are_there(api):
     ash = one_row("Ash falls", use="weather", when={"terrains": ["hills"]})
     campaign = Campaign(api, tables=[ash])
     in_the_hills, at_home = campaign.set_out(start="0504"), campaign.set_out()
-    assert sky(in_the_hills) == sky(at_home) != "Ash falls"
+    assert sky(in_the_hills) == "Ash falls" != sky(at_home)

@@ -226,7 +226,8 @@ def test_a_nights_summary_is_two_sentences_however_large_the_party():
     report = party.do("end-day", {"cooking": [6], "camaraderie": [6], "sleep": [1] * 50})
     assert report["player"]["summary"] == (
         "The party makes camp by a fire, with a good supper and a good song; 700 rations are left. "
-        "50 of the party sleep badly, and rise exhausted; the rest heal 1 hit point."
+        f"{', '.join(f'Guard {n}' for n in range(150, 159))} and 41 others "
+        "sleep badly, and rise exhausted; the rest heal 1 hit point."
     )
 
 
@@ -234,5 +235,5 @@ def test_a_long_rest_tells_its_last_date_and_how_the_nights_went():
     party = Game(party=band({}, camp={}), date={"year": 1089, "month": 1, "day": 1})
     assert party.do("rest", days=3)["player"]["summary"].startswith(
         "The party rests for 3 days, up to Hayme, the 3rd of Grimvold, 1089. "
-        "Someone sleeps badly on 3 of 3 nights, and has now had 3 bad nights in a row."
+        "Ada sleeps badly every night."
     )

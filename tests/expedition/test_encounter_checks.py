@@ -202,6 +202,7 @@ def test_a_sessions_tables_may_replace_the_weather_and_the_mishaps(ruleset):
     party = Game(ruleset=ruleset, tables=[sky, one_row("Quicksand", use="mishap")])
     report = party.do("move", failing(MISHAP) | {"weather": []}, direction="n")
     assert (after(report)["weather"]["description"], left(after(report))) == ("Ash", 4)
+    report = party.do("end-day")
     assert events(report, "mishap_suffered")[0]["what"]["text"] == "Quicksand"
     assert met(party.do("end-day", FIRST_HITS))[0]["what"]["table"].startswith("Hexmarch ")
 

@@ -189,7 +189,7 @@ def test_a_seed_gives_the_same_forecast_however_many_workers_share_it(days_allow
     assert (alone.trials < 23) == (days_allowed == 150)
 
 
-def test_a_forecast_in_a_campaign_has_the_weather_that_all_its_parties_share(api):
+def test_a_forecast_in_a_campaign_rolls_on_the_terrains_weather_table_as_a_lone_party_does(api):
     mud = {"name": "Mud", "use": "weather", "when": {"terrains": ["meadow"]}}
     tables = [mud | {"rows": [{"text": "Mud", "impeded": True}]}]
 
@@ -197,4 +197,4 @@ def test_a_forecast_in_a_campaign_has_the_weather_that_all_its_parties_share(api
         return party.do("forecast", False, goal="1008", guided_by="guide", trials=50)["days"]["p90"]
 
     assert days(Expedition(api, tables=tables, start="1020")) == 4
-    assert days(Campaign(api, tables=tables).set_out(start="1020")) == 3
+    assert days(Campaign(api, tables=tables).set_out(start="1020")) == 4

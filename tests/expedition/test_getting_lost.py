@@ -100,8 +100,8 @@ def test_the_check_comes_as_soon_as_the_party_leaves_its_guidance(ruleset, guide
 
 
 @both
-def test_guidance_counts_only_when_declared(ruleset):
-    map = land(hexes={"0504": {"terrain": "meadow", "landmark": True}}, routes=[northward("river")])
+def test_a_landmark_guides_the_referees_order_only_when_declared(ruleset):
+    map = land(hexes={"0504": {"terrain": "meadow", "landmark": True}})
     assert len(chances(Game(ruleset=ruleset, map=map))) == 1
 
 
@@ -205,7 +205,8 @@ def test_circles_spend_points_at_the_rate_of_the_hex_that_the_party_stays_in(rul
     [(ENCOUNTER, "encountered", "encounter"), (MISHAP, "mishap_suffered", "mishap")],
 )
 def test_a_mishap_or_encounter_keeps_the_course_at_no_cost(ruleset, consequence, event, stop):
-    report = Game(ruleset=ruleset).do("move", failing(consequence), path=THREE_NORTH)
+    party = Game(ruleset=ruleset, secrecy="open")
+    report = party.do("move", failing(consequence), path=THREE_NORTH)
     view = after(report)
     assert (view["position"], view["lost"], left(view)) == ("0504", False, 6)
     assert (len(events(report, event)), report["referee"]["stopped_by"]) == (1, stop)

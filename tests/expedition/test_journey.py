@@ -129,8 +129,9 @@ def test_a_public_timer_pauses_a_journey_if_asked_and_a_secret_one_never():
     assert outcome(party.do("travel", goal="0520", stop_for=["timer"]))[1:] == ("timer", "0542", 3)
 
 
-def test_max_days_ends_the_journey_of_a_party_that_cannot_move():
-    report = setting_out(party=walkers(0)).do("travel", goal="0520", max_days=3)
+def test_max_days_ends_the_journey_of_a_party_that_the_weather_holds_still():
+    party = setting_out(party=walkers(10))
+    report = party.do("travel", goal="0520", max_days=3, weather={"impeded": True})
     assert outcome(report) == (False, "max_days", "0550", 4)
 
 

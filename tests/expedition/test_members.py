@@ -169,10 +169,10 @@ def test_one_who_joins_cannot_take_the_place_of_either_of_two_namesakes():
     assert party.refusal("party", method="PATCH", join=[guard]).faults[0][0] == "/join/0/name"
 
 
-def test_under_rules_with_no_characters_a_recruit_shares_the_partys_exhaustion():
+def test_under_rules_with_no_characters_a_recruit_is_fresh_too():
     party = Game(ruleset=house(characters=None, camp=None))
     party.do("adjust", reason="A hard week", exhaustion=2)
-    assert each(change(party, join=[{"speed": 30}]), "exhaustion") == [2, 2]
+    assert each(change(party, join=[{"speed": 30}]), "exhaustion") == [2, 0]
 
 
 def test_to_stop_tracking_rations_ends_hunger():

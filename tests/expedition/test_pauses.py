@@ -97,7 +97,7 @@ def test_end_day_commits_the_party_to_camp_even_at_a_mornings_encounter():
 
 
 def test_a_step_that_brings_two_encounters_tells_of_the_second_afterwards():
-    party = Game(party=walkers(20))
+    party = Game(party=walkers(20), secrecy="open")
     assert len(heard(party.do("move", failing(ENCOUNTER) | hits(0), direction="n"))) == 1
     again = party.do("move", hits(0), direction="n")
     assert (len(heard(again)), after(again)["position"]) == (1, "0504")

@@ -156,7 +156,8 @@ class Expeditions(RuleBasedStateMachine):
                     left -= event["cost"]
             assert left is None or left >= 0
         if after["travel_points"]:
-            assert left == after["travel_points"]["remaining"]
+            can_spend = left if after["phase"] == "march" else 0
+            assert can_spend == after["travel_points"]["remaining"]
 
     def nights_add_up(self, before, report, after):
         """The date keeps step with the day, and no one's night is skipped or counted twice."""

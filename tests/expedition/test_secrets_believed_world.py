@@ -156,7 +156,8 @@ def play(seed, turnings, tally):
             sought += (
                 [] if refused else [it["toward"] for it in events(result, "advanced", "player")]
             )
-            assert lost.state.truth.lost and chart["hexes"].keys() & sought, (
+            is_astray = lost.state.truth.lost or lost.state.truth.committed
+            assert is_astray and lost.chart["hexes"].keys() & sought, (
                 seed,
                 told(result),
                 told(same),

@@ -16,7 +16,7 @@ class Named(SimpleNamespace):
         return f"{self.name}.{attribute}"
 
 
-TODAY = Named(name="today", spent=3, remaining=5, forced_march=True)
+TODAY = Named(name="today", spent=3, remaining=5, forced_march=True, phase="march")
 KNOWN = Named(name="known", today=TODAY, progress=Progress("0101", 2))
 TRUTH = Named(
     name="truth", misplaced=(), today=Named(name="secret day"), schedule=Named(name="schedule")

@@ -42,7 +42,7 @@ def test_hunger_is_told_of_once(days):
 
 def test_a_revealed_mishap_is_not_said_to_have_been_met():
     party = Game()
-    party.move("n", failing(MISHAP) | {"mishap": [2]})
+    party.do("move", failing(MISHAP) | {"mishap": [2]}, path=["0504", "0503"])
     assert party.do("reveal", encounter="latest")["player"]["summary"] == (
         "Now it can be told: a pack is set down at a doubtful fork and left there."
     )
@@ -54,10 +54,10 @@ def test_a_journey_tells_of_exhaustion_the_last_days_way_and_why_it_paused():
         "travel", dice, goal="0510", forced_march=True, rest=False, weather={}
     )
     assert report["player"]["summary"] == (
-        "The party covers 36 hexes in 6 days. By day 5 the party is at -4 from exhaustion. "
+        "The party covers 36 hexes in 6 days. By day 6 the party is at -4 from exhaustion. "
         "Day 7. Fair weather. The party has 12 travel points on a forced march, and is at -4 from "
         "exhaustion. It heads north through 3 hexes of meadow to 0551. "
-        "During the day, something crosses the party's path. "
+        "During the day, something brings the party to a halt. "
         "The journey to 0510 pauses for the encounter. The party is at 0551."
     )
 
@@ -68,11 +68,14 @@ def test_a_settlement_with_no_name_is_not_passed_without_a_word():
     assert "follows the road north to a settlement at 0504, then goes on into meadow" in summary
 
 
+START = "the start of day 1 and"
+
+
 @pytest.mark.parametrize(
     ("command", "order", "for_referee", "for_players"),
     [
-        ("move", {"direction": "n"}, "the move to 0404", "the move to 0504"),
-        ("end-day", {}, "the end of day 1", "the end of day 1"),
+        ("move", {"direction": "n"}, f"{START} the move to 0404", f"{START} the move to 0504"),
+        ("end-day", {}, f"{START} the end of day 1", f"{START} the end of day 1"),
         ("rest", {"days": 3}, "days 1 to 3", "days 1 to 3"),
         ("travel", {"goal": "0503"}, "the journey toward 0503", "the journey toward 0503"),
         ("adjust", {"reason": "Rats", "rations": 1}, "the adjustment", "the change to the record"),

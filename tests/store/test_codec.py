@@ -103,6 +103,7 @@ def test_whatever_play_stores_reads_back_the_same():
         game.do("reveal", hex="0404")
         game.do("adjust", False, reason="Rain", weather={"wet": True}, position="0303")
         game.do("adjust", False, reason="Fog", believed_position="0202")
+        game.do("reveal", hex="0202", note="Bad water")
         game.world.restore({"explored": game.world.first_steps()})
         for name, layer in game.world.layers.items():
             for value in layer.all().values():

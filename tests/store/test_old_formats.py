@@ -151,6 +151,7 @@ def test_a_format_1_session_is_a_campaign_of_one_that_others_can_join(source, tm
 
         scouts = split(party, "cy")
         assert (scouts.chart, scouts.view["lost"]) == (party.chart, True)
+        party.do("adjust", reason="A milestone", lost=False)
         party.do("share")
         late = campaign.set_out()
         assert late.chart["hexes"]["0504"]["features"] == ["Old mine"]

@@ -65,6 +65,11 @@ class BelievedWorld:
         hexes = dict(atlas.listed()) if atlas.is_blank else {}
         if not (atlas.is_blank and unknown_ahead):
             hexes |= {self._as_believed(id): hex for id, hex in atlas.listed().items()}
+        truth, progress = self.game.state.truth, self.game.state.known.progress
+        if progress and progress.toward and truth.committed:
+            # What the players have been told of the hex ahead is the cost of the one they head for.
+            ahead = atlas.hex(truth.toward)
+            hexes[progress.toward] = replace(ahead, name=None, settlement=False, landmark=False)
         stretches = list(self._exits())
         for start, ways in atlas.stretches.items():
             for end, between in ways.items():

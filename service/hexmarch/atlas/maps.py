@@ -13,7 +13,18 @@ from hexmarch import limits
 from hexmarch.atlas.grid import HexId, HexKey, Layout, face_toward, read_hex
 from hexmarch.dice.notation import Chance
 from hexmarch.errors import Invalid
-from hexmarch.fields import INPUT, Flag, Id, Input, Name, Text, Whole, look_up, pointer_to
+from hexmarch.fields import (
+    INPUT,
+    ONLY_IF_SET,
+    Flag,
+    Id,
+    Input,
+    Name,
+    Text,
+    Whole,
+    look_up,
+    pointer_to,
+)
 from hexmarch.rules.ruleset import Ruleset
 from hexmarch.rules.terrain import Cost, MountLimit, Pips, RouteKind
 
@@ -29,9 +40,15 @@ class Feature:
     roadside: Flag = False
     """The feature can be seen from a road, path or track."""
     chance: Chance | None = None
-    """The chance that each search finds it; certain if left out."""
+    """The chance that each search finds it; certain if left out. With one, it is hidden."""
     description: Text | None = None
     """Text that only the referee sees."""
+    id: Annotated[Name | None, ONLY_IF_SET] = None
+    """What the feature is known by through edits. One that is renamed is given its old name."""
+
+    @property
+    def needs_search(self) -> bool:
+        return self.hidden or self.chance is not None
 
 
 @dataclass(frozen=True, slots=True, config=INPUT)

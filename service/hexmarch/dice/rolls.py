@@ -67,6 +67,10 @@ class Dice(ABC):
     def check(self, purpose: Purpose, chance: Chance) -> bool:
         return self.read(purpose, _ONE_DIE[chance.sides], chance.x.__ge__)
 
+    def has_entered(self, purpose: Purpose) -> bool:
+        """Whether the next roll for this purpose will use a face from real dice."""
+        return False
+
     def secret_checks(self, purpose: Purpose, chances: Sequence[Chance]) -> list[bool]:
         """Make several checks without letting players tell how many there were, if any."""
         return [self.check(purpose, chance) for chance in chances]
@@ -156,6 +160,9 @@ class SeededDice(Dice):
             yield
         finally:
             self._stream = ""
+
+    def has_entered(self, purpose: Purpose) -> bool:
+        return len(self._entered.get(purpose, ())) > self._used.get(purpose, 0)
 
     def unused(self) -> dict[Purpose, list[int]]:
         if not self._entered:

@@ -20,11 +20,16 @@ _PLAYERS_LAYERS = layers_with(players_see=True)
 
 
 def play_turn(
-    world: World, state: State, dice: Dice, handler: Callable[[Turn, C], None], command: C
+    world: World,
+    state: State,
+    dice: Dice,
+    handler: Callable[[Turn, C], None],
+    command: C,
+    by: str | None = None,
 ) -> Turn:
     """Carry out a command on a copy of `state`. If it fails, `world` is left as it was."""
     turn = Turn(world, state.copy(), dice)
-    joint = state.truth.joint
+    turn.by, joint = by, state.truth.joint
     if isinstance(command, Command):
         turn.surprise = command.surprise
         resume_play(turn)
@@ -46,7 +51,8 @@ def play_turn(
     if not turn.player_events and (
         turn.known != state.known or not _PLAYERS_LAYERS.isdisjoint(turn.overwritten)
     ):
-        turn.show(RecordChanged())
+        may_order = turn.known.players_may_order
+        turn.show(RecordChanged(None if may_order == state.known.players_may_order else may_order))
     return turn
 
 

@@ -17,7 +17,11 @@ from hexmarch.expedition.model.state import Knowledge, Secrecy, State, Truth
 from hexmarch.expedition.model.world import World
 from hexmarch.expedition.playing import play_turn
 from hexmarch.expedition.procedures.company.common_map import copy_common_map
-from hexmarch.expedition.procedures.day.dates import calendar_of, follow_epoch, named_date
+from hexmarch.expedition.procedures.day.dates import (
+    calendar_of,
+    follow_epoch,
+    stated_date,
+)
 from hexmarch.expedition.procedures.march.charting import (
     chart,
     leave_footstep,
@@ -55,6 +59,8 @@ class PartySheet(Input):
     """Gives every rider a mount of this kind."""
     rations: Rations | None = None
     """How many rations the party carries. If left out, they are not tracked."""
+    guide: Flag = False
+    """A guide leads the party, so it makes no check for getting lost."""
     camp: CampOrders | None = None
     """Standing orders for every night. With none, a night has no fire, watch or sleep checks."""
 
@@ -101,7 +107,7 @@ def make_land(rulebook: Rulebook, setup: LandSetup) -> Land:
     rules, map = rulebook.resolve(setup.ruleset), setup.map
     map.check(rules)
     TableSet(setup.tables).check(rules)
-    date = setup.date and named_date(rules, setup.date)
+    date = setup.date and stated_date(rules, setup.date)
     season = setup.season or (calendar_of(rules).season_of(date) if date else "spring")
     land, bare = Land(), map.model_copy(update={"routes": []})
     land.set_documents(map=bare, routes=map.routes_by_id, rules=rules, tables=setup.tables)
@@ -125,6 +131,7 @@ def first_state(world: World, setup: PartySetup, secrecy: Secrecy, day: int = 1)
         Truth(start, secrecy), Knowledge(start, party, "spring", day, rations=sheet.rations)
     )
     if epoch := world.land.epoch:
+        state.known.season = epoch.season
         follow_epoch(rules, state, epoch)
     elif other := next(world.other_parties.each(), None) if world.other_parties else None:
         state.known.season = other.state.known.season

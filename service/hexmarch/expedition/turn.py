@@ -57,6 +57,12 @@ class Turn:
         """Whether time stops at an encounter."""
         self.surprise: StatedSurprise | None = None
         self.by_players = False
+        self.by: str | None = None
+        """Who gives the command: a named token, or the user that a service key names."""
+        self.players_goal: str | None = None
+        """The hex that the players' own order is making for."""
+        self.in_darkness = False
+        """The command's march is made in the dark."""
         self.is_own_doing = True
         """Whether the party itself acts. False for an undo, or another party's command."""
         self.referee_events: list[LoggedEvent] = []

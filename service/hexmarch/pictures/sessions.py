@@ -6,6 +6,7 @@ from itertools import pairwise
 from typing import Protocol
 
 from hexmarch import budget
+from hexmarch.atlas.features import feature_keys
 from hexmarch.atlas.grid import Window, col_row, face_of, grid_place, neighbours
 from hexmarch.atlas.maps import Hex
 from hexmarch.atlas.terrain_index import UNLISTED
@@ -113,7 +114,10 @@ def _with_hexes(sketch: Sketch, radius: int | None, land: Land, exploration: Exp
         id: Tile(
             ground=ground_of(land.rules, hex),
             name=hex.name,
-            sites=[Site(it.name, it.name in found.get(id, ())) for it in hex.features],
+            sites=[
+                Site(it.name, key in found.get(id, ()))
+                for key, it in feature_keys(hex.features).items()
+            ],
             settlement=hex.settlement,
             landmark=hex.landmark,
             explored=id in explored,

@@ -30,6 +30,8 @@ class Date:
     def __str__(self) -> str:
         ending = "th" if self.day % 100 in (11, 12, 13) else _ENDINGS.get(self.day % 10, "th")
         written = f"the {self.day}{ending} of {self.month_name}, {self.year}"
+        if self.month_name == f"Month {self.month}":
+            written = f"day {self.day} of month {self.month}, {self.year}"
         return f"{self.weekday}, {written}" if self.weekday else written
 
 

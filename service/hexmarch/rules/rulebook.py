@@ -9,6 +9,7 @@ from typing import Annotated, Any
 
 from pydantic import Discriminator, Field, JsonValue, Tag, ValidationError
 
+from hexmarch.dice.notation import parse
 from hexmarch.errors import Invalid
 from hexmarch.fields import Input, Name, as_invalid, look_up, snake
 from hexmarch.rules.ruleset import Ruleset
@@ -55,6 +56,9 @@ def merge_patch(target: Any, patch: Any, by_name: bool = False) -> Any:
     if not isinstance(patch, dict):
         return patch
     merged = dict(target) if isinstance(target, dict) else {}
+    if "rows" in patch and "dice" in patch and _notation(patch) != _notation(merged):
+        # The rows of other dice would be rolled by mistake, wherever they are the narrower.
+        merged.pop("rows", None)
     for written, value in patch.items():
         key = snake(written) if by_name else written
         if value is None:
@@ -62,6 +66,14 @@ def merge_patch(target: Any, patch: Any, by_name: bool = False) -> Any:
         else:
             merged[key] = merge_patch(merged.get(key), value, key in _KEYED_BY_NAME)
     return merged
+
+
+def _notation(lookup: dict[str, Any]) -> object:
+    try:
+        notation = parse(lookup["dice"])
+    except (KeyError, TypeError, ValueError, AttributeError):
+        return None
+    return notation.dice, notation.bonus
 
 
 def _validated(data: Any) -> Ruleset:

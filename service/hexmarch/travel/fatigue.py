@@ -1,6 +1,6 @@
 """Exhaustion from forced marches, from going too long without rest, and from bad nights."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 from typing import Annotated, Literal
 
@@ -15,24 +15,8 @@ _Levels = Annotated[int, Whole(-(10**9), 10**9)]
 
 
 @dataclass(frozen=True, slots=True)
-class Condition:
-    """One member's own hunger and exhaustion, as opposed to the whole party's `Fatigue`."""
-
-    days_unfed: Count = 0
-    bad_nights: Count = 0
-    """How many nights in a row the member has slept badly."""
-    adjustment: _Levels = 0
-    """Levels from marching that the member has more, or fewer, than the party."""
-
-
-WELL = Condition()
-condition_of = lru_cache(maxsize=1024)(Condition)
-"""A cached `Condition(...)`: it is slow to make, and the same few come night after night."""
-
-
-@dataclass(frozen=True, slots=True)
 class Fatigue:
-    """The whole party's tiredness, from the days since its last rest."""
+    """One member's or mount's tiredness, from the days since their last rest."""
 
     days: Count = 0
     marches: Count = 0
@@ -54,22 +38,12 @@ class Fatigue:
     def earned(self, rules: Ruleset, today: DayKind | None) -> int:
         return self.march_levels(rules, today) + self.overdue_levels(rules, today)
 
-    def level(self, rules: Ruleset, today: DayKind | None, own: Condition = WELL) -> int:
+    def level(self, rules: Ruleset, today: DayKind | None, bad_nights: int = 0) -> int:
         """A member's level during a day of this kind; None is a day that has not begun."""
-        level = own.bad_nights
+        level = bad_nights
         if today != "rest":
-            level += max(self.earned(rules, today) + self.adjustment + own.adjustment, 0)
+            level += max(self.earned(rules, today) + self.adjustment, 0)
         return level if rules.exhaustion.cap is None else min(level, rules.exhaustion.cap)
-
-    def at_level(
-        self, rules: Ruleset, today: DayKind | None, own: Condition, level: int
-    ) -> Condition:
-        """`own`, changed to give this level of exhaustion, keeping as many bad nights as fit."""
-        if level == self.level(rules, today, own):
-            return own
-        nights = min(own.bad_nights, level)
-        marched = self.earned(rules, today) + self.adjustment
-        return Condition(own.days_unfed, nights, level - nights - marched)
 
     def after(self, today: DayKind) -> "Fatigue":
         if today == "rest":
@@ -85,3 +59,74 @@ class Fatigue:
 
 
 RESTED = Fatigue()
+
+
+@dataclass(frozen=True, slots=True)
+class Condition:
+    """All that is one member's own, and goes with them from one party to another."""
+
+    days_unfed: Count = 0
+    bad_nights: Count = 0
+    """How many nights in a row the member has slept badly."""
+    fatigue: Fatigue = RESTED
+    so_far: DayKind | None = None
+    """The member's kind of day so far, if it is not the party's, as after joining at noon."""
+
+    def level(self, rules: Ruleset, today: DayKind | None) -> int:
+        """The member's exhaustion while the party's day is of this kind."""
+        return self.fatigue.level(rules, self.so_far or today, self.bad_nights)
+
+    def at_level(self, rules: Ruleset, today: DayKind | None, level: int) -> "Condition":
+        """Changed to give this level of exhaustion, keeping as many bad nights as fit."""
+        if level == self.level(rules, today):
+            return self
+        if today == "rest":
+            # Only bad nights count on a day of rest.
+            return replace(self, bad_nights=level, so_far=None)
+        nights = min(self.bad_nights, level)
+        adjustment = level - nights - self.fatigue.earned(rules, today)
+        return Condition(self.days_unfed, nights, replace(self.fatigue, adjustment=adjustment))
+
+    def after(self, today: DayKind, had_camp: bool) -> "Condition":
+        """On the next morning. A night with no camp orders ends a run of bad nights."""
+        fatigue = self.fatigue.after(self.so_far or today)
+        return Condition(self.days_unfed, self.bad_nights if had_camp else 0, fatigue)
+
+
+WELL = Condition()
+# These records are slow to make, and the same few come night after night.
+condition_of = lru_cache(maxsize=1024)(Condition)
+condition_after = lru_cache(maxsize=1024)(Condition.after)
+
+
+@dataclass(frozen=True, slots=True)
+class MountCondition:
+    """All that is one mount's own."""
+
+    strain: Count = 0
+    """Levels of exhaustion from being pushed."""
+    pushed_today: bool = False
+    pushed_yesterday: bool = False
+    fatigue: Fatigue = RESTED
+    """Only forced marches tire a mount, so its days are not counted."""
+    so_far: DayKind | None = None
+    """As a member's."""
+
+    def march_levels(self, rules: Ruleset, today: DayKind | None) -> int:
+        return self.fatigue.march_levels(rules, self.so_far or today)
+
+    def level(self, rules: Ruleset, today: DayKind | None) -> int:
+        return self.strain + self.march_levels(rules, today)
+
+    def after(self, rules: Ruleset, today: DayKind) -> "MountCondition":
+        """On the next morning."""
+        if (today := self.so_far or today) == "rest":
+            return FRESH
+        return MountCondition(
+            strain=self.strain if self.pushed_today or rules.pushing.needs_rest else 0,
+            pushed_yesterday=self.pushed_today,
+            fatigue=replace(self.fatigue.after(today), days=0),
+        )
+
+
+FRESH = MountCondition()

@@ -133,10 +133,10 @@ def tell_consequence(consequence: Consequence) -> str:
         case "veer":
             return f"drifts {consequence.degrees}° to the {consequence.side} of its course"
         case "circles":
-            return "walks in circles and gets nowhere"
+            return "starts to walk in circles"
         case "slowed":
             return "holds its course, but only by slow and doubtful paths"
         case "encounter":
-            return "holds its course, but blunders into an encounter"
+            return "holds its course, but is heading into an encounter"
         case "mishap":
-            return "holds its course, but suffers a mishap"
+            return "holds its course, but is heading for a mishap"

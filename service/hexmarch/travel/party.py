@@ -146,6 +146,7 @@ class Party:
     followers: HeadCount = 0
     mapping_supplies: Flag = True
     pathfinder: Flag = False
+    guide: Flag = False
     camp: CampOrders | None = None
 
     def __post_init__(self) -> None:
@@ -160,6 +161,11 @@ class Party:
     def ids(self) -> list[str]:
         """The members' ids, in order. Do not change the list."""
         return [member.key for member in self.members]
+
+    @property
+    def mount_names(self) -> list[str]:
+        """The keys of the mounts' conditions. Mounts that are not listed share the empty name."""
+        return [mount.name or "" for mount in self.mounts] or [""] * self.mounted
 
     @cached_property
     def creatures(self) -> int:

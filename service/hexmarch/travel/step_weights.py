@@ -114,6 +114,6 @@ class StepWeights:
         rules, ground = self._rules, way.ground
         meeting = encounter_chance(rules, ground, hex.population)
         risk = meeting.x / meeting.sides * sum(is_due(rules, t, ground, 1) for t in rules.times)
-        if lost := base_chance(rules, ground, way.way, None):
+        if lost := base_chance(rules, ground, way.way, "river" if way.along_river else None):
             risk += lost.x / lost.sides
         return round(risk * 600) * 1000

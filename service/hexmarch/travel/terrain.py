@@ -27,6 +27,8 @@ class Passage:
     surplus: int = 0
     """What rounding up added to `cost`, in 1/`hex_miles` of a point. The next stretch gets it."""
     by_water: bool = False
+    along_river: bool = False
+    """A river joins the two hexes, and shows the way whether the party is on it or beside it."""
 
 
 def ground_of(rules: Ruleset, hex: Hex, terrain: str | None = None) -> Ground | None:
@@ -117,4 +119,6 @@ def best_passage(
         passage(rules, ground, party, it, afloat=afloat, reckless=reckless, surplus=surplus)
         for it in stretches
     ]
-    return min((way for way in (*routes, wild) if not way.barred), key=rank, default=wild)
+    best = min((way for way in (*routes, wild) if not way.barred), key=rank, default=wild)
+    best.along_river = any(it.kind == "river" for it in stretches)
+    return best

@@ -14,7 +14,7 @@ _TIMES = {
     "pre_dawn": "just before dawn",
 }
 _COMMON_OPENINGS = {"A", "An", "The", "Something", "Someone", "One", "Every"}
-_MOST_NAMED = 3
+_MOST_NAMED = 9
 _UNNAMED = "someone or something"
 _IN_CAMP = ("evening", "night", "midnight", "pre_dawn")
 _ATTITUDES = {
@@ -25,7 +25,7 @@ _ATTITUDES = {
 # What is met may be one or many, so it is never the subject.
 _FIRST_SIGHT = {
     (False, False): "Each side sees the other {}, and the party",
-    (False, True): "The party comes up unseen, {}, and if it shows itself",
+    (False, True): "The party sees without being seen, {}, and if it shows itself",
     (True, False): "The party is caught unawares, {}, and",
     (True, True): "Both sides are startled, {}, and the party",
 }
@@ -51,8 +51,10 @@ def some_of(names: Sequence[str], everyone: int) -> tuple[str, bool]:
     """Name some members of a party of `everyone` briefly, and say if the verb is plural."""
     if len(names) == everyone > 1:
         return "everyone", False
-    if len(set(names)) < len(names) or len(names) > _MOST_NAMED:
+    if len(set(names)) < len(names):
         return f"{len(names)} of the party", True
+    if len(names) > _MOST_NAMED + 1:
+        return listed([*names[:_MOST_NAMED], f"{len(names) - _MOST_NAMED} others"]), True
     return listed(names), len(names) > 1
 
 
@@ -84,11 +86,16 @@ def tell_surprise(surprise: Surprise) -> str:
     return "the other side is surprised" if surprise.foes else "neither side is surprised"
 
 
-def tell_something(time: str, settlement: bool) -> str:
-    """An encounter as players learn of it in secret play."""
-    sleepers = "party" if settlement else "camp"
-    what = f"disturbs the {sleepers}" if time in _IN_CAMP else "crosses the party's path"
+def tell_something(time: str, settlement: bool, on_the_march: bool) -> str:
+    """An encounter as players learn of it in secret play. It may be a creature, or a rockfall."""
+    sleepers = "camp" if time in _IN_CAMP and not settlement else "party"
+    what = "brings the party to a halt" if on_the_march else f"disturbs the {sleepers}"
     return sentence(f"{tell_time(time)}, something {what}")
+
+
+def party_name(name: str) -> str:
+    """A party's name within a sentence. Only "The" loses its capital."""
+    return f"t{name[1:]}" if name.startswith("The ") else name
 
 
 def mid_sentence(text: str) -> str:

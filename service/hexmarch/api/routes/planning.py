@@ -73,7 +73,7 @@ async def find_session_route(request: RequestContext, plan: Plan) -> Itinerary:
 
 
 def _for_planning(it: Opened) -> World:
-    world = it.session.world.detached()
+    world = it.session.world.detached(it.session.state.known.day)
     # From here only tiles of the original map are read, and no command changes those.
     release_snapshot(it.transaction.connection)
     return world

@@ -75,6 +75,7 @@ class ChangeParty(Rolling):
     followers: HeadCount | None = None
     mapping_supplies: Flag | None = None
     pathfinder: Flag | None = None
+    guide: Flag | None = None
     rations: Rations | None = None
     """How many rations the party now has. Null stops tracking them."""
     add_rations: Annotated[int, Whole(-limits.RATIONS, limits.RATIONS)] = 0

@@ -1,5 +1,6 @@
 """Moving by a direction, to a neighbour or along a path."""
 
+from functools import reduce
 from typing import Self
 
 from pydantic import Field, model_validator
@@ -10,8 +11,7 @@ from hexmarch.errors import Invalid, Refusal
 from hexmarch.expedition.commands.base import Command
 from hexmarch.expedition.events.secret import OrderHeld
 from hexmarch.expedition.model.left_behind import Burden
-from hexmarch.expedition.procedures.day.phases import open_the_day
-from hexmarch.expedition.procedures.day.time import require_points
+from hexmarch.expedition.procedures.day.phases import open_the_march
 from hexmarch.expedition.procedures.march.movement import take_step
 from hexmarch.expedition.procedures.march.ways import StepOptions, judge
 from hexmarch.expedition.procedures.party.changes import exchange_burdens
@@ -50,20 +50,21 @@ def handle_move(turn: Turn, command: Move) -> None:
         turn.rules.ground(command.terrain)
     if command.reckless and not turn.rules.pushing.reckless_leading:
         raise Invalid(f"{turn.rules.name} has no rule for leading mounts recklessly.", "/reckless")
-    course, goal = _course(turn, command), turn.known.position
+    course, goal, layout = _course(turn, command), turn.known.position, turn.atlas.layout
     if command.leave_behind or command.take_up:
         exchange_burdens(turn, command.leave_behind, command.take_up)
     # To judge the players' whole path would tell them of hexes that they have not seen.
     ahead = 1 if turn.by_players else len(course)
     first = judge(turn, course[:ahead], command)
-    turn.arrived = False
-    if not open_the_day(turn):
+    turn.arrived, turn.in_darkness = False, command.darkness
+    if turn.by_players:
+        turn.players_goal = reduce(lambda at, face: neighbours(layout, at)[face], course, goal)
+    if not open_the_march(turn):
         return
-    require_points(turn)
 
     stop: Stop | None = None
     for taken, face in enumerate(course):
-        goal = neighbours(turn.atlas.layout, goal)[face]
+        goal = neighbours(layout, goal)[face]
         outcome = take_step(turn, course[taken : taken + ahead], command, None if taken else first)
         if outcome == "encounter" and not taken:
             turn.record(OrderHeld())

@@ -46,6 +46,7 @@ def handle_end_day(turn: Turn, command: EndDay) -> None:
     turn.pauses = "encounter" in command.stop_for
     if not command.rest:
         begin_day(turn).no_rest = True
+        turn.known.fall_in()
     if "camp" in command.model_fields_set:
         begin_day(turn, resting=True)
         order_tonight(turn, command.camp)

@@ -5,7 +5,7 @@ from typing import Annotated
 from hexmarch.errors import Refusal
 from hexmarch.expedition.commands.base import Command
 from hexmarch.expedition.events.march import Spent
-from hexmarch.expedition.procedures.day.phases import open_the_day
+from hexmarch.expedition.procedures.day.phases import open_the_march
 from hexmarch.expedition.procedures.day.time import spend
 from hexmarch.expedition.turn import Turn
 from hexmarch.fields import Text, Whole
@@ -22,7 +22,7 @@ class Spend(Command):
 
 def handle_spend(turn: Turn, command: Spend) -> None:
     """Pay the points. Refused with `no_points_left`."""
-    if not open_the_day(turn):
+    if not open_the_march(turn):
         return
     if command.travel_points > (left := turn.today.remaining):
         raise Refusal("no_points_left", f"The party has only {words.points(left)} left today.")

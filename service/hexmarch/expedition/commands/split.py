@@ -8,14 +8,15 @@ from pydantic import Field
 from hexmarch import budget, limits
 from hexmarch.errors import Invalid, Refusal, unknown
 from hexmarch.expedition.events.company import Split
+from hexmarch.expedition.model.day import PaceLost
 from hexmarch.expedition.model.layer_table import PRIVATE
-from hexmarch.expedition.model.layers import step_key
 from hexmarch.expedition.model.state import Joint, State
 from hexmarch.expedition.model.world import World
 from hexmarch.expedition.procedures.company.whereabouts import publish_whereabouts
 from hexmarch.expedition.procedures.party.changes import slow_down
 from hexmarch.expedition.turn import Turn
 from hexmarch.fields import Flag, Input, Name
+from hexmarch.travel.joining import lineup_after_split
 from hexmarch.travel.mounts import all_ride
 from hexmarch.travel.party import HeadCount, Party, Rations, member_index
 
@@ -35,6 +36,8 @@ class SplitOrder(Input):
     pack_animals: HeadCount = 0
     followers: HeadCount = 0
     vehicle: Flag = False
+    guide: Flag = False
+    """The party's guide goes, and does not stay."""
     external_ref: Name | None = None
     """Your own name for the new session."""
 
@@ -67,8 +70,9 @@ def divide(state: State, order: SplitOrder) -> tuple[Half, Half]:
     going = {member_index(party.members, it, f"/members/{n}") for n, it in enumerate(order.members)}
     if len(going) == len(party.members):
         raise Invalid("At least one member must stay.", "/members")
-    has = party.pack_animals, party.followers, bool(party.vehicle), held or 0
-    for name, most in zip(("pack_animals", "followers", "vehicle", "rations"), has, strict=True):
+    has = party.pack_animals, party.followers, bool(party.vehicle), party.guide, held or 0
+    names = "pack_animals", "followers", "vehicle", "guide", "rations"
+    for name, most in zip(names, has, strict=True):
         if (getattr(order, name) or 0) > most:
             raise Invalid(
                 f"The party has only {most:,}." if most else "The party has none.", f"/{name}"
@@ -89,6 +93,7 @@ def divide(state: State, order: SplitOrder) -> tuple[Half, Half]:
             pack_animals=order.pack_animals if goes else party.pack_animals - order.pack_animals,
             followers=order.followers if goes else party.followers - order.followers,
             vehicle=party.vehicle if order.vehicle == goes else None,
+            guide=party.guide and order.guide == goes,
             camp=party.camp and party.camp.for_only(ids),
         )
 
@@ -133,9 +138,7 @@ def handle_go(turn: Turn, division: Division) -> None:
         for key, value in division.old.layers[name].all().items():
             budget.spend()
             turn.world.layers[name].add(key, value)
-    if known.today:
-        turn.world.weather.add(step_key(known.day), known.today.weather)
-    known.left_behind = truth.misplaced = ()
+    known.left_behind = truth.misplaced = truth.trouble = ()
     known.goal = truth.journey = truth.schedule = truth.open_hex = None
     truth.encounters = 0
     turn.announce(division.told(division.old_id))
@@ -146,16 +149,20 @@ def _make_half(turn: Turn, half: Half) -> None:
     known = turn.known
     old_pace = known.normal_points(turn.rules)
     own = known.conditions_by_id()
+    known.lineup = lineup_after_split(known.party, known.lineup, half.party)
     known.party, known.rations = half
     known.set_conditions([own[member.key] for member in half.party.members])
     if not half.party.vehicle:
         known.landed_from = None
-    if not half.party.mounted:
-        known.mount_strain, known.pushed_yesterday = 0, False
-    today = known.today
+    known.change_herd(lambda mount: mount)
+    today, before = known.today, known.today and replace(known.today)
     if today and today.camp and today.phase in ("march", "evening"):
         today.camp = today.camp.for_only({member.id for member in half.party.members})
     slow_down(
         turn, old_pace, reined_in=bool(today and today.galloping and not all_ride(half.party))
     )
+    if today and before and today != before:
+        today.before_split = PaceLost(
+            before.pace, before.remaining, before.galloping, left_with=today.remaining
+        )
     publish_whereabouts(turn)

@@ -1,5 +1,6 @@
 """Travelling to a goal over many days."""
 
+from hexmarch import limits
 from hexmarch.atlas.grid import HexId
 from hexmarch.errors import Refusal
 from hexmarch.expedition.commands.base import Command
@@ -23,7 +24,7 @@ def handle_travel(turn: Turn, command: Travel) -> None:
     """March until the party believes that it is at the goal, or something in `stop_for` comes up.
 
     A lost party that believes it is there already waits until it has its bearings. Refused with
-    `no_goal` or `no_route`.
+    `no_goal`, `no_route`, or at Speed 0 `no_points_left`.
     """
     known, truth = turn.known, turn.truth
     if (goal := command.goal or known.goal) is None:
@@ -32,6 +33,11 @@ def handle_travel(turn: Turn, command: Travel) -> None:
     kept = (None if command.goal else truth.journey) or JourneyOrders()
     orders = kept.model_copy(update={name: getattr(command, name) for name in given})
     turn.pauses = "encounter" in orders.stop_for
+    if goal != known.position and not known.normal_points(turn.rules):
+        raise Refusal("no_points_left", "The party cannot travel: it has no travel points a day.")
+    most_days = orders.max_days
+    if turn.by_players:
+        turn.players_goal, most_days = goal, min(most_days, limits.PLAYER_DAYS)
 
     kind = OwnMapJourney if turn.by_players else Journey
     first_day, marching = known.day, kind(turn, goal, orders).march(turn)
@@ -49,7 +55,7 @@ def handle_travel(turn: Turn, command: Travel) -> None:
         else:
             waiting = waiting and truth.lost
             stop = reason_to_stop(turn, orders.stop_for, known.day > day, orders.low_rations_days)
-            stop = stop or ("max_days" if known.day - first_day >= orders.max_days else None)
+            stop = stop or ("max_days" if known.day - first_day >= most_days else None)
     turn.arrived, turn.stopped_by = known.position == goal and not waiting, stop
     known.goal, truth.journey = (None, None) if turn.arrived else (goal, orders)
     days = known.day - first_day + bool(known.today)

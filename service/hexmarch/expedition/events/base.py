@@ -102,8 +102,12 @@ class Arrival(Event):
     """The travel points paid today. Credit from earlier days covered the rest."""
     remaining: int
     settlement: bool = False
+    along_river: Annotated[bool, IF_ANY] = False
+    """A river joins the two hexes, so the party had it to steer by."""
 
     def tell_way(self) -> str:
+        if self.along_river and self.route == "wild":
+            return "follows the river"
         return "heads" if self.route == "wild" else f"follows the {self.route}"
 
     def tell_going(self, hexes: int = 1, onward: bool = False) -> str:

@@ -20,7 +20,7 @@ class Split(Event):
 
     def tell(self) -> Told:
         who, many = words.some_of(self.members, 0)
-        name = words.mid_sentence(self.party)
+        name = words.party_name(self.party)
         return words.sentence(f"{who} set{'' if many else 's'} off apart, as {name}")
 
 
@@ -36,8 +36,38 @@ class Merged(Event):
     type: Literal["merged"] = "merged"
 
     def tell(self) -> Told:
-        both = f"{self.party} and {words.mid_sentence(self.into)}"
+        both = f"{self.party} and {words.party_name(self.into)}"
+        both = "The two parties" if self.party.casefold() == self.into.casefold() else both
         return words.sentence(f"{both} pool their maps and supplies, and go on as one")
+
+
+@dataclass
+class RationsUntracked(Event):
+    """For the referee: only one of two merged parties tracked rations, so the whole does not."""
+
+    rations: int
+    """How many that party had."""
+    type: Literal["rations_untracked"] = "rations_untracked"
+
+    def tell(self) -> Told:
+        had = words.counted(self.rations, "ration")
+        return f"Rations are no longer tracked, since only one half tracked them. It had {had}."
+
+
+@dataclass
+class EncountersPooled(Event):
+    """For the referee: the numbers by which a merged party's encounters can now be revealed."""
+
+    first: int
+    last: int
+    type: Literal["encounters_pooled"] = "encounters_pooled"
+
+    def tell(self) -> Told:
+        numbers = f"s {self.first} to {self.last}" if self.last > self.first else f" {self.first}"
+        return f"What the other party met can be revealed here, as encounter{numbers}."
+
+    def interest(self) -> Interest:
+        return Interest.DAILY
 
 
 @dataclass
@@ -81,7 +111,7 @@ class PartiesMet(Event):
     type: Literal["parties_met"] = "parties_met"
 
     def tell(self) -> Told:
-        names = [*map(words.mid_sentence, self.parties[:3])]
+        names = [*map(words.party_name, self.parties[:3])]
         names += ["others"] if self.more or self.parties[3:] else []
         return words.sentence(f"Also at {self.hex} on this day: {words.listed(names)}")
 
@@ -101,7 +131,7 @@ class WeatherKept(Event):
 
 @dataclass
 class SharingHeld(Event):
-    """For the referee: what a lost party has drawn is kept off the common map."""
+    """Only in logs from version 0.2: what a lost party had drawn was kept off the common map."""
 
     type: Literal["sharing_held"] = "sharing_held"
 

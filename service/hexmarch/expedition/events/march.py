@@ -46,7 +46,7 @@ class SetOut(Event):
 
     def tell(self) -> Told:
         where = f"{self.name} ({self.hex})" if self.name else self.hex
-        opening = f"The first morning finds {words.mid_sentence(self.party)} at {where}."
+        opening = f"The first morning finds {words.party_name(self.party)} at {where}."
         opening += f" It is {self.date}." if self.date else ""
         return f"{opening} {tell_sights(self.features)}".strip()
 
@@ -212,6 +212,8 @@ class EncounterBegan(Event):
     settlement: bool = False
     watch: Annotated[Watch | None, IF_ANY] = None
     """Whose watch it is. Given only at night, in a camp that has orders."""
+    on_the_march: Annotated[bool, IF_ANY] = False
+    """The party was on its way, and not at rest or in camp."""
     type: Literal["encounter"] = "encounter"
 
     def tell(self) -> Told:
@@ -220,7 +222,7 @@ class EncounterBegan(Event):
             return words.tell_encounter(self.details) + watch
         if self.quarry:
             return "The hunters come upon their quarry."
-        return words.tell_something(self.time, self.settlement) + watch
+        return words.tell_something(self.time, self.settlement, self.on_the_march) + watch
 
 
 @dataclass

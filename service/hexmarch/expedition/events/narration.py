@@ -111,9 +111,11 @@ def _in_brief(events: Sequence[Event]) -> Iterator[str]:
         yield _tell_of_sleep(sleeps)
 
     mornings = [event for event in events if isinstance(event, DayStarted)]
-    worst = max(mornings, key=lambda morning: morning.exhaustion, default=None)
-    if worst and worst.exhaustion:
-        yield f"By day {worst.day} the party is at -{worst.exhaustion} from exhaustion."
+    if mornings and (last := mornings[-1]).exhaustion:
+        # A rest leaves only the levels from bad nights, and a good night clears those.
+        slept_well = not sleeps or all(it.good_night for it in sleeps[-1])
+        if not (nights[-1].rested and slept_well):
+            yield f"By day {last.day} the party is at -{last.exhaustion} from exhaustion."
 
 
 def _what_stands_out(event: Event) -> Told:
@@ -124,12 +126,15 @@ def _what_stands_out(event: Event) -> Told:
 
 def _tell_of_sleep(sleeps: list[list[Sleeper]]) -> str:
     nights = words.counted(len(sleeps), "night")
-    if bad := sum(not all(it.good_night for it in night) for night in sleeps):
-        run = max(it.bad_nights for it in sleeps[-1])
-        lately = f", and has now had {run} bad nights in a row" if run > 1 else ""
-        anyone_heals = any(it.healed for night in sleeps for it in night)
-        told = f"Someone sleeps badly on {bad} of {nights}{lately}."
-        return f"{told} The log says who heals." if anyone_heals else told
+    if tired := {it.id: it.name for night in sleeps for it in night if not it.good_night}:
+        bad = sum(not all(it.good_night for it in night) for night in sleeps)
+        who, many = words.some_of([*tired.values()], len(sleeps[-1]))
+        if len(sleeps) == 1:
+            return words.sentence(f"{who} sleep{'' if many else 's'} badly")
+        when = f"on {bad} of the {nights}" if bad < len(sleeps) else "every night"
+        if len(tired) == 1:
+            return words.sentence(f"{who} sleeps badly {when}")
+        return words.sentence(f"{who} {'have' if many else 'has'} some bad nights")
     healed = sum(night[0].healed for night in sleeps)
     heals = f", and heals {words.counted(healed, 'hit point')}" if healed else ""
     return f"Everyone sleeps well for {nights}{heals}."

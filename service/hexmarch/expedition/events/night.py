@@ -40,17 +40,18 @@ class Evening(Output):
             return f"{words.listed(spoilt)}, and each calls for a save against Doom"
         return f"{spoilt[0]} and must save against Doom" if spoilt else ""
 
-    def tell(self) -> str:
+    def tell(self, all_fed: bool) -> str:
         """Describe the evening, in words that follow "makes camp"."""
         if self.fire.lit:
             told = " by a fire"
         elif self.fire.enough_fuel:
-            told = " by a fire that will not light"
+            told = " but cannot light a fire"
         else:
             told = " with no fire" if self.fire.wood_hours is None else " with too little wood"
-        efforts = (self.cooking, "a good supper"), (self.entertaining, "a good song")
+        supper = "a good supper" if all_fed else "what food there is well cooked"
+        efforts = (self.cooking, supper), (self.entertaining, "a good song")
         if cheer := [what for it, what in efforts if it and it.result == "passed"]:
-            told += f", {'with' if self.fire.lit else 'but has'} {words.listed(cheer)}"
+            told += f", {'with' if self.fire.lit else 'though it has'} {words.listed(cheer)}"
         return "; ".join(filter(None, [told, self.tell_fumbles()]))
 
 
@@ -71,6 +72,8 @@ class DayEnded(LocatedEvent):
     """How many members ate, if there was too little food for everyone."""
     camp: Annotated[Evening | None, IF_ANY] = None
     """How the evening went. Given only for a party with camp orders, in the wilds."""
+    turned_back: Annotated[bool, IF_ANY] = False
+    """The party had set out from the settlement where it sleeps, and keeps its credit."""
     type: Literal["day_ended"] = "day_ended"
 
     def tell(self) -> Told:
@@ -79,9 +82,11 @@ class DayEnded(LocatedEvent):
         )
         if self.camp:
             day = "rests, and camps" if self.rested else "makes camp"
-            camp = f"{day}{where},{self.camp.tell()}" if where else day + self.camp.tell()
+            evening = self.camp.tell(all_fed=not (self.days_unfed or self.members_fed))
+            camp = f"{day}{where},{evening}" if where else day + evening
             return Sentence("; ".join(filter(None, [camp, self._tell_food()])))
         night = "makes camp" if self.camped else "finds beds for the night"
+        night = "turns back to find beds for the night" if self.turned_back else night
         day = "stays where it is and rests" if self.rested else night
         return Sentence(("rests" if self.rested and where else day) + where, then=self.tell_food())
 

@@ -74,9 +74,15 @@ class Revealed(Event):
 class RecordChanged(Event):
     """The referee changed something that the players can see. Read the view again."""
 
+    players_may_order: Annotated[bool | None, ONLY_IF_SET] = None
+    """Only if that is what has changed."""
     type: Literal["record_changed"] = "record_changed"
 
     def tell(self) -> Told:
+        if self.players_may_order is not None:
+            return (
+                f"The players may {'now' if self.players_may_order else 'no longer'} give orders."
+            )
         return "The referee amends the party's record."
 
 

@@ -7,7 +7,14 @@ from hexmarch.atlas.grid import COMPASS, Direction
 from hexmarch.atlas.unused_tables import UnusedTable
 from hexmarch.dice.notation import Chance
 from hexmarch.expedition.events.base import Arrival, Event, Interest, Sentence, Told, tell_straying
-from hexmarch.expedition.events.company import PartiesMet, RulingNeeded, SharingHeld, WeatherKept
+from hexmarch.expedition.events.company import (
+    EncountersPooled,
+    PartiesMet,
+    RationsUntracked,
+    RulingNeeded,
+    SharingHeld,
+    WeatherKept,
+)
 from hexmarch.expedition.events.night import Watch
 from hexmarch.expedition.events.public import SharedEvent
 from hexmarch.fields import IF_ANY
@@ -151,12 +158,22 @@ class MishapSuffered(Event):
 
 @dataclass
 class CourseHeld(Event):
-    """Today's veer or circles could not turn a step aside, so it went as ordered."""
+    """A step did not go the way that today's lost check would have sent it."""
 
+    cause: Literal["barred", "part_paid"] = "barred"
+    """`barred`: the veer or circles could not turn it, so it goes as ordered. `part_paid`: it ends
+    where it was heading, since the party has been told what it costs."""
+    hex: str | None = None
+    """Where the step truly leads."""
+    astray_today: bool = True
+    """The party is on a veer or in circles today."""
     type: Literal["course_held"] = "course_held"
 
     def tell(self) -> Told:
-        return "For now, the lie of the land keeps the party on the ordered line."
+        if self.cause == "barred":
+            return "For now, the lie of the land keeps the party on the ordered line."
+        then = "Today's straying starts with the next step." if self.astray_today else ""
+        return Sentence(f"keeps to the step that it had begun, which ends at {self.hex}", then=then)
 
     def interest(self) -> Interest:
         return Interest.DAILY
@@ -270,6 +287,8 @@ SecretEvent = (
     | PartiesMet
     | WeatherKept
     | SharingHeld
+    | RationsUntracked
+    | EncountersPooled
     | RulingNeeded
 )
 LoggedEvent = SharedEvent | SecretEvent

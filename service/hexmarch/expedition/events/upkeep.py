@@ -55,8 +55,8 @@ class TimerSet(Event):
     type: Literal["timer_set"] = "timer_set"
 
     def tell(self) -> Told:
-        lasts = f"will end in {words.counted(self.days, 'day')}" if self.days else "is called off"
-        return f"{self.name} {lasts}."
+        what = f"A count of {words.counted(self.days, 'day')} begins" if self.days else "Called off"
+        return words.sentence(f"{what}: {self.name}")
 
 
 @dataclass
@@ -67,4 +67,4 @@ class TimerEnded(Event):
     type: Literal["timer_ended"] = "timer_ended"
 
     def tell(self) -> Told:
-        return f"{self.name} has run its course."
+        return words.sentence(f"Time is up: {self.name}")

@@ -1,12 +1,14 @@
 """What the party has seen of a hex, and what is kept aside while it is lost."""
 
 from dataclasses import dataclass, replace
-from typing import Annotated
+from typing import Annotated, Literal
+
+from pydantic import BeforeValidator
 
 from hexmarch.atlas.atlas import Stretch
 from hexmarch.atlas.grid import Direction, HexKey
 from hexmarch.atlas.maps import Hex
-from hexmarch.fields import IF_ANY, Count, Id, Name, Output
+from hexmarch.fields import IF_ANY, Count, Id, Name, Output, Text
 from hexmarch.rules.terrain import Cost, MountLimit, RouteKind
 
 
@@ -73,3 +75,36 @@ class Correction:
 class Footstep:
     true: HexKey
     believed: HexKey
+
+
+Role = Literal["referee", "player"]
+
+
+@dataclass(frozen=True, slots=True)
+class Note(Output):
+    """What one person has written at a hex of the players' map."""
+
+    text: Text
+    role: Role = "referee"
+    by: Name | None = None
+    """The name of the author's token, or the user that a service key named."""
+
+    @property
+    def author(self) -> tuple[Role, str | None]:
+        return self.role, self.by
+
+
+Notes = Annotated[
+    tuple[Note, ...],
+    # Formats 1 and 2 stored one text for each hex.
+    BeforeValidator(lambda stored: [{"text": stored}] if isinstance(stored, str) else stored),
+]
+
+
+@dataclass(frozen=True, slots=True)
+class StrayNote:
+    """The author of a note that a lost party has on a wrong hex, and the hex that it is about."""
+
+    role: Role
+    by: Name | None
+    true: HexKey

@@ -15,6 +15,17 @@ from hexmarch.travel.fatigue import DayKind
 Phase = Literal["morning", "march", "evening", "night", "dawn"]
 
 
+@dataclass(frozen=True, slots=True)
+class PaceLost:
+    """The pace that a split took from one half, which a merge gives back if it has not moved."""
+
+    pace: Count
+    remaining: Count
+    galloping: bool
+    left_with: Count
+    """The points that the split left."""
+
+
 @dataclass(slots=True)
 class Today:
     """A day that has started."""
@@ -45,6 +56,11 @@ class Today:
     fire: bool = False
     cheer: Count = 0
     """What supper and song add to sleep checks."""
+    resting: bool = False
+    """The day was begun as one without travel."""
+    mixed: bool = False
+    """Some member or mount has had a kind of day of their own: see `Condition.so_far`."""
+    before_split: PaceLost | None = None
 
     @property
     def is_rest(self) -> bool:
@@ -53,6 +69,12 @@ class Today:
     @property
     def kind(self) -> DayKind:
         return "forced_march" if self.forced_march else "travel"
+
+    @property
+    def kind_now(self) -> DayKind:
+        """Until the party camps, a day counts as one of travel unless it was given to rest."""
+        is_settled = self.resting or self.staying or self.phase != "march"
+        return self.kind_as_ended if is_settled else self.kind
 
     @property
     def kind_as_ended(self) -> DayKind:
@@ -64,7 +86,8 @@ class DueCheck:
     """An encounter check whose time has come, and which has not been made yet."""
 
     time: Id
-    kind: Literal["wilds", "settlement", "schedule"] = "wilds"
+    kind: Literal["wilds", "settlement", "schedule", "trouble"] = "wilds"
+    """`trouble` is only the moment for `Truth.trouble`, on a scheduled day that has no hit."""
 
 
 @dataclass(slots=True)
@@ -79,6 +102,10 @@ class SecretDay:
     """The part of the party's credit that it paid at a slowed day's costs."""
     slow_search: Count = 0
     """The part of `search_paid` that it paid at a slowed day's costs."""
+    in_darkness: bool = False
+    """The party's last step was made in the dark."""
+    own_weather: Weather | None = None
+    """What the party had before other weather was stated through another, which may be undone."""
     halfway_checked: bool = False
     checks_due: tuple[DueCheck, ...] = ()
     thrown: dict[Id, Count] = field(default_factory=dict)

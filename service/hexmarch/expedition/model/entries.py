@@ -23,6 +23,13 @@ class Epoch:
     day: Count
     season: Season
     date: Date | None = None
+    other_seasons: tuple[tuple[Count, Season], ...] = ()
+    """The seasons that the referee has set on other days, each after its day."""
+
+    @property
+    def seasons(self) -> dict[int, str]:
+        """Every season that has been set, by its first day."""
+        return dict(self.other_seasons) | {self.day: self.season}
 
 
 @dataclass(frozen=True, slots=True)

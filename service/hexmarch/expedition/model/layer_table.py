@@ -8,10 +8,10 @@ from hexmarch.atlas.grid import HexKey
 from hexmarch.atlas.maps import Hex, Map, Route
 from hexmarch.atlas.tables import Tables
 from hexmarch.atlas.terrain_index import TerrainIndex
-from hexmarch.expedition.model.chart import Correction, Footstep, Sighting
+from hexmarch.expedition.model.chart import Correction, Footstep, Notes, Sighting, StrayNote
 from hexmarch.expedition.model.entries import Epoch, RouteEdit, Whereabouts
 from hexmarch.expedition.model.tiles import Outline
-from hexmarch.fields import Count, Name, Text
+from hexmarch.fields import Count, Name
 from hexmarch.rules.ruleset import Ruleset
 from hexmarch.rules.weather import Weather
 
@@ -59,12 +59,13 @@ LAYERS = {
     "found": LayerSpec("party", "hex", tuple[Name, ...]),
     "corrections": LayerSpec("party", "hex", Correction),
     "astray": LayerSpec("party", "number", Footstep),
+    "stray_notes": LayerSpec("party", "hex", tuple[StrayNote, ...]),
     "met": LayerSpec("party", "number", str),
     "heard_of": LayerSpec("party", "number", HexKey),
     "chart": LayerSpec("party", "hex", Sighting, players_see=True),
-    "notes": LayerSpec("party", "hex", Text, players_see=True),
+    "notes": LayerSpec("party", "hex", Notes, players_see=True),
     "trail": LayerSpec("party", "number", HexKey, players_see=True),
-    "weather": LayerSpec("published", "number", Weather),
+    "weather": LayerSpec("published", "text", Weather),
     "whereabouts": LayerSpec("published", "text", Whereabouts),
     "relied_on": LayerSpec("published", "text", Count),
     "explored": LayerSpec("published", "hex", str, derived=True),

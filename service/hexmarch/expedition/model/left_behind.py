@@ -4,7 +4,8 @@ from dataclasses import dataclass, field
 from typing import Annotated, Literal
 
 from hexmarch.atlas.grid import HexKey
-from hexmarch.fields import Count, Id, Whole, spelled
+from hexmarch.fields import Count, Id, Text, Whole, spelled
+from hexmarch.travel.fatigue import MountCondition
 from hexmarch.travel.party import HeadCount, Mounts
 
 BurdenKind = Literal["mounts", "pack_animals", "vehicle"]
@@ -21,12 +22,12 @@ class LeftBehind:
     hex: HexKey
     """Where the party believes that they are."""
     left_on: _Day
-    """The `Knowledge.days_out` on which they were left. `pushed_on` counts the same way."""
+    """The `Knowledge.days_out` on which they were left."""
     mounts: Mounts = field(default_factory=list)
     pack_animals: HeadCount = 0
     vehicle: Id | None = None
-    strain: Count = 0
-    pushed_on: _Day | None = None
+    herd: dict[Text, MountCondition] = field(default_factory=dict)
+    """As in `Knowledge`, on the day that the mounts were left."""
     landed_from: Annotated[int, Whole(0, 5)] | None = None
 
     @property

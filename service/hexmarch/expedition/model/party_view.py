@@ -25,6 +25,7 @@ class PartyView(Output):
     followers: int
     mapping_supplies: bool
     pathfinder: bool
+    guide: bool
     rations: int | None
     days_unfed: int
     """How many days in a row the hungriest member has gone without food."""
@@ -66,11 +67,12 @@ def party_view(rules: Ruleset, known: Knowledge) -> PartyView:
         followers=party.followers,
         mapping_supplies=party.mapping_supplies,
         pathfinder=party.pathfinder,
+        guide=party.guide,
         rations=known.rations,
         days_unfed=unfed,
         exhaustion=exhaustion,
         mount_exhaustion=known.mount_exhaustion(rules) if party.mounted else 0,
-        days_since_rest=known.fatigue.days,
+        days_since_rest=known.days_since_rest,
         hunger=the_hungry(rules, known) if unfed else [],
         camp=party.camp,
     )
@@ -78,11 +80,8 @@ def party_view(rules: Ruleset, known: Knowledge) -> PartyView:
 
 def members_now(rules: Ruleset, known: Knowledge) -> list[Member]:
     """The members with their exhaustion and days unfed filled in."""
-    level, today = known.fatigue.level, known.day_kind
-    if not known.conditions:
-        figures = [(level(rules, today), 0)] * len(known.party.members)
-    else:
-        figures = [(level(rules, today, own), own.days_unfed) for own in known.members_conditions()]
+    today = known.day_kind
+    figures = [(own.level(rules, today), own.days_unfed) for own in known.members_conditions()]
     return known.party.members_with(figures)
 
 

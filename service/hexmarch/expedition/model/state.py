@@ -3,8 +3,8 @@
 Whatever grows with play, such as the explored hexes, is in the World and not here.
 """
 
-from collections.abc import Sequence
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, field, replace
 from operator import attrgetter
 from typing import Annotated, Literal
 
@@ -13,11 +13,12 @@ from hexmarch.expedition.model.chart import Exit
 from hexmarch.expedition.model.day import Phase, SecretDay, Today
 from hexmarch.expedition.model.left_behind import LeftBehind
 from hexmarch.expedition.model.orders import JourneyOrders
-from hexmarch.fields import Count, Name, Output, Season, Whole, spelled
+from hexmarch.fields import Count, Name, Output, Season, Text, Whole, spelled
 from hexmarch.rules.calendar import Date
 from hexmarch.rules.ruleset import Ruleset
 from hexmarch.rules.terrain import Way
-from hexmarch.travel.fatigue import RESTED, WELL, Condition, DayKind, Fatigue
+from hexmarch.travel.fatigue import FRESH, WELL, Condition, DayKind, MountCondition
+from hexmarch.travel.joining import Lineup
 from hexmarch.travel.party import Party
 from hexmarch.travel.points import normal_points
 
@@ -80,15 +81,18 @@ class Knowledge:
     days_renumbered: Annotated[int, Whole(-(10**9), 10**9)] = 0
     """How many days the referee has moved `day` by, without any time passing."""
     rations: Count | None = None
-    fatigue: Fatigue = RESTED
-    mount_strain: Count = 0
-    pushed_yesterday: bool = False
+    warned_below: Count = 0
+    """The party has paused for having fewer rations than this, and has not had as many since."""
     timers: tuple[Timer, ...] = ()
     goal: HexKey | None = None
     off_course: bool | None = None
     """Whether the party is lost, which the players are told only in open play."""
     conditions: dict[Name, Condition] = field(default_factory=dict)
     """Each member's hunger and exhaustion, by id. A member with no entry is `WELL`."""
+    herd: dict[Text, MountCondition] = field(default_factory=dict)
+    """Each mount's exhaustion, by one of `Party.mount_names`. A mount with no entry is `FRESH`."""
+    lineup: Lineup | None = None
+    """How the party stood before it split, for a merge to put back."""
     date: Date | None = None
     left_behind: tuple[LeftBehind, ...] = ()
     things_left: Count = 0
@@ -111,7 +115,7 @@ class Knowledge:
 
     @property
     def day_kind(self) -> DayKind | None:
-        return self.today.kind if self.today else None
+        return self.today.kind_now if self.today else None
 
     @property
     def days_out(self) -> int:
@@ -137,18 +141,55 @@ class Knowledge:
         pairs = zip(self.party.ids, conditions, strict=True)
         self.conditions = {id: own for id, own in pairs if own != WELL}
 
+    def change_conditions(self, change: Callable[[Condition], Condition]) -> None:
+        """Apply `change` to every member's condition. Neighbours who share one share the work."""
+        conditions, old, new = {}, None, None
+        for id in self.party.ids:
+            if (own := self.conditions.get(id, WELL)) is not old:
+                old, new = own, None if (changed := change(own)) == WELL else changed
+            if new:
+                conditions[id] = new
+        self.conditions = conditions
+
+    def _unlike_conditions(self) -> Iterable[Condition]:
+        """The members' conditions, without most repeats."""
+        found = {id(it): it for it in self.conditions.values()}.values()
+        return found if len(self.conditions) == len(self.party.members) else [*found, WELL]
+
     def exhaustion(self, rules: Ruleset, today: DayKind | None) -> int:
         """The highest level of exhaustion of any member, on a day of this kind."""
-        if not self.conditions:
-            return self.fatigue.level(rules, today)
-        return max(self.fatigue.level(rules, today, own) for own in set(self.members_conditions()))
+        return max([own.level(rules, today) for own in self._unlike_conditions()])
+
+    def rest_due(self, rules: Ruleset, today: DayKind) -> bool:
+        """Whether any member needs a rest in place of a day of this kind."""
+        return True in [own.fatigue.rest_due(rules, today) for own in self._unlike_conditions()]
+
+    @property
+    def days_since_rest(self) -> int:
+        """The most of any member."""
+        return max([it.fatigue.days for it in self.conditions.values()]) if self.conditions else 0
 
     def check_penalties(self, rules: Ruleset, today: DayKind) -> list[int]:
         """What exhaustion takes off each member's checks."""
         if not rules.exhaustion.hinders_checks:
             return [0] * len(self.party.members)
-        level = self.fatigue.level
-        return [level(rules, today, own) for own in self.members_conditions()]
+        return [own.level(rules, today) for own in self.members_conditions()]
+
+    def mounts_conditions(self) -> dict[str, MountCondition]:
+        """Every mount's condition by name, including those that are `FRESH`."""
+        return {name: self.herd.get(name, FRESH) for name in self.party.mount_names}
+
+    def change_herd(self, change: Callable[[MountCondition], MountCondition]) -> None:
+        """Apply `change` to every mount's condition, and forget mounts that have gone."""
+        changed = ((name, change(own)) for name, own in self.mounts_conditions().items())
+        self.herd = {name: own for name, own in changed if own != FRESH}
+
+    def fall_in(self) -> None:
+        """Give every member and mount the party's kind of day, as going on together does."""
+        if self.today and self.today.mixed:
+            self.today.mixed = False
+            self.change_conditions(lambda own: replace(own, so_far=None))
+            self.change_herd(lambda own: replace(own, so_far=None))
 
     def normal_points(self, rules: Ruleset, *, walking: bool = False) -> int:
         """The points of an ordinary day, allowing for hunger; if `walking`, with mounts led."""
@@ -156,8 +197,9 @@ class Knowledge:
         return normal_points(rules, self.party, unfed, walking=walking)
 
     def mount_exhaustion(self, rules: Ruleset) -> int:
-        """The mounts' levels of exhaustion, from being pushed and from forced marches."""
-        return self.mount_strain + self.fatigue.march_levels(rules, self.day_kind)
+        """The highest level of any mount, from being pushed and from forced marches."""
+        herd = self.mounts_conditions().values() if self.herd else ()
+        return max([own.level(rules, self.day_kind) for own in herd], default=0)
 
     @property
     def seconds(self) -> int:
@@ -176,6 +218,10 @@ class Truth:
     """The value of `steps` when the party got lost; None if it is not lost."""
     toward: HexKey | None = None
     """The hex that the points in `Knowledge.progress` have truly been paid toward."""
+    committed: bool = False
+    """A veer has begun the step toward `toward`, at another cost than the ordered hex's."""
+    trouble: tuple[Literal["encounter", "mishap"], ...] = ()
+    """What failed lost checks have in store, which waits for the next check for encounters."""
     encounters: Count = 0
     timers: tuple[Timer, ...] = ()
     schedule: Schedule | None = None

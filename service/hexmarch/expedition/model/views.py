@@ -4,8 +4,8 @@ from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from hexmarch.atlas.grid import Layout
-from hexmarch.expedition.model.chart import Sighting
-from hexmarch.expedition.model.day import Phase
+from hexmarch.expedition.model.chart import Note, Sighting
+from hexmarch.expedition.model.day import Phase, Today
 from hexmarch.expedition.model.land import Land
 from hexmarch.expedition.model.orders import JourneyOrders
 from hexmarch.expedition.model.party_view import LeftView, PartyView, left_views, party_view
@@ -32,6 +32,7 @@ class DayPoints(Output):
     total: int
     """The points spent today plus those remaining."""
     remaining: int
+    """The points that can still be spent, which is 0 once the party has halted for the night."""
 
 
 @dataclass(slots=True)
@@ -99,6 +100,11 @@ class RefereeView(_View):
     """The days on which a pre-rolled schedule has an encounter."""
 
 
+def _points(today: Today) -> DayPoints:
+    can_spend = today.remaining if today.phase == "march" else 0
+    return DayPoints(total=today.spent + today.remaining, remaining=can_spend)
+
+
 def _shared(ids: Ids, rules: Ruleset, known: Knowledge) -> dict[str, Any]:
     """The fields that both views have alike."""
     today = known.today
@@ -111,7 +117,7 @@ def _shared(ids: Ids, rules: Ruleset, known: Knowledge) -> dict[str, Any]:
         "date": known.date,
         "clock_seconds": known.seconds,
         "weather": today and today.weather,
-        "travel_points": today and DayPoints(today.spent + today.remaining, today.remaining),
+        "travel_points": today and _points(today),
         "forced_march": bool(today and today.forced_march),
         "pace": today and today.pushed,
         "search_paid": known.search_paid,
@@ -170,12 +176,16 @@ class Chart(Output):
     """Notes by hex, written by the players or by the referee for them."""
     trail: list[str]
     """The hexes walked, in order."""
+    note_details: dict[str, tuple[Note, ...]]
+    """By hex, each author's note. `notes` has their texts, one to a line."""
 
 
 def players_chart(layout: Layout, known: Knowledge, players: PlayersMap) -> Chart:
     """The whole of the players' map, which may read every entry of their layers."""
     trail = list(players.trail.all().values())
-    return Chart(layout, known.position, players.chart.all(), players.notes.all(), trail)
+    notes = players.notes.all()
+    texts = {id: "\n".join(it.text for it in each) for id, each in notes.items()}
+    return Chart(layout, known.position, players.chart.all(), texts, trail, note_details=notes)
 
 
 @dataclass(slots=True)
@@ -187,6 +197,7 @@ class CommonChart(Output):
     position: None = None
     notes: dict[str, str] = field(default_factory=dict)
     trail: list[str] = field(default_factory=list)
+    note_details: dict[str, tuple[Note, ...]] = field(default_factory=dict)
 
 
 def common_chart(land: Land) -> CommonChart:

@@ -9,12 +9,13 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import Any, NamedTuple, Protocol
 
+from hexmarch import limits
 from hexmarch.atlas.atlas import Atlas
-from hexmarch.expedition.model.chart import Correction, Footstep, Sighting
+from hexmarch.expedition.model.chart import Correction, Footstep, Note, Sighting, StrayNote
 from hexmarch.expedition.model.entries import Whereabouts
 from hexmarch.expedition.model.land import Land
 from hexmarch.expedition.model.layer_table import PRIVATE, PUBLISHED
-from hexmarch.expedition.model.layers import Entries, Layer, Overwritten, Source
+from hexmarch.expedition.model.layers import Entries, Layer, Overwritten, Source, step_key
 from hexmarch.expedition.model.state import State
 from hexmarch.rules.ruleset import Ruleset
 from hexmarch.rules.weather import Weather
@@ -25,7 +26,7 @@ class PlayersMap:
     """The layers that players may see."""
 
     chart: Layer[Sighting]
-    notes: Layer[str]
+    notes: Layer[tuple[Note, ...]]
     trail: Layer[str]
 
 
@@ -43,8 +44,11 @@ class OtherParties(Protocol):
     def published(self, layer: str, key: str, most: int) -> list[tuple[str, Any]]:
         """The other parties' entries at a key, each with its party's id if that is known.
 
-        Only `whereabouts` come with ids, and are only of parties that have not ended.
+        Only `whereabouts` come with ids.
         """
+
+    def published_between(self, layer: str, first: str, last: str) -> dict[str, Any]:
+        """An entry of another party's for each key in this range. A draft may not use it."""
 
     def each(self) -> Iterator[OtherParty]:
         """Every other party, including those that have ended."""
@@ -61,7 +65,8 @@ class World:
         self.land = land or Land()
         self.other_parties: OtherParties | None = None
         """The campaign's other parties; None until it has had a second party."""
-        self._had_other_parties = False
+        self._settled_weather: dict[str, Weather] = {}
+        """A `detached` copy's answers to `settled_weather`."""
         self._overwritten: Overwritten = defaultdict(dict)
         own: dict[str, Layer[Any]] = {
             name: Layer(name, source, self._overwritten) for name in sorted(PRIVATE | PUBLISHED)
@@ -69,13 +74,16 @@ class World:
         self.evictable = list(own.values())
         self.layers = self.land.layers | own
         self.found: Layer[tuple[str, ...]] = own["found"]
+        """By hex: the `feature_keys` of the features that the party has found."""
         self.corrections: Layer[Correction] = own["corrections"]
         self.astray: Layer[Footstep] = own["astray"]
+        self.stray_notes: Layer[tuple[StrayNote, ...]] = own["stray_notes"]
+        """By believed hex: the notes that were written there while the party was lost."""
         self.met: Layer[str] = own["met"]
         self.heard_of: Layer[str] = own["heard_of"]
         """The hexes that the players mapped without visiting them, numbered in order."""
         self.weather: Layer[Weather] = own["weather"]
-        """The weather that the party had on each day."""
+        """The weather that the party had on each day, keyed as `day/weather.py` says."""
         self.whereabouts: Layer[Whereabouts] = own["whereabouts"]
         self.relied_on: Layer[int] = own["relied_on"]
         """For each hex, route or other part of the land: `Land.revision` when last used."""
@@ -91,10 +99,13 @@ class World:
     def atlas(self) -> Atlas:
         return self.land.atlas
 
-    @property
-    def shares_weather(self) -> bool:
-        """Whether the campaign has other parties. It stays true in a `detached` copy."""
-        return self.other_parties is not None or self._had_other_parties
+    def settled_weather(self, key: str) -> Weather | None:
+        """What the referee has stated for the campaign under this key, or another party has had."""
+        if not self.other_parties:
+            return self._settled_weather.get(key)
+        if stated := self.land.stated_weather.get(key.partition(" ")[0]):
+            return stated
+        return next((it for _, it in self.other_parties.published("weather", key, 1)), None)
 
     def true_trail(self) -> dict[str, str]:
         """The hex that each step truly led to, by the step's key."""
@@ -136,11 +147,14 @@ class World:
             self.layers[layer].loaded.update(values)
         self.land.drop_derived(overwritten)
 
-    def detached(self) -> "World":
-        """A copy for planning that reads nothing more from storage but the map as it was given."""
+    def detached(self, day: int) -> "World":
+        """A copy for planning from `day` on. It reads no more from storage but the map as given."""
         self.land.read_all_that_can_change()
         copy = World(self.land)
-        copy._had_other_parties = self.shares_weather
+        if self.other_parties:
+            days = step_key(day), step_key(day + limits.ROUTE_DAYS + 1)
+            theirs = self.other_parties.published_between("weather", *days)
+            copy._settled_weather = theirs | self.land.stated_weather.all()
         for name in PRIVATE:
             copy.layers[name].loaded = dict(self.layers[name].all())
         return copy

@@ -17,7 +17,7 @@ from hexmarch.expedition.model.views import Chart
 from hexmarch.expedition.model.world import World
 from hexmarch.expedition.planning.larder import Larder
 from hexmarch.expedition.procedures.day.phases import finish_night
-from hexmarch.expedition.procedures.march.bearings import regain_bearings
+from hexmarch.expedition.procedures.march.bearings import aim, regain_bearings
 from hexmarch.expedition.procedures.march.journey import Journey
 from hexmarch.expedition.procedures.march.own_map import charted_world
 from hexmarch.expedition.turn import Turn, rehearsal
@@ -154,6 +154,7 @@ def _walk(world: World, state: State, plan: Plan) -> _Walk:
     with rehearsal(world, state, CalmDice()) as turn:
         finish_night(turn)
         regain_bearings(turn)
+        aim(turn)
         turn.truth.schedule, larder = None, Larder(turn)
         walk = _Walk(turn.known.position, larder.held)
         walk.hungry_on = state.known.day if larder.held < 0 else None

@@ -58,6 +58,8 @@ class Options(Output):
     can_force_march: bool
     can_forage: bool
     rest_due: bool
+    finishes_night_first: bool
+    """An encounter has paused the night. An order will finish it, and be played tomorrow."""
     rest_ends_today: bool
     """Today can no longer be a day of rest, so `rest` would end it first."""
     can_take_up: list[str]
@@ -82,7 +84,8 @@ def _options(turn: Turn, state: State) -> Options:
         can_start_day=not today,
         can_force_march=forced_march_refusal(turn) is None,
         can_forage=not today or not today.foraged,
-        rest_due=known.fatigue.rest_due(turn.rules, "travel"),
+        rest_due=known.rest_due(turn.rules, "travel"),
+        finishes_night_first=state.known.in_camp,
         rest_ends_today=bool(state.known.today and not state.known.today.is_rest),
         can_take_up=[left.name for left in within_reach(turn)],
         points_a_day=known.normal_points(turn.rules),
@@ -93,7 +96,7 @@ def _move_option(turn: Turn, face: int) -> MoveOption:
     step, code, reason = step_by(turn, face, _AS_USUAL), None, None
     try:
         judge(turn, [face], _AS_USUAL)
-        step = real_step(turn, step, (), _AS_USUAL)
+        step, _ = real_step(turn, step, (), _AS_USUAL)
         require_points(turn)
     except Refusal as refusal:
         code, reason = refusal.code, refusal.detail

@@ -44,6 +44,8 @@ class PlayerOptions(Output):
     can_force_march: bool
     can_forage: bool
     rest_due: bool
+    finishes_night_first: bool
+    """An encounter has paused the night. An order will finish it, and be played tomorrow."""
     can_take_up: list[str]
 
 
@@ -92,6 +94,7 @@ def player_options(
         can_force_march=options.can_force_march,
         can_forage=options.can_forage,
         rest_due=options.rest_due,
+        finishes_night_first=options.finishes_night_first,
         can_take_up=options.can_take_up,
     )
 

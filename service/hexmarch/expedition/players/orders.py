@@ -16,10 +16,10 @@ from hexmarch.expedition.commands.search import handle_search
 from hexmarch.expedition.commands.start_day import handle_forced_march
 from hexmarch.expedition.commands.travel import Travel, handle_travel
 from hexmarch.expedition.events.company import RulingAwaited, RulingNeeded
-from hexmarch.expedition.events.records import Revealed
 from hexmarch.expedition.model.left_behind import Burden
 from hexmarch.expedition.model.state import Knowledge
 from hexmarch.expedition.playing import run_handler
+from hexmarch.expedition.procedures.march.notes import write_note
 from hexmarch.expedition.procedures.march.ways import TerrainNeeded
 from hexmarch.expedition.turn import Turn
 from hexmarch.fields import Flag, Id, Input, Name, Text, Whole
@@ -164,8 +164,11 @@ def handle_player_end_day(turn: Turn, order: PlayerEndDay) -> None:
 
 
 def handle_player_travel(turn: Turn, order: PlayerTravel) -> None:
-    # With a goal, none of the referee's orders for a paused journey are taken up.
-    command = Travel(**dict(order) | {"goal": order.goal or turn.known.goal})
+    given = dict(order)
+    if order.goal in (None, turn.known.goal):
+        # A paused journey keeps its orders, but for any that the players give.
+        given = {name: given[name] for name in order.model_fields_set - {"goal"}}
+    command = Travel(**given)
     _play(turn, handle_travel, command, "travel")
 
 
@@ -175,5 +178,4 @@ def handle_player_note(turn: Turn, order: PlayerNote) -> None:
     if turn.truth.orders_given >= limits.PLAYER_ORDERS:
         raise _waiting("Play is held.")
     turn.by_players = True
-    turn.world.players.notes.put(order.hex, order.note or None)
-    turn.announce(Revealed("note", order.hex, order.note))
+    write_note(turn, order.hex, order.note)

@@ -21,10 +21,13 @@ def apply_effect(turn: Turn, effect: Effect, poor_visibility: bool = False) -> N
         turn.interruptions.append("mishap")
         return
     match effect.kind:
+        case "encounter" | "mishap" if not turn.open_play:
+            # To come at any other time than a check's would show that the party had failed one.
+            turn.truth.trouble += (effect.kind,)
         case "encounter":
             roll_encounter(turn, "lost", poor_visibility=poor_visibility)
         case "mishap":
-            roll_mishap(turn)
+            roll_mishap(turn, turn.rules.daytime, turn.scene())
         case "veer" | "circles" | "slowed":
             # These last all day, and each step reads them from `SecretDay.effect`.
             pass

@@ -31,7 +31,9 @@ def roll_encounter(
     met = meet(rules, tables, scene, time, ground, turn.dice, poor_visibility, surprise)
     if met.what.kind == "nothing":
         return turn.record(NothingMet(met.what))
-    return record_meeting(turn, cause, met, scene.hex, whose_watch(turn) if scene.night else None)
+    return record_meeting(
+        turn, cause, met, scene.hex, whose_watch(turn, time) if scene.night else None
+    )
 
 
 def record_meeting(
@@ -41,24 +43,41 @@ def record_meeting(
     number = _store_met(turn, met.what)
     turn.record(Encountered(number, hex or turn.truth.position, cause, met, watch))
     details = replace(met, what=replace(met.what, secret=None)) if turn.open_play else None
-    began = EncounterBegan(
-        met.time, details, quarry=cause == "hunt", settlement=turn.in_settlement, watch=watch
-    )
-    turn.show(began)
+    turn.show(_began(turn, met.time, watch, details, quarry=cause == "hunt"))
     turn.interruptions.append("encounter")
     _turn_the_clock(turn, met.time)
 
 
-def roll_mishap(turn: Turn) -> None:
+def roll_mishap(turn: Turn, time: str, scene: Scene) -> None:
     """Roll and log a failed lost check's mishap."""
-    what = what_is_met(turn.world.land.tables, "mishap", turn.scene(), turn.dice)
+    what = what_is_met(turn.world.land.tables, "mishap", scene, turn.dice)
     if what.kind == "nothing":
         return turn.record(NothingMet(what))
     turn.record(MishapSuffered(_store_met(turn, what), what))
     # To name a mishap would tell the players that a lost check had failed.
-    disguised = EncounterBegan(turn.rules.daytime, details=None, settlement=turn.in_settlement)
+    disguised = _began(turn, time, whose_watch(turn, time) if scene.night else None)
     turn.show(Mishap(what.text) if turn.open_play else disguised)
-    return turn.interruptions.append("mishap")
+    turn.interruptions.append("mishap")
+    return _turn_the_clock(turn, time)
+
+
+def _began(
+    turn: Turn,
+    time: str,
+    watch: Watch | None,
+    details: Encounter | None = None,
+    *,
+    quarry: bool = False,
+) -> EncounterBegan:
+    today = turn.today
+    return EncounterBegan(
+        time,
+        details,
+        quarry=quarry,
+        settlement=turn.in_settlement,
+        watch=watch,
+        on_the_march=today.set_out and today.phase == "march",
+    )
 
 
 def _store_met(turn: Turn, what: Met) -> int:

@@ -1,5 +1,6 @@
 """The referee's overrides."""
 
+from dataclasses import replace
 from typing import Annotated
 
 from hexmarch.atlas.grid import HexId, face_toward
@@ -10,9 +11,15 @@ from hexmarch.expedition.model.layers import step_key
 from hexmarch.expedition.model.state import Progress, Secrecy
 from hexmarch.expedition.playing import resume_play
 from hexmarch.expedition.procedures.company.whereabouts import look_for_company, publish_whereabouts
-from hexmarch.expedition.procedures.day.dates import renumber_day, set_date, set_for_the_campaign
-from hexmarch.expedition.procedures.day.morning import begin_day, weather_of_the_day
+from hexmarch.expedition.procedures.day.dates import (
+    renumber_day,
+    set_date,
+    set_for_the_campaign,
+    stated_date,
+)
+from hexmarch.expedition.procedures.day.morning import begin_day
 from hexmarch.expedition.procedures.day.phases import finish_night
+from hexmarch.expedition.procedures.day.weather import weather_of_the_day
 from hexmarch.expedition.procedures.march.bearings import aim, regain_bearings, stray
 from hexmarch.expedition.procedures.march.charting import (
     chart,
@@ -28,6 +35,7 @@ from hexmarch.fields import Flag, Input, Season, Text, Whole
 from hexmarch.rules.calendar import Date
 from hexmarch.rules.terrain import Pips
 from hexmarch.rules.weather import Weather
+from hexmarch.travel.fatigue import MountCondition
 from hexmarch.travel.party import Rations
 
 Points = Annotated[int, Whole(0, 1000)]
@@ -61,7 +69,7 @@ class Adjust(Rolling):
     """Sets every member's days without food, as `exhaustion` sets every member's level."""
     exhaustion: Pips | None = None
     mount_exhaustion: Pips | None = None
-    """The mounts' total level, which never goes below that from the party's forced marches."""
+    """The mounts' total level, which never goes below that from their forced marches."""
     weather: Weather | None = None
     """Changes what is seen and rolled from now on, not the points. Starts the day if need be."""
     day: Annotated[int, Whole(1, 1_000_000)] | None = None
@@ -84,7 +92,7 @@ def handle_adjust(turn: Turn, command: Adjust) -> None:
     known, truth, given = turn.known, turn.truth, command.model_fields_set
     if not command.reason.strip():
         raise Invalid("An adjustment needs a reason.", "/reason")
-    if (command.weather or command.travel_points is not None) and not finish_night(turn):
+    if command.travel_points is not None and not finish_night(turn):
         return
     stated = given - {"reason", *Rolling.model_fields}
     resume_play(turn)
@@ -115,10 +123,17 @@ def handle_adjust(turn: Turn, command: Adjust) -> None:
         if command.travel_points is None:
             slow_down(turn, old_pace)
     if command.mount_exhaustion is not None:
-        from_marches = known.fatigue.march_levels(turn.rules, known.day_kind)
-        known.mount_strain = max(command.mount_exhaustion - from_marches, 0)
+        _set_mount_exhaustion(turn, command.mount_exhaustion)
     if command.exhaustion is not None:
         set_exhaustion(turn, command.exhaustion)
+
+
+def _set_mount_exhaustion(turn: Turn, level: int) -> None:
+    def strained(own: MountCondition) -> MountCondition:
+        from_marches = own.march_levels(turn.rules, turn.known.day_kind)
+        return replace(own, strain=max(level - from_marches, 0))
+
+    turn.known.change_herd(strained)
 
 
 def _set_time(turn: Turn, command: Adjust) -> None:
@@ -129,10 +144,10 @@ def _set_time(turn: Turn, command: Adjust) -> None:
         if today := known.today:
             today.weather = weather_of_the_day(turn, today.weather)
     if has_date:
-        set_date(turn.rules, known, command.date)
+        set_date(turn.rules, known, command.date and stated_date(turn.rules, command.date))
     if has_date or command.season:
         known.season = turn.rules.season(command.season or known.season)
-        set_for_the_campaign(turn)
+        set_for_the_campaign(turn, is_new_date=command.date is not None)
 
 
 def _set_weather(turn: Turn, weather: Weather) -> None:
@@ -151,7 +166,7 @@ def _set_position(turn: Turn, command: Adjust) -> None:
     if command.lost is False and command.believed_position not in (None, true):
         raise Invalid("A party that is not lost knows its true position.", "/believed_position")
     if command.lost is False or (command.believed_position == true and not command.lost):
-        regain_bearings(turn)
+        regain_bearings(turn, put_at=None if true == truth.position else true)
         believed = true
     elif command.lost or believed != true:
         stray(turn)

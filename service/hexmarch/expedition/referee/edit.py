@@ -5,6 +5,7 @@ from functools import partial
 from typing import Any
 
 from hexmarch import limits
+from hexmarch.atlas.features import carry_keys_over
 from hexmarch.atlas.maps import Hex, Route, check_hex, check_routes
 from hexmarch.atlas.rolling import TableSet
 from hexmarch.atlas.tables import Tables
@@ -39,6 +40,7 @@ def handle_patch_hex(turn: Turn, edit: tuple[str, dict[str, Any]]) -> None:
 
 def _store_hex(turn: Turn, id: str, hex: Hex) -> None:
     check_hex(hex, turn.rules, "")
+    hex = replace(hex, features=carry_keys_over(turn.atlas.hex(id).features, hex.features))
     turn.world.land.hexes.put(id, hex)
     turn.record(WorldEdited("hex", id))
 

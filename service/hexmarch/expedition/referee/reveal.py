@@ -5,6 +5,7 @@ from typing import Annotated, Literal, Self
 
 from pydantic import model_validator
 
+from hexmarch.atlas.features import feature_keys
 from hexmarch.atlas.grid import HexId
 from hexmarch.dice.rolls import Rolling
 from hexmarch.errors import Invalid, Refusal, unknown
@@ -13,11 +14,13 @@ from hexmarch.expedition.model.chart import Sighting
 from hexmarch.expedition.model.layers import step_key
 from hexmarch.expedition.procedures.march.charting import (
     correction_at,
+    features_of_both,
     find,
     hear_of,
     look_round,
     merged,
 )
+from hexmarch.expedition.procedures.march.notes import write_note
 from hexmarch.expedition.turn import Turn
 from hexmarch.fields import Flag, Name, Text, Whole
 from hexmarch.travel import words
@@ -35,6 +38,8 @@ class Reveal(Rolling):
     is, as a search would, so that the players are not shown that they are lost."""
     note: Text | None = None
     """A note for that hex on the players' map, which does not reveal it. Empty text removes it."""
+    replace_all_notes: Flag = False
+    """With a `note`: rub out everyone else's at that hex too, and not only your own."""
     encounter: Annotated[int, Whole(1, 10**9)] | Literal["latest"] | None = None
     """An `encounter_number`, or `latest`: the players learn what was met."""
 
@@ -57,8 +62,7 @@ def handle_reveal(turn: Turn, command: Reveal) -> None:
         turn.show(Revealed("encounter", None, text))
         turn.record(Revealed("encounter", None, text, number))
     if id and command.note is not None:
-        world.players.notes.put(id, command.note or None)
-        turn.announce(Revealed("note", id, command.note))
+        write_note(turn, id, command.note, over_all=command.replace_all_notes)
     if id and command.feature:
         _reveal_feature(turn, id, command.feature, command.where_believed)
     elif id and command.note is None:
@@ -75,12 +79,17 @@ def _reveal_hex(turn: Turn, id: str) -> None:
 
 
 def _reveal_feature(turn: Turn, id: str, written: str, where_believed: bool) -> None:
-    names = {feature.name.casefold(): feature.name for feature in turn.atlas.hex(id).features}
-    if (name := names.get(written.casefold())) is None:
-        hint = unknown("feature", written, names.values())
+    features, found = feature_keys(turn.atlas.hex(id).features), turn.world.found.get(id) or ()
+    wanted = written.casefold()
+    keys = [key for key, it in features.items() if wanted in (it.name.casefold(), key.casefold())]
+    if not keys:
+        hint = unknown("feature", written, (it.name for it in features.values()))
         raise Invalid(f"{id} has no such feature.", "/feature", referee_detail=hint)
-    find(turn, id, [name])
-    news = Sighting(None, features=(name,), visited=False)
+    # Of namesakes, it is one that the party has yet to find.
+    find(turn, id, [key := min(keys, key=found.__contains__)])
+    name, found = features[key].name, (*found, key)
+    namesakes = tuple(it.name for key, it in features.items() if it.name == name and key in found)
+    news = Sighting(None, features=namesakes, visited=False)
     if where_believed and turn.truth.lost and id == turn.truth.position:
         _mark_where_believed(turn, news)
         turn.announce(Revealed("feature", turn.known.position, name))
@@ -110,5 +119,5 @@ def _tell_of(turn: Turn, id: str, news: Sighting) -> None:
 
 def _with_news(old: Sighting | None, news: Sighting) -> Sighting:
     if old and not news.terrain:
-        return merged(old, replace(old, features=news.features))
+        return merged(old, replace(old, features=features_of_both(old, news)))
     return merged(old, news)

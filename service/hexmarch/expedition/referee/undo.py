@@ -16,6 +16,7 @@ from hexmarch.expedition.events.company import (
 from hexmarch.expedition.events.march import (
     Advanced,
     DayStarted,
+    EncounterBegan,
     ForcedMarchDeclared,
     JourneyEnded,
     Searched,
@@ -23,7 +24,14 @@ from hexmarch.expedition.events.march import (
 )
 from hexmarch.expedition.events.night import DayEnded, NightPassed
 from hexmarch.expedition.events.records import PartyChanged, RecordChanged, Revealed, Undone
-from hexmarch.expedition.events.secret import Adjusted, Scheduled, TableRolled, WorldEdited
+from hexmarch.expedition.events.secret import (
+    Adjusted,
+    Encountered,
+    MishapSuffered,
+    Scheduled,
+    TableRolled,
+    WorldEdited,
+)
 from hexmarch.expedition.events.upkeep import Foraged, TimerSet
 from hexmarch.expedition.model.layers import Entries
 from hexmarch.expedition.model.state import State
@@ -45,6 +53,9 @@ _DESCRIPTIONS: dict[type, str] = {
     Split: "the split",
     Merged: "the merging of the parties",
     Resumed: "the word to go on",
+    Encountered: "the encounter",
+    EncounterBegan: "the encounter",
+    MishapSuffered: "the mishap",
     RulingNeeded: "the order that needed a ruling",
     RulingAwaited: "the order that needed a ruling",
 }
@@ -102,15 +113,20 @@ def _undone(events: Sequence[Event]) -> Undone:
     """Say what is taken back. Given only the players' events, it tells them nothing new."""
     if not events:
         return Undone()
-    what = next(filter(None, map(_description, reversed(events))), None)
+    named = [text for event in events if (text := _description(event))]
     if isinstance(events[0], MapShared):
-        what = "the sharing of maps"
-    nights = [event.day for event in events if isinstance(event, DayEnded)]
-    if len(nights) > 1 and not isinstance(events[-1], JourneyEnded):
-        what = f"days {nights[0]} to {nights[-1]}"
-    return Undone(
-        what or f"what happened last on day {events[-1].day}", events[0].number, events[-1].number
-    )
+        named.append("the sharing of maps")
+    days = [event.day for event in events if isinstance(event, DayEnded)]
+    span = f"days {days[0]} to {events[-1].day}" if days else ""
+    if isinstance(events[-1], JourneyEnded):
+        named = [named[-1] + (f", over {span}" if days and days[0] < events[-1].day else "")]
+    elif len(days) > 1:
+        named = [span]
+    # Of a path's steps, only the last is named.
+    steps = [text for text in named if text.startswith("the move to ")]
+    named = [text for text in dict.fromkeys(named) if text not in steps or text == steps[-1]]
+    what = words.listed(named or [f"what happened last on day {events[-1].day}"])
+    return Undone(what, events[0].number, events[-1].number)
 
 
 def _description(event: Event) -> str | None:

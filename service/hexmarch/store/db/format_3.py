@@ -18,12 +18,48 @@ _OF_THE_DAY = (
 
 
 def upgrade_state(state: dict[str, Any]) -> None:
-    """Gather the day's secrets in one record, and give each member their own hunger."""
+    """Gather the day's secrets in one record, and give each member and mount their own."""
     truth, known = state["truth"], state["known"]
     if today := {name: truth.pop(name) for name in _OF_THE_DAY if name in truth}:
         truth["today"] = today
-    if days := known.pop("days_unfed", 0):
-        # Format 1 stored no ids, which a `Party` makes from the names.
-        ids, own = adapter(Party).validate_python(known["party"]).ids, known.get("conditions", {})
-        conditions = {id: own.get(id, {"days_unfed": days}) for id in ids}
-        known["conditions"] = {id: it for id, it in conditions.items() if it}
+    fatigue = known.pop("fatigue", {})
+    _upgrade_members(known, fatigue)
+    marches = {name: it for name, it in fatigue.items() if name not in ("days", "adjustment")}
+    mounts_own = {
+        "strain": known.pop("mount_strain", 0),
+        "pushed_today": "pushed" in known.get("today", ()),
+        "pushed_yesterday": known.pop("pushed_yesterday", False),
+        "fatigue": marches,
+    }
+    if known["party"].get("mounted") and (herd := _herd(known["party"], mounts_own)):
+        known["herd"] = herd
+    for left in known.get("left_behind", ()):
+        pushed_on, left_on = left.pop("pushed_on", None), left["left_on"]
+        as_left = {
+            "strain": left.pop("strain", 0),
+            "pushed_today": pushed_on == left_on,
+            "pushed_yesterday": pushed_on == left_on - 1,
+        }
+        if any(as_left.values()):
+            left["herd"] = _herd(left, as_left | {"so_far": "travel"})
+
+
+def _upgrade_members(known: dict[str, Any], fatigue: dict[str, Any]) -> None:
+    usual, own = {"days_unfed": known.pop("days_unfed", 0)}, known.pop("conditions", {})
+    ids = [member.get("id") for member in known["party"]["members"]]
+    # Format 1 stored no ids, which a `Party` makes from the names.
+    for id in ids if all(ids) else adapter(Party).validate_python(known["party"]).ids:
+        condition = dict(own.get(id, usual))
+        adjustment = fatigue.get("adjustment", 0) + condition.pop("adjustment", 0)
+        condition["fatigue"] = _without_defaults(fatigue | {"adjustment": adjustment})
+        if condition := _without_defaults(condition):
+            known.setdefault("conditions", {})[id] = condition
+
+
+def _herd(holder: dict[str, Any], condition: dict[str, Any]) -> dict[str, Any]:
+    names = [mount.get("name", "") for mount in holder.get("mounts", ())] or [""]
+    return dict.fromkeys(names, own) if (own := _without_defaults(condition)) else {}
+
+
+def _without_defaults(record: dict[str, Any]) -> dict[str, Any]:
+    return {name: value for name, value in record.items() if value}

@@ -68,7 +68,7 @@ def make_changes(
     id, world, state = session.id, session.world, state or session.state
     rolling = command if isinstance(command, Rolling) else None
     dice = SeededDice(session.campaign.head.seed, rolling, state.truth.number)
-    turn = play_turn(world, state, dice, handler, command)
+    turn = play_turn(world, state, dice, handler, command, transaction.actor)
     (_, told, shown), after = session.counters, session.counters.after(turn)
     changed = turn.overwritten
     try:

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Protocol
 
-from sqlalchemy import Connection, Select, String, bindparam, literal_column, select, text
+from sqlalchemy import Connection, Select, String, bindparam, func, literal_column, select, text
 
 from hexmarch import budget
 from hexmarch.errors import Refusal
@@ -29,11 +29,10 @@ def _of_others(query: Select[Any, Any]) -> Prepared:
 
 
 _OF_ANY = _of_others(select(literal_column("''", String), PUBLISHED_ROWS.c.value))
-_OF_ACTIVE_PARTIES = _of_others(
+_WITH_IDS = _of_others(
     select(SESSIONS.c.id, PUBLISHED_ROWS.c.value).where(
         SESSIONS.c.campaign_id == PUBLISHED_ROWS.c.campaign_id,
         SESSIONS.c.number == PUBLISHED_ROWS.c.party,
-        SESSIONS.c.ended == bindparam("ended"),
         SESSIONS.c.owner != bindparam("hidden"),
     )
 )
@@ -92,9 +91,9 @@ def _rows(
     transaction: SessionFinder, session: Session, layer: str, key: str, most: int
 ) -> Sequence[Any]:
     transaction.flush_entries("published_entry")
-    query = _OF_ACTIVE_PARTIES if layer == "whereabouts" else _OF_ANY
+    query = _WITH_IDS if layer == "whereabouts" else _OF_ANY
     ids = {"campaign_id": session.campaign.id, "party": session.number}
-    values = {"layer": layer, "key": key, "most": most, "ended": False, "hidden": HIDDEN}
+    values = {"layer": layer, "key": key, "most": most, "hidden": HIDDEN}
     return query(transaction.connection, ids | values)
 
 
@@ -115,6 +114,17 @@ class StoredParties:
         if lookups := self._transaction.lookups:
             lookups.published[layer, key, most] = rows
         return [(id, codec.read_entry(layer, text)) for id, text in rows]
+
+    def published_between(self, layer: str, first: str, last: str) -> dict[str, Any]:
+        rows, session = PUBLISHED_ROWS.c, self._session
+        query = select(rows.key, func.min(rows.value)).where(
+            rows.campaign_id == session.campaign.id,
+            rows.layer == layer,
+            rows.key.between(first, last),
+            rows.party != session.number,
+        )
+        found = self._transaction.connection.execute(query.group_by(rows.key))
+        return {key: codec.read_entry(layer, text) for key, text in found}
 
     def each(self) -> Iterator[OtherParty]:
         for other in self._others():

@@ -7,7 +7,13 @@ from hexmarch import budget
 from hexmarch.expedition.model.chart import Sighting
 from hexmarch.expedition.model.layers import step_key
 from hexmarch.expedition.procedures.company.reliance import COMMON_MAP, rely_on
-from hexmarch.expedition.procedures.march.charting import correction_at, find, is_truer, merged
+from hexmarch.expedition.procedures.march.charting import (
+    correction_at,
+    features_of_both,
+    find_by_name,
+    is_truer,
+    merged,
+)
 from hexmarch.expedition.turn import Turn
 
 
@@ -52,7 +58,7 @@ def copy_sighting(turn: Turn, id: str, seen: Sighting) -> None:
     """Put a true sighting from another map on the party's, keeping what it has seen for itself."""
     budget.spend()
     world = turn.world
-    find(turn, id, list(seen.features))
+    find_by_name(turn, id, seen.features)
     if kept := world.corrections.get(id):
         world.corrections.put(id, replace(kept, sighting=_pooled(turn, id, kept.sighting, seen)))
     world.players.chart.put(id, _pooled(turn, id, world.players.chart.get(id), seen))
@@ -66,9 +72,15 @@ def _pooled(turn: Turn, id: str, own: Sighting | None, other: Sighting) -> Sight
     if own is None:
         return other
     seen, also_seen = own.visited or own.copied, other.visited or other.copied
+    features = features_of_both(own, other)
+    if features != own.features or features != other.features:
+        # A feature that is gone stays off a map whose maker has been there since.
+        there = {it.name for it in turn.atlas.hex(id).features}
+        lacking = [it.features for it, has in ((own, seen), (other, also_seen)) if has]
+        features = tuple(it for it in features if it in there or all(it in on for on in lacking))
     if not other.terrain or (seen and (not also_seen or is_truer(turn, id, own, other))):
-        other = replace(own, features=other.features, visited=other.visited, copied=other.copied)
-    return merged(own, other)
+        other = replace(own, visited=other.visited, copied=other.copied)
+    return merged(own, replace(other, features=features))
 
 
 def _last_true_step(turn: Turn) -> int:

@@ -1,6 +1,7 @@
 """The evening, the watches and the sleep of a party that has orders for its camp."""
 
 from functools import lru_cache
+from math import ceil
 
 from hexmarch import budget
 from hexmarch.dice.purposes import Purpose, RollNeeded
@@ -66,10 +67,18 @@ def is_unwatched(turn: Turn) -> bool:
     return _watches(turn) == []
 
 
-def whose_watch(turn: Turn) -> Watch | None:
-    """Roll for the watch in which a night's encounter falls, if the camp has orders."""
+def whose_watch(turn: Turn, time: str) -> Watch | None:
+    """Roll for the watch in which a night's encounter falls, if the camp has orders.
+
+    Each of the night's checks has its own part of the night, so encounters come in order.
+    """
     if not (watches := _watches(turn)):
         return None if watches is None else Watch(None)
+    rules = turn.rules
+    times = [it for it in rules.times_at["end"] if rules.times[it].night]
+    if time in times:
+        part, count = times.index(time), len(watches)
+        watches = watches[part * count // len(times) : ceil((part + 1) * count / len(times))]
     return watches[turn.dice.roll("watch", f"1d{len(watches)}") - 1 if watches[1:] else 0]
 
 
@@ -101,6 +110,6 @@ def sleep(turn: Turn, orders: CampOrders) -> None:
             raise needed.with_context(subject=member.name) from None
         healed, bad = (rules.camp.healing, 0) if good else (0, own.bad_nights + 1)
         sleepers.append(_sleeper(member.key, member.name, difficulty, awake, good, healed, bad))
-        conditions.append(condition_of(own.days_unfed, bad, own.adjustment))
+        conditions.append(condition_of(own.days_unfed, bad, own.fatigue, own.so_far))
     known.set_conditions(conditions)
     turn.announce(Slept(sleepers))

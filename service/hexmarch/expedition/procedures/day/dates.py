@@ -2,6 +2,8 @@
 
 from dataclasses import replace
 
+from hexmarch import limits
+from hexmarch.errors import Invalid
 from hexmarch.expedition.events.night import SeasonTurned
 from hexmarch.expedition.model.entries import Epoch
 from hexmarch.expedition.model.layers import step_key
@@ -20,6 +22,15 @@ def calendar_of(rules: Ruleset) -> Calendar:
 def named_date(rules: Ruleset, date: Date) -> Date:
     """`date` with its month's name and weekday. Refuses one that is not in the calendar."""
     return calendar_of(rules).date(date.year, date.month, date.day)
+
+
+def stated_date(rules: Ruleset, date: Date) -> Date:
+    """As `named_date`, for a date that a caller gives. Refuses a weekday that is not that day's."""
+    named = named_date(rules, date)
+    if date.weekday and date.weekday.casefold() != (named.weekday or "").casefold():
+        truth = f"is a {named.weekday}" if named.weekday else "has no weekday"
+        raise Invalid(f"That day {truth}, and is not a {date.weekday}.", "/date/weekday")
+    return named
 
 
 def set_date(rules: Ruleset, known: Knowledge, date: Date | None) -> None:
@@ -42,19 +53,27 @@ def change_calendar(turn: Turn, old: Ruleset) -> None:
 
 def renumber_day(turn: Turn, day: int) -> None:
     """Make today this day of the campaign, with its date. No time passes."""
-    known, days = turn.known, day - turn.known.day
-    known.days_renumbered += days
+    known, epoch = turn.known, turn.world.land.epoch
+    old = Epoch(0, known.day, known.season, known.date)
+    known.days_renumbered += day - known.day
     known.day = day
-    if known.date:
-        _shift(turn.rules, known, Epoch(0, day - days, known.season, known.date))
+    if epoch and any(old.day < it <= day for it in epoch.seasons):
+        _shift(turn.rules, known, replace(old, other_seasons=tuple(epoch.seasons.items())))
+    else:
+        _shift(turn.rules, known, old, lasts_backward=True)
 
 
-def set_for_the_campaign(turn: Turn) -> None:
-    """Make this party's date and season those that every party reckons from."""
+def set_for_the_campaign(turn: Turn, *, is_new_date: bool = False) -> None:
+    """Make this party's date the campaign's, and its season the campaign's from this day on.
+
+    With a new date, the seasons that were set by the old one are dropped.
+    """
     land, known = turn.world.land, turn.known
+    seasons = land.epoch.seasons if land.epoch and not is_new_date else {}
+    others = sorted(it for it in seasons.items() if it[0] != known.day)[-limits.RULE_ENTRIES :]
     # The revision only rises, so an epoch that is undone leaves its number unused.
     number = turn.truth.epoch = land.revision + 1
-    land.epoch = Epoch(number, known.day, known.season, known.date)
+    land.epoch = Epoch(number, known.day, known.season, known.date, tuple(others))
 
 
 def follow_epoch(rules: Ruleset, state: State, epoch: Epoch) -> None:
@@ -63,13 +82,25 @@ def follow_epoch(rules: Ruleset, state: State, epoch: Epoch) -> None:
     _shift(rules, state.known, epoch)
 
 
-def _shift(rules: Ruleset, known: Knowledge, epoch: Epoch) -> None:
-    known.date, known.season = None, epoch.season
-    if date := epoch.date:
-        calendar, days = calendar_of(rules), known.day - epoch.day
-        known.date = calendar.days_after(named_date(rules, date), days)
+def _shift(rules: Ruleset, known: Knowledge, epoch: Epoch, *, lasts_backward: bool = False) -> None:
+    """The season is the last that was set by the party's day, unless the calendar has since turned.
+
+    With none set by then and no date, the party keeps its own.
+    """
+    seasons = {day: it for day, it in epoch.seasons.items() if it in rules.weather}
+    set_on = max((day for day in seasons if day <= known.day or lasts_backward), default=None)
+    known.date = None
+    if set_on is not None:
+        known.season = seasons[set_on]
+    if epoch.date:
+        calendar, date = calendar_of(rules), named_date(rules, epoch.date)
+        known.date = calendar.days_after(date, known.day - epoch.day)
         season = calendar.season_of(known.date)
-        if season != calendar.season_of(date) or 2 * abs(days) > calendar.year_length:
+        if (
+            set_on is None
+            or season != calendar.season_of(calendar.days_after(date, set_on - epoch.day))
+            or 2 * abs(known.day - set_on) > calendar.year_length
+        ):
             known.season = season
 
 
@@ -87,19 +118,26 @@ def up_to_date(world: World, state: State) -> State:
         return state
     state = following_epoch(world.rules, world.land.epoch, state)
     if today := state.known.today:
-        day = step_key(state.known.day)
-        weather = world.land.stated_weather.get(day) or world.weather.get(day)
-        if weather and weather != today.weather:
+        own = state.truth.today.own_weather or today.weather
+        weather = world.land.stated_weather.get(step_key(state.known.day)) or own
+        if weather != today.weather:
             state = state.copy()
             state.known.today = replace(today, weather=weather)
+            state.truth.today.own_weather = None if weather == own else own
     return state
 
 
-def turn_the_date(turn: Turn, date: Date) -> None:
-    """Go on to the day after `date`."""
-    known, calendar = turn.known, calendar_of(turn.rules)
-    known.date = calendar.day_after(date)
-    season = calendar.season_of(known.date)
-    if season not in (calendar.season_of(date), known.season):
+def turn_the_date(turn: Turn) -> None:
+    """Give a day that has just begun its date, and any season that starts on it."""
+    known, season = turn.known, turn.known.season
+    if yesterday := known.date:
+        calendar = calendar_of(turn.rules)
+        known.date = calendar.day_after(yesterday)
+        if calendar.season_of(known.date) != calendar.season_of(yesterday):
+            season = calendar.season_of(known.date)
+    if (epoch := turn.world.land.epoch) and (epoch.other_seasons or epoch.day == known.day):
+        stated = epoch.seasons.get(known.day)
+        season = stated if stated and stated in turn.rules.weather else season
+    if season != known.season:
         known.season = season
         turn.announce(SeasonTurned(season))

@@ -6,9 +6,9 @@ from typing import Literal
 from hexmarch.atlas.rolling import Scene
 from hexmarch.dice.notation import Chance
 from hexmarch.dice.purposes import RollNeeded
-from hexmarch.expedition.events.secret import EncounterChecked
+from hexmarch.expedition.events.secret import Cause, EncounterChecked
 from hexmarch.expedition.model.day import DueCheck
-from hexmarch.expedition.procedures.meetings import roll_encounter
+from hexmarch.expedition.procedures.meetings import roll_encounter, roll_mishap
 from hexmarch.expedition.turn import Turn
 from hexmarch.travel.encounters import encounter_chance, is_due
 from hexmarch.travel.terrain import ground_of
@@ -23,6 +23,8 @@ def fall_due(turn: Turn, moment: Literal["start", "half", "end"]) -> None:
     if (schedule := truth.schedule) and schedule.first_day <= known.day <= schedule.last_day:
         if moment == "half" and known.day in schedule.hits:
             truth.today.checks_due += (DueCheck(rules.daytime, "schedule"),)
+        elif moment == "half" and truth.trouble:
+            truth.today.checks_due += (DueCheck(rules.daytime, "trouble"),)
     elif moment == "start" or rules.encounters.on_rest_days or not turn.today.is_rest:
         for time in rules.times_at[moment]:
             truth.today.checks_due += (_due_in_the_wilds(time),)
@@ -61,25 +63,46 @@ def make_checks(turn: Turn, poor_visibility: bool = False) -> None:
 
 def _make_check(turn: Turn, check: DueCheck, sheltered: bool, poor_visibility: bool) -> None:
     rules, when, (hex, ground) = turn.rules, turn.rules.times.get(check.time), turn.here()
+    chance: Chance | None
     if check.kind == "settlement":
         night = turn.today.phase == "dawn"
         chance = rules.encounters.settlement_night if night else rules.encounters.settlement_day
     elif sheltered and (not when or when.wilds_only):
         return
-    elif check.kind == "schedule":
-        roll_encounter(turn, "schedule", poor_visibility=poor_visibility)
-        return
+    elif check.kind in ("schedule", "trouble"):
+        night, chance = False, None
     elif when and is_due(rules, check.time, ground, turn.known.party.creatures):
         night, chance = when.night, encounter_chance(rules, ground, hex.population)
     else:
         return
+    cause: Cause = "schedule" if check.kind == "schedule" else "check"
+    trouble = turn.truth.trouble if check.kind in ("wilds", "trouble") else ()
+    if trouble:
+        cause, turn.truth.trouble = "lost", trouble[1:]
+    elif check.kind == "trouble" or (chance and not _is_hit(turn, check, chance)):
+        return
+    time, scene = check.time, _scene_of(turn, check, night)
+    if not night and _is_marching_in_darkness(turn):
+        time, scene = "night", scene._replace(night=True)
+    if trouble and trouble[0] == "mishap":
+        roll_mishap(turn, time, scene)
+    else:
+        roll_encounter(turn, cause, time, scene, poor_visibility)
+
+
+def _is_marching_in_darkness(turn: Turn) -> bool:
+    today = turn.today
+    is_dark = turn.truth.today.in_darkness or (turn.in_darkness and not today.resting)
+    return is_dark and today.phase != "dawn"
+
+
+def _is_hit(turn: Turn, check: DueCheck, chance: Chance) -> bool:
     try:
         hit = turn.dice.check("encounter", chance)
     except RollNeeded as needed:
         raise needed.with_context(subject=check.time.replace("_", " ")) from None
     turn.record(EncounterChecked(check.time, chance, hit))
-    if hit:
-        roll_encounter(turn, "check", check.time, _scene_of(turn, check, night), poor_visibility)
+    return hit
 
 
 def _scene_of(turn: Turn, check: DueCheck, night: bool) -> Scene:

@@ -1,13 +1,12 @@
-"""The morning: the weather, the pace and the day's travel points."""
+"""The morning: the pace and the day's travel points."""
 
-from hexmarch.atlas.rolling import Scene
+from dataclasses import replace
+
 from hexmarch.errors import Refusal
-from hexmarch.expedition.events.company import WeatherKept
 from hexmarch.expedition.events.march import DayStarted, ForcedMarchDeclared, MountsPushed
-from hexmarch.expedition.events.secret import TableRolled
 from hexmarch.expedition.model.day import Today
-from hexmarch.expedition.model.layers import step_key
 from hexmarch.expedition.procedures.day.encounter_checks import fall_due, make_checks
+from hexmarch.expedition.procedures.day.weather import weather_of_the_day
 from hexmarch.expedition.procedures.march.ways import exits_seen, footing_of
 from hexmarch.expedition.procedures.party.conditions import usual_pace
 from hexmarch.expedition.turn import Turn
@@ -15,7 +14,6 @@ from hexmarch.rules.weather import Weather
 from hexmarch.travel import mounts
 from hexmarch.travel.fatigue import DayKind
 from hexmarch.travel.points import allowance
-from hexmarch.travel.weather import roll_weather
 
 
 def begin_day(
@@ -44,6 +42,7 @@ def begin_day(
         forced_march=forced_march,
         pushed=pace,
         galloping=bool(pace),
+        resting=resting,
     )
     pushed = _push_mounts(turn, pace) if pace else None
     today.remaining = _allowance(turn, forced_march)
@@ -67,29 +66,6 @@ def begin_day(
     return today
 
 
-def weather_of_the_day(turn: Turn, stated: Weather | None) -> Weather:
-    """Today's weather: as another party had it, or else as stated, or else rolled."""
-    world, day, settled = turn.world, step_key(turn.known.day), None
-    if world.other_parties:
-        theirs = (weather for _, weather in world.other_parties.published("weather", day, 1))
-        settled = world.land.stated_weather.get(day) or next(theirs, None)
-    if settled and stated not in (None, settled):
-        turn.record(WeatherKept())
-    weather = settled or stated or _roll_weather(turn)
-    world.weather.put(day, weather)
-    return weather
-
-
-def _roll_weather(turn: Turn) -> Weather:
-    # Weather that all parties share must not say where one of them is.
-    is_local = turn.has_weather_tables() and not turn.world.shares_weather
-    scene = turn.scene() if is_local else Scene(None, turn.known.season)
-    weather, drawn = roll_weather(turn.rules, turn.world.land.tables, scene, turn.dice)
-    if drawn and drawn.secret:
-        turn.record(TableRolled(drawn.table, drawn.text, drawn.secret))
-    return weather
-
-
 def _allowance(turn: Turn, forced_march: bool) -> int:
     today = turn.today
     points = allowance(turn.rules, today.pace, forced_march, today.weather.impeded)
@@ -109,14 +85,22 @@ def _pushed_points(turn: Turn, pace: str) -> int:
 
 def _push_mounts(turn: Turn, pace: str) -> MountsPushed:
     rules, known, today = turn.rules, turn.known, turn.today
-    known.mount_strain += mounts.strain_added(rules, pace, known.pushed_yesterday)
-    exhaustion = known.mount_exhaustion(rules)
-    herd = known.party.mounts
-    results = [mounts.push(rules, mount, pace, today.pace, exhaustion, turn.dice) for mount in herd]
+    known.change_herd(
+        lambda own: replace(
+            own,
+            strain=own.strain + mounts.strain_added(rules, pace, own.pushed_yesterday),
+            pushed_today=True,
+        )
+    )
+    levels = {name: own.level(rules, today.kind) for name, own in known.mounts_conditions().items()}
+    results = [
+        mounts.push(rules, mount, pace, today.pace, levels[mount.name or ""], turn.dice)
+        for mount in known.party.mounts
+    ]
     falls = [result.points_covered for result in results if result.points_covered is not None]
     today.fell_after = min(falls, default=None)
     known.party = mounts.with_hit_points(known.party, [result.hp for result in results])
-    return MountsPushed(pace, exhaustion, results)
+    return MountsPushed(pace, max(levels.values()), results)
 
 
 def forced_march_refusal(turn: Turn) -> Refusal | None:
@@ -142,5 +126,6 @@ def force_the_march(turn: Turn) -> None:
         raise refusal
     today, bonus = turn.today, _allowance(turn, True) - _allowance(turn, False)
     today.forced_march = True
+    turn.known.fall_in()
     today.remaining += bonus
     turn.announce(ForcedMarchDeclared(bonus, today.remaining))

@@ -25,8 +25,9 @@ from hexmarch.expedition.procedures.march.ways import (
     ground_beside,
     step_to,
 )
-from hexmarch.expedition.procedures.party.conditions import eat, set_for_everyone
+from hexmarch.expedition.procedures.party.conditions import eat
 from hexmarch.expedition.turn import Turn
+from hexmarch.travel.fatigue import condition_after
 
 
 def halt(turn: Turn) -> None:
@@ -56,7 +57,8 @@ def make_camp(turn: Turn) -> None:
 def _have_supper(turn: Turn, evening: Evening | None) -> None:
     known, camped = turn.known, not turn.in_settlement
     fed = eat(turn, camped)
-    hunger = the_hungry(turn.rules, known) if turn.is_narrated and known.conditions else []
+    hunger = the_hungry(turn.rules, known) if turn.is_narrated and known.days_unfed else []
+    is_under_way = known.progress is not None and known.progress.toward is not None
     ended = DayEnded(
         hex=known.position,
         camped=camped,
@@ -66,6 +68,7 @@ def _have_supper(turn: Turn, evening: Evening | None) -> None:
         hunger=hunger,
         members_fed=fed,
         camp=evening,
+        turned_back=not camped and turn.today.set_out and is_under_way,
     )
     turn.announce(ended)
 
@@ -83,13 +86,12 @@ def break_camp(turn: Turn) -> None:
         sleep(turn, today.camp)
     if truth.schedule and truth.schedule.last_day <= known.day:
         truth.schedule = None
-    if known.progress and not truth.lost:
-        # A veer that never took the party into another hex leaves no trace.
+    if known.progress and not (truth.lost or truth.committed):
+        # A veer that has changed neither the party's hex nor what it pays leaves no trace.
         aim(turn)
     _take_the_days_toll(turn)
     known.day += 1
-    if known.date:
-        turn_the_date(turn, known.date)
+    turn_the_date(turn)
     known.today, truth.today = None, SecretDay()
     turn.dice.set_day(known.day, truth.today.thrown)
     publish_whereabouts(turn)
@@ -97,17 +99,12 @@ def break_camp(turn: Turn) -> None:
 
 def _take_the_days_toll(turn: Turn) -> None:
     known, truth, today = turn.known, turn.truth, turn.today
-    rested = today.is_rest
-    if not today.camp and known.conditions:
-        set_for_everyone(turn, bad_nights=0)
-    if rested and known.conditions:
-        set_for_everyone(turn, adjustment=0)
+    kind, had_camp = today.kind_as_ended, today.camp is not None
     if known.timers or truth.timers:
         _count_down(turn)
-    known.fatigue = known.fatigue.after(today.kind_as_ended)
-    known.pushed_yesterday = today.pushed is not None and not rested
-    if rested or not (today.pushed or turn.rules.pushing.needs_rest):
-        known.mount_strain = 0
+    known.change_conditions(lambda own: condition_after(own, kind, had_camp))
+    if known.herd or (known.party.mounted and today.forced_march):
+        known.change_herd(lambda own: own.after(turn.rules, kind))
 
 
 def _bank_leftovers(turn: Turn) -> None:

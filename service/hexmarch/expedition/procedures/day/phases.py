@@ -11,6 +11,7 @@ from hexmarch.expedition.model.day import Phase
 from hexmarch.expedition.procedures.day import nightfall
 from hexmarch.expedition.procedures.day.encounter_checks import make_checks
 from hexmarch.expedition.procedures.day.morning import begin_day
+from hexmarch.expedition.procedures.day.time import require_points
 from hexmarch.expedition.procedures.party.conditions import daily_rations
 from hexmarch.expedition.turn import Stop, Turn, as_players_see
 
@@ -55,6 +56,20 @@ def open_the_day(turn: Turn, resting: bool = False) -> bool:
     return not _holds_the_order(turn)
 
 
+def open_the_march(turn: Turn) -> bool:
+    """As `open_the_day`, for an order that takes points. Refused with `no_points_left`.
+
+    A morning that is played now stands even if it brings no points, and the order stops there.
+    """
+    if turn.known.phase == "march":
+        require_points(turn)
+    if not open_the_day(turn):
+        return False
+    if not turn.today.remaining:
+        turn.stopped_by = "no_points_left"
+    return turn.today.remaining > 0
+
+
 def finish_night(turn: Turn) -> bool:
     """Finish a day that was paused in camp. False if another encounter has stopped the command."""
     if turn.known.in_camp:
@@ -74,13 +89,15 @@ def reason_to_stop(
 ) -> Stop | None:
     """The first thing in `stop_for` that has come up since this was last asked.
 
-    On a `new_day`, rations are low if they will not last `days_of_food`.
+    On a `new_day`, rations are low if they will not last `days_of_food`. That comes up once.
     """
-    rations = turn.known.rations
-    if new_day and rations is not None and rations < daily_rations(turn) * days_of_food:
+    known = turn.known
+    enough = daily_rations(turn) * days_of_food if new_day else 0
+    if known.rations is not None and max(known.rations, known.warned_below) < enough:
         turn.interruptions.append("low_rations")
     for stop in turn.interruptions:
         if as_players_see(stop) in stop_for:
+            known.warned_below = enough if stop == "low_rations" else known.warned_below
             return stop
     turn.interruptions.clear()
     return None

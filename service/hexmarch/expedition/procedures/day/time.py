@@ -23,6 +23,8 @@ def spend(turn: Turn, owed: int) -> int:
     today.remaining -= paid
     today.spent += paid
     turn.time_passed = True
+    if today.mixed and (paid or not owed):
+        turn.known.fall_in()
     if today.spent >= today.remaining:
         reach_halfway(turn)
     return paid

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from hexmarch.atlas.grid import face_toward, neighbours
+from hexmarch.atlas.grid import distance, face_toward, neighbours
 from hexmarch.expedition.events.march import BearingsRegained, Strayed
 from hexmarch.expedition.events.secret import LostChecked
 from hexmarch.expedition.model.chart import Footstep
@@ -12,14 +12,18 @@ from hexmarch.expedition.model.state import Progress
 from hexmarch.expedition.procedures.march.charting import (
     correct_the_map,
     correction_at,
+    forget_the_way_astray,
     note_arrival,
 )
 from hexmarch.expedition.procedures.march.ways import StepOptions
 from hexmarch.expedition.turn import Turn
 from hexmarch.rules.navigation import Consequence
 from hexmarch.rules.terrain import Ground
-from hexmarch.travel.navigation import check_lost, lost_risk
+from hexmarch.travel.navigation import Guide, check_lost, lost_risk
 from hexmarch.travel.terrain import Passage, ground_of
+
+_LANDMARK_RANGE = 3
+"""How many hexes off the players can steer by a landmark."""
 
 
 def check_course(
@@ -27,14 +31,11 @@ def check_course(
 ) -> Consequence | None:
     """Make the day's lost check if a step by `way` calls for it. `course` is the faces ahead."""
     rules, truth = turn.rules, turn.truth
-    route, guide = way.way if way else "wild", options.guided_by
-    if guide == "guide" and rules.lost.bearings_with_guide:
+    has_guide = turn.known.party.guide or options.guided_by == "guide"
+    if has_guide and rules.lost.bearings_with_guide:
         regain_bearings(turn)
-    if truth.lost:
-        route, guide = "wild", None
-    elif guide == "own_map" and course:
-        ahead = neighbours(turn.atlas.layout, truth.position)[course[0]]
-        guide = guide if _map_shows_the_way(turn, ahead) else None
+    route = way.way if way and not truth.lost else "wild"
+    guide = None if truth.lost else _guidance(turn, options, way, course)
     ground = way.ground if way and rules.lost.terrain == "entered" else turn.here()[1]
     along = _grounds_along(turn, course, options) if rules.lost.terrain == "average" else ()
     risk = lost_risk(rules, ground, route, guide, options, turn.today.weather, along)
@@ -60,6 +61,31 @@ def check_course(
     if turn.open_play:
         turn.show(Strayed(consequence))
     return consequence
+
+
+def _guidance(
+    turn: Turn, options: StepOptions, way: Passage | None, course: Sequence[int]
+) -> Guide | None:
+    """Whatever spares a party that has its bearings the check, if anything does."""
+    counts, stated = turn.rules.lost.guides.get, options.guided_by
+    if turn.known.party.guide and counts("guide"):
+        return "guide"
+    if way and way.along_river and counts("river"):
+        return "river"
+    if turn.players_goal and counts("landmark") and _is_landmark_in_sight(turn, options):
+        return "landmark"
+    if stated == "own_map" and course:
+        ahead = neighbours(turn.atlas.layout, turn.truth.position)[course[0]]
+        return stated if _map_shows_the_way(turn, ahead) else None
+    return stated
+
+
+def _is_landmark_in_sight(turn: Turn, options: StepOptions) -> bool:
+    goal = turn.players_goal or ""
+    drawn = turn.world.players.chart.get(goal)
+    is_dim = turn.today.weather.poor_visibility or options.poor_visibility or options.darkness
+    is_near = distance(turn.atlas.layout, turn.known.position, goal) <= _LANDMARK_RANGE
+    return drawn is not None and drawn.landmark and is_near and not is_dim
 
 
 def _map_shows_the_way(turn: Turn, id: str) -> bool:
@@ -95,15 +121,20 @@ def knows_the_place(turn: Turn, id: str) -> bool:
     )
 
 
-def regain_bearings(turn: Turn) -> None:
-    """End any veer. Tell a lost party where it is, and correct its map and other records."""
+def regain_bearings(turn: Turn, put_at: str | None = None) -> None:
+    """End any veer. Tell a lost party where it is, and correct its map and other records.
+
+    One that the referee is about to `put_at` another hex learns nothing of where it has been.
+    """
     truth, known = turn.truth, turn.known
     if truth.today.effect and truth.today.effect.leads_astray:
         truth.today.effect = None
     if truth.strayed_at is None:
         return
-    correct_the_map(turn)
-    turn.announce(BearingsRegained(hex=truth.position, believed_hex=known.position))
+    if put_at:
+        forget_the_way_astray(turn)
+    correct_the_map(turn, with_trail=not put_at)
+    turn.announce(BearingsRegained(hex=put_at or truth.position, believed_hex=known.position))
     turn.interruptions.append("bearings_regained")
     if truth.toward == truth.position:
         # It was paid while walking in circles, and brought the party near nothing.
@@ -118,7 +149,8 @@ def regain_bearings(turn: Turn) -> None:
         )
     truth.strayed_at = truth.false_exits = None
     truth.in_the_wilds = False
-    note_arrival(turn)
+    if not put_at:
+        note_arrival(turn)
 
 
 def aim(turn: Turn) -> None:
@@ -126,4 +158,5 @@ def aim(turn: Turn) -> None:
     progress, layout = turn.known.progress, turn.atlas.layout
     toward = progress.toward if progress else None
     face = face_toward(layout, turn.known.position, toward) if toward else None
+    turn.truth.committed = False
     turn.truth.toward = None if face is None else neighbours(layout, turn.truth.position)[face]

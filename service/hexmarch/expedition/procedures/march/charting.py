@@ -1,15 +1,19 @@
 """What the party sees and finds, and how that comes onto the players' map."""
 
+from collections import Counter
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import lru_cache
 from operator import attrgetter, eq
 
+from hexmarch.atlas.features import feature_keys
 from hexmarch.atlas.grid import DIRECTIONS, neighbours
 from hexmarch.atlas.maps import Hex
 from hexmarch.expedition.model.chart import Correction, Exit, Footstep, Sighting
 from hexmarch.expedition.model.layers import step_key
 from hexmarch.expedition.procedures.company.reliance import rely_on
 from hexmarch.expedition.procedures.company.whereabouts import publish_whereabouts
+from hexmarch.expedition.procedures.march.notes import put_notes_right
 from hexmarch.expedition.turn import Turn
 
 _APPEARANCE = attrgetter(
@@ -23,11 +27,12 @@ def look_round(turn: Turn, id: str, from_roadside: bool = False) -> Sighting:
     hex = turn.atlas.hex(id)
     features: tuple[str, ...] = ()
     if hex.features:
-        seen = [f.name for f in hex.features if not f.hidden and (f.roadside or not from_roadside)]
+        by_key = feature_keys(hex.features).items()
+        seen = [k for k, it in by_key if not it.needs_search and (it.roadside or not from_roadside)]
         if find(turn, id, seen):
             turn.interruptions.append("discovery")
         found = turn.world.found.get(id) or ()
-        features = tuple(feature.name for feature in hex.features if feature.name in found)
+        features = tuple(feature.name for key, feature in by_key if key in found)
     return _sighting(hex, features, exits_of(turn, id))
 
 
@@ -68,13 +73,24 @@ def exits_of(turn: Turn, id: str) -> tuple[Exit, ...]:
     )
 
 
-def find(turn: Turn, id: str, names: list[str]) -> tuple[str, ...]:
-    """Mark features as found for good, and say which are new."""
+def find(turn: Turn, id: str, keys: Sequence[str]) -> tuple[str, ...]:
+    """Mark the features with these `feature_keys` as found for good, and say which are new."""
     found = turn.world.found.get(id) or ()
-    new = tuple(name for name in dict.fromkeys(names) if name not in found)
+    new = tuple(key for key in keys if key not in found)
     if new:
         turn.world.found.put(id, found + new)
     return new
+
+
+def find_by_name(turn: Turn, id: str, names: Sequence[str]) -> None:
+    """Mark as found what another map shows. Of namesakes, a hidden one is the last to be taken."""
+    found, wanted, keys = turn.world.found.get(id) or (), Counter(names), []
+    features = feature_keys(turn.atlas.hex(id).features).items() if names else ()
+    for key, it in sorted(features, key=lambda it: (it[0] not in found, it[1].needs_search)):
+        if wanted[it.name] > 0:
+            wanted[it.name] -= 1
+            keys.append(key)
+    find(turn, id, keys)
 
 
 def name_terrain(turn: Turn, id: str, terrain: str, assumed: bool) -> bool:
@@ -115,18 +131,32 @@ def chart(turn: Turn, shown: Sighting, seen: Sighting | None = None) -> None:
     world.players.chart.put(believed, merged(world.players.chart.get(believed), shown))
 
 
-def correct_the_map(turn: Turn) -> None:
-    """Put right the map and the trail of a lost party."""
+def correct_the_map(turn: Turn, *, with_trail: bool = True) -> None:
+    """Put right the map, the notes and the trail of a lost party."""
     truth, world, wrong = turn.truth, turn.world, list(turn.truth.also_wrong)
     for number in range(truth.strayed_at or 0, truth.steps + 1):
         if footstep := world.astray.get(step_key(number)):
-            world.players.trail.put(step_key(number), footstep.true)
+            if with_trail:
+                world.players.trail.put(step_key(number), footstep.true)
             wrong += footstep.true, footstep.believed
     for id in wrong:
         if kept := world.corrections.get(id):
             world.players.chart.put(id, kept.sighting)
             world.corrections.put(id, None)
+    put_notes_right(world, wrong)
     truth.also_wrong = ()
+
+
+def forget_the_way_astray(turn: Turn) -> None:
+    """Drop what a lost party has seen, so that to correct its map only rubs its mistakes out."""
+    truth, world = turn.truth, turn.world
+    told_of = set(world.heard_of.all().values())
+    for key in map(step_key, range((truth.strayed_at or 0) + 1, truth.steps + 1)):
+        world.players.trail.put(key, None)
+        if (footstep := world.astray.get(key)) and (kept := world.corrections.get(footstep.true)):
+            id = footstep.true
+            if not (kept.mapped_before or id in told_of or world.land.common.get(id)):
+                world.corrections.put(id, Correction(None, mapped_before=False))
 
 
 def correction_at(turn: Turn, id: str) -> Correction:
@@ -138,13 +168,18 @@ def correction_at(turn: Turn, id: str) -> Correction:
 
 
 def merged(old: Sighting | None, new: Sighting) -> Sighting:
-    """`new`, with whatever had been found in `old`."""
+    """`new`, which counts as visited or copied if `old` does."""
     if old is None or old == new:
         return new
-    features = tuple(dict.fromkeys(old.features + new.features))
     visited = old.visited or new.visited
     copied = not visited and (old.copied or new.copied)
-    return replace(new, features=features, visited=visited, copied=copied)
+    return replace(new, visited=visited, copied=copied)
+
+
+def features_of_both(one: Sighting | None, other: Sighting) -> tuple[str, ...]:
+    """The features on either, with namesakes as often as one of them has them."""
+    own = one.features if one else ()
+    return (*own, *(Counter(other.features) - Counter(own)).elements())
 
 
 def hear_of(turn: Turn, id: str) -> None:

@@ -49,6 +49,7 @@ class Journey:
 
     def march(self, turn: Turn) -> Iterator[None]:
         """Travel without end, yielding after each morning, step and night for a caller to stop."""
+        turn.in_darkness = self._how.darkness
         if turn.known.phase == "march":
             self._take_up_the_day(turn)
             yield
@@ -86,7 +87,7 @@ class Journey:
 
     def _rests(self, turn: Turn) -> bool:
         kind: DayKind = "forced_march" if self._how.forced_march else "travel"
-        return self._how.rest and turn.known.fatigue.rest_due(turn.rules, kind)
+        return self._how.rest and turn.known.rest_due(turn.rules, kind)
 
     def _wait(self, turn: Turn) -> None:
         was_lost = turn.truth.lost

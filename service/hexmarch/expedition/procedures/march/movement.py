@@ -33,7 +33,7 @@ from hexmarch.expedition.procedures.march.charting import (
     look_round,
     name_terrain,
 )
-from hexmarch.expedition.procedures.march.veering import real_step
+from hexmarch.expedition.procedures.march.veering import costs_the_same, is_led_astray, real_step
 from hexmarch.expedition.procedures.march.ways import (
     Step,
     StepOptions,
@@ -66,7 +66,7 @@ def take_step(
     if not today.remaining:
         return "no_points_left"
     budget.spend()
-    today.set_out = True
+    today.set_out, truth.today.in_darkness = True, options.darkness
     make_checks(turn, options.poor_visibility)
     if turn.pause:
         return "encounter"
@@ -81,12 +81,14 @@ def take_step(
             return "bearings_regained"
     if options.terrain:
         _name_terrain_ahead(turn, step, options.terrain)
-    real = step
-    if truth.today.effect and truth.today.effect.leads_astray:
-        real = real_step(turn, step, course[1:], options)
-        if real is step and turn.is_narrated and not _course_was_held(turn):
-            turn.record(CourseHeld())
+    real, held = real_step(turn, step, course[1:], options)
+    if held and turn.is_narrated and (held == "part_paid" or not _course_was_held(turn)):
+        turn.record(CourseHeld(held, real.target, is_led_astray(turn)))
+    turns = truth.today.effect is not None and held != "part_paid"
     outcome = _pay_and_enter(turn, real)
+    truth.today.veered_steps += turns and outcome == "entered"
+    if outcome == "no_points_left":
+        truth.committed = real is not step and not costs_the_same(turn, real, step)
     if consequence:
         apply_effect(turn, consequence, options.poor_visibility)
     make_checks(turn, options.poor_visibility)
@@ -94,10 +96,10 @@ def take_step(
 
 
 def _course_was_held(turn: Turn) -> bool:
-    """Whether this command has already logged a `CourseHeld` for today."""
+    """Whether this command has already told the referee that today's veer is barred."""
     for event in reversed(turn.referee_events):
         if isinstance(event, CourseHeld | DayStarted):
-            return isinstance(event, CourseHeld)
+            return isinstance(event, CourseHeld) and event.cause == "barred"
     return False
 
 
@@ -130,7 +132,7 @@ def _pay_and_enter(turn: Turn, step: Step) -> Outcome:
     start = truth.position
     name_terrain(turn, step.target, way.ground.terrain, assumed=step.target != step.ordered)
     # Asked before the hex is mapped, or every hex would be one that the party knows.
-    off_course = truth.lost or (truth.today.effect and truth.today.effect.leads_astray)
+    off_course = truth.lost or step.target != step.ordered or is_led_astray(turn)
     knows_it = off_course and step.target != start and knows_the_place(turn, step.target)
     seen = _enter(turn, step, way)
     if turn.is_narrated:
@@ -164,7 +166,7 @@ def _enter(turn: Turn, step: Step, way: Passage) -> Sighting:
     known.on_road = way.way != "wild" and way.gallop
     known.progress = truth.toward = None
     known.search_paid = truth.today.slow_progress = truth.today.slow_search = 0
-    truth.today.veered_steps += truth.today.effect is not None
+    truth.committed = False
     truth.in_the_wilds = circling
     if truth.open_hex == step.target:
         truth.open_hex = None
@@ -185,7 +187,15 @@ def _tell_of_step(
         "remaining": turn.today.remaining,
         "settlement": seen.settlement,
     }
-    turn.show(Entered(step.ordered, DIRECTIONS[layout][step.face], way.way, **sight))
+    turn.show(
+        Entered(
+            step.ordered,
+            DIRECTIONS[layout][step.face],
+            way.way,
+            **sight,
+            along_river=way.along_river,
+        )
+    )
     face = face_toward(layout, start, target)
     moved = Moved(
         hex=target,
@@ -196,5 +206,6 @@ def _tell_of_step(
         believed_hex=step.ordered,
         assumed=target not in (start, step.ordered) and turn.atlas.hex(target).assumed,
         false_trail=step.false_trail,
+        along_river=way.along_river and step.target == step.ordered,
     )
     turn.record(moved)

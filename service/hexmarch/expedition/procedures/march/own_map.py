@@ -6,6 +6,7 @@ from dataclasses import replace
 from hexmarch import budget
 from hexmarch.atlas.grid import Layout, face_of, neighbours
 from hexmarch.atlas.maps import Hex, Map, Route
+from hexmarch.expedition.events.march import BearingsRegained
 from hexmarch.expedition.model.chart import Sighting
 from hexmarch.expedition.model.world import World
 from hexmarch.expedition.procedures.march.journey import Journey
@@ -41,6 +42,7 @@ class OwnMapJourney(Journey):
     """A journey that goes only where the players' map shows a way, and stops if that is barred."""
 
     def _plan(self, turn: Turn) -> None:
+        self._events_read = len(turn.player_events)
         chart, known = turn.world.players.chart.all(), turn.known
         atlas = charted_world(turn.rules, turn.atlas.layout, chart).atlas
         self._wayfinder = Wayfinder(
@@ -48,6 +50,9 @@ class OwnMapJourney(Journey):
         )
 
     def _next_step(self, turn: Turn) -> Step:
+        news, self._events_read = turn.player_events[self._events_read :], len(turn.player_events)
+        if any(isinstance(it, BearingsRegained) for it in news):
+            self._plan(turn)
         face = self._planned_face(turn, self._wayfinder, turn.known.position)
         if not (step := self._open_step(turn, face)):
             raise no_route(turn.known.position, self.goal)

@@ -1,9 +1,9 @@
 """Where a step really goes on a day when the party has failed its lost check."""
 
 from collections.abc import Sequence
+from typing import Literal
 
 from hexmarch.atlas.grid import neighbours
-from hexmarch.expedition.procedures.day.time import step_owed
 from hexmarch.expedition.procedures.march.ways import (
     Step,
     StepOptions,
@@ -15,43 +15,56 @@ from hexmarch.expedition.procedures.march.ways import (
 from hexmarch.expedition.procedures.party.changes import pace_for
 from hexmarch.expedition.turn import Turn
 from hexmarch.travel.navigation import veered
-from hexmarch.travel.points import rescaled
+
+Held = Literal["barred", "part_paid"]
 
 
-def real_step(turn: Turn, ordered: Step, rest: Sequence[int], options: StepOptions) -> Step:
-    """Turn an open step aside by today's veer or circles, unless the players could tell.
+def real_step(
+    turn: Turn, ordered: Step, rest: Sequence[int], options: StepOptions
+) -> tuple[Step, Held | None]:
+    """The step that is truly taken for an open one, and why today's check does not decide it.
 
     `rest` is the course that is to follow it.
     """
-    truth, effect = turn.truth, turn.truth.today.effect
-    if not (effect and effect.leads_astray):
-        return ordered
-    target = truth.position
-    if effect.kind == "veer":
-        face = veered(turn.rules, ordered.face, effect, truth.today.veered_steps)
+    step = ordered
+    if is_astray := is_led_astray(turn):
+        step = _turned(turn, ordered, rest, options)
+    progress, toward = turn.known.progress, turn.truth.toward
+    if progress and progress.toward == ordered.ordered and toward not in (None, step.target):
+        # The party has been told what this step costs, and that must hold.
+        begun = (
+            ordered if toward == ordered.target else step_by(turn, ordered.face, options, toward)
+        )
+        is_open = begun is ordered or _can_be_taken(turn, begun, rest, options)
+        if is_open and not costs_the_same(turn, begun, step):
+            return begun, "part_paid"
+    return step, "barred" if is_astray and step is ordered else None
+
+
+def is_led_astray(turn: Turn) -> bool:
+    return turn.truth.today.effect is not None and turn.truth.today.effect.leads_astray
+
+
+def costs_the_same(turn: Turn, one: Step, other: Step) -> bool:
+    assert one.way and other.way
+    return one.way.cost == other.way.cost and pace_for(turn, one.way) == pace_for(turn, other.way)
+
+
+def _turned(turn: Turn, ordered: Step, rest: Sequence[int], options: StepOptions) -> Step:
+    """Turn a step aside by today's veer or circles, unless the players could tell."""
+    target, secret = turn.truth.position, turn.truth.today
+    if secret.effect and secret.effect.kind == "veer":
+        face = veered(turn.rules, ordered.face, secret.effect, secret.veered_steps)
         target = neighbours(turn.atlas.layout, target)[face]
     aside = step_by(turn, ordered.face, options, target)
-    if not (aside.is_open and _can_be_paid_for(turn, ordered, aside)):
-        return ordered
-    if not (rest or turn.conveyance().boat):
-        return aside
+    return aside if _can_be_taken(turn, aside, rest, options) else ordered
+
+
+def _can_be_taken(turn: Turn, aside: Step, rest: Sequence[int], options: StepOptions) -> bool:
+    """Nobody runs a boat ashore without noticing, and a path that was allowed must stay open."""
+    if not (aside.is_open and (rest or turn.conveyance().boat)):
+        return aside.is_open
     after = footing_after(turn, footing_of(turn), aside)
-    # Nobody runs a boat ashore without noticing, and a path that was allowed must stay open.
     if after.landed_from is not None:
-        return ordered
-    return (
-        aside if not rest or steps_along(turn, after, rest, options)[-1].can_be_ordered else ordered
-    )
-
-
-def _can_be_paid_for(turn: Turn, ordered: Step, aside: Step) -> bool:
-    """Whether `aside` can replace `ordered` without a part payment showing a different cost."""
-    assert ordered.way and aside.way
-    slowing = pace_for(turn, aside.way)
-    if (aside.way.cost, slowing) == (ordered.way.cost, pace_for(turn, ordered.way)):
-        return True
-    today, progress = turn.today, turn.known.progress
-    if progress and progress.toward == ordered.ordered:
         return False
-    points = rescaled(today.remaining, today.pace, slowing[0]) if slowing else today.remaining
-    return step_owed(turn, aside.ordered, aside.way.cost) <= points
+    return not rest or steps_along(turn, after, rest, options)[-1].can_be_ordered

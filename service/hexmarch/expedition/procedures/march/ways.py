@@ -103,6 +103,8 @@ def step_to(
         or not on_grid(target)
         or (atlas.is_blank and not _is_named(turn, ordered, terrain))
     ):
+        if target == ahead != ordered and not atlas.is_blank:
+            return _at_the_edge(turn, footing, Step(face, ordered, target, None), options)
         return Step(face, ordered, target, None)
 
     left = ground_of(rules, atlas.hex(footing.true)) if party.boat else None
@@ -127,6 +129,7 @@ def step_to(
         way = passage(
             rules, ground, party, stretch, afloat=afloat, reckless=reckless, surplus=surplus
         )
+        way.along_river = stretch is not None and any(it.kind == "river" for it in stretches)
 
     false_trail = way.stretch is not None and (
         target != ahead or not (options.route or way.stretch in atlas.between(footing.true, ahead))
@@ -140,6 +143,19 @@ def step_to(
     if target == turn.truth.open_hex:
         way.barred = None
     return Step(face, ordered, target, way, false_trail)
+
+
+def _at_the_edge(turn: Turn, footing: Footing, step: Step, options: StepOptions) -> Step:
+    """A lost party that would leave the map, for a hex that is on its own map, goes in circles."""
+    drawn = turn.world.players.chart.get(step.ordered)
+    if not (ground := drawn and ground_of(turn.rules, drawn.as_hex())):
+        return step
+    circling = step_to(turn, footing, step.face, options, footing.true)
+    # It is barred only if the players' own map says so.
+    as_drawn = step_to(turn, footing, step.face, options, footing.true, ground)
+    if circling.way and as_drawn.way:
+        circling.way.barred = as_drawn.way.barred
+    return circling
 
 
 def terrain_for(turn: Turn, ordered: str, options: StepOptions) -> str | None:

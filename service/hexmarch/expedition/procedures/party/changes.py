@@ -9,7 +9,7 @@ from hexmarch.expedition.events.records import PartyChanged
 from hexmarch.expedition.model.left_behind import Burden
 from hexmarch.expedition.model.party_view import members_now
 from hexmarch.expedition.procedures.day.time import slow_to
-from hexmarch.expedition.procedures.party.conditions import set_party, usual_pace
+from hexmarch.expedition.procedures.party.conditions import set_party, usual_pace, with_own_day
 from hexmarch.expedition.procedures.party.leaving import (
     WITHOUT,
     burdens_of,
@@ -20,6 +20,7 @@ from hexmarch.expedition.procedures.party.leaving import (
 )
 from hexmarch.expedition.turn import Turn
 from hexmarch.travel import words
+from hexmarch.travel.fatigue import FRESH
 from hexmarch.travel.party import Party
 from hexmarch.travel.terrain import Passage
 
@@ -49,7 +50,7 @@ def replace_party(
     """
     known, rules, old = turn.known, turn.rules, turn.known.party
     old_pace, kept, taken = known.normal_points(rules), burdens_of(new), []
-    given_up = give_up(turn, lost)
+    given_up, herd = give_up(turn, lost), known.mounts_conditions()
     gained = new.vehicle if new.vehicle != old.vehicle else None
     for name in take:
         new, left = take_up(turn, new, name)
@@ -78,11 +79,18 @@ def replace_party(
     turn.announce(changed)
     if new.vehicle != old.vehicle:
         known.landed_from = None
-    # The herd's exhaustion lasts for as long as any animal that earned it is still ridden.
-    if remounted or (_herd(old) and _herd(old).isdisjoint(_herd(new))):
-        known.mount_strain, known.pushed_yesterday = 0, False
+    if remounted:
+        herd = {}
+    elif "" in herd:
+        # Mounts that are listed for the first time are those that the party had.
+        herd = dict.fromkeys(known.party.mount_names, herd[""])
+    known.herd = {
+        name: herd.get(name) or with_own_day(turn, FRESH, "rest")
+        for name in known.party.mount_names
+    }
     for left in taken:
         restore(turn, left)
+    known.change_herd(lambda own: own)
     today = known.today
     slow_down(
         turn, old_pace, bool(today and today.galloping and (remounted or _breaks_gallop(old, new)))

@@ -7,6 +7,7 @@ from typing import Any
 from hexmarch import limits
 from hexmarch.errors import Invalid, Refusal
 from hexmarch.expedition.model.left_behind import BurdenKind, LeftBehind
+from hexmarch.expedition.procedures.party.conditions import with_own_day
 from hexmarch.expedition.turn import Turn
 from hexmarch.travel import words
 from hexmarch.travel.party import MOST_HEADS, Party
@@ -29,9 +30,11 @@ def leave_here(turn: Turn, what: BurdenKind) -> LeftBehind:
     number = known.things_left = known.things_left + 1
     left = LeftBehind(number, what, known.position, known.days_out)
     if what == "mounts":
-        pushed = 0 if known.today and known.today.pushed else 1 if known.pushed_yesterday else None
-        pushed_on = None if pushed is None else known.days_out - pushed
-        left = replace(left, mounts=party.mounts, strain=known.mount_strain, pushed_on=pushed_on)
+        day = known.today
+        today = "rest" if not day else day.kind if day.pushed else day.kind_as_ended
+        herd = known.mounts_conditions().items()
+        herd_as_left = {name: replace(it, so_far=it.so_far or today) for name, it in herd}
+        left = replace(left, mounts=party.mounts, herd=herd_as_left)
     elif what == "vehicle":
         left = replace(left, vehicle=party.vehicle, landed_from=known.landed_from)
     else:
@@ -96,9 +99,11 @@ def restore(turn: Turn, left: LeftBehind) -> None:
     known = turn.known
     if left.vehicle:
         known.landed_from = left.landed_from
-    elif left.what == "mounts" and known.days_out <= left.left_on + 1:
-        known.mount_strain = max(known.mount_strain, left.strain)
-        known.pushed_yesterday |= left.pushed_on == known.days_out - 1
+    elif left.what == "mounts" and (nights := known.days_out - left.left_on) <= 1:
+        today = known.today.kind_as_ended if known.today else "rest"
+        for name, own in left.herd.items():
+            own = replace(own.after(turn.rules, "rest"), so_far="rest") if nights else own
+            known.herd = known.herd | {name: with_own_day(turn, own, own.so_far or today)}
 
 
 def give_up(turn: Turn, numbers: Sequence[int]) -> list[str]:

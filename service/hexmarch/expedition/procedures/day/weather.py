@@ -1,0 +1,45 @@
+"""The day's weather, which is the same for all the parties that roll it on one table.
+
+A party publishes it under the day's key if it holds for everyone, as what the referee states or
+enters does. Weather that was rolled has the table's name after that key.
+"""
+
+from hexmarch.atlas.rolling import Scene
+from hexmarch.expedition.events.company import WeatherKept
+from hexmarch.expedition.events.secret import TableRolled
+from hexmarch.expedition.model.layers import step_key
+from hexmarch.expedition.turn import Turn
+from hexmarch.rules.weather import Weather
+from hexmarch.travel.weather import roll_weather
+
+
+def weather_of_the_day(turn: Turn, stated: Weather | None) -> Weather:
+    """Today's weather: as another party had it, or else as stated, or else rolled."""
+    world, scene, for_all = turn.world, _scene(turn), step_key(turn.known.day)
+    tables = world.land.tables
+    table = tables.choose("weather", scene)
+    # Tables may share a name, but not a place in the list.
+    name = f"{[it is table for it in tables.tables].index(True)} {table.name}" if table else ""
+    key = f"{for_all} {name or 'usual'}"
+    if settled := world.settled_weather(for_all):
+        key = for_all
+    if weather := settled or world.settled_weather(key):
+        if stated not in (None, weather):
+            turn.record(WeatherKept())
+    elif stated:
+        weather, key = stated, for_all
+    else:
+        key = for_all if turn.dice.has_entered("weather") else key
+        weather, drawn = roll_weather(turn.rules, tables, scene, turn.dice)
+        if drawn and drawn.secret:
+            turn.record(TableRolled(drawn.table, drawn.text, drawn.secret))
+    world.weather.put(key, weather)
+    return weather
+
+
+def _scene(turn: Turn) -> Scene:
+    """The ground that the party sees, in the place where it believes it is, so there is no tell."""
+    known = turn.known
+    if not turn.has_weather_tables():
+        return Scene(None, known.season)
+    return turn.scene()._replace(hex=known.position, region=turn.atlas.hex(known.position).region)
