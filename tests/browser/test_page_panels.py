@@ -67,7 +67,7 @@ def test_the_key_does_not_give_a_lost_party_away(referee, server):
     expect(referee["dialog"]).to_contain_text("may show them that they are lost")
 
 
-def test_features_of_one_name_are_edited_apart_and_no_more_are_made(referee, server):
+def test_features_of_one_name_are_edited_and_found_apart(referee, server):
     wells = [{"name": "Well", "description": it} for it in ("Dry", "Sweet", "Foul")]
     referee.start().ask_server(server, "PATCH", "/hexes/0505", features=wells)
     expect(referee["#key li"]).to_have_count(3)
@@ -81,9 +81,9 @@ def test_features_of_one_name_are_edited_apart_and_no_more_are_made(referee, ser
     referee.answer("Remove it")
     expect(referee["#key li > span"]).to_have_text(["Well: Sweet"])
     referee.button("Add a feature").click()
-    referee.fill("dialog", name="well")
-    referee.button("Save", "dialog").click()
-    expect(referee["dialog .fault"]).to_contain_text("already has a feature of that name")
+    referee.answer("Save", name="Well", hidden=True)
+    referee.ask_server(server, "POST", "/reveal", hex="0505")
+    expect(referee["#key li"]).to_contain_text(["On their map", "Reveal"])
 
 
 def test_a_form_keeps_what_changed_while_it_was_open(referee, server):

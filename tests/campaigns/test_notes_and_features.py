@@ -37,6 +37,7 @@ def test_one_note_never_replaces_anothers(api):
         {"text": "Geese", "role": "referee", "by": None},
         {"text": "Coots", "role": "player", "by": None},
     ]
+    assert api.get(f"{party.url}/player/map", headers=kit).json()["token_name"] == "kit"
     party.do("undo")
     assert party.chart["notes"] == {"0504": "Geese\nSwans\nCoots"}
     party.do("reveal", hex="0504", note="", replace_all_notes=True)

@@ -79,6 +79,19 @@ def test_an_old_export_plays_on(saved, api):
     assert_plays_on(Expedition(api, created.json()), read(saved / "replies.json"))
 
 
+def test_format_2_members_and_mounts_keep_their_exhaustion_and_the_map_its_notes(api):
+    folder = FIXTURES / "format-2"
+    party = Expedition(
+        api, api.post("/sessions/import", json=read(folder / "riders-export.json")).json()
+    )
+    replies = read(folder / "riders-replies.json")
+    assert as_far_as(replies["/player/map"], party.chart) == replies["/player/map"]
+    for then in replies[""]["party"], replies["next morning"]["party"]:
+        assert then["exhaustion"] and then["mount_exhaustion"]
+        assert as_far_as(then, party.view["party"]) == then
+        party.do("end-day", False, stop_for=[])
+
+
 def test_an_export_from_a_newer_version_is_refused(saved, api):
     newer = read(saved / "export.json") | {"format_version": FORMAT_VERSION + 1}
     refused = api.post("/sessions/import", json=newer)

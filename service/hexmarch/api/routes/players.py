@@ -1,5 +1,7 @@
 """What the players may read. Each is made from their knowledge alone."""
 
+from dataclasses import replace
+
 from fastapi import Response
 
 from hexmarch.api.http.context import RequestContext
@@ -28,4 +30,6 @@ async def get_player_view(request: RequestContext) -> Response:
 @PLAYER
 async def get_player_map(request: RequestContext) -> Chart:
     """Read the players' own map."""
-    return await read(request, lambda it: it.session.chart())
+    return await read(
+        request, lambda it: replace(it.session.chart(), token_name=it.transaction.actor)
+    )

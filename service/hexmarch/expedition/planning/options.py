@@ -15,8 +15,9 @@ from hexmarch.expedition.procedures.day.time import (
     step_owed,
     still_owed,
 )
+from hexmarch.expedition.procedures.march.bearings import regain_bearings
 from hexmarch.expedition.procedures.march.veering import real_step
-from hexmarch.expedition.procedures.march.ways import StepOptions, judge, step_by
+from hexmarch.expedition.procedures.march.ways import Step, StepOptions, judge, step_by
 from hexmarch.expedition.procedures.party.leaving import within_reach
 from hexmarch.expedition.turn import Turn, rehearsal
 from hexmarch.fields import Output
@@ -77,8 +78,8 @@ def list_options(world: World, state: State) -> Options:
 
 def _options(turn: Turn, state: State) -> Options:
     known, today = turn.known, turn.known.today
-    return Options(
-        moves=[_move_option(turn, face) for face in range(6)],
+    options = Options(
+        moves=[],
         search_cost=search_owed(turn),
         can_search=not today or today.remaining > 0,
         can_start_day=not today,
@@ -90,26 +91,36 @@ def _options(turn: Turn, state: State) -> Options:
         can_take_up=[left.name for left in within_reach(turn)],
         points_a_day=known.normal_points(turn.rules),
     )
+    judged = [_judged(turn, face) for face in range(6)]
+    if turn.truth.lost and not turn.truth.today.course_checked:
+        # An order is judged first. Then comes the day's check, and a pass ends the straying.
+        regain_bearings(turn)
+    options.moves = [_move_option(turn, step, refusal) for step, refusal in judged]
+    return options
 
 
-def _move_option(turn: Turn, face: int) -> MoveOption:
-    step, code, reason = step_by(turn, face, _AS_USUAL), None, None
+def _judged(turn: Turn, face: int) -> tuple[Step, Refusal | None]:
     try:
-        judge(turn, [face], _AS_USUAL)
-        step, _ = real_step(turn, step, (), _AS_USUAL)
+        step = judge(turn, [face], _AS_USUAL)
         require_points(turn)
     except Refusal as refusal:
-        code, reason = refusal.code, refusal.detail
+        return step_by(turn, face, _AS_USUAL), refusal
+    return step, None
+
+
+def _move_option(turn: Turn, ordered: Step, refusal: Refusal | None) -> MoveOption:
+    step = step_by(turn, ordered.face, _AS_USUAL)
+    step = real_step(turn, step, (), _AS_USUAL)[0] if step.is_open else ordered
     way = step.way
     return MoveOption(
-        direction=DIRECTIONS[turn.atlas.layout][face],
-        to=step.ordered,
+        direction=DIRECTIONS[turn.atlas.layout][step.face],
+        to=ordered.ordered,
         true_hex=step.target,
-        allowed=code is None,
-        code=code,
-        reason=reason,
+        allowed=refusal is None,
+        code=refusal.code if refusal else None,
+        reason=refusal.detail if refusal else None,
         terrain=way.ground.terrain if way else None,
-        route=way.way if way else None,
+        route=("wild" if step.false_trail else way.way) if way else None,
         cost=still_owed(turn, way.cost) if way else None,
         owed=step_owed(turn, step.ordered, way.cost) if way else None,
         must_lead=way is not None and way.must_lead,

@@ -26,3 +26,12 @@ export function keyHeading(id, hex = {}, remark, actions) {
       <span class="row">${actions}</span>
     </div>`;
 }
+
+/**
+ * What the reader has written at a hex. Saving a note replaces that, and nobody else's.
+ * @param {Partial<Schema<"Chart">> | null} chart @param {string} id @param {"referee" | "player"} role
+ */
+export const ownNote = (chart, id, role) =>
+  chart?.note_details?.[id]?.find(
+    (it) => it.role === role && (it.by ?? null) === (chart.token_name ?? null),
+  )?.text;

@@ -7,7 +7,7 @@ import { link, prose, when } from "../lib/fields.js";
 import { showConnection, withdraw } from "../lib/notices.js";
 import { Gazetteer } from "../lib/places.js";
 import { counted, dotted, listed, spaced } from "../lib/words.js";
-import { keyHeading } from "../play/key.js";
+import { keyHeading, ownNote } from "../play/key.js";
 import { compass, dayButtons, finder, foodButtons, travelOn } from "../play/orders.js";
 import { askWhatToLeave } from "../play/questions.js";
 import { PlayScreen, UNREAD } from "../play/screen.js";
@@ -109,9 +109,9 @@ class PlayersScreen extends PlayScreen {
     const write = () =>
       fillIn(
         `A note at ${id}`,
-        prose("note", "Your referee sees it too", note, NOTE_LENGTH),
+        prose("note", "Your referee sees it too", ownNote(this.#chart, id, "player"), NOTE_LENGTH),
         "Save",
-        (given) => this.#saveNote(id, given.note ?? ""),
+        (given) => this.play("notes", { hex: id, note: given.note ?? "" }),
       );
     return html`${keyHeading(
       id,
@@ -122,21 +122,6 @@ class PlayersScreen extends PlayScreen {
       ${when(hex?.features.length, () => html`<p>${dotted(...hex.features)}</p>`)}
       ${when(left.length, () => html`<p>Left here: ${listed(left.map(({ vehicle, what }) => spaced(vehicle ?? what)))}.</p>`)}
       ${when(note, () => html`<p class="notes">${note}</p>`)}`;
-  }
-
-  /**
-   * The referee may have written a longer one than the players can, which fills the box.
-   * @param {string} hex @param {string} note
-   */
-  #saveNote(hex, note) {
-    const over = [...note].length - NOTE_LENGTH;
-    if (over > 0) {
-      throw new Error(
-        `That is ${counted(over, "character")} too long for a player’s note. ` +
-          "Shorten it, or ask your referee to change it.",
-      );
-    }
-    return this.play("notes", { hex, note });
   }
 
   orders() {

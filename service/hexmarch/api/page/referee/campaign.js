@@ -120,6 +120,7 @@ function split(screen) {
       number("followers", "Followers", 0, { max: party.followers, required: true }),
     ),
     when(party.vehicle, () => check("vehicle", "They take the vehicle")),
+    when(party.guide, () => check("guide", "They take the guide")),
   );
   return fillIn("Split the party", body, "Split", async (given) => {
     if (!given.members.length) throw new Error("Choose who goes.");

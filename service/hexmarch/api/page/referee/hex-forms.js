@@ -57,16 +57,13 @@ export async function editFeature(screen, id, place = -1, name) {
   async function act({ answer, x, ...details }) {
     const { features = [] } = await readHex(screen, id);
     const chance = x === null ? null : { x, sides };
-    const edited = answer === "save" ? [{ ...details, name: details.name, chance }] : [];
     // Others may have come or gone while the form was open, and may share its name.
     const now = features.findIndex((it) => JSON.stringify(it) === JSON.stringify(feature));
     if (name && now < 0) throw new Error(CHANGED);
-    /** @param {Schema<"Feature">} it @param {number} there */
-    const isNamesake = (it, there) =>
-      there !== now && it.name.toLowerCase() === details.name?.toLowerCase();
-    if (answer === "save" && details.name !== name && features.some(isNamesake)) {
-      throw new Error(`${id} already has a feature of that name. They would be found as one.`);
-    }
+    // With its old name as its id, a renamed feature stays found.
+    const isRenamed = details.name !== name && features.filter((it) => it.name === name).length === 1;
+    const key = feature.id ?? (isRenamed ? name : null);
+    const edited = answer === "save" ? [{ ...details, name: details.name, chance, id: key }] : [];
     return patchHex(screen, id, {
       features: name ? features.toSpliced(now, 1, ...edited) : [...features, ...edited],
     });

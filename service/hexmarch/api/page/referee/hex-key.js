@@ -6,12 +6,15 @@ import { link, prose, when } from "../lib/fields.js";
 import { attempt } from "../lib/notices.js";
 import { terrainOf } from "../lib/places.js";
 import { dotted } from "../lib/words.js";
-import { keyHeading } from "../play/key.js";
+import { keyHeading, ownNote } from "../play/key.js";
 import { editFeature, editHex } from "./hex-forms.js";
 
 /** @import { RefereeScreen } from "./screen.js" */
 
 const KNOWN = html`<small class="done">✓ On their map</small>`;
+
+/** @param {Schema<"Feature">} feature */
+const needsSearch = ({ hidden, chance }) => Boolean(hidden || chance);
 
 /** @param {RefereeScreen} screen @param {string} id */
 export function hexKey(screen, id) {
@@ -26,8 +29,12 @@ export function hexKey(screen, id) {
   const offer = (body) => when(chart, () => act("Reveal", () => reveal(screen, id, body)));
   // What was revealed outright is at its true place all the same.
   const drawings = [seen, chart?.hexes[id]].filter((it) => it !== undefined);
-  /** @param {Schema<"Feature">} feature */
-  const isKnown = (feature) => drawings.some(({ features }) => features.includes(feature.name));
+  /** Of namesakes, those in plain sight are found first. @param {Schema<"Feature">} feature */
+  const isKnown = (feature) => {
+    const namesakes = hex.features.filter(({ name }) => name === feature.name);
+    const place = namesakes.sort((a, b) => +needsSearch(a) - +needsSearch(b)).indexOf(feature);
+    return drawings.some(({ features }) => features.filter((it) => it === feature.name)[place]);
+  };
   const isRight = drawings.some(
     ({ terrain, name }) => terrain && terrain === hex.terrain && name === (hex.name ?? null),
   );
@@ -36,7 +43,7 @@ export function hexKey(screen, id) {
     isRight ? KNOWN : when(hex.terrain, () => offer({})),
     act("Edit", () => editHex(screen, id)),
     act("Add a feature", () => editFeature(screen, id)),
-    act("Note for players", () => noteForPlayers(screen, drawnAt, note)),
+    act("Note for players", () => noteForPlayers(screen, drawnAt, ownNote(chart, drawnAt, "referee"))),
   ];
   const features = hex.features.map((feature, place) => {
     const { name, description, hidden, chance } = feature;

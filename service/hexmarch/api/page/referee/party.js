@@ -161,6 +161,7 @@ function outfit(screen) {
     party.pack_animals &&
       row(counted(party.pack_animals, "pack animal"), "", leave({ pack_animals: 0 })),
     party.followers && row(counted(party.followers, "follower")),
+    party.guide && row("A guide", "who keeps the party from getting lost"),
   ].filter(Boolean);
   return [
     when(!has.length, () => say("On foot.")),
@@ -199,6 +200,7 @@ function editOutfit(screen) {
     number("followers", "Followers, who eat", party.followers, { max: MOST_HEADS, required: true }),
     check("mounted", "Mounted", party.mounted),
     check("mapping_supplies", "Mapping supplies", party.mapping_supplies),
+    check("guide", "Led by a guide", party.guide),
     aside(
       "A vehicle, all the mounts or all the pack animals, if given up here, can be taken up again.",
     ),

@@ -75,9 +75,10 @@ def _pooled(turn: Turn, id: str, own: Sighting | None, other: Sighting) -> Sight
     features = features_of_both(own, other)
     if features != own.features or features != other.features:
         # A feature that is gone stays off a map whose maker has been there since.
-        there = {it.name for it in turn.atlas.hex(id).features}
+        there = [it.name for it in turn.atlas.hex(id).features]
         lacking = [it.features for it, has in ((own, seen), (other, also_seen)) if has]
-        features = tuple(it for it in features if it in there or all(it in on for on in lacking))
+        kept = [it for it in features if it in there or all(it in on for on in lacking)]
+        features = tuple(sorted(kept, key=[*there, *sorted(kept)].index))
     if not other.terrain or (seen and (not also_seen or is_truer(turn, id, own, other))):
         other = replace(own, visited=other.visited, copied=other.copied)
     return merged(own, replace(other, features=features))

@@ -23,29 +23,29 @@ def pool_maps(turn: Turn, other: OtherParty) -> None:
     drawn, corrections = theirs.players.chart.all(), theirs.corrections.all()
     for id, keys in theirs.found.all().items():
         find(turn, id, keys)
+    is_elder = turn.truth.number < other.state.truth.number
     for id in sorted(drawn.keys() | corrections.keys()):
-        right, before = correction_at(turn, id), world.players.chart.get(id)
-        if not (id in corrections and turn.truth.lost):
-            if seen := corrections[id].sighting if id in corrections else drawn[id]:
-                copy_sighting(turn, id, seen)
-        else:
-            true = corrections[id].sighting
-            pooled = _both(right.sighting, true) if true else right.sighting
-            mapped = right.mapped_before or corrections[id].mapped_before
-            world.corrections.put(id, Correction(pooled, mapped))
+        right = correction_at(turn, id)
+        true = corrections[id].sighting if id in corrections else drawn[id]
+        if turn.truth.lost and (id in corrections or world.corrections.get(id)):
+            mapped = corrections[id].mapped_before if id in corrections else drawn[id].visited
+            pooled = _both(right.sighting, true, is_elder)
+            world.corrections.put(id, Correction(pooled, mapped or right.mapped_before))
+            world.players.chart.put(id, _both(world.players.chart.get(id), drawn.get(id), is_elder))
             turn.truth.also_wrong += (id,)
-            if id in drawn:
-                is_elder = turn.truth.number < other.state.truth.number
-                on_top = (
-                    _both(drawn[id], before) if before and is_elder else _both(before, drawn[id])
-                )
-                world.players.chart.put(id, on_top)
+        elif true:
+            copy_sighting(turn, id, true)
         if correction_at(turn, id).sighting != right.sighting:
             hear_of(turn, id)
     _pool_notes(turn, other)
 
 
-def _both(under: Sighting | None, over: Sighting) -> Sighting:
+def _both(ours: Sighting | None, theirs: Sighting | None, is_elder: bool) -> Sighting | None:
+    """The elder party's account of a hex, with the features of both."""
+    if not (ours and theirs):
+        return ours or theirs
+    under, over = (theirs, ours) if is_elder else (ours, theirs)
+    over, under = (over, under) if over.terrain else (under, over)
     return merged(under, replace(over, features=features_of_both(under, over)))
 
 
