@@ -167,7 +167,8 @@ def test_a_replys_fields_are_required_unless_they_may_be_left_out():
     with_a_believed_hex = {"Advanced", "DayEnded", "JourneyEnded", "PartyChanged"}
     of_camp_or_campaign = {"DayStarted", "EncounterBegan", "Encountered", "Sighting"}
     assert loose.keys() - SENT_BACK == (
-        {"Problem", "Encounter", "Met", "Surprise", "Revealed"}
+        {"Problem", "Encounter", "Met", "Surprise", "Revealed", "RecordChanged"}
+        | {"Moved", "Entered"}
         | with_a_believed_hex
         | of_camp_or_campaign
     )

@@ -112,3 +112,27 @@ def test_a_feature_that_has_a_chance_is_hidden():
     assert drawn(game) == []
     game.do("search", {"search": [1]})
     assert drawn(game) == ["Well"]
+
+
+def test_a_new_hidden_feature_is_not_taken_for_a_namesake_that_was_found():
+    for edits in [[], [HIDDEN_WELL]], [[{"name": "Old well"}, HIDDEN_WELL]]:
+        game = Game(map=with_features(WELL))
+        game.move("n")
+        for features in edits:
+            game.do("hexes/0504", False, "PATCH", features=features)
+        game.do("move", path=["0505", "0504"])
+        assert "Well" not in drawn(game)
+        assert events(game.do("search"), "searched")[0]["features"] == ["Well"]
+
+
+def test_the_notes_of_two_parties_players_stay_apart_when_they_merge(api):
+    campaign = Campaign(api)
+    parties = [campaign.set_out(name, players_may_order=True) for name in ("Owls", "Larks")]
+    for party, note in zip(parties, ("Geese", "Ducks"), strict=True):
+        party.order("notes", hex="0505", note=note).raise_for_status()
+    merge(*parties)
+    parties[0].order("notes", hex="0505", note="Swans").raise_for_status()
+    assert {it["by"]: it["text"] for it in parties[0].chart["note_details"]["0505"]} == {
+        "Larks": "Ducks",
+        None: "Swans",
+    }

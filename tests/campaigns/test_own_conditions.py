@@ -127,3 +127,49 @@ def test_what_an_ended_party_met_can_be_revealed_and_it_can_still_be_met(api):
     assert not events(party.do("end-day"), "parties_met")
     late = campaign.set_out(start="0508")
     assert events(late.do("move", direction="n"), "parties_met")[0]["parties"] == ["The Scouts"]
+
+
+def riders(count):
+    horses = [{"kind": "light_horse", "name": f"Horse {n}"} for n in range(count)]
+    return band(*[{"speed": 20}] * count, mounts=horses)
+
+
+def test_walkers_get_their_riding_points_back_only_with_their_mounts(api):
+    party = Expedition(api, party=riders(4))
+    before = party.move("n")["travel_points"]
+    walkers = split(party, "bo", "di", mounts=[])
+    on_foot = walkers.view["travel_points"]
+    merge(walkers, split(walkers, "bo"))
+    assert walkers.view["travel_points"] == on_foot != before
+    merge(walkers, party)
+    assert walkers.view["travel_points"] == before
+
+
+@either_way
+def test_a_scout_rides_again_in_whatever_order_three_parts_come_together(api, way):
+    party = Expedition(api, party=riders(3))
+    before = party.view["party"]
+    part = merged(way, split(party, "ada", mounts=[]), split(party, "bo"))
+    assert merged(way, party, part).view["party"] | {"name": before["name"]} == before
+
+
+@either_way
+def test_a_mount_that_is_not_listed_tires_with_its_own_rider(api, way):
+    party = Expedition(api, party=band({}, {}, mounted=True))
+    scout = split(party, "bo")
+    scout.do("forced-march")
+    scout.do("move", path=["0504", "0505"])
+    party = merged(way, party, scout)
+    party.do("end-day")
+    halves = split(party, "ada"), party
+    assert [it.view["party"]["mount_exhaustion"] for it in halves] == [0, 1]
+
+
+@either_way
+def test_a_merge_keeps_the_scheduled_encounters_of_both_halves(api, way):
+    party = Expedition(api, party=band({}, {}))
+    scout = split(party, "bo")
+    party.do("schedule", False, days=20)
+    scout.do("schedule", False, days=30)
+    days = {*party.view["scheduled_encounters"], *scout.view["scheduled_encounters"]}
+    assert merged(way, party, scout).view["scheduled_encounters"] == sorted(days) != []

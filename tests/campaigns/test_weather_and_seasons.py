@@ -70,3 +70,17 @@ def test_a_season_holds_from_the_day_on_which_it_was_set(api):
     assert [it.view["season"] for it in (later, ahead)] == ["summer", "winter"]
     turned = events(later.do("rest", days=3, stop_for=[]), "season_turned", "player")
     assert [(it["day"], it["season"]) for it in turned] == [(201, "winter")]
+
+
+def test_parties_share_a_tables_weather_though_other_tables_come_and_go(api):
+    campaign = Campaign(api, map=MARCHES, tables=TABLES)
+    first, second = campaign.set_out(start="0101"), campaign.set_out(start="0909")
+    rolled = sky(first)
+    second.do("tables", False, method="PUT", tables=TABLES[::-1])
+    assert sky(second, weather={"description": "Frogs"}) == rolled
+
+
+def test_a_party_whose_day_is_put_back_has_that_days_season(api):
+    party = Campaign(api).set_out(day=10)
+    party.do("adjust", reason="Snow", season="winter")
+    assert after(party.do("adjust", reason="A slip", day=3))["season"] == "spring"

@@ -51,7 +51,7 @@ def test_a_supper_that_leaves_some_hungry_is_not_a_good_one():
 
 def test_a_month_with_no_name_is_read_by_its_number():
     game = Game(ruleset=DH, date={"year": 3, "month": 12, "day": 12})
-    assert "day 12 of month 12, 3" in heard(game.do("start-day"))
+    assert "day 12 of month 12, in the year 3" in heard(game.do("start-day"))
 
 
 def test_a_party_that_is_short_of_the_next_hex_turns_back_to_its_beds():

@@ -70,3 +70,13 @@ def test_players_who_take_up_a_journey_keep_the_referees_orders(api):
     party.order("travel").raise_for_status()
     assert party.view["journey"].items() >= orders.items()
     assert (party.view["day"], was_checked(party)) == (3, False)
+
+
+def test_players_who_take_up_a_journey_stop_at_an_encounter_whatever_its_orders(api):
+    party = Expedition(api, players_may_order=True, party=walkers(10))
+    for row in range(6, 40):
+        party.do("reveal", hex=f"05{row:02}")
+    party.do("travel", goal="0539", guided_by="guide", max_days=1, stop_for=[])
+    report = party.order("travel", max_days=30).json()
+    assert [it["type"] for it in report["events"]].count("encounter") == 1
+    assert report["session"]["waiting_for_referee"]

@@ -61,6 +61,7 @@ def test_a_lost_party_that_would_leave_the_map_for_a_hex_on_its_own_goes_in_circ
     ordered = party.order("move", direction="n")
     assert (ordered.status_code, ordered.json()["session"]["position"]) == (200, "0503")
     assert party.view["position"] == "0404"
+    assert "course_held" not in str(party.get("/events"))
     assert party.order("move", direction="n").json()["code"] == "waiting_for_referee"
 
 
@@ -103,3 +104,14 @@ def test_a_lost_party_that_is_put_somewhere_with_its_bearings_maps_only_that_hex
         ["0505", position],
     )
     assert "0404" not in str(report["player"])
+
+
+def test_a_mishap_waits_for_the_march_and_a_night_in_a_settlement_escapes_it():
+    wilds = Game(ruleset=DH)
+    wilds.move("n", failing(MISHAP))
+    wilds.do("end-day", {"encounter": [6] * 6})
+    assert not events(wilds.do("rest", days=2), "mishap_suffered")
+    town = Game(map=land(hexes={"0504": {"terrain": "meadow", "settlement": True}}))
+    town.move("n", failing(MISHAP))
+    town.do("end-day")
+    assert not events(town.do("move", path=["0503", "0502", "0501"]), "mishap_suffered")

@@ -29,7 +29,7 @@ def test_a_long_drag_walks_until_the_points_run_out_and_undo_rewinds(table):
     assert (table.hex_of(), table.time) == ("0505", 0)
     assert table.chat == [
         "The referee takes back the end of day 1.",
-        "The referee takes back the move to 0508.",
+        "The referee takes back the start of day 1 and the move to 0508.",
     ]
 
 

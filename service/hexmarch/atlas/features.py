@@ -21,19 +21,21 @@ def feature_keys(features: Sequence[Feature]) -> dict[str, Feature]:
     return {keys[place]: it for place, it in enumerate(features)}
 
 
-def carry_keys_over(old: Sequence[Feature], new: Sequence[Feature]) -> tuple[Feature, ...]:
+def carry_keys_over(
+    old: Sequence[Feature], new: Sequence[Feature], unused: int = 1
+) -> tuple[Feature, ...]:
     """The features after an edit, with an `id` on any whose key would otherwise change.
 
     A feature is an old one if it is just like it, or has its name, or differs from the one in its
-    place by the name alone.
+    place by the name alone. The keys of new hidden features are numbered from `unused`.
     """
     before = list(feature_keys(old).items())
     keys = {place: it.id for place, it in enumerate(new) if it.id}
     tests: list[Callable[[Feature, Feature, bool], bool]] = [
         lambda was, now, _: replace(was, id=None) == now,
         lambda was, now, _: was.name == now.name and was.needs_search == now.needs_search,
-        lambda was, now, _: was.name == now.name,
         lambda was, now, in_place: in_place and replace(was, name=now.name, id=None) == now,
+        lambda was, now, _: was.name == now.name,
     ]
     for is_same in tests:
         for place, now in enumerate(new):
@@ -45,7 +47,8 @@ def carry_keys_over(old: Sequence[Feature], new: Sequence[Feature]) -> tuple[Fea
     taken = {key for key, _ in before} | set(keys.values())
     for place, now in enumerate(new):
         if place not in keys:
-            options = (now.name if n == 1 else f"{now.name[:190]} #{n}" for n in count(1))
+            numbers = count(unused if now.needs_search else 1)
+            options = (now.name if n == 1 else f"{now.name[:180]} #{n}" for n in numbers)
             keys[place] = next(it for it in options if it not in taken)
             taken.add(keys[place])
     if list(feature_keys(new)) == [keys[place] for place in range(len(new))]:

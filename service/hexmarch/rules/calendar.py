@@ -31,7 +31,7 @@ class Date:
         ending = "th" if self.day % 100 in (11, 12, 13) else _ENDINGS.get(self.day % 10, "th")
         written = f"the {self.day}{ending} of {self.month_name}, {self.year}"
         if self.month_name == f"Month {self.month}":
-            written = f"day {self.day} of month {self.month}, {self.year}"
+            written = f"day {self.day} of month {self.month}, in the year {self.year}"
         return f"{self.weekday}, {written}" if self.weekday else written
 
 

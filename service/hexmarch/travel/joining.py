@@ -35,7 +35,7 @@ def lineup_after_split(whole: Party, earlier: Lineup | None, half: Party) -> Lin
         earlier = Lineup(tuple(whole.ids), tuple(whole.mount_names), whole.camp)
     unhorsed = earlier.unhorsed
     if whole.mounted and not half.mounted:
-        unhorsed = tuple(member.key for member in half.riders)
+        unhorsed += tuple(member.key for member in half.riders if member.key not in unhorsed)
     return replace(earlier, unhorsed=tuple(id for id in unhorsed if id in half.ids))
 
 
@@ -96,8 +96,9 @@ def one_party(rules: Ruleset, first: Side, second: Side) -> Joined:
     )
     lineup = lineup or first.lineup or second.lineup
     if lineup and not ids >= set(lineup.members):
+        seated = {it.key for it in party.riders if party.mounted}
         unhorsed = (id for it in sides if it.lineup for id in it.lineup.unhorsed)
-        lineup = replace(lineup, unhorsed=() if party.mounted else tuple(unhorsed))
+        lineup = replace(lineup, unhorsed=tuple(id for id in unhorsed if id not in seated))
         return Joined(party, lineup, other.ids)
     return Joined(party, None, other.ids)
 
@@ -115,16 +116,19 @@ def _with_ids_apart(party: Party, other: Party) -> Party:
 def _seated(side: Side, other: Party) -> list[Member]:
     """Walkers who join riders go on walking, unless they come back to their own mounts."""
     party = side.party
-    if party.mounted or party.vehicle or not other.mounted:
+    if not other.mounted or (party.vehicle and not party.mounted):
         return party.members
     owners: tuple[str, ...] = ()
     if side.lineup and not set(side.lineup.members).isdisjoint(other.ids):
-        # Listed mounts may have died, or been sold, in the meantime.
-        lost = len(set(side.lineup.mounts) - set(other.mount_names))
+        # Listed mounts may have died, or be with a third party.
+        lost = set(side.lineup.mounts) - {*party.mount_names, *other.mount_names}
         spare = max(len(other.mounts) - len(other.riders), 0)
         owners = side.lineup.unhorsed[: spare if lost and other.mounts else None]
     return [
-        it if it.id in owners else it.model_copy(update={"on_foot": True}) for it in party.members
+        it.model_copy(update={"on_foot": it.id not in owners})
+        if it.id in owners or not party.mounted
+        else it
+        for it in party.members
     ]
 
 

@@ -164,8 +164,10 @@ class Party:
 
     @property
     def mount_names(self) -> list[str]:
-        """The keys of the mounts' conditions. Mounts that are not listed share the empty name."""
-        return [mount.name or "" for mount in self.mounts] or [""] * self.mounted
+        """The keys of the mounts' conditions."""
+        if self.mounts or not self.mounted:
+            return [mount.name or "" for mount in self.mounts]
+        return [unlisted_mount(it.key) for it in self.riders]
 
     @cached_property
     def creatures(self) -> int:
@@ -265,3 +267,8 @@ def _filled_in(rules: Ruleset, mounts: list[Mount]) -> Iterable[Mount]:
 
 
 PARTY_FIELDS = tuple(Party.__dataclass_fields__)
+
+
+def unlisted_mount(rider: str) -> str:
+    """What stands for the name of a mount that is not listed, from its rider's id."""
+    return f"mount of {rider}"

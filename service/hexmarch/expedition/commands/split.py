@@ -162,7 +162,6 @@ def _make_half(turn: Turn, half: Half) -> None:
         turn, old_pace, reined_in=bool(today and today.galloping and not all_ride(half.party))
     )
     if today and before and today != before:
-        today.before_split = PaceLost(
-            before.pace, before.remaining, before.galloping, left_with=today.remaining
-        )
+        was = before.pace_lost or before
+        today.before_split = PaceLost(was.pace, was.remaining, was.galloping, today.remaining)
     publish_whereabouts(turn)

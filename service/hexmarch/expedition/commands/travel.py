@@ -1,5 +1,7 @@
 """Travelling to a goal over many days."""
 
+from typing import Any
+
 from hexmarch import limits
 from hexmarch.atlas.grid import HexId
 from hexmarch.errors import Refusal
@@ -32,7 +34,9 @@ def handle_travel(turn: Turn, command: Travel) -> None:
     given = command.model_fields_set.intersection(JourneyOrders.model_fields)
     kept = (None if command.goal else truth.journey) or JourneyOrders()
     orders = kept.model_copy(update={name: getattr(command, name) for name in given})
-    turn.pauses = "encounter" in orders.stop_for
+    # Only the referee can run an encounter, whatever orders the players have taken up.
+    stop_for: list[Any] = [*orders.stop_for, *["encounter"] * turn.by_players]
+    turn.pauses = "encounter" in stop_for
     if goal != known.position and not known.normal_points(turn.rules):
         raise Refusal("no_points_left", "The party cannot travel: it has no travel points a day.")
     most_days = orders.max_days
@@ -54,7 +58,7 @@ def handle_travel(turn: Turn, command: Travel) -> None:
             stop = "no_route"
         else:
             waiting = waiting and truth.lost
-            stop = reason_to_stop(turn, orders.stop_for, known.day > day, orders.low_rations_days)
+            stop = reason_to_stop(turn, stop_for, known.day > day, orders.low_rations_days)
             stop = stop or ("max_days" if known.day - first_day >= most_days else None)
     turn.arrived, turn.stopped_by = known.position == goal and not waiting, stop
     known.goal, truth.journey = (None, None) if turn.arrived else (goal, orders)

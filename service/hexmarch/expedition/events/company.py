@@ -111,7 +111,8 @@ class PartiesMet(Event):
     type: Literal["parties_met"] = "parties_met"
 
     def tell(self) -> Told:
-        names = [*map(words.party_name, self.parties[:3])]
+        names = [words.party_name(it) for it in self.parties[:3]]
+        names = ["another party" if it == "the party" else it for it in names]
         names += ["others"] if self.more or self.parties[3:] else []
         return words.sentence(f"Also at {self.hex} on this day: {words.listed(names)}")
 

@@ -63,6 +63,12 @@ class Today:
     before_split: PaceLost | None = None
 
     @property
+    def pace_lost(self) -> PaceLost | None:
+        """`before_split`, unless points have been spent since."""
+        lost = self.before_split
+        return lost if lost and lost.left_with == self.remaining else None
+
+    @property
     def is_rest(self) -> bool:
         return not (self.travelled or self.forced_march or self.no_rest)
 

@@ -1,7 +1,7 @@
 """A session as the referee and as the players see it."""
 
 from dataclasses import dataclass, field
-from typing import Annotated, Any, NamedTuple
+from typing import Any, NamedTuple
 
 from hexmarch.atlas.grid import Layout
 from hexmarch.expedition.model.chart import Note, Sighting
@@ -11,7 +11,7 @@ from hexmarch.expedition.model.orders import JourneyOrders
 from hexmarch.expedition.model.party_view import LeftView, PartyView, left_views, party_view
 from hexmarch.expedition.model.state import Knowledge, Progress, Secrecy, State, Timer
 from hexmarch.expedition.model.world import PlayersMap
-from hexmarch.fields import IF_ANY, Output, Season
+from hexmarch.fields import Output, Season
 from hexmarch.rules.calendar import Date
 from hexmarch.rules.navigation import Consequence
 from hexmarch.rules.ruleset import Ruleset
@@ -178,7 +178,7 @@ class Chart(Output):
     """The hexes walked, in order."""
     note_details: dict[str, tuple[Note, ...]]
     """By hex, each author's note. `notes` has their texts, one to a line."""
-    token_name: Annotated[str | None, IF_ANY] = None
+    token_name: str | None = None
     """The name of the token that asked, if it has one, which is the `by` of its own notes."""
 
 
@@ -200,6 +200,7 @@ class CommonChart(Output):
     notes: dict[str, str] = field(default_factory=dict)
     trail: list[str] = field(default_factory=list)
     note_details: dict[str, tuple[Note, ...]] = field(default_factory=dict)
+    token_name: None = None
 
 
 def common_chart(land: Land) -> CommonChart:

@@ -76,7 +76,7 @@ def _began(
         quarry=quarry,
         settlement=turn.in_settlement,
         watch=watch,
-        on_the_march=today.set_out and today.phase == "march",
+        on_the_march=(today.set_out or turn.in_darkness) and today.phase == "march",
     )
 
 

@@ -40,8 +40,11 @@ def handle_patch_hex(turn: Turn, edit: tuple[str, dict[str, Any]]) -> None:
 
 def _store_hex(turn: Turn, id: str, hex: Hex) -> None:
     check_hex(hex, turn.rules, "")
-    hex = replace(hex, features=carry_keys_over(turn.atlas.hex(id).features, hex.features))
-    turn.world.land.hexes.put(id, hex)
+    land = turn.world.land
+    # An earlier edit may have removed a namesake that has been found. The revision only rises.
+    unused = (land.revision + 1) * limits.HEX_FEATURES if land.hexes.get(id) else 1
+    hex = replace(hex, features=carry_keys_over(turn.atlas.hex(id).features, hex.features, unused))
+    land.hexes.put(id, hex)
     turn.record(WorldEdited("hex", id))
 
 

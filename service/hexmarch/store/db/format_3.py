@@ -23,7 +23,10 @@ def upgrade_state(state: dict[str, Any]) -> None:
     if today := {name: truth.pop(name) for name in _OF_THE_DAY if name in truth}:
         truth["today"] = today
     fatigue = known.pop("fatigue", {})
-    _upgrade_members(known, fatigue)
+    ids = [member.get("id") for member in known["party"]["members"]]
+    # Format 1 stored no ids, which a `Party` makes from the names.
+    ids = ids if all(ids) else adapter(Party).validate_python(known["party"]).ids
+    _upgrade_members(known, ids, fatigue)
     marches = {name: it for name, it in fatigue.items() if name not in ("days", "adjustment")}
     mounts_own = {
         "strain": known.pop("mount_strain", 0),
@@ -31,7 +34,7 @@ def upgrade_state(state: dict[str, Any]) -> None:
         "pushed_yesterday": known.pop("pushed_yesterday", False),
         "fatigue": marches,
     }
-    if known["party"].get("mounted") and (herd := _herd(known["party"], mounts_own)):
+    if known["party"].get("mounted") and (herd := _herd(known["party"], ids, mounts_own)):
         known["herd"] = herd
     for left in known.get("left_behind", ()):
         pushed_on, left_on = left.pop("pushed_on", None), left["left_on"]
@@ -41,14 +44,12 @@ def upgrade_state(state: dict[str, Any]) -> None:
             "pushed_yesterday": pushed_on == left_on - 1,
         }
         if any(as_left.values()):
-            left["herd"] = _herd(left, as_left | {"so_far": "travel"})
+            left["herd"] = _herd(left, ids, as_left | {"so_far": "travel"})
 
 
-def _upgrade_members(known: dict[str, Any], fatigue: dict[str, Any]) -> None:
+def _upgrade_members(known: dict[str, Any], ids: list[str], fatigue: dict[str, Any]) -> None:
     usual, own = {"days_unfed": known.pop("days_unfed", 0)}, known.pop("conditions", {})
-    ids = [member.get("id") for member in known["party"]["members"]]
-    # Format 1 stored no ids, which a `Party` makes from the names.
-    for id in ids if all(ids) else adapter(Party).validate_python(known["party"]).ids:
+    for id in ids:
         condition = dict(own.get(id, usual))
         adjustment = fatigue.get("adjustment", 0) + condition.pop("adjustment", 0)
         condition["fatigue"] = _without_defaults(fatigue | {"adjustment": adjustment})
@@ -56,8 +57,9 @@ def _upgrade_members(known: dict[str, Any], fatigue: dict[str, Any]) -> None:
             known.setdefault("conditions", {})[id] = condition
 
 
-def _herd(holder: dict[str, Any], condition: dict[str, Any]) -> dict[str, Any]:
-    names = [mount.get("name", "") for mount in holder.get("mounts", ())] or [""]
+def _herd(holder: dict[str, Any], ids: list[str], condition: dict[str, Any]) -> dict[str, Any]:
+    names = [mount.get("name", "") for mount in holder.get("mounts", ())]
+    names = names or [f"mount of {id}" for id in ids]
     return dict.fromkeys(names, own) if (own := _without_defaults(condition)) else {}
 
 

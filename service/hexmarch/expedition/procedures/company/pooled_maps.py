@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from hexmarch import budget
-from hexmarch.expedition.model.chart import Correction, Sighting
+from hexmarch.expedition.model.chart import Correction, Sighting, StrayNote
 from hexmarch.expedition.model.world import OtherParty
 from hexmarch.expedition.procedures.company.common_map import copy_sighting
 from hexmarch.expedition.procedures.march.charting import (
@@ -50,13 +50,17 @@ def _both(ours: Sighting | None, theirs: Sighting | None, is_elder: bool) -> Sig
 
 
 def _pool_notes(turn: Turn, other: OtherParty) -> None:
-    world, theirs = turn.world, other.world
+    world, theirs, name = turn.world, other.world, other.state.known.party.name
     for id in theirs.players.notes.all():
         budget.spend()
         for true, note in true_places(theirs, id):
-            add_note(world, id if turn.truth.lost else true, note)
-        if turn.truth.lost and (strays := theirs.stray_notes.get(id)):
-            world.stray_notes.put(
-                id, tuple(dict.fromkeys((world.stray_notes.get(id) or ()) + strays))
-            )
-            turn.truth.also_wrong += (id,)
+            at = id if turn.truth.lost else true
+            ours = [it for it in world.players.notes.get(at) or () if it.author == note.author]
+            # Each party's own token has no name, but they are two authors.
+            is_anothers = note.author == ("player", None) and ours and ours != [note]
+            signed = replace(note, by=name) if is_anothers else note
+            add_note(world, at, signed)
+            if at != true:
+                strays = (*(world.stray_notes.get(at) or ()), StrayNote(*signed.author, true))
+                world.stray_notes.put(at, tuple(dict.fromkeys(strays)))
+                turn.truth.also_wrong += (at,)

@@ -5,21 +5,26 @@ Where only one half's way can stand it is the elder's: that of the party which s
 
 from collections.abc import Callable
 from dataclasses import replace
-from itertools import count
+from itertools import chain, count, repeat
 from typing import Any
 
 from hexmarch import limits
 from hexmarch.errors import Refusal
-from hexmarch.expedition.model.day import SecretDay, Today
+from hexmarch.expedition.model.day import PaceLost, SecretDay, Today
 from hexmarch.expedition.model.left_behind import LeftBehind
-from hexmarch.expedition.model.state import Knowledge, State, Timer
+from hexmarch.expedition.model.state import Knowledge, Schedule, State, Timer
 from hexmarch.expedition.procedures.march.charting import leave_footstep, note_arrival
-from hexmarch.expedition.procedures.party.conditions import set_for_everyone, with_own_day
+from hexmarch.expedition.procedures.party.conditions import (
+    set_for_everyone,
+    usual_pace,
+    with_own_day,
+)
 from hexmarch.expedition.procedures.party.leaving import give_up
 from hexmarch.expedition.turn import Turn
 from hexmarch.travel.fatigue import FRESH, DayKind, MountCondition
 from hexmarch.travel.joining import Side, one_party
-from hexmarch.travel.party import Party
+from hexmarch.travel.mounts import all_ride
+from hexmarch.travel.party import Party, unlisted_mount
 from hexmarch.travel.points import allowance
 
 _POOLED: dict[str, Callable[[Any, Any], Any]] = {
@@ -41,6 +46,7 @@ def pool_states(turn: Turn, ours: State, theirs: State) -> None:
     _pool_the_day(turn, elder.known, younger.known)
     _pool_members(turn, elder.known, younger.known)
     _pool_supplies(turn, elder.known, younger.known)
+    _give_back_pace(turn, elder.known, younger.known)
     _pool_things_left(turn, elder, younger)
     _pool_plans(turn, elder, younger)
 
@@ -95,9 +101,23 @@ def _day_of(turn: Turn, side: Knowledge, begun: Today) -> Today:
         pace = side.normal_points(turn.rules)
         points = allowance(turn.rules, pace, forced_march=False, impeded=begun.weather.impeded)
         return replace(begun, pace=pace, remaining=points, galloping=False)
-    if (lost := today.before_split) and lost.left_with == today.remaining:
-        return replace(today, pace=lost.pace, remaining=lost.remaining, galloping=lost.galloping)
     return today
+
+
+def _give_back_pace(turn: Turn, *sides: Knowledge) -> None:
+    """Undo what a split took from a half that has not moved since, if its mounts are back."""
+    if not (today := turn.known.today):
+        return
+    days = [_day_of(turn, side, today) for side in sides]
+    paces = [it.pace_lost or PaceLost(it.pace, it.remaining, it.galloping, 0) for it in days]
+    pace, remaining = min(it.pace for it in paces), min(it.remaining for it in paces)
+    galloping = all(it.galloping for it in paces)
+    is_whole_again = not turn.known.lineup and all(side.lineup for side in sides)
+    can_keep_up = pace <= usual_pace(turn) and (all_ride(turn.known.party) or not galloping)
+    if is_whole_again or can_keep_up:
+        today.pace, today.remaining, today.galloping = pace, remaining, galloping
+    elif (pace, remaining) != (today.pace, today.remaining):
+        today.before_split = PaceLost(pace, remaining, galloping, left_with=today.remaining)
 
 
 def _pool_members(turn: Turn, elder: Knowledge, younger: Knowledge) -> None:
@@ -112,13 +132,17 @@ def _pool_members(turn: Turn, elder: Knowledge, younger: Knowledge) -> None:
     }
     known.party, known.lineup = replace(joined.party, name=known.party.name), joined.lineup
     known.set_conditions([conditions[id] for id in known.party.ids])
-    # Unlisted mounts share one condition, which is the worse of the two.
-    both = sorted(
-        [*herd.items(), *their_herd.items()], key=lambda it: it[1].level(turn.rules, None)
-    )
-    by_name = dict(both)
+    new_keys = {
+        unlisted_mount(old): unlisted_mount(new)
+        for old, new in zip(younger.party.ids, joined.ids, strict=True)
+    }
+    herd |= {new_keys.get(name, name): own for name, own in their_herd.items()}
+    # A merge may list mounts that were not, or seat a rider on one that the other half had led.
+    led = next(iter(herd.values()), FRESH)
+    riders = [unlisted_mount(it.key) for it in known.party.riders]
     known.herd = {
-        name: by_name.get(name, by_name.get("", FRESH)) for name in known.party.mount_names
+        name: herd.get(name) or herd.get(rider, led)
+        for name, rider in zip(known.party.mount_names, chain(riders, repeat("")), strict=False)
     }
     known.change_herd(lambda own: own)
 
@@ -140,7 +164,7 @@ def _with_mounts_apart(
     """Rename each mount that has the name of one of `others`, but not its condition."""
     names = {name: name for name in herd}
     for name, own in herd.items():
-        if name and others.get(name, own) != own:
+        if party.mounts and others.get(name, own) != own:
             numbered = (f"{name[:190]} ({n})" for n in count(2))
             names[name] = next(it for it in numbered if it not in herd and it not in others)
     mounts = [it.model_copy(update={"name": names[it.name or ""]}) for it in party.mounts]
@@ -194,7 +218,11 @@ def _pool_plans(turn: Turn, elder: State, younger: State) -> None:
     travelling = elder if elder.known.goal else younger
     known.goal, truth.journey = travelling.known.goal, travelling.truth.journey
     note_arrival(turn)
-    truth.schedule = elder.truth.schedule or younger.truth.schedule
+    one, other = elder.truth.schedule, younger.truth.schedule
+    truth.schedule = one or other
+    if one and other:
+        first, last = min(one.first_day, other.first_day), max(one.last_day, other.last_day)
+        truth.schedule = Schedule(first, last, tuple(sorted({*one.hits, *other.hits})))
     truth.open_hex = elder.truth.open_hex or younger.truth.open_hex
     truth.trouble = elder.truth.trouble + younger.truth.trouble
     known.waiting = known.players_may_order and (elder.known.waiting or younger.known.waiting)

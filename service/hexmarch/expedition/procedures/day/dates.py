@@ -57,7 +57,7 @@ def renumber_day(turn: Turn, day: int) -> None:
     old = Epoch(0, known.day, known.season, known.date)
     known.days_renumbered += day - known.day
     known.day = day
-    if epoch and any(old.day < it <= day for it in epoch.seasons):
+    if epoch and any(min(old.day, day) < it <= max(old.day, day) for it in epoch.seasons):
         _shift(turn.rules, known, replace(old, other_seasons=tuple(epoch.seasons.items())))
     else:
         _shift(turn.rules, known, old, lasts_backward=True)

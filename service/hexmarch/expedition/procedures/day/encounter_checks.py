@@ -77,6 +77,9 @@ def _make_check(turn: Turn, check: DueCheck, sheltered: bool, poor_visibility: b
         return
     cause: Cause = "schedule" if check.kind == "schedule" else "check"
     trouble = turn.truth.trouble if check.kind in ("wilds", "trouble") else ()
+    if trouble[:1] == ("mishap",) and (night or not turn.today.set_out):
+        # A mishap befalls a party that is on the march.
+        trouble = ()
     if trouble:
         cause, turn.truth.trouble = "lost", trouble[1:]
     elif check.kind == "trouble" or (chance and not _is_hit(turn, check, chance)):

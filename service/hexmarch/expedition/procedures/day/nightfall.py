@@ -89,6 +89,8 @@ def break_camp(turn: Turn) -> None:
     if known.progress and not (truth.lost or truth.committed):
         # A veer that has changed neither the party's hex nor what it pays leaves no trace.
         aim(turn)
+    if truth.trouble and turn.in_settlement:
+        truth.trouble = ()
     _take_the_days_toll(turn)
     known.day += 1
     turn_the_date(turn)

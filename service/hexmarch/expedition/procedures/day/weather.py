@@ -18,9 +18,10 @@ def weather_of_the_day(turn: Turn, stated: Weather | None) -> Weather:
     world, scene, for_all = turn.world, _scene(turn), step_key(turn.known.day)
     tables = world.land.tables
     table = tables.choose("weather", scene)
-    # Tables may share a name, but not a place in the list.
-    name = f"{[it is table for it in tables.tables].index(True)} {table.name}" if table else ""
-    key = f"{for_all} {name or 'usual'}"
+    # Tables may share a name, so they are numbered among their namesakes.
+    namesakes = [it is table for it in tables.tables if table and it.name == table.name]
+    name = f"{namesakes.index(True)} {table.name}" if table else "usual"
+    key = f"{for_all} {name}"
     if settled := world.settled_weather(for_all):
         key = for_all
     if weather := settled or world.settled_weather(key):

@@ -38,7 +38,8 @@ def real_step(
         is_open = begun is ordered or _can_be_taken(turn, begun, rest, options)
         if is_open and not costs_the_same(turn, begun, step):
             return begun, "part_paid"
-    return step, "barred" if is_astray and step is ordered else None
+    is_barred = is_astray and step is ordered and step.target != turn.truth.position
+    return step, "barred" if is_barred else None
 
 
 def is_led_astray(turn: Turn) -> bool:

@@ -81,9 +81,9 @@ def replace_party(
         known.landed_from = None
     if remounted:
         herd = {}
-    elif "" in herd:
-        # Mounts that are listed for the first time are those that the party had.
-        herd = dict.fromkeys(known.party.mount_names, herd[""])
+    elif old.mounted and not old.mounts and herd.keys().isdisjoint(known.party.mount_names):
+        # Mounts that are listed for the first time, or change riders, are those that the party had.
+        herd = dict(zip(known.party.mount_names, herd.values(), strict=False))
     known.herd = {
         name: herd.get(name) or with_own_day(turn, FRESH, "rest")
         for name in known.party.mount_names
