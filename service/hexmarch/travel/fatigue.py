@@ -43,7 +43,7 @@ class Fatigue:
         level = bad_nights
         if today != "rest":
             level += max(self.earned(rules, today) + self.adjustment, 0)
-        return level if rules.exhaustion.cap is None else min(level, rules.exhaustion.cap)
+        return level if (cap := rules.exhaustion.cap) is None or level < cap else cap
 
     def after(self, today: DayKind) -> "Fatigue":
         if today == "rest":

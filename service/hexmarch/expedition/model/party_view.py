@@ -80,9 +80,11 @@ def party_view(rules: Ruleset, known: Knowledge) -> PartyView:
 
 def members_now(rules: Ruleset, known: Knowledge) -> list[Member]:
     """The members with their exhaustion and days unfed filled in."""
-    today = known.day_kind
-    figures = [(own.level(rules, today), own.days_unfed) for own in known.members_conditions()]
-    return known.party.members_with(figures)
+    today, each = known.day_kind, known.unlike_conditions()
+    if len(each) > 1:
+        each = known.members_conditions()
+    figures = [(own.level(rules, today), own.days_unfed) for own in each]
+    return known.party.members_with(figures * (len(known.party.members) // len(each)))
 
 
 def the_hungry(rules: Ruleset, known: Knowledge) -> list[Hunger]:

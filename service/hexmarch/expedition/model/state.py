@@ -3,7 +3,7 @@
 Whatever grows with play, such as the explored hexes, is in the World and not here.
 """
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from operator import attrgetter
 from typing import Annotated, Literal
@@ -24,6 +24,9 @@ from hexmarch.travel.points import normal_points
 
 _Secrecy = Literal["secret", "open"]
 Secrecy = Annotated[_Secrecy, spelled("secrecy", _Secrecy)]
+
+
+_DAYS_UNFED, _DAYS_SINCE_REST = attrgetter("days_unfed"), attrgetter("fatigue.days")
 
 
 @dataclass(frozen=True, slots=True)
@@ -125,7 +128,7 @@ class Knowledge:
     @property
     def days_unfed(self) -> int:
         """How many days in a row the hungriest member has gone without food."""
-        return max([it.days_unfed for it in self.conditions.values()]) if self.conditions else 0
+        return max(map(_DAYS_UNFED, self.conditions.values())) if self.conditions else 0
 
     def members_conditions(self) -> list[Condition]:
         """Every member's condition, in the order of the members."""
@@ -151,23 +154,32 @@ class Knowledge:
                 conditions[id] = new
         self.conditions = conditions
 
-    def _unlike_conditions(self) -> Iterable[Condition]:
-        """The members' conditions, without most repeats."""
-        found = {id(it): it for it in self.conditions.values()}.values()
-        return found if len(self.conditions) == len(self.party.members) else [*found, WELL]
+    def unlike_conditions(self) -> list[Condition]:
+        """The members' conditions, or just one if all are alike, as they usually are."""
+        each = [*self.conditions.values()]
+        if len(each) < len(self.party.members):
+            each.append(WELL)
+        return each[:1] if each.count(each[0]) == len(each) else each
 
     def exhaustion(self, rules: Ruleset, today: DayKind | None) -> int:
         """The highest level of exhaustion of any member, on a day of this kind."""
-        return max([own.level(rules, today) for own in self._unlike_conditions()])
+        highest = 0
+        for own in self.unlike_conditions():
+            highest = max(highest, own.level(rules, today))
+        return highest
 
     def rest_due(self, rules: Ruleset, today: DayKind) -> bool:
         """Whether any member needs a rest in place of a day of this kind."""
-        return True in [own.fatigue.rest_due(rules, today) for own in self._unlike_conditions()]
+        checked = None
+        for own in self.conditions.values() or [WELL]:
+            if own.fatigue is not checked and (checked := own.fatigue).rest_due(rules, today):
+                return True
+        return False
 
     @property
     def days_since_rest(self) -> int:
         """The most of any member."""
-        return max([it.fatigue.days for it in self.conditions.values()]) if self.conditions else 0
+        return max(map(_DAYS_SINCE_REST, self.conditions.values())) if self.conditions else 0
 
     def check_penalties(self, rules: Ruleset, today: DayKind) -> list[int]:
         """What exhaustion takes off each member's checks."""

@@ -15,27 +15,32 @@ from hexmarch.travel.weather import roll_weather
 
 def weather_of_the_day(turn: Turn, stated: Weather | None) -> Weather:
     """Today's weather: as another party had it, or else as stated, or else rolled."""
-    world, scene, for_all = turn.world, _scene(turn), step_key(turn.known.day)
-    tables = world.land.tables
-    table = tables.choose("weather", scene)
-    # Tables may share a name, so they are numbered among their namesakes.
-    namesakes = [it is table for it in tables.tables if table and it.name == table.name]
-    name = f"{namesakes.index(True)} {table.name}" if table else "usual"
-    key = f"{for_all} {name}"
-    if settled := world.settled_weather(for_all):
-        key = for_all
-    if weather := settled or world.settled_weather(key):
+    world, scene = turn.world, _scene(turn)
+    key = for_all = step_key(turn.known.day)
+    if not (weather := world.settled_weather(for_all)):
+        key = f"{for_all} {_table_name(turn, scene)}"
+        weather = world.settled_weather(key)
+    if weather:
         if stated not in (None, weather):
             turn.record(WeatherKept())
     elif stated:
         weather, key = stated, for_all
     else:
         key = for_all if turn.dice.has_entered("weather") else key
-        weather, drawn = roll_weather(turn.rules, tables, scene, turn.dice)
+        weather, drawn = roll_weather(turn.rules, world.land.tables, scene, turn.dice)
         if drawn and drawn.secret:
             turn.record(TableRolled(drawn.table, drawn.text, drawn.secret))
     world.weather.put(key, weather)
     return weather
+
+
+def _table_name(turn: Turn, scene: Scene) -> str:
+    """Tables may share a name, so they are numbered among their namesakes."""
+    tables = turn.world.land.tables
+    if not (table := scene.ground and tables.choose("weather", scene)):
+        return "usual"
+    namesakes = [it is table for it in tables.tables if it.name == table.name]
+    return f"{namesakes.index(True)} {table.name}"
 
 
 def _scene(turn: Turn) -> Scene:

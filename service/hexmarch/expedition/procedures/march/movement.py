@@ -81,7 +81,9 @@ def take_step(
             return "bearings_regained"
     if options.terrain:
         _name_terrain_ahead(turn, step, options.terrain)
-    real, held = real_step(turn, step, course[1:], options)
+    real, held = step, None
+    if truth.today.effect or truth.toward:
+        real, held = real_step(turn, step, course[1:], options)
     if held and turn.is_narrated and (held == "part_paid" or not _course_was_held(turn)):
         turn.record(CourseHeld(held, real.target, is_led_astray(turn)))
     turns = truth.today.effect is not None and held != "part_paid"
