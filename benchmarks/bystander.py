@@ -26,14 +26,19 @@ _HEADER = [
 _HEADER += ["Longest picture, s", "Refused", "Peak MB"]
 
 
+def _newcomer(service):
+    """A caller that connects anew for each request, since being able to connect is part of it."""
+    caller = Service(service.process, service.port, service.folder)
+    caller.client.headers["Connection"] = "close"
+    return caller
+
+
 def _watch(service, session, stop, results):
     """In a process of its own, so that the nuisance's client cannot hold it up."""
     worst, refused, peak = Counter(), [], 0
 
     def keep_sending(name, requests, pause):
-        # A new connection each time, since being able to connect is part of it.
-        caller = Service(service.process, service.port, service.folder)
-        caller.client.headers["Connection"] = "close"
+        caller = _newcomer(service)
         for number in count():
             began = time.perf_counter()
             status = caller.attempt(requests[number % len(requests)]).status_code
@@ -62,7 +67,7 @@ def _row(name, service, nuisance):
     service.send(session.get("/player/map.svg"))
     next(nuisance)
     day = inputs.days_of_travel([session])
-    idle = [sum(map(service.milliseconds, day * 20)) for _ in range(2)][-1]
+    idle = [sum(map(_newcomer(service).milliseconds, day * 20)) for _ in range(2)][-1]
     stop, results = multiprocessing.Event(), multiprocessing.Queue()
     watcher = multiprocessing.Process(target=_watch, args=(service, session, stop, results))
     watcher.start()

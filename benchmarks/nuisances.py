@@ -214,14 +214,22 @@ def marked_up_notes(service):
     return [200] * load.done + [503] * load.failed
 
 
-def crowd_of_streams(service):
+def crowd_of_streams(service, at_once=32):
     party, token = _scribbled_on(service)
     stream = replace(party.get("/player/stream?markup=discord"), token=token)
     yield
     with ExitStack() as stack:
-        streams = [_connect(stack, service, stream.on_the_wire) for _ in range(2500)]
+        statuses = []
+        for opened in range(0, 2500, at_once):
+            count = min(at_once, 2500 - opened)
+            streams = [_connect(stack, service, stream.on_the_wire) for _ in range(count)]
+            statuses += [_status(it) for it in streams]
         time.sleep(5)
-        return [_status(it) for it in streams]
+        return statuses
+
+
+def burst_of_streams(service):
+    return (yield from crowd_of_streams(service, at_once=2500))
 
 
 def _status(connection):
@@ -256,6 +264,7 @@ NUISANCES = {
     "A campaign of about 60 MB is imported, exported and deleted": large_import,
     "100 unread streams replay 20 years for Discord": unread_streams,
     "A player reads 290 notes for Discord on 32 connections, then hangs up on 500": marked_up_notes,
-    "A player opens 2,500 streams": crowd_of_streams,
+    "A player opens 2,500 streams, 32 at a time": crowd_of_streams,
+    "The same, all in one burst of connections": burst_of_streams,
     "20 edits of a road on a large map": road_edits,
 }

@@ -12,6 +12,8 @@ SLOW_SECONDS = 0.003
 _QUICK_CALLS_TO_RECOVER = 20
 _TURNS_OF_THE_LOOP = 8
 """About how many turns a command needs, from its socket to the writer and back."""
+_REST_FACTOR = 2
+_LONGEST_REST_SECONDS = 0.1
 
 
 class Pacer:
@@ -33,7 +35,10 @@ class Pacer:
             try:
                 yield
             finally:
-                if perf_counter() - began > SLOW_SECONDS:
+                if (took := perf_counter() - began) > SLOW_SECONDS:
+                    if self._gate.has_waiters:
+                        # Slow calls in a row would starve the writer and the workers of the core.
+                        await asyncio.sleep(min(took * _REST_FACTOR, _LONGEST_REST_SECONDS))
                     for _ in range(_TURNS_OF_THE_LOOP):
                         await asyncio.sleep(0)
                 elif (left := self.slow.pop(lane.operation, 0)) > 1:

@@ -25,6 +25,10 @@ class FairSemaphore:
         self._inside: list[_Ticket] = []
         self._waiting: list[_Ticket] = []
 
+    @property
+    def has_waiters(self) -> bool:
+        return bool(self._waiting)
+
     @asynccontextmanager
     async def enter(self, lane: Lane) -> AsyncIterator[None]:
         ticket = _Ticket(lane, asyncio.get_running_loop().create_future())
