@@ -19,6 +19,8 @@ from hexmarch.errors import Refusal, Stale
 from hexmarch.store.spool import PIECE, Spool
 
 _ATTEMPTS = 3
+_QUICK_MARKUP_BYTES = 128 * 1024
+"""To mark up more than this could use a whole budget on the event loop, and in vain."""
 
 
 @dataclass(slots=True)
@@ -58,7 +60,10 @@ async def respond_async(call: Call, in_a_worker: bool) -> Response:
             if isinstance(result, Response) and not call.discord:
                 return result
             if call.discord and request.method == "GET" and not request.long_job:
-                return await compute(request, _ready_to_send, call, result)
+                is_large = isinstance(result, Response) and len(result.body) > _QUICK_MARKUP_BYTES
+                return await (in_worker if is_large else compute)(
+                    request, _ready_to_send, call, result
+                )
             # A change may have been saved, so this must not refuse. The reply has a bounded size.
             async with request.app_state.pacer.turn(request.lane):
                 return _ready_to_send(call, result)
