@@ -57,12 +57,14 @@ export async function editFeature(screen, id, place = -1, name) {
   async function act({ answer, x, ...details }) {
     const { features = [] } = await readHex(screen, id);
     const chance = x === null ? null : { x, sides };
-    // Others may have come or gone while the form was open, and may share its name.
-    const now = features.findIndex((it) => JSON.stringify(it) === JSON.stringify(feature));
+    // Namesakes may have come or gone while the form was open, which gives this one an id.
+    /** @param {Partial<Schema<"Feature">>} it */
+    const described = (it) => JSON.stringify({ ...it, id: feature.id && it.id });
+    const now = features.findIndex((it) => described(it) === described(feature));
     if (name && now < 0) throw new Error(CHANGED);
     // With its old name as its id, a renamed feature stays found.
     const isRenamed = details.name !== name && features.filter((it) => it.name === name).length === 1;
-    const key = feature.id ?? (isRenamed ? name : null);
+    const key = features[now]?.id ?? (isRenamed ? name : null);
     const edited = answer === "save" ? [{ ...details, name: details.name, chance, id: key }] : [];
     return patchHex(screen, id, {
       features: name ? features.toSpliced(now, 1, ...edited) : [...features, ...edited],
