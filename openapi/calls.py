@@ -109,6 +109,7 @@ EXAMPLES = [
     Example("find_session_route", {"goal": "0502"}),
     Example("forecast_session_journey", {"goal": "0502", "trials": 200} | _SEED),
     Example("search", {}),
+    Example("look", {}),
     Example("forced_march", {}),
     Example("spend", {"travel_points": 2, "reason": "Bury the carter"}),
     Example("undo", {}),
@@ -132,6 +133,7 @@ EXAMPLES = [
     Example("get_table_usage"),
     Example("import_session_tables", "1-4 Wolves\n5-6 Elk\n"),
     Example("roll_on_table", {"table": "Woods"}),
+    Example("check_for_encounter", {"force": True}),
     Example("get_session_ruleset"),
     Example(
         "put_ruleset",
@@ -152,6 +154,7 @@ EXAMPLES = [
     Example("player_move", {"direction": "s"}),
     Example("resume", {}),
     Example("player_search", {}),
+    Example("player_look", {}),
     Example("player_forced_march", {}),
     Example("player_forage", {}),
     Example("player_travel", {"goal": "0505"}),

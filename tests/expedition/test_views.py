@@ -17,7 +17,9 @@ class Named(SimpleNamespace):
 
 
 TODAY = Named(name="today", spent=3, remaining=5, forced_march=True, phase="march")
-KNOWN = Named(name="known", today=TODAY, progress=Progress("0101", 2))
+KNOWN = Named(
+    name="known", today=TODAY, progress=Progress("0101", 2), tasks_paid={"search": 1, "look": 4}
+)
 TRUTH = Named(
     name="truth", misplaced=(), today=Named(name="secret day"), schedule=Named(name="schedule")
 )
@@ -34,10 +36,12 @@ SHARED = {
     "travel_points": views.DayPoints(total=8, remaining=5),
     "forced_march": True,
     "pace": "today.pushed",
-    "search_paid": "known.search_paid",
+    "search_paid": 1,
+    "look_paid": 4,
+    "sight": "known.sight",
     "goal": "known.goal",
     "party": "party",
-    "timers": "known.timers",
+    "timers": ("known.timers", "known.minutes"),
     "left_behind": "left behind",
     "players_may_order": "known.players_may_order",
     "waiting_for_referee": "known.waiting",
@@ -49,6 +53,7 @@ SHARED = {
 def named_parts(monkeypatch):
     monkeypatch.setattr(views, "party_view", lambda *_: "party")
     monkeypatch.setattr(views, "left_views", lambda *_: "left behind")
+    monkeypatch.setattr(views, "timer_views", lambda *given: given)
 
 
 def by_name(view):
@@ -77,6 +82,6 @@ def test_each_field_of_the_referees_view_has_its_own_value():
         "progress": Progress("truth.toward", 2),
         "consequence": "secret day.effect",
         "journey": "truth.journey",
-        "secret_timers": "truth.timers",
+        "secret_timers": ("truth.timers", "known.minutes"),
         "scheduled_encounters": "schedule.hits",
     }

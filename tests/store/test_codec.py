@@ -88,7 +88,9 @@ def test_whatever_play_stores_reads_back_the_same():
     def play(seed, given_orders):
         map = random_map(Random(seed), "even_q", range(9))
         map["hexes"]["0808"] = {"notes": "Much to tell. " * 200}
-        game = Game(map=map, start="0404", terrain="bog", seed=str(seed), party=walkers(rations=9))
+        map["hexes"]["0405"] |= {"description": "Reeds.", "data": {"scene": [1, 1.0, True, None]}}
+        party, sight = walkers(rations=9), seed % 3
+        game = Game(map=map, start="0404", terrain="bog", seed=str(seed), party=party, sight=sight)
         for method, path, body in given_orders:
             try:
                 game.do(path, False, method, **body)
@@ -98,6 +100,8 @@ def test_whatever_play_stores_reads_back_the_same():
         for earlier in game.history:
             assert codec.read_entries(codec.write_entries(earlier.entries)) == earlier.entries
         game.do("routes/lane", False, "PUT", kind="track", hexes=["0101", "0102"])
+        game.do("tables", False, "PUT", tables=[{"name": "Rumours", "rows": [{"text": "Gold"}]}])
+        game.do("roll", table="Rumours")
         game.world.land.index_map()
         game.world.other_parties = NoOthers()
         game.do("reveal", hex="0404")

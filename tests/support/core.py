@@ -10,6 +10,7 @@ from hexmarch.errors import Invalid, Refusal
 from hexmarch.expedition.commands.base import Command
 from hexmarch.expedition.commands.change_party import ChangeParty, handle_change_party
 from hexmarch.expedition.commands.forage import Forage, handle_forage
+from hexmarch.expedition.commands.look import Look, handle_look
 from hexmarch.expedition.commands.move import Move, handle_move
 from hexmarch.expedition.commands.rest import EndDay, Rest, handle_end_day, handle_rest
 from hexmarch.expedition.commands.search import handle_search
@@ -22,6 +23,7 @@ from hexmarch.expedition.planning.options import list_options
 from hexmarch.expedition.playing import play_turn
 from hexmarch.expedition.referee import edit
 from hexmarch.expedition.referee.adjust import Adjust, handle_adjust
+from hexmarch.expedition.referee.encounter import EncounterNow, handle_encounter
 from hexmarch.expedition.referee.reveal import Reveal, handle_reveal
 from hexmarch.expedition.referee.roll import RollOnTable, handle_roll
 from hexmarch.expedition.referee.schedule import handle_roll_schedule
@@ -54,6 +56,8 @@ COMMANDS = {
     "start-day": (StartDay, handle_start_day),
     "move": (Move, handle_move),
     "search": (Command, handle_search),
+    "look": (Look, handle_look),
+    "encounter": (EncounterNow, handle_encounter),
     "forced-march": (Command, handle_forced_march),
     "forage": (Forage, handle_forage),
     "spend": (Spend, handle_spend),

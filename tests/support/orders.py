@@ -104,6 +104,8 @@ DAILY_ORDERS = [
         some(forced_march=st.booleans(), weather=WEATHER, pace=one("hurried", "breakneck")),
     ),
     order("search"),
+    order("look"),
+    order("encounter", some(force=st.booleans())),
     order("forced-march"),
     order("spend", travel_points=one(1, 3)),
     order("end-day", some(rest=st.booleans(), stop_for=one([], ["encounter"]), camp=CAMPS)),
@@ -111,6 +113,7 @@ DAILY_ORDERS = [
     order("rest", some(days=one(1, 2), forage=one("forage", "hunt"))),
     order("party", PARTY_CHANGES, "PATCH"),
     order("timers", name=one("Curse", "Ward"), days=one(0, 1, 3), public=st.booleans()),
+    order("timers", name=one("Light"), hours=one(1, 6), repeat=st.booleans(), public=st.booleans()),
     order("schedule", days=one(1, 3)),
 ]
 

@@ -3,7 +3,8 @@
 import re
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
-from typing import Annotated, Any, Literal, NamedTuple
+from math import atan2, pi, sqrt
+from typing import Annotated, Any, Literal, NamedTuple, get_args
 
 from pydantic import BeforeValidator
 
@@ -152,6 +153,32 @@ def distance(layout: Layout, start: str, end: str) -> int:
     q1, r1 = to_axial(layout, *col_row(start))
     q2, r2 = to_axial(layout, *col_row(end))
     return steps_apart(q1 - q2, r1 - r2)
+
+
+def ring(layout: Layout, middle: str, radius: int) -> tuple[str, ...]:
+    """The hexes at this distance, in the same order round any hex. Some may be off the grid."""
+    if radius < 2:
+        return neighbours(layout, middle) if radius else (middle,)
+    (q, r), steps = to_axial(layout, *col_row(middle)), axial_steps(layout)
+    return tuple(
+        hex_id(*from_axial(layout, q + dq * radius + along_q * n, r + dr * radius + along_r * n))
+        for (dq, dr), (along_q, along_r) in zip(steps, steps[2:] + steps[:2], strict=True)
+        for n in range(radius)
+    )
+
+
+def within(layout: Layout, middle: str, radius: int) -> list[str]:
+    """`middle` and the hexes round it, nearest first."""
+    return [id for n in range(radius + 1) for id in ring(layout, middle, n) if on_grid(id)]
+
+
+def bearing(layout: Layout, start: str, end: str) -> Direction:
+    """The point of the compass that is nearest to the line from `start` to `end`."""
+    (q1, r1), (q2, r2) = (to_axial(layout, *col_row(id)) for id in (start, end))
+    q, r = q2 - q1, r2 - r1
+    east, south = (q * sqrt(3), 2 * r + q) if layout[-1] == "q" else (2 * q + r, r * sqrt(3))
+    points: tuple[Direction, ...] = get_args(_Direction)
+    return points[round(atan2(east, -south) * 4 / pi) % 8]
 
 
 class Window(NamedTuple):

@@ -11,6 +11,7 @@ from pydantic.dataclasses import dataclass
 
 from hexmarch import limits
 from hexmarch.atlas.grid import HexId, HexKey, Layout, face_toward, read_hex
+from hexmarch.atlas.plugin_data import PluginData
 from hexmarch.dice.notation import Chance
 from hexmarch.errors import Invalid
 from hexmarch.fields import (
@@ -38,7 +39,7 @@ class Feature:
     hidden: Flag = False
     """The feature is found only by searching."""
     roadside: Flag = False
-    """The feature can be seen from a road, path or track."""
+    """The feature can be seen from a road, path or track, as any can in a settlement."""
     chance: Chance | None = None
     """The chance that each search finds it; certain if left out. With one, it is hidden."""
     description: Text | None = None
@@ -58,8 +59,12 @@ class Hex:
     terrain: Id | None = None
     name: Name | None = None
     """Players learn the name when they enter the hex."""
+    description: Text | None = None
+    """Words to read aloud. The players get them on first entering, and keep them on their map."""
     notes: Text | None = None
     """Text that only the referee sees."""
+    data: PluginData | None = None
+    """Any JSON, for the referee's plugins. It is kept as it is, and no player gets it."""
     features: Annotated[tuple[Feature, ...], Field(max_length=limits.HEX_FEATURES)] = ()
     region: Name | None = None
     population: Id | None = None
@@ -78,6 +83,12 @@ class Hex:
     assumed: Flag = False
     """The terrain is a guess: a lost party entered this hex before it had one, so it took the
     terrain of the hex that they were making for."""
+
+    @property
+    def key_length(self) -> int:
+        """About how many characters the referee's key to this hex has."""
+        features = sum([100 + len(it.description or "") for it in self.features])
+        return len(self.notes or "") + len(self.data or "") + features
 
     def with_terrain(self, terrain: str, assumed: bool = False) -> "Hex":
         if self == BLANK:

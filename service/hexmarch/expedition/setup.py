@@ -28,11 +28,13 @@ from hexmarch.expedition.procedures.march.charting import (
     look_round,
     name_terrain,
 )
+from hexmarch.expedition.procedures.march.sight import see_the_country
 from hexmarch.expedition.procedures.party.conditions import set_party
 from hexmarch.expedition.turn import Turn
 from hexmarch.fields import Flag, Id, Input, Name, Season, Whole
 from hexmarch.rules.calendar import Date
 from hexmarch.rules.rulebook import DEFAULT_RULESET, Rulebook, RulesetChoice
+from hexmarch.rules.sight import Sight
 from hexmarch.travel.camp_orders import CampOrders
 from hexmarch.travel.party import PARTY_FIELDS, HeadCount, Members, Mounts, Party, Rations
 
@@ -75,6 +77,8 @@ class LandSetup(Input):
     """By default the date's season, or spring. With a date, it lasts until the season turns."""
     date: Date | None = None
     """The date of the first day. The date is kept from then on, and the season follows it."""
+    sight: Sight = 0
+    """How many hexes off a party sees the country, on setting out and on entering a hex."""
 
 
 class PartySetup(Input):
@@ -93,6 +97,8 @@ class NewParty(PartySetup):
     """The day of the campaign on which the party sets out, which gives its date and weather."""
     secrecy: Secrecy | None = None
     """Secret or open play. By default the same as the campaign's."""
+    sight: Sight | None = None
+    """By default the same as the campaign's."""
     players_may_order: Flag = False
     external_ref: Name | None = None
     """Your own name for the session, such as a channel's id. Unique to its owner."""
@@ -112,6 +118,7 @@ def make_land(rulebook: Rulebook, setup: LandSetup) -> Land:
     land, bare = Land(), map.model_copy(update={"routes": []})
     land.set_documents(map=bare, routes=map.routes_by_id, rules=rules, tables=setup.tables)
     land.epoch = Epoch(number=0, day=1, season=rules.season(season), date=date)
+    land.sight = setup.sight
     land.overwritten.clear()
     return land
 
@@ -130,6 +137,7 @@ def first_state(world: World, setup: PartySetup, secrecy: Secrecy, day: int = 1)
     state = State(
         Truth(start, secrecy), Knowledge(start, party, "spring", day, rations=sheet.rations)
     )
+    state.known.sight = world.land.sight
     if epoch := world.land.epoch:
         state.known.season = epoch.season
         follow_epoch(rules, state, epoch)
@@ -155,4 +163,5 @@ def handle_set_out(turn: Turn, setup: PartySetup) -> None:
     seen = look_round(turn, start)
     leave_footstep(turn)
     chart(turn, seen)
-    turn.announce(SetOut(turn.known.party.name, start, seen.features, seen.name))
+    turn.announce(SetOut(turn.known.party.name, start, seen.features, seen.name, seen.description))
+    see_the_country(turn)

@@ -1,5 +1,6 @@
 """One command being carried out."""
 
+from collections import deque
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Literal
@@ -9,7 +10,7 @@ from hexmarch.atlas.rolling import Scene
 from hexmarch.dice.rolls import Dice
 from hexmarch.expedition.events.base import LocatedEvent
 from hexmarch.expedition.events.public import PublicEvent, SharedEvent
-from hexmarch.expedition.events.secret import LoggedEvent
+from hexmarch.expedition.events.secret import LoggedEvent, Moved
 from hexmarch.expedition.model.day import Today
 from hexmarch.expedition.model.layers import Entries
 from hexmarch.expedition.model.state import State
@@ -74,6 +75,10 @@ class Turn:
         self.time_passed = False
         self.rations_lacking = 0
         """How many more rations the meals of this turn needed than the party had."""
+        self.key_length = 0
+        """How much of the referee's key the steps of this turn have come to."""
+        self.keyed_steps: deque[tuple[Moved, int]] = deque()
+        """The steps that give their hex's key, each with the `key_length` before it."""
         self.overwritten: Entries = {}
         self.relied_on: set[str] = set()
         self._conveyance: tuple[Party, Conveyance] | None = None

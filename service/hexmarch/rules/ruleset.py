@@ -20,6 +20,7 @@ from hexmarch.rules.lookup import Lookup
 from hexmarch.rules.mounts import Breed, PushingRules
 from hexmarch.rules.navigation import LostRules
 from hexmarch.rules.points import PointRules, RiverRules, Vehicle
+from hexmarch.rules.sight import LookRules
 from hexmarch.rules.terrain import Ground, RouteRule, Terrain, TerrainClass, TerrainKind
 from hexmarch.rules.weather import Weather
 
@@ -51,6 +52,7 @@ class Ruleset(Input):
     weather: dict[Season, Lookup[Weather]] = Field(max_length=limits.RULE_ENTRIES)
     """A weather table for each season. The keys define the seasons, so a new key adds one."""
     foraging: ForagingRules
+    look: LookRules = LookRules()
     characters: CharacterRules | None = None
     """Each of `characters`, `hunger`, `camp` and `calendar` can be null, which turns it off."""
     hunger: HungerRules | None = None

@@ -61,7 +61,8 @@ def some_of(names: Sequence[str], everyone: int) -> tuple[str, bool]:
 def sentence(text: str) -> str:
     """`text` with a capital and a full stop."""
     text = text.strip()
-    return text[:1].upper() + text[1:] + ("" if text.endswith((".", "!", "?")) else ".")
+    has_stop = text.rstrip("\"'\u201d\u2019").endswith((".", "!", "?", "\u2026"))
+    return text[:1].upper() + text[1:] + ("" if has_stop else ".")
 
 
 def tell_time(time: str) -> str:

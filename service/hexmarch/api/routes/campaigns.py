@@ -68,6 +68,8 @@ class CampaignView(Output):
     name: str
     external_ref: str | None
     ruleset: str
+    sight: int
+    """That of a party which sets out with none of its own."""
     last_event: int
     """In the log of the whole campaign."""
     sessions: list[RefereeView]
@@ -146,6 +148,7 @@ def _view(it: Opened) -> CampaignView:
         brief.name,
         brief.external_ref,
         campaign.land.rules.id,
+        campaign.land.sight,
         last_campaign_number(transaction, campaign),
         [view for view in views if not view.ended],
         [view.id for view in views if view.ended],

@@ -14,6 +14,7 @@ from hexmarch.dice.rolls import Rolling
 from hexmarch.expedition.commands.base import Command
 from hexmarch.expedition.commands.change_party import ChangeParty, handle_change_party
 from hexmarch.expedition.commands.forage import Forage, handle_forage
+from hexmarch.expedition.commands.look import Look, handle_look
 from hexmarch.expedition.commands.move import Move, handle_move
 from hexmarch.expedition.commands.rest import EndDay, Rest, handle_end_day, handle_rest
 from hexmarch.expedition.commands.search import handle_search
@@ -54,6 +55,17 @@ async def move(request: RequestContext, order: Move) -> Response:
 async def search(request: RequestContext, order: Command) -> Response:
     """Search the party's hex for what is hidden."""
     return await play(request, handle_search, order)
+
+
+@router.post("/look", response_model=Report)
+@COMMAND
+async def look(request: RequestContext, order: Look) -> Response:
+    """Climb for a view, at the cost of a search.
+
+    The party maps the country beyond its sight, and far landmarks. It has a vantage point for the
+    next lost check that it makes from this hex.
+    """
+    return await play(request, handle_look, order)
 
 
 @router.post("/spend", response_model=Report)

@@ -70,6 +70,13 @@ async def player_search(request: RequestContext, order: orders.PlayerOrder) -> R
     return await _give(request, orders.handle_player_search, order)
 
 
+@router.post("/player/look", response_model=OrderReport)
+@_ORDER
+async def player_look(request: RequestContext, order: orders.PlayerOrder) -> Response:
+    """Climb for a view, as the players order."""
+    return await _give(request, orders.handle_player_look, order)
+
+
 @router.post("/player/forage", response_model=OrderReport)
 @_ORDER
 async def player_forage(request: RequestContext, order: orders.PlayerForage) -> Response:

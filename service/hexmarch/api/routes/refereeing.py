@@ -31,6 +31,7 @@ from hexmarch.expedition.referee.edit import (
     handle_put_tables,
     unused_in,
 )
+from hexmarch.expedition.referee.encounter import EncounterNow, handle_encounter
 from hexmarch.expedition.referee.resume import handle_resume
 from hexmarch.expedition.referee.reveal import Reveal, handle_reveal
 from hexmarch.expedition.referee.roll import RollOnTable, handle_roll
@@ -66,7 +67,7 @@ async def adjust(request: RequestContext, order: Adjust) -> Response:
 @router.post("/reveal", response_model=Report)
 @replace(COMMAND, needs_body=True)
 async def reveal(request: RequestContext, order: Reveal) -> Response:
-    """Show the players a hex, a feature or an encounter, or write a note on their map."""
+    """Show the players hexes, a feature, an encounter or a roll, or give them a note."""
     return await play(request, handle_reveal, order)
 
 
@@ -80,7 +81,7 @@ async def resume(request: RequestContext, order: Rolling) -> Response:
 @router.post("/timers", response_model=Report)
 @COMMAND
 async def set_timer(request: RequestContext, order: SetTimer) -> Response:
-    """Start, change or cancel a countdown in days."""
+    """Start, change or cancel a countdown in days or hours."""
     return await play(request, handle_set_timer, order)
 
 
@@ -92,6 +93,16 @@ async def roll_schedule(request: RequestContext, order: RollSchedule) -> Respons
     On those days the schedule takes the place of the usual checks.
     """
     return await play(request, handle_roll_schedule, order)
+
+
+@router.post("/encounter", response_model=Report)
+@COMMAND
+async def check_for_encounter(request: RequestContext, order: EncounterNow) -> Response:
+    """Check for an encounter now, or force one.
+
+    No time passes, and the day's own checks and dice are as they would have been.
+    """
+    return await play(request, handle_encounter, order)
 
 
 @router.post("/roll", response_model=Report)

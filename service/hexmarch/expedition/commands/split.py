@@ -134,13 +134,13 @@ def handle_go(turn: Turn, division: Division) -> None:
     """Play a split for the new party, which starts from the old one's state in a new world."""
     known, truth = turn.known, turn.truth
     turn.is_own_doing, truth.number, truth.joint = False, division.new_number, None
-    for name in sorted(PRIVATE - {"met"}):
+    for name in sorted(PRIVATE - {"met", "rolled"}):
         for key, value in division.old.layers[name].all().items():
             budget.spend()
             turn.world.layers[name].add(key, value)
     known.left_behind = truth.misplaced = truth.trouble = ()
     known.goal = truth.journey = truth.schedule = truth.open_hex = None
-    truth.encounters = 0
+    truth.encounters = truth.rolled = 0
     turn.announce(division.told(division.old_id))
     _make_half(turn, division.goes)
 

@@ -90,6 +90,17 @@ class LocatedEvent(Event):
         return f"{hex}, which it takes for {self.believed_hex}" if astray else hex
 
 
+@dataclass(frozen=True, slots=True)
+class FeatureDetail(Output):
+    """For the referee: a feature as the key has it."""
+
+    name: str
+    description: str | None
+    hidden: bool
+    """Only a search finds it."""
+    found: bool
+
+
 @dataclass
 class Arrival(Event):
     hex: str
@@ -104,6 +115,11 @@ class Arrival(Event):
     settlement: bool = False
     along_river: Annotated[bool, IF_ANY] = False
     """A river joins the two hexes, so the party had it to steer by."""
+    description: Annotated[str | None, IF_ANY] = None
+    """The hex's words to read aloud, unless the players' map has them from an earlier visit."""
+
+    def tell_place(self) -> str:
+        return tell_place(self.description, self.features)
 
     def tell_way(self) -> str:
         if self.along_river and self.route == "wild":
@@ -125,10 +141,11 @@ class Arrival(Event):
         return f"{going} into {land} at {self.hex}"
 
     def tell(self) -> Told:
-        return Sentence(self.tell_going(), then=tell_sights(self.features))
+        return Sentence(self.tell_going(), then=self.tell_place())
 
     def interest(self) -> Interest:
-        return Interest.NOTABLE if self.features or self.name or self.settlement else Interest.DAILY
+        stands_out = self.features or self.name or self.settlement or self.description
+        return Interest.NOTABLE if stands_out else Interest.DAILY
 
 
 def tell_straying(consequence: Consequence) -> Sentence:
@@ -137,5 +154,6 @@ def tell_straying(consequence: Consequence) -> Sentence:
     return Sentence(tell_consequence(consequence), subject)
 
 
-def tell_sights(features: tuple[str, ...]) -> str:
-    return words.sentence(f"In sight: {words.listed(features)}") if features else ""
+def tell_place(description: str | None, features: tuple[str, ...]) -> str:
+    told = (description or "").strip(), f"In sight: {words.listed(features)}" if features else ""
+    return " ".join(words.sentence(it) for it in told if it)

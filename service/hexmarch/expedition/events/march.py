@@ -7,11 +7,12 @@ from hexmarch.atlas.grid import COMPASS, Direction
 from hexmarch.expedition.events.base import (
     Arrival,
     Event,
+    FeatureDetail,
     Interest,
     LocatedEvent,
     Sentence,
     Told,
-    tell_sights,
+    tell_place,
     tell_straying,
 )
 from hexmarch.expedition.events.night import Watch
@@ -42,13 +43,15 @@ class SetOut(Event):
     features: tuple[str, ...]
     name: str | None = None
     """The name of the hex."""
+    description: Annotated[str | None, IF_ANY] = None
+    """The hex's words to read aloud."""
     type: Literal["set_out"] = "set_out"
 
     def tell(self) -> Told:
         where = f"{self.name} ({self.hex})" if self.name else self.hex
         opening = f"The first morning finds {words.party_name(self.party)} at {where}."
         opening += f" It is {self.date}." if self.date else ""
-        return f"{opening} {tell_sights(self.features)}".strip()
+        return f"{opening} {tell_place(self.description, self.features)}".strip()
 
 
 @dataclass
@@ -174,6 +177,8 @@ class Searched(Event):
     owed: int
     """The travel points still needed to finish the search; 0 if it is done."""
     remaining: int
+    feature_details: Annotated[tuple[FeatureDetail, ...], IF_ANY] = ()
+    """What the key says of those features. Only in the referee's log."""
     type: Literal["searched"] = "searched"
 
     def tell(self) -> Told:

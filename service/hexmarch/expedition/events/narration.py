@@ -3,9 +3,10 @@
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 
-from hexmarch.expedition.events.base import Arrival, Event, Interest, Sentence, Told, tell_sights
+from hexmarch.expedition.events.base import Arrival, Event, Interest, Sentence, Told
 from hexmarch.expedition.events.march import DayStarted, JourneyEnded
 from hexmarch.expedition.events.night import DayEnded, Sleeper, Slept
+from hexmarch.expedition.events.sight import Sighted
 from hexmarch.expedition.events.upkeep import RestPaused
 from hexmarch.travel import words
 
@@ -16,7 +17,8 @@ def narrate(events: Sequence[Event]) -> str:
     """One summary of stamped events. A run of whole days is cut down to what stands out."""
     nights = [event for event in events if type(event) is DayEnded]
     if len(nights) < 2 or (len(nights) == 2 and isinstance(events[-1], RestPaused)):
-        return _in_full(events)
+        # A check that the referee has asked for may be all that there is to tell.
+        return _in_full(events) or _flowing([event.told for event in events])
     # A day that has been paused, or a journey's last, is told in full.
     is_whole = nights[-1].day == events[-1].day and not isinstance(
         events[-1], RestPaused | JourneyEnded
@@ -30,17 +32,17 @@ def narrate(events: Sequence[Event]) -> str:
 
 
 def _in_full(events: Sequence[Event]) -> str:
-    """Tell every event that is not routine. Steps share a sentence until one reveals a feature."""
+    """Tell every event that is not routine. Steps share a sentence until one has more to tell."""
     lines: list[Told] = []
     steps: list[Arrival] = []
     last = None
     for event in events:
         if event.interest() is Interest.ROUTINE:
             continue
-        last = event
+        last = last if isinstance(event, Sighted) else event
         if isinstance(event, Arrival):
             steps.append(event)
-            if not event.features:
+            if not (event.features or event.description):
                 continue
         if steps:
             lines.append(_walk(steps))
@@ -82,7 +84,7 @@ def _walk(steps: list[Arrival]) -> Told:
             last.tell_going(len(passed) + 1, onward=course == (last.direction, last.tell_way()))
         )
         course = last.direction, last.tell_way()
-    return Sentence(", then ".join(legs), then=tell_sights(steps[-1].features))
+    return Sentence(", then ".join(legs), then=steps[-1].tell_place())
 
 
 def _in_brief(events: Sequence[Event]) -> Iterator[str]:

@@ -1,6 +1,6 @@
 """The events that players may see. In secret play, no field of these holds a secret."""
 
-from hexmarch.expedition.events import company, march, night, records, upkeep
+from hexmarch.expedition.events import company, march, night, records, sight, upkeep
 
 SharedEvent = (
     march.SetOut
@@ -10,6 +10,8 @@ SharedEvent = (
     | march.PaceSlowed
     | march.Advanced
     | march.Searched
+    | sight.Looked
+    | sight.Sighted
     | march.BearingsRegained
     | march.Mishap
     | upkeep.Foraged

@@ -48,21 +48,27 @@ class PartyChanged(LocatedEvent):
 
 @dataclass
 class Revealed(Event):
-    """The referee told the players of a hex, a feature or an encounter, or gave them a note."""
+    """The referee told the players something, or someone wrote a note on their map."""
 
-    what: Literal["hex", "feature", "encounter", "note"]
+    what: Literal["hex", "hexes", "feature", "encounter", "roll", "note"]
     hex: str | None
+    """Null if it concerns no one hex."""
     text: str
     encounter_number: Annotated[int | None, ONLY_IF_SET] = None
     """Which encounter was revealed. Only in the referee's log."""
+    roll_number: Annotated[int | None, ONLY_IF_SET] = None
+    """Which roll was revealed. Only in the referee's log."""
     type: Literal["revealed"] = "revealed"
 
     def tell(self) -> Told:
+        if self.what == "hexes":
+            return f"The map now shows {self.text}."
         opening = {
             "hex": f"The map now shows {self.hex}",
             "feature": f"Marked on the map at {self.hex}",
             "encounter": "Now it can be told",
-            "note": f"Noted at {self.hex}",
+            "roll": "The party learns",
+            "note": f"Noted at {self.hex}" if self.hex else "The party learns",
         }[self.what]
         if self.what == "encounter" and not self.text:
             return "The referee tells what was met."

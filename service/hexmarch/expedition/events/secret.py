@@ -4,9 +4,18 @@ from dataclasses import dataclass
 from typing import Annotated, Literal
 
 from hexmarch.atlas.grid import COMPASS, Direction
+from hexmarch.atlas.plugin_data import PluginData
 from hexmarch.atlas.unused_tables import UnusedTable
 from hexmarch.dice.notation import Chance
-from hexmarch.expedition.events.base import Arrival, Event, Interest, Sentence, Told, tell_straying
+from hexmarch.expedition.events.base import (
+    Arrival,
+    Event,
+    FeatureDetail,
+    Interest,
+    Sentence,
+    Told,
+    tell_straying,
+)
 from hexmarch.expedition.events.company import (
     EncountersPooled,
     PartiesMet,
@@ -17,12 +26,12 @@ from hexmarch.expedition.events.company import (
 )
 from hexmarch.expedition.events.night import Watch
 from hexmarch.expedition.events.public import SharedEvent
-from hexmarch.fields import IF_ANY
+from hexmarch.fields import IF_ANY, ONLY_IF_SET
 from hexmarch.rules.navigation import Consequence
 from hexmarch.travel import words
 from hexmarch.travel.encounters import Encounter, Met
 
-Cause = Literal["check", "lost", "schedule", "hunt"]
+Cause = Literal["check", "lost", "schedule", "hunt", "referee"]
 _ADJUSTED = {
     "lost": "the party's bearings",
     "allow_hex": "where the party may go",
@@ -30,6 +39,7 @@ _ADJUSTED = {
     "players_may_order": "whether the players may give orders",
     "progress": "the progress toward the next hex",
     "mount_exhaustion": "the mounts' exhaustion",
+    "sight": "how far the party sees",
 }
 
 
@@ -74,6 +84,10 @@ class Moved(Arrival):
     """The hex had no terrain, and took that of the hex that the party believed it to be."""
     false_trail: bool = False
     """The party thinks that it is on a route, and pays as if it were."""
+    notes: Annotated[str | None, IF_ANY] = None
+    """`notes`, `feature_details` and `data` are the referee's key to the hex."""
+    feature_details: Annotated[tuple[FeatureDetail, ...], IF_ANY] = ()
+    data: Annotated[PluginData | None, ONLY_IF_SET] = None
     type: Literal["moved"] = "moved"
 
     def tell_way(self) -> str:
@@ -211,6 +225,8 @@ class TableRolled(Event):
     table: str
     text: str
     secret: str | None = None
+    roll_number: Annotated[int, IF_ANY] = 0
+    """The number by which `reveal` names this roll, if the referee asked for it."""
     type: Literal["table_rolled"] = "table_rolled"
 
     def tell(self) -> Told:

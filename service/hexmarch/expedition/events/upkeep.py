@@ -1,9 +1,10 @@
 """Events of finding food, rest and timers, which players may see."""
 
 from dataclasses import dataclass
-from typing import Literal
+from typing import Annotated, Literal
 
 from hexmarch.expedition.events.base import Event, Interest, Told
+from hexmarch.fields import IF_ANY
 from hexmarch.travel import words
 from hexmarch.travel.foraging import Activity
 
@@ -48,15 +49,20 @@ class RestPaused(Event):
 
 @dataclass
 class TimerSet(Event):
-    """A timer was started, changed or, at 0 days, taken away."""
+    """A timer was started, changed or, with neither days nor hours, taken away."""
 
     name: str
     days: int
+    hours: Annotated[int, IF_ANY] = 0
+    repeat: Annotated[bool, IF_ANY] = False
     type: Literal["timer_set"] = "timer_set"
 
     def tell(self) -> Told:
-        what = f"A count of {words.counted(self.days, 'day')} begins" if self.days else "Called off"
-        return words.sentence(f"{what}: {self.name}")
+        if not (self.days or self.hours):
+            return words.sentence(f"Called off: {self.name}")
+        length = words.counted(self.days or self.hours, "day" if self.days else "hour")
+        again = ", and will repeat" if self.repeat else ""
+        return words.sentence(f"A count of {length} begins{again}: {self.name}")
 
 
 @dataclass
@@ -64,7 +70,12 @@ class TimerEnded(Event):
     """A timer ran out."""
 
     name: str
+    repeats: Annotated[int, IF_ANY] = 0
+    """For a timer that repeats: how many times it has come round since it was last told of."""
     type: Literal["timer_ended"] = "timer_ended"
 
     def tell(self) -> Told:
+        if self.repeats:
+            times = {1: "", 2: ", twice"}.get(self.repeats, f", {self.repeats} times")
+            return words.sentence(f"Due again{times}: {self.name}")
         return words.sentence(f"Time is up: {self.name}")

@@ -1,14 +1,15 @@
 """What the party has seen of a hex, and what is kept aside while it is lost."""
 
 from dataclasses import dataclass, replace
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
-from pydantic import BeforeValidator
+from pydantic import BeforeValidator, model_validator
 
+from hexmarch import limits
 from hexmarch.atlas.atlas import Stretch
 from hexmarch.atlas.grid import Direction, HexKey
 from hexmarch.atlas.maps import Hex
-from hexmarch.fields import IF_ANY, Count, Id, Name, Output, Text
+from hexmarch.fields import IF_ANY, Count, Id, Name, Output, Text, Whole
 from hexmarch.rules.terrain import Cost, MountLimit, RouteKind
 
 
@@ -48,9 +49,16 @@ class Sighting(Output):
     vehicles: bool | None = None
     impassable: bool | None = None
     visited: bool = True
-    """False for a hex that the party has only been told of."""
+    """False for a hex that the party has only seen from afar, or been told of."""
     copied: Annotated[bool, IF_ANY] = False
     """Copied from the map of a party that has been there, so `own_map` can guide the party here."""
+    description: Annotated[Text | None, IF_ANY] = None
+    """The words that were read to the party that entered the hex."""
+
+    @property
+    def is_walked(self) -> bool:
+        """Whether this party has been there, or one whose map it has copied."""
+        return self.visited or self.copied
 
     def as_hex(self) -> Hex:
         """A hex with the terrain, cost and limits that the players know of."""
@@ -69,12 +77,33 @@ class Correction:
 
     sighting: Sighting | None
     mapped_before: bool
+    before: Sighting | None
+    """`sighting`, without what the party has seen for itself since it strayed."""
+
+    @model_validator(mode="before")
+    @classmethod
+    def _from_format_2(cls, stored: Any) -> Any:
+        match stored:
+            case {"before": _}:
+                return stored
+            case {"mapped_before": True} | {"sighting": {"visited": False}}:
+                return stored | {"before": stored.get("sighting")}
+        return stored | {"before": None} if isinstance(stored, dict) else stored
 
 
 @dataclass(frozen=True, slots=True)
 class Footstep:
     true: HexKey
     believed: HexKey
+    saw: Annotated[int, Whole(0, 2 * limits.SIGHT)] = 0
+    """How many hexes off the party has mapped from here."""
+
+
+HeardOf = Annotated[
+    tuple[HexKey, ...],
+    # Format 2 stored each hex apart.
+    BeforeValidator(lambda stored: [stored] if isinstance(stored, str) else stored),
+]
 
 
 Role = Literal["referee", "player"]

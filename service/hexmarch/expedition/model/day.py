@@ -13,6 +13,8 @@ from hexmarch.travel.camp_orders import CampOrders
 from hexmarch.travel.fatigue import DayKind
 
 Phase = Literal["morning", "march", "evening", "night", "dawn"]
+Task = Literal["search", "look"]
+"""What a party can do in its hex, at the cost of entering it."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -106,8 +108,8 @@ class SecretDay:
     veered_steps: Count = 0
     slow_progress: Count = 0
     """The part of the party's credit that it paid at a slowed day's costs."""
-    slow_search: Count = 0
-    """The part of `search_paid` that it paid at a slowed day's costs."""
+    slow_tasks: dict[Task, Count] = field(default_factory=dict)
+    """The part of `Knowledge.tasks_paid` that it paid at a slowed day's costs."""
     in_darkness: bool = False
     """The party's last step was made in the dark."""
     own_weather: Weather | None = None

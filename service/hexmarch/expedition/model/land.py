@@ -24,7 +24,8 @@ from hexmarch.rules.ruleset import Ruleset
 from hexmarch.rules.weather import Weather
 from hexmarch.travel.own_tables import with_own_tables
 
-_EPOCH = step_key(0)
+_ONLY = step_key(0)
+"""The key in a layer that has one small entry at most."""
 
 
 class Land:
@@ -85,12 +86,21 @@ class Land:
     @property
     def epoch(self) -> Epoch | None:
         """The date and season that all parties follow. Format 1 has none until one is set."""
-        epoch: Epoch | None = self.layers["epoch"].get(_EPOCH)
+        epoch: Epoch | None = self.layers["epoch"].get(_ONLY)
         return epoch
 
     @epoch.setter
     def epoch(self, epoch: Epoch) -> None:
-        self.layers["epoch"].put(_EPOCH, epoch)
+        self.layers["epoch"].put(_ONLY, epoch)
+
+    @property
+    def sight(self) -> int:
+        """The sight of a party that sets out with none of its own."""
+        return self.layers["sight"].get(_ONLY) or 0
+
+    @sight.setter
+    def sight(self, sight: int) -> None:
+        self.layers["sight"].put(_ONLY, sight or None)
 
     @property
     def is_indexed(self) -> bool:

@@ -8,11 +8,19 @@ from hexmarch.atlas.grid import HexKey
 from hexmarch.atlas.maps import Hex, Map, Route
 from hexmarch.atlas.tables import Tables
 from hexmarch.atlas.terrain_index import TerrainIndex
-from hexmarch.expedition.model.chart import Correction, Footstep, Notes, Sighting, StrayNote
+from hexmarch.expedition.model.chart import (
+    Correction,
+    Footstep,
+    HeardOf,
+    Notes,
+    Sighting,
+    StrayNote,
+)
 from hexmarch.expedition.model.entries import Epoch, RouteEdit, Whereabouts
 from hexmarch.expedition.model.tiles import Outline
 from hexmarch.fields import Count, Name
 from hexmarch.rules.ruleset import Ruleset
+from hexmarch.rules.sight import Sight
 from hexmarch.rules.weather import Weather
 
 WHOLE = ""
@@ -52,6 +60,7 @@ LAYERS = {
     "way_tiles": LayerSpec("land", "tile", dict[str, Ways], derived=True, pinned=True),
     "route_edits": LayerSpec("land", "name", RouteEdit, pinned=True),
     "epoch": LayerSpec("land", "number", Epoch, pinned=True),
+    "sight": LayerSpec("land", "number", Sight, pinned=True),
     "hexes": LayerSpec("land", "hex", Hex),
     "stated_weather": LayerSpec("land", "number", Weather),
     "common": LayerSpec("land", "hex", Sighting),
@@ -61,7 +70,8 @@ LAYERS = {
     "astray": LayerSpec("party", "number", Footstep),
     "stray_notes": LayerSpec("party", "hex", tuple[StrayNote, ...]),
     "met": LayerSpec("party", "number", str),
-    "heard_of": LayerSpec("party", "number", HexKey),
+    "rolled": LayerSpec("party", "number", str),
+    "heard_of": LayerSpec("party", "number", HeardOf),
     "chart": LayerSpec("party", "hex", Sighting, players_see=True),
     "notes": LayerSpec("party", "hex", Notes, players_see=True),
     "trail": LayerSpec("party", "number", HexKey, players_see=True),

@@ -10,12 +10,14 @@ from typing import Annotated, Literal
 
 from hexmarch.atlas.grid import HexKey
 from hexmarch.expedition.model.chart import Exit
-from hexmarch.expedition.model.day import Phase, SecretDay, Today
+from hexmarch.expedition.model.day import Phase, SecretDay, Task, Today
 from hexmarch.expedition.model.left_behind import LeftBehind
 from hexmarch.expedition.model.orders import JourneyOrders
+from hexmarch.expedition.model.timers import DAY_MINUTES, Countdown
 from hexmarch.fields import Count, Name, Output, Season, Text, Whole, spelled
 from hexmarch.rules.calendar import Date
 from hexmarch.rules.ruleset import Ruleset
+from hexmarch.rules.sight import Sight
 from hexmarch.rules.terrain import Way
 from hexmarch.travel.fatigue import FRESH, WELL, Condition, DayKind, MountCondition
 from hexmarch.travel.joining import Lineup
@@ -36,14 +38,6 @@ class Progress(Output):
     toward: HexKey | None
     """The hex being paid for. Null for spare points that go toward whichever hex is next."""
     paid: Count
-
-
-@dataclass(frozen=True, slots=True)
-class Timer(Output):
-    """A spell, curse or deadline."""
-
-    name: Name
-    days_left: Count
 
 
 @dataclass(frozen=True, slots=True)
@@ -76,7 +70,9 @@ class Knowledge:
     today: Today | None = None
     on_road: bool = False
     progress: Progress | None = None
-    search_paid: Count = 0
+    tasks_paid: dict[Task, Count] = field(default_factory=dict)
+    """The points paid toward each unfinished task. Replace it to change it, as copies share it."""
+    sight: Sight = 0
     route_surplus: Count = 0
     """How much the last stretch of route was overpaid: see `Passage.surplus`."""
     landed_from: Annotated[int, Whole(0, 5)] | None = None
@@ -86,7 +82,7 @@ class Knowledge:
     rations: Count | None = None
     warned_below: Count = 0
     """The party has paused for having fewer rations than this, and has not had as many since."""
-    timers: tuple[Timer, ...] = ()
+    timers: tuple[Countdown, ...] = ()
     goal: HexKey | None = None
     off_course: bool | None = None
     """Whether the party is lost, which the players are told only in open play."""
@@ -115,6 +111,10 @@ class Knowledge:
     def in_camp(self) -> bool:
         """The march is over, but an encounter has held up the end of the day."""
         return self.today is not None and self.today.phase != "march"
+
+    @property
+    def in_poor_visibility(self) -> bool:
+        return self.today is not None and self.today.weather.poor_visibility
 
     @property
     def day_kind(self) -> DayKind | None:
@@ -214,9 +214,14 @@ class Knowledge:
         return max([own.level(rules, self.day_kind) for own in herd], default=0)
 
     @property
+    def minutes(self) -> int:
+        """Game time since this morning."""
+        return self.today.minutes if self.today else 0
+
+    @property
     def seconds(self) -> int:
         """Game time since the first morning."""
-        return ((self.day - 1) * 24 * 60 + (self.today.minutes if self.today else 0)) * 60
+        return ((self.day - 1) * DAY_MINUTES + self.minutes) * 60
 
 
 @dataclass(slots=True)
@@ -235,7 +240,11 @@ class Truth:
     trouble: tuple[Literal["encounter", "mishap"], ...] = ()
     """What failed lost checks have in store, which waits for the next check for encounters."""
     encounters: Count = 0
-    timers: tuple[Timer, ...] = ()
+    rolled: Count = 0
+    """How many entries `World.rolled` has."""
+    vantage: bool = False
+    """The party has climbed for a view of this hex, and has made no lost check since."""
+    timers: tuple[Countdown, ...] = ()
     schedule: Schedule | None = None
     open_hex: HexKey | None = None
     """A hex that the referee lets the party into once, whatever bars it."""

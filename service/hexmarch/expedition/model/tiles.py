@@ -47,7 +47,7 @@ def index_hexes(hexes: dict[str, Hex]) -> Entries:
 
 
 def _text_length(hex: Hex) -> int:
-    return len(hex.notes or "") + sum([100 + len(it.description or "") for it in hex.features])
+    return hex.key_length + len(hex.description or "")
 
 
 class EditedAtlas(Atlas):

@@ -9,7 +9,8 @@ from hexmarch.expedition.model.day import Phase, Today
 from hexmarch.expedition.model.land import Land
 from hexmarch.expedition.model.orders import JourneyOrders
 from hexmarch.expedition.model.party_view import LeftView, PartyView, left_views, party_view
-from hexmarch.expedition.model.state import Knowledge, Progress, Secrecy, State, Timer
+from hexmarch.expedition.model.state import Knowledge, Progress, Secrecy, State
+from hexmarch.expedition.model.timers import Timer, timer_views
 from hexmarch.expedition.model.world import PlayersMap
 from hexmarch.fields import Output, Season
 from hexmarch.rules.calendar import Date
@@ -54,6 +55,10 @@ class _View(Output):
     pace: str | None
     search_paid: int
     """The travel points already paid toward an unfinished search."""
+    look_paid: int
+    """The travel points already paid toward an unfinished climb for a view."""
+    sight: int
+    """How many hexes off the party sees the country as it goes."""
     goal: str | None
     """The goal of a journey that has paused."""
     party: PartyView
@@ -120,10 +125,12 @@ def _shared(ids: Ids, rules: Ruleset, known: Knowledge) -> dict[str, Any]:
         "travel_points": today and _points(today),
         "forced_march": bool(today and today.forced_march),
         "pace": today and today.pushed,
-        "search_paid": known.search_paid,
+        "search_paid": known.tasks_paid.get("search", 0),
+        "look_paid": known.tasks_paid.get("look", 0),
+        "sight": known.sight,
         "goal": known.goal,
         "party": party_view(rules, known),
-        "timers": known.timers,
+        "timers": timer_views(known.timers, known.minutes) if known.timers else (),
         "players_may_order": known.players_may_order,
         "waiting_for_referee": known.waiting,
         "ended": known.ended,
@@ -160,7 +167,7 @@ def referee_view(
         progress=known.progress and Progress(truth.toward, known.progress.paid),
         consequence=truth.today.effect,
         journey=truth.journey,
-        secret_timers=truth.timers,
+        secret_timers=timer_views(truth.timers, known.minutes) if truth.timers else (),
         scheduled_encounters=truth.schedule.hits if truth.schedule else (),
     )
 

@@ -80,8 +80,10 @@ class World:
         self.stray_notes: Layer[tuple[StrayNote, ...]] = own["stray_notes"]
         """By believed hex: the notes that were written there while the party was lost."""
         self.met: Layer[str] = own["met"]
-        self.heard_of: Layer[str] = own["heard_of"]
-        """The hexes that the players mapped without visiting them, numbered in order."""
+        self.rolled: Layer[str] = own["rolled"]
+        """The words of each roll that the referee has made on a table, for `reveal`."""
+        self.heard_of: Layer[tuple[str, ...]] = own["heard_of"]
+        """The hexes that the players mapped without visiting them, in numbered lots."""
         self.weather: Layer[Weather] = own["weather"]
         """The weather that the party had on each day, keyed as `day/weather.py` says."""
         self.whereabouts: Layer[Whereabouts] = own["whereabouts"]

@@ -11,9 +11,9 @@ from hexmarch.expedition.procedures.day.morning import forced_march_refusal
 from hexmarch.expedition.procedures.day.phases import finish_night
 from hexmarch.expedition.procedures.day.time import (
     require_points,
-    search_owed,
     step_owed,
     still_owed,
+    task_owed,
 )
 from hexmarch.expedition.procedures.march.bearings import regain_bearings
 from hexmarch.expedition.procedures.march.veering import real_step
@@ -54,7 +54,10 @@ class Options(Output):
     moves: list[MoveOption]
     search_cost: int
     """The travel points that a search of this hex would cost, less any already paid."""
+    look_cost: int
+    """The same for a climb for a view."""
     can_search: bool
+    """The party has points left, to search or to climb for a view."""
     can_start_day: bool
     can_force_march: bool
     can_forage: bool
@@ -80,7 +83,8 @@ def _options(turn: Turn, state: State) -> Options:
     known, today = turn.known, turn.known.today
     options = Options(
         moves=[],
-        search_cost=search_owed(turn),
+        search_cost=task_owed(turn, "search"),
+        look_cost=task_owed(turn, "look"),
         can_search=not today or today.remaining > 0,
         can_start_day=not today,
         can_force_march=forced_march_refusal(turn) is None,

@@ -23,8 +23,8 @@ _WORK_A_DAY = 25
 """The steps and rolls allowed for each day of a trial. An ordinary day takes under half."""
 _ROWS_A_ROLL = 200
 """To look through this many rows of a table is as much work as a roll."""
-_MEMBERS_A_STEP = 8
-"""To look after this many members is as much work as a step."""
+_THINGS_A_STEP = 8
+"""To see to this many members, timers or hexes in sight is as much work as a step."""
 
 
 class Series(NamedTuple):
@@ -117,7 +117,9 @@ def _play(turn: Turn, journey: Journey, dice: _MeteredDice, max_days: int) -> Tr
     finish_night(turn)
     turn.referee_events.clear()
     known, truth, larder = turn.known, turn.truth, Larder(turn)
-    first_day, work_a_step = known.day, 1 + len(known.party.members) // _MEMBERS_A_STEP
+    in_sight = 3 * known.sight * (known.sight + 1)
+    things = len(known.party.members) + len(known.timers) + len(truth.timers) + in_sight
+    first_day, work_a_step = known.day, 1 + things // _THINGS_A_STEP
     level = known.exhaustion(turn.rules, known.day_kind) if known.today else 0
     try:
         for _ in journey.march(turn):

@@ -40,7 +40,10 @@ class PlayerOptions(Output):
     moves: list[PlayerMoveOption]
     search_cost: int | None
     """The travel points for a search. Null if the players' map does not show the party's hex."""
+    look_cost: int | None
+    """The same for a climb for a view."""
     can_search: bool
+    """The party has points left, to search or to climb for a view."""
     can_force_march: bool
     can_forage: bool
     rest_due: bool
@@ -57,7 +60,8 @@ def player_options(
     near = known.position, *neighbours(layout, known.position)
     chart = {id: seen for id in near if (seen := players.chart.get(id))}
     # A route costs the same over any ground, so any will do to price it.
-    unseen = _ends_of_routes(rules, layout, known, chart.get(known.position)) - chart.keys()
+    unseen = _ends_of_routes(rules, layout, known, chart.get(known.position))
+    unseen -= {id for id, seen in chart.items() if seen.terrain or seen.impassable}
     supposed = chart | dict.fromkeys(unseen, Sighting(rules.start_terrain))
     state = State(Truth(known.position, "secret"), known)
     options, moves = list_options(charted_world(rules, layout, supposed), state), []
@@ -90,6 +94,7 @@ def player_options(
         waiting_for_referee=known.waiting,
         moves=moves,
         search_cost=options.search_cost if known.position in chart else None,
+        look_cost=options.look_cost if known.position in chart else None,
         can_search=options.can_search,
         can_force_march=options.can_force_march,
         can_forage=options.can_forage,

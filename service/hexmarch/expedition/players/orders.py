@@ -10,6 +10,7 @@ from hexmarch.atlas.grid import COMPASS, Direction, HexId
 from hexmarch.errors import Invalid, Refusal
 from hexmarch.expedition.commands.base import Command
 from hexmarch.expedition.commands.forage import Forage, handle_forage
+from hexmarch.expedition.commands.look import Look, handle_look
 from hexmarch.expedition.commands.move import Move, handle_move, require_one_course
 from hexmarch.expedition.commands.rest import EndDay, handle_end_day
 from hexmarch.expedition.commands.search import handle_search
@@ -147,6 +148,10 @@ def handle_player_move(turn: Turn, order: PlayerMove) -> None:
 
 def handle_player_search(turn: Turn, _: PlayerOrder) -> None:
     _play(turn, handle_search, Command(), "search")
+
+
+def handle_player_look(turn: Turn, _: PlayerOrder) -> None:
+    _play(turn, handle_look, Look(), "climb for a view")
 
 
 def handle_player_forage(turn: Turn, order: PlayerForage) -> None:

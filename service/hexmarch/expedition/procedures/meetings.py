@@ -7,7 +7,9 @@ from hexmarch.expedition.events.march import EncounterBegan, Mishap
 from hexmarch.expedition.events.night import Watch
 from hexmarch.expedition.events.secret import Cause, Encountered, MishapSuffered, NothingMet
 from hexmarch.expedition.model.layers import step_key
+from hexmarch.expedition.model.timers import DAY_MINUTES
 from hexmarch.expedition.procedures.day.camping import is_unwatched, whose_watch
+from hexmarch.expedition.procedures.day.clock import move_clock
 from hexmarch.expedition.turn import Turn
 from hexmarch.travel.encounters import Encounter, Met, StatedSurprise, meet, what_is_met
 
@@ -24,7 +26,7 @@ def roll_encounter(
     """Roll up an encounter and log it. By default it is by day, in the party's own hex."""
     rules, tables = turn.rules, turn.world.land.tables
     scene, time, ground = scene or turn.scene(), time or rules.daytime, turn.here()[1]
-    poor_visibility = poor_visibility or turn.today.weather.poor_visibility
+    poor_visibility = poor_visibility or turn.known.in_poor_visibility
     surprise = turn.surprise or _UNSTATED
     if scene.night and surprise.party is None and is_unwatched(turn):
         surprise = StatedSurprise(party=True, foes=surprise.foes)
@@ -40,25 +42,27 @@ def record_meeting(
     turn: Turn, cause: Cause, met: Encounter, hex: str | None = None, watch: Watch | None = None
 ) -> None:
     """Log an encounter for the referee, and tell the players as much as they may know."""
+    if cause != "referee":
+        _turn_the_clock(turn, met.time)
     number = _store_met(turn, met.what)
     turn.record(Encountered(number, hex or turn.truth.position, cause, met, watch))
     details = replace(met, what=replace(met.what, secret=None)) if turn.open_play else None
     turn.show(_began(turn, met.time, watch, details, quarry=cause == "hunt"))
     turn.interruptions.append("encounter")
-    _turn_the_clock(turn, met.time)
 
 
 def roll_mishap(turn: Turn, time: str, scene: Scene) -> None:
     """Roll and log a failed lost check's mishap."""
     what = what_is_met(turn.world.land.tables, "mishap", scene, turn.dice)
     if what.kind == "nothing":
-        return turn.record(NothingMet(what))
+        turn.record(NothingMet(what))
+        return
+    _turn_the_clock(turn, time)
     turn.record(MishapSuffered(_store_met(turn, what), what))
     # To name a mishap would tell the players that a lost check had failed.
     disguised = _began(turn, time, whose_watch(turn, time) if scene.night else None)
     turn.show(Mishap(what.text) if turn.open_play else disguised)
     turn.interruptions.append("mishap")
-    return _turn_the_clock(turn, time)
 
 
 def _began(
@@ -69,14 +73,13 @@ def _began(
     *,
     quarry: bool = False,
 ) -> EncounterBegan:
-    today = turn.today
     return EncounterBegan(
         time,
         details,
         quarry=quarry,
         settlement=turn.in_settlement,
         watch=watch,
-        on_the_march=(today.set_out or turn.in_darkness) and today.phase == "march",
+        on_the_march=turn.known.phase == "march" and (turn.today.set_out or turn.in_darkness),
     )
 
 
@@ -93,6 +96,5 @@ def _turn_the_clock(turn: Turn, time: str) -> None:
         times = turn.rules.times_at["end"]
         dusk = 60 * (hours.forced_day_hours if today.forced_march else hours.day_hours)
         place = times.index(time) + 1 if time in times else 1
-        today.minutes = max(
-            today.minutes, dusk + (24 * 60 - dusk) * place // (max(len(times), 1) + 1)
-        )
+        minutes = dusk + (DAY_MINUTES - dusk) * place // (max(len(times), 1) + 1)
+        move_clock(turn, max(today.minutes, minutes))

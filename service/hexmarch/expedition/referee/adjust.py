@@ -27,12 +27,14 @@ from hexmarch.expedition.procedures.march.charting import (
     look_round,
     name_terrain,
 )
+from hexmarch.expedition.procedures.march.sight import see_the_country
 from hexmarch.expedition.procedures.march.ways import exits_seen, footing_of
 from hexmarch.expedition.procedures.party.changes import slow_down
 from hexmarch.expedition.procedures.party.conditions import set_exhaustion, set_for_everyone
 from hexmarch.expedition.turn import Turn
 from hexmarch.fields import Flag, Input, Season, Text, Whole
 from hexmarch.rules.calendar import Date
+from hexmarch.rules.sight import Sight
 from hexmarch.rules.terrain import Pips
 from hexmarch.rules.weather import Weather
 from hexmarch.travel.fatigue import MountCondition
@@ -80,6 +82,8 @@ class Adjust(Rolling):
     season: Season | None = None
     """The season. In a session with a date, it lasts until the calendar's next change of season."""
     secrecy: Secrecy | None = None
+    sight: Sight | None = None
+    """How many hexes off this party sees the country, from the next hex that it enters."""
     allow_hex: HexId | None = None
     """Lets the party enter this hex once, whatever bars it."""
     goal: None = None
@@ -103,6 +107,7 @@ def handle_adjust(turn: Turn, command: Adjust) -> None:
     if "goal" in given:
         known.goal = truth.journey = None
     turn.dice.set_day(known.day, truth.today.thrown)
+    known.sight = known.sight if command.sight is None else command.sight
     truth.secrecy = command.secrecy or truth.secrecy
     truth.open_hex = command.allow_hex or truth.open_hex
     _set_position(turn, command)
@@ -176,16 +181,18 @@ def _set_position(turn: Turn, command: Adjust) -> None:
     noticed = believed != known.position
     name_terrain(turn, true, turn.here()[1].terrain, assumed=True)
     if noticed:
-        known.progress, known.search_paid, known.on_road = None, 0, False
+        known.progress, known.tasks_paid, known.on_road = None, {}, False
+        truth.today.slow_tasks = {}
         known.landed_from, known.route_surplus, truth.way = None, 0, "wild"
     # A party that is moved without noticing still sees what it saw.
     truth.false_exits = None if noticed else exits_seen(turn, footing_of(turn))
-    truth.in_the_wilds = not noticed
+    truth.in_the_wilds, truth.vantage = not noticed, False
     truth.position, known.position = true, believed
     aim(turn)
     leave_footstep(turn, unnoticed=not noticed)
     if noticed:
         chart(turn, look_round(turn, true))
+        see_the_country(turn)
     look_for_company(turn, camped=False)
 
 

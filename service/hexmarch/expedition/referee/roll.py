@@ -4,6 +4,7 @@ from hexmarch.atlas.tables import Total
 from hexmarch.dice.rolls import Rolling
 from hexmarch.errors import Invalid
 from hexmarch.expedition.events.secret import TableRolled
+from hexmarch.expedition.model.layers import step_key
 from hexmarch.expedition.turn import Turn
 from hexmarch.fields import Name
 
@@ -26,4 +27,6 @@ def handle_roll(turn: Turn, command: RollOnTable) -> None:
         raise Invalid(detail, "/table", referee_detail=error.detail) from None
     with turn.dice.separate_stream("roll"):
         drawn = tables.roll(table, turn.dice, command.modifier, scene=scene)
-    turn.record(TableRolled(drawn.table, drawn.text, drawn.secret))
+    turn.truth.rolled += 1
+    turn.world.rolled.add(step_key(turn.truth.rolled), drawn.text)
+    turn.record(TableRolled(drawn.table, drawn.text, drawn.secret, turn.truth.rolled))

@@ -26,12 +26,14 @@ from hexmarch.expedition.events.night import DayEnded, NightPassed
 from hexmarch.expedition.events.records import PartyChanged, RecordChanged, Revealed, Undone
 from hexmarch.expedition.events.secret import (
     Adjusted,
+    EncounterChecked,
     Encountered,
     MishapSuffered,
     Scheduled,
     TableRolled,
     WorldEdited,
 )
+from hexmarch.expedition.events.sight import Looked
 from hexmarch.expedition.events.upkeep import Foraged, TimerSet
 from hexmarch.expedition.model.layers import Entries
 from hexmarch.expedition.model.state import State
@@ -116,6 +118,8 @@ def _undone(events: Sequence[Event]) -> Undone:
     named = [text for event in events if (text := _description(event))]
     if isinstance(events[0], MapShared):
         named.append("the sharing of maps")
+    if isinstance(events[0], EncounterChecked) and not named:
+        named.append("the check for an encounter")
     days = [event.day for event in events if isinstance(event, DayEnded)]
     span = f"days {days[0]} to {events[-1].day}" if days else ""
     if isinstance(events[-1], JourneyEnded):
@@ -143,6 +147,8 @@ def _description(event: Event) -> str | None:
             return f"the start of day {event.day}"
         case Searched():
             return "the search"
+        case Looked():
+            return "the climb for a view"
         case Foraged():
             return "the search for food"
         case Spent():

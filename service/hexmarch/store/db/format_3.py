@@ -10,7 +10,7 @@ _OF_THE_DAY = (
     "effect",
     "veered_steps",
     "slow_progress",
-    "slow_search",
+    "slow_tasks",
     "halfway_checked",
     "checks_due",
     "thrown",
@@ -20,6 +20,10 @@ _OF_THE_DAY = (
 def upgrade_state(state: dict[str, Any]) -> None:
     """Gather the day's secrets in one record, and give each member and mount their own."""
     truth, known = state["truth"], state["known"]
+    if paid := known.pop("search_paid", 0):
+        known["tasks_paid"] = {"search": paid}
+    if paid := truth.pop("slow_search", 0):
+        truth["slow_tasks"] = {"search": paid}
     if today := {name: truth.pop(name) for name in _OF_THE_DAY if name in truth}:
         truth["today"] = today
     fatigue = known.pop("fatigue", {})

@@ -50,6 +50,7 @@ def add_party(
     head = session.campaign.head
     state = first_state(session.world, new, new.secrecy or head.secrecy, new.day)
     state.truth.number, state.known.players_may_order = session.number, new.players_may_order
+    state.known.sight = state.known.sight if new.sight is None else new.sight
     first_published = _first_published(transaction, session.campaign)
     changes = make_changes(transaction, session, handle_set_out, new, state)
     changes.first_published = first_published

@@ -10,9 +10,11 @@ from hexmarch.expedition.procedures.company.reliance import COMMON_MAP, rely_on
 from hexmarch.expedition.procedures.march.charting import (
     correction_at,
     features_of_both,
+    filled_in,
     find_by_name,
     is_truer,
     merged,
+    redraw,
 )
 from hexmarch.expedition.turn import Turn
 
@@ -28,7 +30,7 @@ def share_maps(turn: Turn) -> int:
     for id, seen in brought.items():
         if seen:
             old = land.common.get(id)
-            theirs = replace(seen, visited=seen.visited or seen.copied, copied=False)
+            theirs = replace(seen, visited=seen.is_walked, copied=False)
             best = _pooled(turn, id, old, theirs)
             if best != old:
                 land.common.put(id, best)
@@ -56,22 +58,19 @@ def copy_common_map(turn: Turn) -> int:
 
 def copy_sighting(turn: Turn, id: str, seen: Sighting) -> None:
     """Put a true sighting from another map on the party's, keeping what it has seen for itself."""
-    budget.spend()
-    world = turn.world
     find_by_name(turn, id, seen.features)
-    if kept := world.corrections.get(id):
-        world.corrections.put(id, replace(kept, sighting=_pooled(turn, id, kept.sighting, seen)))
-    world.players.chart.put(id, _pooled(turn, id, world.players.chart.get(id), seen))
+    redraw(turn, id, lambda own: _pooled(turn, id, own, seen))
 
 
 def _pooled(turn: Turn, id: str, own: Sighting | None, other: Sighting) -> Sighting:
     """The better of two accounts of a hex, with the features of both.
 
-    What has been seen beats hearsay. Of two sightings, the later is the more like the hex today.
+    That of a party which has been there beats any other. Otherwise it is the one that is the more
+    like the hex today, and of two from afar each fills the other's gaps.
     """
     if own is None:
         return other
-    seen, also_seen = own.visited or own.copied, other.visited or other.copied
+    seen, also_seen = own.is_walked, other.is_walked
     features = features_of_both(own, other)
     if features != own.features or features != other.features:
         # A feature that is gone stays off a map whose maker has been there since.
@@ -79,9 +78,9 @@ def _pooled(turn: Turn, id: str, own: Sighting | None, other: Sighting) -> Sight
         lacking = [it.features for it, has in ((own, seen), (other, also_seen)) if has]
         kept = [it for it in features if it in there or all(it in on for on in lacking)]
         features = tuple(sorted(kept, key=[*there, *sorted(kept)].index))
-    if not other.terrain or (seen and (not also_seen or is_truer(turn, id, own, other))):
-        other = replace(own, visited=other.visited, copied=other.copied)
-    return merged(own, replace(other, features=features))
+    is_better = seen if seen != also_seen else is_truer(turn, id, own, other)
+    best, rest = (own, other) if is_better or not other.terrain else (other, own)
+    return merged(rest, replace(filled_in(best, rest), features=features))
 
 
 def _last_true_step(turn: Turn) -> int:
@@ -92,12 +91,11 @@ def _last_true_step(turn: Turn) -> int:
 def _mapped_since_sharing(turn: Turn) -> Iterator[str]:
     """The hexes mapped since the party last shared, including the one that it shared from."""
     world, (steps, heard_of) = turn.world, turn.truth.shared
-    spans = (
-        (world.players.trail, steps, _last_true_step(turn)),
-        (world.heard_of, heard_of + 1, turn.truth.heard_of),
-    )
-    for layer, first, last in spans:
-        for number in range(first, last + 1):
-            budget.spend()
-            if id := layer.get(step_key(number)):
-                yield id
+    for number in range(steps, _last_true_step(turn) + 1):
+        budget.spend()
+        if id := world.players.trail.get(step_key(number)):
+            yield id
+    for number in range(heard_of + 1, turn.truth.heard_of + 1):
+        ids = world.heard_of.get(step_key(number)) or ()
+        budget.spend(1 + len(ids))
+        yield from ids

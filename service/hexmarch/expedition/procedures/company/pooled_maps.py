@@ -1,6 +1,7 @@
 """Adding the map, finds and notes of a party that is merged to those of the one that goes on."""
 
 from dataclasses import replace
+from functools import partial
 
 from hexmarch import budget
 from hexmarch.expedition.model.chart import Correction, Sighting, StrayNote
@@ -9,6 +10,7 @@ from hexmarch.expedition.procedures.company.common_map import copy_sighting
 from hexmarch.expedition.procedures.march.charting import (
     correction_at,
     features_of_both,
+    filled_in,
     find,
     hear_of,
     merged,
@@ -23,30 +25,34 @@ def pool_maps(turn: Turn, other: OtherParty) -> None:
     drawn, corrections = theirs.players.chart.all(), theirs.corrections.all()
     for id, keys in theirs.found.all().items():
         find(turn, id, keys)
-    is_elder = turn.truth.number < other.state.truth.number
+    both, news = partial(_both, is_elder=turn.truth.number < other.state.truth.number), []
     for id in sorted(drawn.keys() | corrections.keys()):
-        right = correction_at(turn, id)
-        true = corrections[id].sighting if id in corrections else drawn[id]
+        ours = correction_at(turn, id)
+        their = corrections.get(id) or Correction(drawn[id], drawn[id].visited, drawn[id])
         if turn.truth.lost and (id in corrections or world.corrections.get(id)):
-            mapped = corrections[id].mapped_before if id in corrections else drawn[id].visited
-            pooled = _both(right.sighting, true, is_elder)
-            world.corrections.put(id, Correction(pooled, mapped or right.mapped_before))
-            world.players.chart.put(id, _both(world.players.chart.get(id), drawn.get(id), is_elder))
+            pooled = Correction(
+                both(ours.sighting, their.sighting),
+                mapped_before=ours.mapped_before or their.mapped_before,
+                before=both(ours.before, their.before),
+            )
+            world.corrections.put(id, pooled)
+            world.players.chart.put(id, both(world.players.chart.get(id), drawn.get(id)))
             turn.truth.also_wrong += (id,)
-        elif true:
-            copy_sighting(turn, id, true)
-        if correction_at(turn, id).sighting != right.sighting:
-            hear_of(turn, id)
+        elif their.sighting:
+            copy_sighting(turn, id, their.sighting)
+        if correction_at(turn, id).sighting != ours.sighting:
+            news.append(id)
+    hear_of(turn, news)
     _pool_notes(turn, other)
 
 
 def _both(ours: Sighting | None, theirs: Sighting | None, is_elder: bool) -> Sighting | None:
-    """The elder party's account of a hex, with the features of both."""
+    """The account of a party that has been there, or else the elder's, with both's features."""
     if not (ours and theirs):
         return ours or theirs
-    under, over = (theirs, ours) if is_elder else (ours, theirs)
-    over, under = (over, under) if over.terrain else (under, over)
-    return merged(under, replace(over, features=features_of_both(under, over)))
+    younger_first = (theirs, ours) if is_elder else (ours, theirs)
+    under, over = sorted(younger_first, key=lambda it: (bool(it.terrain), it.is_walked))
+    return merged(under, replace(filled_in(over, under), features=features_of_both(under, over)))
 
 
 def _pool_notes(turn: Turn, other: OtherParty) -> None:

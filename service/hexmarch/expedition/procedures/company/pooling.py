@@ -3,6 +3,7 @@
 Where only one half's way can stand it is the elder's: that of the party which set out first.
 """
 
+from collections import Counter
 from collections.abc import Callable
 from dataclasses import replace
 from itertools import chain, count, repeat
@@ -12,7 +13,8 @@ from hexmarch import limits
 from hexmarch.errors import Refusal
 from hexmarch.expedition.model.day import PaceLost, SecretDay, Today
 from hexmarch.expedition.model.left_behind import LeftBehind
-from hexmarch.expedition.model.state import Knowledge, Schedule, State, Timer
+from hexmarch.expedition.model.state import Knowledge, Schedule, State
+from hexmarch.expedition.procedures.day.clock import Countdowns, still_running
 from hexmarch.expedition.procedures.march.charting import leave_footstep, note_arrival
 from hexmarch.expedition.procedures.party.conditions import (
     set_for_everyone,
@@ -60,7 +62,9 @@ def _pool_bearings(turn: Turn, elder: State, younger: State) -> None:
         leave_footstep(turn)
     truth.false_exits, truth.way = leader.truth.false_exits, leader.truth.way
     truth.in_the_wilds, known.on_road = leader.truth.in_the_wilds, leader.known.on_road
-    known.search_paid = max(elder.known.search_paid, younger.known.search_paid)
+    known.tasks_paid = dict(Counter(elder.known.tasks_paid) | Counter(younger.known.tasks_paid))
+    known.sight = max(elder.known.sight, younger.known.sight)
+    truth.vantage = elder.truth.vantage or younger.truth.vantage
     known.route_surplus = min(elder.known.route_surplus, younger.known.route_surplus)
 
     agree = (leader.truth.lost, leader.known.position) == (other.truth.lost, other.known.position)
@@ -72,12 +76,13 @@ def _pool_bearings(turn: Turn, elder: State, younger: State) -> None:
 
     days = leader.truth.today, other.truth.today
     course = days[0] if days[0].course_checked or not agree else days[1]
+    slow_tasks = Counter(days[0].slow_tasks) | Counter(days[1].slow_tasks)
     truth.today = SecretDay(
         course_checked=course.course_checked,
         effect=course.effect,
         veered_steps=course.veered_steps,
         slow_progress=min(course.slow_progress, known.progress.paid if known.progress else 0),
-        slow_search=min(max(it.slow_search for it in days), known.search_paid),
+        slow_tasks=dict(slow_tasks & Counter(known.tasks_paid)),
         in_darkness=course.in_darkness,
         own_weather=elder.truth.today.own_weather or younger.truth.today.own_weather,
         halfway_checked=any(it.halfway_checked for it in days),
@@ -211,8 +216,11 @@ def _pool_things_left(turn: Turn, elder: State, younger: State) -> None:
 
 def _pool_plans(turn: Turn, elder: State, younger: State) -> None:
     known, truth, whose = turn.known, turn.truth, younger.known.party.name
-    known.timers = _timers(elder.known.timers, younger.known.timers, whose)
-    truth.timers = _timers(elder.truth.timers, younger.truth.timers, whose)
+    # The half whose clock was behind has caught up with the other.
+    public = [still_running(turn, it.known.timers, public=True) for it in (elder, younger)]
+    secret = [still_running(turn, it.truth.timers, public=False) for it in (elder, younger)]
+    known.timers = _timers(public[0], public[1], whose)
+    truth.timers = _timers(secret[0], secret[1], whose)
     if len(known.timers) + len(truth.timers) > limits.TIMERS:
         raise Refusal("limit_reached", "Together they would have too many timers.")
     travelling = elder if elder.known.goal else younger
@@ -228,7 +236,7 @@ def _pool_plans(turn: Turn, elder: State, younger: State) -> None:
     known.waiting = known.players_may_order and (elder.known.waiting or younger.known.waiting)
 
 
-def _timers(elders: tuple[Timer, ...], others: tuple[Timer, ...], whose: str) -> tuple[Timer, ...]:
+def _timers(elders: Countdowns, others: Countdowns, whose: str) -> Countdowns:
     """Both parties' timers. Identical ones, as a split makes, are kept only once."""
     names = {timer.name for timer in elders}
     return elders + tuple(

@@ -13,10 +13,10 @@ EVERYTHING, COMMON_MAP = "everything", "common map"
 """Keys for the parts of the land that are not hexes or routes. Every command uses `EVERYTHING`."""
 
 
-def rely_on(turn: Turn, part: str) -> None:
-    """Note that this command used a hex, or another part of the land."""
+def rely_on(turn: Turn, *parts: str) -> None:
+    """Note that this command used these hexes, or other parts of the land."""
     if turn.world.other_parties:
-        turn.relied_on.add(part)
+        turn.relied_on.update(parts)
 
 
 def publish_relied_on(turn: Turn) -> None:

@@ -84,7 +84,7 @@ def whose_watch(turn: Turn, time: str) -> Watch | None:
 
 def _watches(turn: Turn) -> list[Watch] | None:
     """Tonight's watches whose keepers are still in the party; None unless asleep under orders."""
-    if not (orders := turn.today.camp) or turn.in_settlement or turn.today.phase != "dawn":
+    if turn.known.phase != "dawn" or not (orders := turn.today.camp) or turn.in_settlement:
         return None
     names = {member.id: member.name for member in turn.known.party.members}
     return [Watch(n, id, names[id]) for n, id in enumerate(orders.watches, 1) if id in names]

@@ -82,7 +82,7 @@ def _make_check(turn: Turn, check: DueCheck, sheltered: bool, poor_visibility: b
         trouble = ()
     if trouble:
         cause, turn.truth.trouble = "lost", trouble[1:]
-    elif check.kind == "trouble" or (chance and not _is_hit(turn, check, chance)):
+    elif check.kind == "trouble" or (chance and not is_hit(turn, check.time, chance)):
         return
     time, scene = check.time, _scene_of(turn, check, night)
     if not night and _is_marching_in_darkness(turn):
@@ -99,12 +99,13 @@ def _is_marching_in_darkness(turn: Turn) -> bool:
     return is_dark and today.phase != "dawn"
 
 
-def _is_hit(turn: Turn, check: DueCheck, chance: Chance) -> bool:
+def is_hit(turn: Turn, time: str, chance: Chance) -> bool:
+    """Roll a check for an encounter, and log it."""
     try:
         hit = turn.dice.check("encounter", chance)
     except RollNeeded as needed:
-        raise needed.with_context(subject=check.time.replace("_", " ")) from None
-    turn.record(EncounterChecked(check.time, chance, hit))
+        raise needed.with_context(subject=time.replace("_", " ")) from None
+    turn.record(EncounterChecked(time, chance, hit))
     return hit
 
 

@@ -1,16 +1,14 @@
 """From the halt to the next dawn."""
 
-from dataclasses import replace
-
 from hexmarch.expedition.events.company import MapShared
 from hexmarch.expedition.events.night import DayEnded, Evening
-from hexmarch.expedition.events.upkeep import TimerEnded
 from hexmarch.expedition.model.day import SecretDay
 from hexmarch.expedition.model.party_view import the_hungry
-from hexmarch.expedition.model.state import Progress, Timer
+from hexmarch.expedition.model.state import Progress
 from hexmarch.expedition.procedures.company.common_map import share_maps
 from hexmarch.expedition.procedures.company.whereabouts import look_for_company, publish_whereabouts
 from hexmarch.expedition.procedures.day.camping import pass_the_evening, sleep
+from hexmarch.expedition.procedures.day.clock import end_the_days_timers
 from hexmarch.expedition.procedures.day.dates import turn_the_date
 from hexmarch.expedition.procedures.day.encounter_checks import (
     fall_due,
@@ -41,7 +39,7 @@ def make_camp(turn: Turn) -> None:
     known, truth, rules, today = turn.known, turn.truth, turn.rules, turn.today
     if today.remaining and today.travelled and rules.points.bank_leftovers:
         _bank_leftovers(turn)
-    if truth.today.slow_progress or truth.today.slow_search:
+    if truth.today.slow_progress or truth.today.slow_tasks:
         _discount_slow_going(turn)
     if today.is_rest and not rules.points.credit_survives_rest:
         known.progress = truth.toward = None
@@ -103,7 +101,7 @@ def _take_the_days_toll(turn: Turn) -> None:
     known, truth, today = turn.known, turn.truth, turn.today
     kind, had_camp = today.kind_as_ended, today.camp is not None
     if known.timers or truth.timers:
-        _count_down(turn)
+        end_the_days_timers(turn)
     known.change_conditions(lambda own: condition_after(own, kind, had_camp))
     if known.herd or (known.party.mounted and today.forced_march):
         known.change_herd(lambda own: own.after(turn.rules, kind))
@@ -126,27 +124,11 @@ def _bank_leftovers(turn: Turn) -> None:
 def _discount_slow_going(turn: Turn) -> None:
     """Scale down credit paid at a slowed day's higher costs, to its worth on an ordinary day."""
     known, truth, times = turn.known, turn.truth, turn.rules.lost.slowed_multiplier
-    known.search_paid = max(
-        known.search_paid - truth.today.slow_search + truth.today.slow_search // times, 0
-    )
+    known.tasks_paid = known.tasks_paid | {
+        task: max(known.tasks_paid.get(task, 0) - slow + slow // times, 0)
+        for task, slow in truth.today.slow_tasks.items()
+    }
     if known.progress:
         paid = known.progress.paid - truth.today.slow_progress + truth.today.slow_progress // times
         known.progress = Progress(known.progress.toward, paid) if paid > 0 else None
         truth.toward = truth.toward if known.progress else None
-
-
-def _count_down(turn: Turn) -> None:
-    for timer in turn.known.timers:
-        if timer.days_left <= 1:
-            turn.announce(TimerEnded(timer.name))
-            turn.interruptions.append("timer")
-    for timer in turn.truth.timers:
-        if timer.days_left <= 1:
-            # To pause for it would show the players that something had happened.
-            turn.record(TimerEnded(timer.name))
-    turn.known.timers = _a_day_later(turn.known.timers)
-    turn.truth.timers = _a_day_later(turn.truth.timers)
-
-
-def _a_day_later(timers: tuple[Timer, ...]) -> tuple[Timer, ...]:
-    return tuple(replace(t, days_left=t.days_left - 1) for t in timers if t.days_left > 1)

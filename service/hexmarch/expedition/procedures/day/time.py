@@ -2,6 +2,8 @@
 
 from hexmarch.errors import Refusal
 from hexmarch.expedition.events.march import PaceSlowed, Slowing
+from hexmarch.expedition.model.day import Task
+from hexmarch.expedition.procedures.day.clock import move_clock
 from hexmarch.expedition.procedures.day.encounter_checks import reach_halfway
 from hexmarch.expedition.turn import Turn
 from hexmarch.travel.points import rescaled
@@ -19,7 +21,7 @@ def spend(turn: Turn, owed: int) -> int:
     if paid:
         minutes = 60 * (hours.forced_moving_hours if today.forced_march else hours.moving_hours)
         if minutes > today.minutes:
-            today.minutes += (minutes - today.minutes) * paid // today.remaining
+            move_clock(turn, today.minutes + (minutes - today.minutes) * paid // today.remaining)
     today.remaining -= paid
     today.spent += paid
     turn.time_passed = True
@@ -56,11 +58,25 @@ def still_owed(turn: Turn, cost: int, paid: int = 0, paid_slowly: int = 0) -> in
     return max((cost - paid + paid_slowly) * turn.rules.lost.slowed_multiplier - paid_slowly, 0)
 
 
-def search_owed(turn: Turn) -> int:
-    """What is still to pay for a search of the party's hex."""
-    return still_owed(
-        turn, turn.here()[1].cost, turn.known.search_paid, turn.truth.today.slow_search
-    )
+def task_owed(turn: Turn, task: Task) -> int:
+    """What is still to pay for a task in the party's hex."""
+    paid, slowly = turn.known.tasks_paid.get(task, 0), turn.truth.today.slow_tasks.get(task, 0)
+    return still_owed(turn, turn.here()[1].cost, paid, slowly)
+
+
+def work_at(turn: Turn, task: Task) -> tuple[int, int]:
+    """Pay toward a task. Returns the points paid and those still owed, which carry over."""
+    known, secret, owed = turn.known, turn.truth.today, task_owed(turn, task)
+    turn.truth.way = "wild"
+    paid = spend(turn, owed)
+
+    def with_payment(before: dict[Task, int], points: int) -> dict[Task, int]:
+        after = before | {task: before.get(task, 0) + points if paid < owed else 0}
+        return {name: total for name, total in after.items() if total}
+
+    known.tasks_paid = with_payment(known.tasks_paid, paid)
+    secret.slow_tasks = with_payment(secret.slow_tasks, paid if is_slowed(turn) else 0)
+    return paid, owed - paid
 
 
 def step_owed(turn: Turn, ordered: str, cost: int) -> int:

@@ -12,7 +12,6 @@ from hexmarch.expedition.model.state import Progress
 from hexmarch.expedition.procedures.march.charting import (
     correct_the_map,
     correction_at,
-    forget_the_way_astray,
     note_arrival,
 )
 from hexmarch.expedition.procedures.march.ways import StepOptions
@@ -21,9 +20,6 @@ from hexmarch.rules.navigation import Consequence
 from hexmarch.rules.terrain import Ground
 from hexmarch.travel.navigation import Guide, check_lost, lost_risk
 from hexmarch.travel.terrain import Passage, ground_of
-
-_LANDMARK_RANGE = 3
-"""How many hexes off the players can steer by a landmark."""
 
 
 def check_course(
@@ -38,6 +34,8 @@ def check_course(
     guide = None if truth.lost else _guidance(turn, options, way, course)
     ground = way.ground if way and rules.lost.terrain == "entered" else turn.here()[1]
     along = _grounds_along(turn, course, options) if rules.lost.terrain == "average" else ()
+    if truth.vantage:
+        options = options.model_copy(update={"vantage": True})
     risk = lost_risk(rules, ground, route, guide, options, turn.today.weather, along)
     if risk is None or not (risk.chance.x or truth.lost):
         return None
@@ -53,7 +51,7 @@ def check_course(
         waiting=way is None,
     )
     turn.record(checked)
-    truth.today.course_checked = True
+    truth.today.course_checked, truth.vantage = True, False
     truth.today.effect = consequence
     if consequence is None:
         regain_bearings(turn)
@@ -84,7 +82,7 @@ def _is_landmark_in_sight(turn: Turn, options: StepOptions) -> bool:
     goal = turn.players_goal or ""
     drawn = turn.world.players.chart.get(goal)
     is_dim = turn.today.weather.poor_visibility or options.poor_visibility or options.darkness
-    is_near = distance(turn.atlas.layout, turn.known.position, goal) <= _LANDMARK_RANGE
+    is_near = distance(turn.atlas.layout, turn.known.position, goal) <= turn.rules.look.landmarks
     return drawn is not None and drawn.landmark and is_near and not is_dim
 
 
@@ -131,9 +129,7 @@ def regain_bearings(turn: Turn, put_at: str | None = None) -> None:
         truth.today.effect = None
     if truth.strayed_at is None:
         return
-    if put_at:
-        forget_the_way_astray(turn)
-    correct_the_map(turn, with_trail=not put_at)
+    correct_the_map(turn, forgetting=put_at is not None)
     turn.announce(BearingsRegained(hex=put_at or truth.position, believed_hex=known.position))
     turn.interruptions.append("bearings_regained")
     if truth.toward == truth.position:

@@ -1,7 +1,7 @@
 """The map that a lost party plans by."""
 
 from hexmarch.atlas.atlas import Atlas, Stretch, Ways
-from hexmarch.atlas.grid import DIRECTIONS, neighbours
+from hexmarch.atlas.grid import DIRECTIONS, neighbours, within
 from hexmarch.atlas.maps import Hex, Map
 from hexmarch.atlas.terrain_index import TerrainIndex
 from hexmarch.expedition.model.chart import Exit
@@ -31,6 +31,9 @@ class BelievedAtlas(Atlas):
                     drawn.as_hex() if drawn and drawn.terrain else true.hex(step.true)
                 )
                 self._exits[step.believed] = drawn.exits if drawn else ()
+                for id in within(true.layout, step.believed, step.saw)[1:]:
+                    if (drawn := world.players.chart.get(id)) and drawn.terrain:
+                        self._seen[id] = drawn.as_hex()
         self._exits[turn.known.position] = exits_seen(turn, footing_of(turn))
         miles = [it.miles for exits in self._exits.values() for it in exits]
         self.shortest_stretch = min(filter(None, [true.shortest_stretch, *miles]), default=None)

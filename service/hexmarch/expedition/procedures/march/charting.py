@@ -1,13 +1,14 @@
 """What the party sees and finds, and how that comes onto the players' map."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import lru_cache
 from operator import attrgetter, eq
 
+from hexmarch import budget
 from hexmarch.atlas.features import feature_keys
-from hexmarch.atlas.grid import DIRECTIONS, neighbours
+from hexmarch.atlas.grid import DIRECTIONS, neighbours, within
 from hexmarch.atlas.maps import Hex
 from hexmarch.expedition.model.chart import Correction, Exit, Footstep, Sighting
 from hexmarch.expedition.model.layers import step_key
@@ -16,9 +17,12 @@ from hexmarch.expedition.procedures.company.whereabouts import publish_whereabou
 from hexmarch.expedition.procedures.march.notes import put_notes_right
 from hexmarch.expedition.turn import Turn
 
-_APPEARANCE = attrgetter(
-    "terrain", "name", "exits", "settlement", "landmark", "cost", "mounts", "vehicles", "impassable"
-)
+TERRAIN = "terrain", "cost", "mounts", "vehicles", "impassable"
+"""The fields of a `Hex` and of a `Sighting` that say what the going is like."""
+_LOOKS = *TERRAIN, "name", "description", "exits", "settlement", "landmark"
+_APPEARANCE = attrgetter(*_LOOKS)
+Redrawing = Callable[[Sighting | None], Sighting]
+"""Makes a hex's new drawing from its old one, if it has one."""
 _shared_sighting = lru_cache(maxsize=256)(Sighting)
 
 
@@ -48,6 +52,7 @@ def _sighting(hex: Hex, features: tuple[str, ...], exits: tuple[Exit, ...]) -> S
         hex.mounts,
         hex.vehicles,
         hex.impassable,
+        description=hex.description,
     )
 
 
@@ -115,48 +120,55 @@ def leave_footstep(turn: Turn, unnoticed: bool = False) -> None:
 
 
 def chart(turn: Turn, shown: Sighting, seen: Sighting | None = None) -> None:
-    """Map what is `shown` where the party believes it is.
-
-    While it is lost, what belongs on the map is kept aside: `seen` at its true hex, and whatever
-    is being drawn over.
-    """
+    """Map the party's own hex as it is `shown`. `seen` is the truth, if that is not."""
     if not turn.known.party.mapping_supplies:
         return
-    world, believed = turn.world, turn.known.position
+    believed, chart = turn.known.position, turn.world.players.chart
     if turn.truth.lost:
-        right = correction_at(turn, turn.truth.position)
-        kept = Correction(merged(right.sighting, seen or shown), right.mapped_before)
-        world.corrections.put(turn.truth.position, kept)
-        world.corrections.put(believed, correction_at(turn, believed))
-    world.players.chart.put(believed, merged(world.players.chart.get(believed), shown))
+        keep_aside(turn, turn.truth.position, believed, lambda old: merged(old, seen or shown))
+    chart.put(believed, merged(chart.get(believed), shown))
 
 
-def correct_the_map(turn: Turn, *, with_trail: bool = True) -> None:
-    """Put right the map, the notes and the trail of a lost party."""
+def keep_aside(turn: Turn, true: str, believed: str, redrawn: Redrawing) -> None:
+    """Before a lost party draws a hex at `believed`, keep what belongs there and at `true`."""
+    corrections, right = turn.world.corrections, correction_at(turn, true)
+    corrections.put(true, Correction(redrawn(right.sighting), right.mapped_before, right.before))
+    corrections.put(believed, correction_at(turn, believed))
+
+
+def redraw(turn: Turn, id: str, redrawn: Redrawing) -> None:
+    """Put true news at a hex of the players' map, so that it survives any correction."""
+    budget.spend()
+    chart, corrections = turn.world.players.chart, turn.world.corrections
+    chart.put(id, redrawn(chart.get(id)))
+    if kept := corrections.get(id):
+        right = Correction(redrawn(kept.sighting), kept.mapped_before, redrawn(kept.before))
+        corrections.put(id, right)
+
+
+def correct_the_map(turn: Turn, *, forgetting: bool = False) -> None:
+    """Put right the map, the notes and the trail of a lost party.
+
+    With `forgetting`, its mistakes are rubbed out, and what it saw astray is not drawn at all.
+    """
     truth, world, wrong = turn.truth, turn.world, list(turn.truth.also_wrong)
     for number in range(truth.strayed_at or 0, truth.steps + 1):
-        if footstep := world.astray.get(step_key(number)):
-            if with_trail:
-                world.players.trail.put(step_key(number), footstep.true)
-            wrong += footstep.true, footstep.believed
+        if step := world.astray.get(key := step_key(number)):
+            if not forgetting or number != truth.strayed_at:
+                world.players.trail.put(key, None if forgetting else step.true)
+            for middle in step.true, step.believed:
+                wrong += within(turn.atlas.layout, middle, step.saw) if step.saw else [middle]
+    seen_from_afar = []
     for id in wrong:
         if kept := world.corrections.get(id):
-            world.players.chart.put(id, kept.sighting)
+            budget.spend()
+            world.players.chart.put(id, right := kept.before if forgetting else kept.sighting)
             world.corrections.put(id, None)
+            if right and right != kept.before and not right.visited:
+                seen_from_afar.append(id)
+    hear_of(turn, seen_from_afar)
     put_notes_right(world, wrong)
     truth.also_wrong = ()
-
-
-def forget_the_way_astray(turn: Turn) -> None:
-    """Drop what a lost party has seen, so that to correct its map only rubs its mistakes out."""
-    truth, world = turn.truth, turn.world
-    told_of = set(world.heard_of.all().values())
-    for key in map(step_key, range((truth.strayed_at or 0) + 1, truth.steps + 1)):
-        world.players.trail.put(key, None)
-        if (footstep := world.astray.get(key)) and (kept := world.corrections.get(footstep.true)):
-            id = footstep.true
-            if not (kept.mapped_before or id in told_of or world.land.common.get(id)):
-                world.corrections.put(id, Correction(None, mapped_before=False))
 
 
 def correction_at(turn: Turn, id: str) -> Correction:
@@ -164,7 +176,7 @@ def correction_at(turn: Turn, id: str) -> Correction:
     if kept := turn.world.corrections.get(id):
         return kept
     drawn = turn.world.players.chart.get(id)
-    return Correction(drawn, drawn is not None and drawn.visited)
+    return Correction(drawn, drawn is not None and drawn.visited, before=drawn)
 
 
 def merged(old: Sighting | None, new: Sighting) -> Sighting:
@@ -176,17 +188,26 @@ def merged(old: Sighting | None, new: Sighting) -> Sighting:
     return replace(new, visited=visited, copied=copied)
 
 
+def filled_in(best: Sighting, other: Sighting) -> Sighting:
+    """`best`, with whatever it lacks from `other`, unless its maker has been there."""
+    if best.is_walked or best == other:
+        return best
+    gaps = [name for name in _LOOKS if not getattr(best, name) and getattr(other, name) is not None]
+    return replace(best, **{name: getattr(other, name) for name in gaps})
+
+
 def features_of_both(one: Sighting | None, other: Sighting) -> tuple[str, ...]:
     """The features on either, with namesakes as often as one of them has them."""
     own = one.features if one else ()
     return (*own, *(Counter(other.features) - Counter(own)).elements())
 
 
-def hear_of(turn: Turn, id: str) -> None:
-    """Note that a hex has come onto the players' map from someone's word or map."""
-    turn.truth.heard_of += 1
-    turn.world.heard_of.add(step_key(turn.truth.heard_of), id)
-    rely_on(turn, id)
+def hear_of(turn: Turn, ids: Sequence[str]) -> None:
+    """Note that hexes which the party has not entered have come onto its map."""
+    if ids:
+        turn.truth.heard_of += 1
+        turn.world.heard_of.add(step_key(turn.truth.heard_of), tuple(ids))
+        rely_on(turn, *ids)
 
 
 def note_arrival(turn: Turn) -> None:

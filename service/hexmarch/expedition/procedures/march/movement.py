@@ -33,6 +33,8 @@ from hexmarch.expedition.procedures.march.charting import (
     look_round,
     name_terrain,
 )
+from hexmarch.expedition.procedures.march.key import add_the_key
+from hexmarch.expedition.procedures.march.sight import see_the_country
 from hexmarch.expedition.procedures.march.veering import costs_the_same, is_led_astray, real_step
 from hexmarch.expedition.procedures.march.ways import (
     Step,
@@ -87,7 +89,7 @@ def take_step(
     if held and turn.is_narrated and (held == "part_paid" or not _course_was_held(turn)):
         turn.record(CourseHeld(held, real.target, is_led_astray(turn)))
     turns = truth.today.effect is not None and held != "part_paid"
-    outcome = _pay_and_enter(turn, real)
+    outcome = _pay_and_enter(turn, real, is_dim=options.poor_visibility or options.darkness)
     truth.today.veered_steps += turns and outcome == "entered"
     if outcome == "no_points_left":
         truth.committed = real is not step and not costs_the_same(turn, real, step)
@@ -111,7 +113,7 @@ def _name_terrain_ahead(turn: Turn, step: Step, terrain: str) -> None:
     name_terrain(turn, id, terrain, assumed=id != step.ordered)
 
 
-def _pay_and_enter(turn: Turn, step: Step) -> Outcome:
+def _pay_and_enter(turn: Turn, step: Step, is_dim: bool) -> Outcome:
     known, truth, way = turn.known, turn.truth, step.way
     assert way
     rely_on(turn, step.target)
@@ -146,20 +148,23 @@ def _pay_and_enter(turn: Turn, step: Step) -> Outcome:
             apply_effect(turn, mishap)
     if knows_it:
         regain_bearings(turn)
+    see_the_country(turn, is_dim)
     return "entered"
 
 
 def _enter(turn: Turn, step: Step, way: Passage) -> Sighting:
+    """Move the party and map its new hex. Returns what its players are to be told of that."""
     known, truth = turn.known, turn.truth
     circling, after = step.target == truth.position, footing_after(turn, footing_of(turn), step)
     if step.target != step.ordered:
         stray(turn)
-    shown = seen = look_round(
-        turn, step.target, from_roadside=circling or way.way not in ("wild", "river")
-    )
+    by_route = way.way not in ("wild", "river") and not turn.atlas.hex(step.target).settlement
+    shown = seen = look_round(turn, step.target, from_roadside=circling or by_route)
     if circling:
         # To show the same place again would give the circling away.
-        shown = replace(seen, name=None, features=(), settlement=False, landmark=False)
+        shown = replace(
+            seen, name=None, description=None, features=(), settlement=False, landmark=False
+        )
     if after.false_exits is not None:
         shown = replace(shown, exits=after.false_exits)
     truth.position, known.position = after.true, after.believed
@@ -167,14 +172,16 @@ def _enter(turn: Turn, step: Step, way: Passage) -> Sighting:
     known.landed_from, known.route_surplus = after.landed_from, after.route_surplus
     known.on_road = way.way != "wild" and way.gallop
     known.progress = truth.toward = None
-    known.search_paid = truth.today.slow_progress = truth.today.slow_search = 0
-    truth.committed = False
+    known.tasks_paid, truth.today.slow_tasks, truth.today.slow_progress = {}, {}, 0
+    truth.committed = truth.vantage = False
     truth.in_the_wilds = circling
     if truth.open_hex == step.target:
         truth.open_hex = None
     leave_footstep(turn)
+    drawn = turn.world.players.chart.get(known.position) if shown.description else None
     chart(turn, shown, seen)
-    return shown
+    was_read = drawn and drawn.visited and drawn.description == shown.description
+    return replace(shown, description=None) if was_read else shown
 
 
 def _tell_of_step(
@@ -184,6 +191,7 @@ def _tell_of_step(
     sight: dict[str, Any] = {
         "terrain": way.ground.terrain,
         "name": seen.name,
+        "description": seen.description,
         "features": seen.features,
         "cost": paid,
         "remaining": turn.today.remaining,
@@ -210,4 +218,5 @@ def _tell_of_step(
         false_trail=step.false_trail,
         along_river=way.along_river and step.target == step.ordered,
     )
+    add_the_key(turn, moved)
     turn.record(moved)
