@@ -29,6 +29,7 @@ BENCHMARKS = {
     "two_workers": bystander.two_workers,
     "streams": interference.streams,
     "campaign": scale.campaign,
+    "sight": scale.sight,
     "parties": scale.parties,
     "growth": growth.growth,
     "forecast": forecasts.forecasts,

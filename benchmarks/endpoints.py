@@ -130,9 +130,9 @@ def _session(service, large):
 def _commands(watch, it, large):
     far, undo = {"goal": "190.190" if large else "0909"}, it.post("undo")
     road = [f"01{row:02}" for row in range(1, 100 if large else 3)]
-    orders = "search", "forced-march", "forage", "end-day"
+    orders = "search", "look", "forced-march", "forage", "end-day"
     watch.repeat(
-        *map(it.post, ["start-day", "share", "resume", *orders]),
+        *map(it.post, ["start-day", "encounter", "share", "resume", *orders]),
         *(it.post(f"player/{order}") for order in orders),
         it.post("move", {"direction": "n"}),
         it.post("rest", {"days": 365 if large else 1, "stop_for": []}),

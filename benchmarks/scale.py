@@ -38,6 +38,25 @@ def campaign():
     table("One command, early and late", ["Session", "Median ms", "Ratio"], rows)
 
 
+def sight():
+    """Parties with sight and without make the same moves into new country, turn and turn about."""
+    easy, rows = ["meadow", "farmland", "hills", "open_forest"], []
+    with hexmarch() as ours:
+        for side, start, days in (10, "0508", 1), (200, "100.190", 20):
+            land = inputs.random_map(side, easy) | {"default_terrain": "meadow"}
+            new = {"map": land, "start": start, "party": inputs.party(100, rations=10**6)}
+            moves = {0: [], 1: [], 3: []}
+            for _ in range(100 // days):
+                each = {sight: inputs.Session(ours, sight=sight, **new) for sight in moves}
+                for _ in range(days):
+                    ways = inputs.RANDOM.choices(["n", "n", "ne", "nw"], k=4)
+                    for sight, session in each.items():
+                        moves[sight] += _day(ours, session, ways)[:-1]
+            blind, *seeing = map(median, moves.values())
+            rows.append([f"{side**2:,}", f"{blind:.2f}", *(f"{it / blind:.2f}x" for it in seeing)])
+    table("A move with sight", ["Hexes", "Sight 0, ms", "Sight 1", "Sight 3"], rows)
+
+
 def parties():
     """All set out from one town on one day, so that they keep meeting and sharing maps."""
     land = inputs.random_map(200, ["meadow", "farmland", "hills", "open_forest"])

@@ -55,7 +55,7 @@ class Play:
         map["hexes"]["0505"] = TOWN
         date = {"year": 1089, "month": 3, "day": 29}
         self.campaign = Campaign(
-            api, map=map, ruleset=[DW, DH][seed % 2], date=date, seed=str(seed)
+            api, map=map, ruleset=[DW, DH][seed % 2], date=date, seed=str(seed), sight=seed // 2 % 2
         )
         self.parties = [self.campaign.set_out(f"Party {n}", SHEETS[n]) for n in range(3)]
         self.copy, self.copies = None, []
@@ -75,6 +75,7 @@ class Play:
             + [("POST", "undo", {})] * 5
             + [("POST", "split", halves), ("POST", "merge", {"session": random.choice(near)})] * 2
             + [("POST", "end-day", {"stop_for": []}), ("POST", "share", {}), ("POST", "search", {})]
+            + [("POST", "look", {})]
             + [
                 (
                     "PUT",

@@ -38,6 +38,7 @@ def twins(api, seed):
     map = random_map(Random(seed), "even_q", range(11)) | {"default_terrain": "meadow"}
     map["hexes"]["0505"] = {"terrain": "meadow"}
     world = {"map": map, "ruleset": [DW, DH][seed % 2], "seed": str(seed), "tables": [SKY]}
+    world["sight"] = [0, 0, 0, 1][seed // 2 % 4]
     campaigns = [Campaign(api, date={"year": 1089, "month": 3, "day": 27}, **world) for _ in "ab"]
     return campaigns, [it.set_out(party=SHEETS[seed % len(SHEETS)]) for it in campaigns]
 
@@ -53,6 +54,7 @@ def wander(random, parties, orders):
             + [("search", {}), ("forced-march", {}), ("start-day", {"pace": "hurried"})]
             + [("timers", {"name": "Curse", "days": 9}), ("schedule", {"days": 3})]
             + [("travel", {"goal": "0903", "max_days": 2}), ("end-day", {})]
+            + [("look", {}), ("timers", {"name": "Light", "hours": 5, "repeat": True})]
         )
         replies.append([it.send(command, False, **body).json() for it in parties])
     return replies

@@ -68,11 +68,22 @@ def test_every_rulesets_forecasts_and_routes_go_as_its_play_does(ruleset, assert
             party=random.choice(parties),
             season=random.choice(list(rules.weather)),
             tables=random.choice([[], TABLES]),
+            sight=random.choice([0, 0, 1, 2]),
         )
         how = {name: random.random() < 0.3 for name in ("forced_march", "safest", "darkness")}
         real += assert_trials_go_as_play(game, how, 4)
         assert_route_goes_as_play(game, how)
     assert any(it["lost"] for it in real) and any(it["encounters"] for it in real)
+
+
+def test_plans_allow_for_the_bearings_that_sight_restores(assert_trials_go_as_play):
+    def days(sight):
+        game = JOURNEYS["landmarks in sight"][0](sight=sight)
+        played = assert_trials_go_as_play(game, {"modifier": 2}, 30)
+        assert_route_goes_as_play(game, {})
+        return sum(it["days"] for it in played)
+
+    assert days(sight=2) < days(sight=0)
 
 
 def halt_after_every_second_hex(turn):

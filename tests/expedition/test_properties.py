@@ -65,10 +65,14 @@ def api(tmp_path_factory):
 
 
 class Expeditions(RuleBasedStateMachine):
-    api = None
+    api = sight = None
 
     @initialize(
-        ruleset=orders.RULESETS, layout=orders.LAYOUTS, party=PARTIES, seed=SEEDS, date=orders.DATES
+        ruleset=orders.RULESETS,
+        layout=orders.LAYOUTS,
+        party=PARTIES,
+        seed=SEEDS,
+        date=orders.DATES,
     )
     def set_out(self, ruleset, layout, party, seed, date):
         map = random_map(Random(seed), layout, range(9))
@@ -82,6 +86,7 @@ class Expeditions(RuleBasedStateMachine):
             terrain="meadow",
             party=party,
             date=date,
+            sight=self.sight,
             seed=str(seed),
         )
         self.copy = None
@@ -142,7 +147,7 @@ class Expeditions(RuleBasedStateMachine):
                 case "pace_slowed":
                     assert event["remaining"] <= left
                     left = event["remaining"]
-                case "moved" | "searched":
+                case "moved" | "searched" | "looked":
                     assert event["cost"] >= 0
                     left -= event["cost"]
                     assert event["remaining"] == left
@@ -205,7 +210,13 @@ class Expeditions(RuleBasedStateMachine):
             hex = map["hexes"].get(id, {})
             if "region" not in hex and seen["terrain"]:
                 assert seen["terrain"] == (hex.get("terrain") or map["default_terrain"])
-                assert seen["name"] == hex.get("name")
+                is_from_afar = not seen["visited"]
+                assert seen["name"] in (hex.get("name"), *[None] * is_from_afar)
+                assert seen.get("description") == (
+                    (seen["visited"] and hex.get("description")) or None
+                )
+                assert seen["landmark"] <= hex.get("landmark", False)
+                assert seen["settlement"] <= hex.get("settlement", False)
                 assert {*seen["features"]} <= {f["name"] for f in hex.get("features", [])}
 
     def courses(self):
@@ -238,7 +249,7 @@ class Expeditions(RuleBasedStateMachine):
     def adjust(self, change):
         self.play(("POST", "adjust", change | {"reason": "Because"}))
 
-    @rule(id=ON_THE_MAP, seed=SEEDS, which=st.integers(0, 8))
+    @rule(id=ON_THE_MAP, seed=SEEDS, which=st.integers(0, 11))
     def referee(self, id, seed, which):
         random = Random(seed)
         house = {"extends": self.ruleset, "patch": {"terrains": {"bog": {"class": "light"}}}}
@@ -252,6 +263,9 @@ class Expeditions(RuleBasedStateMachine):
             ("POST", "reveal", {"hex": id, "note": "Geese"}),
             ("POST", "reveal", {"hex": id, "feature": "Barrow"}),
             ("POST", "reveal", {"encounter": "latest"}),
+            ("POST", "reveal", {"hex": id, "radius": 1, "terrain_only": seed % 2 == 0}),
+            ("POST", "reveal", {"whole_map": True, "terrain_only": True}),
+            ("POST", "reveal", {"note": "Geese fly south"}),
         ]
         self.play(edits[which])
 
@@ -282,7 +296,8 @@ class Expeditions(RuleBasedStateMachine):
                 assert self.api.get(party.url + path, headers=party.referee).status_code == 200
 
 
-def test_long_random_expeditions_keep_every_invariant(api):
-    machine = type("Expeditions", (Expeditions,), {"api": api})
-    how = settings(max_examples=12, stateful_step_count=50, phases=orders.NO_SHRINKING)
+@pytest.mark.parametrize(("sight", "examples"), [(0, 12), (1, 6), (2, 3)])
+def test_long_random_expeditions_keep_every_invariant(api, sight, examples):
+    machine = type("Expeditions", (Expeditions,), {"api": api, "sight": sight})
+    how = settings(max_examples=examples, stateful_step_count=50, phases=orders.NO_SHRINKING)
     run_state_machine_as_test(machine, settings=how)

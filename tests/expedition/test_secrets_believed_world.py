@@ -17,7 +17,7 @@ from hexmarch.expedition.procedures.march.journey import Journey
 from hexmarch.expedition.procedures.march.ways import footing_of, step_to
 from hexmarch.pictures.drawing import draw_svg
 from hexmarch.pictures.sessions import players_sketch
-from tests.support.believed import BelievedWorld
+from tests.support.believed import BelievedWorld, looks
 from tests.support.core import Game
 from tests.support.maps import random_hex, random_route
 from tests.support.parties import events, walkers
@@ -35,8 +35,11 @@ PARTIES = [
 ]
 
 
-def random_world(random, layout, watery):
+def random_world(random, layout, watery, sight):
     hexes = {hex_id(col, row): random_hex(random, watery) for col in SPAN for row in SPAN}
+    # Where every hex differs, a party that can see would notice its first wrong step.
+    plain = {"terrain": "water" if watery else "farmland"}
+    hexes |= {id: dict(plain) for id in hexes if sight is not None and random.random() < 0.93}
     hexes[START] = {"terrain": "farmland", "settlement": random.random() < 0.5}
     for id, hex in hexes.items():
         hex["features"] = [it | {"name": f"{it['name']} {id}"} for it in hex.get("features", ())]
@@ -122,18 +125,35 @@ def hexes_ordered(layout, position, body):
     return body.get("path", [])
 
 
-def play(seed, turnings, tally):
+def is_at_odds(lost, sought):
+    """Whether the players' map has a hex that they sought: one walked, or unlike what is there."""
+    truth, atlas = lost.state.truth, lost.world.atlas
+    true = [atlas.hex(id) for id in (truth.position, *neighbours(atlas.layout, truth.position))]
+    return any(
+        seen["visited"] or any(getattr(it, k) != v for it in true for k, v in looks(seen).items())
+        for id in sought
+        if (seen := lost.chart["hexes"].get(id))
+    )
+
+
+def play(seed, turnings, tally, sight=None):
+    """With a `sight`, even of 0, the party also climbs for views, and goes a step at a time."""
     random = Random(seed)
-    layout, party, mapless = random.choice(list(DIRECTIONS)), random.choice(PARTIES), seed % 4 == 0
+    layout, party = random.choice(list(DIRECTIONS)), random.choice(PARTIES)
+    mapless = seed % 4 == 0 and sight is None
     watery = party.get("vehicle") == "canoe"
-    map = {"layout": layout} if mapless else random_world(random, layout, watery)
+    map = {"layout": layout} if mapless else random_world(random, layout, watery, sight)
     session = {"ruleset": random.choice([DW, DH]), "map": map, "party": party, "start": START}
     session["date"] = {"year": 1089, "month": 3, "day": 29} if seed % 2 else None
-    lost, twin = (Game(**session, terrain="meadow", seed=str(seed)) for _ in range(2))
+    lost, twin = (
+        Game(**session, terrain="meadow", seed=str(seed), sight=sight or 0) for _ in range(2)
+    )
     believed, astray, short_of = BelievedWorld(lost), False, None
     for _ in range(25):
         chart, was_lost = lost.chart, lost.state.truth.lost
         command, body = random_order(random, layout, chart, mapless)
+        if sight is not None and (command == "travel" or "path" in body):
+            command, body = "look", {}
         if body.get("goal") == chart["position"]:
             continue
         faces = random.choice([CIRCLING, LEFT_45, LEFT_45, LEFT_90, RIGHT_45, RIGHT_90])
@@ -157,7 +177,7 @@ def play(seed, turnings, tally):
                 [] if refused else [it["toward"] for it in events(result, "advanced", "player")]
             )
             is_astray = lost.state.truth.lost or lost.state.truth.committed
-            assert is_astray and lost.chart["hexes"].keys() & sought, (
+            assert is_astray and is_at_odds(lost, sought), (
                 seed,
                 told(result),
                 told(same),
@@ -193,6 +213,8 @@ def check_cost_was_as_told(report, short_of, as_usual):
 def count_what_was_tried(tally, report, mapless, party):
     view = report["referee"]["session"]
     tally["camps while lost"] += view["lost"] and bool(events(report, "slept"))
+    if view["lost"] and events(report, "sighted"):
+        tally["views while lost"] += 1
     for step in events(report, "moved"):
         if step["hex"] != step["believed_hex"]:
             tally["steps astray with no map" if mapless else "steps astray"] += 1
@@ -209,3 +231,13 @@ def test_a_party_on_course_is_given_the_same_in_the_world_that_lost_players_beli
     assert tally["parties astray"] >= 100
     assert len(tally) == 10
     assert min(tally.values()) >= 15
+
+
+@pytest.mark.parametrize("sight", [0, 1])
+def test_the_same_holds_for_a_party_that_sees_the_country(turnings, sight):
+    tally = Counter()
+    for seed in range(100):
+        play(seed, turnings, tally, sight)
+    assert min(tally["parties astray"], tally["views while lost"], tally["steps astray"]) >= 25, (
+        tally
+    )

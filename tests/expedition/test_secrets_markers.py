@@ -22,6 +22,7 @@ def hex_with_secrets(**more):
         {"name": "Well", "roadside": True, "description": secret("description")},
     ]
     usual = {"notes": secret("notes"), "region": secret("region"), "features": features}
+    usual |= {"data": {secret("plugin"): secret("scene")}, "description": "Long grass."}
     return {"terrain": "meadow", **usual, **more}
 
 
@@ -29,12 +30,14 @@ def table(use, text, **more):
     return {"name": secret(use), "use": use, "rows": [{"min": 1, "text": text}], **more}
 
 
-def planted(api, ruleset):
+def planted(api, ruleset, sight=0):
     hexes = {f"{col:02}{row:02}": hex_with_secrets() for col in range(12) for row in range(12)}
     hexes["0505"]["features"].append({"name": secret("offroad"), "hidden": True, "roadside": True})
     hexes["0504"]["features"].append({"name": secret("unseen_from_the_road")})
     hexes["1111"] = hex_with_secrets(name=secret("far"), settlement=True, landmark=True)
-    hexes["0405"] = hex_with_secrets(name=secret("near"), impassable=True)
+    hexes["0405"] = hex_with_secrets(
+        name=secret("near"), description=secret("unread"), impassable=True, landmark=True
+    )
     road = {"id": secret("id"), "name": secret("road"), "kind": "road"}
     return Expedition(
         api,
@@ -49,13 +52,16 @@ def planted(api, ruleset):
         ],
         party=walkers(rations=30),
         seed=secret("seed"),
-        external_ref=secret(ruleset),
+        external_ref=secret(f"{ruleset}{sight}"),
+        sight=sight,
     )
 
 
 SECRET_CHANGES = [
     ("POST", "timers", {"name": secret("curse"), "days": 2}),
     ("POST", "timers", {"name": secret("doom"), "days": 99}),
+    ("POST", "timers", {"name": secret("ward"), "hours": 1, "repeat": True}),
+    ("POST", "encounter", {"entered_rolls": {"encounter": [6]}}),
     ("POST", "schedule", {"days": 1}),
     ("PUT", "hexes/0505", hex_with_secrets(name=secret("renamed"))),
     ("PUT", "hexes/2020", hex_with_secrets(name=secret("new"))),
@@ -73,6 +79,7 @@ def play(party):
     send, fair = party.send, {"encounter": [6] * 40}
     yield send("timers", name=secret("curse"), days=2)
     yield send("timers", name=secret("doom"), days=99)
+    yield send("timers", name=secret("ward"), hours=3, repeat=True)
     yield send("move", to="0405")
     yield send("move", to="1111")
     yield send("travel", goal="0405")
@@ -98,12 +105,16 @@ def play(party):
     yield send("schedule", {"encounter": [1, 1]}, days=2)
     yield send("rest", fair, days=2)
     yield send("travel", VEER_LEFT, goal="0906", max_days=1)
+    yield send("end-day", fair, stop_for=[])
+    yield send("look")
+    yield send("encounter", force=True)
+    yield send("reveal", whole_map=True, terrain_only=True)
     yield send("party", method="PATCH", leave=["Nobody"])
 
 
-@pytest.fixture(scope="module", params=["dolmenwood", "dungeon_hours"])
+@pytest.fixture(scope="module", params=[("dolmenwood", 0), ("dungeon_hours", 0), ("dolmenwood", 1)])
 def played(api, request):
-    party = planted(api, request.param)
+    party = planted(api, *request.param)
     return party, list(play(party))
 
 
@@ -114,7 +125,17 @@ def is_clean(text):
 def test_the_markers_were_really_in_play(played):
     party, replies = played
     log = json.dumps(party.get("/events"))
-    for what in "foe", "inner", "mishap", "stag", "curse", "reason":
+    for what in (
+        "foe",
+        "inner",
+        "mishap",
+        "stag",
+        "curse",
+        "reason",
+        "notes",
+        "description",
+        "scene",
+    ):
         assert secret(what) in log
     assert party.view["lost"]
     assert {reply.status_code for reply in replies} == {200, 404, 409, 412, 422}

@@ -117,7 +117,7 @@ def any_order(layout, believed, terrain, mapless):
     seed=st.integers(0, 99).map(str),
 )
 def play_twins(
-    api, played, data, ruleset, layout, party, terrain, mapless, knows_its_map, date, seed
+    api, played, sight, data, ruleset, layout, party, terrain, mapless, knows_its_map, date, seed
 ):
     twins = Twins(
         api,
@@ -126,6 +126,7 @@ def play_twins(
         terrain=terrain,
         party=party,
         date=date,
+        sight=sight,
         seed=seed,
     )
     played.append(twins)
@@ -141,9 +142,10 @@ def play_twins(
     )
 
 
-def test_a_lost_party_and_its_twin_on_course_look_the_same_to_players(api):
+@pytest.mark.parametrize("sight", [0, 1])
+def test_a_lost_party_and_its_twin_on_course_look_the_same_to_players(api, sight):
     played = []
-    play_twins(api, played)
+    play_twins(api, played, sight)
     assert sum(twins.compared_astray > 0 for twins in played) >= 15
     assert sum(twins.compared_astray for twins in played) >= 100
 

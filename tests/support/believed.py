@@ -5,9 +5,18 @@ from dataclasses import replace
 from itertools import pairwise
 
 from hexmarch.atlas.grid import DIRECTIONS, col_row, from_axial, hex_id, neighbours, to_axial
-from hexmarch.atlas.maps import Map, Route
+from hexmarch.atlas.maps import Hex, Map, Route
 from hexmarch.expedition.model.chart import Exit
 from tests.support.parties import events
+
+_NOWHERE = {"name": None, "settlement": False, "landmark": False}
+_FROM_AFAR = "terrain", "cost", "mounts", "vehicles", "impassable", "settlement", "landmark"
+
+
+def looks(seen):
+    """What the players have drawn of a hex that they have not entered."""
+    names = _FROM_AFAR if seen["terrain"] or seen["impassable"] else ("landmark",)
+    return {name: seen[name] for name in names}
 
 
 class BelievedWorld:
@@ -15,7 +24,7 @@ class BelievedWorld:
 
     def __init__(self, game):
         self.game, self.layout, self.chart = game, game.world.atlas.layout, game.chart["hexes"]
-        self.entered = {id: game.world.atlas.hex(id) for id in self.chart}
+        self.entered = {id: game.world.atlas.hex(id) for id in game.chart["trail"]}
 
     def take_in(self, report):
         """False if the players' own data now contradicts itself."""
@@ -25,17 +34,17 @@ class BelievedWorld:
             hex = self.game.world.atlas.hex(step["hex"])
             if step["hex"] == step["from_hex"]:
                 unfound = [replace(it, hidden=True) for it in hex.features if it.name not in known]
-                hex = replace(
-                    hex, name=None, settlement=False, landmark=False, features=tuple(unfound)
-                )
+                hex = replace(hex, **_NOWHERE, description=None, features=tuple(unfound))
             self.entered[step["believed_hex"]] = hex
         entered = events(report, "entered", "player")
-        again = [it for it in entered if it["hex"] in before]
+        again = [it for it in entered if before.get(it["hex"], {}).get("visited")]
+        afar = {id: looks(seen) for id, seen in before.items() if not seen["visited"]}
         sights = Counter(name for seen in self.chart.values() for name in seen["features"])
         return not (
             events(report, "bearings_regained", "player")
             or any(before[it["hex"]] != self.chart[it["hex"]] for it in again)
             or any(before[it["hex"]]["features"] != it["features"] for it in again)
+            or any(not it.items() <= self.chart[id].items() for id, it in afar.items())
             or len({it["hex"] for it in entered}) < len(entered)
             or max(sights.values(), default=0) > 1
             or self._a_route_leads_nowhere()
@@ -53,7 +62,7 @@ class BelievedWorld:
         walked = set(map(frozenset, pairwise(trail))) if len(set(trail)) == len(trail) else ()
         drawn = set(self._exits())
         return any(
-            end in self.chart
+            end in self.entered
             and {id, end} not in walked
             and (end, id, it._replace(upstream=it.kind == "river" and not it.upstream)) not in drawn
             for id, end, it in drawn
@@ -69,12 +78,14 @@ class BelievedWorld:
         if progress and progress.toward and truth.committed:
             # What the players have been told of the hex ahead is the cost of the one they head for.
             ahead = atlas.hex(truth.toward)
-            hexes[progress.toward] = replace(ahead, name=None, settlement=False, landmark=False)
+            hexes[progress.toward] = replace(ahead, **_NOWHERE)
+        for id, seen in self.chart.items():
+            hexes[id] = replace(hexes.get(id, Hex()), **looks(seen))
         stretches = list(self._exits())
         for start, ways in atlas.stretches.items():
             for end, between in ways.items():
                 ends = self._as_believed(start), self._as_believed(end)
-                stretches += [(*ends, it) for it in between if not self.chart.keys() & ends]
+                stretches += [(*ends, it) for it in between if not self.entered.keys() & ends]
         routes = {
             str(number): Route.model_construct(
                 kind=it.kind,

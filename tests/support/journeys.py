@@ -81,6 +81,13 @@ def _on_the_way_back(**session):
     return game
 
 
+def _from_a_height(**session):
+    game = _game(map=country(hexes=_INN | _CAIRNS), **session)
+    game.do("timers", name="Light", hours=5, repeat=True)
+    game.do("look")
+    return game
+
+
 def _of(**usual):
     return lambda **session: _game(**usual | session)
 
@@ -95,6 +102,7 @@ _INN = {
     "0503": {"terrain": "bog", "settlement": True},
     "0402": {"terrain": "bog", "landmark": True},
 }
+_CAIRNS = {id: {"terrain": "hills", "landmark": True} for id in ("0604", "0305", "0601")}
 
 JOURNEYS = {
     "rough country": (_game, {}),
@@ -124,6 +132,9 @@ JOURNEYS = {
     "already astray": (_astray, {}),
     "held up in camp": (_held_up_in_camp, {}),
     "timers and a schedule": (_with_timers_and_a_schedule, {}),
+    "landmarks in sight": (_of(sight=1, map=country(hexes=_INN | _CAIRNS)), {"modifier": 2}),
+    "astray, with a far sight": (lambda: _astray(sight=2), {}),
+    "after a climb for a view": (_from_a_height, {"modifier": 1}),
     "a ferry": (_with_a_ferry, {}),
     "by its own map": (_on_the_way_back, {"guided_by": "own_map", "modifier": 2}),
 }

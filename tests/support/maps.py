@@ -11,9 +11,9 @@ _ODDITIES = (
     {"mounts": "barred"},
     {"vehicles": True, "mounts": "ridden"},
     {"lost_chance": 0, "encounter_chance": 0},
-    {"population": "dense", "settlement": True, "name": "Thorpe"},
+    {"population": "dense", "settlement": True, "name": "Thorpe", "description": "Thatch."},
     {"landmark": True, "name": "The Needle"},
-    {"features": [{"name": "Cairn"}, {"name": "Inn", "roadside": True}]},
+    {"features": [{"name": "Cairn"}, {"name": "Inn", "roadside": True}], "description": "Heath."},
     {"features": [{"name": "Barrow", "hidden": True, "chance": {"x": 3, "sides": 6}}]},
 )
 

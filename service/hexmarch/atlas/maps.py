@@ -90,6 +90,11 @@ class Hex:
         features = sum([100 + len(it.description or "") for it in self.features])
         return len(self.notes or "") + len(self.data or "") + features
 
+    @property
+    def is_bare(self) -> bool:
+        """Whether the hex has a terrain at most, as one that play has named does."""
+        return self == _bare(self.terrain, self.assumed)
+
     def with_terrain(self, terrain: str, assumed: bool = False) -> "Hex":
         if self == BLANK:
             return _bare(terrain, assumed)
@@ -100,7 +105,7 @@ BLANK = Hex()
 
 
 @lru_cache(maxsize=256)
-def _bare(terrain: str, assumed: bool) -> Hex:
+def _bare(terrain: str | None, assumed: bool) -> Hex:
     return Hex(terrain=terrain, assumed=assumed)
 
 

@@ -104,6 +104,11 @@ def _in_view(turn: Turn, reach: int, landmarks: int) -> Iterator[_Glimpse]:
         believeds = ring(layout, turn.known.position, distance) if turn.truth.lost else trues
         for true, believed in zip(trues, believeds, strict=True):
             hex, is_near = hex_at(true), distance <= reach
+            if turn.atlas.is_blank and true != believed and hex.is_bare:
+                # With no map, a hex has the terrain of the one that it is taken for.
+                true, hex = believed, hex_at(believed)
+                if hex.assumed or not hex.is_bare:
+                    continue
             shows = hex.landmark or (is_near and (hex.terrain or hex.settlement or hex.impassable))
             if shows and on_grid(believed):
                 yield _Glimpse(
