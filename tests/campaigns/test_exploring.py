@@ -99,6 +99,15 @@ def test_an_edit_that_another_party_has_seen_cannot_be_undone(api):
     assert undo(editors) == "built_on"
 
 
+def test_nor_can_one_that_is_on_a_large_map_which_another_party_has_bought(api):
+    campaign = Campaign(api)
+    editors, buyers = campaign.set_out(start="9090"), campaign.set_out()
+    editors.do("hexes/0503", False, method="PUT", terrain="bog")
+    buyers.do("reveal", hex="0505", radius=20, terrain_only=True)
+    assert undo(editors) == "built_on"
+    assert [undo(buyers), undo(editors)] == [None, None]
+
+
 def test_players_may_look_and_then_plan_and_travel_across_what_they_saw(api):
     campaign = Campaign(api, map=land(hexes={"0504": "water", "0502": NEEDLE}), sight=1)
     party = campaign.set_out(party=band({}, guide=True), players_may_order=True)

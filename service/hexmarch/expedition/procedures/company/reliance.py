@@ -9,8 +9,10 @@ from hexmarch.expedition.model.layer_table import SHARED
 from hexmarch.expedition.model.layers import Entries
 from hexmarch.expedition.turn import Turn
 
-EVERYTHING, COMMON_MAP = "everything", "common map"
+EVERYTHING, COMMON_MAP, _EVERY_HEX = "everything", "common map", "the whole map"
 """Keys for the parts of the land that are not hexes or routes. Every command uses `EVERYTHING`."""
+_MOST_LISTED = 1000
+"""A command that uses more hexes is taken to have used them all, which is far less to write."""
 
 
 def rely_on(turn: Turn, *parts: str) -> None:
@@ -25,7 +27,10 @@ def publish_relied_on(turn: Turn) -> None:
     truth.land_revision = world.land.revision + bool(changed)
     if world.other_parties:
         edited = *changed.get("hexes", ()), *map(_route, changed.get("route_edits", ()))
-        for part in EVERYTHING, truth.position, *edited, *sorted(turn.relied_on):
+        used = turn.relied_on
+        if len(used) > _MOST_LISTED:
+            used = {_EVERY_HEX} | (used & {COMMON_MAP})
+        for part in EVERYTHING, truth.position, *edited, *sorted(used):
             world.relied_on.put(part, truth.land_revision)
 
 
@@ -51,8 +56,9 @@ def _route(id: str) -> str:
 def _parts(land: Land, overwritten: Entries) -> Iterator[str]:
     for layer, values in overwritten.items():
         if layer == "hexes":
-            yield from values
+            yield from (*values, _EVERY_HEX)
         elif layer == "route_edits":
+            yield _EVERY_HEX
             for id in values:
                 yield _route(id)
                 for route in (
