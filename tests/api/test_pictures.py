@@ -89,3 +89,63 @@ def test_a_party_with_no_map_and_no_mapping_supplies_has_pictures(api):
     party.move("n", VEER_LEFT, terrain="bog")
     assert "Moths" in words(party, "/map.svg")
     assert "Moths" in words(party, "/player/map.svg")
+
+
+def tooltips(party, url):
+    reply = party.api.get(url, headers=party.referee).raise_for_status()
+    hexes = ElementTree.fromstring(reply.content).iterfind(".//*[@data-hex]")
+    return {hex.get("data-hex"): "".join(hex.itertext()) for hex in hexes}
+
+
+def seen_on(party, url):
+    return {id for id, told in tooltips(party, url).items() if "seen or told of" in told}
+
+
+def unvisited(party):
+    return {id for id, hex in party.chart["hexes"].items() if not hex["visited"]}
+
+
+def test_every_picture_marks_what_a_climb_showed_until_it_is_undone(api):
+    party = Expedition(api, map=EXAMPLE, start="0604")
+    owners = party.url, f"/campaigns/{party.campaign_id}"
+    urls = [f"{owner}{whose}/map.svg" for owner in owners for whose in ("", "/player")]
+    party.do("look")
+    party.do("share")
+    assert len(seen := unvisited(party)) == 7
+    assert [seen_on(party, url) for url in urls] == [seen] * 4
+    assert tooltips(party, urls[1])["0601"] == "0601: fog, landmark, seen or told of"
+    party.do("undo", False)
+    party.do("undo", False)
+    assert [seen_on(party, url) for url in urls] == [set()] * 4
+
+
+def test_the_referee_has_what_a_lost_party_saw_at_its_true_place(api):
+    party = Expedition(api, sight=1)
+    party.move("n", VEER_LEFT)
+    assert party.move("n")["lost"]
+    assert seen_on(party, f"{party.url}/player/map.svg") == unvisited(party)
+    truly = seen_on(party, f"{party.url}/map.svg")
+    assert truly == seen_on(party, f"/campaigns/{party.campaign_id}/map.svg") != unvisited(party)
+    party.do("adjust", lost=False, reason="A shepherd")
+    assert truly == unvisited(party)
+
+
+def test_a_party_that_splits_off_keeps_what_was_walked_and_sees_for_itself(api):
+    members = [{"id": name, "name": name, "speed": 40} for name in ("ada", "bo")]
+    party = Expedition(api, sight=1, party={"members": members})
+    party.move("n")
+    made = party.send("split", False, members=["bo"]).raise_for_status().json()
+    scouts = Expedition(api, party.created | made | {"id": made["session"]["id"]})
+    scouts.move("n")
+    assert tooltips(scouts, f"{scouts.url}/map.svg")["0505"] == "0505: meadow, cost 2"
+    assert "0502" in seen_on(scouts, f"{scouts.url}/map.svg")
+    assert "0502" not in seen_on(party, f"{party.url}/map.svg?radius=3")
+    assert "0502" in seen_on(party, f"/campaigns/{party.campaign_id}/map.svg")
+
+
+def test_seen_country_does_not_widen_the_referees_picture(api):
+    blind, keen = (Expedition(api, sight=sight) for sight in (0, 6))
+    assert (
+        tooltips(blind, f"{blind.url}/map.svg").keys()
+        == tooltips(keen, f"{keen.url}/map.svg").keys()
+    )

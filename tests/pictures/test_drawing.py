@@ -223,6 +223,34 @@ def test_a_picture_with_no_secrets_has_no_word_of_them():
     assert not re.search("believe|thinks|found|seen", svg)
 
 
+def test_seen_country_differs_from_walked_and_from_unknown_without_colour():
+    seen = replace(MEADOW, explored=False, seen=True)
+    tiles = [MEADOW, seen, replace(seen, hazy=True), replace(MEADOW, explored=False)]
+    layers = [overlay(drawn(tiles={"0505": MEADOW, "0504": tile})) for tile in tiles]
+    marks = {
+        tuple((it.get("href"), it.get("stroke-dasharray")) for it in each.iter()) for each in layers
+    }
+    assert len(marks) == len(tiles)
+
+
+@pytest.mark.parametrize("hazy", [False, True])
+def test_seen_country_is_in_the_legend_and_the_tooltip(hazy):
+    seen = replace(MEADOW, explored=False, seen=True, hazy=hazy)
+    root = drawn(tiles={"0505": MEADOW, "0504": seen})
+    assert {"walked", "seen or told of"} <= set(words(root))
+    assert "seen so far" not in words(root)
+    assert hexes(root)["0504"].findtext("title") == "0504: meadow, cost 2, seen or told of"
+
+
+def test_a_far_landmark_stands_in_the_fog():
+    far = Tile(None, landmark=True, explored=False, seen=True, hazy=True)
+    root = drawn(tiles={"0505": MEADOW, "0502": far})
+    assert hexes(root)["0502"].get("fill") == hexes(root)["0503"].get("fill")
+    assert hex_under(root, place(overlay(root).find("use[@href='#hexmarch-landmark']"))) == "0502"
+    assert "landmark" in words(root)
+    assert not {"unknown terrain", "seen so far"} & set(words(root))
+
+
 def test_an_unfound_feature_is_marked_as_such():
     sites = [Site("Mine", found=False), Site("Inn"), *[Site("Well", found=False)] * 8]
     root = drawn(tiles={"0404": replace(MEADOW, sites=sites)})

@@ -1,5 +1,6 @@
 """The PNG shows what a general renderer makes of the SVG."""
 
+from dataclasses import replace
 from io import BytesIO
 from random import Random
 
@@ -27,7 +28,7 @@ def opened(png):
 
 
 def busy_sketch(layout):
-    """Every kind of route, a lost party, and a few of everything else."""
+    """Every kind of route, a lost party, seen country, and a few of everything else."""
     game = Game(map=random_map(Random(layout), layout, range(3, 8)), terrain="bog")
     around = neighbours(layout, "0505")
     styles = [(kind, weeds) for kind in ("road", "path", "track", "river") for weeds in (0, 1)]
@@ -37,6 +38,9 @@ def busy_sketch(layout):
         for id in [around[number % 6] if number < 6 else "0505"]
     ]
     tiles = referee_sketch(game.world, game.state, None).tiles
+    for number, id in enumerate(sorted(tiles)[:12]):
+        tiles[id] = replace(tiles[id], explored=False, seen=True, hazy=number > 3)
+    tiles["0905"] = Tile(None, landmark=True, explored=False, seen=True, hazy=True)
     trails = {"trail": [around[3], "0505"], "believed_trail": [around[3], around[2]]}
     return Sketch("The Vale", layout, tiles, lines, "0505", believed_party=around[2], **trails)
 

@@ -14,9 +14,11 @@ from hexmarch.rules.terrain import Ground
 FOG = "#e9e0cb"
 LAKE = "#a9cede"
 SHORE = "#3c6f8f"
-SEEN = "#5a4a33"
+WALKED = "#5a4a33"
+SEEN_DASHES = "3 5.8"
 _UNKNOWN = "#efe9dc"
 _TOOLTIP_SITES = 6
+_Stamp = Callable[[str, Point], str]
 
 _TERRAINS = {
     "light": ("#e3e2b4", "dots"),
@@ -84,7 +86,9 @@ MIST = Look("fog", FOG, ("mist",))
 def look_of(tile: Tile | None) -> Look:
     if tile is None:
         return MIST
-    return _look(tile.ground) if tile.ground else UNKNOWN
+    if tile.ground:
+        return _look(tile.ground)
+    return MIST if tile.hazy else UNKNOWN
 
 
 @lru_cache(maxsize=256)
@@ -108,7 +112,11 @@ def _look(ground: Ground) -> Look:
 
 def colour_of(tile: Tile | None) -> str:
     colour = look_of(tile).colour
-    return svg.blend(colour, svg.PAPER, 0.3) if tile and not tile.explored else colour
+    if tile is None or tile.explored:
+        return colour
+    if tile.hazy:
+        return svg.blend(colour, svg.PAPER, 0.5) if tile.ground else colour
+    return colour if tile.seen else svg.blend(colour, svg.PAPER, 0.3)
 
 
 def draw_hexes(view: View) -> str:
@@ -133,7 +141,8 @@ def _describe(id: str, tile: Tile | None) -> Iterator[str]:
         f"cost {look.cost}": look.cost and not look.impassable,
         "settlement": tile.settlement,
         "landmark": tile.landmark,
-        "not yet seen": not tile.explored,
+        "seen or told of": tile.seen,
+        "not yet seen": not (tile.explored or tile.seen),
     }
     heading = f"{id} {svg.clean(tile.name or '', 60)}".strip()
     yield f"{heading}: {', '.join(fact for fact, holds in facts.items() if holds)}"
@@ -146,13 +155,16 @@ def _describe(id: str, tile: Tile | None) -> Iterator[str]:
 def draw_terrain(view: View, stamp: Stamps) -> Iterator[str]:
     for id, tile in view.tiles.items():
         crowded = bool(tile and (tile.settlement or tile.landmark))
-        yield draw_look(look_of(tile), view.centre(id), view, stamp, id, crowded)
+        pen = stamp.faint if tile and tile.hazy and tile.ground else stamp
+        yield draw_look(look_of(tile), view.centre(id), view, pen, id, crowded)
 
 
 def draw_look(
-    look: Look, centre: Point, view: View, stamp: Stamps, id: str = "", crowded: bool = False
+    look: Look, centre: Point, view: View, stamp: _Stamp, id: str = "", crowded: bool = False
 ) -> str:
     """The motifs, cross and badge of one hex. A `crowded` hex keeps its middle free for an icon."""
+    if crowded and look is MIST:
+        return stamp("mist", centre + 14j)
     if not look.cost:
         return "" if crowded else stamp(look.motifs[0], centre + 3j)
     spots = _SPOTS[min(look.cost, len(_SPOTS)) - 1]
@@ -186,16 +198,33 @@ def is_water(tile: Tile | None) -> bool:
     return bool(tile and tile.ground and tile.ground.needs_boat)
 
 
-def has_unseen(view: View) -> bool:
-    return any(tile and not tile.explored for tile in view.tiles.values())
+def has_unwalked(view: View) -> bool:
+    return any(it and not it.explored and look_of(it) is not MIST for it in view.tiles.values())
+
+
+def first_seen(view: View) -> Tile | None:
+    """A hex in view that was only seen, if there is one."""
+    return next((tile for tile in view.tiles.values() if _is_seen(tile)), None)
+
+
+def _is_seen(tile: Tile | None) -> bool:
+    """A landmark that stands in the fog is no part of the country that was seen."""
+    return bool(tile and tile.seen and look_of(tile) is not MIST)
+
+
+def _is_walked(tile: Tile | None) -> bool:
+    return bool(tile and tile.explored)
 
 
 def draw_borders(view: View) -> str:
-    """Outline the shores, the fog, and on the referee's map the hexes that have been seen."""
+    """Outline the shores, the fog, the country that was seen, and that which was walked."""
     borders = svg.stroke(_outline(view, is_water), SHORE, 1.4)
-    borders += svg.stroke(_outline(view, lambda tile: tile is not None), svg.FADED, 1.4)
-    if has_unseen(view):
-        borders += svg.stroke(_outline(view, lambda tile: bool(tile and tile.explored)), SEEN, 2)
+    borders += svg.stroke(_outline(view, lambda it: it is not None and not it.hazy), svg.FADED, 1.4)
+    if first_seen(view):
+        known = _outline(view, lambda tile: _is_seen(tile) or _is_walked(tile))
+        borders += svg.stroke(known, WALKED, 2, stroke_dasharray=SEEN_DASHES)
+    if has_unwalked(view):
+        borders += svg.stroke(_outline(view, _is_walked), WALKED, 2)
     return borders
 
 

@@ -59,14 +59,23 @@ def mark_entries(
     for motif, (words, scale) in _ICONS.items():
         if motif in icons:
             yield Entry(svg.moved(stamp(motif, 0), 0, scale), words)
-    if land.has_unseen(view):
-        corners = (corner * 0.24 for corner in view.corners)
-        outline = svg.polygon(corners, fill="none", stroke=land.SEEN, stroke_width=2)
-        yield Entry(outline, "seen so far")
+    yield from _outline_entries(view)
     for motif in reversed(dict(trails.pins_in_view(view))):
         yield Entry(svg.moved(stamp(motif, 0), 10j, 0.75), _PINS[motif])
     for walk in walks:
         yield Entry(trails.draw_steps(walk, [(-17 - 3j, 17 - 3j)]), f"trail {walk}")
+
+
+def _outline_entries(view: View) -> Iterator[Entry]:
+    def swatch(fill: str, **line: str) -> str:
+        corners = (corner * 0.24 for corner in view.corners)
+        return svg.polygon(corners, fill=fill, stroke=land.WALKED, stroke_width=2, **line)
+
+    if seen := land.first_seen(view):
+        yield Entry(swatch(land.look_of(seen).colour), "walked")
+        yield Entry(swatch(land.colour_of(seen), stroke_dasharray="1 4.3"), "seen or told of")
+    elif land.has_unwalked(view):
+        yield Entry(swatch("none"), "seen so far")
 
 
 def draw_entries(entries: list[Entry], width: float, row_height: float) -> tuple[str, float]:

@@ -1,6 +1,6 @@
 """Motifs: small SVG drawings such as a tree, each about 20 across and centred on the origin."""
 
-from collections.abc import Iterable
+from collections.abc import Iterator
 
 from hexmarch.pictures.svg_elements import BELIEF, INK, PAPER, PARTY, SECRET, stroke, tag
 
@@ -94,11 +94,21 @@ class Stamps:
 
     def __init__(self) -> None:
         self._used: set[str] = set()
+        self._faint: set[str] = set()
 
     def __call__(self, motif: str, at: complex) -> str:
         self._used.add(motif)
         return f'<use href="#hexmarch-{motif}" x="{at.real:.1f}" y="{at.imag:.1f}"/>'
 
-    def definitions(self) -> Iterable[str]:
+    def faint(self, motif: str, at: complex) -> str:
+        self._faint.add(motif)
+        return f'<use href="#hexmarch-faint-{motif}" x="{at.real:.1f}" y="{at.imag:.1f}"/>'
+
+    def definitions(self) -> Iterator[str]:
         # A motif has the same id in every picture, so two pictures on one page cannot clash.
-        return (tag("g", _MOTIFS[motif], id=f"hexmarch-{motif}") for motif in sorted(self._used))
+        for motif in sorted(self._used):
+            yield tag("g", _MOTIFS[motif], id=f"hexmarch-{motif}")
+        # Not `opacity`, for which a browser would paint each use on a layer of its own.
+        for motif in sorted(self._faint):
+            id = f"hexmarch-faint-{motif}"
+            yield tag("g", _MOTIFS[motif], id=id, fill_opacity=0.35, stroke_opacity=0.45)

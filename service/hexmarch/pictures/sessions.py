@@ -1,6 +1,6 @@
 """The sketches of a session: the referee's from the truth, the players' from their own map."""
 
-from collections.abc import Collection, Container, Iterable, Mapping
+from collections.abc import Callable, Collection, Container, Iterable, Mapping
 from dataclasses import replace
 from itertools import pairwise
 from typing import Protocol
@@ -33,6 +33,10 @@ class Exploration(Protocol):
         """The features that have been found, by hex, in at least these hexes."""
 
 
+Mapped = Callable[[Collection[str]], Mapping[str, bool]]
+"""Says which of some hexes a party has mapped, at their true places, and whether as `visited`."""
+
+
 class _OwnExploration:
     def __init__(self, world: World) -> None:
         self._world = world
@@ -44,7 +48,9 @@ class _OwnExploration:
         return self._world.found.all()
 
 
-def referee_sketch(world: World, state: State, radius: int | None) -> Sketch:
+def referee_sketch(
+    world: World, state: State, radius: int | None, mapped: Mapped | None = None
+) -> Sketch:
     """It holds only the hexes that a picture of this `radius` shows."""
     truth, known = state.truth, state.known
     trail, believed = _trails(world)
@@ -56,7 +62,7 @@ def referee_sketch(world: World, state: State, radius: int | None) -> Sketch:
         believed_trail=believed if believed != trail else (),
         date=_date(known),
     )
-    return _with_hexes(sketch, radius, world.land, _OwnExploration(world))
+    return _with_hexes(sketch, radius, world.land, _OwnExploration(world), mapped)
 
 
 def campaign_sketch(
@@ -66,6 +72,7 @@ def campaign_sketch(
     middle: str | None,
     radius: int | None = None,
     exploration: Exploration | None = None,
+    mapped: Mapped | None = None,
 ) -> Sketch:
     """Every party, with all that any has explored or found. `radius` is as for the referee's."""
     markers = [
@@ -76,7 +83,7 @@ def campaign_sketch(
     middle = middle or (markers[0].hex if markers else _middle_of(land.atlas.listed()))
     title = f"{name}: the referee's map"
     sketch = replace(_routes_alone(land, middle), title=title, parties=markers)
-    return _with_hexes(sketch, radius, land, exploration or _OwnExploration(World(land)))
+    return _with_hexes(sketch, radius, land, exploration or _OwnExploration(World(land)), mapped)
 
 
 def _trails(world: World) -> tuple[list[str], list[str]]:
@@ -95,7 +102,9 @@ def _routes_alone(land: Land, middle: str) -> Sketch:
     return Sketch("", atlas.layout, {}, lines, middle, (), backdrop=backdrop)
 
 
-def _with_hexes(sketch: Sketch, radius: int | None, land: Land, exploration: Exploration) -> Sketch:
+def _with_hexes(
+    sketch: Sketch, radius: int | None, land: Land, exploration: Exploration, mapped: Mapped | None
+) -> Sketch:
     """Add the true hexes that will be in view, without reading the rest of the map."""
     atlas, index = land.atlas, land.atlas.terrain_index()
     # Only on a default terrain can a party have gone beyond the hexes that the map lists.
@@ -104,10 +113,14 @@ def _with_hexes(sketch: Sketch, radius: int | None, land: Land, exploration: Exp
     sketch = replace(sketch, extent=[id for it in reaches if it for id in it.corners])
     in_view = list(choose_window(sketch, radius)[0].ids())
     explored = beyond or exploration.explored(in_view)
+    # A map may have come with a split or a merge, and so show hexes that are not on the trail.
+    visited = mapped([id for id in in_view if id not in explored]) if mapped else {}
     hexes = {
         id: atlas.hex(id)
         for id in in_view
-        if id in explored or index.letter(grid_place(atlas.layout, *col_row(id))) != UNLISTED
+        if id in explored
+        or id in visited
+        or index.letter(grid_place(atlas.layout, *col_row(id))) != UNLISTED
     }
     found = exploration.found([id for id, hex in hexes.items() if hex.features])
     tiles = {
@@ -120,7 +133,8 @@ def _with_hexes(sketch: Sketch, radius: int | None, land: Land, exploration: Exp
             ],
             settlement=hex.settlement,
             landmark=hex.landmark,
-            explored=id in explored,
+            explored=id in explored or visited.get(id, False),
+            seen=visited.get(id) is False,
         )
         for id, hex in hexes.items()
     }
@@ -141,9 +155,15 @@ def _charted_sketch(rules: Ruleset, chart: Chart | CommonChart, middle: str) -> 
     tiles, lines = {}, {}
     for id, seen in chart.hexes.items():
         budget.spend()
-        sites = [Site(name) for name in seen.features]
         tiles[id] = Tile(
-            ground_of(rules, seen.as_hex()), seen.name, sites, seen.settlement, seen.landmark
+            ground=ground_of(rules, seen.as_hex()),
+            name=seen.name,
+            sites=[Site(name) for name in seen.features],
+            settlement=seen.settlement,
+            landmark=seen.landmark,
+            explored=seen.visited,
+            seen=not seen.visited,
+            hazy=not seen.visited,
         )
         for exit in seen.exits:
             end = neighbours(chart.layout, id)[face_of(chart.layout, exit.direction)]

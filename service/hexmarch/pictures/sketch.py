@@ -24,7 +24,11 @@ class Tile:
     settlement: bool = False
     landmark: bool = False
     explored: bool = True
-    """False for a hex that the party has not seen, which only the referee's sketch holds."""
+    """False for a hex that the party has not walked."""
+    seen: bool = False
+    """The party has not walked it, but has seen it from afar or been told of it."""
+    hazy: bool = False
+    """A `seen` hex of the players' sketch. It is drawn faint, and as fog if it has no ground."""
 
 
 @dataclass(frozen=True)

@@ -80,8 +80,8 @@ def choose_window(sketch: Sketch, radius: int | None) -> tuple[Window, Crop | No
     """Choose the hexes to show. Returns their window, and a `Crop` unless it is the whole map."""
     believed = sketch.believed_party or sketch.party
     ends = chain.from_iterable((line.start, line.end) for line in sketch.lines)
-    known = {sketch.party, believed, *sketch.tiles, *sketch.trail, *sketch.believed_trail}
-    known.update(sketch.extent)
+    known = {sketch.party, believed, *sketch.trail, *sketch.believed_trail}
+    known.update(sketch.extent or sketch.tiles)
     known.update(id for marker in sketch.markers for id in (marker.hex, marker.believed_hex))
     # Known hexes get a rim of fog. A route's end in the fog is shown too, but gets no rim.
     whole = Window.round(known, 1) | Window.round({sketch.party, *ends}, 0)

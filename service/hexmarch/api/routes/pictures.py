@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 from typing import Annotated, Any
 
 from fastapi import Query, Response
@@ -25,7 +26,7 @@ from hexmarch.pictures.sessions import (
     referee_sketch,
 )
 from hexmarch.pictures.sketch import Sketch
-from hexmarch.store.sessions.exploration import StoredExploration
+from hexmarch.store.sessions.exploration import StoredExploration, mapped_by, maps_afar
 from hexmarch.store.sessions.registry import campaign_in_brief
 
 _Sketcher = Callable[[Opened, Any], Sketch]
@@ -121,10 +122,14 @@ async def get_common_map_png(
 
 def _campaigns(it: Opened, query: CampaignPictureQuery) -> Sketch:
     transaction, campaign = it.transaction, it.campaign
-    parties = (session.state for session in transaction.sessions_of(campaign))
+    sessions = list(transaction.sessions_of(campaign))
+    states = (session.state for session in sessions)
     explored = StoredExploration(transaction, campaign)
+    mapped = partial(mapped_by, transaction, [session.id for session in sessions])
     name = campaign_in_brief(transaction, campaign.id).name
-    return campaign_sketch(name, campaign.land, parties, query.around, query.radius, explored)
+    return campaign_sketch(
+        name, campaign.land, states, query.around, query.radius, explored, mapped
+    )
 
 
 def _common(it: Opened, query: CampaignPictureQuery) -> Sketch:
@@ -133,7 +138,9 @@ def _common(it: Opened, query: CampaignPictureQuery) -> Sketch:
 
 
 def _referees(it: Opened, query: PictureQuery) -> Sketch:
-    return referee_sketch(it.session.world, it.session.state, query.radius)
+    session = it.session
+    mapped = partial(mapped_by, it.transaction, [session.id]) if maps_afar(session) else None
+    return referee_sketch(session.world, session.state, query.radius, mapped)
 
 
 def _players(it: Opened, _: PictureQuery) -> Sketch:
