@@ -55,7 +55,7 @@ def test_a_lost_party_meets_something_and_only_the_referee_is_told_the_truth(tab
     assert "marsh hag" in table.channel.next().content.lower()
     referee.press(referee.next(), "Resume")
     assert "N · unmapped" in enabled(table.channel.next())
-    assert list(referee.next().buttons) == ["True map"]
+    assert list(referee.next().buttons) == ["Reveal roll 1", "True map"]
     referee.run("/party go", direction="north")
     table.channel.next()
     players_pictures.append(table.get("/player/map.png?radius=3").content)

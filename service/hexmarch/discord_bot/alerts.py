@@ -7,10 +7,11 @@ import discord
 
 from hexmarch.discord_bot.channels import PartyChannel
 from hexmarch.discord_bot.client import Hexmarch, Json
+from hexmarch.discord_bot.key import key_of_event
 from hexmarch.discord_bot.memos import Memos
 from hexmarch.discord_bot.messages import NOT_SENT
 from hexmarch.discord_bot.referees import Referees
-from hexmarch.discord_bot.truth import is_routine, truth
+from hexmarch.discord_bot.truth import is_routine, retold, truth
 
 _ALWAYS_TOLD = "encountered", "mishap_suffered", "ruling_needed"
 _NONCE_LENGTH = 25
@@ -48,7 +49,8 @@ class Alerts:
         if self._players_orders:
             after = self._players_orders[0][0]
             shown = {line for _, lines in self._players_orders for line in lines}
-            if any(it["number"] > after and it["summary"] not in shown for it in events):
+            since = [it for it in events if it["number"] > after]
+            if any(it["summary"] not in shown or key_of_event(it) for it in since):
                 in_full_after = after
         self._unsent += [
             it for it in events if it["type"] in _ALWAYS_TOLD or it["number"] > in_full_after
@@ -98,7 +100,7 @@ class Alerts:
         events = [it for it in events if (referee.id, it["number"]) not in self._told]
         if not events:
             return
-        message = await truth(self._api, self._party, [event["summary"] for event in events])
+        message = await truth(self._api, self._party, retold(events))
         # For a few minutes Discord drops a repeat of a nonce, as after a reply that was lost.
         name = f"{self._party.session} {referee.id} {events[-1]['number']}"
         nonce = sha256(name.encode()).hexdigest()[:_NONCE_LENGTH]

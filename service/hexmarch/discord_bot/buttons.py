@@ -76,6 +76,7 @@ def order_rows(view: Json, options: Json) -> list[Row]:
     is_day = view["phase"] in ("morning", "march")
     others = [
         Button(_priced("Search", options["search_cost"]), "search", enabled=options["can_search"]),
+        Button(_priced("Look", options["look_cost"]), "look", enabled=options["can_search"]),
         Button("Forage", "forage", enabled=options["can_forage"]),
         Button("Forced march", "forced-march", enabled=options["can_force_march"]),
         Button("Camp" if is_day else "Finish the night", "end-day"),

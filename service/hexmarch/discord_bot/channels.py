@@ -9,12 +9,14 @@ from contextlib import suppress
 
 import discord
 
+from hexmarch import limits
 from hexmarch.discord_bot.buttons import Button, order_rows, presses_of, view_of
 from hexmarch.discord_bot.client import Hexmarch, Json, Problem
 from hexmarch.discord_bot.messages import (
     NOT_SENT,
     WHOLE_TEXT,
     Message,
+    descriptions,
     short,
     small_print,
     spans_days,
@@ -22,6 +24,7 @@ from hexmarch.discord_bot.messages import (
 )
 from hexmarch.discord_bot.refs import guild_and_channel
 from hexmarch.discord_bot.reveals import Reveals
+from hexmarch.discord_bot.timers import timers_footer
 
 _HISTORY_SEARCHED = 1000
 _RADIUS = 3
@@ -76,10 +79,11 @@ class PartyChannel:
                 self._posted = log["last_event"]
                 await self._post(["Hexmarch has gone back to an earlier point in play."], [])
                 return True
-            if report and report["summary"] and _numbers(report["events"]) == _numbers(events):
-                await self._post([report["summary"]], events, spans_days(report))
+            if report and _sums_up(report, events):
+                await self._post(_lines(report["summary"], events), events, spans_days(report))
             else:
-                await self._post([event["summary"] for event in events], events)
+                lines = [line for it in events for line in _lines(it["summary"], [it])]
+                await self._post(lines, events)
             if self._posted == log["last_event"]:
                 return True
 
@@ -133,7 +137,7 @@ class PartyChannel:
         rows.append([Button("Whole map", "map"), Button("For the referee", "truth")])
         # The words should not wait for a server that is too busy to draw.
         with suppress(Problem, TimeoutError):
-            drawing = self._api.picture(f"{self.path}/player", _RADIUS)
+            drawing = self._api.picture(f"{self.path}/player", _radius(view, events))
             picture = await asyncio.wait_for(drawing, _DRAWING_SECONDS)
         by = next((it["by"] for it in reversed(events) if it["by"]), None)
         footer = small_print(
@@ -142,7 +146,26 @@ class PartyChannel:
             "waiting for the referee" if is_held else None,
             by and f"by {short(by)}",
         )
+        footer += timers_footer(view)
         return Message(lines, footer, picture, view_of(self.session, seen, rows))
+
+
+def _sums_up(report: Json, events: list[Json]) -> bool:
+    """A long journey's summary leaves out its first days, and any descriptions with them."""
+    summary = report["summary"]
+    is_of_these = bool(summary) and _numbers(report["events"]) == _numbers(events)
+    return is_of_these and all(it in summary for it in descriptions(events))
+
+
+def _lines(summary: str, events: list[Json]) -> list[str]:
+    """A description keeps its paragraphs. A player's note may not start a line of its own."""
+    return summary.splitlines() if descriptions(events) else [summary]
+
+
+def _radius(view: Json, events: list[Json]) -> int:
+    """Enough to show all that the party sees."""
+    views = [event["range"] for event in events if event["type"] == "looked"]
+    return min(max([_RADIUS, view["sight"], *views]), limits.PICTURE_RADIUS)
 
 
 def _numbers(events: list[Json]) -> list[int]:

@@ -61,6 +61,11 @@ def spans_days(report: Json) -> bool:
     return len({event["day"] for event in report["events"]}) > 1
 
 
+def descriptions(events: list[Json]) -> list[str]:
+    """The hexes' descriptions, each less its first letter, which a summary makes a capital."""
+    return [text.strip()[1:] for it in events if (text := it.get("description"))]
+
+
 def _length(text: str) -> int:
     return len(text.encode("utf-16-le")) // 2
 

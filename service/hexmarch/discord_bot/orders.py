@@ -8,9 +8,12 @@ from hexmarch.discord_bot.client import MOVED_ON, Json, Problem
 from hexmarch.discord_bot.context import Context
 from hexmarch.discord_bot.following import Party
 from hexmarch.discord_bot.messages import NOT_SENT, Message, spans_days
-from hexmarch.discord_bot.truth import truth
+from hexmarch.discord_bot.truth import retold, truth
 
-_NOT_TO_REPEAT = "move", "travel", "search", "forage", "forced-march", "end-day", "rest", "undo"
+_NOT_TO_REPEAT = (
+    *("move", "travel", "search", "look", "forage", "forced-march", "end-day"),
+    *("rest", "encounter", "undo"),
+)
 """The orders that would cost the party something if two people sent one together."""
 _GONE = "That party no longer plays here, or it or its channel has been deleted."
 _NOT_POSTED = "That was played, but is not in the channel yet. The bot will keep trying to post it."
@@ -49,8 +52,9 @@ async def give_as_referee(
         report = await api.send(method, f"{party.path}/{order}", body, context.user, revision)
         party.alerts.note_referees_order(context.interaction.user.id, report["referee"]["events"])
         await announce(context, party, report["player"])
-    message = await truth(api, party, [report["referee"]["summary"]])
-    message.by_day = spans_days(report["referee"])
+    own = report["referee"]
+    message = await truth(api, party, retold(own["events"], own["summary"]))
+    message.by_day = spans_days(own)
     await context.tell(message)
 
 
@@ -131,16 +135,28 @@ def _is_private(context: Context) -> bool:
     return not context.interaction.guild_id or bool(message and message.flags.ephemeral)
 
 
+async def _roll_of(context: Context, party: Party, event: int) -> int:
+    """The `roll_number` of the referee's event of that number."""
+    context.require_referee()
+    log = await context.api.get(f"{party.path}/events", after=event - 1, limit=1)
+    match log["events"]:
+        case [{"type": "table_rolled", "undone": False, "roll_number": int(number)}]:
+            return number
+    raise Problem("That roll has been taken back.", "nothing_to_reveal")
+
+
 async def _press_order(context: Context, party: Party, button: Press) -> None:
-    interaction, body = context.interaction, Json()
-    if button.action == "move":
+    interaction, order, body = context.interaction, button.action, Json()
+    if order == "move":
         body = {"direction": button.argument}
-    elif button.action == "reveal":
+    elif order == "reveal":
         body = {"encounter": int(button.argument)}
+    elif order == "reveal-roll":
+        order, body = "reveal", {"roll": await _roll_of(context, party, int(button.argument))}
     is_private = _is_private(context)
     try:
         play = give_as_referee if is_private else give
-        await play(context, party, button.action, body, button.seen)
+        await play(context, party, order, body, button.seen)
     except Problem as problem:
         if not (is_private and problem.code == "stale_revision"):
             raise

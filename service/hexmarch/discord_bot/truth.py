@@ -5,21 +5,27 @@ from discord import ButtonStyle
 from hexmarch.discord_bot.buttons import Button, Row, order_rows, view_of
 from hexmarch.discord_bot.channels import PartyChannel
 from hexmarch.discord_bot.client import Hexmarch, Json
-from hexmarch.discord_bot.messages import Message, short, small_print, standing
+from hexmarch.discord_bot.key import key_of_event, key_of_hex
+from hexmarch.discord_bot.messages import Message, descriptions, short, small_print, standing
+from hexmarch.discord_bot.timers import IN_FOOTER, timers_footer, timers_of
 
 _EVENTS_READ, _EVENTS_RETOLD = 50, 8
+_DESCRIPTION_RETOLD = 200
 _HOW_TO_RULE = "Give the order yourself (/party go takes a terrain), or press Resume to drop it."
 
 
 async def truth(api: Hexmarch, party: PartyChannel, lines: list[str] | None = None) -> Message:
-    """`lines`, or else the latest events, with where the party truly is and what to do next."""
+    """`lines`, or else the latest events and this hex's key, with the true place and buttons."""
     # Read first, so that the buttons are stale if anything is played meanwhile.
     seen = (await api.get(f"{party.path}/player"))["last_event"]
     view = await api.get(party.path)
     log = await api.get(f"{party.path}/events", after=max(0, view["last_event"] - _EVENTS_READ))
     events = [it for it in log["events"] if not (it["undone"] or is_routine(it))]
     if lines is None:
-        lines = [event["summary"] for event in events[-_EVENTS_RETOLD:]]
+        lines = [_abridged(it["summary"], [it]) for it in events[-_EVENTS_RETOLD:]]
+        hex = view["position"]
+        lines += key_of_hex(hex, await api.get(f"{party.path}/hexes/{hex}"))
+        lines += timers_of(view)[IN_FOOTER:]
     if view["waiting_for_referee"] and any(it["type"] == "ruling_needed" for it in events[-1:]):
         lines = [*lines, _HOW_TO_RULE]
     rows = []
@@ -30,9 +36,29 @@ async def truth(api: Hexmarch, party: PartyChannel, lines: list[str] | None = No
         f"{short(view['party']['name'])} truly at {view['position']}",
         f"lost, and takes it for {view['believed_position']}" if view["lost"] else None,
         *standing(view),
+        f"sight {view['sight']}" if view["sight"] else None,
     )
-    footer += f" · <#{party.channel_id}>"
+    footer += f" · <#{party.channel_id}>{timers_footer(view)}"
     return Message(lines, footer, buttons=view_of(party.session, seen, rows))
+
+
+def retold(events: list[Json], summary: str | None = None) -> list[str]:
+    """The referee's `summary` of these events, or else each one's own, and then their keys."""
+    if summary is None:
+        lines = [_abridged(it["summary"], [it]) for it in events]
+    else:
+        lines = [_abridged(summary, events)]
+    # A party that circles enters one hex again and again.
+    keys = dict.fromkeys(tuple(key_of_event(it)) for it in events)
+    return lines + [line for key in keys for line in key]
+
+
+def _abridged(summary: str, events: list[Json]) -> str:
+    """The channel has each description whole. Here it would crowd out the secrets."""
+    for text in descriptions(events):
+        if len(text) > _DESCRIPTION_RETOLD:
+            summary = summary.replace(text, f"{text[:_DESCRIPTION_RETOLD].rsplit(' ', 1)[0]}…")
+    return summary
 
 
 def is_routine(event: Json) -> bool:
@@ -50,6 +76,11 @@ def _rulings(view: Json, events: list[Json]) -> Row:
             label = f"Reveal encounter {number}"
             row.append(Button(label, "reveal", str(number), style=ButtonStyle.primary))
             break
+    rolls = [it for it in events if it.get("roll_number") and it["day"] == view["day"]]
+    if rolls and (last := rolls[-1])["type"] == "table_rolled":
+        # By its event, since after an undo the next roll takes the same number.
+        label, event_number = f"Reveal roll {last['roll_number']}", str(last["number"])
+        row.append(Button(label, "reveal-roll", event_number, style=ButtonStyle.primary))
     if view["waiting_for_referee"]:
         row.append(Button("Resume", "resume", style=ButtonStyle.success))
     return [*row, Button("True map", "true-map")]

@@ -49,6 +49,7 @@ class CampaignCommands(RefereesOnly, name="campaign", description="This server's
         tables=_TABLES,
         ruleset="Dolmenwood's, unless you say",
         season="Spring, unless you say",
+        sight="How many hexes off a party sees the country. None, unless you say",
         terrain="What the map's words mean, as: sludge forest=swamp, blank=meadow",
         default_terrain="The terrain of every hex that the map does not list",
         layout="Which columns (q) or rows (r) are pushed half a hex",
@@ -69,6 +70,7 @@ class CampaignCommands(RefereesOnly, name="campaign", description="This server's
         tables: Attachment | None = None,
         ruleset: str | None = None,
         season: Literal["spring", "summer", "autumn", "winter"] | None = None,
+        sight: options.Sight | None = None,
         terrain: str | None = None,
         default_terrain: str | None = None,
         layout: Literal["even_q", "odd_q", "even_r", "odd_r"] | None = None,
@@ -84,7 +86,8 @@ class CampaignCommands(RefereesOnly, name="campaign", description="This server's
         ref = campaign_ref(context.guild_id)
         if old := await context.api.find("campaigns", ref):
             raise Problem(f"This server has a campaign, {old['name']}. /campaign delete ends it.")
-        body = given(name=name, ruleset=ruleset, season=season, seed=seed, external_ref=ref)
+        body = given(name=name, ruleset=ruleset, season=season, sight=sight, seed=seed)
+        body["external_ref"] = ref
         body["map"] = grid = given(layout=layout, default_terrain=default_terrain)
         reading = given(ruleset=ruleset, encoding=encoding)
         if map:

@@ -9,6 +9,7 @@ from typing import Any
 from discord import AppCommandOptionType, ChannelType, Interaction, app_commands
 from discord.app_commands import AppCommandChannel, AppCommandThread, Choice
 
+from hexmarch import limits
 from hexmarch.discord_bot import memos
 from hexmarch.discord_bot.client import Json, Problem
 from hexmarch.discord_bot.context import Context
@@ -45,6 +46,7 @@ class _ToChannelId(app_commands.Transformer):
 
 
 ChannelId = app_commands.Transform[int, _ToChannelId]
+Sight = app_commands.Range[int, 0, limits.SIGHT]
 
 
 def listed(text: str | None) -> list[str] | None:
@@ -100,6 +102,12 @@ async def terrains(context: Context) -> list[str]:
 async def tables(context: Context) -> list[str]:
     own = await context.api.get(f"{(await context.party()).path}/tables")
     return [table["name"] for table in own["tables"]]
+
+
+@suggesting
+async def timers(context: Context) -> list[str]:
+    view = await context.api.get((await context.party()).path)
+    return [timer["name"] for timer in (*view["timers"], *view["secret_timers"])]
 
 
 @suggesting

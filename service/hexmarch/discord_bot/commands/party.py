@@ -39,6 +39,18 @@ class PartyCommands(app_commands.Group, name="party", description="This channel'
     async def search(self, it: Interaction) -> None:
         await _order(it, "search")
 
+    @command(description="Climb for a view of the country round")
+    @describe(
+        poor_visibility="For a referee: there is fog or the like, so nothing is seen",
+        darkness="For a referee: it is dark, so nothing is seen",
+    )
+    async def look(
+        self, it: Interaction, poor_visibility: bool | None = None, darkness: bool | None = None
+    ) -> None:
+        if poor_visibility or darkness:
+            Context.of(it).require_referee()
+        await _order(it, "look", poor_visibility=poor_visibility or None, darkness=darkness or None)
+
     @command(description="Look for food")
     @describe(activity="How", all_day="Give the whole day to it")
     async def forage(

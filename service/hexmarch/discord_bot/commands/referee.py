@@ -17,6 +17,7 @@ from hexmarch.discord_bot.seating import link_to, new_party, release, take_up
 from hexmarch.discord_bot.truth import truth
 
 _MEMBERS = "Each name with its Speed, as: Ada 40, Bo 30"
+_SIGHT = "How many hexes off it sees the country"
 
 
 async def _order(interaction: Interaction, order: str, **body: object) -> None:
@@ -42,6 +43,7 @@ class RefereeCommands(RefereesOnly, name="referee", description="Referee this ch
         rations="Leave it out, and food is not counted",
         terrain="What that hex is, if the map does not say",
         day="The campaign's day on which it sets out",
+        sight=f"{_SIGHT}. The campaign's, unless you say",
         players_may_order="False leaves every order to the referees",
     )
     async def start(
@@ -53,13 +55,13 @@ class RefereeCommands(RefereesOnly, name="referee", description="Referee this ch
         rations: int | None = None,
         terrain: str | None = None,
         day: int | None = None,
+        sight: options.Sight | None = None,
         players_may_order: bool = True,
     ) -> None:
         context = Context.of(it)
         party = given(name=name, members=members_of(members), rations=rations)
-        body = given(
-            party=party, start=hex, terrain=terrain, day=day, players_may_order=players_may_order
-        )
+        body = given(party=party, start=hex, terrain=terrain, day=day, sight=sight)
+        body["players_may_order"] = players_may_order
         path = f"{await context.campaign_path()}/sessions"
         await new_party(context, path, body, it.channel_id or 0)
 
@@ -85,25 +87,77 @@ class RefereeCommands(RefereesOnly, name="referee", description="Referee this ch
         context = Context.of(it)
         await show_map(context, (await context.party()).path, radius)
 
-    @command(description="Tell the players of a hex, or else what they last met")
+    @command(description="Tell the players of hexes, a rumour or a roll, or what they last met")
     @describe(
-        hex="Alone, it is put on their map",
+        hex="Put on their map, at its true place even if they are lost. Commas go between several",
+        radius="With a hex: all within so many of it",
+        whole_map="Every hex that the map lists",
+        terrain_only="No names or features. True for a radius or the whole map, unless you say",
         feature="A feature of that hex, hidden or not",
-        note="Words for their map at that hex",
+        note="Words for their map at that hex, or with no hex for the channel",
         encounter="The number of an earlier encounter",
+        roll="The number of a roll on a table",
     )
     async def reveal(
         self,
         it: Interaction,
         hex: str | None = None,
+        radius: Range[int, 0, limits.REVEAL_RADIUS] | None = None,
+        whole_map: bool | None = None,
+        terrain_only: bool | None = None,
         feature: str | None = None,
         note: str | None = None,
         encounter: int | None = None,
+        roll: int | None = None,
     ) -> None:
-        met = "latest" if encounter is None and hex is None else encounter
-        # Or a feature of a lost party's own hex would show the players where they are.
-        place = {"hex": hex, "feature": feature, "where_believed": bool(feature)}
-        await _order(it, "reveal", **place, note=note, encounter=met)
+        if terrain_only is None and (radius or whole_map):
+            terrain_only = True
+        body = given(hexes=listed(hex)) if "," in (hex or "") else given(hex=hex)
+        body |= given(radius=radius, whole_map=whole_map, terrain_only=terrain_only)
+        body |= given(note=note, encounter=encounter, roll=roll)
+        if feature:
+            # Or a feature of a lost party's own hex would show the players where they are.
+            body |= {"feature": feature, "where_believed": True}
+        await _order(it, "reveal", **body or {"encounter": "latest"})
+
+    @command(description="Check for an encounter now. The players hear nothing of a miss")
+    @describe(
+        force="There is one, with no check",
+        night="Use the night's tables. It goes by the party's time of day, unless you say",
+        poor_visibility="There is fog or the like, besides the day's weather",
+        surprised="Rolled for, unless you say",
+    )
+    async def encounter(
+        self,
+        it: Interaction,
+        force: bool | None = None,
+        night: bool | None = None,
+        poor_visibility: bool | None = None,
+        surprised: Literal["party", "foes", "both", "neither"] | None = None,
+    ) -> None:
+        surprise = surprised and {side: surprised in (side, "both") for side in ("party", "foes")}
+        scene = given(night=night, poor_visibility=poor_visibility, surprise=surprise)
+        await _order(it, "encounter", force=force, **scene)
+
+    @command(description="Start, change or cancel a countdown, in hours or in days")
+    @describe(
+        name="It replaces any timer of this name",
+        hours="From now. 0 cancels it",
+        days="Counting today. 0 cancels it",
+        repeat="It starts again each time that it ends",
+        public="The players see it. It is secret, unless you say",
+    )
+    @autocomplete(name=options.timers)
+    async def timer(
+        self,
+        it: Interaction,
+        name: str,
+        hours: Range[int, 0] | None = None,
+        days: Range[int, 0] | None = None,
+        repeat: bool | None = None,
+        public: bool | None = None,
+    ) -> None:
+        await _order(it, "timers", name=name, hours=hours, days=days, repeat=repeat, public=public)
 
     @command(description="Let the players give orders again")
     async def resume(self, it: Interaction) -> None:
@@ -118,18 +172,19 @@ class RefereeCommands(RefereesOnly, name="referee", description="Referee this ch
     async def rest(self, it: Interaction, days: int | None = None) -> None:
         await _order(it, "rest", days=days)
 
-    @command(description="Roll on a table, in secret")
+    @command(description="Roll on a table, in secret. A button then gives it to the players")
     @describe(table="Its name")
     @autocomplete(table=options.tables)
     async def roll(self, it: Interaction, table: str) -> None:
         await _order(it, "roll", table=table)
 
-    @command(description="Override the party's position, points or freedom to give orders")
+    @command(description="Override the party's position, points, sight or freedom to give orders")
     @describe(
         reason="For your log",
         position="The true hex",
         lost="False gives the party its bearings",
         travel_points="Those left today",
+        sight=f"{_SIGHT}, from the next hex that it enters",
         players_may_order="False leaves every order to the referees",
     )
     async def adjust(
@@ -139,6 +194,7 @@ class RefereeCommands(RefereesOnly, name="referee", description="Referee this ch
         position: str | None = None,
         lost: bool | None = None,
         travel_points: int | None = None,
+        sight: options.Sight | None = None,
         players_may_order: bool | None = None,
     ) -> None:
         await _order(
@@ -148,6 +204,7 @@ class RefereeCommands(RefereesOnly, name="referee", description="Referee this ch
             position=position,
             lost=lost,
             travel_points=travel_points,
+            sight=sight,
             players_may_order=players_may_order,
         )
 
