@@ -173,7 +173,9 @@ class Client:
             field = self.dialog.locator(f"[name={name}]")
             if name == "map":
                 field.set_input_files(value)
-            elif name in ("layout", "terrain"):
+            elif isinstance(value, bool):
+                field.set_checked(value)
+            elif field.evaluate("it => it.tagName") == "SELECT":
                 field.select_option(value)
             else:
                 field.fill(value)
@@ -198,6 +200,13 @@ class Client:
     def press(self, name, nth=0):
         self.caught_up()
         self.button(name).nth(nth).click()
+        self.settle()
+
+    def rule(self, opener, button, /, **fields):
+        """Open a dialog from the panel, answer it, and wait until that has been played."""
+        self.press(opener)
+        self.answer(button, **fields)
+        expect(self.dialog).to_have_count(0)
         self.settle()
 
     def start_drag(self, *hexes, token="party", method="dragging"):

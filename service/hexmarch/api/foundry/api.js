@@ -83,7 +83,9 @@ export class Server {
     try {
       const signal = AbortSignal.timeout(PATIENCE_MS);
       reply = await fetch(this.url + path, { ...request, signal });
-      content = reply.headers.get("Content-Type")?.includes("json") ? await reply.json() : null;
+      const type = reply.headers.get("Content-Type");
+      if (type?.includes("json")) content = await reply.json();
+      else if (type === "image/png") content = await reply.blob();
     } catch {
       throw new Problem(
         `Hexmarch does not answer at ${this.url}. Check that it is running, and that this ` +
@@ -110,6 +112,13 @@ export class Session extends Server {
   /** @param {string} [path] */
   read(path = "") {
     return this.get(this.path + path);
+  }
+
+  /** As a `data:` URL. @param {string} path @returns {Promise<string>} */
+  async picture(path) {
+    const reader = new FileReader();
+    reader.readAsDataURL(await this.read(path));
+    return new Promise((resolve) => (reader.onloadend = () => resolve(`${reader.result}`)));
   }
 
   /** @param {string} path @param {object} [body] */

@@ -8,15 +8,23 @@ import { el } from "./dom.js";
  * @typedef {Pick<Api<"PlayerReport">, "summary" | "events">} Account A command's, told as a whole.
  */
 
-// Foundry makes rolls and links of [[…]] and @UUID[…], even in escaped text. An invisible word
-// joiner round each bracket stops it.
-const paragraph = (/** @type {string} */ text) =>
-  el("p", {}, text.replace(/[[\]]/g, "\u2060$&\u2060")).outerHTML;
+// Foundry makes rolls and links of [[…]], @UUID[…] and addresses, even in escaped text. An
+// invisible word joiner round each bracket, and in each address, stops it.
+const inert = (/** @type {string} */ text) =>
+  text.replace(/[[\]]|:(?=\/\/)/g, "\u2060$&\u2060");
 
-/** A paragraph for each day. @param {PlayerEvent[]} events */
+/** A hex's description may have several. @param {string} text */
+const paragraphs = (text) =>
+  text
+    .split("\n")
+    .filter((line) => line.trim())
+    .map((line) => el("p", {}, inert(line)).outerHTML)
+    .join("");
+
+/** Each day starts a paragraph. @param {PlayerEvent[]} events */
 const inFull = (events) =>
   [...Map.groupBy(events, (it) => it.day).values()]
-    .map((day) => paragraph(day.map((it) => it.summary).join(" ")))
+    .map((day) => paragraphs(day.map((it) => it.summary).join(" ")))
     .join("");
 
 /**
@@ -48,7 +56,7 @@ export async function tell(party, api, events, account) {
     const [{ number: first }, { number: last, at }] = [group[0], group[group.length - 1]];
     await ChatMessage.create({
       speaker: { alias: party.view.party.name },
-      content: words ? paragraph(words) : inFull(group),
+      content: words ? paragraphs(words) : inFull(group),
       flags: { hexmarch: { told: { session: party.session, first, last, at } } },
     });
   }

@@ -47,6 +47,10 @@ export function field(label, input, hint) {
   );
 }
 
+/** @param {string} name @param {string} label */
+export const checkbox = (name, label) =>
+  el("label", {}, el("input", { type: "checkbox", name }), label);
+
 /**
  * @param {string} name
  * @param {[value: string, label: string][]} choices
@@ -65,11 +69,11 @@ export const select = (name, choices, chosen) =>
  * @param {Record<string, string>} buttons Labels by action. The first is the default.
  * @returns {Promise<{action: string, form: FormData} | null>}
  */
-export function ask(title, content, buttons) {
+export function ask(title, content, buttons, width = 480) {
   return foundry.applications.api.DialogV2.wait({
     window: { title },
     classes: ["hexmarch"],
-    position: { width: 480 },
+    position: { width },
     content: el("div", {}, el("div", { class: "hexmarch-form" }, ...content)),
     buttons: Object.entries(buttons).map(([action, label], place) => ({
       action,

@@ -8,6 +8,7 @@ import { calendarDate } from "./dolmenwood-calendar.js";
 import { viewerMembers } from "./dolmenwood-party.js";
 import { ask, el, field, select } from "./dom.js";
 import { expeditions } from "./expedition.js";
+import { sightChoice } from "./rulings.js";
 import * as settings from "./settings.js";
 
 // Each holds a stream open, and a browser has six connections to a server.
@@ -129,6 +130,7 @@ function form(answers, columns, trouble, map) {
             field("Slowest Speed", input("speed", "number")),
           ]),
       field("Rations", input("rations", "number"), "Left empty, they are not counted."),
+      field("Sight", sightChoice(answers.sight), "How far off the party maps the country."),
       field("Service key", input("key", "password"), "If the server wants one. It is not kept."),
     ),
   ];
@@ -178,6 +180,7 @@ async function begin(answers, token, file) {
   const { id, referee_token } = await server.send("POST", "/sessions", {
     map,
     start: answers.hex,
+    sight: Number(answers.sight),
     party: { name: token.name, rations, ...(actors.length ? { members: actors } : walkers) },
     date: isDolmenwood() ? calendarDate() : null,
   });

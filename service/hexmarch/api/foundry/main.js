@@ -3,6 +3,7 @@
 import { isDolmenwood } from "./dolmenwood.js";
 import { watchWeather } from "./dolmenwood-calendar.js";
 import { expeditions, followLinked } from "./expedition.js";
+import { keyOf } from "./key.js";
 import { listenForOrders, onPreMoveToken } from "./orders.js";
 import { CALLS_FOR_REFEREE, ownParties, Panel } from "./panel.js";
 import { registerSettings } from "./settings.js";
@@ -16,7 +17,9 @@ const openPanel = () => (panel ??= new Panel()).render({ force: true });
 /** @param {Api<"RefereeEvent">[]} [news] */
 function refresh(news = []) {
   markTruth();
-  if (news.some((it) => CALLS_FOR_REFEREE.includes(it.type) && !it.undone)) openPanel();
+  const calls = (/** @type {Api<"RefereeEvent">} */ it) =>
+    CALLS_FOR_REFEREE.includes(it.type) || keyOf(it).length;
+  if (news.some((it) => !it.undone && calls(it))) openPanel();
   else if (panel?.rendered) panel.render();
 }
 

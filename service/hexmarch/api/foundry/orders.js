@@ -3,6 +3,7 @@
 
 import { newKey, Problem } from "./api.js";
 import { Board } from "./board.js";
+import { pictureOf } from "./chart.js";
 import { morningOf } from "./clock.js";
 import { isDolmenwood } from "./dolmenwood.js";
 import { calendarWeather } from "./dolmenwood-calendar.js";
@@ -13,7 +14,7 @@ import { inTurn, partyIn, partyOf, refereeOf, takeOver, tokenOf } from "./settin
 
 const CHANNEL = "module.hexmarch";
 const ANSWER_MS = 60_000;
-const PARTY_ORDERS = ["move", "search", "forage", "forced-march", "end-day"];
+const PARTY_ORDERS = ["move", "search", "look", "forage", "forced-march", "end-day"];
 
 /**
  * @typedef {import("./expedition.js").Expedition} Expedition
@@ -25,11 +26,15 @@ const PARTY_ORDERS = ["move", "search", "forage", "forced-march", "end-day"];
  * @property {object} body
  * @property {number} [seen] The last of the players' events that its giver had been shown.
  * @property {string} [method]
+ *
+ * @typedef {object} Answer What the referee's browser sends back to a player's.
+ * @property {string} [refusal]
+ * @property {string} [picture]
  */
 
 /** Sessions for which this user awaits an answer. @type {Set<string>} */
 export const busy = new Set();
-/** @type {Map<string, (refusal?: string) => void>} */
+/** @type {Map<string, (answer: Answer) => void>} */
 const awaited = new Map();
 
 /**
@@ -152,18 +157,30 @@ async function prepare(expedition, truth, name) {
   return !weather || !(await command(expedition, "start-day", { weather })).stopped_by;
 }
 
+/**
+ * The players' map. A player gets it from the referee's browser, by the way that orders go.
+ * @param {Party} party @param {boolean} whole
+ */
+export async function drawChart(party, whole) {
+  if (game.user.isGM) return pictureOf(party, whole);
+  const order = { session: party.session, name: whole ? "whole-map" : "map", body: {} };
+  return (await relay(party, order)).picture ?? "";
+}
+
 /** @param {Party} party @param {Order} order */
 async function relay(party, order) {
   const referee = refereeOf(party);
   if (!referee) throw new Problem("The party cannot act while its referee is away.");
   const id = newKey();
-  const refusal = await new Promise((resolve) => {
+  /** @type {Answer} */
+  const answer = await new Promise((resolve) => {
     awaited.set(id, resolve);
-    setTimeout(resolve, ANSWER_MS, "The referee's browser has not answered.");
+    setTimeout(resolve, ANSWER_MS, { refusal: "The referee's browser has not answered." });
     game.socket.emit(CHANNEL, { id, order }, { recipients: [referee] });
   });
   awaited.delete(id);
-  if (refusal) throw new Problem(refusal);
+  if (answer.refusal) throw new Problem(answer.refusal);
+  return answer;
 }
 
 export function listenForOrders() {
@@ -171,21 +188,34 @@ export function listenForOrders() {
 }
 
 /**
- * @param {{id: string, order?: Order, refusal?: string}} message
+ * @param {{id: string, order?: Order} & Answer} message
  * @param {string} senderId From Foundry's server, so it cannot be forged.
  */
-async function onMessage({ id, order, refusal }, senderId) {
+async function onMessage({ id, order, ...answered }, senderId) {
   const sender = game.users.get(senderId);
-  if (!order) return void (sender?.isGM && awaited.get(id)?.(refusal));
+  if (!order) return void (sender?.isGM && awaited.get(id)?.(answered));
   const party = partyIn(order.session);
   if (!sender || !party || refereeOf(party) !== game.user.id) return;
-  const answer = { id, refusal: await playForPlayer(party, order, sender) };
-  game.socket.emit(CHANNEL, answer, { recipients: [senderId] });
+  const answer = ["map", "whole-map"].includes(order.name)
+    ? await drawForPlayer(party, order.name === "whole-map", sender)
+    : { refusal: await playForPlayer(party, order, sender) };
+  game.socket.emit(CHANNEL, { id, ...answer }, { recipients: [senderId] });
 }
 
 /** @param {Party} party @param {User} user */
 export const mayLead = (party, user) =>
   party.links.some((link) => tokenOf(link)?.testUserPermission(user, "OWNER"));
+
+/** @param {Party} party @param {boolean} whole @param {User} user @returns {Promise<Answer>} */
+async function drawForPlayer(party, whole, user) {
+  if (!mayLead(party, user)) return { refusal: "Only an owner of the party's token has its map." };
+  try {
+    return { picture: await pictureOf(party, whole) };
+  } catch (error) {
+    warn(`${user.name} cannot see the map. ${error instanceof Error ? error.message : error}`);
+    return { refusal: "The map cannot be drawn. The referee has been told why." };
+  }
+}
 
 /**
  * Resolves to what the player is to be told, if it fails.

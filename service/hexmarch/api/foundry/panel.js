@@ -1,21 +1,25 @@
 // The Hexmarch window: each party's day and its orders, and for a referee the truth and the log.
 
 import { Problem } from "./api.js";
+import { showChart } from "./chart.js";
 import { isDolmenwood } from "./dolmenwood.js";
 import { viewerChanges, viewerMembers } from "./dolmenwood-party.js";
 import { attempt, el } from "./dom.js";
 import { expeditions, NO_TOKEN } from "./expedition.js";
+import { keyOf, showKey } from "./key.js";
 import { link, unlink } from "./link.js";
-import { busy, give, mayLead } from "./orders.js";
+import { busy, drawChart, give, mayLead } from "./orders.js";
+import { checkForEncounter, giveNote, revealHexes, rollOnTable, setSight } from "./rulings.js";
 import { parties, partyOf, tokenOf } from "./settings.js";
 import { sendTables } from "./tables.js";
+import { setTimer, timeLeft } from "./timers.js";
 
 /**
  * @typedef {import("./expedition.js").Expedition} Expedition
  * @typedef {import("./settings.js").Party} Party
  */
 
-export const CALLS_FOR_REFEREE = ["encountered", "mishap_suffered", "ruling_needed"];
+export const CALLS_FOR_REFEREE = ["encountered", "mishap_suffered", "ruling_needed", "timer_ended"];
 
 /** A referee's are all of them; a player's are those whose token they own. */
 export const ownParties = () => parties().filter((it) => game.user.isGM || mayLead(it, game.user));
@@ -58,9 +62,12 @@ function button(label, work, disabled = false) {
 /** @param {...import("./dom.js").Child} buttons */
 const row = (...buttons) => el("div", { class: "hexmarch-buttons" }, ...buttons);
 
+/** @param {Party} party */
+const takesNoOrder = (party) => busy.has(party.session) || party.view.ended;
+
 /** @param {Party} party @param {string} label @param {string} name @param {object} [body] */
 const order = (party, label, name, body) =>
-  button(label, () => give(party, name, body), busy.has(party.session) || party.view.ended);
+  button(label, () => give(party, name, body), takesNoOrder(party));
 
 /** @param {Party} party */
 function section(party) {
@@ -69,6 +76,7 @@ function section(party) {
   const expedition = expeditions.get(party.session);
   const orders = row(
     order(party, "Search", "search"),
+    order(party, "Look", "look"),
     order(party, "Forage", "forage"),
     order(party, "Fish", "forage", { activity: "fish" }),
     order(party, "Hunt", "forage", { activity: "hunt" }),
@@ -83,8 +91,14 @@ function section(party) {
     el("h4", {}, view.party.name),
     el("p", {}, status(view)),
     ...(isGM ? [truthOf(expedition)] : []),
+    ...view.timers.map((it) => timer(party, it, "")),
+    ...(expedition?.truth?.secret_timers ?? []).map((it) => timer(party, it, " (secret)")),
     (isGM || view.players_may_order) && orders,
-    ...(expedition ? [log(party, expedition)] : []),
+    row(
+      button("Party's map", () => showChart((whole) => drawChart(party, whole))),
+      expedition && button("Hex key", () => showKey(expedition.api)),
+    ),
+    ...(expedition ? [rulings(party, expedition), log(party, expedition)] : []),
     isGM && setUp(party, expedition),
   );
 }
@@ -97,6 +111,7 @@ function status({ day, date, position, travel_points: points, party, ...view }) 
     view.weather && `${view.weather.description}.`,
     points && !isPaused && `Travel points: ${points.remaining} of ${points.total}.`,
     party.rations !== null && `Rations: ${party.rations}.`,
+    view.sight > 0 && `Sight: ${view.sight} ${view.sight > 1 ? "hexes" : "hex"}.`,
     isPaused && "The night is paused: Camp goes on with it.",
     view.waiting_for_referee && "The players wait for the referee.",
     view.ended && "This party has ended.",
@@ -115,6 +130,32 @@ function truthOf(expedition) {
   );
 }
 
+/** @param {Party} party @param {Api<"Timer">} it @param {string} mark */
+const timer = (party, it, mark) =>
+  el(
+    "div",
+    { class: "hexmarch-timer" },
+    `${it.name}${mark}: ${timeLeft(it)}`,
+    game.user.isGM && order(party, "Cancel", "timers", { name: it.name, days: 0, public: !mark }),
+  );
+
+/** @param {Party} party @param {Expedition} expedition */
+function rulings(party, expedition) {
+  const dialogs = {
+    Encounter: checkForEncounter,
+    Roll: rollOnTable,
+    Timer: setTimer,
+    "Give a note": giveNote,
+    "Reveal hexes": revealHexes,
+    Sight: setSight,
+  };
+  return row(
+    ...Object.entries(dialogs).map(([label, open]) =>
+      button(label, () => open(party, expedition), takesNoOrder(party)),
+    ),
+  );
+}
+
 /** @param {Party} party @param {Expedition} expedition */
 function log(party, expedition) {
   const lines = expedition.log.toReversed().map((event) => {
@@ -122,7 +163,9 @@ function log(party, expedition) {
     const weight = event.undone ? "undone" : isStriking ? "striking" : "routine";
     const encounter = event.type === "encountered" && !event.undone && event.encounter_number;
     const reveal = encounter ? order(party, "Reveal", "reveal", { encounter }) : null;
-    return el("li", { class: `hexmarch-${weight}` }, event.summary, reveal);
+    const roll = event.type === "table_rolled" && !event.undone && event.roll_number;
+    const tell = roll ? order(party, "Tell the players", "reveal", { roll }) : null;
+    return el("li", { class: `hexmarch-${weight}` }, event.summary, ...keyOf(event), reveal, tell);
   });
   return el("ol", { class: "hexmarch-log", "aria-label": "The referee's log" }, ...lines);
 }
