@@ -45,6 +45,13 @@ def test_no_description_is_dropped_from_a_path_or_a_journey():
         assert "Words of 0504." in summary and "Words of 0503." in summary
 
 
+def test_nor_from_the_start_of_a_journey_that_has_too_much_to_tell():
+    hexes = {f"5.{-n}": {"terrain": "meadow", "name": "A ford"} for n in range(1, 41)}
+    game = Game(map=land(hexes=hexes | {"0504": MERE}))
+    report = game.do("travel", False, goal="5.-40", guided_by="guide", stop_for=[])
+    assert all(it in report["player"]["summary"] for it in ("Reeds", "earlier events"))
+
+
 def test_to_reveal_a_hex_neither_gives_its_description_nor_rubs_it_out():
     game = Game(map=land(hexes={"0504": MERE}))
     game.do("reveal", hex="0504")

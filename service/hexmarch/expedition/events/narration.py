@@ -104,9 +104,12 @@ def _in_brief(events: Sequence[Event]) -> Iterator[str]:
             yield f"{days} go by{idle}{until}." if len(nights) > 1 else "The party ends the day."
 
     notable = [event for event in events if event.interest() == Interest.NOTABLE]
-    if (untold := len(notable) - _MOST_TOLD) > 0:
+    # A description is given only once, so it is never left to the log.
+    told = [it for it in notable[:-_MOST_TOLD] if isinstance(it, Arrival) and it.description]
+    told += notable[-_MOST_TOLD:]
+    if untold := len(notable) - len(told):
         yield f"The log has {words.counted(untold, 'earlier event')}."
-    for day, happenings in groupby(notable[-_MOST_TOLD:], lambda event: event.day):
+    for day, happenings in groupby(told, lambda event: event.day):
         yield f"Day {day}. {_flowing(list(map(_what_stands_out, happenings)))}"
 
     if sleeps := [event.members for event in events if isinstance(event, Slept)]:

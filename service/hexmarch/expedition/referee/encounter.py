@@ -15,7 +15,7 @@ class EncounterNow(Rolling):
     force: Flag = False
     """There is an encounter, with no check."""
     night: Flag | None = None
-    """Use the night's tables. By default that is so in a paused night, or a march in the dark."""
+    """Use the night's tables. By default that is so once camp is made, or on a march in the dark."""
     poor_visibility: Flag = False
     surprise: StatedSurprise | None = None
 
