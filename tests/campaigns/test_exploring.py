@@ -3,7 +3,7 @@
 from hexmarch.atlas.grid import within
 from tests.support.campaigns import TOWN, Campaign, merge, split, undo
 from tests.support.parties import VEER_LEFT, events
-from tests.support.rules import after, band, land
+from tests.support.rules import after, band, land, one_row
 
 NEEDLE = {"terrain": "hills", "name": "The Needle", "landmark": True, "description": "A spire."}
 MAP = land(hexes={"0505": TOWN, "0502": NEEDLE})
@@ -89,6 +89,27 @@ def test_at_a_merge_the_timers_of_the_half_that_waited_catch_up(api):
     scouts.do("spend", travel_points=4)
     timers = after(merge(party, scouts))["timers"]
     assert [(it["name"], it["minutes_left"]) for it in timers] == [("Bell", 120)]
+
+
+def test_after_a_merge_each_halfs_rolls_are_revealed_by_number_alone(api):
+    tables = [one_row(name, use="nested") for name in ("Treason", "A fair")]
+    party = Campaign(api, tables=tables).set_out(party=band({}, {}))
+    party.do("roll", table="Treason")
+    scouts = split(party, "bo")
+    scouts.do("roll", table="A fair")
+    (pooled,) = events(merge(party, scouts), "rolls_pooled")
+    assert party.refused("reveal", roll="latest") == "nothing_to_reveal"
+    assert "A fair" in party.do("reveal", roll=pooled["first"])["player"]["summary"]
+
+
+def test_a_lost_partys_note_on_what_it_saw_goes_to_the_true_hex_but_the_referees_stays(api):
+    campaign = Campaign(api, map=land(hexes={"0403": TOWN}), sight=1)
+    party = campaign.set_out(players_may_order=True)
+    party.move("n", VEER_LEFT)
+    party.order("notes", hex="0503", note="A town").raise_for_status()
+    party.do("reveal", hex="0503", note="A hermit")
+    party.do("adjust", reason="The sun comes out", lost=False)
+    assert party.chart["notes"] == {"0403": "A town", "0503": "A hermit"}
 
 
 def test_an_edit_that_another_party_has_seen_cannot_be_undone(api):

@@ -52,6 +52,12 @@ def test_nor_from_the_start_of_a_journey_that_has_too_much_to_tell():
     assert all(it in report["player"]["summary"] for it in ("Reeds", "earlier events"))
 
 
+def test_a_party_that_is_put_in_a_hex_is_read_its_description_once():
+    game = Game(map=land(hexes={"0909": MERE}))
+    told = [game.do("adjust", reason="A gate", position=id) for id in ("0909", "0505", "0909")]
+    assert ["Reeds" in it["player"]["summary"] for it in told] == [True, False, False]
+
+
 def test_to_reveal_a_hex_neither_gives_its_description_nor_rubs_it_out():
     game = Game(map=land(hexes={"0504": MERE}))
     game.do("reveal", hex="0504")

@@ -10,6 +10,7 @@ from tests.support.rules import DH, after, both, house, land, northward, one_row
 
 SILENCE = {"summary": "", "events": [], "elapsed_seconds": 0}
 TOWN = {"terrain": "bog", "name": "Oxcombe", "settlement": True, "features": [{"name": "Inn"}]}
+IN_TOWN = one_row("A pedlar", when={"settlement": True})
 BY_TIME = [one_row("Larks", when={"time": "day"}), one_row("Owls", when={"time": "night"})]
 
 
@@ -37,11 +38,16 @@ def test_a_forced_encounter_needs_no_check_and_may_be_by_night():
     assert events(report, "encountered")[0]["encounter"]["surprise"]["party"]
 
 
-def test_a_check_now_goes_by_the_true_hex_and_in_a_settlement_by_its_chance():
-    game = Game(map=land(hexes={"0505": TOWN | {"terrain": "swamp"}, "0404": "swamp"}))
+@pytest.mark.parametrize(("tables", "chance"), [([], 1), ([IN_TOWN], 2)])
+def test_a_check_now_goes_by_the_true_hex_or_by_a_settlements_own_table(tables, chance):
+    hexes = {"0505": TOWN | {"terrain": "meadow"}, "0404": "swamp"}
+    game = Game(map=land(hexes=hexes), tables=tables)
     in_town = events(game.do("encounter"), "encounter_checked")[0]["chance"]["x"]
     game.move("n", VEER_LEFT)
-    assert (in_town, events(game.do("encounter"), "encounter_checked")[0]["chance"]["x"]) == (2, 3)
+    assert (in_town, events(game.do("encounter"), "encounter_checked")[0]["chance"]["x"]) == (
+        chance,
+        3,
+    )
 
 
 def test_an_encounter_now_leaves_a_paused_night_and_its_clock_where_they_are():
@@ -108,6 +114,13 @@ def test_a_public_timer_of_hours_can_pause_a_journey_in_the_middle_of_a_day():
     assert (report["referee"]["stopped_by"], after(report)["position"]) == ("timer", "0503")
 
 
+def test_a_timer_that_ends_in_the_night_is_told_before_the_waking():
+    game = Game(party=walkers(camp={}))
+    game.do("timers", name="Light", hours=1, public=True)
+    told = [it["type"] for it in game.do("end-day")["player"]["events"]]
+    assert told[-2:] == ["timer_ended", "slept"]
+
+
 def test_a_timer_may_repeat():
     game = Game()
     game.do("timers", name="Tithe", days=2, repeat=True)
@@ -120,6 +133,7 @@ def test_a_timer_may_repeat():
         {"name": "Tithe", "days_left": 1, "repeat_days": 2},
         {"name": "Bell", "days_left": 1, "minutes_left": 300, "repeat_hours": 5},
     ]
+    assert "Tithe" in report["referee"]["summary"] and "Bell" not in report["referee"]["summary"]
     assert len(after(game.do("timers", name="Bell", hours=0))["secret_timers"]) == 1
 
 
@@ -155,6 +169,13 @@ def test_an_area_may_be_revealed_in_full_and_have_gaps_but_a_named_hex_must_be_o
     assert game.refused("reveal", hex="2020", radius=3) == "nothing_to_reveal"
     game.do("reveal", hex="0505", radius=limits.REVEAL_RADIUS)
     assert [it["features"] for it in game.chart["hexes"].values()] == [["Inn"], []]
+
+
+def test_a_hex_with_no_terrain_is_revealed_whole_though_it_has_been_seen():
+    game = Game(sight=1, map=land(hexes={"0504": {"name": "The Wall", "impassable": True}}))
+    summary = game.do("reveal", hex="0504")["player"]["summary"]
+    assert summary == "The map now shows 0504: The Wall, impassable."
+    assert game.chart["hexes"]["0504"]["name"] == "The Wall"
 
 
 def test_a_map_bought_by_a_lost_party_survives_its_correction_and_leaves_its_steps_as_drawn():

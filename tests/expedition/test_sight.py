@@ -90,6 +90,16 @@ def test_nothing_is_seen_in_poor_visibility_or_darkness(dim):
     assert report["player"]["summary"] == "The party climbs for a view, but can make nothing out."
 
 
+def test_it_stays_dark_after_a_step_in_the_dark_and_in_a_paused_night():
+    game = Game()
+    game.move(darkness=True)
+    assert not events(game.do("look"), "sighted")
+    assert events(game.do("look", darkness=False), "sighted")
+    game.do("end-day", {"encounter": [1]})
+    game.do("adjust", reason="Carried off", position="2020", sight=1)
+    assert "2019" not in game.chart["hexes"]
+
+
 def test_nothing_is_seen_beyond_the_map_or_drawn_without_mapping_supplies():
     game = Game(sight=2, map={"hexes": {"0505": TOWN, "0504": NEEDLE, "0506": {}}})
     assert seen(game) == {"0504"}
@@ -138,7 +148,9 @@ def test_a_look_sees_landmarks_three_hexes_off_and_nothing_else_of_them():
     report = game.do("look")
     assert seen(game) == round_about("0505", 1) - {"0505"} | {"0502"}
     assert drawn(game, "0502") == {"landmark": True}
-    assert "It sights a landmark 3 hexes to the north (0502)." in report["player"]["summary"]
+    assert report["player"]["summary"].endswith(
+        "It looks out over meadow, and sights a landmark 3 hexes to the north (0502)."
+    )
 
 
 def test_a_climb_that_dusk_cuts_short_is_finished_next_day_apart_from_any_search():

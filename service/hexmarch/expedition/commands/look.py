@@ -14,7 +14,8 @@ class Look(Command):
 
     poor_visibility: Flag = False
     """For any cause but the day's weather, which counts by itself."""
-    darkness: Flag = False
+    darkness: Flag | None = None
+    """By default it is dark if today's last step was."""
 
 
 def handle_look(turn: Turn, command: Look) -> None:
@@ -23,7 +24,8 @@ def handle_look(turn: Turn, command: Look) -> None:
         return
     paid, owed = work_at(turn, "look")
     rules, known = turn.rules.look, turn.known
-    sees = not (owed or command.poor_visibility or command.darkness or known.in_poor_visibility)
+    is_dark = turn.after_dark if command.darkness is None else command.darkness
+    sees = not (owed or is_dark or command.poor_visibility or known.in_poor_visibility)
     reach = known.sight + rules.further_from.get(turn.here()[1].kind, rules.further) if sees else 0
     turn.announce(Looked(cost=paid, owed=owed, remaining=turn.today.remaining, range=reach))
     turn.truth.vantage = turn.truth.vantage or not owed

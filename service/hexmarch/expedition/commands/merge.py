@@ -2,9 +2,14 @@
 
 from hexmarch import budget
 from hexmarch.errors import Refusal
-from hexmarch.expedition.events.company import EncountersPooled, Merged, RationsUntracked
+from hexmarch.expedition.events.company import (
+    EncountersPooled,
+    Merged,
+    RationsUntracked,
+    RollsPooled,
+)
 from hexmarch.expedition.events.records import Undone
-from hexmarch.expedition.model.layers import step_key
+from hexmarch.expedition.model.layers import Layer, step_key
 from hexmarch.expedition.model.state import Joint, State
 from hexmarch.expedition.model.world import OtherParty
 from hexmarch.expedition.procedures.company.pooled_maps import pool_maps
@@ -35,13 +40,22 @@ def handle_merge(turn: Turn, other: OtherParty) -> None:
     pool_states(turn, ours, theirs)
     if known.rations is None and (ours.known.rations, theirs.known.rations) != (None, None):
         turn.record(RationsUntracked(ours.known.rations or theirs.known.rations or 0))
-    if met := other.world.met.all():
-        first = truth.encounters + 1
-        for text in met.values():
-            budget.spend()
-            truth.encounters += 1
-            turn.world.met.add(step_key(truth.encounters), text)
-        turn.record(EncountersPooled(first, truth.encounters))
+    if met := _append(turn.world.met, other.world.met, after=truth.encounters):
+        truth.encounters = met[-1]
+        turn.record(EncountersPooled(met[0], met[-1]))
+    if rolled := _append(turn.world.rolled, other.world.rolled, after=truth.rolled):
+        # If both have rolls, a number is left unused, or `latest` could reveal the wrong one.
+        truth.rolled = rolled[-1] + (truth.rolled > 0)
+        turn.record(RollsPooled(rolled[0], rolled[-1]))
+
+
+def _append(ours: Layer[str], theirs: Layer[str], after: int) -> range:
+    """Copy their numbered entries to follow ours. Returns the new numbers."""
+    texts = theirs.all().values()
+    budget.spend(len(texts))
+    for number, text in enumerate(texts, after + 1):
+        ours.add(step_key(number), text)
+    return range(after + 1, after + 1 + len(texts))
 
 
 def handle_end(turn: Turn, why: Merged | Undone) -> None:

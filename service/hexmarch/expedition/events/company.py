@@ -63,11 +63,31 @@ class EncountersPooled(Event):
     type: Literal["encounters_pooled"] = "encounters_pooled"
 
     def tell(self) -> Told:
-        numbers = f"s {self.first} to {self.last}" if self.last > self.first else f" {self.first}"
+        numbers = _numbers(self.first, self.last)
         return f"What the other party met can be revealed here, as encounter{numbers}."
 
     def interest(self) -> Interest:
         return Interest.DAILY
+
+
+@dataclass
+class RollsPooled(Event):
+    """For the referee: the numbers by which rolls made for a merged party can now be revealed."""
+
+    first: int
+    last: int
+    type: Literal["rolls_pooled"] = "rolls_pooled"
+
+    def tell(self) -> Told:
+        numbers = _numbers(self.first, self.last)
+        return f"What was rolled for the other party can be revealed here, as roll{numbers}."
+
+    def interest(self) -> Interest:
+        return Interest.DAILY
+
+
+def _numbers(first: int, last: int) -> str:
+    return f"s {first} to {last}" if last > first else f" {first}"
 
 
 @dataclass

@@ -105,8 +105,8 @@ def _in_brief(events: Sequence[Event]) -> Iterator[str]:
 
     notable = [event for event in events if event.interest() == Interest.NOTABLE]
     # A description is given only once, so it is never left to the log.
-    told = [it for it in notable[:-_MOST_TOLD] if isinstance(it, Arrival) and it.description]
-    told += notable[-_MOST_TOLD:]
+    described = [it for it in notable[:-_MOST_TOLD] if isinstance(it, Arrival) and it.description]
+    told = [*described, *notable[-_MOST_TOLD:]]
     if untold := len(notable) - len(told):
         yield f"The log has {words.counted(untold, 'earlier event')}."
     for day, happenings in groupby(told, lambda event: event.day):

@@ -50,7 +50,7 @@ class PartyChanged(LocatedEvent):
 class Revealed(Event):
     """The referee told the players something, or someone wrote a note on their map."""
 
-    what: Literal["hex", "hexes", "feature", "encounter", "roll", "note"]
+    what: Literal["hex", "hexes", "description", "feature", "encounter", "roll", "note"]
     hex: str | None
     """Null if it concerns no one hex."""
     text: str
@@ -65,6 +65,7 @@ class Revealed(Event):
             return f"The map now shows {self.text}."
         opening = {
             "hex": f"The map now shows {self.hex}",
+            "description": f"The party finds itself at {self.hex}",
             "feature": f"Marked on the map at {self.hex}",
             "encounter": "Now it can be told",
             "roll": "The party learns",

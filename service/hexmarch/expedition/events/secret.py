@@ -20,6 +20,7 @@ from hexmarch.expedition.events.company import (
     EncountersPooled,
     PartiesMet,
     RationsUntracked,
+    RollsPooled,
     RulingNeeded,
     SharingHeld,
     WeatherKept,
@@ -305,6 +306,7 @@ SecretEvent = (
     | SharingHeld
     | RationsUntracked
     | EncountersPooled
+    | RollsPooled
     | RulingNeeded
 )
 LoggedEvent = SharedEvent | SecretEvent

@@ -57,15 +57,17 @@ class Sighted(Event):
     """The hexes that were new to the players' map, or drawn afresh."""
     places: tuple[DistantPlace, ...]
     """The settlements and landmarks that their map did not show."""
+    terrains: tuple[str, ...]
+    """After a climb, the terrains in view, the commonest first."""
     type: Literal["sighted"] = "sighted"
 
     def tell(self) -> Told:
-        if not self.places:
-            mapped = f"maps {words.counted(len(self.hexes), 'hex', 'hexes')} of the country round"
-            return Sentence(mapped if self.hexes else "adds nothing to its map")
         places = [it.tell() for it in self.places[:_MOST_TOLD]]
         places += [f"{len(more)} more"] if (more := self.places[_MOST_TOLD:]) else []
-        return Sentence(f"sights {words.listed(places)}")
+        lands = [words.terrain_phrase(it) for it in self.terrains[:_MOST_TOLD]]
+        told = [f"looks out over {words.listed(lands)}"] if lands else []
+        told += [f"sights {words.listed(places)}"] if places else []
+        return Sentence(", and ".join(told) or "sees nothing of note")
 
     def interest(self) -> Interest:
         return Interest.NOTABLE if self.places else Interest.DAILY

@@ -72,10 +72,15 @@ class TimerEnded(Event):
     name: str
     repeats: Annotated[int, IF_ANY] = 0
     """For a timer that repeats: how many times it has come round since it was last told of."""
+    repeat_hours: Annotated[int, IF_ANY] = 0
+    """How often it does so."""
     type: Literal["timer_ended"] = "timer_ended"
 
     def tell(self) -> Told:
-        if self.repeats:
-            times = {1: "", 2: ", twice"}.get(self.repeats, f", {self.repeats} times")
-            return words.sentence(f"Due again{times}: {self.name}")
-        return words.sentence(f"Time is up: {self.name}")
+        again = {0: "", 1: ", and the count begins again", 2: ", twice over"}
+        return words.sentence(
+            f"Time is up{again.get(self.repeats, f', {self.repeats} times over')}: {self.name}"
+        )
+
+    def interest(self) -> Interest:
+        return Interest.DAILY if 0 < self.repeat_hours < 24 else Interest.NOTABLE

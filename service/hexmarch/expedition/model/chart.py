@@ -77,18 +77,15 @@ class Correction:
 
     sighting: Sighting | None
     mapped_before: bool
+    """The party had walked the hex before it strayed."""
     before: Sighting | None
     """`sighting`, without what the party has seen for itself since it strayed."""
 
     @model_validator(mode="before")
     @classmethod
     def _from_format_2(cls, stored: Any) -> Any:
-        match stored:
-            case {"before": _}:
-                return stored
-            case {"mapped_before": True} | {"sighting": {"visited": False}}:
-                return stored | {"before": stored.get("sighting")}
-        return stored | {"before": None} if isinstance(stored, dict) else stored
+        """Formats 1 and 2 did not keep the two apart."""
+        return {"before": stored.get("sighting")} | stored if isinstance(stored, dict) else stored
 
 
 @dataclass(frozen=True, slots=True)

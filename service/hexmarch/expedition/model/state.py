@@ -241,9 +241,9 @@ class Truth:
     """What failed lost checks have in store, which waits for the next check for encounters."""
     encounters: Count = 0
     rolled: Count = 0
-    """How many entries `World.rolled` has."""
+    """The last number used in `World.rolled`."""
     vantage: bool = False
-    """The party has climbed for a view of this hex, and has made no lost check since."""
+    """The party has climbed for a view from this hex, and has made no lost check since."""
     timers: tuple[Countdown, ...] = ()
     schedule: Schedule | None = None
     open_hex: HexKey | None = None

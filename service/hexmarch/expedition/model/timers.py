@@ -24,8 +24,14 @@ class Countdown:
         return (self.days_left - 1) * DAY_MINUTES + (self.minute or DAY_MINUTES)
 
     def due_at(self, minutes: int) -> "Countdown":
-        days, before = divmod(minutes - 1, DAY_MINUTES)
-        return replace(self, days_left=days + 1, minute=self.minute and before + 1)
+        day, minute = day_and_minute(minutes)
+        return replace(self, days_left=day, minute=self.minute and minute)
+
+
+def day_and_minute(minutes: int) -> tuple[int, int]:
+    """The `days_left` and `minute` of a timer that ends this long after this morning."""
+    days, before = divmod(minutes - 1, DAY_MINUTES)
+    return days + 1, before + 1
 
 
 @dataclass(frozen=True, slots=True)

@@ -6,6 +6,7 @@ from typing import Annotated
 from hexmarch.atlas.grid import HexId, face_toward
 from hexmarch.dice.rolls import Rolling
 from hexmarch.errors import Invalid, Refusal
+from hexmarch.expedition.events.records import Revealed
 from hexmarch.expedition.events.secret import Adjusted
 from hexmarch.expedition.model.layers import step_key
 from hexmarch.expedition.model.state import Progress, Secrecy
@@ -26,6 +27,7 @@ from hexmarch.expedition.procedures.march.charting import (
     leave_footstep,
     look_round,
     name_terrain,
+    unread,
 )
 from hexmarch.expedition.procedures.march.sight import see_the_country
 from hexmarch.expedition.procedures.march.ways import exits_seen, footing_of
@@ -191,8 +193,12 @@ def _set_position(turn: Turn, command: Adjust) -> None:
     aim(turn)
     leave_footstep(turn, unnoticed=not noticed)
     if noticed:
-        chart(turn, look_round(turn, true))
-        see_the_country(turn)
+        seen = look_round(turn, true)
+        if description := unread(turn, seen):
+            turn.record(Revealed("description", true, description))
+            turn.show(Revealed("description", believed, description))
+        chart(turn, seen)
+        see_the_country(turn, is_dim=turn.after_dark)
     look_for_company(turn, camped=False)
 
 

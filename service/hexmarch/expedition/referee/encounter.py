@@ -2,7 +2,7 @@
 
 from hexmarch.dice.notation import Chance
 from hexmarch.dice.rolls import Rolling
-from hexmarch.expedition.procedures.day.encounter_checks import is_hit
+from hexmarch.expedition.procedures.day.encounter_checks import has_settlement_table, is_hit
 from hexmarch.expedition.procedures.meetings import roll_encounter
 from hexmarch.expedition.turn import Turn
 from hexmarch.fields import Flag
@@ -15,17 +15,15 @@ class EncounterNow(Rolling):
     force: Flag = False
     """There is an encounter, with no check."""
     night: Flag | None = None
-    """Use the night's tables. By default that is so once camp is made, or on a march in the dark."""
+    """Use the night's tables. That is the default once camp is made, or on a dark march."""
     poor_visibility: Flag = False
     surprise: StatedSurprise | None = None
 
 
 def handle_encounter(turn: Turn, command: EncounterNow) -> None:
     """Check, and roll up what is met. No time passes, and the day's own dice are not shifted."""
-    night = command.night
-    if night is None:
-        night = turn.known.phase in ("night", "dawn") or turn.truth.today.in_darkness
-    time, turn.surprise = "night" if night else turn.rules.daytime, command.surprise
+    night = turn.after_dark if command.night is None else command.night
+    time, turn.surprise = "night" if night else "day", command.surprise
     with turn.dice.separate_stream("now"):
         if command.force or is_hit(turn, time, _chance(turn, night)):
             roll_encounter(turn, "referee", time, turn.scene(night), command.poor_visibility)
@@ -34,6 +32,6 @@ def handle_encounter(turn: Turn, command: EncounterNow) -> None:
 
 def _chance(turn: Turn, night: bool) -> Chance:
     rules, (hex, ground) = turn.rules, turn.here()
-    if turn.in_settlement:
+    if has_settlement_table(turn, night):
         return rules.encounters.settlement_night if night else rules.encounters.settlement_day
     return encounter_chance(rules, ground, hex.population)

@@ -111,7 +111,9 @@ def handle_reveal(turn: Turn, command: Reveal) -> None:
 def _look_up(texts: Layer[str], which: _Which, latest: int, what: str) -> tuple[int, str]:
     number = latest if which == "latest" else which
     if (text := texts.get(step_key(number))) is None:
-        raise Refusal("nothing_to_reveal", f"There has been no such {what}.")
+        is_unclear = which == "latest" and latest > 0
+        why = "After a merge, give its number." if is_unclear else None
+        raise Refusal("nothing_to_reveal", f"There has been no such {what}.", why)
     return number, text
 
 
@@ -147,9 +149,13 @@ def _reveal_hexes(turn: Turn, ids: list[str], terrain_only: bool) -> None:
         text = f"{'the terrain of ' if terrain_only else ''}{len(ids):,} hexes"
         turn.announce(Revealed("hexes", None, text))
         return
-    seen = _showing(turn, ids[0], terrain_only)(None)
-    things = [seen.name, seen.terrain and words.terrain_phrase(seen.terrain), *seen.features]
-    turn.announce(Revealed("hex", ids[0], ", ".join(filter(None, things))))
+    seen = turn.world.players.chart.get(ids[0])
+    assert seen, "it has just been drawn"
+    ground = (
+        words.terrain_phrase(seen.terrain) if seen.terrain else seen.impassable and "impassable"
+    )
+    things = [ground] if terrain_only else [seen.name, ground, *seen.features]
+    turn.announce(Revealed("hex", ids[0], ", ".join(it for it in things if it)))
 
 
 def _showing(turn: Turn, id: str, terrain_only: bool) -> Redrawing:
@@ -169,7 +175,7 @@ def _reveal_feature(turn: Turn, id: str, written: str, where_believed: bool) -> 
     find(turn, id, [key := min(keys, key=found.__contains__)])
     name, found = features[key].name, (*found, key)
     namesakes = tuple(it.name for key, it in features.items() if it.name == name and key in found)
-    marked = partial(_with_news, Sighting(None, features=namesakes, visited=False))
+    marked = partial(_with_features, Sighting(None, features=namesakes, visited=False))
     if where_believed and turn.truth.lost and id == turn.truth.position:
         chart, believed = turn.world.players.chart, turn.known.position
         keep_aside(turn, id, believed, marked)
@@ -181,8 +187,10 @@ def _reveal_feature(turn: Turn, id: str, written: str, where_believed: bool) -> 
         turn.announce(Revealed("feature", id, name))
 
 
+def _with_features(news: Sighting, old: Sighting | None) -> Sighting:
+    return replace(old, features=features_of_both(old, news)) if old else news
+
+
 def _with_news(news: Sighting, old: Sighting | None) -> Sighting:
     """A hex's description is not news: the players get it only by going there."""
-    if old and not news.terrain:
-        return merged(old, replace(old, features=features_of_both(old, news)))
     return merged(old, replace(news, description=old.description if old else None))

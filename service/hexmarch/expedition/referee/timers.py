@@ -8,7 +8,7 @@ from hexmarch import limits
 from hexmarch.dice.rolls import Rolling
 from hexmarch.errors import Refusal
 from hexmarch.expedition.events.upkeep import TimerSet
-from hexmarch.expedition.model.timers import Countdown
+from hexmarch.expedition.model.timers import Countdown, day_and_minute
 from hexmarch.expedition.turn import Turn
 from hexmarch.fields import Flag, Name, Whole
 
@@ -44,8 +44,9 @@ def handle_set_timer(turn: Turn, command: SetTimer) -> None:
     if days or hours:
         if len(known.timers) + len(truth.timers) >= limits.TIMERS:
             raise Refusal("limit_reached", f"A session has at most {limits.TIMERS} timers.")
-        timer = Countdown(command.name, days, minute=1 if hours else None, repeat_hours=period)
-        timer = timer.due_at(known.minutes + 60 * hours) if hours else timer
+        timer = Countdown(command.name, days, repeat_hours=period)
+        if hours:
+            timer = Countdown(command.name, *day_and_minute(known.minutes + 60 * hours), period)
         (known if command.public else truth).timers += (timer,)
     event = TimerSet(command.name, days, hours=hours, repeat=period > 0)
     (turn.announce if command.public else turn.record)(event)

@@ -46,7 +46,9 @@ def still_running(
         if period:
             times += (now - timer.due) // period
             running.append(timer.due_at(timer.due + times * period))
-        ended = TimerEnded(timer.name, repeats=times if period else 0)
+        ended = TimerEnded(
+            timer.name, repeats=times if period else 0, repeat_hours=timer.repeat_hours
+        )
         if public:
             turn.announce(ended)
             turn.interruptions.append("timer")

@@ -32,11 +32,17 @@ def fall_due(turn: Turn, moment: Literal["start", "half", "end"]) -> None:
 
 def fall_due_in_settlement(turn: Turn, night: bool) -> None:
     """Queue a settlement's own check, if the party is in one and the referee has a table for it."""
-    if (night or not turn.today.set_out) and turn.in_settlement:
-        table = turn.world.land.tables.choose("encounter", turn.scene(night))
-        if table and table.when and table.when.settlement:
-            time = "night" if night else turn.rules.daytime
-            turn.truth.today.checks_due += (DueCheck(time, "settlement"),)
+    if (night or not turn.today.set_out) and has_settlement_table(turn, night):
+        time = "night" if night else turn.rules.daytime
+        turn.truth.today.checks_due += (DueCheck(time, "settlement"),)
+
+
+def has_settlement_table(turn: Turn, night: bool) -> bool:
+    """Whether the party is in a settlement, and what it meets would come from a table for one."""
+    if not turn.in_settlement:
+        return False
+    table = turn.world.land.tables.choose("encounter", turn.scene(night))
+    return bool(table and table.when and table.when.settlement)
 
 
 def reach_halfway(turn: Turn) -> None:

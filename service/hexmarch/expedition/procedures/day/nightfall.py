@@ -5,10 +5,11 @@ from hexmarch.expedition.events.night import DayEnded, Evening
 from hexmarch.expedition.model.day import SecretDay
 from hexmarch.expedition.model.party_view import the_hungry
 from hexmarch.expedition.model.state import Progress
+from hexmarch.expedition.model.timers import DAY_MINUTES
 from hexmarch.expedition.procedures.company.common_map import share_maps
 from hexmarch.expedition.procedures.company.whereabouts import look_for_company, publish_whereabouts
 from hexmarch.expedition.procedures.day.camping import pass_the_evening, sleep
-from hexmarch.expedition.procedures.day.clock import end_the_days_timers
+from hexmarch.expedition.procedures.day.clock import end_the_days_timers, move_clock
 from hexmarch.expedition.procedures.day.dates import turn_the_date
 from hexmarch.expedition.procedures.day.encounter_checks import (
     fall_due,
@@ -81,6 +82,8 @@ def break_camp(turn: Turn) -> None:
     """Sleep, count down timers, take the day's toll or its rest, and turn to the next day."""
     known, truth, today = turn.known, turn.truth, turn.today
     if today.camp:
+        # A timer of hours that ends in the night is told before the waking.
+        move_clock(turn, DAY_MINUTES - 1)
         sleep(turn, today.camp)
     if truth.schedule and truth.schedule.last_day <= known.day:
         truth.schedule = None

@@ -119,6 +119,13 @@ def leave_footstep(turn: Turn, unnoticed: bool = False) -> None:
     publish_whereabouts(turn)
 
 
+def unread(turn: Turn, shown: Sighting) -> str | None:
+    """The description of the party's hex, unless its map has those words from an earlier visit."""
+    drawn = turn.world.players.chart.get(turn.known.position) if shown.description else None
+    was_read = drawn and drawn.visited and drawn.description == shown.description
+    return None if was_read else shown.description
+
+
 def chart(turn: Turn, shown: Sighting, seen: Sighting | None = None) -> None:
     """Map the party's own hex as it is `shown`. `seen` is the truth, if that is not."""
     if not turn.known.party.mapping_supplies:

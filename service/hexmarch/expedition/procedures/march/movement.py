@@ -32,6 +32,7 @@ from hexmarch.expedition.procedures.march.charting import (
     leave_footstep,
     look_round,
     name_terrain,
+    unread,
 )
 from hexmarch.expedition.procedures.march.key import add_the_key
 from hexmarch.expedition.procedures.march.sight import see_the_country
@@ -178,10 +179,9 @@ def _enter(turn: Turn, step: Step, way: Passage) -> Sighting:
     if truth.open_hex == step.target:
         truth.open_hex = None
     leave_footstep(turn)
-    drawn = turn.world.players.chart.get(known.position) if shown.description else None
+    told = replace(shown, description=unread(turn, shown)) if shown.description else shown
     chart(turn, shown, seen)
-    was_read = drawn and drawn.visited and drawn.description == shown.description
-    return replace(shown, description=None) if was_read else shown
+    return told
 
 
 def _tell_of_step(

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from dataclasses import replace
 
 from hexmarch import budget, limits
+from hexmarch.atlas.grid import distance, on_grid, ring
 from hexmarch.errors import Refusal
 from hexmarch.expedition.events.records import Revealed
 from hexmarch.expedition.model.chart import Note, StrayNote
@@ -38,7 +39,24 @@ def _truly(turn: Turn, believed: str) -> str | None:
         budget.spend()
         if (step := turn.world.astray.get(step_key(number))) and step.believed == believed:
             return step.true
-    return truth.position if believed == turn.known.position else None
+    if believed == turn.known.position:
+        return truth.position
+    # The referee knows where things truly are, and may be marking one.
+    return _seen_from_afar_as(turn, believed) if turn.by_players else None
+
+
+def _seen_from_afar_as(turn: Turn, believed: str) -> str | None:
+    """The hex that a lost party last drew here without entering it, if it has drawn one."""
+    truth, layout, drawn = turn.truth, turn.atlas.layout, turn.world.players.chart.get(believed)
+    if not drawn or drawn.visited:
+        return None
+    for number in range(truth.steps, (truth.strayed_at or 0) - 1, -1):
+        budget.spend()
+        step = turn.world.astray.get(step_key(number))
+        if step and (far := distance(layout, step.believed, believed)) <= step.saw:
+            true = ring(layout, step.true, far)[ring(layout, step.believed, far).index(believed)]
+            return true if on_grid(true) else None
+    return None
 
 
 def put_notes_right(world: World, ids: Iterable[str]) -> None:

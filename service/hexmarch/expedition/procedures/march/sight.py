@@ -1,9 +1,9 @@
 """Seeing the country from afar."""
 
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import lru_cache, partial
-from operator import attrgetter
 from typing import Any
 
 from msgspec import Struct
@@ -42,6 +42,10 @@ class _Glimpse(Struct, frozen=True):
     """What can be made out at that distance."""
 
 
+_Drawing = tuple[_Glimpse, Sighting | None, Sighting]
+"""A hex in view, what the players' map has in its place, and what it is to have."""
+
+
 def from_afar(hex: Hex, fields: Fields, old: Sighting | None) -> Sighting:
     """`old` with these fields as the hex has them, unless the party has walked there."""
     if old and old.visited:
@@ -65,35 +69,36 @@ def take_in_the_view(turn: Turn, reach: int, landmarks: int = 0, *, climbed: boo
 
     A lost party draws them round where it believes it is, unless it knows one of the places.
     """
-    truth, world = turn.truth, turn.world
     view = list(_in_view(turn, reach, landmarks))
-    if (truth.lost or is_led_astray(turn)) and any(_is_familiar(turn, it) for it in view):
+    if (turn.truth.lost or is_led_astray(turn)) and any(_is_familiar(turn, it) for it in view):
         regain_bearings(turn)
         view = list(_in_view(turn, reach, landmarks))
-    chart, is_mapping, mapped, places = (
-        world.players.chart,
-        turn.known.party.mapping_supplies,
-        [],
-        [],
-    )
-    for it in view:
-        old = chart.get(it.believed)
-        new, was = from_afar(it.hex, it.fields, old), old or _UNMAPPED
-        if new.settlement > was.settlement or new.landmark > was.landmark:
-            places.append(it)
-        if is_mapping and truth.lost:
+    chart = turn.world.players.chart
+    drawings = [
+        (it, old := chart.get(it.believed), from_afar(it.hex, it.fields, old)) for it in view
+    ]
+    mapped = []
+    if turn.known.party.mapping_supplies:
+        mapped = _draw(turn, drawings, max(reach, landmarks))
+    if turn.is_narrated:
+        _tell_of(turn, drawings, mapped, climbed)
+
+
+def _draw(turn: Turn, drawings: list[_Drawing], distance: int) -> list[_Glimpse]:
+    """Put a view on the players' map. Returns the hexes whose drawing it has changed."""
+    world, mapped = turn.world, []
+    for it, old, new in drawings:
+        if turn.truth.lost:
             keep_aside(turn, it.true, it.believed, partial(from_afar, it.hex, it.fields))
             rely_on(turn, it.true)
-        if is_mapping and new is not old and new != old:
-            chart.put(it.believed, new)
+        if new is not old and new != old:
+            world.players.chart.put(it.believed, new)
             mapped.append(it)
-    if not truth.lost:
+    if not turn.truth.lost:
         hear_of(turn, [it.true for it in mapped])
-    elif step := world.astray.get(key := step_key(truth.steps)):
-        world.astray.put(key, replace(step, saw=max(step.saw, reach, landmarks)))
-    if (places or climbed) and turn.is_narrated:
-        turn.record(_sighted(turn, mapped, places, "true"))
-        turn.show(_sighted(turn, mapped, places, "believed"))
+    elif step := world.astray.get(key := step_key(turn.truth.steps)):
+        world.astray.put(key, replace(step, saw=max(step.saw, distance)))
+    return mapped
 
 
 def _in_view(turn: Turn, reach: int, landmarks: int) -> Iterator[_Glimpse]:
@@ -117,7 +122,7 @@ def _in_view(turn: Turn, reach: int, landmarks: int) -> Iterator[_Glimpse]:
 
 
 def _is_familiar(turn: Turn, it: _Glimpse) -> bool:
-    """Whether this is a landmark or a settlement that was on the party's map before it strayed."""
+    """Whether this is a landmark or a settlement that the party knew of, and not from straying."""
     if not (it.hex.landmark or it.hex.settlement):
         return False
     rules, now = turn.rules.lost, from_afar(it.hex, it.fields, None)
@@ -127,17 +132,31 @@ def _is_familiar(turn: Turn, it: _Glimpse) -> bool:
     )
 
 
-def _sighted(turn: Turn, mapped: list[_Glimpse], places: list[_Glimpse], ids: str) -> Sighted:
-    """The event, with the hexes named by their `true` or their `believed` ids."""
-    id_of, layout = attrgetter(ids), turn.atlas.layout
-    distant = (
-        DistantPlace(
-            hex=id_of(it),
-            direction=bearing(layout, turn.truth.position, it.true),
-            distance=it.distance,
-            settlement=it.hex.settlement and "settlement" in it.fields,
-            landmark=it.hex.landmark,
+def _tell_of(turn: Turn, drawings: list[_Drawing], mapped: list[_Glimpse], climbed: bool) -> None:
+    """Tell of a climb's view, or of places that are new. Only the referee gets the true hexes."""
+    places = [
+        (it, new)
+        for it, old, new in drawings
+        if new.settlement > (old or _UNMAPPED).settlement
+        or new.landmark > (old or _UNMAPPED).landmark
+    ]
+    if not (places or climbed):
+        return
+    near = Counter(new.terrain for it, _, new in drawings if climbed and it.fields is _IN_RANGE)
+    terrains = tuple(terrain for terrain, _ in near.most_common() if terrain)
+
+    def sighted(id_of: Callable[[_Glimpse], str]) -> Sighted:
+        distant = (
+            DistantPlace(
+                hex=id_of(it),
+                direction=bearing(turn.atlas.layout, turn.truth.position, it.true),
+                distance=it.distance,
+                settlement=new.settlement,
+                landmark=new.landmark,
+            )
+            for it, new in places
         )
-        for it in places
-    )
-    return Sighted(tuple(map(id_of, mapped)), tuple(distant))
+        return Sighted(tuple(map(id_of, mapped)), tuple(distant), terrains)
+
+    turn.record(sighted(lambda it: it.true))
+    turn.show(sighted(lambda it: it.believed))
