@@ -143,7 +143,7 @@ def test_the_date_the_weather_timers_and_overrides_are_set(referee, server):
     expect(referee["#title"]).to_contain_text(re.compile(r"3rd of \w+, 1089"))
     referee.form("World", "Today", "Set the weather", "Set", description="Hail", impeded=True)
     expect(referee["#points"]).to_contain_text("4 of 4")
-    referee.form("World", "Timers", "Add", "Start it", name="The moon", days=3)
+    referee.form("World", "Timers", "Add", "Start it", name="The moon", lasts=3)
     expect(referee["#panels"]).to_contain_text("The moon3 days left, secret")
     referee.form("World", "Overrides", "Override", "Override", position="Eelwick", rations=7)
     view = referee.ask_server(server)

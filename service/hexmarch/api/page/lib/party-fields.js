@@ -9,6 +9,8 @@ import { spaced } from "./words.js";
  * @typedef {{label: string, max: number, step: number | "any", write(rate: unknown): string}} Scale
  */
 
+const MOST_SIGHT = 6;
+
 /** A member's rate is in one of these. @type {Record<Unit, Scale>} */
 export const UNITS = {
   speed: { label: "Speed (as 40)", max: 100, step: 1, write: (rate) => `Speed ${rate}` },
@@ -48,6 +50,10 @@ export const newPartyFields = (rules, name) => [
   rateFields("Slowest pace", { speed: 30 }, true),
   goingField(rules),
 ];
+
+/** @param {number} sight */
+export const sightField = (sight) =>
+  number("sight", "Sight (hexes off)", sight, { max: MOST_SIGHT, required: true });
 
 /** The `party` of a new session, from the values of `newPartyFields`. @param {Values} values */
 export function newParty({ party: name, travellers, rations, rate, unit, going }) {

@@ -28,6 +28,21 @@ export function dated({ day, month_name: month, year }) {
   return `${day}${ENDINGS[ORDINALS.select(day)]} of ${month}, ${year}`;
 }
 
+/** Such as "5 hours 20 minutes left, every 6 hours". @param {Schema<"Timer">} timer */
+export function timeLeft({ days_left, minutes_left, repeat_days, repeat_hours }) {
+  const left = minutes_left == null ? counted(days_left, "day") : lasting(minutes_left);
+  const period = repeat_hours ? counted(repeat_hours, "hour") : counted(repeat_days ?? 0, "day");
+  return `${left} left${repeat_hours || repeat_days ? `, every ${period.replace(/^1 /, "")}` : ""}`;
+}
+
+/** @param {number} minutes */
+function lasting(minutes) {
+  const hours = Math.floor(minutes / 60);
+  const parts = { day: Math.floor(hours / 24), hour: hours % 24, minute: minutes % 60 };
+  const some = Object.entries(parts).filter(([, count]) => count);
+  return some.map(([unit, count]) => counted(count, unit)).join(" ") || "no time";
+}
+
 /** @param {string | number} time */
 export const timed = (time) =>
   new Date(time).toLocaleString([], { dateStyle: "medium", timeStyle: "short" });

@@ -1,6 +1,7 @@
 // The heading of a hex's key, from the referee's map or the players'.
 
 import { html } from "../vendor/lit-html.js";
+import { when } from "../lib/fields.js";
 import { dotted, spaced } from "../lib/words.js";
 
 export const FLAGS = /** @type {const} */ (["settlement", "landmark", "impassable"]);
@@ -12,7 +13,7 @@ export const FLAGS = /** @type {const} */ (["settlement", "landmark", "impassabl
  */
 export function keyHeading(id, hex = {}, remark, actions) {
   const facts = dotted(
-    hex.terrain ? spaced(hex.terrain) : "not mapped",
+    hex.terrain ? spaced(hex.terrain) : hex.landmark ? "terrain unknown" : "not mapped",
     hex.region,
     ...FLAGS.filter((flag) => hex[flag]),
     hex.cost && `costs ${hex.cost}`,
@@ -26,6 +27,10 @@ export function keyHeading(id, hex = {}, remark, actions) {
       <span class="row">${actions}</span>
     </div>`;
 }
+
+/** A hex's words to read aloud. @param {Partial<AnyHex>} [hex] */
+export const readAloud = (hex) =>
+  when(hex?.description, (words) => html`<p class="notes aloud">${words}</p>`);
 
 /**
  * What the reader has written at a hex. Saving a note replaces that, and nobody else's.

@@ -1,6 +1,7 @@
 // The order buttons that the referee and the players both have, marked with what each would cost.
 
 import { html } from "../vendor/lit-html.js";
+import { ask, say } from "../lib/dialogs.js";
 import { button, when } from "../lib/fields.js";
 import { attempt, complain } from "../lib/notices.js";
 
@@ -48,18 +49,33 @@ const unless = (possible) => (possible ? "" : "barred");
 /** @param {PlayScreen} screen @param {AnyOptions} options */
 export function dayButtons(screen, options) {
   const { view } = screen;
-  const cost = when(
-    options.search_cost !== null,
-    () => html`<small>${options.search_cost} TP</small>`,
-  );
+  /** @param {number | null} points */
+  const cost = (points) => when(points !== null, () => html`<small>${points} TP</small>`);
+  const [search, look] = [cost(options.search_cost), cost(options.look_cost)];
   const isDone = view.travel_points?.remaining === 0 || !["morning", "march"].includes(view.phase);
   const inCamp = ["night", "dawn"].includes(view.phase);
   return [
-    orderButton(screen, html`Search ${cost}`, "search", unless(options.can_search)),
+    orderButton(screen, html`Search ${search}`, "search", unless(options.can_search)),
+    button(html`Climb for a view ${look}`, () => climb(screen), unless(options.can_search)),
     orderButton(screen, "Forage", "forage", unless(options.can_forage)),
     orderButton(screen, "Forced march", "forced-march", unless(options.can_force_march)),
     orderButton(screen, inCamp ? "Finish the night" : "Camp", "end-day", isDone ? "primary" : ""),
   ];
+}
+
+/**
+ * A climb that shows nothing is still paid for, so it is asked about.
+ * @param {PlayScreen} screen
+ */
+async function climb(screen) {
+  const { view, options } = screen;
+  const { poor_visibility, darkness } = screen.conditions;
+  // After the march, the weather on show is not that of the day on which the party would climb.
+  const isMurky = view.phase === "march" && view.weather?.poor_visibility;
+  const isInVain = options?.can_search && (poor_visibility || darkness || isMurky);
+  const warning = say(`It will show nothing in ${darkness ? "darkness" : "poor visibility"}.`);
+  if (isInVain && !(await ask("No view", warning, { go: "Climb anyway" }))) return;
+  screen.order("look", { poor_visibility, darkness });
 }
 
 /** @param {PlayScreen} screen */

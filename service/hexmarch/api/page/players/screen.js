@@ -6,8 +6,8 @@ import { fillIn } from "../lib/dialogs.js";
 import { link, prose, when } from "../lib/fields.js";
 import { showConnection, withdraw } from "../lib/notices.js";
 import { Gazetteer } from "../lib/places.js";
-import { counted, dotted, listed, spaced } from "../lib/words.js";
-import { keyHeading, ownNote } from "../play/key.js";
+import { dotted, listed, spaced, timeLeft } from "../lib/words.js";
+import { keyHeading, ownNote, readAloud } from "../play/key.js";
 import { compass, dayButtons, finder, foodButtons, travelOn } from "../play/orders.js";
 import { askWhatToLeave } from "../play/questions.js";
 import { PlayScreen, UNREAD } from "../play/screen.js";
@@ -104,7 +104,7 @@ class PlayersScreen extends PlayScreen {
   /** @param {string} id */
   key(id) {
     const [hex, note] = [this.hexes[id], this.#chart.notes[id]];
-    const here = id === this.view.position ? "The party is here" : "";
+    const remark = id === this.view.position ? "The party is here" : hearsay(hex);
     const left = this.view.left_behind.filter((thing) => thing.hex === id);
     const write = () =>
       fillIn(
@@ -116,9 +116,10 @@ class PlayersScreen extends PlayScreen {
     return html`${keyHeading(
       id,
       hex,
-      here,
+      remark,
       when(this.options, () => link("Write a note", write)),
     )}
+      ${readAloud(hex)}
       ${when(hex?.features.length, () => html`<p>${dotted(...hex.features)}</p>`)}
       ${when(left.length, () => html`<p>Left here: ${listed(left.map(({ vehicle, what }) => spaced(vehicle ?? what)))}.</p>`)}
       ${when(note, () => html`<p class="notes">${note}</p>`)}`;
@@ -131,7 +132,7 @@ class PlayersScreen extends PlayScreen {
     if (!options) return finder(this);
     if (view.waiting_for_referee) return html`<p class="banner">Waiting for the referee.</p>`;
     return html`${compass(this, options)}
-      <div class="actions">${dayButtons(this, options)}${foodButtons(this)}</div>
+      <div class="actions usual">${dayButtons(this, options)}${foodButtons(this)}</div>
       ${travelOn(this)}${finder(this)}`;
   }
 
@@ -140,12 +141,16 @@ class PlayersScreen extends PlayScreen {
   }
 
   panels() {
-    const timers = this.view.timers.map(
-      ({ name, days_left: days }) => `${name}: ${counted(days, "day")} left`,
-    );
+    const timers = this.view.timers.map((timer) => `${timer.name}: ${timeLeft(timer)}`);
     return html`${when(timers.length, () => html`<p id="timers">${dotted(...timers)}</p>`)}
       <h2>Log</h2>${this.log.template(this.draw)}`;
   }
+}
+
+/** How a hex came onto the map, unless by being walked. @param {Schema<"Sighting">} [hex] */
+function hearsay(hex) {
+  if (!hex || hex.visited) return "";
+  return hex.copied ? "Copied from another map" : "Seen or told of, not walked";
 }
 
 /**

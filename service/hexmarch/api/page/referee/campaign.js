@@ -4,7 +4,7 @@ import { html } from "../vendor/lit-html.js";
 import { fillIn } from "../lib/dialogs.js";
 import { aside, check, choice, fields, link, number, several, text, when } from "../lib/fields.js";
 import { attempt } from "../lib/notices.js";
-import { newParty, newPartyFields } from "../lib/party-fields.js";
+import { newParty, newPartyFields, sightField } from "../lib/party-fields.js";
 import { terrainFor, unfitStart } from "../lib/places.js";
 import { postOnce } from "../lib/retries.js";
 import { refereeAddress, rememberView } from "../lib/saved.js";
@@ -152,18 +152,20 @@ function addParty(screen) {
   const { rules, view, map } = screen;
   const body = fields(
     newPartyFields(rules, ""),
+    sightField(view.sight),
     number("day", "Sets out on day", view.day, { min: 1, required: true }),
     text("start", "From", screen.selected ?? view.position, { required: true, list: "places" }),
   );
-  return fillIn("A new party", body, "Set out", async ({ day, start: words, ...given }) => {
+  return fillIn("A new party", body, "Set out", async ({ day, sight, start: words, ...given }) => {
     const [party, start] = [newParty(given), await screen.gazetteer.find(words)];
     if (!start) return null;
     const fault = unfitStart(map, rules, start, party.vehicle);
     if (fault) throw new Error(fault);
     const terrain = await terrainFor(map, rules, start);
     if (!terrain) return null;
+    const setup = { party, start, day, sight, ...terrain };
     /** @type {Schema<"CreatedParty">} */
-    const made = await postOnce(screen.campaignApi, "/sessions", { party, start, day, ...terrain });
+    const made = await postOnce(screen.campaignApi, "/sessions", setup);
     return goTo(screen, made.session, { player_token: made.player_token, allParties: true });
   });
 }

@@ -25,6 +25,7 @@ export async function editHex(screen, id) {
     text("name", "Name, which the players learn on entering", hex.name),
     choice("terrain", "Terrain", [["", "Not mapped"], ...terrainsOf(screen.rules)], hex.terrain),
     text("region", "Region", hex.region, { wide: false }),
+    prose("description", "Description, which the players get on entering", hex.description),
     prose("notes", "Notes, for you alone", hex.notes),
     FLAGS.map((flag) => check(flag, capital(flag), hex[flag])),
   );

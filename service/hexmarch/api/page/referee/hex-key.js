@@ -1,17 +1,20 @@
 // The referee's key to one hex: its notes and features, and what the players know of them.
 
 import { html } from "../vendor/lit-html.js";
-import { ask, fillIn, say } from "../lib/dialogs.js";
-import { link, prose, when } from "../lib/fields.js";
+import { link, when } from "../lib/fields.js";
 import { attempt } from "../lib/notices.js";
 import { terrainOf } from "../lib/places.js";
 import { dotted } from "../lib/words.js";
-import { keyHeading, ownNote } from "../play/key.js";
+import { keyHeading, ownNote, readAloud } from "../play/key.js";
 import { editFeature, editHex } from "./hex-forms.js";
+import { noteForPlayers, reveal } from "./reveals.js";
 
 /** @import { RefereeScreen } from "./screen.js" */
 
-const KNOWN = html`<small class="done">✓ On their map</small>`;
+/** @param {string} words */
+const tick = (words) => html`<small class="done">✓ ${words}</small>`;
+const KNOWN = tick("On their map");
+const SHOWN = /** @type {const} */ (["terrain", "name", "settlement", "landmark"]);
 
 /** @param {Schema<"Feature">} feature */
 const needsSearch = ({ hidden, chance }) => Boolean(hidden || chance);
@@ -26,7 +29,8 @@ export function hexKey(screen, id) {
   /** @param {string} label @param {() => unknown} work */
   const act = (label, work) => when(!view.ended, () => link(label, () => attempt("", work)));
   /** @param {Values} body */
-  const offer = (body) => when(chart, () => act("Reveal", () => reveal(screen, id, body)));
+  const offer = (body) =>
+    when(chart, () => act("Reveal", () => reveal(screen, { hex: id, ...body })));
   // What was revealed outright is at its true place all the same.
   const drawings = [seen, chart?.hexes[id]].filter((it) => it !== undefined);
   /** Of namesakes, those in plain sight are found first. @param {Schema<"Feature">} feature */
@@ -35,12 +39,14 @@ export function hexKey(screen, id) {
     const place = namesakes.sort((a, b) => +needsSearch(a) - +needsSearch(b)).indexOf(feature);
     return drawings.some(({ features }) => features.filter((it) => it === feature.name)[place]);
   };
-  const isRight = drawings.some(
-    ({ terrain, name }) => terrain && terrain === hex.terrain && name === (hex.name ?? null),
-  );
+  const right = drawings.filter((it) => agrees(it, hex));
+  const whole = right.find((it) => it.visited || !lacksAny(it, hex, isOnRoute(screen.map, id)));
+  const differs = seen?.terrain && !right.length;
   const actions = [
-    when(seen?.terrain && !isRight, () => html`<small class="fault">Their map differs</small>`),
-    isRight ? KNOWN : when(hex.terrain, () => offer({})),
+    when(differs, () => html`<small class="fault">Their map differs</small>`),
+    whole
+      ? tick(`On their map${whole.visited ? "" : ", not walked"}`)
+      : [when(right[0], inPart), when(hex.terrain, () => offer({}))],
     act("Edit", () => editHex(screen, id)),
     act("Add a feature", () => editFeature(screen, id)),
     act("Note for players", () => noteForPlayers(screen, drawnAt, ownNote(chart, drawnAt, "referee"))),
@@ -56,10 +62,36 @@ export function hexKey(screen, id) {
   });
   const impassable = hex.impassable ?? screen.rules.terrains[hex.terrain ?? ""]?.impassable;
   return html`${keyHeading(id, { ...hex, impassable }, remark(screen, id), actions)}
+    ${readAloud(hex)}
     ${when(hex.notes, () => html`<p class="notes">${hex.notes}</p>`)}
     ${when(features.length, () => html`<ul class="rows">${features}</ul>`)}
     ${when(note, () => html`<p class="notes"><small>Noted on their map:</small> ${note}</p>`)}`;
 }
+
+/**
+ * Whether a drawing is true as far as it goes. One that was made from afar has no name.
+ * @param {Schema<"Sighting">} drawn @param {Partial<Schema<"Hex">>} hex
+ */
+function agrees({ terrain, name, landmark, visited }, hex) {
+  if (!terrain) return landmark && hex.landmark;
+  return terrain === hex.terrain && (name === (hex.name ?? null) || !(name || visited));
+}
+
+/**
+ * Whether revealing the hex would add to a drawing of it.
+ * @param {Schema<"Sighting">} drawn @param {Partial<Schema<"Hex">>} hex @param {boolean} hasRoute
+ */
+const lacksAny = (drawn, hex, hasRoute) =>
+  SHOWN.some((it) => hex[it] && !drawn[it]) ||
+  hex.features?.some((it) => !needsSearch(it) && !drawn.features.includes(it.name)) ||
+  (hasRoute && !drawn.exits.length);
+
+/** @param {HexMap} map @param {string} id */
+const isOnRoute = ({ routes = [] }, id) => routes.some(({ hexes }) => hexes.includes(id));
+
+/** @param {Schema<"Sighting">} drawn */
+const inPart = ({ terrain }) =>
+  tick(`${terrain ? "Terrain" : "Landmark"} on their map, not walked`);
 
 /** @param {RefereeScreen} screen @param {string} id */
 function remark({ view, options, campaign }, id) {
@@ -72,25 +104,3 @@ function remark({ view, options, campaign }, id) {
     ...others.map(({ party, day }) => `${party.name}: here on day ${day}`),
   );
 }
-
-/** @param {RefereeScreen} screen @param {string} id @param {Values} body */
-async function reveal(screen, id, body) {
-  const { position, believed_position: believed } = screen.view;
-  if (body.feature && id === position)
-    return screen.play("reveal", { hex: id, ...body, where_believed: true });
-  const warning = say(
-    `The party thinks it is at ${believed}. This is drawn at ${id}, its true place, and may show them that they are lost.`,
-  );
-  if (position !== believed && !(await ask("They are lost", warning, { reveal: "Reveal it" })))
-    return null;
-  return screen.play("reveal", { hex: id, ...body });
-}
-
-/** @param {RefereeScreen} screen @param {string} id @param {string} [note] */
-const noteForPlayers = (screen, id, note) =>
-  fillIn(
-    `A note at ${id}`,
-    prose("note", "It goes on the players’ map, without revealing the hex", note),
-    "Save",
-    (given) => screen.play("reveal", { hex: id, note: given.note ?? "" }),
-  );

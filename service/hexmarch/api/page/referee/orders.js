@@ -1,7 +1,7 @@
 // The referee's orders: the usual ones as buttons, and the rest folded away.
 
 import { html } from "../vendor/lit-html.js";
-import { fillIn } from "../lib/dialogs.js";
+import { ask, fillIn } from "../lib/dialogs.js";
 import {
   aside,
   button,
@@ -41,6 +41,17 @@ const FOOD = [
   ["fish", "Fish"],
   ["hunt", "Hunt"],
 ];
+const TIMES = [
+  ["", "As it is now"],
+  ["false", "Day"],
+  ["true", "Night"],
+];
+const SURPRISES = [
+  ["", "As the dice say"],
+  ["party", "The party"],
+  ["foes", "What it meets"],
+  ["neither", "Neither side"],
+];
 
 /** @param {RefereeScreen} screen */
 export function refereeOrders(screen) {
@@ -58,7 +69,7 @@ export function refereeOrders(screen) {
   /** @param {EventOn<HTMLInputElement>} event */
   const realDice = ({ target }) => screen.prefer({ realDice: target.checked });
   return html`${compass(screen, options)}
-    <div class="actions">
+    <div class="actions usual">
       ${dayButtons(screen, options)}
       ${orderButton(screen, rest, "rest", options.rest_due ? "primary" : "")}
       ${orderButton(screen, "Undo", "undo")}
@@ -130,6 +141,7 @@ function moreOrders(screen) {
       ${button("All day for food…", () => allDayForFood(screen))}
       ${button("Rest for days…", () => restForDays(screen))}
       ${button("Spend points…", () => spendPoints(screen))}
+      ${button("Encounter now…", () => encounterNow(screen))}
       ${when(rules.camp, () => button("Camp otherwise…", () => campTonight(screen)))}
       ${when(
         rules.pushing.allowed && screen.view.party.mounted && screen.options?.can_start_day,
@@ -137,7 +149,7 @@ function moreOrders(screen) {
       )}
     </div>
     <fieldset @change=${change}>
-      <legend>On every move and journey, until changed</legend>
+      <legend>On every move, journey and climb, until changed</legend>
       ${fields(
         choice("guided_by", "Guided by", GUIDES, conditions.guided_by),
         Object.entries(SIGHTS).map(([name, label]) => check(name, label, conditions[name])),
@@ -184,6 +196,25 @@ const spendPoints = (screen) =>
     "Spend",
     (given) => screen.play("spend", given),
   );
+
+/** @param {RefereeScreen} screen */
+function encounterNow(screen) {
+  const body = fields(
+    choice("night", "Day or night", TIMES),
+    choice("surprised", "Surprised", SURPRISES),
+    check("poor_visibility", SIGHTS.poor_visibility, screen.conditions.poor_visibility, true),
+    aside("No time passes, and the day’s own checks are made as usual."),
+  );
+  /** @param {Values} given */
+  const act = ({ answer, night, surprised, poor_visibility }) =>
+    screen.play("encounter", {
+      force: answer === "force",
+      night: JSON.parse(night),
+      poor_visibility,
+      surprise: surprised && { party: surprised === "party", foes: surprised === "foes" },
+    });
+  return ask("An encounter now", body, { check: "Make a check", force: "Force one" }, { act });
+}
 
 /** @param {RefereeScreen} screen */
 const pushMounts = (screen) =>

@@ -226,8 +226,10 @@ export class RefereeScreen extends PlayScreen {
   /** @param {Schema<"Report" | "SplitParty">} report */
   takeReport(report) {
     const { referee, player } = "report" in report ? report.report : report;
-    // The outcome stays when one of its encounters is revealed, since it may have others.
-    const onlyReveals = referee.events.every((it) => "what" in it && it.what === "encounter");
+    // The outcome stays when one of its encounters or rolls is revealed, since it may have others.
+    const onlyReveals = referee.events.every(
+      (it) => it.type === "revealed" && ["encounter", "roll"].includes(it.what),
+    );
     const kept = onlyReveals && this.outcome;
     this.outcome = kept
       ? { ...kept, events: [...kept.events, ...referee.events] }

@@ -1,4 +1,4 @@
-// The world's panel: the date, the weather, timers, tables, and the referee's overrides.
+// The world's panel: the date, the weather, sight, timers, tables, and the referee's overrides.
 
 import { ask, fillIn, say } from "../lib/dialogs.js";
 import {
@@ -14,28 +14,23 @@ import {
   text,
   when,
 } from "../lib/fields.js";
+import { sightField } from "../lib/party-fields.js";
 import { capital, counted, dated, dotted, spaced } from "../lib/words.js";
 import { WEATHER_EFFECTS } from "../play/facts.js";
-import { row, rows, section } from "./panel.js";
+import { section } from "./panel.js";
+import { tellingSection } from "./reveals.js";
 import { tablesSection } from "./tables.js";
+import { timersSection } from "./timers.js";
 
 /** @import { RefereeScreen } from "./screen.js" */
 
 const MOST_YEARS = 1_000_000;
+const NO_SIGHT = "The party maps only the hex that it is in.";
 
 /** @param {RefereeScreen} screen */
 export function worldPanel(screen) {
-  const { date, season, timers, secret_timers: secret } = screen.view;
+  const { date, season, sight } = screen.view;
   const today = dotted(date?.weekday, date ? dated(date) : "No date is kept", spaced(season));
-  /** @param {string} about @returns {(timer: Schema<"Timer">) => Content} */
-  const timerRow =
-    (about) =>
-    ({ name, days_left: days }) =>
-      row(
-        name,
-        `${counted(days, "day")} left, ${about}`,
-        link("Remove", () => screen.order("timers", { name, days: 0 })),
-      );
   return [
     section(
       "Today",
@@ -46,10 +41,12 @@ export function worldPanel(screen) {
       say(today),
     ),
     section(
-      "Timers",
-      link("Add", () => addTimer(screen)),
-      rows([...timers.map(timerRow("seen by the players")), ...secret.map(timerRow("secret"))]),
+      "Sight",
+      link("Change", () => setSight(screen)),
+      say(sight ? `The party maps ${counted(sight, "hex", "hexes")} round it.` : NO_SIGHT),
     ),
+    timersSection(screen),
+    tellingSection(screen),
     tablesSection(screen),
     section(
       "Overrides",
@@ -122,18 +119,17 @@ function setWeather(screen) {
 }
 
 /** @param {RefereeScreen} screen */
-const addTimer = (screen) =>
-  fillIn(
-    "A timer",
-    fields(
-      text("name", "What is coming", "", { required: true }),
-      number("days", "Days, counting today", 7, { min: 1, max: 100_000, required: true }),
-      check("public", "The players see it"),
-      aside("It restarts any timer of the same name."),
-    ),
-    "Start it",
-    (given) => screen.play("timers", given),
+function setSight(screen) {
+  const { view } = screen;
+  const body = fields(
+    sightField(view.sight),
+    aside("It holds for this party, from the next hex that it enters."),
+    endsTheWait(screen),
   );
+  return fillIn("How far the party sees", body, "Set", (given) =>
+    adjust(screen, changed(given, view)),
+  );
+}
 
 /** @param {RefereeScreen} screen */
 function override(screen) {

@@ -15,7 +15,7 @@ import {
 } from "../lib/fields.js";
 import { filePicker, takeDrops } from "../lib/file-reading.js";
 import { attempt, complain, showConnection } from "../lib/notices.js";
-import { newParty, newPartyFields } from "../lib/party-fields.js";
+import { newParty, newPartyFields, sightField } from "../lib/party-fields.js";
 import { likelyStart } from "../lib/places.js";
 import { retryUntilAnswered } from "../lib/retries.js";
 import { carryOn } from "./carry-on.js";
@@ -90,7 +90,8 @@ export class StartScreen {
             ),
             choice("season", "Season", seasonsOf(this.rules), "spring"),
             choice("secrecy", "When they get lost", SECRECIES, "secret", true),
-            text("seed", "Seed for the dice", "", { hint: "Random" }),
+            sightField(0),
+            text("seed", "Seed for the dice", "", { hint: "Random", wide: false }),
           )}
           <button hidden></button>
         </form>
@@ -108,9 +109,9 @@ export class StartScreen {
     this.#starting = true;
     complain("");
     await attempt("Setting out", async () => {
-      const { ruleset, season, secrecy, seed } = this.#values;
+      const { ruleset, season, secrecy, sight, seed } = this.#values;
       const chosen = await world();
-      const body = { ...chosen, ruleset, season, secrecy, seed, party: this.party };
+      const body = { ...chosen, ruleset, season, secrecy, sight, seed, party: this.party };
       if (chosen) await create("sessions", body);
     });
     this.#starting = false;
