@@ -16,6 +16,7 @@ HEIGHT, GAP = 1100, 24
 QUIET = {"weather": [3, 4], "lost": [6], "encounter": [6, 6]}
 VEER_RIGHT = {"lost": [1], "lost_consequence": [4, 4, 5]}
 ORDERS = [
+    ("look", {}, QUIET),
     ("move", {"path": ["0405", "0305", "0204"]}, QUIET),
     ("end-day", {}, QUIET),
     ("move", {"path": ["0203", "0202", "0201"]}, QUIET | VEER_RIGHT),
