@@ -13,6 +13,9 @@ TERRAINS = ["meadow", "farmland", "hills", "open_forest", "bog", "tangled_forest
 COMMONEST = ("/travel-points", "/lost-check", "/encounter")
 RULESETS = ["dolmenwood", "dungeon_hours"]
 EXAMPLE_MAP = json.loads((HERE.parent / "examples" / "map.json").read_text("utf-8"))
+for _hex in EXAMPLE_MAP["hexes"].values():
+    # The releases that are compared with would refuse it.
+    _hex.pop("description", None)
 
 
 def party(speed=40, **more):

@@ -92,7 +92,9 @@ def test_nothing_is_seen_in_poor_visibility_or_darkness(dim):
 
 def test_it_stays_dark_after_a_step_in_the_dark_and_in_a_paused_night():
     game = Game()
+    assert not game.get("/options")["look_in_vain"]
     game.move(darkness=True)
+    assert game.get("/options")["look_in_vain"]
     assert not events(game.do("look"), "sighted")
     assert events(game.do("look", darkness=False), "sighted")
     game.do("end-day", {"encounter": [1]})

@@ -106,11 +106,6 @@ class Turn:
         return None
 
     @property
-    def after_dark(self) -> bool:
-        """Whether camp is made, or the party's last step today was taken in the dark."""
-        return self.known.phase in ("night", "dawn") or self.truth.today.in_darkness
-
-    @property
     def in_settlement(self) -> bool:
         return self.atlas.hex(self.truth.position).settlement and not self.truth.in_the_wilds
 

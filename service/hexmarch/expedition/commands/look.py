@@ -24,7 +24,7 @@ def handle_look(turn: Turn, command: Look) -> None:
         return
     paid, owed = work_at(turn, "look")
     rules, known = turn.rules.look, turn.known
-    is_dark = turn.after_dark if command.darkness is None else command.darkness
+    is_dark = known.after_dark if command.darkness is None else command.darkness
     sees = not (owed or is_dark or command.poor_visibility or known.in_poor_visibility)
     reach = known.sight + rules.further_from.get(turn.here()[1].kind, rules.further) if sees else 0
     turn.announce(Looked(cost=paid, owed=owed, remaining=turn.today.remaining, range=reach))

@@ -50,6 +50,8 @@ class Today:
     phase: Phase = "march"
     set_out: bool = False
     """The party has begun a step toward another hex."""
+    in_darkness: bool = False
+    """The party's last step was made in the dark."""
     no_rest: bool = False
     """The referee has said that the day was no rest, though there was no travel."""
     camp: CampOrders | None = None
@@ -110,8 +112,6 @@ class SecretDay:
     """The part of the party's credit that it paid at a slowed day's costs."""
     slow_tasks: dict[Task, Count] = field(default_factory=dict)
     """The part of `Knowledge.tasks_paid` that it paid at a slowed day's costs."""
-    in_darkness: bool = False
-    """The party's last step was made in the dark."""
     own_weather: Weather | None = None
     """What the party had before other weather was stated through another, which may be undone."""
     halfway_checked: bool = False

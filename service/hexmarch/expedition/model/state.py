@@ -117,6 +117,12 @@ class Knowledge:
         return self.today is not None and self.today.weather.poor_visibility
 
     @property
+    def after_dark(self) -> bool:
+        """Whether camp is made, or the party's last step today was taken in the dark."""
+        today = self.today
+        return today is not None and (today.in_darkness or today.phase in ("night", "dawn"))
+
+    @property
     def day_kind(self) -> DayKind | None:
         return self.today.kind_now if self.today else None
 

@@ -56,6 +56,8 @@ class Options(Output):
     """The travel points that a search of this hex would cost, less any already paid."""
     look_cost: int
     """The same for a climb for a view."""
+    look_in_vain: bool
+    """Today's weather, or the dark, would leave nothing to see."""
     can_search: bool
     """The party has points left, to search or to climb for a view."""
     can_start_day: bool
@@ -85,6 +87,7 @@ def _options(turn: Turn, state: State) -> Options:
         moves=[],
         search_cost=task_owed(turn, "search"),
         look_cost=task_owed(turn, "look"),
+        look_in_vain=known.in_poor_visibility or known.after_dark,
         can_search=not today or today.remaining > 0,
         can_start_day=not today,
         can_force_march=forced_march_refusal(turn) is None,

@@ -42,6 +42,8 @@ class PlayerOptions(Output):
     """The travel points for a search. Null if the players' map does not show the party's hex."""
     look_cost: int | None
     """The same for a climb for a view."""
+    look_in_vain: bool
+    """Today's weather, or the dark, would leave nothing to see."""
     can_search: bool
     """The party has points left, to search or to climb for a view."""
     can_force_march: bool
@@ -95,6 +97,7 @@ def player_options(
         moves=moves,
         search_cost=options.search_cost if known.position in chart else None,
         look_cost=options.look_cost if known.position in chart else None,
+        look_in_vain=options.look_in_vain,
         can_search=options.can_search,
         can_force_march=options.can_force_march,
         can_forage=options.can_forage,

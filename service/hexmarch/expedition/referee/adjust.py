@@ -198,7 +198,7 @@ def _set_position(turn: Turn, command: Adjust) -> None:
             turn.record(Revealed("description", true, description))
             turn.show(Revealed("description", believed, description))
         chart(turn, seen)
-        see_the_country(turn, is_dim=turn.after_dark)
+        see_the_country(turn, is_dim=known.after_dark)
     look_for_company(turn, camped=False)
 
 

@@ -22,7 +22,7 @@ class EncounterNow(Rolling):
 
 def handle_encounter(turn: Turn, command: EncounterNow) -> None:
     """Check, and roll up what is met. No time passes, and the day's own dice are not shifted."""
-    night = turn.after_dark if command.night is None else command.night
+    night = turn.known.after_dark if command.night is None else command.night
     time, turn.surprise = "night" if night else "day", command.surprise
     with turn.dice.separate_stream("now"):
         if command.force or is_hit(turn, time, _chance(turn, night)):

@@ -68,14 +68,12 @@ export function dayButtons(screen, options) {
  * @param {PlayScreen} screen
  */
 async function climb(screen) {
-  const { view, options } = screen;
+  const { options } = screen;
   const { poor_visibility, darkness } = screen.conditions;
-  // After the march, the weather on show is not that of the day on which the party would climb.
-  const isMurky = view.phase === "march" && view.weather?.poor_visibility;
-  const isInVain = options?.can_search && (poor_visibility || darkness || isMurky);
-  const warning = say(`It will show nothing in ${darkness ? "darkness" : "poor visibility"}.`);
+  const isInVain = options?.can_search && (poor_visibility || darkness || options.look_in_vain);
+  const warning = say("It will show nothing in poor visibility or darkness.");
   if (isInVain && !(await ask("No view", warning, { go: "Climb anyway" }))) return;
-  screen.order("look", { poor_visibility, darkness });
+  screen.order("look", { poor_visibility, darkness: darkness || undefined });
 }
 
 /** @param {PlayScreen} screen */

@@ -32,7 +32,7 @@ from hexmarch.travel.points import allowance
 _POOLED: dict[str, Callable[[Any, Any], Any]] = {
     **dict.fromkeys(["pace", "remaining", "galloping", "resting"], min),
     **dict.fromkeys(["spent", "minutes", "travelled", "set_out", "forced_march"], max),
-    **dict.fromkeys(["foraged", "staying", "no_rest", "mixed"], max),
+    **dict.fromkeys(["foraged", "staying", "no_rest", "mixed", "in_darkness"], max),
     **dict.fromkeys(["weather", "phase", "camp", "camp_settled", "fire", "cheer"], lambda a, _: a),
     "pushed": lambda elders, youngers: elders or youngers,
     "fell_after": lambda *falls: min((it for it in falls if it is not None), default=None),
@@ -83,7 +83,6 @@ def _pool_bearings(turn: Turn, elder: State, younger: State) -> None:
         veered_steps=course.veered_steps,
         slow_progress=min(course.slow_progress, known.progress.paid if known.progress else 0),
         slow_tasks=dict(slow_tasks & Counter(known.tasks_paid)),
-        in_darkness=course.in_darkness,
         own_weather=elder.truth.today.own_weather or younger.truth.today.own_weather,
         halfway_checked=any(it.halfway_checked for it in days),
         checks_due=tuple(dict.fromkeys(days[0].checks_due + days[1].checks_due)),

@@ -101,7 +101,7 @@ def _make_check(turn: Turn, check: DueCheck, sheltered: bool, poor_visibility: b
 
 def _is_marching_in_darkness(turn: Turn) -> bool:
     today = turn.today
-    is_dark = turn.truth.today.in_darkness or (turn.in_darkness and not today.resting)
+    is_dark = today.in_darkness or (turn.in_darkness and not today.resting)
     return is_dark and today.phase != "dawn"
 
 

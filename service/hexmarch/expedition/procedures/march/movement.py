@@ -69,7 +69,7 @@ def take_step(
     if not today.remaining:
         return "no_points_left"
     budget.spend()
-    today.set_out, truth.today.in_darkness = True, options.darkness
+    today.set_out, today.in_darkness = True, options.darkness
     make_checks(turn, options.poor_visibility)
     if turn.pause:
         return "encounter"
