@@ -81,8 +81,6 @@ def party_view(rules: Ruleset, known: Knowledge) -> PartyView:
 def members_now(rules: Ruleset, known: Knowledge) -> list[Member]:
     """The members with their exhaustion and days unfed filled in."""
     today, each = known.day_kind, known.unlike_conditions()
-    if len(each) > 1:
-        each = known.members_conditions()
     figures = [(own.level(rules, today), own.days_unfed) for own in each]
     return known.party.members_with(figures * (len(known.party.members) // len(each)))
 

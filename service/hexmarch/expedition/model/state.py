@@ -14,7 +14,7 @@ from hexmarch.expedition.model.day import Phase, SecretDay, Task, Today
 from hexmarch.expedition.model.left_behind import LeftBehind
 from hexmarch.expedition.model.orders import JourneyOrders
 from hexmarch.expedition.model.timers import DAY_MINUTES, Countdown
-from hexmarch.fields import Count, Name, Output, Season, Text, Whole, spelled
+from hexmarch.fields import Count, Output, Season, Text, Whole, spelled
 from hexmarch.rules.calendar import Date
 from hexmarch.rules.ruleset import Ruleset
 from hexmarch.rules.sight import Sight
@@ -28,6 +28,7 @@ _Secrecy = Literal["secret", "open"]
 Secrecy = Annotated[_Secrecy, spelled("secrecy", _Secrecy)]
 
 
+_ALL_ALIKE = ""
 _DAYS_UNFED, _DAYS_SINCE_REST = attrgetter("days_unfed"), attrgetter("fatigue.days")
 
 
@@ -86,8 +87,9 @@ class Knowledge:
     goal: HexKey | None = None
     off_course: bool | None = None
     """Whether the party is lost, which the players are told only in open play."""
-    conditions: dict[Name, Condition] = field(default_factory=dict)
-    """Each member's hunger and exhaustion, by id. A member with no entry is `WELL`."""
+    conditions: dict[Text, Condition] = field(default_factory=dict)
+    """Each member's hunger and exhaustion, by id; or under `_ALL_ALIKE`, as is usual, the one that
+    they share. A member with neither is `WELL`. Use the methods below."""
     herd: dict[Text, MountCondition] = field(default_factory=dict)
     """Each mount's exhaustion, by one of `Party.mount_names`. A mount with no entry is `FRESH`."""
     lineup: Lineup | None = None
@@ -138,8 +140,8 @@ class Knowledge:
 
     def members_conditions(self) -> list[Condition]:
         """Every member's condition, in the order of the members."""
-        own = self.conditions.get
-        return [own(id, WELL) for id in self.party.ids]
+        own, usual = self.conditions.get, self.conditions.get(_ALL_ALIKE, WELL)
+        return [own(id, usual) for id in self.party.ids]
 
     def conditions_by_id(self) -> dict[str, Condition]:
         """Every member's condition by id, including those who are `WELL`."""
@@ -147,25 +149,23 @@ class Knowledge:
 
     def set_conditions(self, conditions: Sequence[Condition]) -> None:
         """Set every member's condition, in order. It makes a new dict, as copies share the old."""
-        pairs = zip(self.party.ids, conditions, strict=True)
+        pairs = list(zip(self.party.ids, conditions, strict=True))
+        if conditions.count(conditions[0]) == len(conditions):
+            pairs = [(_ALL_ALIKE, conditions[0])]
         self.conditions = {id: own for id, own in pairs if own != WELL}
 
     def change_conditions(self, change: Callable[[Condition], Condition]) -> None:
-        """Apply `change` to every member's condition. Neighbours who share one share the work."""
-        conditions, old, new = {}, None, None
-        for id in self.party.ids:
-            if (own := self.conditions.get(id, WELL)) is not old:
-                old, new = own, None if (changed := change(own)) == WELL else changed
-            if new:
-                conditions[id] = new
-        self.conditions = conditions
+        """Apply `change` to every member's condition."""
+        if alike := self.conditions.get(_ALL_ALIKE):
+            self.conditions = {} if (changed := change(alike)) == WELL else {_ALL_ALIKE: changed}
+        else:
+            self.set_conditions(list(map(change, self.members_conditions())))
 
     def unlike_conditions(self) -> list[Condition]:
-        """The members' conditions, or just one if all are alike, as they usually are."""
-        each = [*self.conditions.values()]
-        if len(each) < len(self.party.members):
-            each.append(WELL)
-        return each[:1] if each.count(each[0]) == len(each) else each
+        """The members' conditions in order, or just one if all are alike."""
+        if alike := self.conditions.get(_ALL_ALIKE):
+            return [alike]
+        return self.members_conditions() if self.conditions else [WELL]
 
     def exhaustion(self, rules: Ruleset, today: DayKind | None) -> int:
         """The highest level of exhaustion of any member, on a day of this kind."""
@@ -176,11 +176,7 @@ class Knowledge:
 
     def rest_due(self, rules: Ruleset, today: DayKind) -> bool:
         """Whether any member needs a rest in place of a day of this kind."""
-        checked = None
-        for own in self.conditions.values() or [WELL]:
-            if own.fatigue is not checked and (checked := own.fatigue).rest_due(rules, today):
-                return True
-        return False
+        return any(own.fatigue.rest_due(rules, today) for own in self.unlike_conditions())
 
     @property
     def days_since_rest(self) -> int:
