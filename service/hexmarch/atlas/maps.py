@@ -87,8 +87,10 @@ class Hex:
     @property
     def key_length(self) -> int:
         """About how many characters the referee's key to this hex has."""
-        features = sum([100 + len(it.description or "") for it in self.features])
-        return len(self.notes or "") + len(self.data or "") + features
+        length = len(self.notes or "") + len(self.data or "")
+        for feature in self.features:
+            length += 100 + len(feature.description or "")
+        return length
 
     @property
     def is_bare(self) -> bool:

@@ -103,7 +103,7 @@ class SeededDice(Dice):
     def __init__(self, seed: str, request: Rolling | None = None, party: int = 1) -> None:
         """Each `party` of a campaign gets different rolls, except for the weather."""
         self.seed, self._stream, self._party = seed, "", f"{party}/" if party > 1 else ""
-        self._keyed = blake2b(key=blake2b(seed.encode(), digest_size=32).digest(), digest_size=8)
+        self._keyed: blake2b | None = None
         self._entered: Mapping[Purpose, list[int]] = (request and request.entered_rolls) or {}
         self._used: dict[Purpose, int] = {}
         self._ask = request is not None and request.roll_mode == "ask"
@@ -190,6 +190,10 @@ class SeededDice(Dice):
             raise Invalid(f"One request may throw at most {limits.REQUEST_DICE:,} dice.")
         die, attempt = self._stream + purpose, 0
         self.thrown[die] = (occurrence := self.thrown.get(die, 0)) + 1
+        # Most moves throw no die, so the key is not made until one does.
+        if self._keyed is None:
+            key = blake2b(self.seed.encode(), digest_size=32).digest()
+            self._keyed = blake2b(key=key, digest_size=8)
         while True:
             keyed = self._keyed.copy()
             keyed.update(_throw_key(self.day, self._party, die, occurrence, attempt))

@@ -155,5 +155,7 @@ def tell_straying(consequence: Consequence) -> Sentence:
 
 
 def tell_place(description: str | None, features: tuple[str, ...]) -> str:
-    told = (description or "").strip(), f"In sight: {words.listed(features)}" if features else ""
-    return " ".join(words.sentence(it) for it in told if it)
+    sights = words.sentence(f"In sight: {words.listed(features)}") if features else ""
+    if description and not description.isspace():
+        return f"{words.sentence(description)} {sights}".rstrip()
+    return sights

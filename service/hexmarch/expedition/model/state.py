@@ -223,7 +223,7 @@ class Knowledge:
     @property
     def seconds(self) -> int:
         """Game time since the first morning."""
-        return ((self.day - 1) * DAY_MINUTES + self.minutes) * 60
+        return ((self.day - 1) * DAY_MINUTES + (self.today.minutes if self.today else 0)) * 60
 
 
 @dataclass(slots=True)
