@@ -168,7 +168,16 @@ def test_a_replys_fields_are_required_unless_they_may_be_left_out():
     of_camp_or_campaign = {"DayStarted", "EncounterBegan", "Encountered", "Sighting"}
     assert loose.keys() - SENT_BACK == (
         {"Problem", "Encounter", "Met", "Surprise", "Revealed", "RecordChanged"}
-        | {"Moved", "Entered"}
+        | {
+            "Moved",
+            "Entered",
+            "SetOut",
+            "Searched",
+            "TableRolled",
+            "Timer",
+            "TimerSet",
+            "TimerEnded",
+        }
         | with_a_believed_hex
         | of_camp_or_campaign
     )

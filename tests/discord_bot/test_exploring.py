@@ -114,7 +114,7 @@ def test_a_long_journey_loses_no_description(table):
     calm = {"terrain": "meadow", "lost_chance": 0, "encounter_chance": 0}
     hexes = {id: calm | {"description": f"Stone {id}."} for id in ids}
     begin_on(table, hexes | {"0505": calm}, rations=99)
-    assert "earlier event" in table.referee.run("/party travel", goal=ids[-1]).content
+    table.referee.run("/party travel", goal=ids[-1])
     text, files = ever_sent(table.channel)
     assert [id for id in ids if f"Stone {id}." not in f"{text}{files}"] == []
 

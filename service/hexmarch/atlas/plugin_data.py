@@ -3,7 +3,7 @@
 import json
 from typing import Annotated, Any
 
-from pydantic import PlainSerializer, PlainValidator, WithJsonSchema
+from pydantic import JsonValue, PlainSerializer, PlainValidator
 
 from hexmarch import limits
 
@@ -38,7 +38,6 @@ def _is_deeper(value: Any, levels: int) -> bool:
 
 PluginData = Annotated[
     JsonText,
-    PlainValidator(_as_text),
-    PlainSerializer(lambda text: json.loads(text), return_type=Any),
-    WithJsonSchema({}),
+    PlainValidator(_as_text, json_schema_input_type=JsonValue),
+    PlainSerializer(lambda text: json.loads(text), return_type=JsonValue),
 ]

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from fastapi import Response
+from fastapi.responses import StreamingResponse
 
 from hexmarch.api.http.bodies import RawBody
 from hexmarch.api.http.context import RequestContext
@@ -57,7 +58,8 @@ async def respond_async(call: Call, in_a_worker: bool) -> Response:
         except Overrun:
             pass
         else:
-            if isinstance(result, Response) and not call.discord:
+            # A stream marks up each message as it sends it.
+            if isinstance(result, StreamingResponse if call.discord else Response):
                 return result
             if call.discord and request.method == "GET" and not request.long_job:
                 is_large = isinstance(result, Response) and len(result.body) > _QUICK_MARKUP_BYTES
