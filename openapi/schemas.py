@@ -29,6 +29,7 @@ _SENT_BACK = {
 _LOOKUPS = {
     "ConsequenceLookup": ("LostRules", "consequences"),
     "DegreesLookup": ("StrayDirection", "degrees"),
+    "HazardLookup": ("EncounterRules", "hazards"),
     "MishapLookup": ("PushingRules", "mishaps"),
     "ReactionLookup": ("EncounterRules", "reaction"),
     "WeatherLookup": ("Ruleset", "weather"),

@@ -23,6 +23,8 @@ STATUS_BY_CODE = {
     "already_forced": 409,
     "already_foraged": 409,
     "already_travelled": 409,
+    "only_travel": 409,
+    "too_tired": 409,
     "no_water": 409,
     "not_here": 409,
     "cannot_push": 409,

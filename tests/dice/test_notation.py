@@ -1,6 +1,7 @@
 import pytest
 
-from hexmarch.dice.notation import Chance, parse
+from hexmarch.dice.checks import Chance
+from hexmarch.dice.notation import parse
 
 
 @pytest.mark.parametrize(

@@ -9,7 +9,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from hexmarch.dice.notation import Chance
+from hexmarch.dice.checks import Chance
 from hexmarch.dice.odds import exact_odds, ways_to_roll
 from tests.support.core import ask
 from tests.support.rules import DH, DW, both, house

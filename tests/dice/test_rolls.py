@@ -2,7 +2,7 @@ from collections import Counter
 
 import pytest
 
-from hexmarch.dice.notation import Chance
+from hexmarch.dice.checks import Chance
 from hexmarch.dice.purposes import RollNeeded
 from hexmarch.dice.rolls import Rolling, SeededDice, TrialDice
 from hexmarch.errors import Invalid

@@ -34,6 +34,7 @@ SHARED = {
     "clock_seconds": "known.seconds",
     "weather": "today.weather",
     "travel_points": views.DayPoints(total=8, remaining=5),
+    "unit": "rules.unit",
     "forced_march": True,
     "pace": "today.pushed",
     "search_paid": 1,

@@ -26,7 +26,8 @@ def stocked(tmp_path_factory):
 
 def test_the_folders_rulesets_are_listed_by_id_and_serve_every_call(stocked):
     listed = [rules["id"] for rules in stocked.get("/rulesets").json()["rulesets"]]
-    assert listed == [DW, DH, "borderlands"]
+    assert listed == [*Rulebook().rulesets, "borderlands"]
+    assert (listed[0], listed[-2]) == (DW, "base")
     journey = {"ruleset": "borderlands", "terrain": "badlands", "days": 2}
     schedule = post(stocked, "/encounter/schedule", {"encounter": [3, 2]}, **journey)["schedule"]
     assert [entry["day"] for entry in schedule] == [2]
@@ -69,7 +70,7 @@ def test_a_file_may_be_whole_or_extend_another_in_any_order(tmp_path):
     for ignored in "README.md", "._bare.json":
         write(tmp_path, ignored, "Not rules")
     rulesets = Rulebook(tmp_path).rulesets
-    assert rulesets.keys() == {DW, DH, "a_child", "z_whole", "bare"}
+    assert rulesets.keys() == {*Rulebook().rulesets, "a_child", "z_whole", "bare"}
     child, bare = rulesets["a_child"], rulesets["bare"]
     assert (child.rivers.upstream, child.lost.chance_by) == (9, "kind")
     assert (bare.rivers.upstream, bare.lost.chance_by) == (4, "class")

@@ -7,7 +7,7 @@ from hexmarch.atlas.maps import Hex, Route
 from hexmarch.atlas.tables import Tables
 from hexmarch.dice.rolls import Rolling, SeededDice
 from hexmarch.errors import Invalid, Refusal
-from hexmarch.expedition.commands.base import Command
+from hexmarch.expedition.commands.base import PacedCommand
 from hexmarch.expedition.commands.change_party import ChangeParty, handle_change_party
 from hexmarch.expedition.commands.forage import Forage, handle_forage
 from hexmarch.expedition.commands.look import Look, handle_look
@@ -55,10 +55,10 @@ QUESTIONS = {
 COMMANDS = {
     "start-day": (StartDay, handle_start_day),
     "move": (Move, handle_move),
-    "search": (Command, handle_search),
+    "search": (PacedCommand, handle_search),
     "look": (Look, handle_look),
     "encounter": (EncounterNow, handle_encounter),
-    "forced-march": (Command, handle_forced_march),
+    "forced-march": (PacedCommand, handle_forced_march),
     "forage": (Forage, handle_forage),
     "spend": (Spend, handle_spend),
     "roll": (RollOnTable, handle_roll),
@@ -108,7 +108,7 @@ class Game(Driver):
         self.world, self.state, self.history = turn.world, turn.state, []
         self.logs = {"referee": turn.referee_events, "player": turn.player_events}
         for events in self.logs.values():
-            stamp(events, 0, "")
+            stamp(events, turn.rules.wording, 0, "")
         self.counters = Counters(0, 0, 0).after(turn)
         super().__init__(self.world.rules.id)
 

@@ -12,7 +12,7 @@ from pydantic.dataclasses import dataclass
 from hexmarch import limits
 from hexmarch.atlas.grid import HexId, HexKey, Layout, face_toward, read_hex
 from hexmarch.atlas.plugin_data import PluginData
-from hexmarch.dice.notation import Chance
+from hexmarch.dice.checks import Chance
 from hexmarch.errors import Invalid
 from hexmarch.fields import (
     INPUT,
@@ -188,8 +188,9 @@ def check_hex(hex: Hex, rules: Ruleset, pointer: str) -> None:
     """Refuse a hex whose terrain or population `rules` lack."""
     if hex.terrain:
         rules.ground(hex.terrain, f"{pointer}/terrain")
-    if hex.population:
-        look_up(rules.encounters.populations, hex.population, "population", f"{pointer}/population")
+    # Any map plays under rules that know nothing of population.
+    if hex.population and rules.meeting.populations:
+        look_up(rules.meeting.populations, hex.population, "population", f"{pointer}/population")
 
 
 def check_routes(routes: Iterable[Route], pointer: str) -> None:

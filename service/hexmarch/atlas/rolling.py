@@ -13,6 +13,7 @@ from hexmarch.dice.purposes import Purpose, RollNeeded
 from hexmarch.dice.rolls import Dice
 from hexmarch.errors import Invalid, unknown
 from hexmarch.fields import Season, look_up, snake
+from hexmarch.rules.effects import Effects, all_of
 from hexmarch.rules.ruleset import Ruleset
 from hexmarch.rules.terrain import Ground, Way
 
@@ -46,13 +47,17 @@ class Drawn:
     kind: EncounterKind | None = None
     secret: str | None = None
 
+    @property
+    def effects(self) -> Effects | None:
+        return all_of([row.effects for row in self.rows if row.effects])
+
 
 def _choosable(tables: Sequence[Table], rules: Ruleset | None) -> dict[str, list[int]]:
     """For each name, the indexes of the tables that a roll on that name may use."""
     indexes: dict[str, list[int]] = {}
     for index, table in enumerate(tables):
         indexes.setdefault(snake(table.name), []).append(index)
-    if rules and rules.encounters.namesake_tables == "most_specific":
+    if rules and rules.meeting.namesake_tables == "most_specific":
         return indexes
     return {name: namesakes[:1] for name, namesakes in indexes.items()}
 

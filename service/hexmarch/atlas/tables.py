@@ -11,7 +11,20 @@ from pydantic.dataclasses import dataclass
 from hexmarch import limits
 from hexmarch.atlas.grid import HexId
 from hexmarch.dice.notation import DiceText, parse
-from hexmarch.fields import INPUT, Flag, Id, Input, Name, Season, Text, Whole, look_up, spelled
+from hexmarch.fields import (
+    INPUT,
+    ONLY_IF_SET,
+    Flag,
+    Id,
+    Input,
+    Name,
+    Season,
+    Text,
+    Whole,
+    look_up,
+    spelled,
+)
+from hexmarch.rules.effects import Effects
 from hexmarch.rules.ruleset import Ruleset
 from hexmarch.rules.terrain import Way
 
@@ -46,6 +59,8 @@ class Row:
     poor_visibility: Flag = False
     wet: Flag = False
     severe: Flag = False
+    effects: Annotated[Effects | None, ONLY_IF_SET] = None
+    """What befalls the party when this row comes up in a session."""
 
 
 class When(Input):

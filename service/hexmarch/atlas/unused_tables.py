@@ -117,7 +117,7 @@ def _moments(whens: list[When], use: Use, rules: Ruleset) -> set[tuple[_Ranking,
     times = ("day", "night") if use == "encounter" else ("day",)
     fires = (None, "True", "False") if use == "encounter" else (None,)
     routes = "wild", "river", *rules.routes
-    choices = (by_fire, fires), (by_route, routes), (by_season, rules.weather), (by_time, times)
+    choices = (by_fire, fires), (by_route, routes), (by_season, rules.seasons), (by_time, times)
     return set(product(*(set(map(rank, values)) for rank, values in choices)))
 
 

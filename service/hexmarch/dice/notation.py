@@ -1,6 +1,7 @@
 """Dice as they are written: `2d6`, `d%`, `1d4+1d6`, `3d6-2`, `2d6x10`, `4dF`."""
 
 import re
+from collections import Counter
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import Annotated
@@ -8,7 +9,6 @@ from typing import Annotated
 from pydantic import AfterValidator, StringConstraints
 
 from hexmarch import limits
-from hexmarch.fields import INPUT, Output, Whole
 
 _TERM = r"(?:\d{0,7}d(?:\d{1,7}|%)|\d{1,7})"
 _WHOLE = re.compile(
@@ -16,34 +16,6 @@ _WHOLE = re.compile(
 )
 _FATE = re.compile(r"([+-]?)(?<!\w)(\d{1,7})df\b", re.A)
 _PARTS = re.compile(r"([+-]?)(\d*)(?:d(\d+|%))?")
-
-
-@dataclass(frozen=True, slots=True)
-class Chance(Output):
-    """A check happens when its die is at or under `x`."""
-
-    __pydantic_config__ = Output.__pydantic_config__ | INPUT
-
-    x: Annotated[int, Whole(0, 100)]
-    sides: Annotated[int, Whole(1, 100)]
-
-    def __post_init__(self) -> None:
-        if self.x > self.sides:
-            raise ValueError(f"A chance cannot be {self}.")
-
-    def __str__(self) -> str:
-        return f"{self.x}-in-{self.sides}"
-
-    def shifted(self, pips: int) -> "Chance":
-        """This chance with pips added, kept between never and always."""
-        return _chance(min(max(self.x + pips, 0), self.sides), self.sides) if pips else self
-
-    def with_pips(self, x: int | None) -> "Chance":
-        """`x` on the same die, if it is given."""
-        return self if x is None else self.shifted(x - self.x)
-
-
-_chance = lru_cache(maxsize=256)(Chance)
 
 
 @dataclass(frozen=True, slots=True)
@@ -93,8 +65,36 @@ def _as_d3(fate: re.Match[str]) -> str:
     return f"{sign}{count}d3{'+' if sign == '-' else '-'}{2 * int(count)}"
 
 
+@lru_cache(maxsize=256)
+def ways_to_roll(dice: str, worth: tuple[int, ...] = ()) -> dict[int, int]:
+    """How many of the equally likely throws give each total."""
+    notation = parse(dice)
+    ways = {notation.bonus: 1}
+    for sides in notation.dice:
+        values = worth or range(1, abs(sides) + 1)
+        grown: Counter[int] = Counter()
+        for total, throws in ways.items():
+            for value in values:
+                grown[total + (value if sides > 0 else -value)] += throws
+        ways = grown
+    return {total * notation.times: throws for total, throws in ways.items()}
+
+
 DiceText = Annotated[
     str,
     StringConstraints(max_length=limits.NAME_LENGTH),
     AfterValidator(lambda text: parse(text).text),
 ]
+
+
+def _check_small(dice: str) -> str:
+    # Exact odds visit every total, so a ruleset's dice stay small.
+    notation = parse(dice)
+    if notation.least < 0 or notation.most > limits.RULE_DICE_TOTAL or notation.times != 1:
+        raise ValueError(
+            f"A ruleset's dice total from 0 to {limits.RULE_DICE_TOTAL}, unmultiplied."
+        )
+    return dice
+
+
+RuleDice = Annotated[DiceText, AfterValidator(_check_small)]

@@ -4,11 +4,10 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import lru_cache
 from typing import Any, TypeVar
 
 from hexmarch import budget
-from hexmarch.dice.notation import parse
+from hexmarch.dice.notation import ways_to_roll
 from hexmarch.dice.purposes import Purpose
 from hexmarch.dice.rolls import Dice
 from hexmarch.fields import Output
@@ -27,21 +26,6 @@ class Probability(Output):
     @classmethod
     def of(cls, odds: Fraction) -> "Probability":
         return cls(f"{odds.numerator}/{odds.denominator}", float(odds))
-
-
-@lru_cache(maxsize=256)
-def ways_to_roll(dice: str, worth: tuple[int, ...] = ()) -> dict[int, int]:
-    """How many of the equally likely throws give each total."""
-    notation = parse(dice)
-    ways = {notation.bonus: 1}
-    for sides in notation.dice:
-        values = worth or range(1, abs(sides) + 1)
-        grown: Counter[int] = Counter()
-        for total, throws in ways.items():
-            for value in values:
-                grown[total + (value if sides > 0 else -value)] += throws
-        ways = grown
-    return {total * notation.times: throws for total, throws in ways.items()}
 
 
 # The outcomes chosen so far, and the chance of that run of them as a numerator and denominator.

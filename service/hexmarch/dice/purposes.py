@@ -2,7 +2,7 @@
 
 from typing import Literal, Self
 
-from hexmarch.dice.notation import Chance
+from hexmarch.dice.checks import AnyCheck, Chance, DiceCheck
 from hexmarch.errors import Refusal
 
 Purpose = Literal[
@@ -32,6 +32,9 @@ Purpose = Literal[
     "camaraderie",
     "watch",
     "sleep",
+    "hazard",
+    "march_save",
+    "effect",
 ]
 _DECIDES: dict[Purpose, str] = {
     "weather": "the day's weather",
@@ -60,7 +63,14 @@ _DECIDES: dict[Purpose, str] = {
     "camaraderie": "whether the evening lifts the party's spirits",
     "watch": "whose watch it is",
     "sleep": "whether the night's sleep is sound",
+    "hazard": "what befalls the party",
+    "march_save": "whether a member bears the hour's march",
+    "effect": "how much is gained or lost",
 }
+WISHED_FOR = frozenset[Purpose](
+    ["search", "forage", "mount_save", "fire", "cooking", "camaraderie", "sleep", "march_save"]
+)
+"""The checks that the party hopes will come up. Every other is for something bad."""
 
 
 class RollNeeded(Refusal):
@@ -71,8 +81,7 @@ class RollNeeded(Refusal):
 
     subject: str | None = None
     """The character, animal, table or time of day that the roll concerns."""
-    chance: Chance | None = None
-    target: int | None = None
+    check: AnyCheck | None = None
     day: int | None = None
     hex: str | None = None
     missed: float | None = None
@@ -83,6 +92,18 @@ class RollNeeded(Refusal):
         self.purpose = purpose
         self.dice = dice
         self.with_context()
+
+    @property
+    def target(self) -> int | None:
+        """The lowest roll that says yes, if high rolls do."""
+        check = self.check
+        if isinstance(check, DiceCheck) and check.at_least is not None:
+            return check.at_least - check.bonus
+        return None
+
+    @property
+    def chance(self) -> Chance | None:
+        return self.check.chance if self.check and self.target is None else None
 
     def with_context(self, **facts: object) -> Self:
         """Set the attributes named in `facts`, and rewrite `referee_detail` to include them."""
@@ -96,9 +117,12 @@ class RollNeeded(Refusal):
         return self
 
     def _odds(self) -> str:
-        if self.target:
-            return f": yes on {self.target} or more"
-        if not self.chance:
+        if not (check := self.check):
             return ""
-        faces = {0: "no face", 1: "1", 2: "1 or 2"}.get(self.chance.x, f"1 to {self.chance.x}")
-        return f": {self.chance}, so yes on {faces}"
+        if isinstance(check, Chance):
+            faces = {0: "no face", 1: "1", 2: "1 or 2"}.get(check.x, f"1 to {check.x}")
+            return f": {check}, so yes on {faces}"
+        kept = f", keeping the {check.keep}" if check.keep else ""
+        if check.under is None:
+            return f": yes on {self.target} or more{kept}"
+        return f": yes on {check.under - check.bonus - 1} or less{kept}"

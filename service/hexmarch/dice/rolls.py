@@ -9,13 +9,14 @@ from hashlib import blake2b
 from itertools import groupby
 from math import floor
 from random import Random
-from typing import Annotated, Literal, TypeVar
+from typing import Annotated, Any, Literal, TypeVar
 
 from pydantic import Field
 
 from hexmarch import limits
-from hexmarch.dice.notation import Chance, Notation, parse
-from hexmarch.dice.purposes import Purpose, RollNeeded
+from hexmarch.dice.checks import AnyCheck, Chance, DiceCheck, Outcome
+from hexmarch.dice.notation import Notation, parse, ways_to_roll
+from hexmarch.dice.purposes import WISHED_FOR, Purpose, RollNeeded
 from hexmarch.errors import Invalid
 from hexmarch.fields import Input, Output, Whole, spelled
 
@@ -26,7 +27,8 @@ Faces = Annotated[
 ]
 _ALWAYS_FAIR = 2**64 - limits.DICE_SIDES
 _from_bytes = int.from_bytes
-_ONE_DIE = [f"1d{sides}" for sides in range(101)]
+_one_die = lru_cache(maxsize=128)("1d{}".format)
+_KEPT: dict[str | None, Callable[[int, int], int]] = {"higher": max, "lower": min}
 _RollMode = Literal["auto", "ask"]
 
 
@@ -47,6 +49,7 @@ class Roll(Output):
     dice: str
     faces: list[int]
     total: int
+    """With advantage or disadvantage, the total that was kept."""
     source: Literal["rolled", "entered"]
     """`entered` when every face came from real dice."""
 
@@ -64,14 +67,35 @@ class Dice(ABC):
         """Roll and return `meaning(total)`. Exact odds branch on each meaning, not each total."""
         return meaning(self.roll(purpose, dice))
 
-    def check(self, purpose: Purpose, chance: Chance) -> bool:
-        return self.read(purpose, _ONE_DIE[chance.sides], chance.x.__ge__)
+    def risk(self, purpose: Purpose, dice: str, harm: Callable[[int], Any]) -> int:
+        """As `roll`. `harm` says how bad each total is, so that a plan can take the mildest."""
+        return self.roll(purpose, dice)
+
+    def check(self, purpose: Purpose, check: AnyCheck) -> bool:
+        """Whether the check comes up."""
+        return self._make(purpose, check, check.in_full.comes_up)
+
+    def attempt(self, purpose: Purpose, check: AnyCheck) -> Outcome:
+        """As `check`, for a rule that also minds a natural 1 or 20."""
+        return self._make(purpose, check, check.in_full.outcome)
+
+    def _make(self, purpose: Purpose, check: AnyCheck, meaning: Callable[[int], T]) -> T:
+        full = check.in_full
+        try:
+            if not full.keep:
+                return self.read(purpose, full.dice, meaning)
+            return meaning(self._keep_one(purpose, full))
+        except RollNeeded as needed:
+            raise needed.with_context(check=check) from None
+
+    def _keep_one(self, purpose: Purpose, check: DiceCheck) -> int:
+        return _KEPT[check.keep](self.roll(purpose, check.dice), self.roll(purpose, check.dice))
 
     def has_entered(self, purpose: Purpose) -> bool:
         """Whether the next roll for this purpose will use a face from real dice."""
         return False
 
-    def secret_checks(self, purpose: Purpose, chances: Sequence[Chance]) -> list[bool]:
+    def secret_checks(self, purpose: Purpose, chances: Sequence[Chance], asks: bool) -> list[bool]:
         """Make several checks without letting players tell how many there were, if any."""
         return [self.check(purpose, chance) for chance in chances]
 
@@ -132,22 +156,28 @@ class SeededDice(Dice):
         self.rolls.append(Roll(purpose, notation.text, faces, total, source))
         return total
 
-    def check(self, purpose: Purpose, chance: Chance) -> bool:
-        if self._ask or purpose in self._entered:
-            try:
-                return self.roll(purpose, _ONE_DIE[chance.sides]) <= chance.x
-            except RollNeeded as needed:
-                raise needed.with_context(chance=chance) from None
-        face = self._throw(purpose, chance.sides)
-        self.rolls.append(Roll(purpose, _ONE_DIE[chance.sides], [face], face, "rolled"))
-        return face <= chance.x
+    def check(self, purpose: Purpose, check: AnyCheck) -> bool:
+        if isinstance(check, DiceCheck) or self._ask or purpose in self._entered:
+            return super().check(purpose, check)
+        face = self._throw(purpose, check.sides)
+        self.rolls.append(Roll(purpose, _one_die(check.sides), [face], face, "rolled"))
+        return face <= check.x
 
-    def secret_checks(self, purpose: Purpose, chances: Sequence[Chance]) -> list[bool]:
-        """In `ask` mode one d6 is always asked for. It serves the first check that takes one."""
+    def _keep_one(self, purpose: Purpose, check: DiceCheck) -> int:
+        """Both throws are one roll, so that a referee with real dice is asked only once."""
+        once, twice = parse(check.dice), _twice(check.dice)
+        self.roll(purpose, twice)
+        roll, half = self.rolls[-1], len(once.dice)
+        totals = total_of(once, roll.faces[:half], ()), total_of(once, roll.faces[half:], ())
+        roll.total = _KEPT[check.keep](*totals)
+        return roll.total
+
+    def secret_checks(self, purpose: Purpose, chances: Sequence[Chance], asks: bool) -> list[bool]:
+        """In `ask` mode, if it `asks`, it is for one d6, which serves the first check on a d6."""
         if not self._ask:
-            return super().secret_checks(purpose, chances)
-        asked = next((n for n, chance in enumerate(chances) if chance.sides == 6), None)
-        hit = self.check(purpose, Chance(0, 6) if asked is None else chances[asked])
+            return super().secret_checks(purpose, chances, asks)
+        asked = next((n for n, chance in enumerate(chances) if asks and chance.sides == 6), None)
+        hit = asks and self.check(purpose, Chance(0, 6) if asked is None else chances[asked])
         self._ask = False
         hits = [hit if n == asked else self.check(purpose, it) for n, it in enumerate(chances)]
         self._ask = True
@@ -213,6 +243,11 @@ def _as_notation(dice: Sequence[int]) -> str:
     return "+".join(f"{len(list(same))}d{abs(sides)}" for sides, same in groupby(dice))
 
 
+@lru_cache(maxsize=64)
+def _twice(dice: str) -> str:
+    return _as_notation(parse(dice).dice * 2)
+
+
 class TrialDice(Dice):
     """Seeded dice that keep no record, for playing a journey thousands of times."""
 
@@ -232,8 +267,10 @@ class TrialDice(Dice):
             total += floor(self._random() * sides) + 1
         return total * notation.times
 
-    def check(self, purpose: Purpose, chance: Chance) -> bool:
-        return self._random() * chance.sides < chance.x
+    def check(self, purpose: Purpose, check: AnyCheck) -> bool:
+        if isinstance(check, Chance):
+            return self._random() * check.sides < check.x
+        return self._make(purpose, check, check.comes_up)
 
 
 class CalmDice(Dice):
@@ -244,6 +281,11 @@ class CalmDice(Dice):
     def roll(self, purpose: Purpose, dice: str, worth: Sequence[int] = ()) -> int:
         return parse(dice).most
 
-    def check(self, purpose: Purpose, chance: Chance) -> bool:
-        # Every other check is for something bad.
-        return purpose == "fire" and chance.x > 0
+    def risk(self, purpose: Purpose, dice: str, harm: Callable[[int], Any]) -> int:
+        return min(ways_to_roll(dice), key=harm)
+
+    def check(self, purpose: Purpose, check: AnyCheck) -> bool:
+        return purpose in WISHED_FOR and check.chance.x > 0
+
+    def attempt(self, purpose: Purpose, check: AnyCheck) -> Outcome:
+        return Outcome(self.check(purpose, check))

@@ -6,14 +6,17 @@ from typing import TypeVar
 from hexmarch import limits
 from hexmarch.dice.purposes import RollNeeded
 from hexmarch.dice.rolls import Dice
-from hexmarch.expedition.commands.base import Command
+from hexmarch.expedition.commands.base import Command, PacedCommand
 from hexmarch.expedition.events.records import RecordChanged
 from hexmarch.expedition.model.layer_table import layers_with
 from hexmarch.expedition.model.state import State
 from hexmarch.expedition.model.world import World
 from hexmarch.expedition.procedures.company.reliance import publish_relied_on
 from hexmarch.expedition.procedures.day.encounter_checks import make_checks
+from hexmarch.expedition.procedures.day.morning import choose_pace
+from hexmarch.expedition.procedures.march.bearings import renew_course
 from hexmarch.expedition.turn import Turn
+from hexmarch.travel.offers import refuse_idle_fields
 
 C = TypeVar("C")
 _PLAYERS_LAYERS = layers_with(players_see=True)
@@ -58,9 +61,14 @@ def play_turn(
 
 def run_handler(turn: Turn, handler: Callable[[Turn, C], None], command: C) -> None:
     """Call `handler`, and then make any checks that have fallen due in the time that it spent."""
+    if isinstance(command, Command):
+        refuse_idle_fields(turn.rules, command)
+    if isinstance(command, PacedCommand) and command.pace:
+        choose_pace(turn, command.pace)
     handler(turn, command)
     if turn.time_passed:
         make_checks(turn)
+        renew_course(turn)
         turn.stopped_by = turn.stopped_by or turn.pause
 
 

@@ -17,6 +17,7 @@ from hexmarch.expedition.model.state import State
 from hexmarch.expedition.model.views import Ids, PlayerView, RefereeView, referee_view
 from hexmarch.expedition.turn import Stop, Turn, as_players_see
 from hexmarch.fields import Output
+from hexmarch.rules.unit import Wording
 
 RefereeEvent = TypeAliasType("RefereeEvent", Annotated[LoggedEvent, Field(discriminator="type")])
 PlayerEvent = TypeAliasType("PlayerEvent", Annotated[PublicEvent, Field(discriminator="type")])
@@ -78,10 +79,12 @@ def order_report(report: Report, session: PlayerView) -> OrderReport:
     return OrderReport(seen.summary, seen.events, seen.elapsed_seconds, arrived, stop, session)
 
 
-def stamp(events: Sequence[Event], last_number: int, at: str, by: str | None = None) -> None:
+def stamp(
+    events: Sequence[Event], wording: Wording, last_number: int, at: str, by: str | None = None
+) -> None:
     """Number events for their log, and put them into words."""
     for number, event in enumerate(events, last_number + 1):
-        event.stamp(number, at, by)
+        event.stamp(wording, number, at, by)
 
 
 class Counters(NamedTuple):
@@ -109,8 +112,9 @@ def make_report(
     by: str | None = None,
 ) -> Report:
     """Report a turn that was played on a session that stood at `before` and `counters`."""
-    stamp(turn.referee_events, counters.last_event, at, by)
-    stamp(turn.player_events, counters.last_player_event, at, by)
+    wording = turn.world.rules.wording
+    stamp(turn.referee_events, wording, counters.last_event, at, by)
+    stamp(turn.player_events, wording, counters.last_player_event, at, by)
     revision, last_event, _ = counters.after(turn)
     renumbered = turn.known.days_renumbered - before.known.days_renumbered
     elapsed = turn.known.seconds - before.known.seconds - renumbered * 24 * 60 * 60

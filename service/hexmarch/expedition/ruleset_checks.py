@@ -125,5 +125,5 @@ def check_state(rules: Ruleset, state: State) -> None:
     if known.today and known.today.camp:
         Camping.of(rules)
     effect = state.truth.today.effect
-    if effect and effect.kind == "veer" and str(effect.degrees) not in rules.lost.veer_faces:
+    if effect and effect.kind == "veer" and str(effect.degrees) not in rules.navigation.veer_faces:
         raise Invalid(f"The party is on a veer of {effect.degrees} degrees.", "/lost/veer_faces")

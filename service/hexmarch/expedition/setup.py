@@ -36,7 +36,18 @@ from hexmarch.rules.calendar import Date
 from hexmarch.rules.rulebook import DEFAULT_RULESET, Rulebook, RulesetChoice
 from hexmarch.rules.sight import Sight
 from hexmarch.travel.camp_orders import CampOrders
-from hexmarch.travel.party import PARTY_FIELDS, HeadCount, Members, Mounts, Party, Rations
+from hexmarch.travel.offers import refuse_idle_fields, refuse_idle_fields_of_each
+from hexmarch.travel.party import (
+    PARTY_FIELDS,
+    HeadCount,
+    Members,
+    Mounts,
+    Party,
+    Rations,
+    Supplies,
+    SupplyUse,
+)
+from hexmarch.travel.supplies import stocked
 
 DEFAULT_START = "5050"
 
@@ -61,6 +72,12 @@ class PartySheet(Input):
     """Gives every rider a mount of this kind."""
     rations: Rations | None = None
     """How many rations the party carries. If left out, they are not tracked."""
+    supplies: Supplies = Field(default={})
+    """What else it carries, such as `water`. A supply that is left out is not tracked."""
+    supply_use: SupplyUse = Field(default={})
+    """How much of each supply is used a day, in place of what the ruleset says."""
+    navigator: Name | None = None
+    """The member who keeps the course, by id or name. By default whoever is best at it."""
     guide: Flag = False
     """A guide leads the party, so it makes no check for getting lost."""
     camp: CampOrders | None = None
@@ -132,12 +149,14 @@ def first_state(world: World, setup: PartySetup, secrecy: Secrecy, day: int = 1)
     rules.ground(setup.terrain or rules.start_terrain)
     if not (setup.terrain or atlas.hex(start).terrain) and start in atlas.listed():
         raise Refusal("terrain_needed", f"The map does not say what {start} is. Give its terrain.")
+    refuse_idle_fields(rules, sheet, "/party")
+    refuse_idle_fields_of_each(rules, sheet.members, "/party/members")
     party = Party(**{name: getattr(sheet, name) for name in PARTY_FIELDS})
     party = party.outfitted(rules, "/party", sheet.mount)
     state = State(
         Truth(start, secrecy), Knowledge(start, party, "spring", day, rations=sheet.rations)
     )
-    state.known.sight = world.land.sight
+    state.known.sight, state.known.supplies = world.land.sight, stocked(sheet.supplies)
     if epoch := world.land.epoch:
         state.known.season = epoch.season
         follow_epoch(rules, state, epoch)

@@ -18,7 +18,7 @@ from hexmarch.expedition.model.world import World
 from hexmarch.rules.terrain import Ground
 from hexmarch.travel.encounters import StatedSurprise
 from hexmarch.travel.party import Conveyance, Party
-from hexmarch.travel.points import normal_points
+from hexmarch.travel.points import party_feet, points_at
 from hexmarch.travel.terrain import ground_of
 
 Stop = Literal[
@@ -29,6 +29,8 @@ Stop = Literal[
     "bearings_regained",
     "discovery",
     "low_rations",
+    "low_supplies",
+    "death",
     "timer",
     "max_days",
     "no_route",
@@ -62,6 +64,10 @@ class Turn:
         """Who gives the command: a named token, or the user that a service key names."""
         self.players_goal: str | None = None
         """The hex that the players' own order is making for."""
+        self.pace: str | None = None
+        """The pace that the command chooses, for today and for any day that it starts."""
+        self.course_lapsed = False
+        """The last lost check no longer holds, as its watch or its hex is behind the party."""
         self.in_darkness = False
         """The command's march is made in the dark."""
         self.is_own_doing = True
@@ -81,7 +87,7 @@ class Turn:
         """The steps that give their hex's key, each with the `key_length` before it."""
         self.overwritten: Entries = {}
         self.relied_on: set[str] = set()
-        self._conveyance: tuple[Party, Conveyance] | None = None
+        self._conveyance: tuple[object, Conveyance] | None = None
         self._fed_pace: tuple[Party, int] | None = None
         self._has_weather_tables: bool | None = None
         self._here: tuple[Hex, Ground] | None = None
@@ -98,11 +104,10 @@ class Turn:
 
     @property
     def pause(self) -> Stop | None:
-        """The encounter or mishap that has stopped time, if one has."""
-        if self.pauses:
-            for stop in self.interruptions:
-                if stop == "encounter" or stop == "mishap":
-                    return stop
+        """The encounter, mishap or death that has stopped time, if one has."""
+        for stop in self.interruptions:
+            if stop == "death" or (self.pauses and (stop == "encounter" or stop == "mishap")):
+                return stop
         return None
 
     @property
@@ -117,9 +122,19 @@ class Turn:
         return self._here
 
     def conveyance(self) -> Conveyance:
-        party = self.known.party
-        if self._conveyance is None or self._conveyance[0] is not party:
-            self._conveyance = party, party.conveyance(self.rules)
+        known, rules = self.known, self.rules
+        # All that the best pace depends on. Equal tuples of the same objects compare at once.
+        chosen = (
+            self.pace or (known.phase == "march" and self.today.chosen_pace)
+            if rules.paces
+            else None
+        )
+        key = (known.party, known.conditions, chosen) if rules.paces else (known.party,)
+        if self._conveyance is None or self._conveyance[0] != key:
+            found = known.party.conveyance(rules)
+            if rules.paces:
+                found = found._replace(pace=known.best_pace(rules, self.pace))
+            self._conveyance = key, found
         return self._conveyance[1]
 
     def has_weather_tables(self) -> bool:
@@ -129,10 +144,10 @@ class Turn:
         return self._has_weather_tables
 
     def fed_pace(self) -> int:
-        """The points of an ordinary day, if nobody is hungry."""
+        """The points of an ordinary day, if nobody is hungry or exhausted."""
         party = self.known.party
         if self._fed_pace is None or self._fed_pace[0] is not party:
-            self._fed_pace = party, normal_points(self.rules, party)
+            self._fed_pace = party, points_at(self.rules, party_feet(self.rules, party))
         return self._fed_pace[1]
 
     def scene(self, night: bool = False) -> Scene:

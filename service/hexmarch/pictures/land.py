@@ -4,12 +4,14 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import cycle
+from math import ceil
 
 from hexmarch.pictures import svg_elements as svg
 from hexmarch.pictures.motifs import Stamps
 from hexmarch.pictures.sketch import Tile
 from hexmarch.pictures.view import Point, View
 from hexmarch.rules.terrain import Ground
+from hexmarch.rules.unit import TRAVEL_POINT
 
 FOG = "#e9e0cb"
 LAKE = "#a9cede"
@@ -25,6 +27,7 @@ _TERRAINS = {
     "moderate": ("#d3c9a0", "dots"),
     "difficult": ("#bbb092", "dots"),
     "plain": ("#dfe2a9", "grass"),
+    "coast": ("#ece3b6", "grass wave"),
     "meadow": ("#d5e4a6", "flower grass"),
     "farmland": ("#efe2a8", "field"),
     "scrub": ("#dcd8a0", "bush"),
@@ -35,6 +38,7 @@ _TERRAINS = {
     "hilly_forest": ("#bcc78b", "tree hill"),
     "tangled_forest": ("#9ebf88", "tree tangle"),
     "heavy_forest": ("#8bb07f", "pine"),
+    "jungle": ("#7fb587", "tangle tree"),
     "boggy_forest": ("#96b59a", "tree pool"),
     "craggy_forest": ("#a4b393", "pine crag"),
     "thorny_forest": ("#9fac7c", "thorn tree"),
@@ -63,7 +67,7 @@ _SPOTS: tuple[tuple[Point, ...], ...] = (
     (-14 - 11j, 13 - 12j, 1 + 3j, -17 + 15j, 17 + 16j),
     (-11 - 13j, 12 - 13j, -23 + 3j, 23 + 3j, 0 + 3j, -12 + 20j, 12 + 20j),
 )
-"""The positions of motifs in a hex, back to front, for a cost of 1, 2, 3, and 4 or more."""
+"""The positions of motifs in a hex, back to front, for each `Look.density` from 1 to 4."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -73,7 +77,12 @@ class Look:
     label: str
     colour: str
     motifs: tuple[str, ...]
-    cost: int = 0
+    density: int = 0
+    """The cost, on a scale on which open country is 2."""
+    cost: str = ""
+    """The cost as a figure in the ruleset's unit."""
+    price: str = ""
+    """The same in words."""
     impassable: bool = False
     badge: str = ""
     """A short label: a custom terrain's initials, or a cost too high to show by motifs."""
@@ -98,16 +107,20 @@ def _look(ground: Ground) -> Look:
     likenesses = ground.terrain, kind, ground.terrain_class, "moderate"
     like = next(name for name in likenesses if name in _TERRAINS)
     colour, motifs = _TERRAINS[like]
-    badge = ""
+    badge, density = "", ceil(2 * ground.cost / ground.plain_cost)
+    cost, unit = ground.unit.figure(ground.cost), ground.unit
     if like != ground.terrain:
         words = label.split()
         badge = "".join(word[0] for word in words[:2]).upper() if words[1:] else label[:2].title()
-        colour = svg.blend(colour, "#6d6a4f", 0.07 * min(max(ground.cost - 2, 0), 3))
+        colour = svg.blend(colour, "#6d6a4f", 0.07 * min(max(density - 2, 0), 3))
     if ground.impassable:
         colour = svg.blend(colour, "#57514a", 0.25)
-    elif ground.cost > len(_SPOTS):
-        badge = f"{badge} {ground.cost}".strip()
-    return Look(label, colour, tuple(motifs.split()), ground.cost, ground.impassable, badge)
+    elif density > len(_SPOTS):
+        badge = f"{badge} {cost}".strip()
+    price = f"cost {cost}" if unit == TRAVEL_POINT else svg.clean(unit.tell(ground.cost), 30)
+    return Look(
+        label, colour, tuple(motifs.split()), density, cost, price, ground.impassable, badge
+    )
 
 
 def colour_of(tile: Tile | None) -> str:
@@ -138,7 +151,7 @@ def _describe(id: str, tile: Tile | None) -> Iterator[str]:
     facts = {
         look.label: True,
         "impassable": look.impassable,
-        f"cost {look.cost}": look.cost and not look.impassable,
+        look.price: look.cost and not look.impassable,
         "settlement": tile.settlement,
         "landmark": tile.landmark,
         "seen or told of": tile.seen,
@@ -167,7 +180,7 @@ def draw_look(
         return stamp("mist", centre + 14j)
     if not look.cost:
         return "" if crowded else stamp(look.motifs[0], centre + 3j)
-    spots = _SPOTS[min(look.cost, len(_SPOTS)) - 1]
+    spots = _SPOTS[min(look.density, len(_SPOTS)) - 1]
     parts = [
         stamp(motif, centre + spot + 2 * svg.jitter(f"{id}{spot}"))
         for spot, motif in zip(spots, cycle(look.motifs))

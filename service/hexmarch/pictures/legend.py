@@ -33,14 +33,21 @@ class Entry(NamedTuple):
 def terrain_entries(view: View, stamp: Stamps) -> Iterator[Entry]:
     looks = sorted(
         {land.look_of(tile) for tile in view.tiles.values()},
-        key=lambda it: (not it.cost, it.impassable, it.cost, it.label, it.colour, it.motifs),
+        key=lambda it: (
+            not it.cost,
+            it.impassable,
+            it.density,
+            it.label,
+            it.price,
+            it.colour,
+            it.motifs,
+        ),
     )
     for look in looks[:_TERRAINS_SHOWN]:
         hex = svg.polygon(view.corners, fill=look.colour, stroke=svg.FADED, stroke_width=1.5)
         swatch = svg.moved(hex + land.draw_look(look, 0, view, stamp), 0, 0.5)
-        cost = f"cost {look.cost}" if look.cost else ""
-        note = "impassable" if look.impassable else cost
-        if look.badge not in ("", str(look.cost)):
+        note = "impassable" if look.impassable else look.price
+        if look.badge not in ("", look.cost):
             note += f" ({look.badge})"
         yield Entry(swatch, look.label, note)
     if len(looks) > _TERRAINS_SHOWN:

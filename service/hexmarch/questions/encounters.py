@@ -3,18 +3,18 @@
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import lru_cache
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any
 
 from pydantic import Discriminator, Field, Tag
 
 from hexmarch.atlas.grid import HexId
 from hexmarch.atlas.rolling import Scene, TableSet
 from hexmarch.atlas.tables import Table, Tables
-from hexmarch.dice.notation import Chance
+from hexmarch.dice.checks import AnyCheck, Chance, DiceCheck, unless_short
 from hexmarch.dice.odds import Probability, exact_odds
-from hexmarch.dice.rolls import Roll
+from hexmarch.dice.rolls import Dice, Roll
 from hexmarch.errors import Invalid
-from hexmarch.fields import Flag, Id, Name, Output, Season, Whole, look_up
+from hexmarch.fields import ONLY_IF_SET, Flag, Id, Name, Output, Season, Whole, look_up
 from hexmarch.questions.base import (
     Question,
     Resolution,
@@ -25,18 +25,24 @@ from hexmarch.questions.base import (
     dice_for,
     memoized,
 )
+from hexmarch.rules.encounters import DistanceRules, DistanceUnit, Hazard
 from hexmarch.rules.ruleset import Ruleset
 from hexmarch.rules.terrain import Ground, Way
 from hexmarch.travel import words
 from hexmarch.travel.encounters import (
     Encounter,
+    Met,
     StatedSurprise,
     Surprise,
     approach,
     encounter_chance,
+    how_many_are_met,
     is_due,
     meet,
+    roll_hazard,
+    what_is_met,
 )
+from hexmarch.travel.offers import refuse_idle_fields
 from hexmarch.travel.own_tables import checked_tables
 
 TableChoice = Annotated[
@@ -44,7 +50,8 @@ TableChoice = Annotated[
     Discriminator(lambda choice: "<table>" if isinstance(choice, dict | Table) else "<name>"),
 ]
 
-_due: dict[Any, tuple[Chance, list[str], str]] = {}
+_due: dict[Any, tuple[AnyCheck | None, list[str], str]] = {}
+_RESULTS = "all quiet", "an encounter", "two encounters"
 _distances: dict[Any, list[tuple[int, Fraction]]] = {}
 
 
@@ -53,8 +60,9 @@ class EncounterOddsQuestion(Question):
 
     terrain: Name
     times: Annotated[list[Id], Field(min_length=1, max_length=24)] | None = None
-    """The times to check. By default `day` in dolmenwood (which also has `night`), and all six in
-    dungeon_hours."""
+    """The times to check. By default those that the ruleset marks `usual`, such as `day`."""
+    route: Way = "wild"
+    """The way that the party travels, which may change the chance, and chooses among `tables`."""
     population: Id | None = None
     party_size: Annotated[int, Whole(1, 1_000_000)] = 1
     """How many people and animals the party has. A large party is checked at every time."""
@@ -74,8 +82,6 @@ class EncounterQuestion(Seeded, EncounterOddsQuestion):
     season: Season = "spring"
     region: Name | None = None
     hex: HexId | None = None
-    route: Way = "wild"
-    """The way that the party travels. `route` and `fire` serve only to choose among `tables`."""
     fire: Flag = False
     """Whether the camp has a fire, for checks at the day's end."""
 
@@ -87,6 +93,12 @@ class Check(Output):
     time: str
     chance: Chance
     encounter: bool
+    check: Annotated[DiceCheck | None, ONLY_IF_SET] = None
+    """The dice and their target, unless it is simply a die at or under `chance.x`."""
+    hazard: Annotated[Hazard | None, ONLY_IF_SET] = None
+    """What a hazard die gave, in rules that roll one."""
+    signs: Annotated[Met | None, ONLY_IF_SET] = None
+    """What a hazard's signs are of."""
 
 
 @dataclass(slots=True)
@@ -103,28 +115,51 @@ def encounter(rules: Ruleset, ask: EncounterQuestion) -> EncounterResult:
     dice = dice_for(ask)
     ground, chance, times, steps = _checks_due(rules, ask)
     tables, season = _tables(rules, ask), rules.season(ask.season)
-    checks, encounters, rolls, force = [], [], dice.rolls, ask.force
+    checks: list[Check] = []
+    encounters: list[Encounter] = []
+    rolls, hazards, told = dice.rolls, rules.meeting.hazards, []
     for time in times:
-        if not force:
-            hit = dice.check("encounter", chance)
-            checks.append(Check(time, chance, hit))
-            steps.append(_tell_check(time, rolls[-1].dice, rolls[-1].total, hit))
-            if not hit:
+        count = 1
+        if chance and not (ask.force or hazards):
+            count = how_many_are_met(rules, chance, dice)
+            checks.append(Check(time, chance.chance, count > 0, unless_short(chance)))
+            steps.append(_tell_check(time, rolls[-1].dice, tuple(rolls[-1].faces), _RESULTS[count]))
+            if not count:
                 continue
-        when = rules.times[time]
-        fire = ask.fire if when.at == "end" else None
+        when = rules.times.get(time)
+        fire = ask.fire if when and when.at == "end" else None
+        night = bool(when and when.night)
         scene = Scene(
-            ground, season, when.night, hex=ask.hex, region=ask.region, route=ask.route, fire=fire
+            ground, season, night, hex=ask.hex, region=ask.region, route=ask.route, fire=fire
         )
         table = (
             tables.named(ask.table, "/table", scene) if isinstance(ask.table, str) else ask.table
         )
-        first_roll, dim = len(rolls), ask.poor_visibility
-        met = meet(rules, tables, scene, time, ground, dice, dim, ask.surprise, table)
-        if met.what.kind != "nothing":
-            encounters.append(met)
-        steps += _explain(rules, ground, met, dim, rolls[first_roll:])
-    summary = " ".join(map(words.tell_encounter, encounters)) or "The party meets nothing."
+        if chance and hazards and not ask.force:
+            hazard = roll_hazard(hazards, dice)
+            text = words.mid_sentence(hazard.text)
+            steps.append(_tell_check(time, rolls[-1].dice, tuple(rolls[-1].faces), text))
+            count = hazard.kind == "encounter"
+            signs = (
+                what_is_met(tables, "encounter", scene, dice, table)
+                if hazard.kind == "signs"
+                else None
+            )
+            checks.append(Check(time, chance.chance, bool(count), None, hazard, signs))
+            if hazard.kind in ("signs", None):
+                told.append(
+                    words.sentence(
+                        f"{hazard.text}: {words.mid_sentence(signs.text)}" if signs else hazard.text
+                    )
+                )
+        for _ in range(count):
+            first_roll, dim = len(rolls), ask.poor_visibility
+            met = meet(rules, tables, scene, time, ground, dice, dim, ask.surprise, table)
+            if met.what.kind != "nothing":
+                encounters.append(met)
+                told.append(words.tell_encounter(met))
+            steps += _explain(rules, ground, met, dim, rolls[first_roll:])
+    summary = " ".join(told) or "The party meets nothing."
     found = EncounterResult(
         bool(encounters), checks, encounters, summary=summary, explanation=steps
     )
@@ -132,36 +167,45 @@ def encounter(rules: Ruleset, ask: EncounterQuestion) -> EncounterResult:
 
 
 @lru_cache(maxsize=1024)
-def _tell_check(time: str, die: str, face: int, hit: bool) -> str:
-    result = "an encounter" if hit else "all quiet"
-    return words.sentence(f"{words.tell_time(time)}, {describe_faces(die, face)}: {result}")
+def _tell_check(time: str, die: str, faces: tuple[int, ...], result: str) -> str:
+    return words.sentence(f"{words.tell_time(time)}, {describe_faces(die, *faces)}: {result}")
 
 
 def _checks_due(
     rules: Ruleset, ask: EncounterOddsQuestion
-) -> tuple[Ground, Chance, list[str], list[str]]:
+) -> tuple[Ground, AnyCheck | None, list[str], list[str]]:
     ground, asked = rules.ground(ask.terrain), ask.times
-    key = ground, tuple(asked) if asked else (), ask.population, ask.party_size, ask.force
+    refuse_idle_fields(rules, ask)
+    key = (
+        ground,
+        tuple(asked) if asked else (),
+        ask.population,
+        ask.party_size,
+        ask.force,
+        ask.route,
+    )
     chance, times, why = memoized(_due, key, _compute_checks, rules, ask, ground)
     return ground, chance, times, [why]
 
 
 def _compute_checks(
     rules: Ruleset, ask: EncounterOddsQuestion, ground: Ground
-) -> tuple[Chance, list[str], str]:
-    chance = encounter_chance(rules, ground, ask.population)
+) -> tuple[AnyCheck | None, list[str], str]:
+    chance = encounter_chance(rules, ground, ask.population, ask.route)
     for index, time in enumerate(ask.times or ()):
         look_up(rules.times, time, "time", f"/times/{index}")
     times = [
         id for id, time in rules.times.items() if (id in ask.times if ask.times else time.usual)
     ]
     if ask.force:
-        return chance, (times or [*rules.times])[:1], "The check is skipped: something is met."
+        first = (times or [*rules.times, rules.daytime])[:1]
+        return chance, first, "The check is skipped: something is met."
+    where = words.terrain_phrase(ground.terrain)
+    if not chance:
+        return None, [], f"In {where}, {rules.name} has no check for encounters."
     times = [time for time in times if is_due(rules, time, ground, ask.party_size)]
-    if rules.encounters.chance_by == "class":
-        where = words.terrain_phrase(ground.terrain)
-    else:
-        where = f"{words.spaced(ask.population or rules.encounters.default_population)} country"
+    if rules.meeting.chance_by == "population":
+        where = f"{words.spaced(ask.population or rules.meeting.default_population or '')} country"
     due = "1 check is" if len(times) == 1 else f"{len(times) or 'No'} checks are"
     return chance, times, f"In {where} the chance of an encounter is {chance}. {due} due."
 
@@ -180,14 +224,16 @@ def _tables(rules: Ruleset, ask: EncounterQuestion) -> TableSet:
         raise Invalid(detail, pointer.replace(f"/tables/{len(given)}/", "/table/")) from None
 
 
-def _distance_changes(rules: Ruleset, ground: Ground, surprise: Surprise, dim: bool) -> str:
+def _distance_changes(
+    rules: Ruleset, how: DistanceRules, ground: Ground, surprise: Surprise | None, dim: bool
+) -> str:
     """The adjustments that turn the roll for distance into the distance, in words."""
-    how, changes = rules.encounters.distance, ""
+    changes = ""
     if how.by_kind and rules.kinds[ground.kind].distance_faces:
         changes += f", changed for {words.spaced(ground.kind)}"
     if how.multiplier > 1:
         changes += f", times {how.multiplier}"
-    if how.surprise_segments and (surprise.party or surprise.foes):
+    if how.surprise_segments and surprise and (surprise.party or surprise.foes):
         changes += ", less the surprise die"
     if dim and how.halved_in_poor_visibility:
         changes += ", halved for poor visibility"
@@ -197,26 +243,24 @@ def _distance_changes(rules: Ruleset, ground: Ground, surprise: Surprise, dim: b
 def _explain(
     rules: Ruleset, ground: Ground, met: Encounter, dim: bool, rolls: list[Roll]
 ) -> list[str]:
-    drawn = words.sentence(f"From the table {met.what.table}: {met.what.text}")
-    if not (met.surprise and (distance := met.distance) and met.reaction):
-        return [drawn]
+    steps = [words.sentence(f"From the table {met.what.table}: {met.what.text}")]
     by_purpose, thrown = {roll.purpose: roll for roll in rolls}, ""
-    if "surprise_party" in by_purpose:
-        thrown += f"the party's {describe_roll(by_purpose['surprise_party'])}, "
-    if "surprise_foes" in by_purpose:
-        thrown += f"the foes' {describe_roll(by_purpose['surprise_foes'])}, "
-    thrown = thrown or "the referee has spoken, "
-    changes = _distance_changes(rules, ground, met.surprise, dim)
-    apart = f"{distance.value} {distance.unit}"
-    if distance.unit != "feet":
-        apart += f", or {distance.feet} feet"
-    mood = words.spaced(met.reaction.attitude)
-    steps = [
-        drawn,
-        f"For surprise, {thrown}so {words.tell_surprise(met.surprise)}.",
-        f"For distance, {describe_roll(by_purpose['distance'])}{changes}: {apart}.",
-        f"For reaction, {describe_roll(by_purpose['reaction'])}: {mood}.",
-    ]
+    if met.surprise:
+        if "surprise_party" in by_purpose:
+            thrown += f"the party's {describe_roll(by_purpose['surprise_party'])}, "
+        if "surprise_foes" in by_purpose:
+            thrown += f"the foes' {describe_roll(by_purpose['surprise_foes'])}, "
+        thrown = thrown or "the referee has spoken, "
+        steps.append(f"For surprise, {thrown}so {words.tell_surprise(met.surprise)}.")
+    if (distance := met.distance) and (how := rules.meeting.distance):
+        changes = _distance_changes(rules, how, ground, met.surprise, dim)
+        apart = f"{distance.value} {distance.unit}"
+        if distance.unit != "feet":
+            apart += f", or {distance.feet} feet"
+        steps.append(f"For distance, {describe_roll(by_purpose['distance'])}{changes}: {apart}.")
+    if met.reaction:
+        mood = words.spaced(met.reaction.attitude)
+        steps.append(f"For reaction, {describe_roll(by_purpose['reaction'])}: {mood}.")
     return [*steps, choices] if (choices := words.tell_choices(met)) else steps
 
 
@@ -234,27 +278,27 @@ class EncounterOdds(Resolution):
 
     encounter: Probability
     """The probability of at least one encounter."""
-    unit: Literal["feet", "inches"]
+    unit: DistanceUnit
     distances: list[DistanceOdds]
-    """The odds of each distance at which one encounter may begin, nearest first."""
+    """The odds of each distance at which one encounter may begin, nearest first. Empty in rules
+    that roll no distance."""
 
 
 def encounter_odds(rules: Ruleset, ask: EncounterOddsQuestion) -> EncounterOdds:
     """The same checks as `encounter`, played for every way that their dice can fall."""
     ground, chance, times, steps = _checks_due(rules, ask)
-    any_met = exact_odds(
-        lambda dice: ask.force or any(dice.check("encounter", chance) for _ in times)
-    )
-    met = any_met.get(True, Fraction())
+    each = exact_odds(lambda dice: bool(chance and dice.check("encounter", chance)))
+    met = Fraction(1) if ask.force else 1 - each.get(False, Fraction()) ** len(times)
     key = ground, ask.poor_visibility, ask.surprise
     distances = memoized(_distances, key, _distance_odds, rules, *key)
-    unit = rules.encounters.distance.unit
+    unit = rules.meeting.distance.unit if rules.meeting.distance else "feet"
     mean = float(sum(value * odds for value, odds in distances))
+    apart = f", {mean:.0f} {unit} off on average" if distances else ""
     return EncounterOdds(
         Probability.of(met),
         unit,
         [DistanceOdds(value, Probability.of(odds)) for value, odds in distances],
-        summary=f"Something is met {float(met):.1%} of the time, {mean:.0f} {unit} off on average.",
+        summary=f"Something is met {float(met):.1%} of the time{apart}.",
         explanation=steps,
     )
 
@@ -262,5 +306,8 @@ def encounter_odds(rules: Ruleset, ask: EncounterOddsQuestion) -> EncounterOdds:
 def _distance_odds(
     rules: Ruleset, ground: Ground, poor_visibility: bool, stated: StatedSurprise | None
 ) -> list[tuple[int, Fraction]]:
-    odds = exact_odds(lambda dice: approach(rules, ground, dice, poor_visibility, stated)[1].value)
-    return sorted(odds.items())
+    def apart(dice: Dice) -> int | None:
+        distance = approach(rules, ground, dice, poor_visibility, stated)[1]
+        return distance.value if distance else None
+
+    return sorted((value, odds) for value, odds in exact_odds(apart).items() if value is not None)

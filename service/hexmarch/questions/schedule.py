@@ -44,9 +44,8 @@ def encounter_schedule(rules: Ruleset, ask: ScheduleQuestion) -> EncounterSchedu
     grounds, schedule, steps = ask.grounds(rules), [], []
     for day, ground in enumerate(grounds, 1):
         hit = on_schedule(ground, dice)
-        steps.append(
-            f"Day {day}, {ground.label}, at {ground.encounter}: {describe_roll(dice.rolls[-1])}."
-        )
+        if check := ground.encounter:
+            steps.append(f"Day {day}, {ground.label}, at {check}: {describe_roll(dice.rolls[-1])}.")
         if hit:
             scene = Scene(ground, ask.season, region=ask.region)
             met = meet(rules, tables, scene, rules.daytime, ground, dice)

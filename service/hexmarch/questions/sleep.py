@@ -19,7 +19,8 @@ from hexmarch.rules.ruleset import Ruleset
 from hexmarch.rules.terrain import Pips
 from hexmarch.travel import words
 from hexmarch.travel.camping import Camping, sleep_difficulty, sleep_modifier, sleeps_well
-from hexmarch.travel.characters import face_needed
+from hexmarch.travel.characters import face_needed, penalty_of
+from hexmarch.travel.party import check_score
 
 _BEDDING = {
     (False, False): "no bedding",
@@ -92,8 +93,9 @@ def sleep_check_odds(rules: Ruleset, ask: SleepQuestion) -> SleepOdds:
 
 def _night(rules: Ruleset, ask: SleepQuestion) -> tuple[Camping, Difficulty, int, list[str]]:
     camping, season = Camping.of(rules, "/ruleset"), rules.season(ask.season)
+    check_score(rules, ask.constitution, "/constitution")
     difficulty = sleep_difficulty(camping.camp, season, ask.fire, ask.bedroll, ask.tent)
-    modifier = ask.modifier - (ask.exhaustion if rules.exhaustion.hinders_checks else 0)
+    modifier = ask.modifier - penalty_of(rules, ask.exhaustion)
     comforts = f"{_BEDDING[ask.bedroll, ask.tent]} and {'a' if ask.fire else 'no'} fire"
     steps = [f"In {words.spaced(season)}, with {comforts}, sleep is {difficulty}."]
     if difficulty in ("moderate", "difficult"):

@@ -1,12 +1,14 @@
 """What hard travel does to people and to their mounts."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Annotated
 
 from pydantic import Field
 
-from hexmarch import limits
-from hexmarch.fields import Days, Flag, Id
+from hexmarch import budget, limits
+from hexmarch.dice.rolls import Dice, Roll
+from hexmarch.errors import Invalid
+from hexmarch.fields import IF_ANY, ONLY_IF_SET, Days, Flag, Id
 from hexmarch.questions.base import (
     Question,
     Resolution,
@@ -16,19 +18,32 @@ from hexmarch.questions.base import (
     dice_for,
     pace_as_input,
 )
+from hexmarch.rules.characters import Modifier
 from hexmarch.rules.mounts import HitPoints, SaveTarget
 from hexmarch.rules.ruleset import Ruleset
 from hexmarch.rules.terrain import Pips
 from hexmarch.travel import mounts, words
-from hexmarch.travel.fatigue import RESTED, DayKind, Fatigue
+from hexmarch.travel.characters import is_dead
+from hexmarch.travel.fatigue import (
+    WELL,
+    Condition,
+    DayKind,
+    condition_after,
+    hours_with_saves,
+    is_past_bearing,
+    march_save,
+)
+from hexmarch.travel.offers import idle
 from hexmarch.travel.party import Mount
 from hexmarch.travel.points import allowance
 
 
-class ExhaustionQuestion(Question):
-    """A run of days, starting rested."""
+class ExhaustionQuestion(Seeded, Question):
+    """One member's run of days, starting rested."""
 
     days: Annotated[list[DayKind], Field(min_length=1, max_length=limits.ROUTE_DAYS)]
+    bonus: Modifier = 0
+    """The member's bonus for bearing a forced march, in rules that have one."""
 
 
 @dataclass(slots=True)
@@ -36,27 +51,61 @@ class Exhaustion(Resolution):
     """How tired the party is."""
 
     levels: list[int]
-    """The level of exhaustion during each day. Each level is -1 to rolls."""
+    """The level of exhaustion during each day. Where a forced march is paid for on the day, by
+    saves or by endurance, it is the level as that march ends."""
+    seed: Annotated[str | None, ONLY_IF_SET] = None
+    """`seed` and `rolls` are given if any saves were rolled."""
+    rolls: Annotated[list[Roll], IF_ANY] = field(default_factory=list)
 
 
 def exhaustion(rules: Ruleset, ask: ExhaustionQuestion) -> Exhaustion:
-    """The party's level on each of a run of days."""
-    fatigue, levels, steps = RESTED, [], []
+    """The party's level on each of a run of days. Refuses what the rules have no use for."""
+    if ask.bonus and not rules.exhaustion.skill:
+        raise idle(rules, "bonus", "bonus for a forced march", "/bonus")
+    if "forced_march" in ask.days and not rules.has_forced_march:
+        raise Invalid(
+            f"{rules.name} has no forced march.", f"/days/{ask.days.index('forced_march')}"
+        )
+    own, levels, steps, dice = WELL, [], [], dice_for(ask)
     for number, day in enumerate(ask.days, 1):
-        levels.append(fatigue.level(rules, day))
-        steps.append(f"Day {number}, {words.spaced(day)}: {_causes(rules, fatigue, day)}.")
-        fatigue = fatigue.after(day)
-    state = f"at -{levels[-1]} to its rolls until it rests" if levels[-1] else "not exhausted"
-    summary = f"On day {len(levels)} the party is {state}."
-    return Exhaustion(levels, summary=summary, explanation=steps)
+        if day == "forced_march":
+            if rules.exhaustion.bars_forced_march and own.level(rules, day):
+                detail = f"The party is {rules.wording.tired(1)}, and cannot force the march."
+                raise Invalid(detail, f"/days/{number - 1}")
+            own = _after_the_march(rules, own, ask.bonus, dice)
+        elif day == "rest" and not rules.exhaustion.night_recovers:
+            own = own.recovered(rules, day)
+        levels.append(own.level(rules, day))
+        steps.append(f"Day {number}, {words.spaced(day)}: {_causes(rules, own, day)}.")
+        own = condition_after(own.recovered(rules, day) if own.gained else own, day, False)
+    summary = f"On day {len(levels)} the party is {_tell_level(rules, levels[-1])}."
+    seed = dice.seed if dice.rolls else None
+    return Exhaustion(levels, seed, dice.rolls, summary=summary, explanation=steps)
 
 
-def _causes(rules: Ruleset, fatigue: Fatigue, day: DayKind) -> str:
-    if not (level := fatigue.level(rules, day)):
+def _after_the_march(rules: Ruleset, own: Condition, bonus: int, dice: Dice) -> Condition:
+    for hour in hours_with_saves(rules):
+        budget.spend()
+        save = march_save(rules, hour, bonus, own.level(rules, "forced_march"))
+        own = own if dice.check("march_save", save) else own.gaining(rules, 1)
+    return own.gaining(rules, 1) if is_past_bearing(rules, own, bonus) else own
+
+
+def _tell_level(rules: Ruleset, level: int) -> str:
+    tiring = rules.exhaustion
+    if not level:
+        return f"not {tiring.called or 'exhausted'}"
+    if is_dead(rules, level):
+        return "dead of exhaustion"
+    return f"{tiring.called or f'at -{level * tiring.penalty} to its rolls'} until it rests"
+
+
+def _causes(rules: Ruleset, own: Condition, day: DayKind) -> str:
+    if not (level := own.level(rules, day)):
         return "no exhaustion"
     causes = {
-        "forced marching": fatigue.march_levels(rules, day),
-        "going too long without rest": fatigue.overdue_levels(rules, day),
+        "forced marching": own.fatigue.march_levels(rules, day) + own.gained,
+        "going too long without rest": own.fatigue.overdue_levels(rules, day),
     }
     capped = ", which is the most" if level < sum(causes.values()) else ""
     named = words.listed([cause for cause, levels in causes.items() if levels])
@@ -110,7 +159,7 @@ def push_mount(rules: Ruleset, ask: PushMountQuestion) -> PushMountResult:
         "mount_fall": "For how far it goes first,",
     }
     steps = [
-        f"A {words.spaced(ask.pace)} pace is worth {words.points(full_day)}.",
+        f"A {words.spaced(ask.pace)} pace is worth {rules.unit.tell(full_day)}.",
         f"On day {ask.day} the mount has {words.counted(strain, 'level')} of exhaustion.",
         *(f"{reasons[roll.purpose]} {describe_roll(roll)}." for roll in dice.rolls),
     ]
@@ -121,6 +170,6 @@ def push_mount(rules: Ruleset, ask: PushMountQuestion) -> PushMountResult:
         hp=fate.hp,
         died=fate.died,
         travel_points=points,
-        summary=f"{words.tell_push(fate)} The day's ride is {words.points(points)}.",
+        summary=f"{words.tell_push(fate, rules.unit)} The day's ride is {rules.unit.tell(points)}.",
         explanation=steps,
     ).rolled_with(dice)

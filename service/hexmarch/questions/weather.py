@@ -1,11 +1,14 @@
 """The day's weather."""
 
 from dataclasses import dataclass
+from typing import Annotated
 
 from hexmarch.atlas.rolling import Scene
 from hexmarch.atlas.tables import Tables
-from hexmarch.fields import Name, Season
+from hexmarch.errors import Invalid
+from hexmarch.fields import ONLY_IF_SET, Name, Season
 from hexmarch.questions.base import Question, RolledResolution, Seeded, describe_roll, dice_for
+from hexmarch.rules.effects import Effects
 from hexmarch.rules.ruleset import Ruleset
 from hexmarch.travel import words
 from hexmarch.travel.own_tables import checked_tables
@@ -31,6 +34,8 @@ class WeatherResult(RolledResolution):
     poor_visibility: bool
     wet: bool
     severe: bool
+    effects: Annotated[Effects | None, ONLY_IF_SET] = None
+    """What the weather does to a party, as its rows have it."""
 
 
 def days_weather(rules: Ruleset, ask: WeatherQuestion) -> WeatherResult:
@@ -38,16 +43,19 @@ def days_weather(rules: Ruleset, ask: WeatherQuestion) -> WeatherResult:
     dice = dice_for(ask)
     tables = checked_tables(rules, ask.tables)
     ground = rules.ground(ask.terrain) if ask.terrain else None
+    if not (rules.weather or ask.tables):
+        raise Invalid(f"{rules.name} has no weather. Send tables of your own.", "/ruleset")
     sky, _ = roll_weather(
         rules, tables, Scene(ground, rules.season(ask.season), region=ask.region), dice
     )
-    steps = [words.sentence(f"For {ask.season}, {describe_roll(dice.rolls[0])}: {sky.description}")]
-    pips = rules.lost.modifiers
+    shown = describe_roll(dice.rolls[0]) if dice.rolls else "no table applies"
+    steps = [words.sentence(f"For {ask.season}, {shown}: {sky.description}")]
+    pips = rules.navigation.modifiers
     if sky.impeded:
-        steps.append(f"It takes {words.points(rules.points.impeded_penalty)} off the day.")
-    if sky.poor_visibility:
+        steps.append(f"It takes {rules.unit.tell(rules.points.impeded_penalty)} off the day.")
+    if sky.poor_visibility and pips.poor_visibility:
         steps.append(f"It adds {pips.poor_visibility} to the chance of getting lost.")
-    if sky.severe:
+    if sky.severe and pips.severe_weather:
         steps.append(f"Being severe, it adds {pips.severe_weather} to the lost check.")
     return WeatherResult(
         description=sky.description,
@@ -55,6 +63,7 @@ def days_weather(rules: Ruleset, ask: WeatherQuestion) -> WeatherResult:
         poor_visibility=sky.poor_visibility,
         wet=sky.wet,
         severe=sky.severe,
+        effects=sky.effects,
         summary=words.tell_weather(sky),
         explanation=steps,
     ).rolled_with(dice)

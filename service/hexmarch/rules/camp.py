@@ -5,10 +5,10 @@ from typing import Annotated, Literal
 from pydantic import Field
 
 from hexmarch import limits
-from hexmarch.dice.notation import Chance
+from hexmarch.dice.checks import Chance
+from hexmarch.dice.notation import RuleDice
 from hexmarch.fields import Input, Season
 from hexmarch.rules.characters import Modifier
-from hexmarch.rules.lookup import RuleDice
 from hexmarch.rules.points import Hours
 from hexmarch.rules.terrain import Pips
 

@@ -1,15 +1,15 @@
 """A ruleset's own small tables: dice, and a row for every total."""
 
 import re
-from collections.abc import Hashable
+from collections.abc import Callable, Hashable
 from functools import cached_property
 from typing import Annotated, Any, Generic, Self, TypeVar
 
-from pydantic import AfterValidator, Field, StringConstraints, model_validator
+from pydantic import Field, StringConstraints, model_validator
 
 from hexmarch import limits
-from hexmarch.dice.notation import DiceText, parse
-from hexmarch.dice.odds import ways_to_roll
+from hexmarch.dice.checks import Chance
+from hexmarch.dice.notation import RuleDice, ways_to_roll
 from hexmarch.dice.purposes import Purpose
 from hexmarch.dice.rolls import Dice
 from hexmarch.fields import Input
@@ -17,17 +17,6 @@ from hexmarch.fields import Input
 Row = TypeVar("Row", bound=Hashable)
 
 
-def _check_small(dice: str) -> str:
-    # Exact odds visit every total, so a ruleset's dice stay small.
-    notation = parse(dice)
-    if notation.least < 0 or notation.most > limits.RULE_DICE_TOTAL or notation.times != 1:
-        raise ValueError(
-            f"A ruleset's dice total from 0 to {limits.RULE_DICE_TOTAL}, unmultiplied."
-        )
-    return dice
-
-
-RuleDice = Annotated[DiceText, AfterValidator(_check_small)]
 Totals = Annotated[str, StringConstraints(pattern=r"^[0-9]{1,3}(-[0-9]{1,3})?$")]
 
 
@@ -51,6 +40,11 @@ class Lookup(Input, Generic[Row]):
     def roll(self, dice: Dice, purpose: Purpose) -> Row:
         """Roll the dice, and give their row."""
         return dice.read(purpose, self.dice, self.by_total.__getitem__)
+
+    def chance_of(self, is_wanted: Callable[[Row], bool]) -> Chance:
+        ways = ways_to_roll(self.dice)
+        hits = sum(count for total, count in ways.items() if is_wanted(self.by_total[total]))
+        return Chance.of(hits, sum(ways.values()))
 
     def __reduce__(self) -> tuple[Any, ...]:
         # Pickle cannot find a class such as `Lookup[Weather]` by its name.

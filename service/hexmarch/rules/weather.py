@@ -1,10 +1,11 @@
 """What a ruleset says of a day's weather."""
 
-from typing import Any, cast
+from typing import Annotated, Any, cast
 
 from pydantic import Field, model_validator
 
-from hexmarch.fields import Flag, Input, Text
+from hexmarch.fields import ONLY_IF_SET, Flag, Input, Text
+from hexmarch.rules.effects import Effects
 
 
 class Weather(Input):
@@ -19,6 +20,8 @@ class Weather(Input):
     wet: Flag = False
     severe: Flag = False
     """The weather adds to the chance of getting lost."""
+    effects: Annotated[Effects | None, ONLY_IF_SET] = None
+    """What it does to a party, as the day starts."""
 
     @model_validator(mode="before")
     @classmethod

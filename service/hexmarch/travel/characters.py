@@ -2,14 +2,16 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Literal, Protocol
 
-from hexmarch.dice.purposes import Purpose, RollNeeded
+from hexmarch.dice.checks import AnyCheck, DiceCheck, aided
+from hexmarch.dice.purposes import Purpose
 from hexmarch.dice.rolls import Dice
 from hexmarch.fields import Output
 from hexmarch.rules.characters import CharacterRules
 from hexmarch.rules.ruleset import Ruleset
-from hexmarch.travel.party import FEET_PER_SPEED, Member
+from hexmarch.travel.party import FEET_PER_SPEED, Member, Party, loads_of
 
 CheckResult = Literal["passed", "failed", "fumbled"]
 
@@ -18,7 +20,8 @@ class Walker(Protocol):
     @property
     def name(self) -> str: ...
     @property
-    def feet(self) -> int | None: ...
+    def carried(self) -> bool: ...
+    def feet_in(self, rules: Ruleset) -> int | None: ...
     @property
     def load(self) -> int | None: ...
     @property
@@ -44,15 +47,52 @@ def ability_check(
     rules: CharacterRules, score: int, modifier: int, purpose: Purpose, dice: Dice
 ) -> CheckResult:
     """Roll a d6 with the score's modifier and `modifier`. A 1 is a fumble, and a 6 passes."""
-    target = face_needed(rules, score, modifier)
-    try:
-        return dice.read(
-            purpose,
-            "1d6",
-            lambda face: "passed" if face >= target else "failed" if face > 1 else "fumbled",
-        )
-    except RollNeeded as needed:
-        raise needed.with_context(target=target) from None
+    passed, is_lowest, _ = dice.attempt(purpose, on_a_d6(face_needed(rules, score, modifier)))
+    return "passed" if passed else "fumbled" if is_lowest else "failed"
+
+
+@lru_cache(maxsize=8)
+def on_a_d6(target: int) -> DiceCheck:
+    return DiceCheck("1d6", at_least=target)
+
+
+def bonus_of(rules: Ruleset, member: Member, skill: str | None) -> int:
+    """The member's own bonus, or else the modifier of the ability that the skill rests on."""
+    if skill in member.bonuses:
+        return member.bonuses[skill]
+    if skill and rules.characters and (ability := rules.characters.abilities.get(skill)):
+        return rules.characters.modifier_of[getattr(member, ability)]
+    return 0
+
+
+def best_bonus(
+    rules: Ruleset, party: Party, penalties: Sequence[int], skill: str | None, by: str | None = None
+) -> int:
+    """The bonus, less their penalty, of the member whose id is `by`, or else of the best."""
+    pairs = zip(party.members, penalties, strict=True)
+    return max(bonus_of(rules, it, skill) - less for it, less in pairs if by in (None, it.id))
+
+
+def penalty_of(rules: Ruleset, exhaustion: int) -> int:
+    """What a level of exhaustion takes off the checks that Hexmarch rolls."""
+    return exhaustion * rules.exhaustion.penalty if rules.exhaustion.hinders_checks else 0
+
+
+def with_skill(
+    rules: Ruleset,
+    check: AnyCheck,
+    skill: str | None,
+    bonus: int,
+    pace: str | None,
+    *,
+    is_wanted: bool = True,
+) -> AnyCheck:
+    """`check` as one with this bonus makes it at this pace. With no `skill` it is unchanged."""
+    if not skill:
+        return check
+    kept = rules.paces.get(pace or "")
+    advantage = (skill in kept.advantage) - (skill in kept.disadvantage) if kept else 0
+    return aided(check, bonus, advantage, is_wanted)
 
 
 def face_needed(rules: CharacterRules, score: int, modifier: int) -> int:
@@ -62,10 +102,10 @@ def face_needed(rules: CharacterRules, score: int, modifier: int) -> int:
 
 def feet_under_load(rules: Ruleset, walker: Walker) -> int | None:
     """The slower of a walker's rate and what the load allows. Refuses a load with no rule."""
-    feet, load = walker.feet, walker.load
+    feet, load = walker.feet_in(rules), walker.load
     if load is None:
         return feet
-    loads = rules.require_part(rules.characters, "Speed by load", "/load").loads
+    loads = rules.require_part(loads_of(rules) or None, "Speed by load", "/load")
     laden = next((speed for coins, speed in loads if load <= coins), 0) * FEET_PER_SPEED
     return laden if feet is None else min(feet, laden)
 
@@ -76,6 +116,17 @@ def feet_when_hungry(rules: Ruleset, feet: int, days_unfed: int) -> int:
         return feet
     slowed = feet - _on_day(hunger.speed_penalty, days_unfed) * FEET_PER_SPEED
     return max(slowed, min(feet, hunger.least_speed * FEET_PER_SPEED))
+
+
+def feet_when_tired(rules: Ruleset, feet: int, exhaustion: int) -> int:
+    """A walker's rate at this level of exhaustion."""
+    if is_dead(rules, exhaustion):
+        return 0
+    return max(feet - exhaustion * rules.exhaustion.speed_penalty * FEET_PER_SPEED, 0)
+
+
+def is_dead(rules: Ruleset, exhaustion: int) -> bool:
+    return rules.exhaustion.fatal and exhaustion == rules.exhaustion.cap
 
 
 def hunger_of(rules: Ruleset, member: Member, days_unfed: int) -> Hunger:
@@ -95,9 +146,11 @@ def _on_day(by_day: list[int], day: int) -> int:
     return by_day[min(day, len(by_day)) - 1]
 
 
-def after_short_rations(rules: Ruleset, days_unfed: Sequence[int], rations: int) -> list[int]:
-    """Each member's days unfed, once too few rations for the whole party have been handed out."""
-    food = rules.foraging
-    meals = rations // food.rations_a_day if food.short_rations == "hungriest_first" else 0
-    fed = set(sorted(range(len(days_unfed)), key=lambda place: -days_unfed[place])[:meals])
-    return [0 if place in fed else days + 1 for place, days in enumerate(days_unfed)]
+def who_goes_without(days_without: Sequence[int | None], shares: int) -> list[int]:
+    """Each member's days without, once too few shares have gone to those who need them most.
+
+    None is for a member who needs no share.
+    """
+    needy = {place: days for place, days in enumerate(days_without) if days is not None}
+    unserved = set(sorted(needy, key=lambda place: -needy[place])[shares:])
+    return [needy[place] + 1 if place in unserved else 0 for place in range(len(days_without))]

@@ -93,6 +93,8 @@ def one_party(rules: Ruleset, first: Side, second: Side) -> Joined:
         pathfinder=one.pathfinder or other.pathfinder,
         guide=one.guide or other.guide,
         camp=camp,
+        navigator=one.navigator or other.navigator,
+        supply_use=other.supply_use | one.supply_use,
     )
     lineup = lineup or first.lineup or second.lineup
     if lineup and not ids >= set(lineup.members):
@@ -110,7 +112,7 @@ def _with_ids_apart(party: Party, other: Party) -> Party:
     members = with_ids(unnamed, taken)
     ids = dict(zip(party.ids, (it.key for it in members), strict=True))
     camp = party.camp and party.camp.resolved(lambda id, _: ids[id])
-    return replace(party, members=members, camp=camp)
+    return replace(party, members=members, camp=camp, navigator=ids.get(party.navigator or ""))
 
 
 def _seated(side: Side, other: Party) -> list[Member]:

@@ -4,10 +4,11 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
 from hexmarch import limits
+from hexmarch.dice.checks import DiceCheck
 from hexmarch.dice.purposes import RollNeeded
 from hexmarch.dice.rolls import Dice
 from hexmarch.errors import Refusal
-from hexmarch.fields import Output, look_up, snake
+from hexmarch.fields import Output, look_up
 from hexmarch.rules.mounts import LeadingMishap, PushedPace
 from hexmarch.rules.ruleset import Ruleset
 from hexmarch.travel.party import Mount, Party
@@ -27,18 +28,20 @@ class PushedMount(Output):
     """If the mount died, how many travel points it covered first."""
 
 
-def is_pushed(pace: str | None) -> bool:
-    return pace is not None and snake(pace) != "normal"
+def is_pushed(rules: Ruleset, pace: str | None) -> bool:
+    """Whether `pace` is meant for the mounts, as any unknown one is in rules that push them."""
+    if pace is None or pace == "normal" or pace in rules.paces:
+        return False
+    return pace in rules.pushing.paces or (bool(rules.pushing.paces) and not rules.paces)
 
 
 def pace_rule(rules: Ruleset, pace: str) -> PushedPace:
     """The rule for a pushed pace. Refuses an unknown one, and any where pushing is not allowed."""
-    rule = look_up(rules.pushing.paces, pace, "pace", "/pace")
-    if not rules.pushing.allowed:
-        raise Refusal(
-            "cannot_push", f"{rules.name} has no rule for pushing mounts; dungeon_hours has."
-        )
-    return rule
+    if rules.pushing.paces:
+        rule = look_up(rules.pushing.paces, pace, "pace", "/pace")
+        if rules.pushing.allowed:
+            return rule
+    raise Refusal("cannot_push", f"{rules.name} has no rule for pushing mounts; dungeon_hours has.")
 
 
 def pushed_points(rules: Ruleset, kinds: Iterable[str], pace: str) -> int:
@@ -83,12 +86,12 @@ def push(
     hp = mount.hp or breed.hp
     target = (mount.save_target or breed.save_target) + exhaustion
     try:
-        save = dice.roll("mount_save", "1d20")
+        saved, is_lowest, _ = dice.attempt("mount_save", DiceCheck("1d20", at_least=target))
     except RollNeeded as needed:
-        raise needed.with_context(subject=name, target=target) from None
-    if save == 1 and rule.natural_one_kills:
+        raise needed.with_context(subject=name) from None
+    if is_lowest and rule.natural_one_kills:
         lost = hp
-    elif save >= target:
+    elif saved:
         return PushedMount(name, saved=True, hp_lost=0, hp=hp, died=False, points_covered=None)
     else:
         lost = dice.roll("mount_damage", rule.damage) + exhaustion
@@ -107,10 +110,10 @@ def ride_limit(rules: Ruleset, fell_after: int | None, forced_march: bool, point
 
 def lead_recklessly(rules: Ruleset, dice: Dice) -> list[LeadingMishap]:
     """What befalls the animals in one hex that bars them."""
-    risk = rules.pushing.reckless_leading
+    risk, table = rules.pushing.reckless_leading, rules.pushing.mishaps
     mishaps: list[LeadingMishap] = []
-    while risk and len(mishaps) < limits.TABLE_DEPTH and dice.check("handling", risk):
-        mishaps.append(rules.pushing.mishaps.roll(dice, "mishap"))
+    while risk and table and len(mishaps) < limits.TABLE_DEPTH and dice.check("handling", risk):
+        mishaps.append(table.roll(dice, "mishap"))
         if not mishaps[-1].check_again:
             break
     return mishaps

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Annotated, Literal
 
-from hexmarch.dice.notation import Chance
+from hexmarch.dice.checks import AnyCheck
 from hexmarch.dice.rolls import Dice
 from hexmarch.fields import Flag, Input, spelled
 from hexmarch.rules.navigation import Consequence, Shift
@@ -43,23 +43,23 @@ _PASSED = LostCheck(failed=False)
 _SAVED = LostCheck(failed=True)
 
 
-def base_chance(rules: Ruleset, ground: Ground, way: Way, guide: Guide | None) -> Chance | None:
+def base_chance(rules: Ruleset, ground: Ground, way: Way, guide: Guide | None) -> AnyCheck | None:
     """The chance before conditions, or None where no check is made."""
-    if way == "river" or (guide and rules.lost.guides.get(guide)):
+    if not rules.lost or way == "river" or (guide and rules.lost.guides.get(guide)):
         return None
     return ground.lost if way == "wild" else rules.routes[way].lost
 
 
-def _average_chance(course: Sequence[Ground]) -> Chance:
-    """The mean chance over a course, with a half rounded up."""
-    sides = course[0].lost.sides
-    pips = sum(ground.lost.x * sides / ground.lost.sides for ground in course) / len(course)
-    return Chance(int(pips + 0.5), sides)
+def _average_chance(usual: AnyCheck, course: Sequence[Ground]) -> AnyCheck:
+    """The mean chance over a course, on its first hex's dice, with a half rounded up."""
+    first = course[0].lost or usual
+    pips = sum(it.lost.x * first.sides / it.lost.sides for it in course if it.lost) / len(course)
+    return first.with_pips(int(pips + 0.5))
 
 
 def _modifiers(rules: Ruleset, said: Circumstances, weather: Weather) -> dict[str, int]:
     """The pips that apply, by cause."""
-    pips = rules.lost.modifiers
+    pips = rules.navigation.modifiers
     found = {}
     if said.poor_visibility or weather.poor_visibility:
         found["Poor visibility"] = pips.poor_visibility
@@ -78,9 +78,9 @@ def _modifiers(rules: Ruleset, said: Circumstances, weather: Weather) -> dict[st
 class Risk:
     """The chance of getting lost, and how it was come by."""
 
-    base: Chance
+    base: AnyCheck
     pips: dict[str, int]
-    chance: Chance
+    chance: AnyCheck
 
 
 def lost_risk(
@@ -96,22 +96,23 @@ def lost_risk(
     if (base := base_chance(rules, ground, way, guide)) is None:
         return None
     if course and way == "wild":
-        base = _average_chance(course)
+        base = _average_chance(base, course)
     pips = _modifiers(rules, said, weather)
     return Risk(base, pips, base.shifted(sum(pips.values())) if pips else base)
 
 
 def check_lost(
-    rules: Ruleset, chance: Chance, ground: Ground, pathfinder: bool, dice: Dice
+    rules: Ruleset, chance: AnyCheck, ground: Ground, pathfinder: bool, dice: Dice
 ) -> LostCheck:
     """Roll the check at `chance`, then the pathfinder's, then what comes of a failure."""
     if not dice.check("lost", chance):
         return _PASSED
-    if pathfinder and dice.check("pathfinder", rules.lost.pathfinder):
+    lost = rules.navigation
+    if pathfinder and lost.pathfinder and dice.check("pathfinder", lost.pathfinder):
         return _SAVED
-    if rules.lost.method == "consequences":
-        return LostCheck(True, rules.lost.consequences.roll(dice, "lost_consequence"))
-    direction = rules.lost.directions[rules.kinds[ground.kind].direction]
+    if lost.method == "consequences" and lost.consequences:
+        return LostCheck(True, lost.consequences.roll(dice, "lost_consequence"))
+    direction = lost.directions[rules.kinds[ground.kind].direction]
     turn = direction.turn.roll(dice, "lost_direction")
     if direction.degrees and turn.side:
         turn = Consequence("veer", turn.side, direction.degrees.roll(dice, "lost_direction"))
@@ -120,7 +121,7 @@ def check_lost(
 
 def veered(rules: Ruleset, face: int, veer: Consequence, steps_taken: int) -> int:
     """The face really left by. A veer toward a corner alternates between the faces beside it."""
-    pattern = rules.lost.veer_faces[str(veer.degrees)]
+    pattern = rules.navigation.veer_faces[str(veer.degrees)]
     turn = pattern[steps_taken % len(pattern)]
     return (face - turn if veer.side == "left" else face + turn) % 6
 

@@ -4,16 +4,17 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import count
-from typing import Annotated, Any, NamedTuple, Self
+from typing import Annotated, Any, NamedTuple, Self, get_args
 
 from pydantic import BeforeValidator, Field, model_validator
 
 from hexmarch import limits
 from hexmarch.errors import Invalid, unknown
-from hexmarch.fields import INPUT, Flag, Id, Input, Name, Whole, look_up, snake
-from hexmarch.rules.characters import Score
+from hexmarch.fields import IF_ANY, INPUT, Flag, Id, Input, Name, Whole, look_up, snake
+from hexmarch.rules.characters import Ability, Modifier, Score
 from hexmarch.rules.mounts import HitPoints, SaveTarget
 from hexmarch.rules.ruleset import Ruleset
+from hexmarch.rules.supplies import DailyUse
 from hexmarch.travel.camp_orders import CampOrders
 
 FEET_PER_SPEED = 3
@@ -35,6 +36,9 @@ MOST_HEADS = 100_000
 HeadCount = Annotated[int, Whole(0, MOST_HEADS)]
 Coins = Annotated[int, Whole(0, 1_000_000)]
 Tally = Annotated[int, Whole(0, 1_000_000)]
+Bonuses = Annotated[dict[Id, Modifier], Field(max_length=20)]
+Supplies = Annotated[dict[Id, Rations], Field(max_length=limits.SUPPLIES)]
+SupplyUse = Annotated[dict[Id, DailyUse], Field(max_length=limits.SUPPLIES)]
 
 
 class Rate(Input):
@@ -45,6 +49,12 @@ class Rate(Input):
     """12 inches is Speed 40."""
     movement_feet: Annotated[int, Whole(0, 300)] | None = None
     """120 feet is Speed 40."""
+
+    def feet_in(self, rules: Ruleset) -> int | None:
+        """`feet`, allowing for rules in which Speed is itself a number of feet."""
+        if self.movement_feet is not None and rules.points.speed_in_feet:
+            return self.movement_feet * FEET_PER_SPEED
+        return self.feet
 
     @property
     def feet(self) -> int | None:
@@ -85,17 +95,35 @@ class Member(Rate):
     """Levels of exhaustion, from marching and from bad nights. If a change leaves out `exhaustion`
     or `days_unfed`, it stays as it is."""
     days_unfed: Tally = 0
+    bonuses: Annotated[Bonuses, IF_ANY] = Field(default={})
+    """What the member adds to each kind of check that the rules have, such as `survival`."""
+    carried: Annotated[Flag, IF_ANY] = False
+    """The member sets no pace."""
+    needs_no_food: Annotated[Flag, IF_ANY] = False
+    """The member uses no rations or supplies."""
 
     @property
     def key(self) -> str:
         """`id` as a plain string. Every member of a `Party` has an id."""
         return self.id or ""
 
-    @model_validator(mode="after")
-    def _has_rate(self) -> Self:
-        if self.load is None and self.feet is None:
-            raise ValueError(NEEDS_RATE)
-        return self
+    def check(self, rules: Ruleset, pointer: str, rate: str = "") -> None:
+        """Refuse a member whom `rules` cannot play. `rate` is the field to blame for no rate."""
+        if self.load is not None:
+            rules.require_part(loads_of(rules) or None, "Speed by load", f"{pointer}/load")
+        elif self.feet is None and not (self.carried or rules.points.is_fixed):
+            raise Invalid(NEEDS_RATE, pointer + rate)
+        for ability in get_args(Ability):
+            check_score(rules, getattr(self, ability), f"{pointer}/{ability}")
+
+
+def loads_of(rules: Ruleset) -> list[tuple[int, int]]:
+    return rules.characters.loads if rules.characters else []
+
+
+def check_score(rules: Ruleset, score: int, pointer: str) -> None:
+    if rules.characters and score not in (known := rules.characters.modifier_of):
+        raise Invalid(f"In {rules.name} a score is from {min(known)} to {max(known)}.", pointer)
 
 
 Members = Annotated[list[Member], Field(min_length=1, max_length=limits.PARTY_MEMBERS)]
@@ -114,18 +142,25 @@ Mounts = Annotated[list[Mount], Field(max_length=limits.PARTY_MEMBERS)]
 
 
 class Conveyance(NamedTuple):
-    """What limits where a party can go."""
+    """What decides where a party can go, and at what cost."""
 
     animals: bool = False
     vehicle: bool = False
     boat: bool = False
+    craft: str | None = None
+    """The kind of boat."""
+    riding: bool = False
+    """Everyone rides, and there is no vehicle."""
+    pace: str | None = None
+    """The best of the ruleset's `paces` that the party will keep."""
 
     @classmethod
-    def of(cls, rules: Ruleset, animals: bool, vehicle: str | None) -> "Conveyance":
+    def of(cls, rules: Ruleset, animals: bool, vehicle: str | None, riding: bool) -> "Conveyance":
         if vehicle is None:
-            return cls(animals)
+            return cls(animals, riding=riding, pace=rules.default_pace if rules.paces else None)
         boat = look_up(rules.vehicles, vehicle, "vehicle", "/vehicle").boat
-        return cls(animals, not boat, boat)
+        pace = rules.default_pace if rules.paces else None
+        return cls(animals, not boat, boat, craft=vehicle if boat else None, pace=pace)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -148,6 +183,8 @@ class Party:
     pathfinder: Flag = False
     guide: Flag = False
     camp: CampOrders | None = None
+    navigator: Name | None = None
+    supply_use: SupplyUse = field(default_factory=dict)
 
     def __post_init__(self) -> None:
         if not all(member.id for member in self.members):
@@ -156,6 +193,11 @@ class Party:
     @property
     def people(self) -> int:
         return len(self.members) + self.followers
+
+    @cached_property
+    def mouths(self) -> int:
+        """How many people need food."""
+        return self.people - sum(member.needs_no_food for member in self.members)
 
     @cached_property
     def ids(self) -> list[str]:
@@ -204,7 +246,8 @@ class Party:
         return orders.resolved(lambda name, pointer: self.member(name, pointer).id)
 
     def conveyance(self, rules: Ruleset) -> Conveyance:
-        return Conveyance.of(rules, self.mounted or self.pack_animals > 0, self.vehicle)
+        riding = self.mounted and all(it.carried or not it.on_foot for it in self.members)
+        return Conveyance.of(rules, self.mounted or self.pack_animals > 0, self.vehicle, riding)
 
     def outfitted(self, rules: Ruleset, pointer: str, mount: str | None = None) -> "Party":
         """This party checked against `rules`, each mount named and given its numbers.
@@ -216,8 +259,8 @@ class Party:
             if len({member.id for member in self.members}) < len(self.members):
                 raise Invalid("Two members have the same id.", "/members")
             for place, member in enumerate(self.members):
-                if member.load is not None:
-                    rules.require_part(rules.characters, "Speed by load", f"/members/{place}/load")
+                member.check(rules, f"/members/{place}")
+            navigator = self.navigator and self.member(self.navigator, "/navigator").id
             camp = self.camp and self.checked_orders(rules, self.camp)
             self.conveyance(rules)
             if mount:
@@ -226,7 +269,8 @@ class Party:
             mounts = list(_filled_in(rules, mounts))
         except Invalid as error:
             raise error.under(pointer) from None
-        return replace(self, mounts=mounts, mounted=self.mounted or bool(mounts), camp=camp)
+        mounted = self.mounted or bool(mounts)
+        return replace(self, mounts=mounts, mounted=mounted, camp=camp, navigator=navigator)
 
 
 def member_index(members: Sequence[Member], name: str, pointer: str) -> int:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from hexmarch.fields import look_up
 from hexmarch.rules.ruleset import Ruleset
-from hexmarch.travel.characters import Walker, feet_under_load, feet_when_hungry
+from hexmarch.travel.characters import Walker, feet_under_load, feet_when_hungry, feet_when_tired
 from hexmarch.travel.party import FEET_PER_SPEED, Party
 
 
@@ -17,28 +17,36 @@ class Slowest(NamedTuple):
     """How many feet hunger has taken off the rate."""
 
 
+Walking = tuple[Walker, int, int]
+"""A walker, with their days unfed and their exhaustion."""
+_UNSTATED = 100 * FEET_PER_SPEED
+"""The rate of one who gives none, which rules with a fixed day allow."""
+
+
 def slowest(
-    rules: Ruleset, walkers: Iterable[tuple[Walker, int]], mounted: bool, vehicle: str | None
+    rules: Ruleset, walkers: Iterable[Walking], mounts: Iterable[str | None], vehicle: str | None
 ) -> Slowest | None:
-    """Who sets the pace, of walkers given with their days unfed.
+    """Who sets the pace. `mounts` are the kinds ridden, with None for one that is not listed.
 
     Mounts and vehicles carry everyone who is not marked `on_foot`.
     """
     rates = []
-    afloat = False
     if vehicle:
         carrier = look_up(rules.vehicles, vehicle, "vehicle", "/vehicle")
         rates.append(Slowest(carrier.speed * FEET_PER_SPEED, "The " + vehicle.replace("_", " ")))
-        afloat = carrier.boat
-    if afloat:
-        return rates[0]
-    if mounted:
-        rates.append(Slowest(rules.points.mounted_speed * FEET_PER_SPEED, "A mounted party"))
+        if carrier.boat:
+            return rates[0]
+    for kind in mounts:
+        speed = (kind and rules.mounts[kind].speed) or rules.points.mounted_speed
+        rates.append(Slowest(speed * FEET_PER_SPEED, "A mounted party"))
     carried = bool(rates)
-    for walker, days_unfed in walkers:
-        if not carried or walker.on_foot:
-            feet = walker.feet if walker.load is None else feet_under_load(rules, walker)
+    for walker, days_unfed, exhaustion in walkers:
+        if (not carried or walker.on_foot) and not walker.carried:
+            feet = feet_under_load(rules, walker)
+            if feet is None and rules.points.is_fixed:
+                feet = _UNSTATED
             if feet is not None:
+                feet = feet_when_tired(rules, feet, exhaustion) if exhaustion else feet
                 hungry = feet_when_hungry(rules, feet, days_unfed) if days_unfed else feet
                 rates.append(Slowest(hungry, walker.name, feet - hungry))
     return min(rates, default=None)
@@ -46,21 +54,34 @@ def slowest(
 
 def points_at(rules: Ruleset, feet: int) -> int:
     """The points of an ordinary day at this rate, rounded down."""
-    return feet // (FEET_PER_SPEED * rules.points.speed_per_point)
+    day = rules.points
+    if day.by_speed:
+        return next((points for speed, points in day.bands if feet >= speed * FEET_PER_SPEED), 0)
+    if step := day.feet_per_point or FEET_PER_SPEED * (day.speed_per_point or 0):
+        return feet // step
+    return (day.a_day or 0) if feet else 0
 
 
-def normal_points(
-    rules: Ruleset, party: Party, days_unfed: Sequence[int] = (), *, walking: bool = False
+def party_feet(
+    rules: Ruleset,
+    party: Party,
+    figures: Sequence[tuple[int, int]] = (),
+    *,
+    walking: bool = False,
 ) -> int:
-    """The party's points on an ordinary day; if `walking`, with its mounts led."""
-    walkers = zip(party.members, days_unfed or repeat(0), strict=False)
-    pace = slowest(rules, walkers, party.mounted and not walking, party.vehicle)
-    return points_at(rules, pace.feet) if pace else 0
+    """The party's rate, given each member's days unfed and exhaustion; if `walking`, on foot."""
+    pairs = zip(party.members, figures or repeat((0, 0)), strict=False)
+    ridden = ({it.kind for it in party.mounts} or [None]) if party.mounted and not walking else []
+    pace = slowest(
+        rules, [(it, unfed, level) for it, (unfed, level) in pairs], ridden, party.vehicle
+    )
+    return pace.feet if pace else 0
 
 
 def marched(rules: Ruleset, normal: int) -> int:
     """`normal` points with a forced march's bonus, rounded down."""
-    return normal + normal * rules.points.forced_march_bonus_percent // 100
+    bonus = normal * rules.points.forced_march_bonus_percent // 100
+    return normal + min(bonus, rules.points.forced_march_most or bonus)
 
 
 def allowance(rules: Ruleset, normal: int, forced_march: bool, impeded: bool) -> int:

@@ -22,6 +22,7 @@ class RollSchedule(Rolling):
     """One terrain for each day, in place of `days` and `terrain`."""
 
     def grounds(self, rules: Ruleset, here: Ground | None = None) -> list[Ground]:
+        rules.require_part(rules.encounters, "check for encounters", "/ruleset")
         if self.terrains and not (self.days or self.terrain):
             return [
                 rules.ground(name, f"/terrains/{day}") for day, name in enumerate(self.terrains)
@@ -33,5 +34,5 @@ class RollSchedule(Rolling):
 
 
 def on_schedule(ground: Ground, dice: Dice) -> bool:
-    """Whether a pre-rolled day has an encounter: one check, always at the chance by class."""
-    return dice.check("encounter", ground.encounter)
+    """Whether a pre-rolled day has an encounter: one check, always at the terrain's chance."""
+    return ground.encounter is not None and dice.check("encounter", ground.encounter)

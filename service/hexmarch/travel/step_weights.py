@@ -6,7 +6,7 @@ from math import inf
 from operator import attrgetter
 from typing import Any
 
-from hexmarch import budget
+from hexmarch import budget, limits
 from hexmarch.atlas.atlas import Atlas
 from hexmarch.atlas.maps import Hex
 from hexmarch.atlas.terrain_index import terrain_key
@@ -39,20 +39,28 @@ class StepWeights:
 
     def least_possible(self) -> float:
         """A lower bound on the weight of any step, whatever the map's hexes are."""
-        hex_miles = self._rules.points.hex_miles
-        return POINT * min(self._atlas.shortest_stretch or hex_miles, hex_miles) // hex_miles
+        points, party = self._rules.points, self._party
+        miles = min(self._atlas.shortest_stretch or points.hex_miles, points.hex_miles)
+        is_paced = party.pace and not (party.boat or party.riding)
+        least = self._rules.paces[party.pace or ""].cost if is_paced else 1
+        return least * POINT * miles // points.basis
 
     def least_among(self, hexes: Iterable[Hex]) -> float:
         """The lightest step of a map that has only these kinds of hex."""
-        rules, hexes = self._rules, list(hexes)
-        grounds = (rules.grounds[hex.terrain] for hex in hexes if hex.terrain)
-        easiest = min(grounds, key=attrgetter("cost"))
-        easiest = replace(easiest, cost=min([easiest.cost, *(h.cost for h in hexes if h.cost)]))
-        weights: list[float] = [easiest.cost * POINT + _WILD_TIE_BREAK]
+        rules, party, hexes = self._rules, self._party, list(hexes)
+        own = min((hex.cost for hex in hexes if hex.cost), default=limits.COST)
+        grounds = {rules.grounds[hex.terrain] for hex in hexes if hex.terrain}
+        # Of grounds that cost a party alike, the cheapest will do.
+        by_cost = sorted(grounds, key=attrgetter("cost"), reverse=True)
+        alike = {(it.gallop, it.needs_boat): it for it in by_cost}.values()
+        easiest = [replace(it, cost=min(it.cost, own)) for it in alike]
+        weights: list[float] = [
+            self._points(passage(rules, it, party)) + _WILD_TIE_BREAK for it in easiest
+        ]
         if self._safest:
             weights = [self.of_wild(hex) for hex in hexes]
-        stretches = self._atlas.distinct_stretches()
-        weights += [self._points(passage(rules, easiest, self._party, s)) for s in stretches]
+        for stretch in self._atlas.distinct_stretches():
+            weights += [self._points(passage(rules, it, party, stretch)) for it in easiest]
         return min((weight for weight in weights if weight < inf), default=POINT)
 
     def always_varies(self, end: str) -> bool:
@@ -95,7 +103,7 @@ class StepWeights:
 
     def _points(self, way: Passage) -> int:
         """The weight of `way`'s cost before rounding, since fractions carry over along a route."""
-        return way.cost * POINT - way.surplus * POINT // self._rules.points.hex_miles
+        return way.cost * POINT - way.surplus * POINT // self._rules.points.basis
 
     def _weigh(self, way: Passage | None, hex: Hex) -> float:
         if way is None or way.barred:
@@ -112,8 +120,10 @@ class StepWeights:
     def _danger(self, way: Passage, hex: Hex) -> int:
         """A day's risks as a multiplier of cost, so large that cost alone only breaks ties."""
         rules, ground = self._rules, way.ground
-        meeting = encounter_chance(rules, ground, hex.population)
-        risk = meeting.x / meeting.sides * sum(is_due(rules, t, ground, 1) for t in rules.times)
+        risk = 0.0
+        if meeting := encounter_chance(rules, ground, hex.population, way.way):
+            checks = sum(is_due(rules, time, ground, 1) for time in rules.times)
+            risk += meeting.chance.x / meeting.chance.sides * checks
         if lost := base_chance(rules, ground, way.way, "river" if way.along_river else None):
-            risk += lost.x / lost.sides
+            risk += lost.chance.x / lost.chance.sides
         return round(risk * 600) * 1000

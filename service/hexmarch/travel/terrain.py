@@ -2,11 +2,13 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
+from math import ceil
 
 from hexmarch.atlas.atlas import Stretch
 from hexmarch.atlas.maps import Hex
 from hexmarch.rules.ruleset import Ruleset
-from hexmarch.rules.terrain import Ground, MountLimit, Way
+from hexmarch.rules.terrain import Ground, MountLimit, RouteRule, Way
+from hexmarch.travel.paces import hastened, pace_at
 from hexmarch.travel.party import Conveyance
 
 
@@ -25,10 +27,12 @@ class Passage:
     """Why the party may not go this way; None if it may."""
     stretch: Stretch | None = None
     surplus: int = 0
-    """What rounding up added to `cost`, in 1/`hex_miles` of a point. The next stretch gets it."""
+    """What rounding up added to `cost`, in 1/`basis` of a point. The next step gets it."""
     by_water: bool = False
     along_river: bool = False
     """A river joins the two hexes, and shows the way whether the party is on it or beside it."""
+    pace: str | None = None
+    """The pace that the party really keeps, in rules that have paces."""
 
 
 def ground_of(rules: Ruleset, hex: Hex, terrain: str | None = None) -> Ground | None:
@@ -56,21 +60,24 @@ def passage(
     """The way into `ground` along `stretch`, or through the wild. `afloat` is from open water."""
     way: Way = stretch.kind if stretch else "wild"
     mounts: MountLimit = ground.mounts
-    cost, vehicles, gallop = ground.cost, ground.vehicles, ground.gallop
+    cost, vehicles, gallop, points = ground.cost, ground.vehicles, ground.gallop, rules.points
     if way == "river":
         cost = rules.rivers.upstream if stretch and stretch.upstream else rules.rivers.downstream
     elif way != "wild":
         route = rules.routes[way]
-        cost, mounts, vehicles, gallop = route.cost, route.mounts, route.vehicles, route.gallop
-    if stretch:
-        per_hex, hex_miles = ground.cost if stretch.overgrown else cost, rules.points.hex_miles
-        cost, surplus = divmod(surplus - per_hex * (stretch.miles or hex_miles), hex_miles)
-        cost = max(-cost, 0)
-        gallop = gallop and (ground.gallop or not stretch.overgrown)
-
+        cost, mounts = route.cost or _eased(rules, route, cost), route.mounts or mounts
+        vehicles = vehicles if route.vehicles is None else route.vehicles
+        gallop = gallop if route.gallop is None else route.gallop
+    if stretch and stretch.overgrown:
+        cost, gallop = ground.cost, gallop and ground.gallop
     by_water = way == "river" or (way == "wild" and ground.needs_boat)
     found = Passage(ground, way, cost, gallop, stretch=stretch, by_water=by_water)
-    found.surplus = surplus if stretch else 0
+    if party.pace or party.craft or party.riding:
+        _allow_for_the_party(rules, found, party)
+    if stretch or points.hex_miles != points.basis:
+        miles = (stretch and stretch.miles) or points.hex_miles
+        cost, found.surplus = divmod(surplus - found.cost * miles, points.basis)
+        found.cost = max(-cost, 0)
     if ground.impassable:
         found.barred = "The way is impassable."
     elif by_water:
@@ -84,6 +91,33 @@ def passage(
     elif party.animals:
         found.must_lead, found.reckless = mounts != "ridden", mounts == "barred"
     return found
+
+
+def _eased(rules: Ruleset, route: RouteRule, cost: int) -> int:
+    """What a route that has no cost of its own makes of the terrain's."""
+    cost = hastened(rules, cost, route.faster) if route.faster else cost
+    return max(ceil(cost * route.percent / 100) - route.saves, min(cost, rules.unit.points))
+
+
+def _allow_for_the_party(rules: Ruleset, way: Passage, party: Conveyance) -> None:
+    """Change the cost of a whole hex for the party's boat, pace or mounts."""
+    if party.craft and way.by_water:
+        costs, stretch = rules.vehicles[party.craft].costs, way.stretch
+        river = costs.get("upstream" if stretch and stretch.upstream else "downstream")
+        way.cost = (river if stretch else costs.get("water")) or way.cost
+    elif party.pace:
+        way.cost = max(way.cost, rules.paces[party.pace].cost)
+        way.pace = pace_at(rules, way.cost)
+    if party.riding and way.gallop:
+        way.cost = ceil(way.cost * rules.points.riders_percent / 100)
+
+
+def search_cost(rules: Ruleset, ground: Ground, party: Conveyance) -> int:
+    """What it costs to search a hex, or to climb for a view."""
+    points = rules.points
+    if points.search_cost:
+        return ceil(points.search_cost * points.hex_miles / points.basis)
+    return passage(rules, ground, party._replace(riding=False)).cost
 
 
 def _go(passage: Passage) -> str:
@@ -107,7 +141,7 @@ def best_passage(
 
     A boat keeps to the water if it can, by river or not as is cheaper.
     """
-    wild = passage(rules, ground, party, afloat=afloat, reckless=reckless)
+    wild = passage(rules, ground, party, afloat=afloat, reckless=reckless, surplus=surplus)
     if not stretches:
         return wild
 

@@ -5,6 +5,7 @@ from hexmarch.atlas.rolling import Drawn, Scene, TableSet
 from hexmarch.dice.rolls import Dice
 from hexmarch.rules.ruleset import Ruleset
 from hexmarch.rules.weather import Weather
+from hexmarch.travel.navigation import FAIR_WEATHER
 
 
 def roll_weather(
@@ -13,12 +14,14 @@ def roll_weather(
     """Roll on the referee's table, returning the draw too, or if none applies on the ruleset's."""
     drawn = tables.draw("weather", scene, dice, "weather")
     if drawn is None:
-        return rules.weather[scene.season].roll(dice, "weather"), None
+        table = rules.weather.get(scene.season)
+        return table.roll(dice, "weather") if table else FAIR_WEATHER, None
     weather = Weather(
         description=drawn.text[: limits.TEXT_LENGTH],
         impeded=any(row.impeded for row in drawn.rows),
         poor_visibility=any(row.poor_visibility for row in drawn.rows),
         wet=any(row.wet for row in drawn.rows),
         severe=any(row.severe for row in drawn.rows),
+        effects=drawn.effects,
     )
     return weather, drawn

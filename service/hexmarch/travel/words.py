@@ -1,9 +1,10 @@
 """Turns of phrase that stateless replies and session events share."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
+from hexmarch.rules.unit import Unit
 from hexmarch.rules.weather import Weather
-from hexmarch.travel.encounters import Encounter, Surprise
+from hexmarch.travel.encounters import Distance, Encounter, Surprise
 from hexmarch.travel.mounts import PushedMount
 
 _TIMES = {
@@ -12,6 +13,8 @@ _TIMES = {
     "evening": "in the evening",
     "night": "in the night",
     "pre_dawn": "just before dawn",
+    "watch": "as the watch ends",
+    "hex": "on the way",
 }
 _COMMON_OPENINGS = {"A", "An", "The", "Something", "Someone", "One", "Every"}
 _MOST_NAMED = 9
@@ -24,10 +27,10 @@ _ATTITUDES = {
 }
 # What is met may be one or many, so it is never the subject.
 _FIRST_SIGHT = {
-    (False, False): "Each side sees the other {}, and the party",
-    (False, True): "The party sees without being seen, {}, and if it shows itself",
-    (True, False): "The party is caught unawares, {}, and",
-    (True, True): "Both sides are startled, {}, and the party",
+    (False, False): ("Each side sees the other{}", ", and the party"),
+    (False, True): ("The party sees without being seen{}", ", and if it shows itself"),
+    (True, False): ("The party is caught unawares{}", ", and"),
+    (True, True): ("Both sides are startled{}", ", and the party"),
 }
 
 
@@ -39,12 +42,13 @@ def counted(number: int, one: str, many: str = "") -> str:
     return f"1 {one}" if number == 1 else f"{number:,} {many or one + 's'}"
 
 
-def points(number: int) -> str:
-    return counted(number, "travel point")
-
-
 def listed(names: Sequence[str], joiner: str = "and") -> str:
     return names[0] if len(names) == 1 else f"{', '.join(names[:-1])} {joiner} {names[-1]}"
+
+
+def amounts(supplies: Mapping[str, int]) -> str:
+    """Supplies by name, which may be of any number or none: `water 9 and torches 4`."""
+    return listed([f"{spaced(name)} {amount:,}" for name, amount in supplies.items()])
 
 
 def some_of(names: Sequence[str], everyone: int) -> tuple[str, bool]:
@@ -108,27 +112,40 @@ def tell_encounter(encounter: Encounter) -> str:
     """What is met, and then how matters stand."""
     when, text = tell_time(encounter.time), mid_sentence(encounter.what.text)
     surprise, distance, reaction = encounter.surprise, encounter.distance, encounter.reaction
-    if not (surprise and distance):
+    if encounter.what.kind in ("event", "hazard", "nothing"):
         return sentence(f"{when}: {text or 'an encounter'}")
-    where = (
-        "face to face"
-        if encounter.confrontation or not distance.feet
-        else f"{distance.feet} feet off"
-    )
-    if not reaction:
-        return sentence(
-            f"The hunters come upon their quarry unseen, {distance.feet} feet off: {text or 'game'}"
-        )
     opening = f"{when} the party meets" if encounter.what.kind else f"{when}:"
+    met = sentence(f"{opening} {text or _UNNAMED}")
+    if not (surprise or distance or reaction):
+        return met
+    sides = (surprise.party, surprise.foes) if surprise else (False, False)
+    sight, onward = _FIRST_SIGHT[sides]
+    where = distance and ("face to face" if encounter.confrontation else _tell_distance(distance))
+    sight = sight.format(f"{',' * any(sides)} {where}" if where else "")
+    if not reaction:
+        return f"{met} {sight}."
     mood = _ATTITUDES.get(reaction.attitude) or f"finds the mood {spaced(reaction.attitude)}"
-    sight = _FIRST_SIGHT[surprise.party, surprise.foes].format(where)
-    return f"{sentence(f'{opening} {text or _UNNAMED}')} {sight} {mood}."
+    return f"{met} {sight}{onward} {mood}."
+
+
+def tell_quarry(encounter: Encounter) -> str:
+    where = f", {_tell_distance(encounter.distance)}" if encounter.distance else ""
+    text = mid_sentence(encounter.what.text) or "game"
+    return sentence(f"The hunters come upon their quarry unseen{where}: {text}")
+
+
+def _tell_distance(distance: Distance) -> str:
+    if not distance.feet:
+        return "face to face"
+    return (
+        f"{distance.value} yards off" if distance.unit == "yards" else f"{distance.feet} feet off"
+    )
 
 
 def tell_segments(encounter: Encounter) -> str:
     """Say which side has free segments, under rules where surprise gives them."""
     surprise = encounter.surprise
-    if not (surprise and surprise.free_segments and encounter.reaction):
+    if not (surprise and surprise.free_segments):
         return ""
     segments = counted(surprise.free_segments, "free segment")
     if surprise.free_side == "foes":
@@ -146,9 +163,9 @@ def tell_choices(encounter: Encounter) -> str | None:
     ).strip()
 
 
-def tell_push(mount: PushedMount) -> str:
+def tell_push(mount: PushedMount, unit: Unit) -> str:
     if mount.died:
-        after = f" after {points(mount.points_covered)}" if mount.points_covered else ""
+        after = f" after {unit.tell(mount.points_covered)}" if mount.points_covered else ""
         return f"{mount.name} falls dead{after}."
     if mount.hp_lost:
         return f"{mount.name} loses {counted(mount.hp_lost, 'hit point')}, and has {mount.hp} left."

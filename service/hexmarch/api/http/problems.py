@@ -13,7 +13,7 @@ from starlette.exceptions import HTTPException
 
 from hexmarch.api.http.context import route_path
 from hexmarch.api.http.responses import RawResponse
-from hexmarch.dice.notation import Chance
+from hexmarch.dice.checks import Chance
 from hexmarch.dice.purposes import RollNeeded
 from hexmarch.errors import STATUS_BY_CODE, Invalid, OptionNeeded, Refusal, as_refusal
 from hexmarch.fields import ONLY_IF_SET, Output, dump, invalid, snake

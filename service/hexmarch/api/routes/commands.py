@@ -11,7 +11,7 @@ from hexmarch.api.http.route import service_router
 from hexmarch.api.http.session_access import SESSION
 from hexmarch.api.http.session_commands import play, run_command
 from hexmarch.dice.rolls import Rolling
-from hexmarch.expedition.commands.base import Command
+from hexmarch.expedition.commands.base import PacedCommand
 from hexmarch.expedition.commands.change_party import ChangeParty, handle_change_party
 from hexmarch.expedition.commands.forage import Forage, handle_forage
 from hexmarch.expedition.commands.look import Look, handle_look
@@ -34,7 +34,7 @@ async def start_day(request: RequestContext, order: StartDay) -> Response:
     """Start the day.
 
     Other commands start it with defaults, so this is for stating the weather, a forced march or a
-    pushed pace.
+    pace.
     """
     return await play(request, handle_start_day, order)
 
@@ -52,7 +52,7 @@ async def move(request: RequestContext, order: Move) -> Response:
 
 @router.post("/search", response_model=Report)
 @COMMAND
-async def search(request: RequestContext, order: Command) -> Response:
+async def search(request: RequestContext, order: PacedCommand) -> Response:
     """Search the party's hex for what is hidden."""
     return await play(request, handle_search, order)
 
@@ -77,7 +77,7 @@ async def spend(request: RequestContext, order: Spend) -> Response:
 
 @router.post("/forced-march", response_model=Report)
 @COMMAND
-async def forced_march(request: RequestContext, order: Command) -> Response:
+async def forced_march(request: RequestContext, order: PacedCommand) -> Response:
     """Declare a forced march, however late in the day."""
     return await play(request, handle_forced_march, order)
 
@@ -85,7 +85,7 @@ async def forced_march(request: RequestContext, order: Command) -> Response:
 @router.post("/forage", response_model=Report)
 @COMMAND
 async def forage(request: RequestContext, order: Forage) -> Response:
-    """Forage, fish or hunt, once a day."""
+    """Forage, fish or hunt."""
     return await play(request, handle_forage, order)
 
 
@@ -128,7 +128,7 @@ async def travel(request: RequestContext, order: Travel) -> Response:
 @router.patch("/party", response_model=Report)
 @COMMAND
 async def change_party(request: RequestContext, order: ChangeParty) -> Response:
-    """Change who is in the party, what carries it, or its rations.
+    """Change who is in the party, what carries it, or its rations and supplies.
 
     A slower pace rescales what is left of today; a faster one counts from tomorrow.
     """

@@ -22,6 +22,7 @@ from hexmarch.expedition.model.world import World
 from hexmarch.expedition.planning.forecast import Forecast, ForecastRequest, play_share, pool_shares
 from hexmarch.expedition.planning.itinerary import Itinerary, Plan, plan_players_route, plan_route
 from hexmarch.expedition.setup import Setup, set_up
+from hexmarch.fields import Id
 from hexmarch.questions.base import new_seed
 from hexmarch.rules.ruleset import Ruleset
 from hexmarch.store.db.engine import release_snapshot
@@ -44,6 +45,7 @@ class ForecastQuestion(ForecastRequest, Setup):
 class RouteQuery(QueryModel):
     goal: HexKey
     forced_march: bool = False
+    pace: Id | None = None
     safest: bool = False
 
 

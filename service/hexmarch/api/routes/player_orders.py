@@ -2,9 +2,9 @@
 
 from collections.abc import Callable
 from dataclasses import replace
-from typing import TypeVar
+from typing import Annotated, TypeVar
 
-from fastapi import Response
+from fastapi import Query, Response
 from msgspec import structs
 
 from hexmarch import limits
@@ -15,6 +15,7 @@ from hexmarch.api.http.problems import problem
 from hexmarch.api.http.route import service_router
 from hexmarch.api.http.session_access import SESSION, Opened, read
 from hexmarch.api.http.session_commands import run_command
+from hexmarch.api.routes.refereeing import PaceQuery
 from hexmarch.errors import Refusal
 from hexmarch.expedition.players import orders
 from hexmarch.expedition.players.options import PlayerOptions, player_options
@@ -46,12 +47,14 @@ async def _give(request: RequestContext, handler: Callable[[Turn, C], None], ord
 
 @router.get("/player/options")
 @Policy("player", refuses=(403,))
-async def get_player_options(request: RequestContext) -> PlayerOptions:
+async def get_player_options(
+    request: RequestContext, query: Annotated[PaceQuery, Query()]
+) -> PlayerOptions:
     """List the party's next moves, with the costs that the players' own map shows."""
 
     def options(it: Opened) -> PlayerOptions:
         world, known = it.session.world, it.session.state.known
-        return player_options(world.rules, world.atlas.layout, known, world.players)
+        return player_options(world.rules, world.atlas.layout, known, world.players, query.pace)
 
     return await read(request, options)
 
@@ -65,14 +68,14 @@ async def player_move(request: RequestContext, order: orders.PlayerMove) -> Resp
 
 @router.post("/player/search", response_model=OrderReport)
 @_ORDER
-async def player_search(request: RequestContext, order: orders.PlayerOrder) -> Response:
+async def player_search(request: RequestContext, order: orders.PacedOrder) -> Response:
     """Search the party's hex, as the players order."""
     return await _give(request, orders.handle_player_search, order)
 
 
 @router.post("/player/look", response_model=OrderReport)
 @_ORDER
-async def player_look(request: RequestContext, order: orders.PlayerOrder) -> Response:
+async def player_look(request: RequestContext, order: orders.PacedOrder) -> Response:
     """Climb for a view, as the players order."""
     return await _give(request, orders.handle_player_look, order)
 
@@ -86,7 +89,7 @@ async def player_forage(request: RequestContext, order: orders.PlayerForage) -> 
 
 @router.post("/player/forced-march", response_model=OrderReport)
 @_ORDER
-async def player_forced_march(request: RequestContext, order: orders.PlayerOrder) -> Response:
+async def player_forced_march(request: RequestContext, order: orders.PacedOrder) -> Response:
     """Declare a forced march, as the players order."""
     return await _give(request, orders.handle_player_forced_march, order)
 

@@ -3,10 +3,11 @@
 from dataclasses import dataclass, replace
 from typing import Annotated
 
-from fastapi import Path, Response
+from fastapi import Path, Query, Response
 from pydantic_core import to_json
 
 from hexmarch import limits
+from hexmarch.api.http.bodies import QueryModel
 from hexmarch.api.http.context import RequestContext
 from hexmarch.api.http.idempotency import json_of
 from hexmarch.api.http.jobs import compute
@@ -38,7 +39,7 @@ from hexmarch.expedition.referee.roll import RollOnTable, handle_roll
 from hexmarch.expedition.referee.schedule import handle_roll_schedule
 from hexmarch.expedition.referee.timers import SetTimer, handle_set_timer
 from hexmarch.expedition.report import Report
-from hexmarch.fields import Input, Name, Output
+from hexmarch.fields import Id, Input, Name, Output
 from hexmarch.imports.tables.usage.summary import TableUsage, usage_of
 from hexmarch.rules.rulebook import RulesetChoice
 from hexmarch.rules.ruleset import Ruleset
@@ -50,11 +51,18 @@ HexInPath = Annotated[HexKey, Path(description="Such as `0505` or `120.7`.")]
 RouteInPath = Annotated[Name, Path(description="Its `id` in the map as it is read back.")]
 
 
+class PaceQuery(QueryModel):
+    pace: Id | None = None
+    """The pace to give costs at. By default today's."""
+
+
 @router.get("/options")
 @REFEREE
-async def get_options(request: RequestContext) -> Options:
+async def get_options(request: RequestContext, query: Annotated[PaceQuery, Query()]) -> Options:
     """List the party's next moves, with their costs and the reasons against."""
-    return await read(request, lambda it: list_options(it.session.world, it.session.state))
+    return await read(
+        request, lambda it: list_options(it.session.world, it.session.state, query.pace)
+    )
 
 
 @router.post("/adjust", response_model=Report)

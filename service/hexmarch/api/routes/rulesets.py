@@ -8,6 +8,7 @@ from hexmarch.api.http.route import service_router
 from hexmarch.errors import Invalid, Refusal
 from hexmarch.fields import Output
 from hexmarch.rules.ruleset import Ruleset
+from hexmarch.travel.offers import Offers, offers_of
 
 router = service_router("Rulesets")
 
@@ -17,13 +18,16 @@ class Rulesets(Output):
     """Every ruleset that can be named by id."""
 
     rulesets: list[Ruleset]
+    offers: dict[str, Offers]
+    """By id, what each has and lacks. A session's `options` give the same for its own rules."""
 
 
 @router.get("/rulesets")
 @ANYONE
 def list_rulesets(request: RequestContext) -> Rulesets:
     """List the rulesets, with all their data."""
-    return Rulesets(list(request.app_state.rulebook.rulesets.values()))
+    by_id = request.app_state.rulebook.rulesets
+    return Rulesets(list(by_id.values()), {id: offers_of(it) for id, it in by_id.items()})
 
 
 @router.get("/rulesets/{ruleset_id}")

@@ -1,6 +1,7 @@
 """The fields shared by every command that can bring an encounter."""
 
 from hexmarch.dice.rolls import Rolling
+from hexmarch.fields import Id
 from hexmarch.travel.encounters import StatedSurprise
 
 
@@ -9,3 +10,10 @@ class Command(Rolling):
 
     surprise: StatedSurprise | None = None
     """Who is surprised in any encounter that this command brings."""
+
+
+class PacedCommand(Command):
+    """A command that takes the party's time, at a pace."""
+
+    pace: Id | None = None
+    """One of the ruleset's `paces`, which holds for the rest of the day."""

@@ -12,14 +12,17 @@ from hexmarch.expedition.model.party_view import members_now
 from hexmarch.expedition.procedures.party.changes import replace_party
 from hexmarch.expedition.procedures.party.conditions import set_for_everyone
 from hexmarch.expedition.procedures.party.leaving import find_left
+from hexmarch.expedition.procedures.party.provisions import stop_tracking
 from hexmarch.expedition.turn import Turn
-from hexmarch.fields import Count, Flag, Id, Name, Whole
+from hexmarch.fields import Count, Flag, Id, Name, Whole, pointer_to
 from hexmarch.rules.characters import Score
+from hexmarch.rules.ruleset import Ruleset
 from hexmarch.travel import words
 from hexmarch.travel.camp_orders import CampOrders
+from hexmarch.travel.offers import refuse_idle_fields, refuse_idle_fields_of_each
 from hexmarch.travel.party import (
-    NEEDS_RATE,
     PARTY_FIELDS,
+    Bonuses,
     Coins,
     HeadCount,
     Member,
@@ -28,10 +31,14 @@ from hexmarch.travel.party import (
     Party,
     Rate,
     Rations,
+    SupplyUse,
     Tally,
     member_index,
     with_ids,
 )
+from hexmarch.travel.supplies import restocked
+
+_Change = Annotated[int, Whole(-limits.RATIONS, limits.RATIONS)]
 
 
 class MemberChange(Rate):
@@ -51,6 +58,10 @@ class MemberChange(Rate):
     tent: Flag | None = None
     exhaustion: Tally | None = None
     days_unfed: Tally | None = None
+    bonuses: Bonuses | None = None
+    """Replaces all of the member's bonuses."""
+    carried: Flag | None = None
+    needs_no_food: Flag | None = None
 
 
 class ChangeParty(Rolling):
@@ -78,8 +89,15 @@ class ChangeParty(Rolling):
     guide: Flag | None = None
     rations: Rations | None = None
     """How many rations the party now has. Null stops tracking them."""
-    add_rations: Annotated[int, Whole(-limits.RATIONS, limits.RATIONS)] = 0
+    add_rations: _Change = 0
     """Rations that were bought or found; or, if negative, lost."""
+    supplies: dict[Id, Rations | None] = Field(default={}, max_length=limits.SUPPLIES)
+    """How much the party now has of each supply that is named. Null stops tracking one."""
+    add_supplies: dict[Id, _Change] = Field(default={}, max_length=limits.SUPPLIES)
+    supply_use: SupplyUse | None = None
+    """Replaces all that has been said of how much of each supply is used a day."""
+    navigator: Name | None = None
+    """The member who keeps the course. Null is whoever is best at it."""
     camp: CampOrders | None = None
     """Standing orders for every night. Null drops them."""
     take_up: list[Id] = Field(default=[], max_length=10)
@@ -91,10 +109,13 @@ class ChangeParty(Rolling):
 def handle_change_party(turn: Turn, command: ChangeParty) -> None:
     """Apply the changes. Refuses an unknown member, mount or vehicle, and an empty party."""
     known, party, given = turn.known, turn.known.party, command.model_fields_set
+    refuse_idle_fields(turn.rules, command)
+    for name in "members", "join", "change":
+        refuse_idle_fields_of_each(turn.rules, getattr(command, name) or (), f"/{name}")
     changes = {
         name: value
         for name in given.intersection(PARTY_FIELDS)
-        if (value := getattr(command, name)) is not None or name in ("vehicle", "camp")
+        if (value := getattr(command, name)) is not None or name in ("vehicle", "camp", "navigator")
     }
     if command.mounted is False or command.mounts == []:
         changes = {"mounted": False, "mounts": []} | changes
@@ -104,10 +125,13 @@ def handle_change_party(turn: Turn, command: ChangeParty) -> None:
             set_for_everyone(turn, days_unfed=0)
     if command.add_rations:
         _add_rations(turn, command.add_rations)
+    supplies = _change_supplies(turn, command)
     listed = _matched(command.members, party) if command.members else None
     renamed = bool(listed) and not {it.id for it in listed or ()} & {it.id for it in party.members}
-    changes["members"] = _members(listed or members_now(turn.rules, known), command)
+    changes["members"] = _members(turn.rules, listed or members_now(turn.rules, known), command)
     new = replace(party, **changes)
+    if "navigator" not in given and new.navigator not in new.ids:
+        new = replace(new, navigator=None)
     if "camp" not in given:
         new = replace(new, camp=_for_those_who_stay(party.camp, new))
     if (today := known.today) and today.phase in ("march", "evening"):
@@ -118,6 +142,7 @@ def handle_change_party(turn: Turn, command: ChangeParty) -> None:
         [*command.take_up, *_implied_take_up(turn, command)],
         remounted=command.mount is not None,
         rations=known.rations if given & {"rations", "add_rations"} else None,
+        supplies=supplies,
         lost=command.give_up,
         renamed=renamed,
     )
@@ -163,7 +188,26 @@ def _add_rations(turn: Turn, more: int) -> None:
     turn.known.rations = held + more
 
 
-def _members(members: list[Member], command: ChangeParty) -> list[Member]:
+def _change_supplies(turn: Turn, command: ChangeParty) -> dict[str, int]:
+    """Returns how much the party now has of each supply that was changed."""
+    known = turn.known
+    if dropped := {name for name, it in command.supplies.items() if it is None}:
+        stop_tracking(turn, dropped)
+    left = {name: it for name, it in command.supplies.items() if it is not None}
+    for name, more in command.add_supplies.items():
+        held = (known.supplies_left | left).get(name, 0)
+        if not 0 <= held + more <= limits.RATIONS:
+            detail = f"The party has {held:,} of that, and may have 0 to {limits.RATIONS:,}."
+            raise Invalid(detail, pointer_to("add_supplies", name))
+        left[name] = held + more
+    changed = {name: restocked(known.supplies.get(name), it) for name, it in left.items()}
+    known.supplies = known.supplies | changed
+    if len(known.supplies) > limits.SUPPLIES:
+        raise Invalid(f"A party tracks at most {limits.SUPPLIES} supplies.", "/supplies")
+    return left
+
+
+def _members(rules: Ruleset, members: list[Member], command: ChangeParty) -> list[Member]:
     leavers = {
         member_index(members, name, f"/leave/{index}") for index, name in enumerate(command.leave)
     }
@@ -184,8 +228,7 @@ def _members(members: list[Member], command: ChangeParty) -> list[Member]:
         if change.id not in by_id:
             raise Invalid(unknown("member id", change.id, by_id), f"/change/{index}/id")
         members[by_id[change.id]] = member = _changed(members[by_id[change.id]], change)
-        if member.feet is None and member.load is None:
-            raise Invalid(NEEDS_RATE, f"/change/{index}/load")
+        member.check(rules, f"/change/{index}", rate="/load")
     if not 1 <= len(members) <= limits.PARTY_MEMBERS:
         raise Invalid(f"A party has from 1 to {limits.PARTY_MEMBERS} members.", "/members")
     return with_ids(members, gone)

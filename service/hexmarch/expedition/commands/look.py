@@ -1,6 +1,6 @@
 """Climbing for a view."""
 
-from hexmarch.expedition.commands.base import Command
+from hexmarch.expedition.commands.base import PacedCommand
 from hexmarch.expedition.events.sight import Looked
 from hexmarch.expedition.procedures.day.phases import open_the_march
 from hexmarch.expedition.procedures.day.time import work_at
@@ -9,7 +9,7 @@ from hexmarch.expedition.turn import Turn
 from hexmarch.fields import Flag
 
 
-class Look(Command):
+class Look(PacedCommand):
     """A climb for a view. In poor visibility or darkness it is paid for, and shows nothing."""
 
     poor_visibility: Flag = False

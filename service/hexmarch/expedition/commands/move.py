@@ -7,8 +7,8 @@ from pydantic import Field, model_validator
 
 from hexmarch import limits
 from hexmarch.atlas.grid import Direction, HexId, face_of, face_toward, neighbours
-from hexmarch.errors import Invalid, Refusal
-from hexmarch.expedition.commands.base import Command
+from hexmarch.errors import Refusal
+from hexmarch.expedition.commands.base import PacedCommand
 from hexmarch.expedition.events.secret import OrderHeld
 from hexmarch.expedition.model.left_behind import Burden
 from hexmarch.expedition.procedures.day.phases import open_the_march
@@ -19,7 +19,7 @@ from hexmarch.expedition.turn import Stop, Turn
 from hexmarch.fields import Id
 
 
-class Move(StepOptions, Command):
+class Move(StepOptions, PacedCommand):
     """One of `direction`, `to` and `path`, reckoned from where the party believes it is."""
 
     direction: Direction | None = None
@@ -48,8 +48,6 @@ def handle_move(turn: Turn, command: Move) -> None:
     """
     if command.terrain:
         turn.rules.ground(command.terrain)
-    if command.reckless and not turn.rules.pushing.reckless_leading:
-        raise Invalid(f"{turn.rules.name} has no rule for leading mounts recklessly.", "/reckless")
     course, goal, layout = _course(turn, command), turn.known.position, turn.atlas.layout
     if command.leave_behind or command.take_up:
         exchange_burdens(turn, command.leave_behind, command.take_up)
@@ -63,10 +61,11 @@ def handle_move(turn: Turn, command: Move) -> None:
         return
 
     stop: Stop | None = None
+    spent = turn.today.spent
     for taken, face in enumerate(course):
         goal = neighbours(layout, goal)[face]
         outcome = take_step(turn, course[taken : taken + ahead], command, None if taken else first)
-        if outcome == "encounter" and not taken:
+        if outcome == "encounter" and not (taken or turn.today.spent > spent):
             turn.record(OrderHeld())
         stop = turn.pause or (None if outcome == "entered" else outcome)
         # The rest of a path was reckoned from a place that has turned out to be wrong.

@@ -3,7 +3,7 @@
 from pydantic import Field
 
 from hexmarch.expedition.commands.base import Command
-from hexmarch.expedition.commands.forage import Forage, look_for_food, require_water
+from hexmarch.expedition.commands.forage import look_for_food, require_source
 from hexmarch.expedition.events.upkeep import RestPaused
 from hexmarch.expedition.model.orders import Interruption
 from hexmarch.expedition.procedures.day.camping import order_tonight
@@ -61,12 +61,12 @@ def handle_rest(turn: Turn, command: Rest) -> None:
     """
     known, days_left = turn.known, command.days
     turn.pauses = "encounter" in command.stop_for
-    if command.forage == "fish":
-        require_water(turn)
+    if command.forage:
+        require_source(turn, command.forage, "/forage")
     while days_left and not turn.stopped_by:
         today = begin_day(turn, weather=command.weather, resting=True)
         if command.forage and today.is_rest and not (today.foraged or known.in_camp or turn.pause):
-            look_for_food(turn, Forage(activity=command.forage, all_day=True))
+            look_for_food(turn, command.forage, all_day=True)
         # Food is still to be looked for after a morning's encounter, so the day stays open.
         stays_open = turn.pause and command.forage and not today.foraged and not known.in_camp
         if not stays_open and finish_day(turn):

@@ -3,17 +3,20 @@
 from dataclasses import replace
 
 from hexmarch.atlas.features import feature_keys
-from hexmarch.expedition.commands.base import Command
+from hexmarch.dice.checks import AnyCheck, unless_short
+from hexmarch.expedition.commands.base import PacedCommand
 from hexmarch.expedition.events.march import Searched
-from hexmarch.expedition.model.chart import Sighting
+from hexmarch.expedition.events.secret import SearchChecked
 from hexmarch.expedition.procedures.day.phases import open_the_march
 from hexmarch.expedition.procedures.day.time import work_at
-from hexmarch.expedition.procedures.march.charting import chart, find, look_round
+from hexmarch.expedition.procedures.march.charting import discover
 from hexmarch.expedition.procedures.march.key import feature_details
+from hexmarch.expedition.procedures.march.ways import pace_here
 from hexmarch.expedition.turn import Turn
+from hexmarch.travel.characters import best_bonus, with_skill
 
 
-def handle_search(turn: Turn, _: Command) -> None:
+def handle_search(turn: Turn, _: PacedCommand) -> None:
     """Pay toward a search, and once it is paid find things. Refused with `no_points_left`."""
     if not open_the_march(turn):
         return
@@ -27,14 +30,20 @@ def handle_search(turn: Turn, _: Command) -> None:
 
 def _turn_up(turn: Turn) -> tuple[str, ...]:
     """Find and map what the search turns up. Returns the keys of those features."""
-    position, hex = turn.truth.position, turn.here()[0]
-    found = turn.world.found.get(position) or ()
+    hex, ground = turn.here()
+    if ground.search and not _passes(turn, ground.search):
+        return ()
+    found = turn.world.found.get(turn.truth.position) or ()
     sought = {key: it for key, it in feature_keys(hex.features).items() if key not in found}
     chances = [it.chance for it in sought.values() if it.chance]
-    hits = iter(turn.dice.secret_checks("search", chances))
-    keys = [key for key, it in sought.items() if it.chance is None or next(hits)]
-    if new := find(turn, position, keys):
-        drawn = turn.world.players.chart.get(turn.known.position) or Sighting(hex.terrain)
-        shown = replace(drawn, features=(*drawn.features, *(sought[key].name for key in new)))
-        chart(turn, shown, look_round(turn, position, from_roadside=True))
-    return new
+    hits = iter(turn.dice.secret_checks("search", chances, asks=not ground.search))
+    return discover(turn, [key for key, it in sought.items() if it.chance is None or next(hits)])
+
+
+def _passes(turn: Turn, check: AnyCheck) -> bool:
+    rules, known, skill = turn.rules, turn.known, turn.rules.search.skill
+    bonus = best_bonus(rules, known.party, known.check_penalties(rules, turn.today.kind), skill)
+    check = with_skill(rules, check, skill, bonus, pace_here(turn))
+    passed = turn.dice.check("search", check)
+    turn.record(SearchChecked(check.chance, passed, unless_short(check)))
+    return passed

@@ -16,9 +16,11 @@ from hexmarch.expedition.procedures.company.whereabouts import publish_whereabou
 from hexmarch.expedition.procedures.party.changes import slow_down
 from hexmarch.expedition.turn import Turn
 from hexmarch.fields import Flag, Input, Name
+from hexmarch.rules.ruleset import Ruleset
 from hexmarch.travel.joining import lineup_after_split
 from hexmarch.travel.mounts import all_ride
-from hexmarch.travel.party import HeadCount, Party, Rations, member_index
+from hexmarch.travel.party import HeadCount, Party, Rations, Supplies, member_index
+from hexmarch.travel.supplies import Stock, divided
 
 
 class SplitOrder(Input):
@@ -29,7 +31,9 @@ class SplitOrder(Input):
     name: Name | None = None
     """The new party's name. By default it is called after its first member."""
     rations: Rations | None = None
-    """The rations that go. By default they are shared in proportion to the people."""
+    """The rations that go. By default they are shared in proportion to those who eat."""
+    supplies: Supplies = Field(default={})
+    """How much of each supply goes. By default each is shared in proportion to its daily use."""
     mounts: Annotated[list[Name], Field(max_length=limits.PARTY_MEMBERS)] | None = None
     """The names of the mounts that go. By default each rider takes their own: the first rider has
     the first mount, and so on."""
@@ -47,6 +51,7 @@ class Half(NamedTuple):
 
     party: Party
     rations: int | None
+    supplies: dict[str, Stock]
 
 
 class Division(NamedTuple):
@@ -64,7 +69,7 @@ class Division(NamedTuple):
         return Split(party.name, [member.name for member in party.members], other)
 
 
-def divide(state: State, order: SplitOrder) -> tuple[Half, Half]:
+def divide(rules: Ruleset, state: State, order: SplitOrder) -> tuple[Half, Half]:
     """What stays and what goes. Refuses more than the party has, or all of its members."""
     party, held = state.known.party, state.known.rations
     going = {member_index(party.members, it, f"/members/{n}") for n, it in enumerate(order.members)}
@@ -95,14 +100,16 @@ def divide(state: State, order: SplitOrder) -> tuple[Half, Half]:
             vehicle=party.vehicle if order.vehicle == goes else None,
             guide=party.guide and order.guide == goes,
             camp=party.camp and party.camp.for_only(ids),
+            navigator=party.navigator if party.navigator in ids else None,
         )
 
     stays, goes = half(False), half(True)
     goes = replace(goes, name=order.name or f"{goes.members[0].name[:190]}'s party")
+    kept, taken = divided(rules, state.known.supplies, stays, goes, order.supplies)
     if held is None:
-        return Half(stays, None), Half(goes, None)
-    share = held * goes.people // party.people if order.rations is None else order.rations
-    return Half(stays, held - share), Half(goes, share)
+        return Half(stays, None, kept), Half(goes, None, taken)
+    share = held * goes.mouths // (party.mouths or 1) if order.rations is None else order.rations
+    return Half(stays, held - share, kept), Half(goes, share, taken)
 
 
 def _mounts_going(party: Party, order: SplitOrder, going: set[int]) -> set[int]:
@@ -150,7 +157,7 @@ def _make_half(turn: Turn, half: Half) -> None:
     old_pace = known.normal_points(turn.rules)
     own = known.conditions_by_id()
     known.lineup = lineup_after_split(known.party, known.lineup, half.party)
-    known.party, known.rations = half
+    known.party, known.rations, known.supplies = half
     known.set_conditions([own[member.key] for member in half.party.members])
     if not half.party.vehicle:
         known.landed_from = None

@@ -38,7 +38,8 @@ def handle_travel(turn: Turn, command: Travel) -> None:
     stop_for: list[Any] = [*orders.stop_for, *["encounter"] * turn.by_players]
     turn.pauses = "encounter" in stop_for
     if goal != known.position and not known.normal_points(turn.rules):
-        raise Refusal("no_points_left", "The party cannot travel: it has no travel points a day.")
+        detail = f"The party cannot travel: it has no {turn.rules.unit.many} a day."
+        raise Refusal("no_points_left", detail)
     most_days = orders.max_days
     if turn.by_players:
         turn.players_goal, most_days = goal, min(most_days, limits.PLAYER_DAYS)

@@ -11,6 +11,7 @@ from hexmarch.fields import IF_ANY, Output
 from hexmarch.rules.calendar import Date
 from hexmarch.rules.navigation import Consequence
 from hexmarch.rules.terrain import Way
+from hexmarch.rules.unit import Wording
 from hexmarch.travel import words
 from hexmarch.travel.navigation import tell_consequence
 
@@ -56,11 +57,18 @@ class Event(Output):
     by: str | None = None
     """Who gave the command: a named token, or the user that a service key names."""
 
+    # No field, so it is neither sent nor stored.
+    wording = Wording()
+
     def tell(self) -> Told:
         raise NotImplementedError
 
-    def stamp(self, number: int, at: str, by: str | None) -> None:
+    def tell_points(self, points: int) -> str:
+        return self.wording.unit.tell(points)
+
+    def stamp(self, wording: Wording, number: int, at: str, by: str | None) -> None:
         """Set the event's number, time and author, and write its `summary`."""
+        self.wording = wording
         self.told = self.tell()
         self.number, self.at, self.by, self.summary = number, at, by, str(self.told)
 
@@ -117,6 +125,8 @@ class Arrival(Event):
     """A river joins the two hexes, so the party had it to steer by."""
     description: Annotated[str | None, IF_ANY] = None
     """The hex's words to read aloud, unless the players' map has them from an earlier visit."""
+    pace: Annotated[str | None, IF_ANY] = None
+    """In rules that have paces: the one that the party really kept."""
 
     def tell_place(self) -> str:
         return tell_place(self.description, self.features)

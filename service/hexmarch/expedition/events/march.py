@@ -28,6 +28,8 @@ _PAUSED_FOR = {
     "encounter": " for the encounter",
     "discovery": " for what has been found",
     "low_rations": ", since the food is running low",
+    "low_supplies": ", since supplies are running low",
+    "death": ", since one of the party has died",
     "timer": ", since that time is up",
     "max_days": ", since the days allowed for it have passed",
     "no_route": ", since no way leads on",
@@ -71,11 +73,11 @@ class DayStarted(Event):
     def tell(self) -> Told:
         how = " on a forced march" if self.forced_march else ""
         how += f" at a {words.spaced(self.pace)} pace" if self.pace else ""
-        tired = f", and is at -{self.exhaustion} from exhaustion" if self.exhaustion else ""
+        tired = f", and is {self.wording.tired(self.exhaustion)}" if self.exhaustion else ""
         how += ", slowed by hunger" if self.slowed_by_hunger else ""
         date = f" It is {self.date}." if self.date else ""
         morning = f"Day {self.day}.{date} {words.tell_weather(self.weather)}"
-        has = f"has {words.points(self.travel_points)}{how}{tired}"
+        has = f"has {self.tell_points(self.travel_points)}{how}{tired}"
         return morning if self.resting else Sentence(has, f"{morning} The party")
 
     def interest(self) -> Interest:
@@ -91,7 +93,7 @@ class ForcedMarchDeclared(Event):
     type: Literal["forced_march_declared"] = "forced_march_declared"
 
     def tell(self) -> Told:
-        return Sentence(f"presses on: a forced march, with {words.points(self.remaining)} left")
+        return Sentence(f"presses on: a forced march, with {self.tell_points(self.remaining)} left")
 
 
 @dataclass
@@ -104,7 +106,9 @@ class MountsPushed(Event):
     type: Literal["mounts_pushed"] = "mounts_pushed"
 
     def tell(self) -> Told:
-        hurt = [words.tell_push(mount) for mount in self.mounts if not mount.saved]
+        hurt = [
+            words.tell_push(mount, self.wording.unit) for mount in self.mounts if not mount.saved
+        ]
         return " ".join(hurt) or "The mounts bear the pace."
 
 
@@ -122,7 +126,7 @@ class PaceSlowed(Event):
             "rough_going": "The ground is too rough for such a pace",
             "party_changed": "The party is slower now",
         }[self.cause]
-        return f"{cause}, which leaves {words.points(self.remaining)}."
+        return f"{cause}, which leaves {self.tell_points(self.remaining)}."
 
     def interest(self) -> Interest:
         return Interest.DAILY
@@ -137,17 +141,20 @@ class Entered(Arrival):
 
 @dataclass
 class Advanced(LocatedEvent):
-    """The party ran out of points short of the hex that it was making for."""
+    """The party ran out of points, or was stopped, short of the hex that it was making for."""
 
     toward: str
     paid: int
     """The travel points paid toward that hex so far, including those of earlier days."""
     owed: int
+    remaining: Annotated[int, IF_ANY] = 0
+    """The points left today, if it was stopped with some in hand."""
     type: Literal["advanced"] = "advanced"
 
     def tell(self) -> Told:
-        short = f"still {words.points(self.owed)} short of {self.tell_hex(self.toward)}"
-        return Sentence(f"is {short}", "When the light fails the party")
+        short = f"still {self.tell_points(self.owed)} short of {self.tell_hex(self.toward)}"
+        subject = "The party" if self.remaining else "When the light fails the party"
+        return Sentence(f"is {short}", subject)
 
     def use_true_hex(self, position: str, toward: str | None) -> None:
         self.believed_hex, self.toward = self.toward, toward or position
@@ -183,7 +190,7 @@ class Searched(Event):
 
     def tell(self) -> Told:
         if self.owed:
-            return f"Dusk cuts the search short; {words.points(self.owed)} will finish it."
+            return f"Dusk cuts the search short; {self.tell_points(self.owed)} will finish it."
         if self.features:
             return words.sentence(f"A search turns up {words.listed(self.features)}")
         return Sentence("combs the area and finds nothing new")
@@ -200,9 +207,14 @@ class Spent(Event):
     type: Literal["spent"] = "spent"
 
     def tell(self) -> Told:
-        left = f"{self.remaining:,}" if self.remaining else "none"
+        left = (
+            f"{self.remaining:,}"
+            if self.wording.unit.points == 1
+            else self.tell_points(self.remaining)
+        )
+        left = left if self.remaining else "none"
         why = words.sentence(f"The reason: {self.reason}") if self.reason else ""
-        return Sentence(f"spends {words.points(self.cost)}, and has {left} left", then=why)
+        return Sentence(f"spends {self.tell_points(self.cost)}, and has {left} left", then=why)
 
 
 @dataclass
@@ -223,10 +235,14 @@ class EncounterBegan(Event):
 
     def tell(self) -> Told:
         watch = f" {self.watch.tell()}" if self.watch else ""
+        if self.quarry:
+            return (
+                words.tell_quarry(self.details)
+                if self.details
+                else "The hunters come upon their quarry."
+            )
         if self.details:
             return words.tell_encounter(self.details) + watch
-        if self.quarry:
-            return "The hunters come upon their quarry."
         return words.tell_something(self.time, self.settlement, self.on_the_march) + watch
 
 
@@ -266,8 +282,8 @@ class Mishap(Event):
     type: Literal["mishap"] = "mishap"
 
     def tell(self) -> Told:
-        cost = f" It costs {words.points(self.points_lost)}." if self.points_lost else ""
-        hurt = f" {words.tell_push(self.mount)}" if self.mount else ""
+        cost = f" It costs {self.tell_points(self.points_lost)}." if self.points_lost else ""
+        hurt = f" {words.tell_push(self.mount, self.wording.unit)}" if self.mount else ""
         return words.sentence(self.text) + cost + hurt
 
 

@@ -53,7 +53,9 @@ def _in_full(events: Sequence[Event]) -> str:
         lines.append(_walk(steps))
     if isinstance(last, Arrival):
         left = last.remaining
-        lines.append(f"That leaves {words.points(left)}." if left else "The day's travel is done.")
+        lines.append(
+            f"That leaves {last.tell_points(left)}." if left else "The day's travel is done."
+        )
     return _flowing(lines)
 
 
@@ -120,7 +122,7 @@ def _in_brief(events: Sequence[Event]) -> Iterator[str]:
         # A rest leaves only the levels from bad nights, and a good night clears those.
         slept_well = not sleeps or all(it.good_night for it in sleeps[-1])
         if not (nights[-1].rested and slept_well):
-            yield f"By day {last.day} the party is at -{last.exhaustion} from exhaustion."
+            yield f"By day {last.day} the party is {last.wording.tired(last.exhaustion)}."
 
 
 def _what_stands_out(event: Event) -> Told:

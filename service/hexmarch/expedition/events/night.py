@@ -74,6 +74,10 @@ class DayEnded(LocatedEvent):
     """How the evening went. Given only for a party with camp orders, in the wilds."""
     turned_back: Annotated[bool, IF_ANY] = False
     """The party had set out from the settlement where it sleeps, and keeps its credit."""
+    supplies: Annotated[dict[str, int], IF_ANY] = field(default_factory=dict)
+    """What is left of each supply that is tracked."""
+    short_of: Annotated[tuple[str, ...], IF_ANY] = ()
+    """The supplies of which there was too little tonight."""
     type: Literal["day_ended"] = "day_ended"
 
     def tell(self) -> Told:
@@ -84,15 +88,24 @@ class DayEnded(LocatedEvent):
             day = "rests, and camps" if self.rested else "makes camp"
             evening = self.camp.tell(all_fed=not (self.days_unfed or self.members_fed))
             camp = f"{day}{where},{evening}" if where else day + evening
-            return Sentence("; ".join(filter(None, [camp, self._tell_food()])))
+            camp = "; ".join(filter(None, [camp, self._tell_food()]))
+            return Sentence(camp, then=self._tell_supplies())
         night = "makes camp" if self.camped else "finds beds for the night"
         night = "turns back to find beds for the night" if self.turned_back else night
         day = "stays where it is and rests" if self.rested else night
         return Sentence(("rests" if self.rested and where else day) + where, then=self.tell_food())
 
     def tell_food(self) -> str:
+        """Describe how the food and the other supplies stand."""
         food = self._tell_food()
-        return food and words.sentence(food)
+        return f"{food and words.sentence(food)} {self._tell_supplies()}".strip()
+
+    def _tell_supplies(self) -> str:
+        short = [words.spaced(name) for name in self.short_of]
+        told = f"The party has run out of {words.listed(short)}." if short else ""
+        if left := {name: it for name, it in self.supplies.items() if name not in self.short_of}:
+            told += f" Supplies: {words.amounts(left)}."
+        return told.strip()
 
     def _tell_food(self) -> str:
         if self.days_unfed:

@@ -1,6 +1,6 @@
 """The events that players may see. In secret play, no field of these holds a secret."""
 
-from hexmarch.expedition.events import company, march, night, records, sight, upkeep
+from hexmarch.expedition.events import company, effects, march, night, records, sight, upkeep
 
 SharedEvent = (
     march.SetOut
@@ -14,7 +14,10 @@ SharedEvent = (
     | sight.Sighted
     | march.BearingsRegained
     | march.Mishap
+    | effects.Affected
+    | effects.Tired
     | upkeep.Foraged
+    | upkeep.Refilled
     | night.DayEnded
     | night.Slept
     | night.SeasonTurned

@@ -18,6 +18,8 @@ class PartyChanged(LocatedEvent):
     hex: str
     rations: int | None = None
     """How many rations the party now has, if that was changed."""
+    supplies: Annotated[dict[str, int], IF_ANY] = field(default_factory=dict)
+    """How much the party now has of each supply that was changed."""
     taken_up: Annotated[list[str], IF_ANY] = field(default_factory=list)
     given_up: Annotated[list[str], IF_ANY] = field(default_factory=list)
     """Things left behind earlier, which can no longer be taken up."""
@@ -30,6 +32,8 @@ class PartyChanged(LocatedEvent):
         news += [f"{name} leaves the party." for name in self.left]
         if self.rations is not None:
             news.append(f"That makes {words.counted(self.rations, 'ration')} in all.")
+        if self.supplies:
+            news.append(f"Supplies: {words.amounts(self.supplies)}.")
         if self.taken_up:
             news.append(f"The party takes up its {words.listed(self.taken_up)} again.")
         if self.given_up:

@@ -6,7 +6,7 @@ from typing import Annotated, Literal
 from hexmarch.atlas.grid import COMPASS, Direction
 from hexmarch.atlas.plugin_data import PluginData
 from hexmarch.atlas.unused_tables import UnusedTable
-from hexmarch.dice.notation import Chance
+from hexmarch.dice.checks import Chance, DiceCheck
 from hexmarch.expedition.events.base import (
     Arrival,
     Event,
@@ -28,6 +28,7 @@ from hexmarch.expedition.events.company import (
 from hexmarch.expedition.events.night import Watch
 from hexmarch.expedition.events.public import SharedEvent
 from hexmarch.fields import IF_ANY, ONLY_IF_SET
+from hexmarch.rules.encounters import Hazard
 from hexmarch.rules.navigation import Consequence
 from hexmarch.travel import words
 from hexmarch.travel.encounters import Encounter, Met
@@ -50,7 +51,7 @@ def _with_secret(told: str, secret: str | None) -> str:
 
 @dataclass
 class LostChecked(Event):
-    """The day's check for getting lost was made."""
+    """A check for getting lost was made."""
 
     chance: Chance
     lost: bool
@@ -58,6 +59,8 @@ class LostChecked(Event):
     pathfinder_saved: bool
     waiting: bool = False
     """The check was made by a lost party that stayed where it was."""
+    check: Annotated[DiceCheck | None, ONLY_IF_SET] = None
+    """The dice and their target, unless it is simply a die at or under `chance.x`."""
     type: Literal["lost_checked"] = "lost_checked"
 
     def tell(self) -> Told:
@@ -67,7 +70,7 @@ class LostChecked(Event):
             return tell_straying(self.consequence)
         if self.pathfinder_saved:
             return "The check for getting lost is failed, but the pathfinder makes up for it."
-        return f"The check for getting lost, at {self.chance}, is passed."
+        return f"The check for getting lost, at {self.check or self.chance}, is passed."
 
     def interest(self) -> Interest:
         if self.lost:
@@ -127,14 +130,59 @@ class EncounterChecked(Event):
     time: str
     chance: Chance
     encounter: bool
+    check: Annotated[DiceCheck | None, ONLY_IF_SET] = None
+    """The dice and their target, unless it is simply a die at or under `chance.x`."""
     type: Literal["encounter_checked"] = "encounter_checked"
 
     def tell(self) -> Told:
         result = "an encounter" if self.encounter else "all quiet"
-        return words.sentence(f"{words.tell_time(self.time)}, at {self.chance}: {result}")
+        return words.sentence(
+            f"{words.tell_time(self.time)}, at {self.check or self.chance}: {result}"
+        )
 
     def interest(self) -> Interest:
         return Interest.ROUTINE
+
+
+@dataclass
+class HazardRolled(Event):
+    """The hazard die was rolled. What comes of it has events of its own."""
+
+    time: str
+    hazard: Hazard
+    signs: Annotated[Met | None, ONLY_IF_SET] = None
+    """What the signs are of. Its effects are not carried out."""
+    roll_number: Annotated[int, IF_ANY] = 0
+    """The number by which `reveal` names that."""
+    type: Literal["hazard_rolled"] = "hazard_rolled"
+
+    def tell(self) -> Told:
+        told = f"{words.tell_time(self.time)}, {self.hazard.text[:1].lower()}{self.hazard.text[1:]}"
+        if not self.signs:
+            return words.sentence(told)
+        told = words.sentence(f"{told.rstrip('.')}: {words.mid_sentence(self.signs.text)}")
+        return _with_secret(told, self.signs.secret)
+
+    def interest(self) -> Interest:
+        return Interest.NOTABLE if self.signs else Interest.ROUTINE
+
+
+@dataclass
+class SearchChecked(Event):
+    """The check that a search needs was made. If it fails, the players see only an empty search."""
+
+    chance: Chance
+    passed: bool
+    check: Annotated[DiceCheck | None, ONLY_IF_SET] = None
+    """The dice and their target, unless it is simply a die at or under `chance.x`."""
+    type: Literal["search_checked"] = "search_checked"
+
+    def tell(self) -> Told:
+        result = "passed" if self.passed else "failed"
+        return f"The check for the search, at {self.check or self.chance}, is {result}."
+
+    def interest(self) -> Interest:
+        return Interest.ROUTINE if self.passed else Interest.DAILY
 
 
 @dataclass
@@ -153,7 +201,8 @@ class Encountered(Event):
 
     def tell(self) -> Told:
         met = self.encounter
-        told = f"{words.tell_encounter(met)} {words.tell_segments(met)}".strip()
+        told = words.tell_quarry(met) if self.cause == "hunt" else words.tell_encounter(met)
+        told = f"{told} {words.tell_segments(met)}".strip()
         return _with_secret(f"{told} {self.watch.tell()}" if self.watch else told, met.what.secret)
 
 
@@ -206,7 +255,7 @@ class NothingMet(Event):
         return _with_secret(words.sentence(f"It comes to nothing: {text}"), self.what.secret)
 
     def interest(self) -> Interest:
-        return Interest.ROUTINE
+        return Interest.NOTABLE if self.what.effects else Interest.ROUTINE
 
 
 @dataclass
@@ -267,8 +316,9 @@ class Adjusted(Event):
     type: Literal["adjusted"] = "adjusted"
 
     def tell(self) -> Told:
+        names = _ADJUSTED | {"travel_points": f"the {self.wording.unit.many}"}
         changed = words.listed(
-            [_ADJUSTED.get(it) or f"the {words.spaced(it)}" for it in self.changed] or ["nothing"]
+            [names.get(it) or f"the {words.spaced(it)}" for it in self.changed] or ["nothing"]
         )
         return words.sentence(f"The referee adjusts {changed}: {self.reason}")
 
@@ -291,6 +341,8 @@ SecretEvent = (
     | Moved
     | Blocked
     | EncounterChecked
+    | HazardRolled
+    | SearchChecked
     | Encountered
     | MishapSuffered
     | CourseHeld

@@ -25,9 +25,8 @@ class Looked(Event):
 
     def tell(self) -> Told:
         if self.owed:
-            return (
-                f"Dusk cuts the climb for a view short; {words.points(self.owed)} will finish it."
-            )
+            owed = self.tell_points(self.owed)
+            return f"Dusk cuts the climb for a view short; {owed} will finish it."
         return Sentence(f"climbs for a view{'' if self.range else ', but can make nothing out'}")
 
 

@@ -1,9 +1,9 @@
 """Events of finding food, rest and timers, which players may see."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Annotated, Literal
 
-from hexmarch.expedition.events.base import Event, Interest, Told
+from hexmarch.expedition.events.base import Event, Interest, Sentence, Told
 from hexmarch.fields import IF_ANY
 from hexmarch.travel import words
 from hexmarch.travel.foraging import Activity
@@ -16,6 +16,8 @@ class Foraged(Event):
     activity: Activity
     success: bool
     rations: int
+    supplies: Annotated[dict[str, int], IF_ANY] = field(default_factory=dict)
+    """What else was found."""
     type: Literal["foraged"] = "foraged"
 
     def tell(self) -> Told:
@@ -23,6 +25,7 @@ class Foraged(Event):
         if self.activity == "hunt" and self.success:
             return "The hunt is successful."
         haul = words.counted(self.rations, "ration") if self.success else "nothing"
+        haul += "".join(f", and {n:,} of {words.spaced(it)}" for it, n in self.supplies.items())
         return f"{doing} brings in {haul}."
 
     def interest(self) -> Interest:
@@ -30,6 +33,21 @@ class Foraged(Event):
             return Interest.DAILY
         # The quarry has an event of its own.
         return Interest.ROUTINE if self.activity == "hunt" else Interest.NOTABLE
+
+
+@dataclass
+class Refilled(Event):
+    """The party made up its supplies, in a settlement or by water."""
+
+    supplies: dict[str, int]
+    """How much it now has of each."""
+    type: Literal["refilled"] = "refilled"
+
+    def tell(self) -> Told:
+        return Sentence(f"refills its {words.listed([*map(words.spaced, self.supplies)])}")
+
+    def interest(self) -> Interest:
+        return Interest.DAILY
 
 
 @dataclass

@@ -44,7 +44,11 @@ class Today:
     pushed: Id | None = None
     galloping: bool = False
     fell_after: Count | None = None
+    chosen_pace: Id | None = None
+    """One of the ruleset's `paces`, if not the default."""
     foraged: bool = False
+    worked: bool = False
+    """The party has done something other than travel."""
     staying: bool = False
     """The whole day is given to finding food."""
     phase: Phase = "march"
@@ -93,11 +97,13 @@ class Today:
 
 @dataclass(frozen=True, slots=True)
 class DueCheck:
-    """An encounter check whose time has come, and which has not been made yet."""
+    """A check whose time has come, and which has not been made yet."""
 
     time: Id
-    kind: Literal["wilds", "settlement", "schedule", "trouble"] = "wilds"
-    """`trouble` is only the moment for `Truth.trouble`, on a scheduled day that has no hit."""
+    kind: Literal["wilds", "settlement", "schedule", "trouble", "save"] = "wilds"
+    """`trouble` is only the moment for `Truth.trouble`, on a day that has no other check. `save`
+    is the members' saves for an `hour` of a forced march."""
+    hour: Count = 0
 
 
 @dataclass(slots=True)
@@ -106,7 +112,7 @@ class SecretDay:
 
     course_checked: bool = False
     effect: Consequence | None = None
-    """What came of failing the day's lost check."""
+    """What came of failing the lost check that is in force."""
     veered_steps: Count = 0
     slow_progress: Count = 0
     """The part of the party's credit that it paid at a slowed day's costs."""

@@ -4,7 +4,7 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
-from hexmarch.fields import Days, Flag, spelled
+from hexmarch.fields import Days, Flag, Id, spelled
 from hexmarch.rules.weather import Weather
 from hexmarch.travel.navigation import Circumstances
 
@@ -20,6 +20,8 @@ class Marching(Circumstances):
 
     forced_march: Flag = False
     """Make a forced march on every day of travel."""
+    pace: Id | None = None
+    """One of the ruleset's `paces`, for every day of travel."""
     rest: Flag = True
     """Take rest days when they fall due."""
     safest: Flag = False
@@ -34,6 +36,7 @@ class JourneyOrders(Marching):
     stop_for: list[Interruption] = Field(
         default=["encounter", "discovery", "low_rations"], max_length=4
     )
+    """`low_rations` stops for any other supply too."""
     low_rations_days: Days = 1
-    """Rations are low when they will not last this many more days."""
+    """Rations or a supply are low when they will not last this many more days."""
     max_days: Days = 60

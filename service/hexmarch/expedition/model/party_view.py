@@ -7,6 +7,7 @@ from hexmarch.expedition.model.left_behind import BurdenKind
 from hexmarch.expedition.model.state import Knowledge
 from hexmarch.fields import Output
 from hexmarch.rules.ruleset import Ruleset
+from hexmarch.rules.supplies import DailyUse
 from hexmarch.travel.camp_orders import CampOrders
 from hexmarch.travel.characters import Hunger, hunger_of
 from hexmarch.travel.party import Member, Mount
@@ -26,12 +27,17 @@ class PartyView(Output):
     mapping_supplies: bool
     pathfinder: bool
     guide: bool
+    navigator: str | None
+    """The id of the member who keeps the course. Null is whoever is best at it."""
     rations: int | None
+    supplies: dict[str, int]
+    """What is left of each supply that is tracked."""
+    supply_use: dict[str, DailyUse]
+    """The referee's word on how much of each is used a day, in place of the ruleset's."""
     days_unfed: int
     """How many days in a row the hungriest member has gone without food."""
     exhaustion: int
-    """The highest level of any member. Each level is -1 to rolls. A day of rest clears the levels
-    from marching, and a good night clears those from bad nights."""
+    """The highest level of any member."""
     mount_exhaustion: int
     days_since_rest: int
     hunger: list[Hunger]
@@ -68,7 +74,10 @@ def party_view(rules: Ruleset, known: Knowledge) -> PartyView:
         mapping_supplies=party.mapping_supplies,
         pathfinder=party.pathfinder,
         guide=party.guide,
+        navigator=party.navigator,
         rations=known.rations,
+        supplies=known.supplies_left if known.supplies else {},
+        supply_use=party.supply_use,
         days_unfed=unfed,
         exhaustion=exhaustion,
         mount_exhaustion=known.mount_exhaustion(rules) if party.mounted else 0,

@@ -14,15 +14,18 @@ from hexmarch.expedition.model.day import Phase, SecretDay, Task, Today
 from hexmarch.expedition.model.left_behind import LeftBehind
 from hexmarch.expedition.model.orders import JourneyOrders
 from hexmarch.expedition.model.timers import DAY_MINUTES, Countdown
-from hexmarch.fields import Count, Output, Season, Text, Whole, spelled
+from hexmarch.fields import IF_ANY, Count, Id, Output, Season, Text, Whole, spelled
 from hexmarch.rules.calendar import Date
 from hexmarch.rules.ruleset import Ruleset
 from hexmarch.rules.sight import Sight
 from hexmarch.rules.terrain import Way
+from hexmarch.travel.characters import penalty_of
 from hexmarch.travel.fatigue import FRESH, WELL, Condition, DayKind, MountCondition
 from hexmarch.travel.joining import Lineup
+from hexmarch.travel.paces import pace_within_reach
 from hexmarch.travel.party import Party
-from hexmarch.travel.points import normal_points
+from hexmarch.travel.points import party_feet, points_at
+from hexmarch.travel.supplies import Stock
 
 _Secrecy = Literal["secret", "open"]
 Secrecy = Annotated[_Secrecy, spelled("secrecy", _Secrecy)]
@@ -39,6 +42,9 @@ class Progress(Output):
     toward: HexKey | None
     """The hex being paid for. Null for spare points that go toward whichever hex is next."""
     paid: Count
+    cost: Annotated[Count, IF_ANY] = 0
+    """In rules that have paces: the hex's cost at the pace at which that was paid. At another,
+    the same share of the hex is done."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -83,6 +89,8 @@ class Knowledge:
     rations: Count | None = None
     warned_below: Count = 0
     """The party has paused for having fewer rations than this, and has not had as many since."""
+    supplies: dict[Id, Stock] = field(default_factory=dict)
+    """Replace it to change it, as copies share it."""
     timers: tuple[Countdown, ...] = ()
     goal: HexKey | None = None
     off_course: bool | None = None
@@ -176,7 +184,7 @@ class Knowledge:
 
     def rest_due(self, rules: Ruleset, today: DayKind) -> bool:
         """Whether any member needs a rest in place of a day of this kind."""
-        return any(own.fatigue.rest_due(rules, today) for own in self.unlike_conditions())
+        return any(own.rest_due(rules, today) for own in self.unlike_conditions())
 
     @property
     def days_since_rest(self) -> int:
@@ -185,9 +193,9 @@ class Knowledge:
 
     def check_penalties(self, rules: Ruleset, today: DayKind) -> list[int]:
         """What exhaustion takes off each member's checks."""
-        if not rules.exhaustion.hinders_checks:
+        if not self.conditions:
             return [0] * len(self.party.members)
-        return [own.level(rules, today) for own in self.members_conditions()]
+        return [penalty_of(rules, own.level(rules, today)) for own in self.members_conditions()]
 
     def mounts_conditions(self) -> dict[str, MountCondition]:
         """Every mount's condition by name, including those that are `FRESH`."""
@@ -205,10 +213,32 @@ class Knowledge:
             self.change_conditions(lambda own: replace(own, so_far=None))
             self.change_herd(lambda own: replace(own, so_far=None))
 
+    def is_hindered(self, rules: Ruleset) -> bool:
+        """Whether hunger or exhaustion may have slowed anyone."""
+        tiring = rules.exhaustion
+        return bool(self.conditions and (tiring.speed_penalty or tiring.fatal or self.days_unfed))
+
+    def feet(self, rules: Ruleset, *, walking: bool = False) -> int:
+        """The party's rate, allowing for hunger and exhaustion; if `walking`, with mounts led."""
+        each = self.members_conditions() if self.is_hindered(rules) else ()
+        figures = [(own.days_unfed, own.level(rules, self.day_kind)) for own in each]
+        return party_feet(rules, self.party, figures, walking=walking)
+
     def normal_points(self, rules: Ruleset, *, walking: bool = False) -> int:
-        """The points of an ordinary day, allowing for hunger; if `walking`, with mounts led."""
-        unfed = [own.days_unfed for own in self.members_conditions()] if self.days_unfed else ()
-        return normal_points(rules, self.party, unfed, walking=walking)
+        """The points of an ordinary day at `feet`."""
+        return points_at(rules, self.feet(rules, walking=walking))
+
+    def best_pace(self, rules: Ruleset, chosen: str | None = None) -> str | None:
+        """The best that the party can keep of `chosen`, or else of today's pace."""
+        if not rules.paces:
+            return None
+        if not chosen and self.today and not self.in_camp:
+            chosen = self.today.chosen_pace
+        return pace_within_reach(rules, chosen, self.feet(rules))
+
+    @property
+    def supplies_left(self) -> dict[str, int]:
+        return {name: it.left for name, it in self.supplies.items()}
 
     def mount_exhaustion(self, rules: Ruleset) -> int:
         """The highest level of any mount, from being pushed and from forced marches."""

@@ -16,6 +16,7 @@ from hexmarch.fields import Output, Season
 from hexmarch.rules.calendar import Date
 from hexmarch.rules.navigation import Consequence
 from hexmarch.rules.ruleset import Ruleset
+from hexmarch.rules.unit import Unit
 from hexmarch.rules.weather import Weather
 
 
@@ -51,8 +52,11 @@ class _View(Output):
     weather: Weather | None
     travel_points: DayPoints | None
     """Today's travel points. Null until the day starts."""
+    unit: Unit
+    """What travel points are worth."""
     forced_march: bool
     pace: str | None
+    """Today's pace: a pushed one, or in rules that have paces the best that the party will keep."""
     search_paid: int
     """The travel points already paid toward an unfinished search."""
     look_paid: int
@@ -97,7 +101,7 @@ class RefereeView(_View):
     lost: bool
     progress: Progress | None
     consequence: Consequence | None
-    """What came of failing today's lost check, if it was failed."""
+    """What came of failing the lost check that is in force, if it was failed."""
     journey: JourneyOrders | None
     """The orders that a paused journey will go on with."""
     secret_timers: tuple[Timer, ...]
@@ -124,7 +128,8 @@ def _shared(ids: Ids, rules: Ruleset, known: Knowledge) -> dict[str, Any]:
         "weather": today and today.weather,
         "travel_points": today and _points(today),
         "forced_march": bool(today and today.forced_march),
-        "pace": today and today.pushed,
+        "unit": rules.unit,
+        "pace": today and (today.pushed or known.best_pace(rules, today.chosen_pace)),
         "search_paid": known.tasks_paid.get("search", 0),
         "look_paid": known.tasks_paid.get("look", 0),
         "sight": known.sight,
@@ -164,7 +169,8 @@ def referee_view(
         position=truth.position,
         believed_position=known.position,
         lost=truth.lost,
-        progress=known.progress and Progress(truth.toward, known.progress.paid),
+        progress=known.progress
+        and Progress(truth.toward, known.progress.paid, known.progress.cost),
         consequence=truth.today.effect,
         journey=truth.journey,
         secret_timers=timer_views(truth.timers, known.minutes) if truth.timers else (),

@@ -18,6 +18,7 @@ from hexmarch.expedition.planning.itinerary import Plan, PlanWarning, plan_route
 from hexmarch.expedition.planning.trials import Series, Trial, play_trials, pool_trials
 from hexmarch.fields import Flag, Name, Output, Whole
 from hexmarch.travel import words
+from hexmarch.travel.offers import refuse_idle_fields
 
 
 class ForecastRequest(Marching):
@@ -68,12 +69,15 @@ class Outlook(Output):
     rations: Spread
     hunger_probability: float
     """The share of trials in which the food ran short, the night of arrival included."""
+    short_supplies_probability: float
+    """The share of trials in which any other supply ran short on the way."""
     days_unfed: Spread
     """The longest run of days that any member goes without food."""
     bad_nights: Spread
     """Nights on which anyone slept badly."""
     unfinished_probability: float
-    """The share of trials given up before arrival. They count in `days` with the days taken."""
+    """The share of trials given up before arrival, as after a death. They count in `days` with the
+    days taken."""
 
 
 @dataclass(slots=True)
@@ -106,6 +110,7 @@ def play_share(
     world: World, state: State, ask: ForecastRequest, seed: str, share: int, shares: int
 ) -> Played:
     """Play one of `shares` parts. Refuses a journey with no route, or that is too much work."""
+    refuse_idle_fields(world.rules, ask)
     how = Marching(**{name: getattr(ask, name) for name in Marching.model_fields})
     route = plan_route(world, state, Plan(goal=ask.goal, **dict(how)))
     other = how.model_copy(update={"forced_march": not ask.forced_march})
@@ -158,6 +163,9 @@ def _sum_up(outlook: Outlook, warnings: list[PlanWarning]) -> str:
     if outlook.hunger_probability:
         share = max(outlook.hunger_probability, 0.01)
         lines.append(f"With what it has, the food runs short {share:.0%} of the time.")
+    if outlook.short_supplies_probability:
+        share = max(outlook.short_supplies_probability, 0.01)
+        lines.append(f"Its other supplies run short {share:.0%} of the time.")
     if outlook.bad_nights.p50:
         lines.append(f"Expect {words.counted(outlook.bad_nights.p50, 'night')} of bad sleep.")
     return " ".join([*lines, *(it.detail for it in warnings if it.code == "season_turns")])
@@ -188,6 +196,7 @@ def _outlook(series: Series, shares: list[list[Trial]]) -> Outlook:
         exhaustion=_spread([it.exhaustion for it in trials]),
         rations=_spread([it.rations for it in trials]),
         hunger_probability=fmean([it.hungry for it in trials]),
+        short_supplies_probability=fmean([it.ran_short for it in trials]),
         days_unfed=_spread([it.days_unfed for it in trials]),
         bad_nights=_spread([it.bad_nights for it in trials]),
         unfinished_probability=1 - fmean([it.arrived for it in trials]),

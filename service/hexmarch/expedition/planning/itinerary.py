@@ -20,11 +20,14 @@ from hexmarch.expedition.procedures.day.phases import finish_night
 from hexmarch.expedition.procedures.march.bearings import aim, regain_bearings
 from hexmarch.expedition.procedures.march.journey import Journey
 from hexmarch.expedition.procedures.march.own_map import charted_world
+from hexmarch.expedition.procedures.party.conditions import usual_pace
+from hexmarch.expedition.procedures.party.provisions import stop_tracking
 from hexmarch.expedition.turn import Turn, rehearsal
 from hexmarch.fields import Output
 from hexmarch.rules.calendar import Date
 from hexmarch.rules.camp import Difficulty
 from hexmarch.rules.ruleset import Ruleset
+from hexmarch.rules.unit import Unit
 from hexmarch.travel import words
 from hexmarch.travel.navigation import FAIR_WEATHER
 
@@ -62,7 +65,9 @@ class Leg(Output):
 class PlanWarning(Output):
     """Something on the way that the party may want to prepare for."""
 
-    code: Literal["food_runs_out", "bad_nights", "cold_nights", "season_turns"]
+    code: Literal[
+        "food_runs_out", "supply_runs_out", "stranded", "bad_nights", "cold_nights", "season_turns"
+    ]
     day: int
     """The first day on which the warning applies."""
     detail: str
@@ -78,6 +83,7 @@ class Itinerary(Output):
     """Every hex from the start to the goal."""
     travel_points: int
     """The travel points still to pay, after any credit in hand."""
+    unit: Unit
     days: int
     """How many days the journey takes, counting the day of arrival."""
     rations: int
@@ -94,6 +100,10 @@ class _Walk:
     rations: int = 0
     hungry_on: int | None = None
     """The first day that ends with too little food."""
+    short_on: dict[str, int] = field(default_factory=dict)
+    """The same for each other supply."""
+    stranded_on: int | None = None
+    """The day on which want has left the party unable to go on."""
     sleepless_on: list[int] = field(default_factory=list)
 
     def needs(self, rations: int) -> None:
@@ -105,20 +115,25 @@ class _Walk:
 
 def plan_route(world: World, state: State, plan: Plan) -> Itinerary:
     """Lay out the way from where the party truly is. Refused with `no_route`."""
-    walk = _walk(world, state, plan)
-    legs, warnings = walk.legs, list(_warnings(world, state, plan, walk))
+    walk = provided = _walk(world, state, plan)
+    if walk.stranded_on or (walk.hungry_on and _hunger_slows(world.rules)):
+        provided = _walk(world, state, plan, provided=True)
+    warnings = list(_shortages(walk, provided))
+    walk = provided if walk.stranded_on else walk
+    legs, warnings, unit = walk.legs, [*warnings, *_discomforts(walk)], world.rules.unit
     total = sum(leg.travel_points for leg in legs)
     rests = sum(leg.rest for leg in legs)
     days, rations = words.counted(len(legs), "day"), words.counted(walk.rations, "ration")
     summary = (
-        f"From {walk.start} to {plan.goal} is {words.points(total)}: {days}"
+        f"From {walk.start} to {plan.goal} is {unit.tell(total)}: {days}"
         f"{f', {rests} of them at rest,' if rests else ''} and {rations}."
     )
     return Itinerary(
         summary=" ".join([summary, *(warning.detail for warning in warnings)]),
-        explanation=[_tell(leg) for leg in legs],
+        explanation=[_tell(leg, unit) for leg in legs],
         path=[walk.start, *(id for leg in legs for id in leg.hexes)],
         travel_points=total,
+        unit=unit,
         days=len(legs),
         rations=walk.rations,
         itinerary=legs,
@@ -126,16 +141,26 @@ def plan_route(world: World, state: State, plan: Plan) -> Itinerary:
     )
 
 
-def _warnings(world: World, state: State, plan: Plan, walk: _Walk) -> Iterator[PlanWarning]:
+def _hunger_slows(rules: Ruleset) -> bool:
+    return bool(rules.hunger or rules.exhaustion.unfed_from_day)
+
+
+def _shortages(walk: _Walk, provided: _Walk) -> Iterator[PlanWarning]:
     if day := walk.hungry_on:
-        fed = state.copy()
-        fed.known.rations = None
-        well_fed = _walk(world, fed, plan) if world.rules.hunger else walk
-        more = words.counted(well_fed.rations - walk.rations_held, "more ration")
+        more = words.counted(provided.rations - walk.rations_held, "more ration")
         detail = f"The food runs short on day {day}; {more} would see the party there"
-        if len(well_fed.legs) < len(walk.legs):
-            detail += f" in {words.counted(len(well_fed.legs), 'day')}, with no hunger to slow it"
+        if len(provided.legs) < len(walk.legs):
+            detail += f" in {words.counted(len(provided.legs), 'day')}, with no hunger to slow it"
         yield PlanWarning("food_runs_out", day, f"{detail}.")
+    for name, day in sorted(walk.short_on.items(), key=lambda it: it[1]):
+        detail = f"The party runs out of {words.spaced(name)} on day {day}."
+        yield PlanWarning("supply_runs_out", day, detail)
+    if day := walk.stranded_on:
+        detail = f"By day {day} it could not go on, so this route is for a party that has enough."
+        yield PlanWarning("stranded", day, detail)
+
+
+def _discomforts(walk: _Walk) -> Iterator[PlanWarning]:
     if days := walk.sleepless_on:
         nights = words.counted(len(days), "night")
         detail = f"From day {days[0]}, some are sure to sleep badly on {nights}."
@@ -150,8 +175,12 @@ def _warnings(world: World, state: State, plan: Plan, walk: _Walk) -> Iterator[P
             yield PlanWarning("season_turns", leg.day, detail)
 
 
-def _walk(world: World, state: State, plan: Plan) -> _Walk:
+def _walk(world: World, state: State, plan: Plan, provided: bool = False) -> _Walk:
+    """Play the journey; if `provided`, with all the food and supplies that it could need."""
     with rehearsal(world, state, CalmDice()) as turn:
+        if provided:
+            turn.known.rations = None
+            stop_tracking(turn, set(turn.known.supplies))
         finish_night(turn)
         regain_bearings(turn)
         aim(turn)
@@ -168,6 +197,10 @@ def _march(turn: Turn, plan: Plan, walk: _Walk, larder: Larder) -> None:
     marching, legs = Journey(turn, plan.goal, how).march(turn), walk.legs
     while known.position != plan.goal:
         if not legs or legs[-1].day < known.day:
+            is_wanting = walk.hungry_on or walk.short_on
+            if is_wanting and ("death" in turn.interruptions or not usual_pace(turn)):
+                walk.stranded_on = known.day
+                return
             if len(legs) == limits.ROUTE_DAYS:
                 raise Refusal(
                     "no_route", f"At its pace the party would need over {len(legs):,} days."
@@ -188,6 +221,7 @@ def _march(turn: Turn, plan: Plan, walk: _Walk, larder: Larder) -> None:
             elif isinstance(event, DayEnded):
                 leg.rest, leg.camp = event.rested, event.hex
                 walk.needs(larder.held - larder.left)
+                walk.short_on = dict.fromkeys(event.short_of, leg.day) | walk.short_on
             elif isinstance(event, Slept):
                 leg.sleep = max((it.difficulty for it in event.members), key=_HARDER.index)
                 if not all(it.good_night for it in event.members):
@@ -196,12 +230,12 @@ def _march(turn: Turn, plan: Plan, walk: _Walk, larder: Larder) -> None:
         walk.needs(larder.needed_on_arrival())
 
 
-def _tell(leg: Leg) -> str:
+def _tell(leg: Leg, unit: Unit) -> str:
     if leg.rest:
         return f"Day {leg.day}: rest at {leg.camp}."
     way = f"through {words.listed(leg.hexes)}" if leg.hexes else "no new hex"
     end = f"night at {leg.camp}" if leg.camp else "arrive"
-    return f"Day {leg.day}: {way}, for {words.points(leg.travel_points)}; {end}."
+    return f"Day {leg.day}: {way}, for {unit.tell(leg.travel_points)}; {end}."
 
 
 def plan_players_route(rules: Ruleset, known: Knowledge, chart: Chart, plan: Plan) -> Itinerary:

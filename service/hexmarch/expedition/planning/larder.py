@@ -1,6 +1,6 @@
 """What a rehearsed journey takes from the party's rations."""
 
-from hexmarch.expedition.procedures.party.conditions import rations_for_the_night
+from hexmarch.expedition.procedures.party.provisions import rations_for_the_night
 from hexmarch.expedition.turn import Turn
 
 _PLENTY = 10**12

@@ -7,9 +7,10 @@ from hexmarch.dice.rolls import CalmDice
 from hexmarch.errors import Refusal
 from hexmarch.expedition.model.state import State
 from hexmarch.expedition.model.world import World
-from hexmarch.expedition.procedures.day.morning import forced_march_refusal
+from hexmarch.expedition.procedures.day.morning import choose_pace, forced_march_refusal
 from hexmarch.expedition.procedures.day.phases import finish_night
 from hexmarch.expedition.procedures.day.time import (
+    must_only_travel,
     require_points,
     step_owed,
     still_owed,
@@ -22,6 +23,7 @@ from hexmarch.expedition.procedures.party.leaving import within_reach
 from hexmarch.expedition.turn import Turn, rehearsal
 from hexmarch.fields import Output
 from hexmarch.rules.terrain import Way
+from hexmarch.travel.offers import Offers, offers_of
 
 _AS_USUAL = StepOptions()
 
@@ -45,6 +47,8 @@ class MoveOption(Output):
     owed: int | None
     """The cost less any credit in hand."""
     must_lead: bool
+    pace: str | None
+    """In rules that have paces: the one that the party would really keep."""
 
 
 @dataclass(slots=True)
@@ -59,7 +63,7 @@ class Options(Output):
     look_in_vain: bool
     """Today's weather, or the dark, would leave nothing to see."""
     can_search: bool
-    """The party has points left, to search or to climb for a view."""
+    """The party can search, or climb for a view."""
     can_start_day: bool
     can_force_march: bool
     can_forage: bool
@@ -72,31 +76,36 @@ class Options(Output):
     """What the party has left in this hex, by the names that `take_up` takes."""
     points_a_day: int
     """A day's travel points at the party's present pace, before weather or a forced march."""
+    offers: Offers
 
 
-def list_options(world: World, state: State) -> Options:
+def list_options(world: World, state: State, pace: str | None = None) -> Options:
     """What commands would allow now, or tomorrow if in camp. Nothing is rolled or changed."""
     with rehearsal(world, state, CalmDice()) as turn:
         finish_night(turn)
+        choose_pace(turn, pace)
         return _options(turn, state)
 
 
 def _options(turn: Turn, state: State) -> Options:
     known, today = turn.known, turn.known.today
+    food, is_free = turn.rules.foraging, not must_only_travel(turn)
+    may_forage = not today or (today.remaining >= food.cost if food.cost else not today.foraged)
     options = Options(
         moves=[],
         search_cost=task_owed(turn, "search"),
         look_cost=task_owed(turn, "look"),
         look_in_vain=known.in_poor_visibility or known.after_dark,
-        can_search=not today or today.remaining > 0,
+        can_search=is_free and (not today or today.remaining > 0),
         can_start_day=not today,
         can_force_march=forced_march_refusal(turn) is None,
-        can_forage=not today or not today.foraged,
+        can_forage=is_free and bool(food.activities) and may_forage,
         rest_due=known.rest_due(turn.rules, "travel"),
         finishes_night_first=state.known.in_camp,
         rest_ends_today=bool(state.known.today and not state.known.today.is_rest),
         can_take_up=[left.name for left in within_reach(turn)],
         points_a_day=known.normal_points(turn.rules),
+        offers=offers_of(turn.rules),
     )
     judged = [_judged(turn, face) for face in range(6)]
     if turn.truth.lost and not turn.truth.today.course_checked:
@@ -131,4 +140,5 @@ def _move_option(turn: Turn, ordered: Step, refusal: Refusal | None) -> MoveOpti
         cost=still_owed(turn, way.cost) if way else None,
         owed=step_owed(turn, step.ordered, way.cost) if way else None,
         must_lead=way is not None and way.must_lead,
+        pace=way.pace if way else None,
     )

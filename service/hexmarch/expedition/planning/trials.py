@@ -8,6 +8,7 @@ from typing import NamedTuple
 from hexmarch.dice.purposes import Purpose
 from hexmarch.dice.rolls import TrialDice
 from hexmarch.errors import Refusal
+from hexmarch.expedition.events.effects import Tired
 from hexmarch.expedition.events.march import DayStarted
 from hexmarch.expedition.events.night import DayEnded, Slept
 from hexmarch.expedition.events.secret import Encountered, LostChecked
@@ -49,6 +50,8 @@ class Trial(NamedTuple):
     exhaustion: int = 0
     rations: int = 0
     hungry: bool = False
+    ran_short: bool = False
+    """Of a supply other than food."""
     days_unfed: int = 0
     bad_nights: int = 0
     arrived: bool = True
@@ -128,18 +131,23 @@ def _play(turn: Turn, journey: Journey, dice: _MeteredDice, max_days: int) -> Tr
                 raise _TooMuchWork
             if truth.position == journey.goal or known.day >= first_day + max_days:
                 break
+            if "death" in turn.interruptions:
+                break
+            turn.interruptions.clear()
     except Refusal as refusal:
         # A party can stray to where no way leads on. That trial is given up.
         if refusal.code != "no_route":
             raise
 
-    lost, encounters, worst, unfed, bad_nights = False, 0, 0, 0, 0
+    lost, ran_short, encounters, worst, unfed, bad_nights = False, False, 0, 0, 0, 0
     for event in turn.referee_events:
         if type(event) is DayStarted:
             level = event.exhaustion
         elif type(event) is DayEnded:
             worst, level = worst if event.rested else max(worst, level), 0
-            unfed = max(unfed, event.days_unfed)
+            unfed, ran_short = max(unfed, event.days_unfed), ran_short or bool(event.short_of)
+        elif type(event) is Tired:
+            worst = max([worst, *(it.exhaustion for it in event.members)])
         elif type(event) is LostChecked:
             lost = lost or event.lost
         elif type(event) is Encountered:
@@ -153,6 +161,7 @@ def _play(turn: Turn, journey: Journey, dice: _MeteredDice, max_days: int) -> Tr
         exhaustion=max(worst, level),
         rations=(rations := larder.needed_on_arrival()),
         hungry=rations > larder.held,
+        ran_short=ran_short,
         days_unfed=unfed,
         bad_nights=bad_nights,
         arrived=truth.position == journey.goal,

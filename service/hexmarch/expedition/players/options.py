@@ -8,10 +8,12 @@ from hexmarch.expedition.model.state import Knowledge, State, Truth
 from hexmarch.expedition.model.world import PlayersMap
 from hexmarch.expedition.planning.options import list_options
 from hexmarch.expedition.players.orders import require_orders_allowed
+from hexmarch.expedition.procedures.day.time import no_points_left
 from hexmarch.expedition.procedures.march.own_map import charted_world
 from hexmarch.fields import Output
 from hexmarch.rules.ruleset import Ruleset
 from hexmarch.rules.terrain import Way
+from hexmarch.travel.offers import Offers
 
 
 @dataclass(slots=True)
@@ -45,31 +47,33 @@ class PlayerOptions(Output):
     look_in_vain: bool
     """Today's weather, or the dark, would leave nothing to see."""
     can_search: bool
-    """The party has points left, to search or to climb for a view."""
+    """The party can search, or climb for a view."""
     can_force_march: bool
     can_forage: bool
     rest_due: bool
     finishes_night_first: bool
     """An encounter has paused the night. An order will finish it, and be played tomorrow."""
     can_take_up: list[str]
+    offers: Offers
 
 
 def player_options(
-    rules: Ruleset, layout: Layout, known: Knowledge, players: PlayersMap
+    rules: Ruleset, layout: Layout, known: Knowledge, players: PlayersMap, pace: str | None = None
 ) -> PlayerOptions:
     """What the players may order. Refused with `forbidden` unless they may give orders."""
     require_orders_allowed(known)
     near = known.position, *neighbours(layout, known.position)
     chart = {id: seen for id in near if (seen := players.chart.get(id))}
-    # A route costs the same over any ground, so any will do to price it.
+    # Such a route costs the same over any ground, so any will do to price it.
     unseen = _ends_of_routes(rules, layout, known, chart.get(known.position))
     unseen -= {id for id, seen in chart.items() if seen.terrain or seen.impassable}
     supposed = chart | dict.fromkeys(unseen, Sighting(rules.start_terrain))
     state = State(Truth(known.position, "secret"), known)
-    options, moves = list_options(charted_world(rules, layout, supposed), state), []
+    options, moves = list_options(charted_world(rules, layout, supposed), state, pace), []
     for it in options.moves:
         if it.code == "terrain_needed" or (it.to in unseen and it.route == "wild"):
-            reason = None if options.can_search else "The party has no travel points left today."
+            is_spent = known.phase == "march" and known.today and not known.today.remaining
+            reason = no_points_left(rules).detail if is_spent else None
             move = PlayerMoveOption(
                 direction=it.direction,
                 to=it.to,
@@ -104,6 +108,7 @@ def player_options(
         rest_due=options.rest_due,
         finishes_night_first=options.finishes_night_first,
         can_take_up=options.can_take_up,
+        offers=options.offers,
     )
 
 
@@ -112,9 +117,11 @@ def _ends_of_routes(
 ) -> set[str]:
     """The neighbours that routes are seen to lead to, where the cost is the route's alone.
 
-    An overgrown route costs what its ground does, and a boat would keep to any water there.
+    Other routes cost what their ground makes them, and a boat would keep to any water there.
     """
     if here is None or known.party.conveyance(rules).boat:
         return set()
-    ways = {it.direction for it in here.exits} - {it.direction for it in here.exits if it.overgrown}
+    fixed = {"river", *(kind for kind, it in rules.routes.items() if it.cost)}
+    varying = {it.direction for it in here.exits if it.overgrown or it.kind not in fixed}
+    ways = {it.direction for it in here.exits} - varying
     return {neighbours(layout, known.position)[face_of(layout, it)] for it in ways}

@@ -8,7 +8,7 @@ from pydantic import Field, StringConstraints, model_validator
 from hexmarch import limits
 from hexmarch.atlas.grid import COMPASS, Direction, HexId
 from hexmarch.errors import Invalid, Refusal
-from hexmarch.expedition.commands.base import Command
+from hexmarch.expedition.commands.base import Command, PacedCommand
 from hexmarch.expedition.commands.forage import Forage, handle_forage
 from hexmarch.expedition.commands.look import Look, handle_look
 from hexmarch.expedition.commands.move import Move, handle_move, require_one_course
@@ -27,14 +27,21 @@ from hexmarch.fields import Flag, Id, Input, Name, Text, Whole
 from hexmarch.travel.camp_orders import CampOrders
 from hexmarch.travel.foraging import Activity
 
-_OWN_FIELDS = "/camp", "/direction", "/take_up"
+_OWN_FIELDS = "/camp", "/direction", "/take_up", "/pace", "/forced_march", "/guided_by", "/activity"
 
 
 class PlayerOrder(Input):
-    """An order that takes no fields."""
+    """One of the players' orders."""
 
 
-class PlayerMove(PlayerOrder):
+class PacedOrder(PlayerOrder):
+    """An order that takes the party's time, at a pace."""
+
+    pace: Id | None = None
+    """One of the ruleset's `paces`, which holds for the rest of the day."""
+
+
+class PlayerMove(PacedOrder):
     """One of `direction`, `to` and `path`. A path stops where the way turns out to be barred."""
 
     direction: Direction | None = None
@@ -52,7 +59,7 @@ class PlayerMove(PlayerOrder):
         return self
 
 
-class PlayerForage(PlayerOrder):
+class PlayerForage(PacedOrder):
     """A try for food."""
 
     activity: Activity = "forage"
@@ -81,6 +88,7 @@ class PlayerTravel(PlayerOrder):
     goal: HexId | None = None
     """The hex to reach. If left out, it is the goal of the journey that has paused."""
     forced_march: Flag = False
+    pace: Id | None = None
     rest: Flag = True
     safest: Flag = False
     guided_by: Literal["own_map"] | None = None
@@ -146,20 +154,20 @@ def handle_player_move(turn: Turn, order: PlayerMove) -> None:
     _play(turn, handle_move, Move.model_construct(**dict(order)), f"move {where}")
 
 
-def handle_player_search(turn: Turn, _: PlayerOrder) -> None:
-    _play(turn, handle_search, Command(), "search")
+def handle_player_search(turn: Turn, order: PacedOrder) -> None:
+    _play(turn, handle_search, PacedCommand(pace=order.pace), "search")
 
 
-def handle_player_look(turn: Turn, _: PlayerOrder) -> None:
-    _play(turn, handle_look, Look(), "climb for a view")
+def handle_player_look(turn: Turn, order: PacedOrder) -> None:
+    _play(turn, handle_look, Look(pace=order.pace), "climb for a view")
 
 
 def handle_player_forage(turn: Turn, order: PlayerForage) -> None:
     _play(turn, handle_forage, Forage(**dict(order)), order.activity)
 
 
-def handle_player_forced_march(turn: Turn, _: PlayerOrder) -> None:
-    _play(turn, handle_forced_march, Command(), "force the march")
+def handle_player_forced_march(turn: Turn, order: PacedOrder) -> None:
+    _play(turn, handle_forced_march, PacedCommand(pace=order.pace), "force the march")
 
 
 def handle_player_end_day(turn: Turn, order: PlayerEndDay) -> None:

@@ -10,6 +10,7 @@ from hexmarch.expedition.model.layers import step_key
 from hexmarch.expedition.model.timers import DAY_MINUTES
 from hexmarch.expedition.procedures.day.camping import is_unwatched, whose_watch
 from hexmarch.expedition.procedures.day.clock import move_clock
+from hexmarch.expedition.procedures.effects import apply_effects
 from hexmarch.expedition.turn import Turn
 from hexmarch.travel.encounters import Encounter, Met, StatedSurprise, meet, what_is_met
 
@@ -32,10 +33,16 @@ def roll_encounter(
         surprise = StatedSurprise(party=True, foes=surprise.foes)
     met = meet(rules, tables, scene, time, ground, turn.dice, poor_visibility, surprise)
     if met.what.kind == "nothing":
-        return turn.record(NothingMet(met.what))
-    return record_meeting(
-        turn, cause, met, scene.hex, whose_watch(turn, time) if scene.night else None
-    )
+        _come_to_nothing(turn, met.what)
+    else:
+        record_meeting(
+            turn, cause, met, scene.hex, whose_watch(turn, time) if scene.night else None
+        )
+
+
+def _come_to_nothing(turn: Turn, what: Met) -> None:
+    turn.record(NothingMet(what))
+    apply_effects(turn, what.effects)
 
 
 def record_meeting(
@@ -46,16 +53,19 @@ def record_meeting(
         _turn_the_clock(turn, met.time)
     number = _store_met(turn, met.what)
     turn.record(Encountered(number, hex or turn.truth.position, cause, met, watch))
-    details = replace(met, what=replace(met.what, secret=None)) if turn.open_play else None
+    details = (
+        replace(met, what=replace(met.what, secret=None, effects=None)) if turn.open_play else None
+    )
     turn.show(_began(turn, met.time, watch, details, quarry=cause == "hunt"))
     turn.interruptions.append("encounter")
+    apply_effects(turn, met.what.effects)
 
 
 def roll_mishap(turn: Turn, time: str, scene: Scene) -> None:
     """Roll and log a failed lost check's mishap."""
     what = what_is_met(turn.world.land.tables, "mishap", scene, turn.dice)
     if what.kind == "nothing":
-        turn.record(NothingMet(what))
+        _come_to_nothing(turn, what)
         return
     _turn_the_clock(turn, time)
     turn.record(MishapSuffered(_store_met(turn, what), what))
@@ -63,6 +73,7 @@ def roll_mishap(turn: Turn, time: str, scene: Scene) -> None:
     disguised = _began(turn, time, whose_watch(turn, time) if scene.night else None)
     turn.show(Mishap(what.text) if turn.open_play else disguised)
     turn.interruptions.append("mishap")
+    apply_effects(turn, what.effects)
 
 
 def _began(
@@ -87,6 +98,13 @@ def _store_met(turn: Turn, what: Met) -> int:
     turn.truth.encounters += 1
     turn.world.met.add(step_key(turn.truth.encounters), what.text)
     return turn.truth.encounters
+
+
+def store_roll(turn: Turn, text: str) -> int:
+    """Keep what a table gave the referee, and return the number by which it can be revealed."""
+    turn.truth.rolled += 1
+    turn.world.rolled.add(step_key(turn.truth.rolled), text)
+    return turn.truth.rolled
 
 
 def _turn_the_clock(turn: Turn, time: str) -> None:

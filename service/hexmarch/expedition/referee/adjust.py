@@ -3,6 +3,7 @@
 from dataclasses import replace
 from typing import Annotated
 
+from hexmarch import limits
 from hexmarch.atlas.grid import HexId, face_toward
 from hexmarch.dice.rolls import Rolling
 from hexmarch.errors import Invalid, Refusal
@@ -42,14 +43,12 @@ from hexmarch.rules.weather import Weather
 from hexmarch.travel.fatigue import MountCondition
 from hexmarch.travel.party import Rations
 
-Points = Annotated[int, Whole(0, 1000)]
-
 
 class StatedProgress(Input):
     """Credit toward a hex next to the believed position."""
 
     toward: HexId | None = None
-    paid: Annotated[int, Whole(1, 1000)]
+    paid: Annotated[int, Whole(1, limits.COST)]
 
 
 class Adjust(Rolling):
@@ -63,13 +62,13 @@ class Adjust(Rolling):
     """If this differs from the true position, the party is lost."""
     lost: Flag | None = None
     """False gives the party its bearings."""
-    travel_points: Points | None = None
+    travel_points: Annotated[int, Whole(0, limits.COST)] | None = None
     """The travel points remaining today. Setting them starts the day if need be."""
     progress: StatedProgress | None = None
     """The points already paid toward the next hex. Null takes that credit away."""
     rations: Rations | None = None
     """How many rations the party has. Null stops tracking them."""
-    days_unfed: Points | None = None
+    days_unfed: Annotated[int, Whole(0, 1000)] | None = None
     """Sets every member's days without food, as `exhaustion` sets every member's level."""
     exhaustion: Pips | None = None
     mount_exhaustion: Pips | None = None
@@ -132,7 +131,10 @@ def handle_adjust(turn: Turn, command: Adjust) -> None:
     if command.mount_exhaustion is not None:
         _set_mount_exhaustion(turn, command.mount_exhaustion)
     if command.exhaustion is not None:
+        old_pace = known.normal_points(turn.rules)
         set_exhaustion(turn, command.exhaustion)
+        if command.travel_points is None:
+            slow_down(turn, old_pace)
 
 
 def _set_mount_exhaustion(turn: Turn, level: int) -> None:

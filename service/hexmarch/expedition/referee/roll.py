@@ -4,7 +4,8 @@ from hexmarch.atlas.tables import Total
 from hexmarch.dice.rolls import Rolling
 from hexmarch.errors import Invalid
 from hexmarch.expedition.events.secret import TableRolled
-from hexmarch.expedition.model.layers import step_key
+from hexmarch.expedition.procedures.effects import apply_effects
+from hexmarch.expedition.procedures.meetings import store_roll
 from hexmarch.expedition.turn import Turn
 from hexmarch.fields import Name
 
@@ -17,7 +18,7 @@ class RollOnTable(Rolling):
 
 
 def handle_roll(turn: Turn, command: RollOnTable) -> None:
-    """Log the result, without shifting the dice of play. Refuses an unknown table."""
+    """Log the result and apply its effects, on dice of its own. Refuses an unknown table."""
     tables, scene = turn.world.land.tables, turn.scene(night=turn.known.phase == "dawn")
     try:
         table = tables.named(command.table, "/table", scene)
@@ -27,6 +28,6 @@ def handle_roll(turn: Turn, command: RollOnTable) -> None:
         raise Invalid(detail, "/table", referee_detail=error.detail) from None
     with turn.dice.separate_stream("roll"):
         drawn = tables.roll(table, turn.dice, command.modifier, scene=scene)
-    turn.truth.rolled += 1
-    turn.world.rolled.add(step_key(turn.truth.rolled), drawn.text)
-    turn.record(TableRolled(drawn.table, drawn.text, drawn.secret, turn.truth.rolled))
+        number = store_roll(turn, drawn.text)
+        turn.record(TableRolled(drawn.table, drawn.text, drawn.secret, number))
+        apply_effects(turn, drawn.effects)

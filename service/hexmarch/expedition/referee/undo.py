@@ -13,6 +13,7 @@ from hexmarch.expedition.events.company import (
     RulingNeeded,
     Split,
 )
+from hexmarch.expedition.events.effects import Affected
 from hexmarch.expedition.events.march import (
     Advanced,
     DayStarted,
@@ -42,6 +43,7 @@ from hexmarch.expedition.procedures.company.whereabouts import publish_whereabou
 from hexmarch.expedition.procedures.day.dates import up_to_date
 from hexmarch.expedition.ruleset_checks import check_restored
 from hexmarch.expedition.turn import Turn
+from hexmarch.rules.unit import Unit
 from hexmarch.travel import words
 
 _DESCRIPTIONS: dict[type, str] = {
@@ -91,9 +93,9 @@ def handle_undo(turn: Turn, earlier: Earlier) -> None:
             # The command may be from before there was any other party to publish them to.
             world.whereabouts.put(place, None)
             publish_whereabouts(turn)
-    turn.record(_undone(earlier.events))
+    turn.record(_undone(earlier.events, world.rules.unit))
     if earlier.players_saw:
-        turn.show(_undone(earlier.player_events))
+        turn.show(_undone(earlier.player_events, world.rules.unit))
     for event in *earlier.events, *earlier.player_events:
         event.undone = True
     for event in earlier.player_events:
@@ -111,13 +113,15 @@ def require_playable(turn: Turn, restored: Entries) -> None:
         raise built_on(f"The rules have changed since. {error.detail}") from None
 
 
-def _undone(events: Sequence[Event]) -> Undone:
+def _undone(events: Sequence[Event], unit: Unit) -> Undone:
     """Say what is taken back. Given only the players' events, it tells them nothing new."""
     if not events:
         return Undone()
-    named = [text for event in events if (text := _description(event))]
+    named = [text for event in events if (text := _description(event, unit))]
     if isinstance(events[0], MapShared):
         named.append("the sharing of maps")
+    if isinstance(events[0], Affected) and not named:
+        named.append("what befell the party")
     if isinstance(events[0], EncounterChecked) and not named:
         named.append("the check for an encounter")
     days = [event.day for event in events if isinstance(event, DayEnded)]
@@ -133,7 +137,7 @@ def _undone(events: Sequence[Event]) -> Undone:
     return Undone(what, events[0].number, events[-1].number)
 
 
-def _description(event: Event) -> str | None:
+def _description(event: Event, unit: Unit) -> str | None:
     match event:
         case JourneyEnded():
             return f"the journey toward {event.goal}"
@@ -152,7 +156,7 @@ def _description(event: Event) -> str | None:
         case Foraged():
             return "the search for food"
         case Spent():
-            return f"the spending of {words.points(event.cost)}"
+            return f"the spending of {unit.tell(event.cost)}"
         case ForcedMarchDeclared():
             return "the forced march"
         case TimerSet():

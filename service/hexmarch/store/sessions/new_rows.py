@@ -121,7 +121,7 @@ def rows_of_setup(
         "player": turn.player_events,
     }
     for audience, events in logs.items():
-        stamp(events, 0, codec.timestamp(), by)
+        stamp(events, turn.rules.wording, 0, codec.timestamp(), by)
         rows.add_events(turn.truth.number, audience, events)
     rows.add_land(turn.world.land)
     return rows

@@ -64,7 +64,7 @@ def split(
     """Divide a party in two. Refuses an order that takes more than the party has."""
     require_not_ended(session)
     state, campaign = session.state, session.campaign
-    halves = divide(state, order)
+    halves = divide(session.world.rules, state, order)
     check_room_for_party(transaction, session, order.external_ref)
     new = transaction.attach_other_parties(Session(new_id, campaign))
     division = Division(*halves, session.world, session.id, new_id, new.number)

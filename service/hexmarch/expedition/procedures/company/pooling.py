@@ -28,13 +28,14 @@ from hexmarch.travel.joining import Side, one_party
 from hexmarch.travel.mounts import all_ride
 from hexmarch.travel.party import Party, unlisted_mount
 from hexmarch.travel.points import allowance
+from hexmarch.travel.supplies import pooled
 
 _POOLED: dict[str, Callable[[Any, Any], Any]] = {
     **dict.fromkeys(["pace", "remaining", "galloping", "resting"], min),
     **dict.fromkeys(["spent", "minutes", "travelled", "set_out", "forced_march"], max),
-    **dict.fromkeys(["foraged", "staying", "no_rest", "mixed", "in_darkness"], max),
+    **dict.fromkeys(["foraged", "worked", "staying", "no_rest", "mixed", "in_darkness"], max),
     **dict.fromkeys(["weather", "phase", "camp", "camp_settled", "fire", "cheer"], lambda a, _: a),
-    "pushed": lambda elders, youngers: elders or youngers,
+    **dict.fromkeys(["pushed", "chosen_pace"], lambda elders, youngers: elders or youngers),
     "fell_after": lambda *falls: min((it for it in falls if it is not None), default=None),
     "before_split": lambda *_: None,
 }
@@ -85,7 +86,7 @@ def _pool_bearings(turn: Turn, elder: State, younger: State) -> None:
         slow_tasks=dict(slow_tasks & Counter(known.tasks_paid)),
         own_weather=elder.truth.today.own_weather or younger.truth.today.own_weather,
         halfway_checked=any(it.halfway_checked for it in days),
-        checks_due=tuple(dict.fromkeys(days[0].checks_due + days[1].checks_due)),
+        checks_due=tuple((Counter(days[0].checks_due) | Counter(days[1].checks_due)).elements()),
         # The dice are the session's own.
         thrown=truth.today.thrown,
     )
@@ -95,8 +96,8 @@ def _pool_the_day(turn: Turn, elder: Knowledge, younger: Knowledge) -> None:
     """A field of `Today` that has no rule in `_POOLED` is a KeyError."""
     if begun := elder.today or younger.today:
         one, other = (_day_of(turn, side, begun) for side in (elder, younger))
-        pooled = (_POOLED[it](getattr(one, it), getattr(other, it)) for it in Today.__match_args__)
-        turn.known.today = Today(*pooled)
+        values = (_POOLED[it](getattr(one, it), getattr(other, it)) for it in Today.__match_args__)
+        turn.known.today = Today(*values)
 
 
 def _day_of(turn: Turn, side: Knowledge, begun: Today) -> Today:
@@ -186,6 +187,7 @@ def _pool_supplies(turn: Turn, elder: Knowledge, younger: Knowledge) -> None:
         raise Refusal("limit_reached", "Together they would have too many rations.")
     else:
         known.rations = rations
+    known.supplies = pooled(elder.supplies, younger.supplies)
     known.warned_below = min(elder.warned_below, younger.warned_below)
     known.landed_from = (elder if elder.party.vehicle else younger).landed_from
 

@@ -17,7 +17,7 @@ from hexmarch.travel.camping import (
     sleeps_well,
 )
 from hexmarch.travel.characters import ability_check
-from hexmarch.travel.fatigue import condition_of
+from hexmarch.travel.fatigue import condition_with
 
 # A frozen record is slow to make, and the same few come night after night.
 _sleeper = lru_cache(maxsize=1024)(Sleeper)
@@ -110,6 +110,6 @@ def sleep(turn: Turn, orders: CampOrders) -> None:
             raise needed.with_context(subject=member.name) from None
         healed, bad = (rules.camp.healing, 0) if good else (0, own.bad_nights + 1)
         sleepers.append(_sleeper(member.key, member.name, difficulty, awake, good, healed, bad))
-        conditions.append(condition_of(own.days_unfed, bad, own.fatigue, own.so_far))
+        conditions.append(condition_with(own, bad_nights=bad))
     known.set_conditions(conditions)
     turn.announce(Slept(sleepers))

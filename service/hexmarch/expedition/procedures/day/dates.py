@@ -87,7 +87,7 @@ def _shift(rules: Ruleset, known: Knowledge, epoch: Epoch, *, lasts_backward: bo
 
     With none set by then and no date, the party keeps its own.
     """
-    seasons = {day: it for day, it in epoch.seasons.items() if it in rules.weather}
+    seasons = {day: it for day, it in epoch.seasons.items() if it in rules.seasons}
     set_on = max((day for day in seasons if day <= known.day or lasts_backward), default=None)
     known.date = None
     if set_on is not None:
@@ -137,7 +137,7 @@ def turn_the_date(turn: Turn) -> None:
             season = calendar.season_of(known.date)
     if (epoch := turn.world.land.epoch) and (epoch.other_seasons or epoch.day == known.day):
         stated = epoch.seasons.get(known.day)
-        season = stated if stated and stated in turn.rules.weather else season
+        season = stated if stated and stated in turn.rules.seasons else season
     if season != known.season:
         known.season = season
         turn.announce(SeasonTurned(season))

@@ -5,15 +5,26 @@ from dataclasses import replace
 from hexmarch.errors import Refusal
 from hexmarch.expedition.events.march import DayStarted, ForcedMarchDeclared, MountsPushed
 from hexmarch.expedition.model.day import Today
-from hexmarch.expedition.procedures.day.encounter_checks import fall_due, make_checks
+from hexmarch.expedition.procedures.day.due import fall_due
+from hexmarch.expedition.procedures.day.encounter_checks import make_checks
 from hexmarch.expedition.procedures.day.weather import weather_of_the_day
+from hexmarch.expedition.procedures.effects import apply_effects
 from hexmarch.expedition.procedures.march.ways import exits_seen, footing_of
 from hexmarch.expedition.procedures.party.conditions import usual_pace
 from hexmarch.expedition.turn import Turn
 from hexmarch.rules.weather import Weather
 from hexmarch.travel import mounts
 from hexmarch.travel.fatigue import DayKind
+from hexmarch.travel.offers import idle
+from hexmarch.travel.paces import chosen_pace
 from hexmarch.travel.points import allowance
+
+
+def choose_pace(turn: Turn, pace: str | None) -> None:
+    """Keep to one of the ruleset's paces from now on. Refuses any other."""
+    turn.pace = chosen_pace(turn.rules, pace)
+    if turn.pace and turn.known.phase == "march":
+        turn.today.chosen_pace = turn.pace
 
 
 def begin_day(
@@ -41,6 +52,7 @@ def begin_day(
         remaining=0,
         forced_march=forced_march,
         pushed=pace,
+        chosen_pace=turn.pace,
         galloping=bool(pace),
         resting=resting,
     )
@@ -52,7 +64,7 @@ def begin_day(
             weather=weather,
             travel_points=today.remaining,
             forced_march=forced_march,
-            pace=pace,
+            pace=pace or (None if resting or turn.conveyance().boat else turn.conveyance().pace),
             exhaustion=exhaustion,
             resting=resting,
             slowed_by_hunger=hungry,
@@ -60,7 +72,8 @@ def begin_day(
     )
     if pushed:
         turn.announce(pushed)
-    if not resting or turn.rules.encounters.on_rest_days:
+    apply_effects(turn, weather.effects)
+    if not resting or turn.rules.meeting.on_rest_days:
         fall_due(turn, "start")
         make_checks(turn)
     return today
@@ -105,17 +118,25 @@ def _push_mounts(turn: Turn, pace: str) -> MountsPushed:
 
 def forced_march_refusal(turn: Turn) -> Refusal | None:
     """Why today cannot be made a forced march, or None if it can."""
-    if (today := turn.known.today) is None:
-        return None
-    if today.forced_march:
+    rules, today = turn.rules, turn.known.today
+    if not rules.has_forced_march:
+        return idle(rules, "forced_march", "forced march", "/forced_march")
+    if today and today.forced_march:
         return Refusal("already_forced", "The party is already on a forced march today.")
+    if rules.exhaustion.bars_forced_march and (level := turn.known.exhaustion(rules, "travel")):
+        tired = rules.wording.tired(level)
+        return Refusal("too_tired", f"The party cannot force the march while anyone is {tired}.")
+    if today is None:
+        return None
+    if today.worked and rules.points.forced_march_only_travels:
+        return Refusal("only_travel", "A forced march needs a day that is given only to travel.")
     if today.staying:
         return Refusal("no_points_left", "The party has given the whole day to finding food.")
     if today.pushed:
         return Refusal(
             "cannot_push", "Once the mounts are pushed it is too late for a forced march."
         )
-    if today.travelled and not turn.rules.points.late_forced_march:
+    if today.travelled and not rules.points.late_forced_march:
         return Refusal("already_travelled", "A forced march must be declared before setting out.")
     return None
 

@@ -1,5 +1,7 @@
 """From the halt to the next dawn."""
 
+from dataclasses import replace
+
 from hexmarch.expedition.events.company import MapShared
 from hexmarch.expedition.events.night import DayEnded, Evening
 from hexmarch.expedition.model.day import SecretDay
@@ -11,28 +13,24 @@ from hexmarch.expedition.procedures.company.whereabouts import look_for_company,
 from hexmarch.expedition.procedures.day.camping import pass_the_evening, sleep
 from hexmarch.expedition.procedures.day.clock import end_the_days_timers, move_clock
 from hexmarch.expedition.procedures.day.dates import turn_the_date
-from hexmarch.expedition.procedures.day.encounter_checks import (
-    fall_due,
-    fall_due_in_settlement,
-    reach_halfway,
-)
-from hexmarch.expedition.procedures.day.time import is_slowed, still_owed
-from hexmarch.expedition.procedures.march.bearings import aim
+from hexmarch.expedition.procedures.day.due import fall_due_at_last
+from hexmarch.expedition.procedures.day.time import discount_slow_going, is_slowed, still_owed
+from hexmarch.expedition.procedures.march.bearings import drop_the_veer
 from hexmarch.expedition.procedures.march.ways import (
     StepOptions,
     footing_of,
     ground_beside,
     step_to,
 )
-from hexmarch.expedition.procedures.party.conditions import eat
+from hexmarch.expedition.procedures.party.provisions import eat, suffer_want, use_supplies
+from hexmarch.expedition.procedures.party.strain import end_forced_march
 from hexmarch.expedition.turn import Turn
 from hexmarch.travel.fatigue import condition_after
 
 
 def halt(turn: Turn) -> None:
     """End the march. Any daytime encounter checks that have not fallen due do so now."""
-    reach_halfway(turn)
-    fall_due_in_settlement(turn, night=False)
+    fall_due_at_last(turn, night=False)
 
 
 def make_camp(turn: Turn) -> None:
@@ -40,8 +38,8 @@ def make_camp(turn: Turn) -> None:
     known, truth, rules, today = turn.known, turn.truth, turn.rules, turn.today
     if today.remaining and today.travelled and rules.points.bank_leftovers:
         _bank_leftovers(turn)
-    if truth.today.slow_progress or truth.today.slow_tasks:
-        _discount_slow_going(turn)
+    discount_slow_going(turn)
+    end_forced_march(turn)
     if today.is_rest and not rules.points.credit_survives_rest:
         known.progress = truth.toward = None
     if not today.camp_settled:
@@ -55,7 +53,7 @@ def make_camp(turn: Turn) -> None:
 
 def _have_supper(turn: Turn, evening: Evening | None) -> None:
     known, camped = turn.known, not turn.in_settlement
-    fed = eat(turn, camped)
+    fed, short_of = eat(turn, camped), use_supplies(turn, camped) if known.supplies else ()
     hunger = the_hungry(turn.rules, known) if turn.is_narrated and known.days_unfed else []
     is_under_way = known.progress is not None and known.progress.toward is not None
     ended = DayEnded(
@@ -68,14 +66,17 @@ def _have_supper(turn: Turn, evening: Evening | None) -> None:
         members_fed=fed,
         camp=evening,
         turned_back=not camped and turn.today.set_out and is_under_way,
+        supplies=known.supplies_left,
+        short_of=short_of,
     )
     turn.announce(ended)
+    if short_of or ended.days_unfed:
+        suffer_want(turn)
 
 
 def keep_watch(turn: Turn) -> None:
     """Let the night's checks fall due."""
-    fall_due(turn, "end")
-    fall_due_in_settlement(turn, night=True)
+    fall_due_at_last(turn, night=True)
 
 
 def break_camp(turn: Turn) -> None:
@@ -87,15 +88,18 @@ def break_camp(turn: Turn) -> None:
         sleep(turn, today.camp)
     if truth.schedule and truth.schedule.last_day <= known.day:
         truth.schedule = None
-    if known.progress and not (truth.lost or truth.committed):
-        # A veer that has changed neither the party's hex nor what it pays leaves no trace.
-        aim(turn)
+    tomorrow = SecretDay()
+    if turn.rules.navigation.at == "hex" and known.progress and today.set_out:
+        # The check was for the hex, however many days that takes.
+        tomorrow.course_checked, tomorrow.effect = truth.today.course_checked, truth.today.effect
+    else:
+        drop_the_veer(turn)
     if truth.trouble and turn.in_settlement:
         truth.trouble = ()
     _take_the_days_toll(turn)
     known.day += 1
     turn_the_date(turn)
-    known.today, truth.today = None, SecretDay()
+    known.today, truth.today = None, tomorrow
     turn.dice.set_day(known.day, truth.today.thrown)
     publish_whereabouts(turn)
 
@@ -105,7 +109,11 @@ def _take_the_days_toll(turn: Turn) -> None:
     kind, had_camp = today.kind_as_ended, today.camp is not None
     if known.timers or truth.timers:
         end_the_days_timers(turn)
-    known.change_conditions(lambda own: condition_after(own, kind, had_camp))
+    known.change_conditions(
+        lambda own: condition_after(
+            own.recovered(turn.rules, kind) if own.gained else own, kind, had_camp
+        )
+    )
     if known.herd or (known.party.mounted and today.forced_march):
         known.change_herd(lambda own: own.after(turn.rules, kind))
 
@@ -120,18 +128,5 @@ def _bank_leftovers(turn: Turn) -> None:
     progress = known.progress or Progress(None, 0)
     left = turn.today.remaining
     if costs and progress.paid + left < min(costs):
-        known.progress = Progress(progress.toward, progress.paid + left)
+        known.progress = replace(progress, paid=progress.paid + left)
         turn.truth.today.slow_progress += left if is_slowed(turn) else 0
-
-
-def _discount_slow_going(turn: Turn) -> None:
-    """Scale down credit paid at a slowed day's higher costs, to its worth on an ordinary day."""
-    known, truth, times = turn.known, turn.truth, turn.rules.lost.slowed_multiplier
-    known.tasks_paid = known.tasks_paid | {
-        task: max(known.tasks_paid.get(task, 0) - slow + slow // times, 0)
-        for task, slow in truth.today.slow_tasks.items()
-    }
-    if known.progress:
-        paid = known.progress.paid - truth.today.slow_progress + truth.today.slow_progress // times
-        known.progress = Progress(known.progress.toward, paid) if paid > 0 else None
-        truth.toward = truth.toward if known.progress else None

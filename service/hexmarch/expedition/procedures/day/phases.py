@@ -12,7 +12,7 @@ from hexmarch.expedition.procedures.day import nightfall
 from hexmarch.expedition.procedures.day.encounter_checks import make_checks
 from hexmarch.expedition.procedures.day.morning import begin_day
 from hexmarch.expedition.procedures.day.time import require_points
-from hexmarch.expedition.procedures.party.conditions import daily_rations
+from hexmarch.expedition.procedures.party.provisions import daily_rations, runs_low
 from hexmarch.expedition.turn import Stop, Turn, as_players_see
 
 PHASES: dict[Phase, Callable[[Turn], object]] = {
@@ -87,17 +87,19 @@ def _holds_the_order(turn: Turn) -> bool:
 def reason_to_stop(
     turn: Turn, stop_for: Sequence[str], new_day: bool, days_of_food: int
 ) -> Stop | None:
-    """The first thing in `stop_for` that has come up since this was last asked.
+    """A death, or the first thing in `stop_for`, that has come up since this was last asked.
 
-    On a `new_day`, rations are low if they will not last `days_of_food`. That comes up once.
+    On a `new_day`, rations or a supply are low if they will not last `days_of_food`. That comes up
+    once.
     """
     known = turn.known
     enough = daily_rations(turn) * days_of_food if new_day else 0
     if known.rations is not None and max(known.rations, known.warned_below) < enough:
         turn.interruptions.append("low_rations")
     for stop in turn.interruptions:
-        if as_players_see(stop) in stop_for:
+        if stop == "death" or as_players_see(stop) in stop_for:
             known.warned_below = enough if stop == "low_rations" else known.warned_below
             return stop
     turn.interruptions.clear()
-    return None
+    is_low = new_day and "low_rations" in stop_for and runs_low(turn, days_of_food)
+    return "low_supplies" if is_low else None

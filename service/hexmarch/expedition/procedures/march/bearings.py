@@ -2,22 +2,26 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from typing import assert_never
 
 from hexmarch.atlas.grid import distance, face_toward, neighbours
+from hexmarch.dice.checks import AnyCheck, unless_short
 from hexmarch.expedition.events.march import BearingsRegained, Strayed
 from hexmarch.expedition.events.secret import LostChecked
 from hexmarch.expedition.model.chart import Footstep
 from hexmarch.expedition.model.layers import step_key
-from hexmarch.expedition.model.state import Progress
+from hexmarch.expedition.procedures.day.time import discount_slow_going
 from hexmarch.expedition.procedures.march.charting import (
     correct_the_map,
     correction_at,
     note_arrival,
 )
-from hexmarch.expedition.procedures.march.ways import StepOptions
+from hexmarch.expedition.procedures.march.ways import StepOptions, pace_here
+from hexmarch.expedition.procedures.meetings import roll_encounter, roll_mishap
 from hexmarch.expedition.turn import Turn
 from hexmarch.rules.navigation import Consequence
 from hexmarch.rules.terrain import Ground
+from hexmarch.travel.characters import best_bonus, with_skill
 from hexmarch.travel.navigation import Guide, check_lost, lost_risk
 from hexmarch.travel.terrain import Passage, ground_of
 
@@ -25,15 +29,15 @@ from hexmarch.travel.terrain import Passage, ground_of
 def check_course(
     turn: Turn, options: StepOptions, way: Passage | None = None, course: Sequence[int] = ()
 ) -> Consequence | None:
-    """Make the day's lost check if a step by `way` calls for it. `course` is the faces ahead."""
+    """Make a lost check if a step by `way` calls for it. `course` is the faces ahead."""
     rules, truth = turn.rules, turn.truth
     has_guide = turn.known.party.guide or options.guided_by == "guide"
-    if has_guide and rules.lost.bearings_with_guide:
+    if has_guide and rules.navigation.bearings_with_guide:
         regain_bearings(turn)
     route = way.way if way and not truth.lost else "wild"
     guide = None if truth.lost else _guidance(turn, options, way, course)
-    ground = way.ground if way and rules.lost.terrain == "entered" else turn.here()[1]
-    along = _grounds_along(turn, course, options) if rules.lost.terrain == "average" else ()
+    ground = way.ground if way and rules.navigation.terrain == "entered" else turn.here()[1]
+    along = _grounds_along(turn, course, options) if rules.navigation.terrain == "average" else ()
     if truth.vantage:
         options = options.model_copy(update={"vantage": True})
     risk = lost_risk(rules, ground, route, guide, options, turn.today.weather, along)
@@ -41,10 +45,12 @@ def check_course(
         return None
 
     pathfinder = options.pathfinder or turn.known.party.has_pathfinder
-    check = check_lost(rules, risk.chance, ground, pathfinder, turn.dice)
+    chance = _for_the_navigator(turn, risk.chance, way) if rules.navigation.skill else risk.chance
+    check = check_lost(rules, chance, ground, pathfinder, turn.dice)
     consequence, saved = check.consequence, check.failed and not check.consequence
     checked = LostChecked(
-        chance=risk.chance,
+        chance=chance.chance,
+        check=unless_short(chance),
         lost=bool(consequence),
         consequence=consequence,
         pathfinder_saved=saved,
@@ -61,11 +67,52 @@ def check_course(
     return consequence
 
 
+def _for_the_navigator(turn: Turn, check: AnyCheck, way: Passage | None) -> AnyCheck:
+    rules, party, skill = turn.rules, turn.known.party, turn.rules.navigation.skill
+    penalties = turn.known.check_penalties(rules, turn.today.kind)
+    bonus = best_bonus(rules, party, penalties, skill, by=party.navigator)
+    pace = way.pace if way else pace_here(turn)
+    return with_skill(rules, check, skill, bonus, pace, is_wanted=False)
+
+
+def apply_consequence(turn: Turn, consequence: Consequence, poor_visibility: bool) -> None:
+    """Carry out what comes of a failed check. A new kind with no case here fails the type check."""
+    match consequence.kind:
+        case "encounter" | "mishap" if not turn.open_play:
+            # To come at any other time than a check's would show that the party had failed one.
+            turn.truth.trouble += (consequence.kind,)
+        case "encounter":
+            roll_encounter(turn, "lost", poor_visibility=poor_visibility)
+        case "mishap":
+            roll_mishap(turn, turn.rules.daytime, turn.scene())
+        case "veer" | "circles" | "slowed":
+            # These last until the next check, and each step reads them from `SecretDay.effect`.
+            pass
+        case _:
+            assert_never(consequence.kind)
+
+
+def renew_course(turn: Turn) -> None:
+    """If the last lost check has lapsed, end what came of it, so that the next step makes one."""
+    if turn.course_lapsed:
+        secret = turn.truth.today
+        discount_slow_going(turn)
+        drop_the_veer(turn)
+        turn.course_lapsed = secret.course_checked = False
+        secret.effect, secret.veered_steps = None, 0
+
+
+def drop_the_veer(turn: Turn) -> None:
+    """A veer that has changed neither the party's hex nor what it pays leaves no trace."""
+    if turn.known.progress and not (turn.truth.lost or turn.truth.committed):
+        aim(turn)
+
+
 def _guidance(
     turn: Turn, options: StepOptions, way: Passage | None, course: Sequence[int]
 ) -> Guide | None:
     """Whatever spares a party that has its bearings the check, if anything does."""
-    counts, stated = turn.rules.lost.guides.get, options.guided_by
+    counts, stated = turn.rules.navigation.guides.get, options.guided_by
     if turn.known.party.guide and counts("guide"):
         return "guide"
     if way and way.along_river and counts("river"):
@@ -110,7 +157,7 @@ def stray(turn: Turn) -> None:
 
 def knows_the_place(turn: Turn, id: str) -> bool:
     """Whether a lost party that enters this hex can tell where it is."""
-    rules, hex = turn.rules.lost, turn.atlas.hex(id)
+    rules, hex = turn.rules.navigation, turn.atlas.hex(id)
     return (
         (rules.bearings_at_landmark and hex.landmark)
         or (rules.bearings_at_settlement and hex.settlement)
@@ -136,7 +183,7 @@ def regain_bearings(turn: Turn, put_at: str | None = None) -> None:
         # It was paid while walking in circles, and brought the party near nothing.
         known.progress = None
     aim(turn)
-    known.progress = known.progress and Progress(truth.toward, known.progress.paid)
+    known.progress = known.progress and replace(known.progress, toward=truth.toward)
     known.position = truth.position
     if true_hexes := dict(truth.misplaced):
         truth.misplaced = ()

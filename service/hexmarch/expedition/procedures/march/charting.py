@@ -87,6 +87,17 @@ def find(turn: Turn, id: str, keys: Sequence[str]) -> tuple[str, ...]:
     return new
 
 
+def discover(turn: Turn, keys: Sequence[str]) -> tuple[str, ...]:
+    """As `find`, in the party's own hex, and put the new ones on the players' map."""
+    position, hex = turn.truth.position, turn.here()[0]
+    if new := find(turn, position, keys):
+        features = feature_keys(hex.features)
+        drawn = turn.world.players.chart.get(turn.known.position) or Sighting(hex.terrain)
+        shown = replace(drawn, features=(*drawn.features, *(features[key].name for key in new)))
+        chart(turn, shown, look_round(turn, position, from_roadside=True))
+    return new
+
+
 def find_by_name(turn: Turn, id: str, names: Sequence[str]) -> None:
     """Mark as found what another map shows. Of namesakes, a hidden one is the last to be taken."""
     found, wanted, keys = turn.world.found.get(id) or (), Counter(names), []

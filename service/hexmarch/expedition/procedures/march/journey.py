@@ -7,18 +7,19 @@ from hexmarch.errors import Refusal
 from hexmarch.expedition.model.orders import Marching
 from hexmarch.expedition.procedures.day.morning import (
     begin_day,
+    choose_pace,
     force_the_march,
     forced_march_refusal,
 )
 from hexmarch.expedition.procedures.day.phases import finish_day
-from hexmarch.expedition.procedures.effects import apply_effect
-from hexmarch.expedition.procedures.march.bearings import check_course
+from hexmarch.expedition.procedures.march.bearings import apply_consequence, check_course
 from hexmarch.expedition.procedures.march.believed_map import BelievedAtlas
 from hexmarch.expedition.procedures.march.movement import take_step
 from hexmarch.expedition.procedures.march.ways import Step, StepOptions, launching_faces, step_by
 from hexmarch.expedition.turn import Turn
 from hexmarch.travel.fatigue import DayKind
 from hexmarch.travel.navigation import Circumstances
+from hexmarch.travel.offers import refuse_idle_fields
 from hexmarch.travel.terrain import best_passage, ground_of
 from hexmarch.travel.wayfinding import Wayfinder, no_route
 
@@ -30,6 +31,8 @@ class Journey:
     """
 
     def __init__(self, turn: Turn, goal: str, how: Marching) -> None:
+        refuse_idle_fields(turn.rules, how)
+        choose_pace(turn, how.pace)
         self.goal = goal
         self._how, self._by_boat = how, turn.conveyance().boat
         self._options = StepOptions(
@@ -50,6 +53,7 @@ class Journey:
     def march(self, turn: Turn) -> Iterator[None]:
         """Travel without end, yielding after each morning, step and night for a caller to stop."""
         turn.in_darkness = self._how.darkness
+        choose_pace(turn, self._how.pace)
         if turn.known.phase == "march":
             self._take_up_the_day(turn)
             yield
@@ -65,7 +69,8 @@ class Journey:
         known, today, how = turn.known, turn.known.today, self._how
         if today is None:
             resting = self._rests(turn)
-            begin_day(turn, how.forced_march and not resting, how.weather, resting=resting)
+            forces = how.forced_march and not resting and not forced_march_refusal(turn)
+            begin_day(turn, forces, how.weather, resting=resting)
             if resting:
                 finish_day(turn)
         elif today.phase != "march" or (known.position != self.goal and not today.remaining):
@@ -92,7 +97,7 @@ class Journey:
     def _wait(self, turn: Turn) -> None:
         was_lost = turn.truth.lost
         if not turn.truth.today.course_checked and (effect := check_course(turn, self._options)):
-            apply_effect(turn, effect, self._options.poor_visibility)
+            apply_consequence(turn, effect, self._options.poor_visibility)
         if turn.truth.lost == was_lost:
             finish_day(turn)
 

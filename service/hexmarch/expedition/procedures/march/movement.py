@@ -6,25 +6,29 @@ from typing import Any, Literal
 
 from hexmarch import budget
 from hexmarch.atlas.grid import DIRECTIONS, face_toward
-from hexmarch.expedition.events.march import Advanced, DayStarted, Entered
+from hexmarch.expedition.events.march import Advanced, DayStarted, Entered, Mishap
 from hexmarch.expedition.events.secret import CourseHeld, Moved
 from hexmarch.expedition.model.chart import Sighting
 from hexmarch.expedition.model.state import Progress
 from hexmarch.expedition.procedures.company.reliance import rely_on
 from hexmarch.expedition.procedures.company.whereabouts import look_for_company
+from hexmarch.expedition.procedures.day.due import fall_due
 from hexmarch.expedition.procedures.day.encounter_checks import make_checks
 from hexmarch.expedition.procedures.day.time import (
     credit_toward,
     is_slowed,
+    rest_of_the_watch,
     slow_to,
     spend,
     step_owed,
 )
-from hexmarch.expedition.procedures.effects import apply_effect
+from hexmarch.expedition.procedures.effects import carry_out
 from hexmarch.expedition.procedures.march.bearings import (
+    apply_consequence,
     check_course,
     knows_the_place,
     regain_bearings,
+    renew_course,
     stray,
 )
 from hexmarch.expedition.procedures.march.charting import (
@@ -45,6 +49,7 @@ from hexmarch.expedition.procedures.march.ways import (
     step_by,
 )
 from hexmarch.expedition.procedures.party.changes import pace_for
+from hexmarch.expedition.procedures.party.provisions import refill
 from hexmarch.expedition.turn import Turn
 from hexmarch.travel.mounts import lead_recklessly
 from hexmarch.travel.terrain import Passage
@@ -62,17 +67,38 @@ def take_step(
 ) -> Outcome:
     """Take the first step of a course that has been judged, after any checks that it calls for.
 
-    `judged` is that step, if it was found open and the party has not changed or moved since. With
+    `judged` is that step, if it was found open and the party has not moved since. With
     `may_replan`, a party that regains its bearings first takes no step.
     """
-    truth, today = turn.truth, turn.today
+    today = turn.today
     if not today.remaining:
         return "no_points_left"
-    budget.spend()
     today.set_out, today.in_darkness = True, options.darkness
     make_checks(turn, options.poor_visibility)
     if turn.pause:
         return "encounter"
+    outcome: Outcome | Advanced = "no_points_left"
+    while today.remaining:
+        outcome = _press_on(turn, course, options, judged, may_replan)
+        if isinstance(outcome, str):
+            return outcome
+        if turn.pause:
+            break
+        judged = None
+    if isinstance(outcome, Advanced):
+        outcome.remaining = today.remaining
+        turn.announce(outcome)
+    return "encounter" if turn.pause else "no_points_left"
+
+
+def _press_on(
+    turn: Turn, course: Sequence[int], options: StepOptions, judged: Step | None, may_replan: bool
+) -> Outcome | Advanced:
+    """Go on with a step. If a watch ends on the way, return how far the party has come."""
+    truth = turn.truth
+    budget.spend()
+    if judged and judged.conveyance != turn.conveyance():
+        judged = None
     step, consequence = judged or step_by(turn, course[0], options), None
     if not (judged or step.can_be_ordered):
         return "blocked"
@@ -91,12 +117,14 @@ def take_step(
         turn.record(CourseHeld(held, real.target, is_led_astray(turn)))
     turns = truth.today.effect is not None and held != "part_paid"
     outcome = _pay_and_enter(turn, real, is_dim=options.poor_visibility or options.darkness)
-    truth.today.veered_steps += turns and outcome == "entered"
-    if outcome == "no_points_left":
+    if outcome == "entered":
+        truth.today.veered_steps += turns
+    else:
         truth.committed = real is not step and not costs_the_same(turn, real, step)
     if consequence:
-        apply_effect(turn, consequence, options.poor_visibility)
+        apply_consequence(turn, consequence, options.poor_visibility)
     make_checks(turn, options.poor_visibility)
+    renew_course(turn)
     return outcome
 
 
@@ -114,7 +142,7 @@ def _name_terrain_ahead(turn: Turn, step: Step, terrain: str) -> None:
     name_terrain(turn, id, terrain, assumed=id != step.ordered)
 
 
-def _pay_and_enter(turn: Turn, step: Step, is_dim: bool) -> Outcome:
+def _pay_and_enter(turn: Turn, step: Step, is_dim: bool) -> Outcome | Advanced:
     known, truth, way = turn.known, turn.truth, step.way
     assert way
     rely_on(turn, step.target)
@@ -123,13 +151,17 @@ def _pay_and_enter(turn: Turn, step: Step, is_dim: bool) -> Outcome:
         turn.today.galloping = False
         slow_to(turn, *slowing)
     owed = step_owed(turn, step.ordered, way.cost)
-    paid = spend(turn, owed)
+    paid = spend(turn, rest_of_the_watch(turn, owed))
     if paid < owed:
-        credit = credit_toward(turn, step.ordered)
+        credit = credit_toward(turn, step.ordered, way.cost)
         paid_slowly = paid if is_slowed(turn) else 0
         truth.today.slow_progress = paid_slowly + (truth.today.slow_progress if credit else 0)
-        known.progress, truth.toward = Progress(step.ordered, credit + paid), step.target
-        turn.announce(Advanced(step.ordered, paid=credit + paid, owed=owed - paid))
+        known.progress = Progress(step.ordered, credit + paid, way.cost if way.pace else 0)
+        truth.toward = step.target
+        advanced = Advanced(step.ordered, paid=credit + paid, owed=owed - paid)
+        if turn.today.remaining:
+            return advanced
+        turn.announce(advanced)
         if not credit + paid:
             known.progress = truth.toward = None
         return "no_points_left"
@@ -146,10 +178,17 @@ def _pay_and_enter(turn: Turn, step: Step, is_dim: bool) -> Outcome:
         look_for_company(turn, camped=False)
     if way.reckless:
         for mishap in lead_recklessly(turn.rules, turn.dice):
-            apply_effect(turn, mishap)
+            done = carry_out(turn, mishap.effects)
+            turn.announce(Mishap(mishap.text, done.points_lost, done.mount))
+            turn.interruptions.append("mishap")
     if knows_it:
         regain_bearings(turn)
     see_the_country(turn, is_dim)
+    if known.supplies:
+        refill(turn)
+    if turn.rules.times_at["hex"]:
+        fall_due(turn, "hex")
+    turn.course_lapsed |= turn.rules.navigation.at == "hex"
     return "entered"
 
 
@@ -196,6 +235,7 @@ def _tell_of_step(
         "cost": paid,
         "remaining": turn.today.remaining,
         "settlement": seen.settlement,
+        "pace": way.pace,
     }
     turn.show(
         Entered(

@@ -125,7 +125,7 @@ def _is_familiar(turn: Turn, it: _Glimpse) -> bool:
     """Whether this is a landmark or a settlement that the party knew of, and not from straying."""
     if not (it.hex.landmark or it.hex.settlement):
         return False
-    rules, now = turn.rules.lost, from_afar(it.hex, it.fields, None)
+    rules, now = turn.rules.navigation, from_afar(it.hex, it.fields, None)
     before = correction_at(turn, it.true).before or _UNMAPPED
     return (rules.bearings_at_landmark and now.landmark and before.landmark) or (
         rules.bearings_at_settlement and now.settlement and before.settlement

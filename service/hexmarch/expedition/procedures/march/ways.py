@@ -15,6 +15,7 @@ from hexmarch.expedition.turn import Turn
 from hexmarch.fields import Flag, Id
 from hexmarch.rules.terrain import Ground, Way
 from hexmarch.travel.navigation import Circumstances
+from hexmarch.travel.party import Conveyance
 from hexmarch.travel.terrain import Passage, best_passage, from_the_water, ground_of, passage
 
 
@@ -60,6 +61,8 @@ class Step:
     way: Passage | None
     """The passage as the party sees it and pays for it. None if the hex has no terrain."""
     false_trail: bool = False
+    conveyance: Conveyance | None = None
+    """How the party travelled when this was worked out."""
 
     @property
     def is_open(self) -> bool:
@@ -142,7 +145,7 @@ def step_to(
         way.barred = "The boat can go on only by the water that it landed from."
     if target == turn.truth.open_hex:
         way.barred = None
-    return Step(face, ordered, target, way, false_trail)
+    return Step(face, ordered, target, way, false_trail, party)
 
 
 def _at_the_edge(turn: Turn, footing: Footing, step: Step, options: StepOptions) -> Step:
@@ -261,3 +264,19 @@ def ground_beside(turn: Turn, face: int) -> Ground | None:
     if drawn and drawn.terrain:
         return ground_of(turn.rules, drawn.as_hex())
     return ground_of(turn.rules, turn.atlas.hex(neighbours(layout, turn.truth.position)[face]))
+
+
+def can_fish(turn: Turn) -> bool:
+    """Whether the party can see a river, a shore or other water."""
+    shores = (ground_beside(turn, face) for face in range(6))
+    return (
+        turn.here()[1].fishing
+        or any(exit.kind == "river" for exit in exits_seen(turn, footing_of(turn)))
+        or any(ground and ground.needs_boat for ground in shores)
+    )
+
+
+def pace_here(turn: Turn) -> str | None:
+    """The pace that the party really keeps in its own hex, in rules that have paces."""
+    road = Stretch("road") if turn.known.on_road else None
+    return passage(turn.rules, turn.here()[1], turn.conveyance(), road).pace

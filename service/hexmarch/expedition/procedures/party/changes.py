@@ -1,6 +1,6 @@
 """Changes to the party on the way: who is in it, and what becomes of its animals."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from hexmarch.errors import Invalid
@@ -40,6 +40,7 @@ def replace_party(
     *,
     remounted: bool = False,
     rations: int | None = None,
+    supplies: Mapping[str, int] | None = None,
     lost: Sequence[int] = (),
     renamed: bool = False,
 ) -> None:
@@ -72,6 +73,7 @@ def replace_party(
         left_behind=[words.spaced(it.name) for it in gone],
         hex=known.position,
         rations=rations,
+        supplies=dict(supplies or {}),
         taken_up=[words.spaced(it.name) for it in taken],
         given_up=given_up + give_up(turn, ()),
         camp_changed=new.camp != old.camp,

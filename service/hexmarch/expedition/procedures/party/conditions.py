@@ -5,8 +5,7 @@ from typing import Any, TypeVar
 
 from hexmarch.errors import Invalid
 from hexmarch.expedition.turn import Turn
-from hexmarch.travel.characters import after_short_rations
-from hexmarch.travel.fatigue import WELL, Condition, DayKind, MountCondition, condition_of
+from hexmarch.travel.fatigue import WELL, Condition, DayKind, MountCondition
 from hexmarch.travel.party import Member, Party
 
 Own = TypeVar("Own", Condition, MountCondition)
@@ -26,7 +25,7 @@ def set_party(turn: Turn, party: Party, pointer: str = "", *, renamed: bool = Fa
     newcomer = WELL if before.keys() >= set(party.ids) else with_own_day(turn, WELL, "rest")
     if renamed:
         weariest = max(before.values(), key=lambda it: it.fatigue.earned(turn.rules, "travel"))
-        newcomer = Condition(known.days_unfed, fatigue=weariest.fatigue)
+        newcomer = Condition(known.days_unfed, fatigue=weariest.fatigue, gained=weariest.gained)
     elif not turn.rules.characters:
         newcomer = replace(newcomer, days_unfed=known.days_unfed)
     conditions = [
@@ -76,37 +75,7 @@ def set_for_everyone(turn: Turn, **figures: Any) -> None:
 
 
 def usual_pace(turn: Turn, *, walking: bool = False) -> int:
-    """The points of an ordinary day, allowing for hunger; if `walking`, with mounts led."""
-    if walking or turn.known.days_unfed:
+    """The points of an ordinary day, as the members now are; if `walking`, with mounts led."""
+    if walking or turn.known.is_hindered(turn.rules):
         return turn.known.normal_points(turn.rules, walking=walking)
     return turn.fed_pace()
-
-
-def daily_rations(turn: Turn) -> int:
-    """What the whole party eats in a day."""
-    return turn.known.party.people * turn.rules.foraging.rations_a_day
-
-
-def rations_for_the_night(turn: Turn, camped: bool) -> int:
-    """What a night in camp, or else in a settlement, takes from the party's own rations."""
-    return daily_rations(turn) if camped or turn.rules.foraging.rations_in_settlements else 0
-
-
-def eat(turn: Turn, camped: bool) -> int:
-    """Hand out the night's rations. If they run short, say how many members were fed."""
-    known, needed, held = turn.known, rations_for_the_night(turn, camped), turn.known.rations
-    known.rations = held and max(held - needed, 0)
-    if known.warned_below and (known.rations or 0) >= known.warned_below:
-        known.warned_below = 0
-    if held is None or held >= needed:
-        if known.days_unfed:
-            set_for_everyone(turn, days_unfed=0)
-        return 0
-    turn.rations_lacking += needed - held
-    conditions = known.members_conditions()
-    unfed = after_short_rations(turn.rules, [own.days_unfed for own in conditions], held)
-    pairs = zip(conditions, unfed, strict=True)
-    known.set_conditions(
-        [condition_of(days, own.bad_nights, own.fatigue, own.so_far) for own, days in pairs]
-    )
-    return unfed.count(0)
