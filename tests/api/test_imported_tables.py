@@ -121,3 +121,13 @@ def test_a_weather_rows_secret_reaches_the_referee_alone(api):
     report = Expedition(api, tables=tables).do("start-day", False)
     assert "For the referee alone: A witch." in report["referee"]["summary"]
     assert "witch" not in json.dumps(report["player"])
+
+
+def test_usage_shows_a_sample_result_with_its_dice_rolled(api):
+    file = (
+        "## Encounters\n|d1|Who|\n|-|-|\n|1|2d1 [[Beasts]]|\n## Beasts\n|d1|Kind|\n|-|-|\n|1|elk|"
+    )
+    file += "\n## Loop\n|d1|Kind|\n|-|-|\n|1|[[Loop]]|"
+    reply = api.post("/tables/import", content=file).json()
+    assert [usage["sample"] for usage in reply["usage"]] == ["2 elk", "elk", None]
+    assert Expedition(api, tables=reply["tables"]).get("/tables/usage")["usage"] == reply["usage"]

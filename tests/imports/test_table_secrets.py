@@ -34,6 +34,25 @@ def test_what_a_cell_says_is_secret(cell, text, secret):
         assert parted(file) == [(cell if text is None else text, secret)]
 
 
+@pytest.mark.parametrize(
+    ("cell", "below", "text", "secret"),
+    [
+        ("A monk^[a spy], singing", "", "A monk, singing", "a spy"),
+        ("A monk ^[serves [[Lich|the lich]] now] sings", "", "A monk sings", "serves the lich now"),
+        ("A monk ^[a spy", "", "A monk", "a spy"),
+        (
+            "A monk[^1] sings",
+            "[^1]: a spy | thief\n  of note",
+            "A monk sings",
+            "a spy | thief of note",
+        ),
+        ("A monk[^a]", "[^a]: a] spy [of note", "A monk", "a) spy (of note"),
+    ],
+)
+def test_a_footnote_is_the_referees(cell, below, text, secret):
+    assert parted(f"|d1|Who|\n|-|-|\n|1|{cell}|\n\n{below}") == [(text, secret)]
+
+
 def test_a_label_reaches_to_the_end_of_its_cell():
     file = "|d1|Who|Mood|\n|-|-|-|\n|1|A nun **Secret:** a spy|Calm|"
     assert parted(file) == [("A nun; Mood: Calm", "Secret: a spy")]

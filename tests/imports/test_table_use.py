@@ -104,7 +104,7 @@ def test_a_closer_table_from_another_file_wins():
 def test_the_reply_says_how_far_a_table_reaches():
     file = "".join(map(section, ["Grassland", "Arctic", "Swamp", "Bog", "River"]))
     assert [usage.summary for usage in read_tables(file).usage][:3] == [
-        "Rolled for encounters in plain, farmland or meadow.",
+        "Rolled for encounters in plain, farmland, meadow or coast.",
         "Rolled for encounters in snow or deep snow.",
         "Rolled for encounters in swamp or marsh.",
     ]

@@ -2,12 +2,18 @@
 
 import re
 
+from hexmarch import limits
+from hexmarch.imports.size_limits import too_large
 from hexmarch.imports.text import one_line
 
 # A secret is wrapped in these control characters, which no accepted file can contain.
 _OPEN, _CLOSE = "\x01", "\x02"
 _MARK = re.compile(f"([{_OPEN}{_CLOSE}])")
 _COMMENT = re.compile(r"%%(.*?)(?:%%|\Z)|<!--(.*?)(?:-->|\Z)", re.DOTALL)
+_FOOTNOTE_MARK = re.compile(r"(\^?\[|\])")
+_FOOTNOTE_LINK = re.compile(r"\[\^([^\[\]\s]{1,100}+)\]")
+_FOOTNOTE_TEXT = re.compile(rf"^{_FOOTNOTE_LINK.pattern}:(.*+(?:\n[ \t]++\S.*+)*+)", re.MULTILINE)
+_ROUND = str.maketrans("[]", "()")
 _BEFORE_STOP = re.compile(r" (?=[.,;](?: |$))")
 _TAG = re.compile(r"<(/?)([a-z][a-z0-9-]*+)([^<>]*+)>", re.IGNORECASE)
 _SECRET_ATTRIBUTE = re.compile(
@@ -61,9 +67,11 @@ def as_secret(text: str) -> str:
 
 
 def mark_secrets(text: str) -> str:
-    """Mark comments and secret HTML elements. An unclosed one runs to the end of `text`."""
+    """Mark comments, `^[footnotes]` and secret HTML. An unclosed one runs to the end of `text`."""
     # A JSON file can smuggle in the marker characters as escapes, so remove them first.
     text = text.replace(_OPEN, "").replace(_CLOSE, "")
+    if "^[" in text:
+        text = _mark_footnotes(text)
     if "<" not in text and "%%" not in text:
         return text
     name, depth = "", 0
@@ -80,6 +88,40 @@ def mark_secrets(text: str) -> str:
         return tag[0]
 
     return _TAG.sub(mark, _COMMENT.sub(lambda found: as_secret(found[1] or found[2] or ""), text))
+
+
+def _mark_footnotes(text: str) -> str:
+    """Mark each `^[footnote]`. Brackets are counted, since a footnote may hold links."""
+    parts, depth = _FOOTNOTE_MARK.split(text), 0
+    for index in range(1, len(parts), 2):
+        if depth:
+            depth += -1 if parts[index] == "]" else 1
+            parts[index] = parts[index] if depth else _CLOSE
+        elif parts[index] == "^[":
+            parts[index], depth = _OPEN, 1
+    return "".join(parts) + _CLOSE * bool(depth)
+
+
+def with_footnotes_in_place(text: str) -> str:
+    """Rewrite each `[^1]` of a whole note as `^[its words]`, keeping the line numbers."""
+    notes = {name: one_line(words) for name, words in _FOOTNOTE_TEXT.findall(text)}
+    if not notes:
+        return text
+    text = _FOOTNOTE_TEXT.sub(lambda note: "\n" * note[0].count("\n"), text)
+    if sum(len(notes.get(name, "")) for name in _FOOTNOTE_LINK.findall(text)) > limits.FILE_BYTES:
+        raise too_large(f"A file's footnotes come to at most {limits.FILE_BYTES >> 20} MB in all.")
+    # A bar would end a table's cell, and a stray bracket would end the footnote early.
+    marks = {
+        name: f"^[{words if _is_balanced(words) else words.translate(_ROUND)}]".replace("|", "\\|")
+        for name, words in notes.items()
+    }
+    return _FOOTNOTE_LINK.sub(lambda link: marks.get(link[1], link[0]), text)
+
+
+def _is_balanced(words: str) -> bool:
+    return not split_secrets(_mark_footnotes(f"^[{words}]"))[0] and (
+        words.count("[") == words.count("]")
+    )
 
 
 def mark_asides(cell: str) -> str:

@@ -11,7 +11,7 @@ from hexmarch import limits
 from hexmarch.errors import Refusal
 from hexmarch.imports.places import Place
 from hexmarch.imports.report import ImportReport
-from hexmarch.imports.secret_text import without_long_comments
+from hexmarch.imports.secret_text import with_footnotes_in_place, without_long_comments
 from hexmarch.imports.sheets import Line
 from hexmarch.imports.size_limits import check_lines, too_large
 from hexmarch.imports.tables.formats.markdown_text import MARK, PARSER, plain_words
@@ -56,7 +56,7 @@ def read_blocks(text: str, report: ImportReport) -> list[Block]:
     if len(MARK.findall(text)) > limits.MARKDOWN_TOKENS:
         raise _too_large_error()
     text = FRONT_MATTER.sub(lambda matter: "\n" * matter[0].count("\n"), text)
-    text = without_long_comments(text)
+    text = with_footnotes_in_place(without_long_comments(text))
     # Escape the bars inside links and rollers, since Obsidian does not split cells there.
     text = _HOLDS_BARS.sub(lambda link: _BAR.sub(r"\\|", link[0]), text)
     tokens = _Tokens()

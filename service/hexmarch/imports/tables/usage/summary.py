@@ -3,8 +3,10 @@
 from collections import defaultdict
 from dataclasses import dataclass
 
-from hexmarch.atlas.rolling import uses_of
+from hexmarch.atlas.rolling import TableSet, uses_of
 from hexmarch.atlas.tables import Table, Use, When
+from hexmarch.dice.rolls import SeededDice
+from hexmarch.errors import Invalid
 from hexmarch.fields import Output
 from hexmarch.imports.report import ImportReport, Remedy
 from hexmarch.imports.tables.usage.families import CLASS_TERRAINS, condition_keys
@@ -18,6 +20,7 @@ _PURPOSES: dict[Use, str] = {
     "game": "for game when hunting",
 }
 _SHOWN = 16
+_SAMPLE_LENGTH = 300
 
 
 @dataclass(slots=True)
@@ -29,6 +32,8 @@ class TableUsage(Output):
     summary: str
     outranked_by: str | None
     """An earlier table with the same `use` and `when`, which is always drawn in its place."""
+    sample: str | None
+    """One result, cut to 300 characters. None if rolling on the table passes a limit."""
 
 
 def usage_of(tables: list[Table], rules: Ruleset) -> list[TableUsage]:
@@ -36,6 +41,8 @@ def usage_of(tables: list[Table], rules: Ruleset) -> list[TableUsage]:
     first: dict[tuple[object, ...], Table] = {}
     usage = []
     uses = uses_of(tables, rules)
+    # All the samples share one request's limit on dice.
+    rollable, dice = TableSet(tables, rules=rules), SeededDice("sample")
     for table, use, reach in zip(tables, uses, _terrains_won(tables, uses, rules), strict=True):
         when = table.when or When()
         winner = first.setdefault((condition_keys(use, when)[0], frozenset(when.terrains)), table)
@@ -48,8 +55,16 @@ def usage_of(tables: list[Table], rules: Ruleset) -> list[TableUsage]:
             summary = f"Not rolled {_PURPOSES[use]}: none of the ruleset's terrains is left to it."
         else:
             summary = f"Rolled {_PURPOSES[use]} {_conditions(when, reach, rules)}."
-        usage.append(TableUsage(table.name, use, summary, rival))
+        usage.append(TableUsage(table.name, use, summary, rival, _sample(table, rollable, dice)))
     return usage
+
+
+def _sample(table: Table, tables: TableSet, dice: SeededDice) -> str | None:
+    try:
+        drawn = tables.roll(table, dice)
+    except Invalid:
+        return None
+    return (drawn.text or drawn.secret or "")[:_SAMPLE_LENGTH]
 
 
 def report_outranked(usage: list[TableUsage], report: ImportReport) -> None:
