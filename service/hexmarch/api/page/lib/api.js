@@ -51,7 +51,7 @@ function inWords({ pointer, detail }) {
 export async function call(method, path, options = {}) {
   const { token, body, wait = LONG_WAIT_MS, asFile } = options;
   const headers = new Headers(options.headers);
-  if (token) headers.set("Authorization", `Bearer ${encodeURI(token)}`);
+  if (token) headers.set("Authorization", `Bearer ${token.replace(/[^ -~]+/gu, encodeURIComponent)}`);
   const isFile = body instanceof Blob;
   if (body && !headers.has("Content-Type")) {
     headers.set("Content-Type", isFile ? "application/octet-stream" : "application/json");

@@ -33,7 +33,8 @@ export const aside = (words) => html`<p class="aside wide">${words}</p>`;
 export function text(name, label, value, options = {}) {
   const { required, hint, wide = true, type = "text", list, longest = NAME_LENGTH } = options;
   const input = html`<input name=${name} type=${type} value=${value ?? ""} maxlength=${longest}
-    placeholder=${hint ?? nothing} list=${list ?? nothing} ?required=${required} autocomplete="off">`;
+    placeholder=${hint ?? nothing} list=${list ?? nothing} ?required=${required}
+    pattern=${required ? ".*\\S.*" : nothing} title=${required ? "Not only spaces" : nothing} autocomplete="off">`;
   return labelled(label, input, wide);
 }
 

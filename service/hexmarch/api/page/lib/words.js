@@ -4,6 +4,8 @@ const LISTS = new Intl.ListFormat("en-GB");
 const ORDINALS = new Intl.PluralRules("en", { type: "ordinal" });
 /** @type {Record<string, string>} */
 const ENDINGS = { one: "st", two: "nd", few: "rd", other: "th" };
+/** @type {Record<number, string>} */
+const TWELFTHS = { 3: "¼", 4: "⅓", 6: "½", 8: "⅔", 9: "¾" };
 
 /** @param {string} id */
 export const spaced = (id) => id.replaceAll("_", " ");
@@ -13,6 +15,35 @@ export const capital = (text) => text.charAt(0).toUpperCase() + text.slice(1);
 
 /** @param {number} count @param {string} one */
 export const counted = (count, one, many = `${one}s`) => `${count} ${count === 1 ? one : many}`;
+
+/** The name of several of a ruleset's unit, such as "watches". @param {Schema<"Unit">} unit */
+export const unitsOf = ({ name, plural }) => plural ?? `${name}s`;
+
+/**
+ * Travel points as a bare number of the ruleset's unit, such as "1½".
+ * @param {number} points @param {Schema<"Unit">} unit
+ */
+export function figure(points, unit) {
+  const part = TWELFTHS[((points % unit.points) * 12) / unit.points];
+  if (part) return `${Math.floor(points / unit.points) || ""}${part}`;
+  return (points / unit.points).toLocaleString("en", { maximumFractionDigits: 2 });
+}
+
+/**
+ * Travel points as the server tells them: "9 miles", "1 hour 36 minutes", "1½ watches".
+ * @param {number} points @param {Schema<"Unit">} unit @returns {string}
+ */
+export function inUnit(points, unit) {
+  const rest = points % unit.points;
+  const isPart = points < unit.points;
+  if (!rest) return `${figure(points, unit)} ${points === unit.points ? unit.name : unitsOf(unit)}`;
+  if (unit.point_name) {
+    const part = counted(rest, unit.point_name);
+    return isPart ? part : `${inUnit(points - rest, unit)} ${part}`;
+  }
+  if (2 * points === unit.points) return `half ${/^[aeiou]/.test(unit.name) ? "an" : "a"} ${unit.name}`;
+  return `${figure(points, unit)} ${isPart ? unit.name : unitsOf(unit)}`;
+}
 
 /** @param {string[]} things */
 export const listed = (things) => LISTS.format(things);
