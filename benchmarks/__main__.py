@@ -20,6 +20,8 @@ from benchmarks import (
 BENCHMARKS = {
     "stateless": throughput.stateless,
     "commands": throughput.commands,
+    "rulesets": throughput.rulesets,
+    "library": lambda: run_module("benchmarks.library", run_name="__main__"),
     "postgres": throughput.postgres,
     "memory": throughput.memory,
     "long_jobs": interference.long_jobs,

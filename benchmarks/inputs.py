@@ -42,6 +42,14 @@ def questions(path):
     return [Request(path, question(path)) for _ in range(200)]
 
 
+def plain_questions(path, ruleset):
+    """As `questions`, with only the fields that every ruleset has a use for."""
+    bodies = (
+        {k: it.body[k] for k in it.body.keys() & {"speed", "terrain"}} for it in questions(path)
+    )
+    return [Request(path, body | {"ruleset": ruleset}) for body in bodies]
+
+
 def batch(size, paths=COMMONEST):
     paths = RANDOM.choices(paths, k=size)
     return Request("/batch", {"requests": [{"path": p, "body": question(p)} for p in paths]})
@@ -64,16 +72,14 @@ class Session:
         return Request(self.path + path, None, self.token, "GET")
 
 
-def parties(service, count=200):
+def parties(service, count=200, **more):
     """Fast enough that four moves a day are never refused, even when slowed."""
-    return [Session(service, party=party(100, rations=10**6)) for _ in range(count)]
+    return [Session(service, party=party(100, rations=10**6), **more) for _ in range(count)]
 
 
-def days_of_travel(sessions):
-    """Four moves into new country and a camp, party by party in turn."""
-    moves = [
-        it.post("move", {"direction": way}) for way in ("n", "ne", "n", "nw") for it in sessions
-    ]
+def days_of_travel(sessions, ways=("n", "ne", "n", "nw")):
+    """Moves into new country and a camp, party by party in turn."""
+    moves = [it.post("move", {"direction": way}) for way in ways for it in sessions]
     return moves + [it.post("end-day", {"stop_for": []}) for it in sessions]
 
 

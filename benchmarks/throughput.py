@@ -72,6 +72,29 @@ def commands():
     table("Memory afterwards", ["Server", "MB resident", "Ratio"], rows)
 
 
+def rulesets():
+    """The same calls in each game. A day is two moves, which every game has the points for."""
+    with hexmarch() as ours:
+        ids = [it["id"] for it in ours.client.get("/rulesets").json()["rulesets"]]
+        measures = {}
+        for id in ids:
+            for path in inputs.COMMONEST:
+                measures[id, path] = partial(ours.load, inputs.plain_questions(path, id))
+            days = inputs.days_of_travel(inputs.parties(ours, ruleset=id), ways=("n", "ne"))
+            measures[id, "Commands"] = partial(ours.load, days)
+        loads = interleaved(measures)
+    calls = *inputs.COMMONEST, "Commands"
+    rows = [
+        [
+            f"`{id}`",
+            *(f"{loads[ids[0], it].rate / loads[id, it].rate:.2f}x" for it in calls),
+            sum(loads[id, it].failed for it in calls),
+        ]
+        for id in ids
+    ]
+    table(f"The cost of each game, against `{ids[0]}`", ["Ruleset", *calls, "Failed"], rows)
+
+
 def postgres():
     """The database shares the servers' core, as SQLite does. Two servers halve the parties."""
     with (

@@ -26,8 +26,8 @@ from operations import ROUTES, describe_operations
 from recording import add_examples
 from schemas import mend_schemas
 
+from hexmarch import __version__
 from hexmarch.api.http.problems import Problem
-from hexmarch.api.routes.server import VERSION
 
 _DESCRIPTION = """\
 Overland hex-crawl travel for tabletop games: travel points, getting lost, encounters, and whole \
@@ -75,7 +75,7 @@ def _in_full(route: APIRoute) -> APIRoute:
 def document() -> dict[str, Any]:
     spec = get_openapi(
         title="Hexmarch",
-        version=VERSION,
+        version=__version__,
         description=_DESCRIPTION,
         license_info={"name": "MIT", "identifier": "MIT"},
         tags=[{"name": name, "description": text} for name, text in _TAGS.items()],

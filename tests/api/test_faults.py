@@ -9,7 +9,7 @@ from threading import Event, Thread
 import pytest
 from fastapi import Request
 
-from hexmarch.api.routes.server import VERSION
+from hexmarch import __version__
 from hexmarch.store import queue
 from hexmarch.store.fairness import Lane
 from tests.support.clients import in_process
@@ -50,7 +50,7 @@ def assert_out_of_service(party):
 
 def assert_recovered(party, day):
     """The refused command left no trace, and did not use up its key."""
-    assert party.api.get("/health").json() == {"status": "ok", "version": VERSION}
+    assert party.api.get("/health").json() == {"status": "ok", "version": __version__}
     assert party.view["day"] == day
     party.do("end-day", headers={"Idempotency-Key": "outage"})
     assert party.view["day"] == party.view["revision"] == day + 1

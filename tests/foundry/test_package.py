@@ -2,12 +2,12 @@
 
 import json
 import shutil
-import tomllib
 from importlib.metadata import version
 from pathlib import Path
 
 import pytest
 
+import hexmarch
 from hexmarch.api.routes.foundry import MODULE
 from tests.support.foundry_server import install
 from tests.support.servers import Server
@@ -26,9 +26,8 @@ def test_the_manifest_names_a_zip_that_holds_it_and_every_file(api):
 
 
 def test_both_manifests_have_the_projects_version_so_that_foundry_offers_an_update(api):
-    project = tomllib.loads((HERE.parent.parent / "pyproject.toml").read_text())["project"]
     served, packed = api.get("/foundry/module.json").json(), json.loads(install(api)["module.json"])
-    assert served["version"] == packed["version"] == project["version"]
+    assert served["version"] == packed["version"] == hexmarch.__version__
     assert "version" not in json.loads((MODULE / "module.json").read_text())
 
 

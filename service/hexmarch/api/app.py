@@ -19,6 +19,7 @@ from pydantic_core import from_json
 from starlette.exceptions import HTTPException
 from starlette.types import Scope
 
+from hexmarch import __version__
 from hexmarch.api.http.fast_path import FastPath
 from hexmarch.api.http.middleware import CorsAndMetrics
 from hexmarch.api.http.problems import handle_refusal
@@ -60,7 +61,7 @@ def create_app(settings: Settings | None = None) -> FastAPI:
     refusals = Refusal, HTTPException, RequestValidationError
     app = FastAPIOffline(
         title="Hexmarch",
-        version=server.VERSION,
+        version=__version__,
         redoc_url=None,
         redirect_slashes=False,
         lifespan=_lifespan,

@@ -77,7 +77,7 @@ def travel_points(rules: Ruleset, ask: TravelPointsQuestion) -> TravelPoints:
     hours = day.day_hours, day.moving_hours
     if ask.forced_march:
         forced = marched(rules, normal)
-        steps.append(f"A forced march adds {tell(forced - normal)}, making {tell(forced)}.")
+        steps.append(_tell_bonus(rules, normal, forced))
         hours, how = (day.forced_day_hours, day.forced_moving_hours), " on a forced march"
     if ask.impeded:
         steps.append(f"The weather takes off {tell(day.impeded_penalty)}, leaving {tell(total)}.")
@@ -86,6 +86,13 @@ def travel_points(rules: Ruleset, ask: TravelPointsQuestion) -> TravelPoints:
         how += f": {miles:g} miles at a {words.spaced(pace)} pace"
     summary = f"The party has {tell(total)} today{how}."
     return TravelPoints(total, *hours, rules.unit, pace, miles, summary=summary, explanation=steps)
+
+
+def _tell_bonus(rules: Ruleset, normal: int, forced: int) -> str:
+    tell, percent = rules.unit.tell, rules.points.forced_march_bonus_percent
+    if rules.unit == TRAVEL_POINT and not rules.points.forced_march_most:
+        return f"A forced march adds {percent}%, rounded down: {forced}."
+    return f"A forced march adds {tell(forced - normal)}, making {tell(forced)}."
 
 
 def _normal_points(rules: Ruleset, ask: TravelPointsQuestion) -> tuple[int, str, str | None]:

@@ -8,11 +8,11 @@ from zipfile import ZIP_DEFLATED, ZipFile
 from fastapi import Response
 from pydantic_core import from_json, to_json
 
+from hexmarch import __version__
 from hexmarch.api.http.context import RequestContext
 from hexmarch.api.http.policy import ANYONE
 from hexmarch.api.http.responses import RawResponse
 from hexmarch.api.http.route import service_router
-from hexmarch.api.routes.server import VERSION
 
 router = service_router("Server")
 MODULE = Path(__file__).parent.parent / "foundry"
@@ -41,7 +41,7 @@ def _manifest(request: RequestContext) -> bytes:
     folder = f"{request.base_url}foundry"
     links = {"manifest": f"{folder}/module.json", "download": f"{folder}/hexmarch.zip"}
     manifest = from_json((MODULE / "module.json").read_bytes())
-    return to_json(manifest | {"version": VERSION} | links, indent=2)
+    return to_json(manifest | {"version": __version__} | links, indent=2)
 
 
 @lru_cache(maxsize=1)

@@ -21,6 +21,7 @@ from hexmarch.expedition.model.views import Chart
 from hexmarch.expedition.model.world import World
 from hexmarch.expedition.planning.forecast import Forecast, ForecastRequest, play_share, pool_shares
 from hexmarch.expedition.planning.itinerary import Itinerary, Plan, plan_players_route, plan_route
+from hexmarch.expedition.planning.on_a_map import ForecastQuestion, RouteQuestion, route
 from hexmarch.expedition.setup import Setup, set_up
 from hexmarch.fields import Id
 from hexmarch.questions.base import new_seed
@@ -34,14 +35,6 @@ _SHARED_BODY = 2 * 1024 * 1024
 """Each worker that shares a forecast parses its body, so a larger one is not shared."""
 
 
-class RouteQuestion(Plan, Setup):
-    """A map, a party, and where it wants to go."""
-
-
-class ForecastQuestion(ForecastRequest, Setup):
-    """A map, a party, and a journey to play many times."""
-
-
 class RouteQuery(QueryModel):
     goal: HexKey
     forced_march: bool = False
@@ -53,8 +46,7 @@ class RouteQuery(QueryModel):
 @_ON_A_MAP
 def find_route(request: RequestContext, ask: RouteQuestion) -> Itinerary:
     """Find the legal way that costs the fewest travel points, day by day."""
-    start = set_up(request.app_state.rulebook, ask)
-    return plan_route(start.world, start.state, ask)
+    return route(request.app_state.rulebook, ask)
 
 
 @router.post("/forecast")

@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass
 from functools import lru_cache
-from importlib.metadata import version
 from pathlib import Path
 from typing import Literal
 
@@ -10,6 +9,7 @@ from fastapi import Response
 from prometheus_client import CONTENT_TYPE_LATEST
 from pydantic_core import from_json, to_json
 
+from hexmarch import __version__
 from hexmarch.api.http import metrics
 from hexmarch.api.http.context import RequestContext
 from hexmarch.api.http.policy import ANYONE, Policy
@@ -20,7 +20,6 @@ from hexmarch.pictures.svg_elements import FONT_FILE
 from hexmarch.settings import shipped
 
 router = service_router("Server")
-VERSION = version("hexmarch")
 PAGE = Path(__file__).parent.parent / "page"
 _PAGE_HEADERS = [
     (
@@ -44,7 +43,7 @@ class Health(Output):
 async def get_health(request: RequestContext) -> Health:
     """Check that the server and its database are working."""
     await request.app_state.store.check_health(request.lane)
-    return Health("ok", VERSION)
+    return Health("ok", __version__)
 
 
 @router.get("/metrics", **not_json("text/plain", "Prometheus's text format."))
