@@ -126,6 +126,7 @@ EXAMPLES = [
     Example("get_hex", None, {"hex": "0504"}),
     Example("put_hex", {"terrain": "swamp", "name": "Eel Water"}, {"hex": "0603"}),
     Example("patch_hex", {"notes": "The eels are the old king's."}, {"hex": "0603"}),
+    Example("patch_map", {"hexes": {"0603": {"terrain": "bog"}, "0604": {"name": "Eel Mere"}}}),
     Example("put_route", {"kind": "track", "hexes": ["0505", "0504"]}, {"route_id": "mine-track"}),
     Example("delete_route", None, {"route_id": "south-road"}),
     Example("put_tables", {"tables": [_WOODS]}),

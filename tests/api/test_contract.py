@@ -60,6 +60,7 @@ BODIES = {
     "set_timer": {"name": "Curse", "days": 3},
     "roll_schedule": {"days": 10},
     "put_hex": {"terrain": "bog", "name": "The Sump"},
+    "patch_map": {"hexes": {"0504": {"name": None}}, "remove_routes": ["road"]},
     "put_route": {"kind": "track", "hexes": ["0505", "0504"]},
     "put_tables": {"tables": TABLES},
     "put_ruleset": {"ruleset": "dungeon_hours"},

@@ -177,6 +177,7 @@ def test_a_replys_fields_are_required_unless_they_may_be_left_out():
             "Timer",
             "TimerSet",
             "TimerEnded",
+            "WorldEdited",
         }
         | with_a_believed_hex
         | of_camp_or_campaign

@@ -4,6 +4,7 @@ import pytest
 from pydantic import ValidationError
 
 from hexmarch.atlas.maps import Hex, Route
+from hexmarch.atlas.patches import HexPatch, MapPatch
 from hexmarch.atlas.tables import Tables
 from hexmarch.dice.rolls import Rolling, SeededDice
 from hexmarch.errors import Invalid, Refusal
@@ -139,9 +140,10 @@ class Game(Driver):
                 raise Refusal("nothing_to_undo", "")
             case ["undo"]:
                 return handle_undo, self.history.pop()
+            case ["map"]:
+                return edit.handle_patch_map, parsed(MapPatch, body)
             case ["hexes", id] if method == "PATCH":
-                content = parsed(Hex, body)
-                return edit.handle_patch_hex, (id, {name: getattr(content, name) for name in body})
+                return edit.handle_patch_hex, (id, parsed(HexPatch, body).changes)
             case ["hexes", id]:
                 return edit.handle_put_hex, (id, parsed(Hex, body))
             case ["routes", id]:

@@ -6,7 +6,7 @@ from functools import lru_cache
 from itertools import pairwise
 from typing import Annotated, Any, Self
 
-from pydantic import Field, ValidatorFunctionWrapHandler, field_validator, model_validator
+from pydantic import Field, ValidatorFunctionWrapHandler, WrapValidator, model_validator
 from pydantic.dataclasses import dataclass
 
 from hexmarch import limits
@@ -137,6 +137,19 @@ class Route(Input):
                 raise Invalid(detail, f"{pointer}/hexes/{index}")
 
 
+def _each_hex_once(written: Any, read: ValidatorFunctionWrapHandler) -> Any:
+    if isinstance(written, dict) and len(written) > limits.MAP_HEXES:
+        raise ValueError(f"A map has at most {limits.MAP_HEXES:,} hexes.")
+    hexes = read(written)
+    if len(hexes) < len(written):
+        twice = next(key for key in written if read_hex(key) != key)
+        raise ValueError(f"A hex is listed twice: write ids one way, {twice} as {read_hex(twice)}.")
+    return hexes
+
+
+EACH_HEX_ONCE = WrapValidator(_each_hex_once)
+
+
 class Map(Input):
     """Hexes and the routes between them."""
 
@@ -144,21 +157,10 @@ class Map(Input):
     """Which columns (`_q`) or rows (`_r`), by the numbers in the id, are pushed down or right."""
     default_terrain: Id | None = None
     """The terrain of every hex that is not listed. With one, the map has no edge."""
-    hexes: dict[HexKey, Hex] = Field(default={}, max_length=limits.MAP_HEXES)
+    hexes: Annotated[dict[HexKey, Hex], Field(max_length=limits.MAP_HEXES), EACH_HEX_ONCE] = Field(
+        {}
+    )
     routes: list[Route] = Field(default=[], max_length=limits.MAP_ROUTES)
-
-    @field_validator("hexes", mode="wrap")
-    @classmethod
-    def _each_hex_once(cls, written: Any, read: ValidatorFunctionWrapHandler) -> Any:
-        if isinstance(written, dict) and len(written) > limits.MAP_HEXES:
-            raise ValueError(f"A map has at most {limits.MAP_HEXES:,} hexes.")
-        hexes = read(written)
-        if len(hexes) < len(written):
-            twice = next(key for key in written if read_hex(key) != key)
-            raise ValueError(
-                f"A hex is listed twice: write ids one way, {twice} as {read_hex(twice)}."
-            )
-        return hexes
 
     @property
     def routes_by_id(self) -> dict[str, Route]:

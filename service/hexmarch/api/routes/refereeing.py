@@ -9,7 +9,6 @@ from pydantic_core import to_json
 from hexmarch import limits
 from hexmarch.api.http.bodies import QueryModel
 from hexmarch.api.http.context import RequestContext
-from hexmarch.api.http.idempotency import json_of
 from hexmarch.api.http.jobs import compute
 from hexmarch.api.http.policy import COMMAND, REFEREE, Policy
 from hexmarch.api.http.responses import RawResponse
@@ -18,6 +17,7 @@ from hexmarch.api.http.session_access import SESSION, read, require_access
 from hexmarch.api.http.session_commands import play
 from hexmarch.atlas.grid import HexKey
 from hexmarch.atlas.maps import Hex, Map, Route
+from hexmarch.atlas.patches import HexPatch, MapPatch
 from hexmarch.atlas.tables import Tables
 from hexmarch.atlas.unused_tables import UnusedTable
 from hexmarch.dice.rolls import Rolling
@@ -26,6 +26,7 @@ from hexmarch.expedition.planning.options import Options, list_options
 from hexmarch.expedition.referee.adjust import Adjust, handle_adjust
 from hexmarch.expedition.referee.edit import (
     handle_patch_hex,
+    handle_patch_map,
     handle_put_hex,
     handle_put_route,
     handle_put_ruleset,
@@ -128,6 +129,16 @@ async def get_map(request: RequestContext) -> Response:
     return RawResponse(to_json(map.in_brief()))
 
 
+@router.patch("/map", response_model=Report)
+@replace(COMMAND, body_limit=limits.MAP_BYTES, needs_body=True)
+async def patch_map(request: RequestContext, patch: MapPatch) -> Response:
+    """Change many hexes and routes as one command, which one undo takes back.
+
+    Only the fields given are changed, and null clears one. The players' map does not change.
+    """
+    return await play(request, handle_patch_map, patch)
+
+
 @router.get("/hexes/{hex}")
 @REFEREE
 async def get_hex(request: RequestContext, hex: HexInPath) -> Hex:
@@ -147,13 +158,12 @@ async def put_hex(request: RequestContext, hex: HexInPath, content: Hex) -> Resp
 
 @router.patch("/hexes/{hex}", response_model=Report)
 @_EDIT
-async def patch_hex(request: RequestContext, hex: HexInPath, content: Hex) -> Response:
+async def patch_hex(request: RequestContext, hex: HexInPath, content: HexPatch) -> Response:
     """Change only the fields of a hex that are given.
 
     Null clears a field. The players' map does not change.
     """
-    changes = {name: getattr(content, name) for name in json_of(request)}
-    return await play(request, handle_patch_hex, (hex, changes))
+    return await play(request, handle_patch_hex, (hex, content.changes))
 
 
 @router.put("/routes/{route_id}", response_model=Report)

@@ -325,14 +325,23 @@ class Adjusted(Event):
 
 @dataclass
 class WorldEdited(Event):
-    """A hex, a route, the rules or the tables were changed."""
+    """A hex, a route, many of them at once (`map`), the rules or the tables were changed."""
 
-    what: Literal["hex", "route", "ruleset", "tables"]
+    what: Literal["hex", "route", "map", "ruleset", "tables"]
     name: str | None
+    hexes: Annotated[int, IF_ANY] = 0
+    """How many hexes an edit of the `map` named."""
+    routes: Annotated[int, IF_ANY] = 0
+    """How many routes it added, replaced or removed."""
+    new_ids: Annotated[tuple[str, ...], IF_ANY] = ()
+    """The ids given to the routes that were sent without one, in their order."""
     type: Literal["world_edited"] = "world_edited"
 
     def tell(self) -> Told:
         what = f"{self.what} {self.name}" if self.name else f"the {self.what}"
+        counts = (self.hexes, "hex", "hexes"), (self.routes, "route", "routes")
+        if parts := [words.counted(*it) for it in counts if it[0]]:
+            what = " and ".join(parts)
         return f"The referee changes {what}."
 
 
