@@ -15,6 +15,7 @@ from hexmarch.expedition.planning.itinerary import Plan, plan_route
 from hexmarch.expedition.playing import play_turn
 from hexmarch.expedition.procedures.march import movement
 from tests.support.core import RULEBOOK, Game, forecast
+from tests.support.games import EVENTFUL, equipped, every_ruleset, fitted, paces_of
 from tests.support.journeys import CAMPERS, GOAL, JOURNEYS, TABLES, country, really_travel
 from tests.support.parties import walkers
 from tests.support.rules import band, northward
@@ -31,7 +32,8 @@ def assert_trials_go_as_play(monkeypatch):
         series = trials.Series(GOAL, Travel(**how), "dice", seeds, 365, days_allowed=10**5)
         played = trials.play_trials(game.world, game.state, series)
         real = [really_travel(game, SeededDice(f"dice {n}"), how) for n in range(seeds)]
-        assert [{name: getattr(it, name) for name in real[0]} for it in played] == real
+        pairs = zip(played, real, strict=True)
+        assert [{name: getattr(it, name) for name in figures} for it, figures in pairs] == real
         return real
 
     monkeypatch.setattr(trials, "_MeteredDice", lambda seed, *_: SessionsDice(seed))
@@ -43,6 +45,9 @@ def assert_route_goes_as_play(game, how):
     route = plan_route(game.world, game.state, Plan(goal=GOAL, **how))
     order = Travel(goal=GOAL, stop_for=[], weather={}, **how)
     turn = play_turn(game.world, game.state, CalmDice(), handle_travel, order)
+    if any(it.code == "stranded" for it in route.warnings):
+        assert (turn.arrived, turn.stopped_by) == (False, "death")
+        return route
     entered = [it.hex for it in turn.referee_events if isinstance(it, Moved)]
     assert (route.path[1:], route.days) == (entered, turn.known.day - game.state.known.day + 1)
     return route
@@ -55,25 +60,30 @@ def test_a_trial_of_an_awkward_journey_goes_as_the_session_does(journey, assert_
     assert_trials_go_as_play(make(), how, 10)
 
 
-@pytest.mark.parametrize("ruleset", RULEBOOK.rulesets)
+@every_ruleset
 def test_every_rulesets_forecasts_and_routes_go_as_its_play_does(ruleset, assert_trials_go_as_play):
     rules, real = RULEBOOK.resolve(ruleset), []
     walkable = [id for id, it in rules.grounds.items() if not (it.needs_boat or it.impassable)]
     parties = [walkers(30), band({}, {"speed": 30}, rations=4), *[CAMPERS] * bool(rules.camp)]
+    parties += [equipped(ruleset, it) for it in parties]
+    parties.append(band({}, {}, rations=1, supplies={"water": 1}))
     for random in map(Random, range(15)):
         routes = random.choice([[], [northward("track", 2)]])
         game = Game(
             ruleset=ruleset,
             map=country(random.sample(walkable, 4), routes=routes),
             party=random.choice(parties),
-            season=random.choice(list(rules.weather)),
-            tables=random.choice([[], TABLES]),
+            season=random.choice(list(rules.seasons)),
+            tables=random.choice([[], TABLES, EVENTFUL]),
             sight=random.choice([0, 0, 1, 2]),
         )
         how = {name: random.random() < 0.3 for name in ("forced_march", "safest", "darkness")}
+        how = fitted(ruleset, how | {"pace": random.choice(paces_of(ruleset))})
         real += assert_trials_go_as_play(game, how, 4)
         assert_route_goes_as_play(game, how)
-    assert any(it["lost"] for it in real) and any(it["encounters"] for it in real)
+    met = {name for it in real for name, figure in it.items() if figure}
+    assert ("lost" in met, "encounters" in met) == (bool(rules.lost), bool(rules.encounters))
+    assert {"arrived", "days_unfed", "ran_short"} <= met
 
 
 def test_plans_allow_for_the_bearings_that_sight_restores(assert_trials_go_as_play):

@@ -34,11 +34,11 @@ from hexmarch.expedition.report import Counters, make_report, stamp
 from hexmarch.expedition.setup import Setup, set_up
 from hexmarch.fields import adapter, as_invalid
 from hexmarch.questions import encounters, lost, points, schedule, sleep, strain, weather
-from hexmarch.rules.rulebook import Rulebook, RulesetChoice
+from hexmarch.rules.rulebook import RulesetChoice
 from hexmarch.travel.schedule import RollSchedule
+from tests.support.games import RULEBOOK
 from tests.support.parties import Driver, usual_session
 
-RULEBOOK = Rulebook()
 QUESTIONS = {
     "travel-points": (points.TravelPointsQuestion, points.travel_points),
     "hex-cost": (points.HexCostQuestion, points.hex_cost),

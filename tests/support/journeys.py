@@ -142,22 +142,27 @@ JOURNEYS = {
 
 
 def really_travel(game, dice, how):
-    """What comes of sending `travel` until the party is there. The session is left as it was."""
+    """What comes of sending `travel` until an arrival or a death. It changes nothing."""
     state, events, overwritten = game.state, [], []
     order = Travel(goal=GOAL, stop_for=[], **how)
-    while state.truth.position != GOAL:
+    has_died = False
+    while state.truth.position != GOAL and not has_died:
         turn = play_turn(game.world, state, dice, handle_travel, order)
-        state = turn.state
+        state, has_died = turn.state, "death" in turn.interruptions
         events += turn.referee_events
         overwritten.append(turn.overwritten)
     for entries in reversed(overwritten):
         game.world.restore(entries)
     game.world.commit()
+    if state.truth.position != GOAL:
+        return {"arrived": False}
 
     def each(kind):
         return [event for event in events if type(event) is kind]
 
     return {
+        "arrived": True,
+        "ran_short": any(night.short_of for night in each(DayEnded)),
         "days": state.known.day - game.state.known.day + 1,
         "encounters": len(each(Encountered)),
         "days_unfed": max((night.days_unfed for night in each(DayEnded)), default=0),

@@ -1,8 +1,8 @@
 """Sessions to test with, and dice on which nothing happens unless a test says so."""
 
-QUIET = {"weather": [3, 4] * 10, "lost": [6] * 10, "encounter": [6] * 60}
-# In dungeon_hours a lost check is on a d10 in the wild, where 6 can fail, and on a d6 on a track.
-QUIET_DH = QUIET | {"lost": [10] * 10}
+from tests.support.games import RULEBOOK, quiet_dice
+
+QUIET = quiet_dice(RULEBOOK.resolve("dolmenwood"))
 VEER_LEFT = {"lost": [1], "lost_consequence": [2, 3, 3]}
 CIRCLES = {"lost": [1], "lost_consequence": [1, 2, 2]}
 
@@ -25,7 +25,7 @@ class Driver:
     """What is the same whether a session is played over HTTP or in memory."""
 
     def __init__(self, ruleset):
-        self.quiet = QUIET_DH if ruleset == "dungeon_hours" else QUIET
+        self.quiet = quiet_dice(rules) if (rules := RULEBOOK.rulesets.get(ruleset)) else QUIET
 
     def with_dice(self, body, dice, method):
         """`dice` are entered over the quiet ones; False enters none at all."""
