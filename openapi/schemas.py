@@ -18,6 +18,8 @@ _SENT_BACK = {
     "Feature",
     "Hex",
     "Map",
+    "MapPatch",
+    "HexPatch",
     "Route",
     "Row",
     "SessionTables",
@@ -185,7 +187,8 @@ def _name_hexes(spec: Json) -> None:
         elif node.get("in") in ("path", "query") and node["name"] in ("hex", "goal", "around"):
             node["schema"] = ref("HexId")
             node.setdefault("description", _HEX_ID["description"])
-    schemas["Map"]["properties"]["hexes"]["propertyNames"] = {"pattern": _HEX_ID["pattern"]}
+    for name in "Map", "MapPatch":
+        schemas[name]["properties"]["hexes"]["propertyNames"] = {"pattern": _HEX_ID["pattern"]}
     schemas["HexId"] = _HEX_ID
 
 

@@ -28,6 +28,8 @@ SENT_BACK = {
     "Feature",
     "Hex",
     "Map",
+    "MapPatch",
+    "HexPatch",
     "Route",
     "Row",
     "Table",

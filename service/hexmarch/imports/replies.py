@@ -4,6 +4,7 @@ from pydantic import BaseModel, ConfigDict
 from pydantic_core import to_json
 
 from hexmarch.atlas.maps import Map
+from hexmarch.atlas.patches import MapPatch
 from hexmarch.atlas.tables import Table
 from hexmarch.imports.maps.options import MapFormat
 from hexmarch.imports.report import ImportWarningDetail
@@ -17,6 +18,10 @@ class ImportedMap(BaseModel):
     model_config = ConfigDict(use_attribute_docstrings=True, defer_build=True)
 
     map: Map
+    key: MapPatch | None
+    """Null if the file is a map, with a layout of its own. For a hex key, only the fields that it
+    gave, none of them null: send this as it is to `PATCH /sessions/{session_id}/map`, or before
+    play copy each hex's fields over those of another map's hex."""
     format: MapFormat
     warnings: list[str]
     warning_details: list[ImportWarningDetail]
@@ -28,7 +33,9 @@ class ImportedMap(BaseModel):
 
     def to_json(self) -> bytes:
         """The reply as JSON, with the map in the short form of `Map.in_brief`."""
-        return to_json({"map": self.map.in_brief(), **self.model_dump(exclude={"map"})})
+        key = self.key and self.key.model_dump(mode="json", exclude_defaults=True)
+        rest = self.model_dump(exclude={"map", "key"})
+        return to_json({"map": self.map.in_brief(), "key": key, **rest})
 
 
 class ImportedTables(BaseModel):

@@ -36,6 +36,8 @@ class TerrainMatch(NamedTuple):
     words: str
     terrain: str | None
     guessed: bool = False
+    is_default: bool = False
+    """The phrase names only a settlement or a building, and no ground."""
 
 
 def words_of(text: str) -> tuple[str, ...]:
@@ -108,9 +110,9 @@ class TerrainWords:
             if terrain := self._guess(words):
                 return TerrainMatch(phrase, terrain, guessed=True)
         # A bare "Town" gets a default terrain, since no route can reach a hex that has none.
-        settled = _VOCABULARY["settled"]
+        settled = _VOCABULARY["settled"] if _VOCABULARY["settled"] in self._rules.terrains else None
         if _NOT_TERRAIN.issuperset(whole) and not BUILT.isdisjoint(whole):
-            return TerrainMatch(phrase, settled if settled in self._rules.terrains else None, True)
+            return TerrainMatch(phrase, settled, guessed=True, is_default=True)
         return TerrainMatch(phrase, None)
 
     def _use_override(self, words: tuple[str, ...]) -> str | None:

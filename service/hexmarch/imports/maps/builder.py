@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from hexmarch import limits
 from hexmarch.atlas.grid import Layout, hex_id
 from hexmarch.atlas.maps import Feature, Hex, Map, Route
+from hexmarch.atlas.patches import HexPatch, MapPatch
 from hexmarch.errors import Invalid
 from hexmarch.imports.places import Place
 from hexmarch.imports.report import ImportReport
@@ -97,6 +98,17 @@ class MapBuilder:
     def build(self, layout: Layout) -> Map:
         hexes = {id: self._build_hex(hex) for id, hex in self.hexes.items()}
         return Map(layout=layout, hexes=hexes, routes=self.routes)
+
+    def as_patch(self, map: Map) -> MapPatch:
+        """What the file said of each hex of the built `map`, to lay on another map."""
+        hexes = {}
+        for id, hex in map.hexes.items():
+            given = {name: it for name in HexPatch.model_fields if (it := getattr(hex, name))}
+            # "Town" says nothing of the ground, which the other map knows better.
+            if (reading := self.hexes[id].reading) and reading.is_default:
+                given.pop("terrain", None)
+            hexes[id] = HexPatch(**given)
+        return MapPatch(hexes=hexes)
 
     def report_terrain(self) -> None:
         """Warn of every terrain that was guessed, not understood or not given."""

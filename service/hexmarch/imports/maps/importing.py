@@ -19,6 +19,7 @@ from hexmarch.imports.terrain_words import TerrainWords
 from hexmarch.imports.workbooks import read_workbook
 from hexmarch.rules.ruleset import Ruleset
 
+KEY_FORMATS = ("csv", "xlsx")
 _FORMATS_BY_OPTION = {
     "columns": ("csv", "xlsx"),
     "coordinates": ("csv", "xlsx"),
@@ -48,6 +49,7 @@ def import_map(data: bytes, rules: Ruleset, options: MapOptions) -> ImportedMap:
             report.warn("options_unused", f"The option {option} does not apply to {format}.")
     return ImportedMap(
         map=map,
+        key=builder.as_patch(map) if format in KEY_FORMATS else None,
         format=format,
         warnings=report.warnings,
         warning_details=report.details,
