@@ -9,9 +9,7 @@ from tests.support.walkthroughs import ROOT, needs_curl, walk_through
 
 PAGE = (ROOT / "docs" / "rules.md").read_text("utf-8")
 MECHANISMS = (ROOT / "docs" / "house-rules.md").read_text("utf-8")
-ORIGIN = re.compile(
-    r"(DW text|DH text|Both texts|Published|Published for DW|Second-hand|Ruling)(; |$)"
-)
+ORIGIN = re.compile(r"(DW|DH|Both|Published|Second-hand|Ours)(; |$)")
 
 
 def rows_under(heading, page=PAGE):
