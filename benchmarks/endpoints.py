@@ -198,6 +198,7 @@ def _tables(watch, it, large):
         tables = [{"name": "Woods", "rows": _rows(large)[n:]}]
         watch.once(it.post("tables", {"tables": tables}, "PUT"))
     watch.repeat(it.get("/tables"), it.get("/tables/usage"), it.post("roll", {"table": "Woods"}))
+    watch.repeat(it.get("/accounts"))
 
 
 def _time_everything(service, large):

@@ -37,6 +37,7 @@ STATUS_BY_CODE = {
     "not_together": 409,
     "cannot_share": 409,
     "built_on": 409,
+    "edit_conflict": 409,
     "session_ended": 409,
     "waiting_for_referee": 409,
     "stale_revision": 412,

@@ -37,8 +37,11 @@ class HexPatch(Input):
     @property
     def changes(self) -> dict[str, Any]:
         """The new value of each field that was sent."""
-        sent = {name: getattr(self, name) for name in self.model_fields_set}
+        sent = {name: getattr(self, name) for name in self.model_fields_set & _HEX_FIELDS}
         return {name: getattr(BLANK, name) if it is None else it for name, it in sent.items()}
+
+
+_HEX_FIELDS = frozenset(HexPatch.model_fields)
 
 
 class MapPatch(Input):

@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import lru_cache, partial
+from textwrap import shorten
 from typing import Any, NamedTuple
 
 from hexmarch import budget, limits
@@ -208,6 +209,9 @@ def _specificity(when: When | None, scene: Scene) -> tuple[int, ...] | None:
     return tuple(fit)
 
 
+_QUOTED_LENGTH = 120
+
+
 class _Drawing:
     """One roll on a table and all that it leads to, with a bound on the work."""
 
@@ -249,7 +253,7 @@ class _Drawing:
             except ValueError:
                 nested = self._find(inline[1], table)
                 return self.draw(nested, 0, depth + 1)[0] if nested else inline[0]
-            return str(self._roll(dice, table))
+            return str(self._roll(dice, table, within=row.text))
 
         self._length += len(row.text) + len(row.secret or "") + 1
         if self._length > 2 * limits.TEXT_LENGTH:
@@ -262,7 +266,8 @@ class _Drawing:
         nested, kind = self.draw(onward, 0, depth + 1)
         return f"{text}: {nested}" if text else nested, row.kind or kind
 
-    def _roll(self, dice: str, table: Table, missed: float | None = None) -> int:
+    def _roll(self, dice: str, table: Table, missed: float | None = None, within: str = "") -> int:
+        """`within` is the text of the row, for dice that are written in one."""
         budget.spend()
         self._rolls += 1
         if self._rolls > limits.TABLE_ROLLS:
@@ -270,7 +275,8 @@ class _Drawing:
         try:
             return self._dice.roll(self._purpose, dice)
         except RollNeeded as needed:
-            raise needed.with_context(subject=table.name, missed=missed) from None
+            row = shorten(INLINE.sub(r"\1", within), _QUOTED_LENGTH, placeholder="…")
+            raise needed.with_context(subject=table.name, missed=missed, row=row) from None
 
 
 def _limit_error(detail: str, table: Table) -> Invalid:

@@ -86,6 +86,8 @@ class RollNeeded(Refusal):
     hex: str | None = None
     missed: float | None = None
     """If a table is being rolled again, the earlier total that matched no row."""
+    row: str = ""
+    """For dice that are written in a table's row, that row's text."""
 
     def __init__(self, purpose: Purpose, dice: str) -> None:
         super().__init__("roll_needed", "The referee has dice to roll.")
@@ -111,9 +113,8 @@ class RollNeeded(Refusal):
         place = f"Day {self.day}, at {self.hex}. " if self.hex else ""
         again = "" if self.missed is None else f"No row has {self.missed:g}. "
         subject = f" ({self.subject})" if self.subject else ""
-        self.referee_detail = (
-            f"{place}{again}Roll {self.dice} for {_DECIDES[self.purpose]}{subject}{self._odds()}."
-        )
+        what = f"the number in “{self.row}”" if self.row else _DECIDES[self.purpose]
+        self.referee_detail = f"{place}{again}Roll {self.dice} for {what}{subject}{self._odds()}."
         return self
 
     def _odds(self) -> str:

@@ -13,6 +13,7 @@ from hexmarch.pictures.sketch import Tile
 from hexmarch.pictures.trails import pin_point, pins_in_view
 from hexmarch.pictures.view import SIDE, Point, View
 
+_PARTIES_SHOWN = 3
 _SITES_SHOWN = 2
 _ID_SIZE = 8.5
 _ID_PLACE = -27j
@@ -136,9 +137,11 @@ def _labels(view: View) -> Iterator[_Label]:
     by_hex: dict[str, list[str]] = defaultdict(list)
     for marker in view.sketch.parties or ():
         by_hex[marker.hex].append(marker.name)
-    for id, (first, *more) in by_hex.items():
+    for id, parties in by_hex.items():
         if id in view.tiles:
-            names = svg.clean(first, 30) + (f", and {len(more)} more" if more else "")
+            names = ", ".join(svg.clean(name, 30) for name in parties[:_PARTIES_SHOWN])
+            if more := parties[_PARTIES_SHOWN:]:
+                names += f", and {len(more)} more"
             yield _Label(1, names, 12, svg.PARTY, id)
     for id, tile in view.tiles.items():
         if tile is None:

@@ -146,9 +146,9 @@ def players_sketch(rules: Ruleset, known: Knowledge, chart: Chart) -> Sketch:
     return replace(sketch, title=f"{known.party.name}, day {known.day}", date=_date(known))
 
 
-def common_sketch(name: str, rules: Ruleset, chart: CommonChart, middle: str | None) -> Sketch:
+def common_sketch(rules: Ruleset, chart: CommonChart, middle: str | None) -> Sketch:
     sketch = _charted_sketch(rules, chart, middle or _middle_of(chart.hexes))
-    return replace(sketch, title=f"{name}: the common map", parties=())
+    return replace(sketch, title="The common map", parties=())
 
 
 def _charted_sketch(rules: Ruleset, chart: Chart | CommonChart, middle: str) -> Sketch:

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from hexmarch.dice.purposes import RollNeeded
 from hexmarch.dice.rolls import Dice
 from hexmarch.fields import Output, Season
 from hexmarch.rules.camp import CampRules, Difficulty
@@ -43,10 +44,17 @@ def light_fire(rules: CampRules, orders: CampOrders, wet: bool, dice: Dice) -> F
         modifier = orders.firewood_modifier
         if modifier is None:
             modifier = rules.wet_firewood if wet else 0
-        loads = (dice.roll("firewood", rules.firewood) + modifier for _ in orders.firewood)
+        loads = (_gather(rules, id, dice) + modifier for id in orders.firewood)
         hours = sum(max(load, 0) for load in loads)
     enough = orders.fuel or (hours or 0) >= rules.fire_hours
     return Fire(enough and (not wet or dice.check("fire", rules.wet_fire)), hours, enough)
+
+
+def _gather(rules: CampRules, id: str, dice: Dice) -> int:
+    try:
+        return dice.roll("firewood", rules.firewood)
+    except RollNeeded as needed:
+        raise needed.with_context(subject=id) from None
 
 
 def is_kept_awake(rules: CampRules, orders: CampOrders, id: str) -> bool:

@@ -125,6 +125,13 @@ def feet_when_tired(rules: Ruleset, feet: int, exhaustion: int) -> int:
     return max(feet - exhaustion * rules.exhaustion.speed_penalty * FEET_PER_SPEED, 0)
 
 
+def feet_on_foot(rules: Ruleset, walker: Walker, days_unfed: int, exhaustion: int) -> int | None:
+    """A walker's rate after load, exhaustion and hunger. None if they have stated none."""
+    if (feet := feet_under_load(rules, walker)) is None:
+        return None
+    return feet_when_hungry(rules, feet_when_tired(rules, feet, exhaustion), days_unfed)
+
+
 def is_dead(rules: Ruleset, exhaustion: int) -> bool:
     return rules.exhaustion.fatal and exhaustion == rules.exhaustion.cap
 

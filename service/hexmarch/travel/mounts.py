@@ -56,7 +56,7 @@ def pushed_points(rules: Ruleset, kinds: Iterable[str], pace: str) -> int:
             )
         speeds.append(paces[pace])
     if not speeds:
-        raise Refusal("cannot_push", "Say what the party rides, as mount or mounts, to push it.")
+        raise Refusal("cannot_push", "Say what kind of mount the party rides before pushing it.")
     return min(speeds)
 
 

@@ -133,8 +133,8 @@ def _campaigns(it: Opened, query: CampaignPictureQuery) -> Sketch:
 
 
 def _common(it: Opened, query: CampaignPictureQuery) -> Sketch:
-    name, land = campaign_in_brief(it.transaction, it.campaign.id).name, it.campaign.land
-    return common_sketch(name, land.rules, common_chart(land), query.around)
+    land = it.campaign.land
+    return common_sketch(land.rules, common_chart(land), query.around)
 
 
 def _referees(it: Opened, query: PictureQuery) -> Sketch:

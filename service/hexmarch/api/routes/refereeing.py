@@ -1,7 +1,7 @@
 """What only the referee may read or change."""
 
 from dataclasses import dataclass, replace
-from typing import Annotated
+from typing import Annotated, Any
 
 from fastapi import Path, Query, Response
 from pydantic_core import to_json
@@ -24,6 +24,7 @@ from hexmarch.dice.rolls import Rolling
 from hexmarch.expedition.model.land import Land
 from hexmarch.expedition.planning.options import Options, list_options
 from hexmarch.expedition.referee.adjust import Adjust, handle_adjust
+from hexmarch.expedition.referee.conflicts import Edit, hex_as_read, map_as_read, unless_changed
 from hexmarch.expedition.referee.edit import (
     handle_patch_hex,
     handle_patch_map,
@@ -40,14 +41,15 @@ from hexmarch.expedition.referee.roll import RollOnTable, handle_roll
 from hexmarch.expedition.referee.schedule import handle_roll_schedule
 from hexmarch.expedition.referee.timers import SetTimer, handle_set_timer
 from hexmarch.expedition.report import Report
-from hexmarch.fields import Id, Input, Name, Output
+from hexmarch.expedition.turn import Turn
+from hexmarch.fields import Id, Name, Output
 from hexmarch.imports.tables.usage.summary import TableUsage, usage_of
 from hexmarch.rules.rulebook import RulesetChoice
 from hexmarch.rules.ruleset import Ruleset
 from hexmarch.travel.schedule import RollSchedule
 
 router = service_router("Refereeing", SESSION)
-_EDIT = replace(COMMAND, refuses=(412,))
+_EDIT = replace(COMMAND, refuses=(409, 412))
 HexInPath = Annotated[HexKey, Path(description="Such as `0505` or `120.7`.")]
 RouteInPath = Annotated[Name, Path(description="Its `id` in the map as it is read back.")]
 
@@ -129,14 +131,20 @@ async def get_map(request: RequestContext) -> Response:
     return RawResponse(to_json(map.in_brief()))
 
 
+class MapEdit(Edit, MapPatch):
+    """Changes to hexes and routes, which are all made or none."""
+
+
 @router.patch("/map", response_model=Report)
 @replace(COMMAND, body_limit=limits.MAP_BYTES, needs_body=True)
-async def patch_map(request: RequestContext, patch: MapPatch) -> Response:
+async def patch_map(request: RequestContext, patch: MapEdit) -> Response:
     """Change many hexes and routes as one command, which one undo takes back.
 
     Only the fields given are changed, and null clears one. The players' map does not change.
     """
-    return await play(request, handle_patch_map, patch)
+    was = patch.was or {}
+    handler = unless_changed(handle_patch_map, was, lambda turn: map_as_read(turn, was))
+    return await play(request, handler, patch)
 
 
 @router.get("/hexes/{hex}")
@@ -156,14 +164,21 @@ async def put_hex(request: RequestContext, hex: HexInPath, content: Hex) -> Resp
     return await play(request, handle_put_hex, (hex, content))
 
 
+class HexEdit(Edit, HexPatch):
+    """The fields of a `Hex` to change. One that is left out is kept, and null clears one."""
+
+
 @router.patch("/hexes/{hex}", response_model=Report)
 @_EDIT
-async def patch_hex(request: RequestContext, hex: HexInPath, content: HexPatch) -> Response:
+async def patch_hex(request: RequestContext, hex: HexInPath, content: HexEdit) -> Response:
     """Change only the fields of a hex that are given.
 
     Null clears a field. The players' map does not change.
     """
-    return await play(request, handle_patch_hex, (hex, content.changes))
+    handler = unless_changed(
+        handle_patch_hex, content.was, lambda turn: hex_as_read(turn.atlas.hex(hex))
+    )
+    return await play(request, handler, (hex, content.changes))
 
 
 @router.put("/routes/{route_id}", response_model=Report)
@@ -180,7 +195,7 @@ async def delete_route(request: RequestContext, route_id: RouteInPath) -> Respon
     return await play(request, handle_put_route, (route_id, None))
 
 
-class SessionTables(Input):
+class SessionTables(Edit):
     """A session's own tables."""
 
     tables: Tables
@@ -219,10 +234,14 @@ async def get_table_usage(request: RequestContext) -> TablesInUse:
 @replace(_EDIT, body_limit=limits.FILE_BYTES)
 async def put_tables(request: RequestContext, order: SessionTables) -> Response:
     """Replace the session's own tables."""
-    return await play(request, handle_put_tables, order.tables)
+
+    def as_read(turn: Turn) -> dict[str, Any]:
+        return SessionTables(tables=turn.world.land.referees_tables).model_dump(mode="json")
+
+    return await play(request, unless_changed(handle_put_tables, order.was, as_read), order.tables)
 
 
-class ChangeRules(Input):
+class ChangeRules(Edit):
     """The rules to play by from now on."""
 
     ruleset: RulesetChoice
@@ -242,4 +261,7 @@ async def put_ruleset(request: RequestContext, order: ChangeRules) -> Response:
     # A 401 or 403 takes precedence over a fault in the rules.
     await require_access(request)
     rules = await compute(request, request.rules, order.ruleset)
-    return await play(request, handle_put_ruleset, rules)
+    handler = unless_changed(
+        handle_put_ruleset, order.was, lambda turn: turn.rules.model_dump(mode="json")
+    )
+    return await play(request, handler, rules)

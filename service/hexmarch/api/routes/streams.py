@@ -22,6 +22,7 @@ from hexmarch.errors import Invalid
 from hexmarch.expedition.report import PlayerEvent, RefereeEvent
 from hexmarch.fields import Output
 from hexmarch.store.feeds import Feed, Listener, Numbered
+from hexmarch.store.sessions.accounts import Account, last_accounts
 from hexmarch.store.sessions.logs import (
     last_campaign_number,
     last_number,
@@ -78,6 +79,34 @@ async def list_player_events(
 ) -> Response:
     """Read the players' log, which is numbered on its own."""
     return await _page(request, query)
+
+
+class AccountsQuery(StreamQuery):
+    limit: int = Field(default=1, ge=1, le=limits.ACCOUNTS)
+    """How many commands to go back."""
+
+
+@dataclass(slots=True)
+class Accounts(Output):
+    """The last commands, oldest first."""
+
+    accounts: list[Account]
+
+
+@router.get(f"{SESSION}/accounts")
+@REFEREE
+async def list_accounts(
+    request: RequestContext, query: Annotated[AccountsQuery, Query()]
+) -> Accounts:
+    """Read the summaries of the last commands again, whoever gave them.
+
+    They are the commands that undo would take back, so none of them is an undo or is undone.
+    """
+    return Accounts(
+        await read(
+            request, lambda it: last_accounts(it.transaction, it.session, query.after, query.limit)
+        )
+    )
 
 
 @router.get(f"{SESSION}/stream", **_STREAM)

@@ -56,6 +56,8 @@ class NamedTokens(Output):
     """The referees' tokens, and the players' of this session or of the common map."""
 
     tokens: list[NamedToken]
+    token_name: str | None
+    """The name of the token that asked. Null for the unnamed one, and for a service key."""
 
 
 @router.post(f"{SESSION}/tokens")
@@ -131,9 +133,10 @@ async def revoke_campaign_token(
 
 
 async def _list(request: RequestContext) -> NamedTokens:
-    return NamedTokens(
-        await read(request, lambda it: tokens.list_tokens(it.transaction, it.subject))
-    )
+    def listed(it: Opened) -> NamedTokens:
+        return NamedTokens(tokens.list_tokens(it.transaction, it.subject), it.transaction.actor)
+
+    return await read(request, listed)
 
 
 async def _revoke(request: RequestContext, name: str, role: Audience | None) -> Response:

@@ -9,8 +9,8 @@ from hexmarch.fields import Output
 from hexmarch.rules.ruleset import Ruleset
 from hexmarch.rules.supplies import DailyUse
 from hexmarch.travel.camp_orders import CampOrders
-from hexmarch.travel.characters import Hunger, hunger_of
-from hexmarch.travel.party import Member, Mount
+from hexmarch.travel.characters import Hunger, feet_on_foot, hunger_of, is_dead
+from hexmarch.travel.party import FEET_PER_SPEED, Member, Mount
 
 
 @dataclass(slots=True)
@@ -58,6 +58,46 @@ class LeftView(Output):
     mounts: list[Mount]
     pack_animals: int
     vehicle: str | None
+
+
+@dataclass(slots=True)
+class MemberFigures(Output):
+    """What load, hunger and exhaustion have made of one member."""
+
+    id: str
+    speed: float | None
+    """The Speed on foot as it is now. Null for a member who has stated none."""
+    sets_pace: bool
+    """The party goes at this member's Speed. False for everyone if all walk alike."""
+    penalty: int
+    """What exhaustion takes off the member's rolls."""
+    bad_nights: int
+    """How many nights in a row the member has slept badly."""
+    dead: bool
+
+
+def member_figures(rules: Ruleset, known: Knowledge) -> list[MemberFigures]:
+    party, pace, figures = known.party, known.feet(rules), []
+    is_borne = party.mounted or party.vehicle is not None
+    is_afloat = party.conveyance(rules).boat
+    for member, own in zip(party.members, known.members_conditions(), strict=True):
+        level = own.level(rules, known.day_kind)
+        feet = feet_on_foot(rules, member, own.days_unfed, level)
+        walks = not (member.carried or is_afloat) and (member.on_foot or not is_borne)
+        figures.append(
+            MemberFigures(
+                id=member.key,
+                speed=None if feet is None else feet / FEET_PER_SPEED,
+                sets_pace=walks and feet == pace,
+                penalty=level * rules.exhaustion.penalty,
+                bad_nights=own.bad_nights,
+                dead=is_dead(rules, level),
+            )
+        )
+    if all(it.sets_pace for it in figures):
+        for it in figures:
+            it.sets_pace = False
+    return figures
 
 
 def party_view(rules: Ruleset, known: Knowledge) -> PartyView:

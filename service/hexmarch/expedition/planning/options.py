@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from hexmarch.atlas.grid import DIRECTIONS, Direction
 from hexmarch.dice.rolls import CalmDice
 from hexmarch.errors import Refusal
+from hexmarch.expedition.model.party_view import MemberFigures, member_figures
 from hexmarch.expedition.model.state import State
 from hexmarch.expedition.model.world import World
 from hexmarch.expedition.procedures.day.morning import choose_pace, forced_march_refusal
@@ -76,6 +77,8 @@ class Options(Output):
     """What the party has left in this hex, by the names that `take_up` takes."""
     points_a_day: int
     """A day's travel points at the party's present pace, before weather or a forced march."""
+    members: list[MemberFigures]
+    """Each member's true figures, in the party's order."""
     offers: Offers
 
 
@@ -105,6 +108,7 @@ def _options(turn: Turn, state: State) -> Options:
         rest_ends_today=bool(state.known.today and not state.known.today.is_rest),
         can_take_up=[left.name for left in within_reach(turn)],
         points_a_day=known.normal_points(turn.rules),
+        members=member_figures(turn.rules, state.known),
         offers=offers_of(turn.rules),
     )
     judged = [_judged(turn, face) for face in range(6)]

@@ -38,7 +38,11 @@ def pass_the_evening(turn: Turn, orders: CampOrders) -> Evening:
     """Carry out the orders of a camp in the wilds as far as bedtime."""
     today, rules = turn.today, Camping.of(turn.rules)
     budget.spend(len(turn.known.party.members))
-    fire = light_fire(rules.camp, orders, today.weather.wet, turn.dice)
+    try:
+        fire = light_fire(rules.camp, orders, today.weather.wet, turn.dice)
+    except RollNeeded as needed:
+        names = {it.id: it.name for it in turn.known.party.members}
+        raise needed.with_context(subject=needed.subject and names[needed.subject]) from None
     can_cook = fire.lit and turn.known.rations != 0
     cooking = _roll_effort(turn, orders.cook if can_cook else None, "wisdom", "cooking")
     song = _roll_effort(turn, orders.entertainer, "charisma", "camaraderie")
