@@ -141,3 +141,7 @@ export function takeDrops(take) {
     });
   }
 }
+
+/** Whether a file is an expedition or a campaign that was downloaded. @param {File} file */
+export const isDownload = async (file) =>
+  /^\s*\{.*"format"\s*:\s*"hexmarch(_campaign)?"/s.test(await file.slice(0, 200).text());

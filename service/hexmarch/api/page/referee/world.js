@@ -15,8 +15,11 @@ import {
   when,
 } from "../lib/fields.js";
 import { sightField } from "../lib/party-fields.js";
-import { capital, counted, dated, dotted, spaced } from "../lib/words.js";
+import { attempt } from "../lib/notices.js";
+import { terrainOf, unfitStart } from "../lib/places.js";
+import { capital, counted, dated, dotted, spaced, unitsOf } from "../lib/words.js";
 import { WEATHER_EFFECTS } from "../play/facts.js";
+import { houseRuleFields, listedFor, rulesetChoice } from "../start/house-rules.js";
 import { section } from "./panel.js";
 import { tellingSection } from "./reveals.js";
 import { tablesSection } from "./tables.js";
@@ -25,17 +28,22 @@ import { timersSection } from "./timers.js";
 /** @import { RefereeScreen } from "./screen.js" */
 
 const MOST_YEARS = 1_000_000;
+const MOST_POINTS = 10_000;
 const NO_SIGHT = "The party maps only the hex that it is in.";
 
 /** @param {RefereeScreen} screen */
 export function worldPanel(screen) {
   const { date, season, sight } = screen.view;
-  const today = dotted(date?.weekday, date ? dated(date) : "No date is kept", spaced(season));
+  const { calendar, name, points } = screen.rules;
+  const undated = calendar && "No date is kept";
+  const today = dotted(date?.weekday, date ? dated(date) : undated, capital(spaced(season)));
   return [
     section(
       "Today",
       [
-        link("Set the date", () => setDate(screen)),
+        when(calendar || seasonsOf(screen.rules).length, () =>
+          link(calendar ? "Set the date" : "Set the season", () => setDate(screen)),
+        ),
         link("Set the weather", () => setWeather(screen)),
       ],
       say(today),
@@ -49,9 +57,14 @@ export function worldPanel(screen) {
     tellingSection(screen),
     tablesSection(screen),
     section(
+      "Rules",
+      link("House rules", () => attempt("", () => setHouseRules(screen))),
+      say(`${name}, in hexes of ${counted(points.hex_miles, "mile")}.`),
+    ),
+    section(
       "Overrides",
       link("Override", () => override(screen)),
-      aside("Position, bearings, points, hunger, exhaustion or a barred hex."),
+      aside("Position, bearings, the day’s travel, hunger, exhaustion or a barred hex."),
     ),
   ];
 }
@@ -98,7 +111,7 @@ function setDate(screen) {
     });
   /** @type {Record<string, string>} */
   const answers = calendar ? { dated: "Set", undated: "Keep only the season" } : { undated: "Set" };
-  return ask("Today’s date", body, answers, { act });
+  return ask(calendar ? "Today’s date" : "The season", body, answers, { act });
 }
 
 /** @param {RefereeScreen} screen */
@@ -110,7 +123,7 @@ function setWeather(screen) {
       hint: "Fair weather",
     }),
     WEATHER_EFFECTS.map((effect) => check(effect, capital(spaced(effect)), weather?.[effect])),
-    aside(begun ? "Today’s travel points stay as they are." : "This starts the day."),
+    aside(begun ? `Today’s ${unitsOf(screen.rules.unit)} stay as they are.` : "This starts the day."),
     endsTheWait(screen),
   );
   return fillIn("Today’s weather", body, "Set", (given) =>
@@ -132,10 +145,29 @@ function setSight(screen) {
 }
 
 /** @param {RefereeScreen} screen */
+async function setHouseRules(screen) {
+  const { rules } = screen;
+  const listed = await listedFor(rules);
+  const body = [
+    houseRuleFields(listed, rules),
+    aside("They hold for every party of the campaign, from the next order. Undo takes them back."),
+  ];
+  await fillIn(`House rules for ${rules.name}`, body, "Set", (given) => {
+    if (JSON.stringify(screen.rules) !== JSON.stringify(rules)) {
+      throw new Error("The rules have been changed elsewhere. Cancel, and look again.");
+    }
+    return screen.play("ruleset", { ruleset: rulesetChoice(given, listed, rules) }, "PUT");
+  });
+}
+
+/** @param {RefereeScreen} screen */
 function override(screen) {
-  const { view } = screen;
+  const { view, rules } = screen;
+  const { unit } = view;
+  const left = view.travel_points && Number((view.travel_points.remaining / unit.points).toFixed(2));
   /** @type {Values} */
-  const now = { ...view, ...view.party, travel_points: view.travel_points?.remaining };
+  const now = { ...view, ...view.party, travel_points: left };
+  const hasMounts = view.party.mounted || view.party.mounts.length > 0;
   /**
    * @param {string} name @param {string} label
    * @param {string} [hint]
@@ -149,11 +181,14 @@ function override(screen) {
     place("position", "Where the party is"),
     place("believed_position", "Where it thinks it is"),
     check("lost", "It is lost", now.lost, true),
-    count("travel_points", "Points left today", 1000, { hint: "Day not begun" }),
+    count("travel_points", `${capital(unitsOf(unit))} left today`, Math.floor(MOST_POINTS / unit.points), {
+      hint: "Day not begun",
+      step: unit.points > 1 ? "any" : 1,
+    }),
     count("rations", "Rations", 1_000_000, { hint: "Not counted" }),
     count("exhaustion", "Everyone’s exhaustion", 100),
     count("days_unfed", "Days unfed", 1000),
-    count("mount_exhaustion", "Mounts’ exhaustion", 100),
+    when(hasMounts, () => count("mount_exhaustion", "Mounts’ exhaustion", 100)),
     count("day", "Number of today", 1_000_000, { min: 1, required: true }),
     place("allow_hex", "Let it once into", "A barred hex"),
     when(view.goal, () => check("drop_journey", "Drop the journey")),
@@ -164,15 +199,24 @@ function override(screen) {
   return fillIn("Override", body, "Override", async ({ reason, drop_journey: drop, ...given }) => {
     /** @type {Values} */
     const changes = { ...changed(given, now), ...(drop && { goal: null }) };
+    if (changes.travel_points) changes.travel_points = Math.round(changes.travel_points * unit.points);
     for (const name of ["position", "believed_position", "allow_hex"].filter((it) => changes[it])) {
       changes[name] = await screen.gazetteer.find(changes[name]);
       if (!changes[name]) return null;
     }
-    const { position } = changes;
-    if (position && !screen.hexes[position] && !screen.map.default_terrain) {
-      const question = say(`${position} is not on the map. It would be added to it.`);
-      if (!(await ask("Off the map", question, { go: "Put the party there" }))) return null;
-    }
+    const doubt = changes.position && doubtAbout(screen.map, rules, changes.position, view.party.vehicle);
+    if (doubt && !(await ask("Are you sure?", say(doubt), { go: "Put the party there" }))) return null;
     return adjust(screen, changes, reason);
   });
+}
+
+/**
+ * Why a referee may not mean to put the party at `id`, or "".
+ * @param {HexMap} map @param {Schema<"Ruleset">} rules @param {string} id
+ * @param {string | null} vehicle
+ */
+function doubtAbout(map, rules, id, vehicle) {
+  if (terrainOf(map, id)) return unfitStart(map, rules, id, vehicle);
+  const gap = map.hexes[id] ? "has no terrain" : "is not on the map";
+  return `${id} ${gap}. It would be given the terrain that the party is in now.`;
 }
