@@ -43,7 +43,7 @@ def test_a_fifth_edition_referee_gives_skills_and_water_and_overrides_in_hours(r
     view = referee.ask_server(server)
     assert (view["travel_points"]["remaining"], view["season"]) == (150, "winter")
     referee.button("Set the weather").click()
-    expect(referee["dialog"]).to_contain_text("Today’s hours stay")
+    expect(referee["dialog"]).to_contain_text("hours stay as they are")
 
 
 @pytest.mark.parametrize("id", [*A_DAY, "dungeon_hours"])
