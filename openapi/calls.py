@@ -99,6 +99,7 @@ EXAMPLES = [
     Example("get_player_map"),
     Example("list_events", None, {"after": 1}),
     Example("list_player_events", None, {"after": 1}),
+    Example("list_accounts"),
     Example("stream_events", None, {"after": 1}),
     Example("stream_player_events", None, {"after": 1}),
     Example("get_map_svg", None, {"radius": 1}),
