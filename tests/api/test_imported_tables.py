@@ -131,3 +131,29 @@ def test_usage_shows_a_sample_result_with_its_dice_rolled(api):
     reply = api.post("/tables/import", content=file).json()
     assert [usage["sample"] for usage in reply["usage"]] == ["2 elk", "elk", None]
     assert Expedition(api, tables=reply["tables"]).get("/tables/usage")["usage"] == reply["usage"]
+
+
+def test_a_sessions_import_knows_the_regions_of_its_map(api):
+    party = Expedition(api, map={"default_terrain": "bog", "hexes": {"0101": {"region": "Orrow"}}})
+    file = "## Orrow\n|d1|Who|\n|-|-|\n|1|Elk|\n## Ashmark\n|d1|Who|\n|-|-|\n|1|Owl|"
+    path, token = party.created["id"], party.created["referee_token"]
+    reply = api.post(
+        f"/sessions/{path}/tables/import",
+        content=file,
+        headers={"Authorization": f"Bearer {token}"},
+    ).json()
+    assert reply["tables"][0]["when"] == {"regions": ["Orrow"]}
+    assert reply["tables"][1]["use"] == "nested"
+
+
+def test_each_part_of_the_weather_is_rolled_on_its_closest_table(api):
+    def part(name, text, **when):
+        row = {"text": text, "impeded": text == "Gale"}
+        return {"name": text, "use": "weather", "part": name, "when": when, "rows": [row]}
+
+    tables = [part(None, "Grey"), part("Wind", "Calm"), part("Wind", "Gale", terrains=["swamp"])]
+    party = Expedition(api, map=MAP, tables=tables)
+    assert party.created["warnings"] == []
+    (started,) = events(party.do("start-day", False), "day_started")
+    assert started["weather"]["description"] == "Grey; Wind: Gale"
+    assert started["weather"]["impeded"]

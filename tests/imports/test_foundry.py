@@ -122,6 +122,28 @@ def test_a_secret_section_is_kept_out_of_the_text(written, text, secret):
     assert (row.text, row.secret) == (text, secret)
 
 
+def test_a_later_line_of_a_pack_replaces_or_deletes_the_one_with_its_id():
+    lines = [
+        export({"text": "Draft"}, _id="a"),
+        export({"text": "Jay"}, name="Birds", _id="b"),
+        '{"$$deleted": true, "_id": "b"}',
+        export({"text": "Owl"}, _id="a"),
+    ]
+    imported = read_tables("\n".join(lines))
+    assert [(table.name, table.rows[0].text) for table in imported.tables] == [("Woods", "Owl")]
+    assert warned(imported, "'Birds' is deleted")
+    assert warned(imported, "'Woods' is replaced")
+
+
+def test_a_packs_source_in_yaml():
+    file = "name: Fen\nformula: 1d4\nreplacement: false\nresults:\n"
+    file += "  - range: [1, 3]\n    text: no\n"
+    file += "  - range: [4, 4]\n    name: null\n    description: A punt"
+    imported = read_tables(file)
+    assert rows_of(imported) == [(1, 3, "no"), (4, 4, "A punt")]
+    assert warned(imported, "can repeat")
+
+
 def test_one_bad_table_does_not_cost_the_others():
     imported = read_tables(export({"range": [5, 3]}) + export({"text": "Jay"}, name="Birds"))
     assert [table.name for table in imported.tables] == ["Birds"]

@@ -126,9 +126,29 @@ def test_other_columns_are_parts_of_one_result():
     assert names(read_tables(file, results="split")) == ["Beast", "Number"]
 
 
-def test_a_table_folded_into_two_halves_is_one():
-    imported = read_tables(table("d4|What|d4|What", "1|Ant|3|Cat", "2|Bat|4|Dog"))
-    assert [text for *_, text in rows_of(imported)] == ["Ant", "Bat", "Cat", "Dog"]
+@pytest.mark.parametrize(
+    "header", ["d4|What|d4|What", "d4|Met|D4|met", "d4|Met|1d4|Met (cont.)", "d4|Met||"]
+)
+@pytest.mark.parametrize("rows", [("1|Ant|3|Cat", "2|Bat|4|Dog"), ("1|Ant|2|Bat", "3|Cat|4|Dog")])
+def test_a_table_folded_into_two_halves_is_one(header, rows):
+    imported = read_tables(table(header, *rows))
+    assert sorted(rows_of(imported)) == [(1, 1, "Ant"), (2, 2, "Bat"), (3, 3, "Cat"), (4, 4, "Dog")]
+
+
+def test_tables_side_by_side_that_share_a_total_are_two():
+    file = table("Roll|Bird|Roll|Beast", "1-3|Owl|2-7|Elk", "4-6|Jay|8-12|Fox")
+    assert [table.dice for table in read_tables(file).tables] == ["1d6", "2d6"]
+
+
+def test_a_row_with_no_total_goes_on_from_the_row_above():
+    imported = read_tables(table("d2|What", "1|**A mule.**", " |It is lame.", "2|A bee"))
+    assert rows_of(imported) == [(1, 1, "A mule. It is lame."), (2, 2, "A bee")]
+    assert warned(imported, "Line 4", "row above")
+
+
+def test_a_reference_link_becomes_its_words():
+    file = table("d1|What", "1|[Wolves], a [hermit][h] [sic]") + "\n[wolves]: a.png\n[h]: b.png"
+    assert rows_of(read_tables(file)) == [(1, 1, "Wolves, a hermit [sic]")]
 
 
 def test_a_single_column_under_a_die_is_its_faces():
@@ -164,6 +184,7 @@ def test_fate_dice():
         "1. An\n   owl\n1. An elk\n\n1. An ant\n\nThat is all.",
         "**1.** An owl  \n**2.** An elk  \n**3.** An ant",
         "- 1: An owl\n- 2: An elk\n- 3: An ant",
+        "d1. An owl\nd2. An elk\nd3. An ant",
         "Roll a d3:\n- An owl\n- An *elk*\n- An ant",
     ],
 )
@@ -183,7 +204,7 @@ def test_beside_tables_a_list_needs_a_die():
 def test_one_mistyped_range_costs_one_table():
     imported = read_tables(table("d6|Good", "1-6|Owl") + "\n" + table("d20|Bad", "16-10|Elk"))
     assert names(imported) == ["Good"]
-    (warning,) = imported.warning_details
+    warning, _ = imported.warning_details
     assert (warning.code, warning.place.line, warning.place.column) == ("tables_skipped", 7, 1)
 
 

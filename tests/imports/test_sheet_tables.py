@@ -53,6 +53,11 @@ def test_chances_that_rise_to_one_are_running_totals():
     assert warned(imported, "running total")
 
 
+def test_words_and_not_the_numbers_before_them_lead_a_result():
+    imported = read_tables("Rating,Monster,d2\n2,Hounds,1-2")
+    assert rows_of(imported) == [(1, 2, "Hounds; Rating: 2")]
+
+
 def test_a_plain_list_is_equally_likely():
     imported = read_tables("Encounter\n2 owls, asleep\nElk")
     assert rows_of(imported) == [(1, 1, "2 owls, asleep"), (2, 2, "Elk")]
@@ -231,7 +236,6 @@ def test_dice_that_count_something_are_rolled(written, text):
         ("# Moor\n\n;bird\n1,curlew\n2,grouse", "Hex Describe"),
         ("!import-table --Fen --show\n!import-table-item --Fen --Eel --3 --", "Roll20"),
         (":Start\n1-3,Wolves\n4-6,[Bears]", "TableSmith"),
-        ("name: Fen\nresults:\n  - type: text\n    description: Reeds", "YAML"),
         ("---\nname: Fen\nrows:\n- Reeds\n- A punt", "YAML"),
         ("fen:\n  1: Reeds\n  2: A punt", "YAML"),
         ("fen:\n- Reeds\n- A punt\nmoor:\n- Heather", "YAML"),
@@ -268,12 +272,13 @@ def test_the_caller_may_name_a_table():
         ("d6,What\n1,Owl\n6-2,Elk", "Line 3, column 1: the range runs backward"),
         ("What,Weight\nOwl,lots", "Line 2, column 2: 'lots' is not a weight"),
         ("What;Weight\nOwl;1.200", "1.200 is ambiguous"),
+        ("Hex,Terrain,Name\n0101,bog,Eel Pool\n0102,bog,Mere", "imported as a hex key"),
         ("3,Owl\n1,Elk", "Line 2: the numbers do not count upward"),
         ("d6,What\n1-99999999,Owl", "Line 2, column 1: .* at most 1,000,000"),
         ("d6,What\n" + "1,Owl\n" * (limits.TABLE_ROWS + 1), "Line 10002.*at most 10,000 rows"),
         ("d1,What\n1,Owl\n" * (limits.TABLES + 1), "Line 1001: a file has at most 500 tables"),
     ],
-    ids=range(9),
+    ids=range(10),
 )
 def test_refusals(file, cause):
     with pytest.raises(Invalid, match=cause):

@@ -5,6 +5,7 @@ import json
 import pytest
 
 from hexmarch.atlas.rolling import Scene, TableSet
+from hexmarch.dice.rolls import CalmDice
 from hexmarch.errors import Invalid
 from tests.imports.files import RULES, read_tables, warned
 
@@ -42,7 +43,14 @@ def ties(file: str, **options) -> list[dict]:
         ("Day and night", {}),
         ("Fall damage", {}),
         ("Light", {}),
-        ("Coastal encounters", {}),
+        ("Coastal encounters", {"terrains": ["coast"]}),
+        ("Jungle", {"terrains": ["jungle"]}),
+        ("Road encounters", {"routes": ["road"]}),
+        ("Roads and trails at night", {"routes": ["road", "track", "path"], "time": "night"}),
+        ("Forest road", {"terrains": ["forest"], "routes": ["road"]}),
+        ("Hills or road", {"terrains": ["hills"]}),
+        ("Off-road encounters", {"routes": ["wild"]}),
+        ("Urban Borough", {"settlement": True}),
         ("Town encounters", {"settlement": True}),
         ("Forest or town", {"terrains": ["forest"]}),
         ("Hex 0305", {"hexes": ["0305"]}),
@@ -143,8 +151,9 @@ def test_columns_are_tied_to_their_terrains_and_regions():
     assert ties(file) == [
         {"terrains": ["plain"]},
         {"terrains": SWAMP},
-        {"regions": ["Ash Fells"]},
+        {"use": "nested"},
     ]
+    assert ties(file, region=["Ash Fells"])[2] == {"regions": ["Ash Fells"]}
     regions = [{"regions": ["Ash Fells"]}, {"regions": ["Black Marsh"]}]
     assert ties("d1,Ash Fells,Black Marsh\n1,Goat,Eel", results="regions") == regions
     assert ties("Regional encounters\nd1,Ash Fells,Black Marsh\n1,Goat,Eel") == regions
@@ -162,17 +171,123 @@ def test_one_stated_effect_shows_that_a_table_is_weather(row):
 
 def test_names_that_tell_encounter_tables_apart_are_regions():
     file = "# Our Campaign\n" + "".join(
-        section(name, "Encounter") for name in ("Ash Fells", "Coast", "Wilderness")
+        section(name, "Encounter") for name in ("Ash Fells", "Strand", "Wilderness")
     )
-    assert ties(file) == [{"regions": ["Ash Fells"]}, {"regions": ["Coast"]}, {}]
-    assert warned(read_tables(file), "region named 'Coast'", "terrain=coast=")
-    assert ties(file, terrain=["coast=water"])[1] == {"terrains": ["water"]}
+    assert ties(file) == [{"regions": ["Ash Fells"]}, {"regions": ["Strand"]}, {}]
+    assert warned(read_tables(file), "region named 'Strand'", "terrain=strand=")
+    assert ties(file, terrain=["strand=coast"])[1] == {"terrains": ["coast"]}
+    assert ties(file, region=["Strand"]) == [{"use": "nested"}, {"regions": ["Strand"]}, {}]
 
 
 def test_another_subject_is_not_met_in_place_of_the_encounters():
     file = section("Forest sounds") + section("Omens") + section("Forest encounters")
     assert ties(file) == [{"use": "nested"}, {"use": "nested"}, {"terrains": ["forest"]}]
-    assert warned(read_tables(file), "'Omens'", "use=encounter")
+    assert warned(read_tables(file), "only by name", "'Forest sounds' and 'Omens'")
+
+
+WAITS = {"use": "nested"}
+
+
+@pytest.mark.parametrize(
+    "side",
+    [
+        section("The Baron's Minions", "Creatures"),
+        section("Events"),
+        section("Night"),
+        section("Corran Hills"),
+        section("Forest hazards"),
+        section("Forest", "Herb"),
+        section("Forest", rows=("Plains", "Hills", "Forest")),
+        section("Encounter state"),
+        section("Goblin encounters"),
+        section("Dungeon encounters"),
+        section("Wind"),
+        section("Weather effects"),
+        "# Foraging\n" + section("Forest") + "# Travel\n",
+    ],
+)
+def test_a_table_that_does_not_say_when_it_is_rolled_waits(side):
+    assert ties(side + section("Encounters")) == [WAITS, {}]
+
+
+def test_a_table_that_is_not_the_only_one_waits_though_nothing_else_is_rolled():
+    file = section("Hex - Type") + section("Given names")
+    assert ties(file) == [WAITS, WAITS]
+    assert ties(section("Hex - Type")) == [{}]
+
+
+def test_a_name_that_all_the_encounter_tables_share_is_no_region():
+    file = section("Encounters in Orrow (Day)") + section("Encounters in Orrow (Night)")
+    assert ties(file) == [{"time": "day"}, {"time": "night"}]
+
+
+def test_a_table_named_after_a_region_of_the_map_is_rolled_there_though_another_rolls_on_it():
+    file = section("Ashmark") + section("Corran Hills", rows=("[[Ashmark]]", "A wyvern"))
+    assert warned(read_tables(file), "'Ashmark' and 'Corran Hills'", "region=")
+    regions = ["ashmark", "The Corran Hills"]
+    assert ties(file, region=regions) == [{"regions": [region]} for region in regions]
+
+
+def test_a_title_does_not_make_weather_of_every_table_under_it():
+    file = "# Fell weather\n" + section("Taking cover") + section("Weather")
+    assert ties(file) == [WAITS, {"use": "weather"}]
+    file = "# Weather\n## By season\n|d1|Summer|Winter|\n|-|-|-|\n|1|Fine|Raw|\n"
+    file += "## Going underfoot\n|d2|Plains|Hills|\n|-|-|-|\n|1|Firm||\n|2||Slippery|"
+    assert [tie["use"] for tie in ties(file)] == ["weather", "weather", "nested", "nested"]
+
+
+def test_a_note_that_comes_with_every_result_does_not_hide_weather():
+    texts = [("Blizzard", 1), ("Light snow", 2), ("Press the button", 1), ("Press the button", 2)]
+    results = [{"text": text, "range": [total, total]} for text, total in texts]
+    assert ties(json.dumps({"name": "Forest Winter", "results": results}))[0]["use"] == "weather"
+
+
+def test_wet_is_a_season_if_its_column_is_not_of_yes_and_no():
+    file = "Weather\nd2,Summer,Winter,Dry,Wet\n1,Thunder,Snow,Dust,Floods\n2,Sun,Ice,Glare,Rain"
+    assert weather(file)[:2] == [("Thunder", ""), ("Sun", "")]
+    assert ties(file)[2:] == [WAITS, WAITS]
+
+
+@pytest.mark.parametrize(
+    "file",
+    [
+        "## Weather\n" + "".join(f"|d1|{p}|\n|-|-|\n|1|Low|\n\n" for p in ("Temp", "Wind speed")),
+        "---\ntitle: Weather\n---\n|d1|Temp|\n|-|-|\n|1|Low|\n\n|d1|Wind speed|\n|-|-|\n|1|Low|",
+        section("Temp", rows=("Low",)) + section("Wind speed", rows=("Low",)),
+        "d1,Temp,d1,Wind speed\n1,Low,1,Low",
+    ],
+)
+def test_weather_in_parts_is_rolled_in_full(file):
+    imported = read_tables(file)
+    drawn = TableSet(imported.tables).draw("weather", Scene(None, "spring"), CalmDice())
+    assert drawn.text == "Temp: Low; Wind speed: Low"
+    assert imported.usage[1].summary.startswith("Rolled as part of the weather (Wind speed)")
+
+
+@pytest.mark.parametrize(
+    ("row", "text"),
+    [
+        ("Outlaws", "[[Outlaws]]"),
+        ("**Outlaw**", "[[Outlaws]]"),
+        ("[Outlaws](#outlaws)", "[[Outlaws]]"),
+        ("Roll on the Outlaws table", "[[Outlaws]]"),
+        ("An ambush (roll d2 on Outlaws), at dusk", "An ambush ([[Outlaws]]), at dusk"),
+        ("Roll on Forest.", "[[Forest]]."),
+        ("Forest", None),
+        ("Outlaws in a cart", None),
+        ("3 outlaws", None),
+        ("You see outlaws", None),
+        ("Roll on the Fairy table", None),
+    ],
+)
+def test_a_row_that_names_another_table_rolls_on_it(row, text):
+    file = section("Encounters", rows=(row,)) + section("Outlaws") + section("Forest")
+    assert read_tables(file).tables[0].rows[0].text == (text or row)
+
+
+def test_of_tables_with_one_heading_a_row_means_the_next():
+    file = (section("Encounters", rows=("Beasts",)) + section("Beasts")) * 2
+    assert [t.rows[0].text for t in read_tables(file).tables[::2]] == ["[[Beasts]]", "[[Beasts 2]]"]
 
 
 def test_a_table_that_is_rolled_on_is_tied_only_if_it_stands_alone():
@@ -183,11 +298,14 @@ def test_a_table_that_is_rolled_on_is_tied_only_if_it_stands_alone():
 
 
 def test_the_reply_says_when_each_table_is_used():
-    imported = read_tables(section("Desert at night") + section("Events") + section("Hazards"))
+    imported = read_tables(section("Desert at night") + section("Encounters") * 2)
     assert [(usage.summary, usage.outranked_by) for usage in imported.usage] == [
         ("Rolled for encounters in desert, by night.", None),
         ("Rolled for encounters wherever no closer table applies.", None),
-        ("Not rolled for encounters: 'Events' applies as widely, and comes first.", "Events"),
+        (
+            "Not rolled for encounters: 'Encounters' applies as widely, and comes first.",
+            "Encounters",
+        ),
     ]
     assert [warning.code for warning in imported.warning_details] == ["tables_outranked"]
 
@@ -313,3 +431,30 @@ def test_nothing_is_met_in_an_empty_cell():
     tables = read_tables("d3,Day,Night,Notes\n1,Elk,,Shy\n2,-,Owl,Loud\n3,None,Bat,Rest").tables
     assert [row.kind for row in tables[0].rows] == [None, "nothing", "nothing"]
     assert [row.kind for row in tables[1].rows] == ["nothing", None, None]
+
+
+@pytest.mark.parametrize(
+    "file",
+    [
+        section("Black Marsh encounters") + section("Desert encounters"),
+        section("Forest treasure"),
+        "d1,Day,Night\n1,2d6 owls,Bats",
+        "Our woods\nd1,Who\n1,Owl",
+    ],
+)
+def test_advice_that_comes_with_a_value_mends_its_warning(file):
+    advised = [it for it in read_tables(file).warning_details if it.value]
+    assert advised
+    for it in advised:
+        value = [it.value] if it.option == "terrain" else it.value
+        assert it.detail not in [
+            w.detail for w in read_tables(file, **{it.option: value}).warning_details
+        ]
+
+
+def test_dice_are_asked_for_only_where_they_would_make_a_table():
+    numbered, worded = "|Wurf|Tier|\n|-|-|\n|1|Eule|\n|2|Elch|", "|Pace|Miles|\n|-|-|\n|Slow|9|"
+    with pytest.raises(Invalid, match="send dice="):
+        read_tables(numbered)
+    with pytest.raises(Invalid, match=r"with totals\.$"):
+        read_tables(worded)

@@ -97,6 +97,11 @@ def uses_of(tables: Sequence[Table], rules: Ruleset | None = None) -> list[Use]:
     ]
 
 
+def part_of(table: Table, use: Use) -> str:
+    """The part of the weather that a table gives, or "". Tables compete only within one part."""
+    return snake(table.part) if table.part and use == "weather" else ""
+
+
 class TableSet:
     """Tables that may roll on one another. If none applies, the `fall_back` set is used."""
 
@@ -112,9 +117,9 @@ class TableSet:
             name: [tables[index] for index in indexes]
             for name, indexes in _choosable(tables, rules).items()
         }
-        self._by_use: dict[Use, list[Table]] = {}
+        self._by_use: dict[Use, dict[str, list[Table]]] = {}
         for table, use in zip(tables, uses_of(tables, rules), strict=True):
-            self._by_use.setdefault(use, []).append(table)
+            self._by_use.setdefault(use, {}).setdefault(part_of(table, use), []).append(table)
         self._by_hex = any(table.when and table.when.hexes for table in tables)
         self._choose = lru_cache(maxsize=256)(self._best_for_use)
         self._choose_namesake = lru_cache(maxsize=256)(self._best_of_name)
@@ -136,15 +141,27 @@ class TableSet:
 
     def choose(self, use: Use, scene: Scene) -> Table | None:
         """The most specific of these tables that applies; of equals, the first."""
+        parts = self.parts(use, scene)
+        return parts[0] if len(parts) == 1 else _most_specific(parts, scene)
+
+    def parts(self, use: Use, scene: Scene) -> list[Table]:
+        """The most specific table of each part that applies. Only weather has several parts."""
         if use not in self._by_use:
-            return None
+            return []
         # Where no table minds the hex, one choice serves them all.
         return self._choose(use, scene if self._by_hex else scene._replace(hex=None))
 
     def draw(self, use: Use, scene: Scene, dice: Dice, purpose: Purpose = "table") -> Drawn | None:
-        """Roll on the table that `choose` gives, or else on one to fall back on."""
-        if table := self.choose(use, scene):
-            return self.roll(table, dice, purpose=purpose, scene=scene)
+        """Roll on the tables that `parts` gives, or else on one to fall back on."""
+        if parts := self.parts(use, scene):
+            drawing = _Drawing(partial(self._find, scene=scene), dice, purpose)
+            texts, kinds = zip(*(drawing.draw(table, 0, depth=1) for table in parts), strict=True)
+            told = (
+                f"{table.part}: {text}" if part_of(table, use) else text
+                for table, text in zip(parts, texts, strict=True)
+                if text
+            )
+            return drawing.as_drawn(parts[0], "; ".join(told), kinds[0])
         return self._fall_back.draw(use, scene, dice, purpose) if self._fall_back else None
 
     def roll(
@@ -157,8 +174,7 @@ class TableSet:
     ) -> Drawn:
         """Roll on `table`, and on any that its rows name, as `named` chooses them."""
         drawing = _Drawing(partial(self._find, scene=scene), dice, purpose)
-        text, kind = drawing.draw(table, modifier, depth=1)
-        return Drawn(table.name, text, drawing.rows, kind, "; ".join(drawing.secrets) or None)
+        return drawing.as_drawn(table, *drawing.draw(table, modifier, depth=1))
 
     def _find(self, name: str, rolling: Table | None, scene: Scene | None) -> Table | None:
         """The table that `name` means. A row naming its own table prefers another of that name."""
@@ -169,8 +185,9 @@ class TableSet:
         own = next((place for place, table in enumerate(namesakes) if table is rolling), None)
         return self._choose_namesake(key, own, scene) or namesakes[own or 0]
 
-    def _best_for_use(self, use: Use, scene: Scene) -> Table | None:
-        return _most_specific(self._by_use[use], scene)
+    def _best_for_use(self, use: Use, scene: Scene) -> list[Table]:
+        best = (_most_specific(rivals, scene) for rivals in self._by_use[use].values())
+        return [table for table in best if table]
 
     def _best_of_name(self, name: str, but: int | None, scene: Scene) -> Table | None:
         others = [table for place, table in enumerate(self._by_name[name]) if place != but]
@@ -243,6 +260,9 @@ class _Drawing:
         texts, kinds = zip(*[self._result(row, table, depth) for row in rows], strict=True)
         kind: Any = next((kind for kind in kinds if kind != "nothing"), "nothing")
         return "; ".join(filter(None, texts)), kind
+
+    def as_drawn(self, table: Table, text: str, kind: EncounterKind | None) -> Drawn:
+        return Drawn(table.name, text, self.rows, kind, "; ".join(self.secrets) or None)
 
     def _result(self, row: Row, table: Table, depth: int) -> _Result:
         """A row's text and kind. A row with no kind takes that of the table that it rolls on."""

@@ -100,6 +100,8 @@ class Table(Input):
     """What the table is rolled for: by default `encounter`, but `nested` if another table rolls on
     it and it either has no `when` or shares its name with another."""
     when: When | None = None
+    part: Annotated[Name | None, ONLY_IF_SET] = None
+    """For weather in parts, such as `Wind`: each day one table of every part is rolled."""
 
     @cached_property
     def ranged(self) -> bool:

@@ -8,7 +8,7 @@ from typing import Literal
 
 from hexmarch import budget, limits
 from hexmarch.atlas.maps import Hex
-from hexmarch.atlas.rolling import reached, rolled_on, uses_of
+from hexmarch.atlas.rolling import part_of, reached, rolled_on, uses_of
 from hexmarch.atlas.tables import Table, Use, When
 from hexmarch.fields import Output, snake
 from hexmarch.rules.ruleset import Ruleset
@@ -45,10 +45,14 @@ def unused_tables(
         return []
     drawn: set[int] = set()
     beaten: dict[int, int] = {}
-    for use in sorted(set(uses) - {"nested"}):
-        rivals = sum(1 << index for index, own in enumerate(uses) if own == use)
+    contests: dict[tuple[Use, str], int] = defaultdict(int)
+    for index, (table, use) in enumerate(zip(tables, uses, strict=True)):
+        if use != "nested":
+            contests[use, part_of(table, use)] |= 1 << index
+    moments = {use: _moments(whens, use, rules) for use in {use for use, _ in contests}}
+    for (use, _), rivals in contests.items():
         fitted = 0
-        for place, moment in product(places, _moments(whens, use, rules)):
+        for place, moment in product(places, moments[use]):
             budget.spend()
             # In the order in which `TableSet` weighs them.
             fitting, winner = _choose(rivals, (*place[:2], *moment[:2], *place[2:], *moment[2:]))

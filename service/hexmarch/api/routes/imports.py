@@ -5,7 +5,7 @@ from typing import Annotated
 
 from fastapi import Query, Response
 
-from hexmarch import limits
+from hexmarch import budget, limits
 from hexmarch.api.http.bodies import QueryModel
 from hexmarch.api.http.context import RequestContext
 from hexmarch.api.http.policy import Policy
@@ -14,6 +14,7 @@ from hexmarch.api.http.route import service_router
 from hexmarch.api.http.session_access import SESSION, read
 from hexmarch.atlas.grid import HexId
 from hexmarch.atlas.maps import Map
+from hexmarch.expedition.model.world import World
 from hexmarch.expedition.setup import LandSetup, make_land
 from hexmarch.fields import Input, Name
 from hexmarch.imports.maps.options import MapOptions
@@ -104,12 +105,19 @@ class SessionTableQuery(TableOptions, QueryModel):
 async def import_session_tables(
     request: RequestContext, file: bytes, options: Annotated[SessionTableQuery, Query()]
 ) -> Response:
-    """Read random tables, matching their headings to the terrains of a session's own rules.
+    """Read random tables, matching their headings to a session's own terrains and regions.
 
     Nothing is stored: `PUT` the session's `tables` to use them.
     """
-    rules = await read(request, lambda it: it.session.world.rules)
-    return _imported_tables(file, rules, options)
+
+    def look(world: World) -> tuple[Ruleset, set[str]]:
+        hexes = world.land.atlas.listed()
+        budget.spend(len(hexes))
+        return world.rules, {hex.region for hex in hexes.values() if hex.region}
+
+    rules, regions = await read(request, lambda it: look(it.session.world))
+    known = options.model_copy(update={"region": options.region or sorted(regions)})
+    return _imported_tables(file, rules, known)
 
 
 @router.post("/tables/roll")

@@ -20,7 +20,7 @@ from hexmarch.imports.tables.formats.own_json import is_own_json, read_own_json
 from hexmarch.imports.tables.formats.spreadsheets import read_spreadsheet
 from hexmarch.imports.tables.formats.unsupported import refuse_unsupported
 from hexmarch.imports.tables.grids.collector import TableCollector
-from hexmarch.imports.tables.grids.links import hide_secret_links
+from hexmarch.imports.tables.grids.links import hide_secret_links, link_named_tables
 from hexmarch.imports.tables.options import TableFormat, TableOptions, parse_when_option
 from hexmarch.imports.tables.parsed import ParsedTable
 from hexmarch.imports.tables.usage.assignment import assign_usage
@@ -30,10 +30,12 @@ from hexmarch.imports.tables.usage.weather import with_effects
 from hexmarch.imports.terrain_words import TerrainWords
 from hexmarch.imports.text import quoted
 from hexmarch.imports.workbooks import read_workbook
+from hexmarch.imports.yaml_files import yaml_values
 from hexmarch.rules.ruleset import Ruleset
 
 # A `[` alone does not show JSON: a note may open with `[[link]]`, and a list with `[[2d6]] wolves`.
 _LOOKS_JSON = re.compile(r"\s*+(?:\{(?![\\|])|\[\s*+(?:[{\]\"\d]|\[\s*+\[|\Z))")
+_FOUNDRY_YAML = re.compile(r"^results: *+\n *+- \w++:", re.MULTILINE)
 
 
 def import_tables(data: bytes, rules: Ruleset, options: TableOptions) -> ImportedTables:
@@ -46,7 +48,7 @@ def import_tables(data: bytes, rules: Ruleset, options: TableOptions) -> Importe
     file = SourceFile(data, options.encoding, report)
     when = parse_when_option(options.when, rules)
     words = TerrainWords(rules, options.terrain)
-    reader = HeadingReader(words)
+    reader = HeadingReader(words, options.region)
     collector = TableCollector(options, reader, report)
     format = options.format or _recognise(file, reader)
     parsed: list[ParsedTable] = []
@@ -54,6 +56,7 @@ def import_tables(data: bytes, rules: Ruleset, options: TableOptions) -> Importe
         tables = read_own_json(json_values(file.text))
     else:
         _read(file, format, collector)
+        link_named_tables(collector.parsed, reader, report)
         hide_secret_links(collector.parsed, report)
         tables, parsed = collector.build_tables()
     if not tables:
@@ -62,12 +65,13 @@ def import_tables(data: bytes, rules: Ruleset, options: TableOptions) -> Importe
         raise Invalid(f"The file holds no table to roll on. {causes or hint}")
     nested = set[int]().union(*rolled_on(tables))
     if parsed:
-        tables = assign_usage(
-            tables, parsed, rules, nested=nested, reader=reader, options=options, report=report
-        )
+        # The tables made of one grid's columns, such as Day and Night, count as one.
+        is_only = len({str(it.where) for it in collector.parsed}) == 1 and not collector.faults
+        tables = assign_usage(tables, parsed, is_only, rules, reader, options, report)
     for index, table in enumerate(tables):
         # The `use` and `when` options skip a table that is only rolled from another table.
-        if table.use or table.when or index not in nested or len(nested) == len(tables):
+        is_part = index in nested and table.use in (None, "nested") and not table.when
+        if not is_part or len(nested) == len(tables):
             tables[index] = _with_overrides(table, options.use, when)
     if parsed:
         tables = with_effects(tables, report)
@@ -101,6 +105,8 @@ def _recognise(file: SourceFile, reader: HeadingReader) -> TableFormat:
         )
     if _LOOKS_JSON.match(file.text):
         return "hexmarch" if is_own_json(json_values(file.text)) else "foundry"
+    if _FOUNDRY_YAML.search(file.text) and not UNDER_HEADER.search(file.text):
+        return "foundry"
     if UNDER_HEADER.search(file.text) and not file.text.startswith("{|"):
         return "markdown"
     refuse_unsupported(file.text)
@@ -110,7 +116,8 @@ def _recognise(file: SourceFile, reader: HeadingReader) -> TableFormat:
 def _read(file: SourceFile, format: TableFormat, collector: TableCollector) -> None:
     match format:
         case "foundry":
-            read_foundry(json_values(file.text), collector)
+            values = json_values if _LOOKS_JSON.match(file.text) else yaml_values
+            read_foundry(values(file.text), collector)
         case "markdown":
             read_markdown(file.text, collector)
         case "csv":

@@ -52,6 +52,9 @@ class TableOptions(Input):
     all."""
     terrain: list[Text] = Field(default=[], max_length=limits.RULE_ENTRIES)
     """What the words of a heading mean, as `coast=water`. `=null` stops a guess."""
+    region: list[Name] = Field(default=[], max_length=limits.RULE_ENTRIES)
+    """A region of the map. A table whose heading names it is rolled there. Repeatable. For a
+    session, by default the regions of its map."""
     bare_dice: Annotated[_BareDice, spelled("way to read dice", _BareDice)] = "roll"
     """Whether the dice of a result such as `2d6 goblins` are rolled, or kept as words."""
     note: Annotated[Name, Field(max_length=90, pattern=r"^[^\x00\[\]#]*$")] | None = None

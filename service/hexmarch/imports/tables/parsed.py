@@ -50,7 +50,9 @@ class ParsedTable:
     """The headings above the table, outermost first."""
     column: str = ""
     """The heading of the table's result column."""
-    alternative: bool = False
+    own_titles: int = 1
+    """How many of `titles`, at the end, are the table's own: its heading, and a column's label."""
+    is_alternative: bool = False
     """Whether the table is one of several that shared a header, such as one for each terrain."""
 
     def add(self, span: Span, text: str, where: Place) -> None:

@@ -22,7 +22,7 @@ _TEXT_TYPES = (0, "0", "text")
 
 def read_foundry(values: list[Any], collector: TableCollector) -> None:
     """Read one table, a list of tables, or a compendium with one table on each line."""
-    tables = list(_tables_in(values))
+    tables = list(_tables_in(_live_records(values, collector.report)))
     names = [
         collector.unique_name(_string(table, "name"), Place(item=f"Table {n}"))
         for n, table in enumerate(tables, 1)
@@ -42,9 +42,22 @@ def read_foundry(values: list[Any], collector: TableCollector) -> None:
             if not parsed.rows:
                 raise BadTable(parsed.where, f"{name!r} has no results.")
             collector.add(parsed)
-        if table.get("replacement") is False:
+        if table.get("replacement") in (False, "false"):
             message = f"Foundry gives each result of {name!r} once, but here they can repeat."
             collector.report.warn("repeats_allowed", message, parsed.where)
+
+
+def _live_records(values: list[Any], report: ImportReport) -> list[Any]:
+    """Replay a `.db` pack, which is a log: a later line replaces or deletes the one with its id."""
+    live: dict[str | int, Any] = {}
+    for number, value in enumerate(values):
+        record = value if isinstance(value, dict) else {}
+        if old := live.get(id := _string(record, "_id") or number):
+            fate = "deleted" if record.get("$$deleted") else "replaced"
+            message = f"{quoted(_string(old, 'name'))} is {fate} by a later line of the pack."
+            report.warn("tables_skipped", message)
+        live[id] = None if "$$deleted" in record or "$$indexCreated" in record else value or {}
+    return [value for value in live.values() if value is not None]
 
 
 def _tables_in(values: list[Any]) -> Iterator[Json]:
@@ -119,7 +132,8 @@ def _target(result: Json, title: str, known: dict[str, str]) -> str | None:
 
 
 def _string(entry: Json, field: str) -> str:
-    value = entry.get(field)
+    # YAML is read as text, so its null comes as a word.
+    value = None if entry.get(field) == "null" else entry.get(field)
     return str(value) if isinstance(value, str) or type(value) in (int, float) else ""
 
 

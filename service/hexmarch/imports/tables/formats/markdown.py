@@ -50,6 +50,10 @@ def read_markdown(text: str, collector: TableCollector) -> None:
         caption = plain_words(block.caption) if len(block.caption) < 100 else ""
         if not caption.endswith(".") and collector.headings.is_situation(caption):
             titles.append(caption)
+        # A block id such as `^forest-encounters` may stand in for a heading.
+        said = collector.headings.read(id.replace("-", " "))
+        if (said.use or said.says_when) and not block.name:
+            titles.append(id.replace("-", " "))
         for grid in grids:
             # In a file that has tables, a numbered list is more often the steps of a rule.
             is_doubtful = has_tables and not (block.is_table or id)
@@ -61,13 +65,10 @@ def read_markdown(text: str, collector: TableCollector) -> None:
             *grid.above, grid.title = [*titles, grid.title] if grid.title else titles or [""]
             add_grid(grid, Sheet(lines), collector)
         if block.is_table and not grids:
-            collector.report.warn(
-                "tables_skipped",
-                f"a table was skipped, as {quoted(lines[0].first)} is not a die with totals "
-                "under it.",
-                Place(lines[0].number),
-                Remedy("dice", "If it is numbered for rolling, send dice=."),
-            )
+            message = f"a table was skipped, as {quoted(lines[0].first)} is not a die with totals."
+            is_numbered = any(headerless_grids(lines, collector.headings))
+            remedy = Remedy("dice", "If it is for rolling, send dice=.") if is_numbered else None
+            collector.report.warn("tables_skipped", message, Place(lines[0].number), remedy)
     resolve_links(collector.parsed, collector.options.note, collector.report)
 
 

@@ -18,6 +18,9 @@ from hexmarch.imports.tables.formats.markdown_text import MARK, PARSER, plain_wo
 
 BLOCK_ID = re.compile(r"\^([\w-]{1,100})")
 FRONT_MATTER = re.compile(r"\A---\n.*?\n---\n", re.DOTALL)
+_TITLE = re.compile(r"^title: *+[\"']?([^\"\n]*[^\"'\s])", re.MULTILINE)
+_DEFINITION = re.compile(r"^\[([^\[\]^\n]++)\]: *+\S++(?: ++[\"'(].*+)?$", re.MULTILINE)
+_REFERENCE = re.compile(r"(?<![\[^])\[([^\[\]\n]++)\](?:\[([^\[\]\n]*+)\])?(?!\()")
 _HOLDS_BARS = re.compile(r"\[\[[^\[\]\n]*+\]\]|`dice[^`\n]*+`")
 _BAR = re.compile(r"(?<!\\)\|")
 _BOLD_LINE = re.compile(r"\*\*[^*\n\d][^*\n]{0,80}+\*\*:?")
@@ -30,7 +33,7 @@ class Block:
     """A table's rows of cells, or the raw lines of the text between tables and headings."""
 
     headings: dict[int, str]
-    """The headings above the block, by level, outermost first."""
+    """The headings above the block, by level, outermost first. The note's title is level 0."""
     is_table: bool
     lines: list[Line] = field(default_factory=list)
     caption: str = ""
@@ -38,7 +41,9 @@ class Block:
 
     @property
     def name(self) -> str:
-        return next((text for n, text in reversed(self.headings.items()) if n < _BOLD_LEVEL), "")
+        return next(
+            (text for n, text in reversed(self.headings.items()) if 0 < n < _BOLD_LEVEL), ""
+        )
 
 
 class _Tokens(list[Token]):
@@ -55,20 +60,35 @@ def read_blocks(text: str, report: ImportReport) -> list[Block]:
     check_lines(text)
     if len(MARK.findall(text)) > limits.MARKDOWN_TOKENS:
         raise _too_large_error()
+    matter = FRONT_MATTER.match(text)
+    title = matter and _TITLE.search(matter[0])
     text = FRONT_MATTER.sub(lambda matter: "\n" * matter[0].count("\n"), text)
+    text = _without_references(text)
     text = with_footnotes_in_place(without_long_comments(text))
     # Escape the bars inside links and rollers, since Obsidian does not split cells there.
     text = _HOLDS_BARS.sub(lambda link: _BAR.sub(r"\\|", link[0]), text)
     tokens = _Tokens()
     PARSER.block.parse(text, PARSER, {}, tokens)
-    blocks = list(_blocks(tokens, text.split("\n"), report))
+    blocks = list(_blocks(tokens, text.split("\n"), {0: title[1]} if title else {}, report))
     for block in blocks:
         block.lines = [line for line in block.lines if not line.is_rule]
     return [block for block in blocks if block.lines]
 
 
-def _blocks(tokens: list[Token], source: list[str], report: ImportReport) -> Iterator[Block]:
-    yield (block := Block({}, False))
+def _without_references(text: str) -> str:
+    """Reduce `[Wolves]` and `[Wolves][w]` to their words, where a line such as `[w]: url` is."""
+    labels = {label.lower() for label in _DEFINITION.findall(text)}
+
+    def words(link: re.Match[str]) -> str:
+        return link[1] if (link[2] or link[1]).lower() in labels else link[0]
+
+    return _REFERENCE.sub(words, _DEFINITION.sub("", text)) if labels else text
+
+
+def _blocks(
+    tokens: list[Token], source: list[str], headings: dict[int, str], report: ImportReport
+) -> Iterator[Block]:
+    yield (block := Block(headings, False))
     table, column, marker = block, 0, ""
     counts: list[int | None] = []
     for token, after in zip(tokens, [*tokens[1:], *tokens[-1:]], strict=True):

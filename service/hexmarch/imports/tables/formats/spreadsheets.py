@@ -16,6 +16,7 @@ from hexmarch.imports.tables.usage.headings import HeadingReader
 from hexmarch.imports.text import quoted
 
 _INDENT = re.compile(r"^((?:  )*+)\S", re.MULTILINE)
+_HEX = re.compile(r"hex(?:[ _]?(?:key|id|#|number))?", re.IGNORECASE)
 _UNNAMED = re.compile(r"(?:sheet|tabelle|feuil|feuille|hoja|blad) ?\d*", re.IGNORECASE)
 
 
@@ -27,6 +28,10 @@ def read_spreadsheet(sheets: list[Sheet], collector: TableCollector, text: str =
         )
     for sheet in sheets:
         name = "" if _UNNAMED.fullmatch(sheet.name or "") else sheet.name or ""
+        if any(map(_heads_key, sheet.lines[:10])) and not any(find_grids(sheet.lines)):
+            message = "with a column of hexes and no dice, this is to be imported as a hex key."
+            collector.report.warn("sheets_skipped", message, sheet.where(sheet.lines[0]))
+            continue
         grids = grids_in_cells(sheet.lines, collector.headings) or _grids_in_text(sheet, text)
         if not grids and len(sheet.lines) > 1:
             _refuse_outline(text)
@@ -52,6 +57,10 @@ def grids_in_cells(lines: list[Line], reader: HeadingReader) -> list[Grid]:
     if all(len(line.cells) < 2 for line in lines):
         return []
     return list(find_grids(lines)) or list(headerless_grids(lines, reader))
+
+
+def _heads_key(line: Line) -> bool:
+    return len(line.cells) > 1 and any(map(_HEX.fullmatch, line.cells.values()))
 
 
 def _refuse_outline(text: str) -> None:

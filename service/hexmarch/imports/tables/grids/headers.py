@@ -106,7 +106,9 @@ def _as_header(line: Line, below: list[Line], grid: Grid | None, among_prose: bo
     if rolls and (rolls[0] == first or not among_prose or rolls[0] in dice):
         # If each terrain has a column of totals, some of those columns may start with dashes.
         late = [c for c in dice if all(is_blank(row.cells.get(c, "")) for row in below)]
-        return Grid(line, sorted({*rolls, *late}))
+        # The second half of a folded table may have no headings of its own.
+        bare = [c for c in below[0].cells if c > max(line.cells) and c + 1 in below[0].cells]
+        return Grid(line, sorted({*rolls, *late, *filter(numbered, bare)}))
     if len(line.cells) < 2:
         return None
     # In a note, a Weight column more often gives the weight of equipment than odds.

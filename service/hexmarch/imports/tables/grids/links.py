@@ -1,6 +1,7 @@
-"""Links from one table to another: resolving Obsidian's note names, and hiding secret ones."""
+"""Links from one table to another: finding them, resolving note names, and hiding secret ones."""
 
 import re
+from bisect import bisect_right
 from collections import defaultdict
 from urllib.parse import unquote
 
@@ -9,9 +10,18 @@ from hexmarch.fields import snake
 from hexmarch.imports.report import ImportReport, Remedy
 from hexmarch.imports.secret_text import as_secret, is_secret_title
 from hexmarch.imports.tables.parsed import ParsedTable, table_name
+from hexmarch.imports.tables.usage.headings import HeadingReader
+from hexmarch.imports.terrain_words import words_of
 from hexmarch.imports.text import quoted
 
 _LINK = re.compile(r"\[\[([^\[\]#]*+)#\^?([^\[\]]++)\]\]")
+_NOT_IN_NAME = re.compile(r"(?:sub)?tables?|sub|the|random|encounters?|below|\d*d\d+")
+_IS_PLAIN = re.compile(r"(?!\d*d\d)[^\[\x01]*[^\W\d][^\[\x01]*")
+_ROLL_ON = re.compile(
+    r"\b(?:(?:re-?)?roll(?: again| once)?(?: (?:an? )?\d?d\d{1,3})? on|(?<![\w] )see|consult) "
+    r"([^.,;:()\[\]\x01\x02]{1,80}?(?:table\b(?! \w\b)|(?=[.,;:()\x01\x02]|$)))",
+    re.IGNORECASE,
+)
 
 
 def link_to(target: str) -> str:
@@ -47,6 +57,38 @@ def resolve_links(tables: list[ParsedTable], note: str | None, report: ImportRep
 
     for table in tables if notes else ():
         table.rows = [row._replace(text=_LINK.sub(resolved, row.text)) for row in table.rows]
+
+
+def link_named_tables(
+    tables: list[ParsedTable], reader: HeadingReader, report: ImportReport
+) -> None:
+    """Make a link of each row that is just another table's heading, and of "roll on" one."""
+    known: dict[tuple[str, ...], list[int]] = defaultdict(list)
+    for index, table in enumerate(tables):
+        for key in {_key(name) for name in (table.name, *table.titles[-1:])} - {()}:
+            known[key].append(index)
+    for index, table in enumerate(tables if len(tables) > 1 else ()):
+
+        def link(words: str, own: int = index) -> str | None:
+            # Of tables with one heading, a row means the next below it, or else the last above.
+            found = known.get(_key(words), [own])
+            target = found[min(bisect_right(found, own), len(found) - 1)]
+            return None if own in found else f"[[{tables[target].name}]]"
+
+        for place, row in enumerate(table.rows):
+            text = _ROLL_ON.sub(lambda order: link(order[1]) or order[0], row.text)
+            # A row such as "Forest" or "Snow" is a result in itself, whatever table has that name.
+            if len(text) < 80 and _IS_PLAIN.fullmatch(text) and (whole := link(text)):
+                heading = reader.read(text)
+                text = text if heading.part or reader.is_situation(text) else whole
+            if text != row.text:
+                table.rows[place] = row._replace(text=text)
+                message = f"{quoted(row.text)} names another table, so it rolls on that."
+                report.warn("names_assumed", message, row.where)
+
+
+def _key(name: str) -> tuple[str, ...]:
+    return tuple(w.removesuffix("s") for w in words_of(name) if not _NOT_IN_NAME.fullmatch(w))
 
 
 def hide_secret_links(tables: list[ParsedTable], report: ImportReport) -> None:

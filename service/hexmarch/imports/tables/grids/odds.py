@@ -6,8 +6,9 @@ from typing import NamedTuple
 
 from hexmarch.imports.places import Place
 from hexmarch.imports.report import ImportReport
+from hexmarch.imports.secret_text import as_secret
 from hexmarch.imports.sheets import Line, Sheet
-from hexmarch.imports.tables.dice_cells import Span, is_blank, is_date, read_totals
+from hexmarch.imports.tables.dice_cells import Span, find_dice, is_blank, is_date, read_totals
 from hexmarch.imports.tables.grids.headers import Grid
 from hexmarch.imports.tables.grids.weights import read_weights
 from hexmarch.imports.tables.parsed import BadTable
@@ -54,8 +55,7 @@ def read_odds(grid: Grid, sheet: Sheet, report: ImportReport) -> list[Odds]:
             if len(columns) == 1 or not is_blank(line.cells.get(column, ""))
         ]
         if grid.rolls:
-            keyed = (_read_entry(line, column, cells, grid, sheet, report) for line, cells in given)
-            entries = [entry for entry in keyed if entry]
+            entries = _read_entries(given, column, grid, sheet, report)
         else:
             faces = read_weights([line for line, _ in given], column, sheet, report)
             entries = _weighted_entries(given, faces, sheet)
@@ -81,18 +81,15 @@ def _side_by_side(grid: Grid, sheet: Sheet, report: ImportReport) -> list[Odds]:
     header, *rows = (_cells_by_roll(line, grid) for line in (grid.header, *grid.body))
     for column in grid.rolls:
         heading, headings = grid.header.cells.get(column, ""), header.get(column, {})
-        entries = [
-            entry
-            for line, row in zip(grid.body, rows, strict=True)
-            if (entry := _read_entry(line, column, row.get(column, {}), grid, sheet, report))
-        ]
+        own = [(line, row.get(column, {})) for line, row in zip(grid.body, rows, strict=True)]
+        entries = _read_entries(own, column, grid, sheet, report)
         if grid.must_rise:
             _check_rising(entries)
-        same_headings = parts and (parts[-1].heading, parts[-1].results) == (heading, headings)
-        if same_headings and _continues(parts[-1].entries, entries):
+        half = Odds(column, heading, headings, entries)
+        if parts and _continues(parts[-1], half):
             parts[-1].entries.extend(entries)
         else:
-            parts.append(Odds(column, heading, headings, entries))
+            parts.append(half)
     return parts
 
 
@@ -105,8 +102,19 @@ def _cells_by_roll(line: Line, grid: Grid) -> dict[int, dict[int, str]]:
     return shares
 
 
-def _continues(before: list[Entry], after: list[Entry]) -> bool:
-    return bool(before and after) and (after[0].spans[0].low or 0) > (before[-1].spans[0].low or 0)
+def _continues(before: Odds, after: Odds) -> bool:
+    """Whether two tables side by side are halves of one: they share a die, and no total."""
+    first, second = (
+        die and die.dice.lstrip("1") for die in map(find_dice, (before.heading, after.heading))
+    )
+    if not (before.entries and after.entries) or (first and second and first != second):
+        return False
+    # The second half follows the first's last row or, if the rows run across, one near it.
+    start = after.entries[0].spans[0].low or 0
+    spans = [it.spans[0] for it in (before.entries[0], *before.entries[-len(after.entries) - 1 :])]
+    return start > (spans[0].low or 0) and not any(
+        (low or 0) <= start < (high or 0) or start == low for low, high in spans
+    )
 
 
 def _check_rising(entries: list[Entry]) -> None:
@@ -119,22 +127,36 @@ def _check_rising(entries: list[Entry]) -> None:
             )
 
 
-def _read_entry(
-    line: Line, column: int, cells: dict[int, str], grid: Grid, sheet: Sheet, report: ImportReport
-) -> Entry | None:
-    key = line.cells.get(column, "")
-    where = sheet.where(line, column)
-    if is_date(key):
-        raise BadTable(
-            where,
-            f"{quoted(key)} is a date. The spreadsheet took a range such as 1-2 for one: "
-            "format the column as text and type the range again.",
-        )
-    if key and grid.upper is not None and grid.upper in line.cells:
-        key = f"{key} to {line.cells[grid.upper]}"
-    if spans := read_totals(key):
-        return Entry(where, spans, cells)
-    if key or cells:
-        cause = f"{quoted(key)} is not a total or a range" if key else "there is no total or range"
-        report.warn("rows_skipped", f"{cause}, so the row was skipped.", where)
-    return None
+def _read_entries(
+    rows: list[tuple[Line, dict[int, str]]],
+    column: int,
+    grid: Grid,
+    sheet: Sheet,
+    report: ImportReport,
+) -> list[Entry]:
+    found: list[tuple[Place, list[Span], dict[int, list[str]]]] = []
+    for line, cells in rows:
+        key, where = line.cells.get(column, ""), sheet.where(line, column)
+        if is_date(key):
+            raise BadTable(
+                where,
+                f"{quoted(key)} is a date. The spreadsheet took a range such as 1-2 for one: "
+                "format the column as text and type the range again.",
+            )
+        if key and grid.upper is not None and grid.upper in line.cells:
+            key = f"{key} to {line.cells[grid.upper]}"
+        if spans := read_totals(key):
+            found.append((where, spans, {at: [cell] for at, cell in cells.items()}))
+        elif found and cells and not key:
+            report.warn("lines_joined", "with no total, this goes on from the row above.", where)
+            for at, cell in cells.items():
+                # A row that the workbook hides stays hidden, though the row above it is not.
+                shown = as_secret(cell) if line.number in sheet.hidden_rows else cell
+                found[-1][2].setdefault(at, []).append(shown)
+        elif key or cells:
+            cause = f"{quoted(key)} is not a total or a range" if key else "there is no total"
+            report.warn("rows_skipped", f"{cause}, so the row was skipped.", where)
+    return [
+        Entry(where, spans, {at: " ".join(texts[at]) for at in sorted(texts)})
+        for where, spans, texts in found
+    ]

@@ -1,6 +1,7 @@
 """Sorting a grid's columns into results, details of a result, and secrets."""
 
 import re
+from collections.abc import Container
 from dataclasses import dataclass
 
 from hexmarch.imports.secret_text import REFEREES, SECRET_LABEL, SECRET_WORD, as_secret, mark_asides
@@ -65,14 +66,16 @@ class ResultColumns:
         return as_secret("".join(parts)) if is_hidden else "".join(parts)
 
 
-def result_columns(headings: dict[int, str], keeps_details: bool) -> ResultColumns:
+def result_columns(
+    headings: dict[int, str], keeps_details: bool, no_effects: Container[int] = ()
+) -> ResultColumns:
     """Sort the columns by heading. With `keeps_details`, even `Number` may be a result."""
     # If every column is secret, they are all treated as public results.
     public = {c: heading for c, heading in headings.items() if not is_secret(heading)} or headings
     results = {
         column: heading
         for column, heading in public.items()
-        if not effect_named(heading)
+        if (column in no_effects or not effect_named(heading))
         and (keeps_details or not _DETAIL.fullmatch(plain_heading(heading)))
     }
     return ResultColumns(headings, headings.keys() - public.keys(), results or public)

@@ -1,5 +1,7 @@
 """Turning a grid of cells into parsed tables, for Markdown, spreadsheets and numbered lines."""
 
+import re
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
 
@@ -16,10 +18,12 @@ from hexmarch.imports.tables.grids.headers import Grid
 from hexmarch.imports.tables.grids.odds import Odds, read_odds, shares_results
 from hexmarch.imports.tables.grids.result_columns import result_columns
 from hexmarch.imports.tables.parsed import ParsedTable
-from hexmarch.imports.text import one_line, quoted
+from hexmarch.imports.text import NO, YES, one_line, quoted
 from hexmarch.travel.words import counted
 
 _HEADING_LENGTH = 60
+_YES_OR_NO = YES | NO
+_WORD = re.compile(r"[^\W\d]{2}")
 
 
 def add_grid(whole: Grid, sheet: Sheet, collector: TableCollector) -> None:
@@ -52,7 +56,10 @@ def _add_odds(grid: Grid, odds: Odds, sheet: Sheet, collector: TableCollector) -
         collector.report.warn("tables_skipped", "a table with no results was skipped.", where)
         return
     headings = {c: one_line(odds.results.get(c, ""))[:_HEADING_LENGTH] for c in columns}
-    parts = result_columns(headings, collector.options.results in ("split", "regions"))
+    worded = Counter(c for row in odds.entries for c, it in row.cells.items() if _is_prose(it))
+    # Under "Wet", a cell of words in every row shows a season's column, and not the effect's.
+    full = {column for column, count in worded.items() if count == len(odds.entries) > 1}
+    parts = result_columns(headings, collector.options.results in ("split", "regions"), full)
     dice, caption = _dice(grid, odds, where, collector)
     name, labels = grid.name or collector.options.name or "", grid.labels
     if shares_results(grid):
@@ -63,10 +70,13 @@ def _add_odds(grid: Grid, odds: Odds, sheet: Sheet, collector: TableCollector) -
     def add(labels: list[str], column: str, texts: Iterator[str]) -> None:
         label = ", ".join(labels)
         own = f"{name} ({label})" if name and label else name or label or column
+        last = collector.parsed[-1] if collector.parsed else None
+        if last and not label and column and last.titles == titles and last.column != column:
+            own = f"{own} ({column})" if name and last.name.startswith(name) else own
         table = ParsedTable(collector.unique_name(own, where), where, dice, column=column)
         region = labels[-1] if labels and collector.options.results == "regions" else grid.region
         table.titles = [*titles, *(f"Region: {x}" if x == region else x for x in labels)]
-        table.alternative = bool(labels)
+        table.own_titles, table.is_alternative = 1 + bool(caption) + len(labels), bool(labels)
         for entry, text in zip(odds.entries, map(one_line, texts), strict=True):
             is_hidden = entry.where.line in sheet.hidden_rows
             for span in entry.spans:
@@ -80,8 +90,13 @@ def _add_odds(grid: Grid, odds: Odds, sheet: Sheet, collector: TableCollector) -
             texts = (parts.joined(_own_cells(row.cells, lead, own), lead) for row in odds.entries)
             add([*labels, heading or str(place)], "", texts)
     else:
-        lead = min(parts.results)
+        # A column of bare numbers, such as a rating, does not lead a result that has words.
+        lead = min(parts.results.keys() & worded.keys() or parts.results)
         add(labels, headings[lead], (parts.joined(entry.cells, lead) for entry in odds.entries))
+
+
+def _is_prose(cell: str) -> bool:
+    return bool(_WORD.search(cell)) and cell.lower() not in _YES_OR_NO
 
 
 def _own_cells(cells: dict[int, str], lead: int, own: set[int]) -> dict[int, str]:

@@ -1,169 +1,183 @@
-"""Assigning each table its `use`, and the `when` that says where and when it applies."""
+"""Assigning each table its `use`, and the `when` that says where and when it applies.
 
-from dataclasses import dataclass
-from itertools import takewhile
+A table is rolled in play only if it is the file's only one, or says that it is for encounters, the
+weather or a place. Any other waits to be rolled by name: a wrong guess would be met in every hex.
+"""
+
+from dataclasses import dataclass, field
 from typing import Any
 
+from hexmarch.atlas.rolling import rolled_on
 from hexmarch.atlas.tables import Table, Use, When
 from hexmarch.imports.report import ImportReport, Remedy
 from hexmarch.imports.tables.options import TableOptions
 from hexmarch.imports.tables.parsed import ParsedTable
 from hexmarch.imports.tables.usage.families import Claim, covered_terrains
-from hexmarch.imports.tables.usage.headings import Heading, HeadingReader
+from hexmarch.imports.tables.usage.headings import Heading, HeadingReader, spellings
 from hexmarch.imports.tables.usage.weather import looks_like_weather
 from hexmarch.imports.terrain_words import terrain_remedy
 from hexmarch.imports.text import quoted
 from hexmarch.rules.ruleset import Ruleset
+from hexmarch.travel.words import listed
 
-_ENCOUNTER_USES = (None, "encounter")
-_ANYWHERE = Remedy("when", "To roll it everywhere, send when=any.", "any")
+_PLACES = ("hexes", "regions", "terrains", "routes", "settlement")
 
 
 @dataclass(slots=True)
-class _Clues:
-    """What all the headings above one table say about it, taken together."""
+class _Reading:
+    """What a table's headings and rows say about it, taken together."""
 
-    parsed: ParsedTable
-    headings: list[Heading]
-    """The meaning of each of the table's titles, outermost first."""
-    use: Use | None
-    when: dict[str, Any]
-    encounter_hint: bool
-    """Whether a heading suggests encounters, if only by a word like "Monster"."""
-    without: list[str]
-
-    def subject(self, shared: int = 0) -> Heading | None:
-        """The innermost heading with words not understood, ignoring the outer `shared` ones."""
-        for heading in reversed(self.headings[shared:]):
-            if heading.subject or heading.terrains or heading.settlement:
-                return heading if heading.subject else None
-        return None
+    source: ParsedTable
+    use: Use = "nested"
+    when: dict[str, Any] = field(default_factory=dict)
+    without: list[str] = field(default_factory=list)
+    part: str = ""
+    named: Heading | None = None
+    """The table's own heading, if it has a name that was not understood."""
+    is_sure: bool = True
+    """False if `use` is only suggested, so that the table yields to any that states that use."""
 
 
 def assign_usage(
     tables: list[Table],
-    parsed: list[ParsedTable],
+    sources: list[ParsedTable],
+    is_only: bool,
     rules: Ruleset,
-    *,
-    nested: set[int],
     reader: HeadingReader,
     options: TableOptions,
     report: ImportReport,
 ) -> list[Table]:
-    """Copy the tables with the `use` and `when` that their headings imply, and warn of guesses.
-
-    `nested` holds the indexes of the tables that another table rolls on.
-    """
-    # The `when` option overrides these guesses, so their warnings are then discarded.
-    report = ImportReport() if options.when else report
-    clues = [_clues(table, source, reader) for table, source in zip(tables, parsed, strict=True)]
-    for index in nested:
-        # A subtable like "Forest animals" only serves its parent, but "Forest" also stands alone.
-        own = clues[index].headings[-1] if clues[index].headings else Heading(encounter_hint=True)
-        stands_alone = (own.says_when or own.use) and own.use != "nested"
-        if own.subject or own.encounter_hint or not stands_alone:
-            clues[index].use, clues[index].when = None, {}
-    free = [each for index, each in enumerate(clues) if index not in nested or each.when]
-    _find_regions(free, report)
-    has_encounters = any(each.use in _ENCOUNTER_USES and _is_encounter(each) for each in free)
-    for each in free:
-        if each.use is None and has_encounters and each.subject() and not _is_encounter(each):
-            each.use = "nested"
-        if each.use == "nested":
-            each.use = options.use or (None if options.when else "nested")
-        _report_guesses(each, report)
-    placed = [each for each in free if "terrains" in each.when]
-    claims = [Claim(each.use or "encounter", When(**each.when), each.without) for each in placed]
+    """Copy the tables with the `use`, `when` and `part` that they claim, and warn of guesses."""
+    linked = set[int]().union(*rolled_on(tables))
+    readings = [
+        _read(table, source, reader, is_only, index in linked)
+        for index, (table, source) in enumerate(zip(tables, sources, strict=True))
+    ]
+    for use in "encounter", "weather":
+        _settle([each for each in readings if each.use == use], options, report)
+    free = [each for index, each in enumerate(readings) if index not in linked] or readings
+    if options.use or options.when:
+        # The caller's word puts the waiting tables in play, but not those that serve another.
+        for each in free:
+            each.use = options.use or ("encounter" if each.use == "nested" else each.use)
+    else:
+        _report_waiting(readings, free, report)
+    placed = [each for each in readings if "terrains" in each.when and each.use != "nested"]
+    claims = [Claim(it.use, When(**it.when), it.part, it.without) for it in placed]
     for each, terrains in zip(placed, covered_terrains(claims, rules), strict=True):
         each.when["terrains"] = terrains
-    return [_with_usage(table, each) for table, each in zip(tables, clues, strict=True)]
+    updates = (
+        {
+            # `encounter` is left unsaid where it is the default.
+            "use": None if each.use == "encounter" and index not in linked else each.use,
+            "when": When(**each.when) if each.when and each.use != "nested" else None,
+            "part": each.part if each.part and each.use == "weather" else None,
+        }
+        for index, each in enumerate(readings)
+    )
+    return [table.model_copy(update=it) for table, it in zip(tables, updates, strict=True)]
 
 
-def _with_usage(table: Table, clues: _Clues) -> Table:
-    # `encounter` is the default, and is left unsaid.
-    use = None if clues.use in _ENCOUNTER_USES else clues.use
-    when = When(**clues.when) if clues.when and use != "nested" else None
-    return table.model_copy(update={"use": use, "when": when})
+def _read(
+    table: Table, source: ParsedTable, reader: HeadingReader, is_only: bool, is_linked: bool
+) -> _Reading:
+    titles = [reader.read(title) for title in reversed(source.titles)]
+    own, outer = titles[: source.own_titles], titles[source.own_titles :]
+    column = reader.read(source.column)
+    # Of the outer headings, one such as the campaign's name "Marsh Fires" ties nothing to a place.
+    inward = [*own, *(h for h in (column, *outer) if not h.subject or h.use or h.is_place)]
+    reading = _Reading(source, when=_conditions(inward))
+    reading.without = [terrain for heading in inward for terrain in heading.without]
+    reading.named = next((heading for heading in own if heading.subject), None)
+    reading.part = next((heading.part for heading in (column, *own) if heading.part), "")
+    stated = next((heading.use for heading in (*own, column) if heading.use), None)
+    use = stated or next((heading.use for heading in outer if heading.use), None)
+    is_placed = any(name in reading.when for name in _PLACES)
+    is_hinted = any(heading.encounter_hint for heading in own)
+    rows = [row.text[:100] for row in table.rows[:100] if "[[" not in row.text]
+    if reading.named and titles[1:] and titles[1].heads_regions:
+        reading.when["regions"], reading.named = spellings(reading.named.subject), None
+        reading.when.pop("terrains", None)
+    if is_linked and (reading.named or is_hinted or not (is_placed or any(h.use for h in own))):
+        return reading
+    if any(heading.is_aside for heading in own) and not is_only:
+        return reading
+    if reading.part and use in (None, "weather") and not reading.named:
+        reading.use, reading.is_sure = "weather", bool(use)
+    elif stated or (use and not reading.named and (not column.subject or use == "weather")):
+        reading.use = use or "nested"
+        reading.is_sure = bool(stated) or not (is_hinted or column.subject)
+    elif use in (None, "weather") and not is_hinted and looks_like_weather(table.rows):
+        reading.use, reading.is_sure = "weather", not reading.named
+    elif is_only and (reading.when or not source.is_alternative):
+        reading.use = use or "encounter"
+    elif use or any(heading.subject for heading in (*own, column, *outer[:-1][:1])):
+        return reading
+    elif (is_placed or (reading.when and is_hinted)) and not reader.are_situations(rows):
+        # Rows that are themselves terrains are for making a map.
+        reading.use, reading.is_sure = "encounter", not is_hinted
+    return reading
 
 
-def _clues(table: Table, parsed: ParsedTable, reader: HeadingReader) -> _Clues:
-    headings = [reader.read(title) for title in parsed.titles or [parsed.column]]
-    column = reader.read(parsed.column)
-    # The column's heading counts first, unless it names part of a result, like "Treasure".
-    near = [] if column.subject or column.use == "nested" else [column]
-    inward = [*near, *reversed(headings)]
-    use = next((heading.use for heading in (*inward, column) if heading.use), None)
-    encounter_hint = use == "encounter" or any(heading.encounter_hint for heading in inward)
-    if use is None and not encounter_hint and looks_like_weather(table.rows):
-        use = "weather"
-    # An outer title such as the campaign name "Marsh Fires" does not make its tables a marsh's.
-    lands = [h for h in inward if h is headings[-1] or h.is_place or not h.subject]
-    times = next((set(heading.times) for heading in inward if heading.times), set())
-    when = {
-        "hexes": next((heading.hexes for heading in inward if heading.hexes), None),
-        "terrains": next((heading.terrains for heading in lands if heading.terrains), None),
-        "seasons": next((heading.seasons for heading in inward if heading.seasons), None),
-    }
-    given: dict[str, Any] = {name: [*dict.fromkeys(each)] for name, each in when.items() if each}
-    nearest = next((heading for heading in lands if heading.terrains or heading.settlement), None)
-    if nearest and not (nearest.terrains or nearest.subject):
-        given["settlement"] = True
-    if len(times) == 1:
-        given["time"] = times.pop()
-    if without := [terrain for heading in inward for terrain in heading.without]:
-        given.setdefault("terrains", [])
-    return _Clues(parsed, headings, use, given, encounter_hint, without)
+def _conditions(inward: list[Heading]) -> dict[str, Any]:
+    """The fields of `When` that these headings give. For each, the first that gives it counts."""
+    when: dict[str, Any] = {}
+    for heading in reversed(inward):
+        for name in "hexes", "regions", "terrains", "routes", "seasons":
+            if values := getattr(heading, name):
+                when[name] = [*dict.fromkeys(values)]
+        if heading.without:
+            when.setdefault("terrains", [])
+    if len(times := next(({*heading.times} for heading in inward if heading.times), set())) == 1:
+        when["time"] = times.pop()
+    nearest = next((heading for heading in inward if heading.terrains or heading.settlement), None)
+    if nearest and not nearest.terrains:
+        when["settlement"] = True
+    return when
 
 
-def _is_encounter(clues: _Clues) -> bool:
-    subject = clues.subject()
-    is_placed = subject.is_place if subject else bool(clues.when)
-    return clues.encounter_hint or "regions" in clues.when or is_placed
-
-
-def _find_regions(clues: list[_Clues], report: ImportReport) -> None:
-    """Take a name for a region if a heading says so, or if only it tells encounter tables apart."""
-    beside_terrain = {each.parsed.where.line for each in clues if "terrains" in each.when}
-    rivals = [
-        each
-        for each in clues
-        if each.use == "encounter"
-        or (not each.use and each.parsed.alternative and each.parsed.where.line in beside_terrain)
-    ]
-    levels = zip(*(each.parsed.titles for each in rivals), strict=False)
-    shared = len(list(takewhile(lambda titles: len(set(titles)) == 1, levels)))
-    names = {id(each): each.subject(shared) for each in rivals if len(rivals) > 1}
+def _settle(rivals: list[_Reading], options: TableOptions, report: ImportReport) -> None:
+    """Decide among the tables of one use: which wait, and which are named after a region."""
+    stated = {each.part for each in rivals if each.is_sure}
+    parts = {each.part for each in rivals}
+    for each in rivals:
+        # A lone "Wind" is more often for a ship than for the day.
+        if not each.is_sure and (each.part in stated or (each.part and len(parts) == 1)):
+            each.use = "nested"
+    rivals = [each for each in rivals if each.use != "nested"]
+    names = {each.named and each.named.subject.lower() for each in rivals}
+    named = [(each, each.named) for each in rivals if each.named]
     # Beside names like "Ash Fells" and "Reed Flats", "Black Marsh" is a region and no terrain.
-    mostly_names = 2 * sum(bool(name and not name.terrains) for name in names.values()) > len(names)
-    for each in clues:
-        if said := [heading for heading in each.headings if heading.is_region]:
-            _set_region(each, said[-1])
-            continue
-        under = [depth for depth, heading in enumerate(each.headings, 1) if heading.heads_regions]
-        name = each.subject(under[-1]) if under else names.get(id(each))
-        unplaced = "terrains" not in each.when and "hexes" not in each.when
-        if not name or each.use == "nested":
-            continue
-        if under or unplaced or (mostly_names and name.is_place):
-            _set_region(each, name)
-            message = f"{each.parsed.name!r} is rolled only in a region named {name.subject!r}."
+    mostly_names = 2 * sum(not name.terrains for _, name in named) > len(rivals)
+    for each, name in named if not options.when else ():
+        where, title = each.source.where, each.source.name
+        if name.terrains and not mostly_names:
+            message = f"{quoted(name.subject)} was read as {' or '.join(name.terrains)}."
+            stop = f"{name.subject.lower()}=null"
+            remedy = Remedy("terrain", f"If it is no terrain, send terrain={stop}.", stop)
+            report.warn("terrains_guessed", message, where, remedy)
+        elif len(names) > 1 and (options.region or not (each.is_sure and mostly_names)):
+            each.use = "nested"
+        elif len(names) > 1:
+            # On a map with no such region, this does nothing.
+            each.when["regions"] = spellings(name.subject)
+            if name.terrains:
+                del each.when["terrains"]
+            message = f"{title!r} is rolled only in a region named {name.subject!r}."
             remedy = terrain_remedy(name.subject.lower(), "If that is a terrain, say which")
-            report.warn("regions_assumed", message, each.parsed.where, remedy)
+            report.warn("regions_assumed", message, where, remedy)
 
 
-def _set_region(clues: _Clues, name: Heading) -> None:
-    bare = name.subject[4:] if name.subject.lower().startswith("the ") else name.subject
-    clues.when["regions"] = [*dict.fromkeys([bare, name.subject])]
-    if name.terrains:
-        clues.when.pop("terrains", None)
-
-
-def _report_guesses(clues: _Clues, report: ImportReport) -> None:
-    name, where, subject = clues.parsed.name, clues.parsed.where, clues.subject()
-    if clues.use == "nested":
-        message = f"{name!r} does not seem to be for travel, so it is rolled only by name."
+def _report_waiting(every: list[_Reading], free: list[_Reading], report: ImportReport) -> None:
+    if not (waiting := [each for each in free if each.use == "nested"]):
+        return
+    # If nothing is in play, the tables that others roll on are as idle as the rest.
+    if all(each.use == "nested" for each in every):
+        waiting = every
+    names = [repr(each.source.name) for each in waiting[:8]]
+    names += [f"{len(waiting) - 8} more"] * (len(waiting) > 8)
+    message = f"Rolled only by name, since nothing says when else: {listed(names, 'and')}."
+    remedy = Remedy("region", "Give a table a use, or send region= if one is named after a region.")
+    if len(every) == 1:
         remedy = Remedy("use", "To meet its results, send use=encounter.", "encounter")
-        report.warn("tables_not_for_travel", message, where, remedy)
-    elif subject and subject.terrains and "terrains" in clues.when:
-        message = f"{quoted(subject.subject)} was read as {' or '.join(subject.terrains)}."
-        report.warn("terrains_guessed", message, where, _ANYWHERE)
+    report.warn("tables_not_for_travel", message, waiting[0].source.where, remedy)

@@ -23,14 +23,16 @@ class Claim(NamedTuple):
 
     use: Use
     when: When
+    part: str
     without: list[str]
     """The terrains that the headings exclude. If they name no others, the table gets the rest."""
 
 
-def condition_keys(use: Use, when: When) -> list[tuple[object, ...]]:
+def condition_keys(use: Use, when: When, part: str) -> list[object]:
     """Keys for finding rival tables: the conditions but terrain, then with any season or time."""
     where = (
         use,
+        part,
         when.settlement,
         frozenset(when.hexes),
         frozenset(when.regions),
@@ -46,12 +48,12 @@ def covered_terrains(claims: list[Claim], rules: Ruleset) -> list[list[str]]:
     has_plain = any("plain" in claim.when.terrains for claim in claims)
     reaches = [_terrain_ranks(claim, has_plain, rules) for claim in claims]
     closest: dict[object, dict[str, int]] = defaultdict(dict)
-    for (use, when, _), reach in zip(claims, reaches, strict=True):
-        best = closest[condition_keys(use, when)[0]]
+    for (use, when, part, _), reach in zip(claims, reaches, strict=True):
+        best = closest[condition_keys(use, when, part)[0]]
         best |= {terrain: min(rank, best.get(terrain, rank)) for terrain, rank in reach.items()}
     found = []
-    for (use, when, _), reach in zip(claims, reaches, strict=True):
-        rivals = [closest[key] for key in condition_keys(use, when)]
+    for (use, when, part, _), reach in zip(claims, reaches, strict=True):
+        rivals = [closest[key] for key in condition_keys(use, when, part)]
         # Terrains that match by kind need no listing. Left out, they yield to any closer table.
         listed = {terrain: rank for terrain, rank in reach.items() if rank != _KIND}
         kept = [t for t, rank in listed.items() if all(rank <= r.get(t, rank) for r in rivals)]

@@ -2,7 +2,9 @@
 
 import re
 import tomllib
+from collections.abc import Iterable
 from dataclasses import dataclass, field
+from itertools import combinations, pairwise
 from pathlib import Path
 
 from hexmarch import limits
@@ -19,10 +21,14 @@ def _forms(words: str) -> frozenset[str]:
     return frozenset(form for word in words.split() for form in (word, f"{word}s"))
 
 
-_FILLER, _HINTS, _PLACES, _SETTLEMENTS, _CLASSES, WEATHER_WORDS = (
+_FILLER, _HINTS, _PLACES, _ELSEWHERE, _SETTLEMENTS, _CLASSES, WEATHER_WORDS, _PARTS, _MEASURES = (
     _forms(VOCABULARY[name])
-    for name in ("filler", "encounter_hints", "places", "settlements", "classes", "weather")
+    for name in (
+        *("filler", "encounter_hints", "places", "elsewhere", "settlements", "classes"),
+        *("weather", "weather_parts", "weather_measures"),
+    )
 )
+_WAYS = {word: ways.split() for key, ways in VOCABULARY["ways"].items() for word in _forms(key)}
 _USES: dict[str, Use] = {w: use for use, words in VOCABULARY["uses"].items() for w in _forms(words)}
 _TIMES = {word: time for time, words in VOCABULARY["times"].items() for word in _forms(words)}
 _NOT_A_SUBJECT = _FILLER | _HINTS | _forms("region regional") | {*_USES, *_SEASONS, *_TIMES}
@@ -33,13 +39,16 @@ _NUMBERING = re.compile(r"\bday \d+|\b\w*?\d\w*+%?|\bd%|^[IVX]++\.|(?<![\w'\u201
 _GAME = re.compile(r"\bgame animal", re.IGNORECASE)
 _BETWEEN_PARTS = re.compile(r"[/,;:&+|()\[\]\u2013\u2014]|\s-\s|\b(?:and|or)\b", re.IGNORECASE)
 _ASIDE = re.compile(r"[:\u2013\u2014]| - |\((?!\d*d\d)")
+_EITHER = re.compile(r"[/,&]|\b(?:and|or)\b", re.IGNORECASE)
 _WORD = re.compile(r"[^\W_]+(?:['\u2019]\w+)?")
+_PLAIN_WORD = re.compile(r"[^\W_]+")
 _HEADS_REGIONS = re.compile(r"\b(?:regional|regions|by region)\b", re.IGNORECASE)
 _EXCEPT = re.compile(
     r"\bnon[- ]?(\w++)"
     r"|\b(?:except|excluding|not|outside|other than|but|away from)\b([^()\[\]:;]*+)",
     re.IGNORECASE,
 )
+_OFF_ROAD = re.compile(r"\boff[- ](?:the )?road", re.IGNORECASE)
 _NAMES_REGION = re.compile(r"region\s*+[:\u2013\u2014-]\s*+(.+)", re.IGNORECASE)
 
 
@@ -54,13 +63,17 @@ class Heading:
     seasons: list[str] = field(default_factory=list)
     times: list[str] = field(default_factory=list)
     hexes: list[str] = field(default_factory=list)
+    routes: list[str] = field(default_factory=list)
+    regions: list[str] = field(default_factory=list)
     settlement: bool = False
+    part: str = ""
+    """The part of the weather that the heading names, such as "Wind"."""
     subject: str = ""
     """The words that were not understood, as written: a region's name, or a topic."""
     is_place: bool = False
     """Whether `subject` ends in a terrain, as "Fever Marsh" does and "Marsh Fires" does not."""
-    is_region: bool = False
-    """Whether the heading calls `subject` a region."""
+    is_aside: bool = False
+    """Whether it is about something beside travel, as "Encounter state" and "Dungeon" are."""
     heads_regions: bool = False
     """Whether the headings under this one are regions, as under "Encounters by region"."""
     encounter_hint: bool = False
@@ -68,27 +81,34 @@ class Heading:
 
     @property
     def says_when(self) -> bool:
-        return bool(self.terrains or self.without or self.seasons or self.times or self.settlement)
+        place = self.terrains or self.without or self.routes or self.regions or self.settlement
+        return bool(place or self.seasons or self.times)
+
+
+def spellings(region: str) -> list[str]:
+    """A region's name without a leading "The", and as written."""
+    return [*dict.fromkeys([region[4:] if region.lower().startswith("the ") else region, region])]
 
 
 class HeadingReader:
     """Reads headings with the terrains of a ruleset, and the caller's own meanings."""
 
-    def __init__(self, terrains: TerrainWords) -> None:
+    def __init__(self, terrains: TerrainWords, regions: Iterable[str] = ()) -> None:
         self._terrains = terrains
+        self._regions = {words_of(spellings(region)[0]): region for region in regions}
         self._cache: dict[str, Heading] = {}
 
     def read(self, written: str) -> Heading:
         """Interpret a heading. Words that are not understood become its `subject`."""
         text = split_secrets(written[: limits.NAME_LENGTH])[0]
         if text not in self._cache:
-            self._cache[text] = self._with_exceptions(text)
+            self._cache[text] = self._with_exceptions(_OFF_ROAD.sub("offroad", text))
         return self._cache[text]
 
     def are_situations(self, labels: list[str]) -> bool:
-        """Whether most of these headings name a place or time, so that each heads its own table."""
+        """Whether half of these headings name a place or time, so that each heads its own table."""
         situations = sum(map(self.is_situation, labels))
-        return situations > 1 and 2 * situations > len(labels)
+        return situations > 1 and 2 * situations >= len(labels)
 
     def are_regions(self, labels: list[str], title: str) -> bool:
         """Whether all the labels are names, and `title` suggests that they name regions."""
@@ -129,6 +149,7 @@ class HeadingReader:
     def _parse(self, text: str) -> Heading:
         hexes = [id for ids in _HEX.findall(text) for id in re.findall(r"\d+", ids)]
         heading = Heading(hexes=hexes, heads_regions=bool(_HEADS_REGIONS.search(text)))
+        text = self._without_region(text, heading)
         named: list[str] = []
         for part in _BETWEEN_PARTS.split(_NUMBERING.sub(" ", _GAME.sub("hunting animal", text))):
             self._read_part(part, heading, named)
@@ -136,32 +157,61 @@ class HeadingReader:
             # In "Marshes (The Grey Fens)" the terrain decides, and the name is ignored.
             heading.subject, heading.is_place = "", False
             heading.terrains += [] if _ASIDE.search(text) else named
+            # "Forest road" asks for both, but "Plains or road" must not.
+            heading.routes = [] if _EITHER.search(text) else heading.routes
         elif region := _NAMES_REGION.fullmatch(text):
             name = "" if region[1].lower() in _FILLER else region[1]
-            return Heading(subject=name, is_region=bool(name))
+            return Heading(regions=spellings(name) if name else heading.regions)
         else:
             heading.terrains = named
-            called = f"{heading.subject} region".lower()
-            heading.is_region = bool(heading.subject) and called in text.lower()
+            if heading.subject and f"{heading.subject} region".lower() in text.lower():
+                heading.regions, heading.subject, heading.terrains = (
+                    spellings(heading.subject),
+                    "",
+                    [],
+                )
         if heading.subject and heading.use in ("mishap", "game"):
             # "Spell mishaps" are not the mishaps of a lost party, so are rolled only by name.
             heading.use = "nested"
         return heading
 
+    def _without_region(self, text: str, heading: Heading) -> str:
+        """Move the longest run of words that names a region of the map from `text` to `heading`."""
+        found = list(_PLAIN_WORD.finditer(text))[:16] if self._regions else []
+        for first, last in sorted(
+            combinations(range(len(found) + 1), 2), key=lambda r: r[0] - r[1]
+        ):
+            if region := self._regions.get(tuple(word[0].lower() for word in found[first:last])):
+                heading.regions = [region]
+                return text[: found[first].start()] + text[found[last - 1].end() :]
+        return text
+
     def _read_part(self, part: str, heading: Heading, named: list[str]) -> None:
         found = list(_WORD.finditer(part))
         words = [word[0].lower() for word in found]
+        own = [word for word in words if word not in _NOT_A_SUBJECT or word in _MEASURES]
+        if not _PARTS.isdisjoint(own) and _PARTS.issuperset({*own} - _MEASURES):
+            heading.part = " ".join(own).capitalize()
+            words = [word if word not in own else "the" for word in words]
+        heading.is_aside |= not _ELSEWHERE.isdisjoint(words) or any(
+            word in ("encounter", "weather")
+            and after not in _NOT_A_SUBJECT
+            and not self._terrain([after])
+            for word, after in pairwise(words)
+        )
         last = next((word for word in reversed(words) if word not in _FILLER), "")
         uses = {_USES[w] for w in words if w in _USES and (_USES[w] != "nested" or w == last)}
         ranked: tuple[Use, ...] = ("nested", "mishap", "game", "encounter", "weather")
         heading.use = next((use for use in ranked if use in uses or use == heading.use), None)
         heading.encounter_hint |= not _HINTS.isdisjoint(words)
         rest = [index for index, word in enumerate(words) if word not in _NOT_A_SUBJECT]
-        left = [words[index] for index in rest]
+        left = [words[index] for index in rest if words[index] not in _WAYS]
         terrain = self._terrain(left)
         if left and not terrain and _SETTLEMENTS.issuperset(left):
             heading.settlement, left = True, []
         understood = not left or bool(terrain and self._terrains.knows(left))
+        if understood:
+            heading.routes += [way for word in words for way in _WAYS.get(word, ())]
         # "Fall damage" is not about autumn, but "Ash Fells at night" is about the night.
         timely = words if understood or uses else words[rest[-1] :]
         heading.seasons += [_SEASONS[word] for word in timely if word in _SEASONS]
@@ -178,6 +228,6 @@ class HeadingReader:
         reading = self._terrains.read(" ".join(words))
         if self._terrains.has_override(words) or not (reading.terrain and words):
             return reading.terrain
-        # On a map "town" and "coast" imply a terrain. In a heading they do not, so drop them.
+        # On a map "town" implies a terrain. In a heading it does not, so drop it.
         land = [word for word in words if word not in _PLACES and word not in BUILT]
         return None if _CLASSES.issuperset(land) else self._terrains.read(" ".join(land)).terrain

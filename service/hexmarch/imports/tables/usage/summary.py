@@ -3,12 +3,12 @@
 from collections import defaultdict
 from dataclasses import dataclass
 
-from hexmarch.atlas.rolling import TableSet, uses_of
+from hexmarch.atlas.rolling import TableSet, part_of, uses_of
 from hexmarch.atlas.tables import Table, Use, When
 from hexmarch.dice.rolls import SeededDice
 from hexmarch.errors import Invalid
 from hexmarch.fields import Output
-from hexmarch.imports.report import ImportReport, Remedy
+from hexmarch.imports.report import ImportReport
 from hexmarch.imports.tables.usage.families import CLASS_TERRAINS, condition_keys
 from hexmarch.rules.ruleset import Ruleset
 from hexmarch.travel.words import listed, spaced
@@ -38,14 +38,19 @@ class TableUsage(Output):
 
 def usage_of(tables: list[Table], rules: Ruleset) -> list[TableUsage]:
     """Describe when each table will be used, in the order of `tables`."""
-    first: dict[tuple[object, ...], Table] = {}
+    first: dict[object, Table] = {}
     usage = []
     uses = uses_of(tables, rules)
     # All the samples share one request's limit on dice.
     rollable, dice = TableSet(tables, rules=rules), SeededDice("sample")
-    for table, use, reach in zip(tables, uses, _terrains_won(tables, uses, rules), strict=True):
+    keys = [
+        condition_keys(use, table.when or When(), part_of(table, use))
+        for table, use in zip(tables, uses, strict=True)
+    ]
+    reaches = _terrains_won(tables, keys, rules)
+    for table, use, (key, *_), reach in zip(tables, uses, keys, reaches, strict=True):
         when = table.when or When()
-        winner = first.setdefault((condition_keys(use, when)[0], frozenset(when.terrains)), table)
+        winner = first.setdefault((key, frozenset(when.terrains)), table)
         rival = None if use == "nested" or winner is table else winner.name
         if use == "nested":
             summary = "Rolled only by name, or when another table rolls on it."
@@ -54,7 +59,8 @@ def usage_of(tables: list[Table], rules: Ruleset) -> list[TableUsage]:
         elif when.terrains and not reach:
             summary = f"Not rolled {_PURPOSES[use]}: none of the ruleset's terrains is left to it."
         else:
-            summary = f"Rolled {_PURPOSES[use]} {_conditions(when, reach, rules)}."
+            purpose = f"as part of the weather ({table.part})" if part_of(table, use) else ""
+            summary = f"Rolled {purpose or _PURPOSES[use]} {_conditions(when, reach, rules)}."
         usage.append(TableUsage(table.name, use, summary, rival, _sample(table, rollable, dice)))
     return usage
 
@@ -69,15 +75,14 @@ def _sample(table: Table, tables: TableSet, dice: SeededDice) -> str | None:
 
 def report_outranked(usage: list[TableUsage], report: ImportReport) -> None:
     """Warn of each table that is never rolled because an earlier one has the same conditions."""
-    remedy = Remedy("when", "Give it a `when` or a `use` of its own.")
     for it in usage:
         if rival := it.outranked_by:
             purpose = _PURPOSES[it.use]
             message = f"{it.table!r} is not rolled {purpose}, since {rival!r} comes first."
-            report.warn("tables_outranked", message, remedy=remedy)
+            report.warn("tables_outranked", f"{message} Give it a place or a time of its own.")
 
 
-def _terrains_won(tables: list[Table], uses: list[Use], rules: Ruleset) -> list[list[str]]:
+def _terrains_won(tables: list[Table], keys: list[list[object]], rules: Ruleset) -> list[list[str]]:
     """For each table, the terrains where it matches, by name, kind or class, and beats the rest."""
     whens = [table.when or When() for table in tables]
     matches = [
@@ -90,12 +95,12 @@ def _terrains_won(tables: list[Table], uses: list[Use], rules: Ruleset) -> list[
         for index, when in enumerate(whens)
     ]
     best: dict[object, dict[str, tuple[int, int]]] = defaultdict(dict)
-    for use, when, fits in zip(uses, whens, matches, strict=True):
-        own = best[condition_keys(use, when)[0]]
+    for (key, *_), fits in zip(keys, matches, strict=True):
+        own = best[key]
         own |= {terrain: max(fit, own.get(terrain, fit)) for terrain, fit in fits.items()}
     reaches = []
-    for use, when, fits in zip(uses, whens, matches, strict=True):
-        own, *wider = (best[key] for key in condition_keys(use, when))
+    for rivalries, when, fits in zip(keys, whens, matches, strict=True):
+        own, *wider = (best[key] for key in rivalries)
         # A rival that covers more seasons or times wins only if it matches the terrain better.
         won = [t for t, fit in fits.items() if own[t] == fit]
         won = [t for t in won if all(other.get(t, (0,))[0] <= fits[t][0] for other in wider)]
@@ -114,7 +119,8 @@ def _conditions(when: When, reach: list[str], rules: Ruleset) -> str:
         ("in" if when.settlement else "outside", settlements),
         ("in hex", when.hexes),
         ("in a camp", fire),
-        ("on the way by", when.routes),
+        ("on a", [way for way in when.routes if way != "wild"]),
+        ("or off" if when.routes[1:] else "off", ["any route"] * ("wild" in when.routes)),
         ("in the region", when.regions),
         ("in any terrain but" if is_most else "in", [*map(spaced, rest if is_most else reach)]),
         ("in", when.seasons),

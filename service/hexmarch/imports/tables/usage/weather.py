@@ -96,6 +96,7 @@ def _flagged(row: Row, table: Table, report: ImportReport) -> Row:
 
 def looks_like_weather(rows: list[Row]) -> bool:
     """Whether most of the first rows open with a word for weather, or one states its effects."""
-    texts = [row.text[:200] for row in rows[:100] if row.text]
+    # Of rows that come up together, the first is the result and the rest are notes on it.
+    texts = [*{row.min: row.text[:200] for row in reversed(rows[:100]) if row.text}.values()]
     wording = sum(not WEATHER_WORDS.isdisjoint(words_of(text)[:3]) for text in texts)
     return any(map(_ONLY_IN_WEATHER.search, texts)) or 3 * wording > 2 * len(texts) > 2
