@@ -5,7 +5,7 @@ import gzip
 from collections.abc import Callable, Sequence
 from io import BytesIO, StringIO
 from typing import Any
-from zipfile import ZIP_DEFLATED, ZipFile
+from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
 from openpyxl import Workbook, load_workbook
 
@@ -56,6 +56,14 @@ def workbook(**sheets: Rows) -> bytes:
         for row in rows:
             sheet.append(row)
     book.save(file)
+    return file.getvalue()
+
+
+def zipped(files: dict[str, str | bytes]) -> bytes:
+    file = BytesIO()
+    with ZipFile(file, "w", ZIP_DEFLATED, compresslevel=1) as archive:
+        for path, content in files.items():
+            archive.writestr(ZipInfo(path), content, ZIP_DEFLATED, 1)
     return file.getvalue()
 
 

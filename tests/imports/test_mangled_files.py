@@ -13,10 +13,20 @@ from hexmarch.atlas.rolling import TableSet
 from hexmarch.atlas.tables import Table
 from hexmarch.dice.rolls import SeededDice
 from hexmarch.errors import Invalid, Refusal
-from tests.imports.files import RULES, read_map, read_tables, with_part, workbook, world_xml, wxx
+from tests.imports.files import (
+    RULES,
+    read_map,
+    read_tables,
+    with_part,
+    workbook,
+    world_xml,
+    wxx,
+    zipped,
+)
 
 KEY = workbook(Key=[["Hex", "Terrain"], [101, "bog"], ["07.82", "Woods"]])
 TABLE = workbook(Woods=[["d4", "What"], ["1-3", "Owl"], [4, "Elk"]])
+NOTE = "# Hex 0101: [[Ashby]] %%a%%\n- **Terrain:** bog\n> [!secret]\n> Feature: Pit\n"
 SHEET = "xl/worksheets/sheet1.xml"
 THINGS = '<features><feature type="Town"><location x="150" y="150"/></feature></features>'
 RESULTS = [
@@ -58,6 +68,12 @@ MAPS = {
         '0101 green hill "A" 9\n-01-01 town\n0101-0305-3.7 road\noption horizontal'
     ),
     "csv": whole('Title\nx,y,Hex,Terrain,Name\n1,1,101,"Woods, Road",A\n7,82,07.82,sea,B\n'),
+    "headings": whole(NOTE + "## 0102, 0103 - Tor (hills)\n**Features:**\n- Well[^1]\n\n[^1]: Dry"),
+    "note": whole(f"---\nhex: 0101\ntags: [a, b]\n---\n{NOTE}"),
+    "yaml": whole("hexes:\n  1_1: &a {name: A, features: [{name: B, hidden: no}]}\n  1_2: *a\n"),
+    "json list": whole('[{"at": 1, "position": {"q": 1, "r": -2}, "terrain": {"type": "bog"}}]'),
+    "zip": whole(zipped({"a/0101.md": NOTE, "a/0102.yml": "name: B"})),
+    "zip inside": lambda edits: zipped({"0101.md": mangle(NOTE.encode(), edits), "b.md": NOTE}),
     "xlsx": whole(KEY),
     "xlsx inside": lambda edits: with_part(KEY, SHEET, lambda xml: mangle(xml, edits)),
     "wxx": whole(wxx(world_xml(THINGS))),

@@ -19,6 +19,15 @@ FILE = "Hex,Terrain\n0101,Sludge Forest\n0102,sludge  forest\n0103,Woods\n0104,\
         ("Grassy Hills", "hills"),
         ("Crystal Peaks", "mountains"),
         ("Water Kelp Forest", "water"),
+        ("Coastal water", "water"),
+        ("Coastal", "coast"),
+        ("Sea shore", "coast"),
+        ("Sandy beach", "coast"),
+        ("Coastal desert", "desert"),
+        ("Coastal hills", "hills"),
+        ("Jungle hills", "jungle"),
+        ("Dense rainforest", "jungle"),
+        ("Jungle mountains", "mountains"),
         ("Light mist", None),
         ("???", None),
     ],
@@ -54,9 +63,9 @@ def test_a_meaning_must_be_a_terrain():
 
 
 def test_only_the_rulesets_own_terrains_are_used():
-    patch = {"terrains": {"jungle": {"class": "difficult"}, "hilly_forest": None}}
+    patch = {"terrains": {"moor": {"class": "difficult"}, "hilly_forest": None}}
     words = TerrainWords(Rulebook().resolve(HouseRules(patch=patch)))
-    assert words.read("Jungle").terrain == "jungle"
+    assert words.read("Moor").terrain == "moor"
     assert words.read("Wooded Hills").terrain == "forest"
 
 

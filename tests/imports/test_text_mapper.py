@@ -168,3 +168,25 @@ def test_levels_are_kept_apart():
 def test_limits(line, cause):
     with pytest.raises(Invalid, match=cause):
         read_map(f"0101 hill\n{line}")
+
+
+@pytest.mark.parametrize(
+    ("lines", "public", "hidden"),
+    [
+        ('0101 forest secret village "Lair"', None, ["Lair"]),
+        ("0101 forest secret-cave", None, ["Cave"]),
+        ('0101 forest "Lair (secret)"', None, ["Lair"]),
+        ('0101 forest village "Lair"\n0101 secret', None, ["Lair"]),
+        ('0101 forest "Ashby^[a cult]"\n0101 cave secret', "Ashby", ["Cave"]),
+    ],
+)
+def test_a_secret_place_must_be_searched_for(lines, public, hidden):
+    hex = read_map(lines).map.hexes["0101"]
+    assert (hex.terrain, hex.name, hex.settlement) == ("forest", public, False)
+    assert [(it.name, it.hidden) for it in hex.features] == [(name, True) for name in hidden]
+
+
+def test_a_secret_path_is_not_drawn():
+    imported = read_map("0101 forest\n0102 forest\n0101-0102 secret trail")
+    assert imported.map.routes == []
+    assert warned(imported, "Line 3", "secret path")

@@ -3,12 +3,15 @@
 import gzip
 import re
 import zlib
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from io import BytesIO
 from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile
 
 from hexmarch import limits
 from hexmarch.errors import Invalid, Refusal
 from hexmarch.imports.size_limits import too_large
+from hexmarch.imports.text import storable
 
 GZIP = b"\x1f\x8b"
 ZIP = b"PK\x03\x04"
@@ -25,26 +28,50 @@ def gunzip(data: bytes) -> bytes:
     except _DAMAGE as error:
         raise Invalid(f"The file's gzip packing is damaged or cut short ({error}).") from None
     if len(unpacked) > limits.UNPACKED_BYTES:
-        raise _unpacks_too_far()
+        raise _unpacks_too_far(limits.UNPACKED_BYTES)
     return unpacked
+
+
+def is_workbook(data: bytes) -> bool:
+    """Whether a zip is an office program's file. Refuses one that is damaged."""
+    with _opened(data) as archive:
+        return not {"[Content_Types].xml", "content.xml"}.isdisjoint(archive.namelist())
 
 
 def unzip_xml(data: bytes) -> dict[str, bytes]:
     """The XML files in a zip archive, by name. Pictures and macros are not unpacked."""
+    parts = unzip(data, lambda name: name.endswith((".xml", ".rels")), limits.UNPACKED_BYTES)
+    if len(parts) > limits.WORKBOOK_PARTS:
+        raise too_large(f"A workbook has at most {limits.WORKBOOK_PARTS:,} parts.")
+    return parts
+
+
+def unzip(data: bytes, is_wanted: Callable[[str], bool], most_bytes: int) -> dict[str, bytes]:
+    """The wanted files of a zip, by path, in memory. A zip inside it is never opened."""
+    with _opened(data) as archive:
+        if len(archive.infolist()) > limits.ZIP_ENTRIES:
+            raise too_large(f"A zip has at most {limits.ZIP_ENTRIES:,} files and folders.")
+        if any(name.count("/") > limits.ZIP_DEPTH for name in archive.namelist()):
+            raise too_large(f"A zip's folders are nested at most {limits.ZIP_DEPTH} deep.")
+        parts = [part for part in archive.infolist() if is_wanted(part.filename)]
+        if sum(part.file_size for part in parts) > most_bytes:
+            raise _unpacks_too_far(most_bytes)
+        # A part may lie about its size, and only deflate can be stopped at the stated size.
+        if any(part.compress_type not in (ZIP_STORED, ZIP_DEFLATED) for part in parts):
+            raise BadZipFile("it is not compressed with deflate")
+        return {part.filename: archive.open(part).read(part.file_size) for part in parts}
+
+
+@contextmanager
+def _opened(data: bytes) -> Iterator[ZipFile]:
     try:
         with ZipFile(BytesIO(data)) as archive:
-            parts = [p for p in archive.infolist() if p.filename.endswith((".xml", ".rels"))]
-            if len(parts) > limits.WORKBOOK_PARTS:
-                raise too_large(f"A workbook has at most {limits.WORKBOOK_PARTS:,} parts.")
-            if sum(part.file_size for part in parts) > limits.UNPACKED_BYTES:
-                raise _unpacks_too_far()
-            # A part may lie about its size, and only deflate can be stopped at the stated size.
-            if any(part.compress_type not in (ZIP_STORED, ZIP_DEFLATED) for part in parts):
-                raise BadZipFile("it is not compressed with deflate")
-            return {part.filename: archive.open(part).read(part.file_size) for part in parts}
+            yield archive
     except _DAMAGE as error:
-        detail = f"The file is not an xlsx workbook, or is damaged ({str(error)[:100]})."
-        raise Invalid(detail) from None
+        cause = storable(str(error)[:100])
+        raise Invalid(
+            f"The file is not an xlsx workbook or a zip, or is damaged ({cause})."
+        ) from None
 
 
 def count_tags(xml: bytes, most: int) -> int:
@@ -57,5 +84,5 @@ def count_tags(xml: bytes, most: int) -> int:
     return tags
 
 
-def _unpacks_too_far() -> Refusal:
-    return too_large(f"A file may unpack to at most {limits.UNPACKED_BYTES >> 20} MB.")
+def _unpacks_too_far(most_bytes: int) -> Refusal:
+    return too_large(f"A file may unpack to at most {most_bytes >> 20} MB.")

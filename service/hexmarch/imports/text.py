@@ -9,6 +9,14 @@ _UNSTORABLE = re.compile(r"[\x00\ud800-\udfff]")
 _BLOCK_TAG = re.compile(r"</?(?:br|p|div|li|ul|ol|tr|td|th|h\d|hr)\b[^<>]*+>", re.IGNORECASE)
 _TAG = re.compile(r"</?[a-zA-Z][a-zA-Z0-9]*+(?:[\s/][^<>]*+)?>")
 _ENTITY = re.compile(r"&#?\w{1,32};")
+_MAY_BE_MARKED = re.compile(r"[*_`\[{<&\\=^]")
+_LINK = re.compile(
+    r"!\[\[?[^\[\]]*+\](?:\]|\([^()]*+\))|\[\[(?:[^\[\]|]*+\||[^\[\]|]*/)?([^\[\]]*+)\]\]"
+    r"|(?<!\^)\[([^\[\]]*+)\]\([^()]*+\)| ?\{#[^{}]*+\}| \^[\w-]++$"
+)
+_EMPHASIS = re.compile(r"(?<![\w\\*])[*_]++(?=\S)|(?<=[^\s\\*_])[*_]++(?!\w)|`|==")
+_PLAIN_TAG = re.compile(r"</?(?:[biu]|em|strong|br|a(?: [^<>]*+)?) ?/?>")
+_ESCAPE = re.compile(r"\\(?=[^\w\s])")
 _WIDE_DIGITS = {0xFF10 + digit: str(digit) for digit in range(10)}
 _EXPONENT = re.compile(r"-?\d(?:\.\d{1,15})?[eE][-+]0\d")
 YES = frozenset({"yes", "y", "x", "true", "1", "[x]", *"\u2713\u2714\u2611\u2705"})
@@ -38,6 +46,15 @@ def without_html(text: str) -> str:
     """The words of an HTML fragment, on one line."""
     text = _TAG.sub("", _BLOCK_TAG.sub(" ", text))
     return one_line(_ENTITY.sub(lambda entity: html.unescape(entity[0]), text))
+
+
+def without_markup(text: str) -> str:
+    """`text` without Markdown's links, emphasis and anchors, or HTML's tags. Comments stay."""
+    if not _MAY_BE_MARKED.search(text):
+        return text
+    text = _LINK.sub(lambda link: link[1] or link[2] or "", text)
+    text = _PLAIN_TAG.sub(lambda tag: " " * ("br" in tag[0]), _EMPHASIS.sub("", text))
+    return _ENTITY.sub(lambda entity: html.unescape(entity[0]), _ESCAPE.sub("", text)).strip()
 
 
 def quoted(text: str) -> str:

@@ -45,9 +45,10 @@ class MapQuery(MapOptions, QueryModel):
 def import_map(
     request: RequestContext, file: bytes, options: Annotated[MapQuery, Query()]
 ) -> Response:
-    """Read a map from Text Mapper, a CSV, TSV or xlsx hex key, Worldographer or Hexmarch's JSON.
+    """Read a map, or a hex key in a spreadsheet, Markdown, JSON, YAML or a zip of notes.
 
-    The map can be passed to `POST /sessions` as it is. Nothing is stored.
+    Maps come from Text Mapper, Worldographer or Hexmarch's JSON. `map` can be passed to
+    `POST /sessions` as it is, and `key` to `PATCH /sessions/{session_id}/map`. Nothing is stored.
     """
     # The readers are imported here and below, so that only a worker holds them in memory.
     from hexmarch.imports.maps import importing as map_files

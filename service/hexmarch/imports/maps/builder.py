@@ -1,7 +1,7 @@
 """Building a map from a file, which may describe one hex in several places."""
 
 from collections import Counter
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, fields
 
 from hexmarch import limits
 from hexmarch.atlas.grid import Layout, hex_id
@@ -13,6 +13,8 @@ from hexmarch.imports.report import ImportReport
 from hexmarch.imports.terrain_words import BLANK, TerrainMatch, TerrainWords, terrain_remedy
 from hexmarch.imports.text import one_line, quoted
 from hexmarch.travel.words import counted, spaced
+
+_UNSAID = [(it.name, it.default) for it in fields(Hex)]
 
 
 @dataclass(slots=True)
@@ -70,11 +72,19 @@ class MapBuilder:
         elif name.lower() != hex.name.lower():
             self.add_feature(hex, name, where)
 
-    def add_feature(self, hex: ParsedHex, written: str, where: Place, hidden: bool = False) -> None:
+    def add_feature(
+        self,
+        hex: ParsedHex,
+        written: str,
+        where: Place,
+        hidden: bool = False,
+        description: str | None = None,
+    ) -> None:
         """Add a feature, unless its name is blank. If the hex is full, skip it with a warning."""
         if not (name := self.as_name(written, where)):
             return
-        hex.features[Feature(name=name, hidden=hidden)] = None
+        description = description and self.report.truncated(description, limits.TEXT_LENGTH, where)
+        hex.features[Feature(name=name, hidden=hidden, description=description or None)] = None
         if len(hex.features) > limits.HEX_FEATURES:
             hex.features.popitem()
             message = f"{quoted(name)} was skipped. A hex holds {limits.HEX_FEATURES} features."
@@ -103,9 +113,9 @@ class MapBuilder:
         """What the file said of each hex of the built `map`, to lay on another map."""
         hexes = {}
         for id, hex in map.hexes.items():
-            given = {name: it for name in HexPatch.model_fields if (it := getattr(hex, name))}
+            given = {name: it for name, blank in _UNSAID if (it := getattr(hex, name)) != blank}
             # "Town" says nothing of the ground, which the other map knows better.
-            if (reading := self.hexes[id].reading) and reading.is_default:
+            if (reading := id in self.hexes and self.hexes[id].reading) and reading.is_default:
                 given.pop("terrain", None)
             hexes[id] = HexPatch(**given)
         return MapPatch(hexes=hexes)

@@ -1,106 +1,50 @@
-"""Hex keys: a spreadsheet with a row, or several, for each hex."""
+"""The one reader of hex keys, which builds hexes from records whatever file they came from."""
 
+from dataclasses import replace
 from itertools import filterfalse
 
+from hexmarch import limits
 from hexmarch.atlas.maps import Map
 from hexmarch.errors import Invalid
 from hexmarch.imports.maps.builder import MapBuilder, ParsedHex
-from hexmarch.imports.maps.key_columns import Columns
 from hexmarch.imports.maps.key_points import points_of
-from hexmarch.imports.maps.key_secrets import SECRET_MARK, hidden_rows, is_flag, says_secret
-from hexmarch.imports.maps.key_tables import KeyTable, find_key
+from hexmarch.imports.maps.key_records import Key, Record
+from hexmarch.imports.maps.key_secrets import is_flag, says_secret
 from hexmarch.imports.maps.options import MapOptions
+from hexmarch.imports.maps.public_text import add_hidden, for_players, shown
 from hexmarch.imports.report import ImportReport, Remedy
-from hexmarch.imports.secret_text import mark_asides, mark_secrets, split_secrets
-from hexmarch.imports.sheets import Line, Sheet
+from hexmarch.imports.size_limits import too_large
 from hexmarch.imports.terrain_words import ROADS, is_ruined, is_settlement, words_of
-from hexmarch.imports.text import EMPTY, YES, quoted, storable
+from hexmarch.imports.text import EMPTY, NO, YES, quoted, storable
 from hexmarch.travel.words import counted
 
 
-def read_hex_key(sheets: list[Sheet], options: MapOptions, builder: MapBuilder) -> Map:
-    """Build a map from the rows of a hex key. Refuses a file in which no row names a hex."""
-    tables = find_key(sheets, options.columns, builder.words, builder.report)
-    first_fault, with_roads = "", set()
-    for table in tables:
-        sheet, columns = table
-        marked = set(hidden_rows(sheet, columns, builder.report))
-        for line, point in zip(sheet.lines, points_of(table, options, builder.report), strict=True):
+def read_hex_key(keys: list[Key], options: MapOptions, builder: MapBuilder) -> Map:
+    """Build a map from a key's records. Refuses a key in which none names a hex."""
+    first_fault, with_roads, length, report = "", set(), 0, builder.report
+    for key in keys:
+        for record, point in zip(key.records, points_of(key, options, report), strict=True):
+            length += sum(len(text) for texts in record.texts.values() for text in texts)
+            if length > 2 * limits.FILE_TEXT:
+                raise too_large(f"A key's hexes hold at most {2 * limits.FILE_TEXT:,} characters.")
             if point:
-                hex = builder.hex(*point, sheet.where(line))
-                hidden = line.number in marked or line.number in sheet.hidden_rows
-                _add_row(hex, line, table, hidden, builder)
-                if not ROADS.isdisjoint(words_of(columns.cell(line, "terrain"))):
+                hex = builder.hex(*point, record.where)
+                _add_record(hex, record, key, builder)
+                if not ROADS.isdisjoint(words_of(record.text("terrain"))):
                     with_roads.add(hex.id)
             else:
-                role = "hex" if "hex" in columns.by_role else "x"
-                cell, where = columns.cell(line, role), sheet.where(line, columns.of(role))
-                cause = f"{quoted(cell)} does not name a hex" if cell else "the row has no hex id"
+                id, where = record.text("hex") or record.text("x"), record.where
+                where = replace(where, column=key.id_column)
+                cause = f"{quoted(id)} does not name a hex" if id else "the row has no hex id"
                 first_fault = first_fault or f"{where}: {cause}. "
-                builder.report.warn("rows_skipped", f"{cause}. The row was skipped.", where)
+                report.warn("rows_skipped", f"{cause}. The row was skipped.", where)
     if not builder.hexes:
         raise Invalid(f"{first_fault}No row has a hex id such as 0101 or 12.7.")
-    _report_assumptions(tables[0].columns, options, len(with_roads), builder.report)
+    _report_assumptions(keys, options, len(with_roads), report)
     return builder.build(options.layout or "even_q")
 
 
-def _add_row(
-    hex: ParsedHex, line: Line, table: KeyTable, hidden: bool, builder: MapBuilder
-) -> None:
-    sheet, columns = table
-    where = sheet.where(line)
-
-    def public(marked: str) -> str:
-        text, aside = split_secrets(marked)
-        if aside:
-            hex.add_note(aside)
-        return text
-
-    def cell(role: str) -> str:
-        text = columns.cell(line, role)
-        text = text and public(mark_secrets(text))
-        return "" if text.lower() in EMPTY else text
-
-    def hide(text: str) -> None:
-        # A search reveals the feature's name, so the referee's remarks on it go to the notes.
-        name = SECRET_MARK.sub("", text)
-        if any(len(mark.split()) > 3 for mark in SECRET_MARK.findall(text)):
-            hex.add_note(storable(text))
-        builder.add_feature(hex, public(mark_asides(name)), where, hidden=True)
-
-    if terrain := cell("terrain"):
-        builder.set_terrain(hex, terrain, where)
-        hex.settlement |= not hidden and is_settlement(terrain)
-    feature = cell("feature")
-    for role in "name", "settlement", "feature":
-        if not (text := feature if role == "feature" else cell(role)):
-            continue
-        is_hidden = hidden or columns.of(role) in sheet.hidden_columns
-        if is_hidden and role == "name" and feature:
-            # The row's "hidden" mark may cover the name as well as the feature, so assume it does.
-            hex.add_note(f"Name: {storable(text)}")
-            message = f"the hidden name {quoted(text)} was put in the notes."
-            builder.report.warn("secrets_assumed", message, where)
-        elif is_hidden or says_secret(text):
-            hide(role.title() if text.lower() in YES else text)
-        elif role == "settlement" and text.lower() in YES:
-            hex.settlement = True
-        else:
-            hex.settlement |= role == "settlement" and not is_ruined(f"{text} {terrain}")
-            is_name = role != "feature" or "name" not in columns.by_role
-            add = builder.add_name if is_name else builder.add_feature
-            add(hex, public(mark_asides(text)), where)
-    if region := cell("region"):
-        hex.region = hex.region or builder.as_name(region, where) or None
-    for text in filterfalse(is_flag, columns.cells(line, "hidden_feature")):
-        hide(public(mark_secrets(text)))
-    for text in *columns.cells(line, "notes"), *filterfalse(is_flag, columns.cells(line, "hidden")):
-        hex.add_note(storable(text))
-
-
-def _report_assumptions(
-    columns: Columns, options: MapOptions, roads: int, report: ImportReport
-) -> None:
+def _report_assumptions(keys: list[Key], options: MapOptions, roads: int, report: ImportReport) -> None:
     if not options.layout:
         report.warn(
             "layouts_assumed",
@@ -108,16 +52,62 @@ def _report_assumptions(
             "0201 is south-east of 0101.",
             remedy=Remedy("layout", "If it is north-east, send layout=odd_q.", "odd_q"),
         )
-    if "terrain" not in columns.by_role:
+    if any(key.roles and "terrain" not in key.roles for key in keys[:1]):
         remedy = Remedy("columns", "Name one with columns=terrain=<number>.")
         report.warn("terrains_missing", "No column is headed Terrain.", remedy=remedy)
-    if unread := columns.unread:
+    if unread := list(dict.fromkeys(it for key in keys for it in key.unread)):
         message = f"Columns not read: {', '.join(map(quoted, unread[:20]))}."
         remedy = Remedy("columns", "Say what one holds with columns=.")
         report.warn("columns_skipped", message, remedy=remedy)
     if roads:
         report.warn(
             "routes_skipped",
-            f"The terrain of {counted(roads, 'hex', 'hexes')} mentions a road or trail, but not "
-            "where it leads, so no route was made.",
+            f"The terrain of {counted(roads, 'hex', 'hexes')} mentions a road or trail, "
+            "but not where it leads, so no route was made.",
         )
+
+
+def _add_record(hex: ParsedHex, record: Record, key: Key, builder: MapBuilder) -> None:
+    where = record.where
+
+    def cell(written: str) -> str:
+        text = written and for_players(hex, written)
+        return "" if text.lower() in EMPTY else text
+
+    if terrain := cell(record.text("terrain")):
+        builder.set_terrain(hex, terrain, where)
+        hex.settlement |= not record.hidden and is_settlement(terrain)
+    has_feature = bool(cell(record.text("feature")))
+    for role in "name", "settlement", "feature":
+        is_hidden = record.hidden or role in key.hidden_roles
+        for written in record.texts.get(role, ()):
+            text, about = cell(written), record.descriptions.get(written)
+            if not text or (role == "settlement" and text.lower() in NO):
+                continue
+            if is_hidden and role == "name" and has_feature:
+                # The "hidden" mark may cover the name as well as the feature, so assume it does.
+                hex.add_note(f"Name: {storable(text)}")
+                message = f"the hidden name {quoted(text)} was put in the notes."
+                builder.report.warn("secrets_assumed", message, where)
+            elif is_hidden or says_secret(text):
+                add_hidden(
+                    hex, role.title() if text.lower() in YES else text, where, builder, about
+                )
+            elif role == "settlement" and text.lower() in YES:
+                hex.settlement = True
+            elif role == "feature" and ("name" in key.roles or not key.roles):
+                builder.add_feature(hex, shown(hex, text), where, description=about)
+            else:
+                # In a table with no column of names, the feature names the hex.
+                hex.settlement |= role == "settlement" and not is_ruined(f"{text} {terrain}")
+                builder.add_name(hex, shown(hex, text), where)
+    if region := cell(record.text("region")):
+        hex.region = hex.region or builder.as_name(region, where) or None
+    for text in filterfalse(is_flag, record.texts.get("hidden_feature", ())):
+        add_hidden(hex, for_players(hex, text), where, builder, record.descriptions.get(text))
+    for text in (
+        *record.texts.get("notes", ()),
+        *filterfalse(is_flag, record.texts.get("hidden", ())),
+    ):
+        if text:
+            hex.add_note(storable(text))

@@ -2,28 +2,26 @@
 
 from hexmarch.atlas.maps import Map
 from hexmarch.errors import Invalid
-from hexmarch.imports.archives import GZIP, ZIP
 from hexmarch.imports.json_files import with_location
 from hexmarch.imports.maps.builder import MapBuilder
+from hexmarch.imports.maps.formats import recognise, unfenced
 from hexmarch.imports.maps.hex_key import read_hex_key
-from hexmarch.imports.maps.key_tables import key_sheet
+from hexmarch.imports.maps.key_files import read_keys
 from hexmarch.imports.maps.options import MapFormat, MapOptions
-from hexmarch.imports.maps.own_json import read_own_json
+from hexmarch.imports.maps.own_json import is_whole_map, own_map, read_own_json
 from hexmarch.imports.maps.text_mapper import read_text_mapper
-from hexmarch.imports.maps.text_mapper_lines import is_text_mapper
 from hexmarch.imports.maps.worldographer import read_worldographer
 from hexmarch.imports.replies import ImportedMap
 from hexmarch.imports.report import ImportReport
 from hexmarch.imports.source import SourceFile
 from hexmarch.imports.terrain_words import TerrainWords
-from hexmarch.imports.workbooks import read_workbook
 from hexmarch.rules.ruleset import Ruleset
 
-KEY_FORMATS = ("csv", "xlsx")
+_KEYS = ("csv", "xlsx", "markdown", "json", "yaml", "zip")
 _FORMATS_BY_OPTION = {
-    "columns": ("csv", "xlsx"),
-    "coordinates": ("csv", "xlsx"),
-    "sheet": ("xlsx", "text_mapper"),
+    "columns": _KEYS,
+    "coordinates": _KEYS,
+    "sheet": ("xlsx", "text_mapper", "json", "yaml"),
     "level": ("text_mapper",),
     "route": ("text_mapper",),
 }
@@ -34,8 +32,8 @@ def import_map(data: bytes, rules: Ruleset, options: MapOptions) -> ImportedMap:
     report = ImportReport()
     file = SourceFile(data, options.encoding, report)
     builder = MapBuilder(TerrainWords(rules, options.terrain), report)
-    format = options.format or _recognise(file, options)
-    map = _read(file, format, options, builder)
+    format = options.format or recognise(file, bool(options.columns))
+    map, format, is_key = _read(file, format, options, builder)
     if options.default_terrain:
         terrain = rules.ground(options.default_terrain, "/default_terrain").terrain
         map = map.model_copy(update={"default_terrain": terrain})
@@ -49,7 +47,7 @@ def import_map(data: bytes, rules: Ruleset, options: MapOptions) -> ImportedMap:
             report.warn("options_unused", f"The option {option} does not apply to {format}.")
     return ImportedMap(
         map=map,
-        key=builder.as_patch(map) if format in KEY_FORMATS else None,
+        key=builder.as_patch(map) if is_key and map.hexes else None,
         format=format,
         warnings=report.warnings,
         warning_details=report.details,
@@ -58,29 +56,32 @@ def import_map(data: bytes, rules: Ruleset, options: MapOptions) -> ImportedMap:
     )
 
 
-def _recognise(file: SourceFile, options: MapOptions) -> MapFormat:
-    if file.data.startswith(ZIP):
-        return "xlsx"
-    if file.data.startswith(GZIP):
-        return "worldographer"
-    text = file.text.lstrip()
-    if text.startswith(("<?xml", "<map", "<!DOCTYPE map")):
-        return "worldographer"
-    if text.startswith("{"):
-        return "hexmarch"
-    return "text_mapper" if not options.columns and is_text_mapper(text) else "csv"
-
-
-def _read(file: SourceFile, format: MapFormat, options: MapOptions, builder: MapBuilder) -> Map:
-    match format:
-        case "text_mapper":
-            return read_text_mapper(file.text, options, builder)
-        case "csv":
-            return read_hex_key([key_sheet(file.text)], options, builder)
-        case "xlsx":
-            sheets = read_workbook(file.data, options.sheet, builder.report)
-            return read_hex_key(sheets, options, builder)
-        case "worldographer":
-            return read_worldographer(file.data, options, builder)
-        case "hexmarch":
-            return read_own_json(file.text, options, builder)
+def _read(
+    file: SourceFile, format: MapFormat, options: MapOptions, builder: MapBuilder
+) -> tuple[Map, MapFormat, bool]:
+    """The map, the format that it was in, and whether the file is a key and not a whole map."""
+    if format == "text_mapper":
+        return read_text_mapper(file.text, options, builder), format, False
+    if format == "worldographer":
+        return read_worldographer(file.data, options, builder), format, False
+    fault = None
+    if format == "hexmarch" or (format == "json" and not (options.columns or options.sheet)):
+        if own := own_map(unfenced(file.text)):
+            try:
+                return read_own_json(*own, options, builder), "hexmarch", not is_whole_map(own[0])
+            except Invalid as error:
+                fault = error
+        if fault and own and (format == "hexmarch" or is_whole_map(own[0])):
+            advice = " If it is another program's key, send sheet=hexes." * (format == "json")
+            raise Invalid(fault.detail + advice, fault.faults[0][0], *fault.faults[1:])
+        if format == "hexmarch":
+            raise Invalid(
+                'The file is not a Hexmarch map, such as {"layout": "even_q", "hexes": {}}.'
+            )
+    keys = read_keys(file, format, options, builder)
+    if fault and own and isinstance(own[0].get("hexes"), dict):
+        if not any(it.texts.keys() & {"terrain", "name", "feature"} for it in keys[0].records):
+            raise fault
+        message = f"The file was read as a hex key, and not as Hexmarch's own JSON. {fault.detail}"
+        builder.report.warn("columns_assumed", message)
+    return read_hex_key(keys, options, builder), format, True

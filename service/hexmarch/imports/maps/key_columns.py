@@ -68,7 +68,7 @@ class Columns:
 
     def heading(self, role: str) -> str:
         """The normalized heading of the first column with this role, or ""."""
-        return _normalized(self.cell(self.header, role)) if self.header else ""
+        return normalized(self.cell(self.header, role)) if self.header else ""
 
     @property
     def locate_hexes(self) -> bool:
@@ -89,7 +89,7 @@ def parse_columns_option(option: str | None) -> list[tuple[str, str]]:
     for name, place in parse_pairs([option or ""], "columns", "hex=4,terrain=5,name=6"):
         if _canonical(name) not in _ROLES:
             raise Invalid(unknown("column", name, _HEADINGS), "/columns")
-        wanted.append((_ROLES[_canonical(name)][0], _normalized(place) or place))
+        wanted.append((_ROLES[_canonical(name)][0], normalized(place) or place))
     return list(dict.fromkeys(wanted))
 
 
@@ -101,7 +101,7 @@ def find_columns(sheet: Sheet, wanted: list[tuple[str, str]]) -> Columns | None:
     def score(line: Line) -> tuple[int, int]:
         # A title such as "Hex key" passes for a header, until a fuller row is found below it.
         columns = Columns(_by_heading(line), line)
-        matched = sum(_normalized(cell) in named for cell in line.cells.values()) if named else 0
+        matched = sum(normalized(cell) in named for cell in line.cells.values()) if named else 0
         # A row of data may hold one heading word by chance, as in "0101, Key".
         by_chance = len(columns.by_role) < 2 and any(map(looks_like_id, line.cells.values()))
         if by_chance or not (columns.locate_hexes or matched or "terrain" in columns.by_role):
@@ -132,7 +132,7 @@ def find_columns(sheet: Sheet, wanted: list[tuple[str, str]]) -> Columns | None:
 
 
 def _by_heading(line: Line) -> dict[str, list[int]]:
-    found = ((*said, column) for column, cell in line.cells.items() if (said := _role(cell)))
+    found = ((*said, column) for column, cell in line.cells.items() if (said := role_of(cell)))
     by_role: dict[str, list[int]] = {}
     for role, _, column in sorted(found):
         if len(by_role.get(role, ())) < (_REPEATS if role in _REPEATABLE else 1):
@@ -140,13 +140,13 @@ def _by_heading(line: Line) -> dict[str, list[int]]:
     return by_role
 
 
-def _role(heading: str) -> tuple[str, int] | None:
+def role_of(heading: str) -> tuple[str, int] | None:
     """The role that a heading names, and the heading's rank in `_HEADINGS` for that role."""
     plain = _ROLES.get(_canonical(heading))
     heading = heading[:100].replace("_", " ")
     if not SECRET_WORD.search(heading) or (plain and plain[0] not in _SHOWN_TO_PLAYERS):
         return plain
-    role, _ = _ROLES.get(_normalized(SECRET_WORD.sub("", heading))) or plain or ("", 0)
+    role, _ = _ROLES.get(normalized(SECRET_WORD.sub("", heading))) or plain or ("", 0)
     if role in _SHOWN_TO_PLAYERS:
         return "hidden_feature", 0
     # A long cell that happens to hold a word like "secret" is prose, and not a heading.
@@ -155,7 +155,7 @@ def _role(heading: str) -> tuple[str, int] | None:
 
 def _column_at(place: str, header: Line | None) -> int | None:
     for column, cell in header.cells.items() if header and not place.isdigit() else ():
-        if _normalized(cell) == place:
+        if normalized(cell) == place:
             return column
     if position := _POSITION.fullmatch(place):
         return (int(position[1]) if position[1] else column_number(position[2])) - 1
@@ -164,8 +164,9 @@ def _column_at(place: str, header: Line | None) -> int | None:
 
 def _canonical(heading: str) -> str:
     """A heading in the form that `_HEADINGS` lists."""
-    return "visible" if _VISIBLE.fullmatch(words := _normalized(heading)) else words
+    return "visible" if _VISIBLE.fullmatch(words := normalized(heading)) else words
 
 
-def _normalized(heading: str) -> str:
+def normalized(heading: str) -> str:
+    """A heading in lower case, without spaces, punctuation or anything in brackets."""
     return "".join(words_of(_ASIDE.sub("", heading[:100])))

@@ -1,5 +1,6 @@
 """The error for a hex key whose columns were not found, with a guess at which they are."""
 
+import re
 from collections import Counter
 from collections.abc import Callable
 
@@ -9,6 +10,8 @@ from hexmarch.imports.maps.key_ids import looks_like_id
 from hexmarch.imports.sheets import Line, Sheet
 from hexmarch.imports.terrain_words import TerrainWords
 from hexmarch.imports.text import quoted
+
+_NUMBERED = re.compile(r"[A-Za-z]{0,2}-?\d{1,3}")
 
 
 def columns_error(sheet: Sheet, wanted: list[tuple[str, str]], words: TerrainWords) -> Invalid:
@@ -26,9 +29,14 @@ def columns_error(sheet: Sheet, wanted: list[tuple[str, str]], words: TerrainWor
         problem = "The file has no header row with a Hex column, or x and y."
     else:
         problem = (
-            "The file is not Text Mapper, Worldographer or Hexmarch JSON, and as a hex key it has "
-            "no header row with a Hex column, or x and y."
+            "The file is not Text Mapper, Worldographer, JSON or YAML. As a hex key it has no "
+            "heading such as '## 0101 Ashby', and no header row with a Hex column, or x and y."
         )
+        # Only a column of ids, or two of numbers, can say where a row is.
+        if not any(
+            len(it.cells) > 1 and any(map(_NUMBERED.fullmatch, it.cells.values())) for it in lines
+        ):
+            return Invalid(f"{problem} If its name is a hex's id, zip it with the other notes.")
     send = ",".join(f"{role}={column + 1}" for role, column in likely.items())
     return OptionNeeded(
         f"{problem} Name the columns by number from 1, {'probably' if likely else 'as in'} "

@@ -6,11 +6,11 @@ from collections.abc import Iterable
 from hexmarch.imports.report import ImportReport
 from hexmarch.imports.text import plain_digits
 
-_DECORATION = re.compile(r"^(?:hex\b)?[\s#'=\"(\[*]*+|[)\]\"*:]{1,4}$", re.IGNORECASE)
+_DECORATION = re.compile(r"^(?:hex(?![a-z]))?[\s_#'=\"(\[*]*+|[)\]\"*:]{1,4}$", re.IGNORECASE)
 # A spreadsheet drops the leading zeros of 0101, and may add decimals or group the thousands.
 _PLAIN = re.compile(r"(\d{1,6})|(\d{3,4})[.,]0+", re.ASCII)
 _THOUSANDS = re.compile(r"(\d)[.,'\s\u00a0\u202f](\d{3})", re.ASCII)
-_PAIR = re.compile(r"(-?\d{1,9}) ?[-.,:;/x ] ?(-?\d{1,9})", re.ASCII)
+_PAIR = re.compile(r"(-?\d{1,9}) ?[-.,:;/x_ ] ?(-?\d{1,9})", re.ASCII)
 _DECIMAL = re.compile(r"(?:0|[1-9]\d?)[.,](\d\d?)", re.ASCII)
 _SIGNED = re.compile(r"(-\d\d)(-?\d\d)", re.ASCII)
 _LETTERED = re.compile(r"([a-z]{1,2})[-. ]?(\d{1,3})", re.ASCII)
@@ -45,6 +45,9 @@ class IdColumn:
             report.warn("ids_assumed", "In ids such as B7, the letter was read as the column.")
         if self._row_digits == 3:
             report.warn("ids_assumed", "Long ids were read as three digits each of column and row.")
+        if len(plain) > 1 and all(len(id) < 3 for id in plain):
+            message = "The ids have no column and row, as 0101 has, so every hex is in column 00."
+            report.warn("ids_assumed", message)
         decimals = [number[1] for id in ids if (number := _DECIMAL.fullmatch(id))]
         self._lost_zero = len(decimals) == len(rows) and self._zeros_were_lost(decimals, report)
 

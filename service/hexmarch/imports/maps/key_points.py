@@ -1,47 +1,50 @@
-"""Which hex each row of a key is about: by its id, or by two coordinates."""
+"""Which hex each record of a key is about: by its id, or by two coordinates."""
 
 from collections.abc import Iterator
 
 from hexmarch.atlas.grid import from_axial
 from hexmarch.imports.maps.key_ids import IdColumn, read_number
-from hexmarch.imports.maps.key_tables import KeyTable
+from hexmarch.imports.maps.key_records import Key
 from hexmarch.imports.maps.options import MapOptions
 from hexmarch.imports.maps.paths import Point
 from hexmarch.imports.report import ImportReport, Remedy
-from hexmarch.imports.text import SUM, quoted
+from hexmarch.imports.text import quoted, without_markup
 
 
-def points_of(table: KeyTable, options: MapOptions, report: ImportReport) -> Iterator[Point | None]:
-    """Yield each line's column and row, or None. Ids win over x and y, unless they count rows."""
-    sheet, columns = table
-    written = [columns.cell(line, "hex") for line in sheet.lines]
-    if "x" not in columns.by_role:
-        yield from map(IdColumn(written, report).read, written)
+def points_of(key: Key, options: MapOptions, report: ImportReport) -> Iterator[Point | None]:
+    """Yield each record's column and row, or None. Ids win over x and y, unless they count rows."""
+    written = [without_markup(record.text("hex")) for record in key.records]
+    pairs = ([read_number(record.text(axis)) for axis in "xy"] for record in key.records)
+    points = [None if x is None or y is None else (x, y) for x, y in pairs]
+    if not any(points):
+        points = list(map(IdColumn(written, report).read, written))
+        if not options.coordinates and any(point and min(point) < 0 for point in points):
+            remedy = Remedy("coordinates", "If they are axial, send coordinates=axial.", "axial")
+            report.warn("ids_assumed", "Ids were read as a column and a row.", remedy=remedy)
+        yield from _as_offset(points, "xy", options, report)
         return
-    points = _coordinates(table, options, report)
+    points = _as_offset(points, key.axes, options, report)
     if _is_serial(written, points):
         report.warn("ids_assumed", "The ids only count the rows, so the coordinates were used.")
         yield from points
         return
     ids = IdColumn(written, report)
-    for line, id, point in zip(sheet.lines, written, points, strict=True):
-        by_id = ids.read(id)
+    for record, id, point in zip(key.records, written, points, strict=True):
+        # An id such as `2,-1` only repeats q and r.
+        by_id = None if point and key.axes != "xy" and not id.isdigit() else ids.read(id)
         if by_id and point and by_id != point:
             message = f"x and y are {point[0]} and {point[1]}, but the id is {quoted(id)}."
-            report.warn("ids_assumed", f"{message} The id was used.", sheet.where(line))
+            report.warn("ids_assumed", f"{message} The id was used.", record.where)
         yield by_id or point
 
 
-def _coordinates(table: KeyTable, options: MapOptions, report: ImportReport) -> list[Point | None]:
-    sheet, columns = table
-    pairs = ([read_number(columns.cell(line, axis)) for axis in "xy"] for line in sheet.lines)
-    points = [None if x is None or y is None else (x, y) for x, y in pairs]
-    if points and any(map(SUM.fullmatch, sheet.lines[-1].cells.values())):
-        points[-1] = None
+def _as_offset(
+    points: list[Point | None], axes: str, options: MapOptions, report: ImportReport
+) -> list[Point | None]:
     axial = options.coordinates == "axial"
-    if not options.coordinates and columns.heading("x") == "q":
+    if not options.coordinates and axes != "xy":
         # q and r may be offset or axial. Axial ones usually go below 0, or have an `s` column.
-        axial = "s" in map(str.lower, columns.unread) or any(p and min(p) < 0 for p in points)
+        axial = axes == "qrs" or any(p and min(p) < 0 for p in points)
         read, other = ("axial", "offset") if axial else ("offset", "axial")
         remedy = Remedy("coordinates", f"If they are {other}, send coordinates={other}.", other)
         report.warn("ids_assumed", f"q and r were read as {read} coordinates.", remedy=remedy)

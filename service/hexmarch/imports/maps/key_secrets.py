@@ -41,6 +41,16 @@ def is_flag(cell: str) -> bool:
     return cell.lower() in _HIDES or cell.lower() in _SHOWS
 
 
+def flag_hides(cell: str, role: str) -> bool:
+    """Whether a cell with the role `hidden` or `visible` hides its hex's name and features."""
+    return cell.lower() in _HIDES if role == "hidden" else cell.lower() not in YES
+
+
+def says_hidden(cell: str) -> bool:
+    """Whether a cell such as a status or a list of tags says "hidden"."""
+    return len(cell) < 40 and bool(_STATUS.search(cell))
+
+
 def under_secret_titles(sheet: Sheet, main: Columns, report: ImportReport) -> Iterator[int]:
     """Yield the number of each line in a section with a title such as "Secret places"."""
     top, left = (main.header.number, min(main.header.cells)) if main.header else (0, 0)
@@ -91,7 +101,7 @@ def hidden_rows(sheet: Sheet, columns: Columns, report: ImportReport) -> Iterato
                 if flags[column] or cell.lower() in _HIDES:
                     return True
             # A cell such as "hidden" hides its row in any other column too: Status, Type, Tags.
-            elif column not in named and len(cell) < 40 and _STATUS.search(cell):
+            elif column not in named and says_hidden(cell):
                 message = f"{quoted(cell)} was taken to hide the row."
                 report.warn("secrets_assumed", message, sheet.where(line, column))
                 return True

@@ -1,4 +1,4 @@
-"""Finding which of a file's sheets and tables make up its hex key."""
+"""Hex keys in a spreadsheet or a Markdown table: a row, or several, for each hex."""
 
 import re
 from collections.abc import Iterator
@@ -6,21 +6,24 @@ from dataclasses import replace
 from itertools import pairwise
 from typing import NamedTuple
 
+from hexmarch.imports.maps.builder import MapBuilder
 from hexmarch.imports.maps.key_columns import Columns, find_columns, parse_columns_option
 from hexmarch.imports.maps.key_hints import columns_error
-from hexmarch.imports.maps.key_secrets import under_secret_titles
+from hexmarch.imports.maps.key_records import Key, Record
+from hexmarch.imports.maps.key_secrets import hidden_rows, under_secret_titles
+from hexmarch.imports.maps.options import MapOptions
 from hexmarch.imports.report import ImportReport, Remedy
-from hexmarch.imports.secret_text import without_long_comments
+from hexmarch.imports.secret_text import with_footnotes_in_place, without_long_comments
 from hexmarch.imports.sheets import UNDER_HEADER, WIKI_ALIAS, Line, Sheet, read_delimited
 from hexmarch.imports.terrain_words import TerrainWords
-from hexmarch.imports.text import quoted
+from hexmarch.imports.text import SUM, quoted
 
 _FIRST_TOTAL = re.compile(r"\**0?[1-3](?: ?[-\u2013] ?\d{1,3})?\**")
 _LIKE_ID = re.compile(r"(?:hex)?\W{0,4}+(?:[a-ce-z][a-z]?[-. ]?)?\d++(?!d)", re.IGNORECASE)
 _OUTER_BAR = re.compile(r"^[ \t>]*+(?=\|)", re.MULTILINE)
 
 
-class KeyTable(NamedTuple):
+class _Table(NamedTuple):
     """The rows of a hex key that are under one header, and the roles of their columns."""
 
     sheet: Sheet
@@ -30,15 +33,43 @@ class KeyTable(NamedTuple):
 def key_sheet(text: str) -> Sheet:
     """Split text into cells, whether it is CSV or the like, or a note with Markdown tables."""
     if UNDER_HEADER.search(text):
-        text = without_long_comments(text)
-        return read_delimited(WIKI_ALIAS.sub(r"\2", _OUTER_BAR.sub("", text)), "|")
+        text = with_footnotes_in_place(without_long_comments(text))
+        text = WIKI_ALIAS.sub(r"\2", _OUTER_BAR.sub("", text)).replace("\\|", "/")
+        return read_delimited(text, "|")
     return read_delimited(text)
 
 
-def find_key(
+def table_keys(sheets: list[Sheet], options: MapOptions, builder: MapBuilder) -> list[Key]:
+    """The records of each table of the key. If there are none, refuse and suggest `columns`."""
+    report = builder.report
+    tables = _find_key(sheets, options.columns, builder.words, report)
+    return [_records(*table, report) for table in tables]
+
+
+def _records(sheet: Sheet, columns: Columns, report: ImportReport) -> Key:
+    hidden, records = sheet.hidden_rows.union(hidden_rows(sheet, columns, report)), []
+    for line in sheet.lines:
+        texts = {role: cells for role in columns.by_role if (cells := columns.cells(line, role))}
+        records.append(Record(sheet.where(line), texts, line.number in hidden))
+    if records and any(map(SUM.fullmatch, sheet.lines[-1].cells.values())):
+        records[-1].texts.pop("y", None)
+    has_s = "s" in map(str.lower, columns.unread)
+    return Key(
+        records,
+        axes="xy" if columns.heading("x") != "q" else "qrs" if has_s else "qr",
+        id_column=(columns.by_role.get("hex") or columns.by_role["x"])[0] + 1,
+        roles=frozenset(columns.by_role),
+        unread=columns.unread,
+        hidden_roles=frozenset(
+            it for it in columns.by_role if columns.of(it) in sheet.hidden_columns
+        ),
+    )
+
+
+def _find_key(
     sheets: list[Sheet], option: str | None, words: TerrainWords, report: ImportReport
-) -> list[KeyTable]:
-    """The hex key's tables, all from one sheet. If there are none, refuse and suggest `columns`."""
+) -> list[_Table]:
+    """The hex key's tables, all from one sheet."""
     wanted = parse_columns_option(option)
     filled = [sheet for sheet in sheets if sheet.lines]
     keys = [(sheet, columns) for sheet in filled if (columns := find_columns(sheet, wanted))]
@@ -54,20 +85,20 @@ def find_key(
             report.warn("sheets_skipped", message, remedy=remedy)
     titled = under_secret_titles(chosen, main, report)
     chosen = replace(chosen, hidden_rows=chosen.hidden_rows.union(titled))
-    tables: list[KeyTable] = []
+    tables: list[_Table] = []
     found = list(_tables(chosen.lines, main))
     most = max(found, key=len)
     for lines in found:
         head = lines[0]
         if main.header is None and lines is most:
-            tables.append(KeyTable(replace(chosen, lines=lines), main))
+            tables.append(_Table(replace(chosen, lines=lines), main))
         elif columns := _as_key(head, main, wanted):
             rows = [line for line in lines[1:] if not line.is_rule]
             if tables and tables[-1].columns == columns:
                 # A repeated header continues the table, so that `IdColumn` sees all the ids.
                 tables[-1].sheet.lines.extend(rows)
             else:
-                tables.append(KeyTable(replace(chosen, lines=rows), columns))
+                tables.append(_Table(replace(chosen, lines=rows), columns))
         elif tables or any(map(str.isdigit, main.cell(lines[-1], "hex"))):
             message = f"the table headed {quoted(head.first)} is not a hex key, and was skipped."
             report.warn("tables_skipped", message, chosen.where(head))

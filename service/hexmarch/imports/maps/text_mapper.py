@@ -9,8 +9,10 @@ from hexmarch.atlas.grid import Layout
 from hexmarch.atlas.maps import Map, Route
 from hexmarch.errors import Invalid, unknown
 from hexmarch.imports.maps.builder import MapBuilder, ParsedHex, checked_id
+from hexmarch.imports.maps.key_secrets import says_secret
 from hexmarch.imports.maps.options import MapOptions
 from hexmarch.imports.maps.paths import walk
+from hexmarch.imports.maps.public_text import add_hidden, for_players, shown
 from hexmarch.imports.maps.text_mapper_lines import Entry, Numbered, is_style, map_lines, read_entry
 from hexmarch.imports.option_pairs import parse_pairs
 from hexmarch.imports.places import Place
@@ -32,6 +34,7 @@ _ROUTE_KINDS: dict[str, RouteKind] = {
 _SITES = SETTLEMENTS | BUILDINGS | {"cave", "mine", "ruin", "ruins", "dungeon"}
 # Decorative tags. The number in `cliff3` or `port3` is the hex edge that it is drawn on.
 _ORNAMENT = re.compile(r"law|chaos|zone|(?:arrow|dot)\d?|(?:cliff|port)\d")
+_SECRET = re.compile(r"^(?:secret|hidden|gm[-_]?only)(?:[-_]|$)|[-_](?:secret|hidden)$")
 # The layout for each setting of Text Mapper's options (horizontal, swap-even-odd).
 _LAYOUTS: dict[tuple[bool, bool], Layout] = {
     (False, False): "even_q",
@@ -99,30 +102,54 @@ def _on_level(entries: _Entries, wanted: str | None, report: ImportReport) -> _E
 def _add_hexes(entries: _Entries, builder: MapBuilder) -> None:
     tags: dict[str, dict[str, None]] = {}
     places = {}
+    # A line that says only `secret` is about what the hex's other lines draw.
+    veiled = {
+        entry.points[0]
+        for _, entry in entries
+        if _is_secret(entry) and not (entry.label or any(map(_is_site, entry.tags)))
+    }
     for where, entry in entries:
         hex = builder.hex(*entry.points[0], where)
-        tags.setdefault(hex.id, {}).update(dict.fromkeys(entry.tags))
+        own = [it for tag in entry.tags if (it := _SECRET.sub("", tag))]
+        tags.setdefault(hex.id, {}).update(dict.fromkeys(own))
         places[hex.id] = where
         for aside in entry.asides:
             hex.add_note(aside)
-        if entry.label:
-            builder.add_name(hex, entry.label, where)
+        label, sites = for_players(hex, entry.label), list(filter(_is_site, own))
+        names = [" ".join(words_of(tag)).capitalize() for tag in sites]
+        if _is_secret(entry) or entry.points[0] in veiled or says_secret(label):
+            for name in [label] if label else names:
+                add_hidden(hex, name, where, builder, ", ".join(names) if label else None)
+            continue
+        if label:
+            builder.add_name(hex, shown(hex, label), where)
+        for tag, name in zip(sites, names, strict=True):
+            hex.settlement |= _noun(tag) in SETTLEMENTS and not is_ruined(tag)
+            builder.add_feature(hex, name, where)
     for id, layers in tags.items():
-        _read_layers(builder.hexes[id], list(layers), places[id], builder)
+        _read_layers(builder.hexes[id], list(layers), builder)
 
 
-def _read_layers(hex: ParsedHex, tags: list[str], where: Place, builder: MapBuilder) -> None:
+def _is_secret(entry: Entry) -> bool:
+    return any(map(_SECRET.search, entry.tags))
+
+
+def _noun(tag: str) -> str:
+    return tag.replace("_", "-").rpartition("-")[2]
+
+
+def _is_site(tag: str) -> bool:
+    return _noun(tag) in _SITES
+
+
+def _read_layers(hex: ParsedHex, tags: list[str], builder: MapBuilder) -> None:
     drawn, fills, sites = [], [], []
     for tag in tags:
-        words = tag.replace("_", "-").split("-")
-        noun = words[-1]
-        if noun in _SITES:
+        if _is_site(tag):
             sites.append(tag)
-            hex.settlement |= noun in SETTLEMENTS and not is_ruined(tag)
-            builder.add_feature(hex, " ".join(words).capitalize(), where)
-        elif noun in FILLS:
+        elif _noun(tag) in FILLS:
             fills.append(tag)
-        elif not _ORNAMENT.fullmatch(noun):
+        elif not _ORNAMENT.fullmatch(_noun(tag)):
             drawn.append(tag)
     # Take the terrain from the drawn tags, or else the background, or else a site like `town`.
     for layer in filter(None, (drawn, fills, sites and drawn + fills + sites)):
@@ -143,12 +170,18 @@ def _add_paths(entries: _Entries, layout: Layout, options: MapOptions, builder: 
         if kind is None:
             skipped[entry.tags[0] if entry.tags else ""] += 1
             continue
+        if _is_secret(entry):
+            message = "a secret path was left off the map, as the players would see it."
+            builder.report.warn("routes_skipped", f"{message} Draw it once they find it.", where)
+            continue
         points = islice(walk(layout, entry.points), limits.ROUTE_HEXES + 1)
         hexes = [checked_id(col, row, where) for col, row in points]
         stretches += len(hexes) - 1
         _check_limits(len(hexes), stretches, len(builder.routes), where)
         if len(hexes) > 1:
-            name = builder.as_name(entry.label, where) or None
+            # A route has no notes, so its first hex keeps any secret in its label.
+            start = builder.hexes.get(hexes[0]) or ParsedHex(hexes[0])
+            name = builder.as_name(shown(start, for_players(start, entry.label)), where) or None
             builder.routes.append(Route(kind=kind, hexes=hexes, name=name))
             leaving += any(id not in builder.hexes for id in hexes)
     for tag, count in skipped.items():

@@ -24,6 +24,7 @@ _STYLE = re.compile(
 )
 _FENCE = re.compile(r"(?:`{3,}+|~{3,}+)\s*+(text-?mapper)?", re.IGNORECASE)
 _LOOKS_DRAWN = re.compile(r"-?\d[-\d.]{2,}+ \s*+(?:[^\W\d][\w-]*+(?:\s|$)|[\"\u201c])")
+_PROSE = re.compile(r"\S++ ++(?:[A-Z][a-z]*+ [^\"\u201c#]*+$|[^\"\u201c#]*?[a-z][.!?](?: |$))")
 _SEPARATED = re.compile(r"[,;\t|]")
 
 Numbered = list[tuple[int, str]]
@@ -40,13 +41,14 @@ class Entry(NamedTuple):
     """Extra text such as `key="..."`, which becomes the hex's notes."""
 
 
-def is_text_mapper(text: str) -> bool:
-    """Whether more of the lines read as Text Mapper than as rows of a spreadsheet."""
+def is_text_mapper(text: str, headings: int) -> bool:
+    """Whether more of the lines read as Text Mapper than as a key's rows, prose or `headings`."""
     if any(_blocks(lines := _numbered(text))):
         return True
     content = [line for _, line in lines if not is_style(line)]
-    others = [line for line in content if not _LOOKS_DRAWN.match(line)]
-    return len(content) - len(others) > sum(bool(_SEPARATED.search(line)) for line in others)
+    others = [line for line in content if not _LOOKS_DRAWN.match(line) or _PROSE.match(line)]
+    rows = sum(bool(_SEPARATED.search(line) or _PROSE.match(line)) for line in others)
+    return len(content) - len(others) > max(rows, headings)
 
 
 def map_lines(text: str, block: str | None) -> tuple[Numbered, int]:

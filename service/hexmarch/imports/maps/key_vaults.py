@@ -1,0 +1,81 @@
+"""A zip of a vault or a site, with a note or a data file for each hex."""
+
+from collections import Counter
+from collections.abc import Callable
+from pathlib import PurePosixPath
+from posixpath import commonpath
+
+from hexmarch import limits
+from hexmarch.errors import Invalid
+from hexmarch.imports.archives import unzip
+from hexmarch.imports.maps.key_fields import PLACES, Fields
+from hexmarch.imports.maps.key_records import Record
+from hexmarch.imports.maps.key_titles import Title, read_title
+from hexmarch.imports.places import Place
+from hexmarch.imports.secret_text import is_secret_title
+from hexmarch.imports.size_limits import too_large
+from hexmarch.imports.text import quoted, storable
+
+_SUFFIXES = (".md", ".markdown", ".mdx", ".txt", ".yaml", ".yml", ".json")
+_FOLDER_NOTES = ("index", "_index", "readme")
+_ABOUT = ("name", *PLACES, "notes")
+
+
+def vault_records(
+    data: bytes, read: Callable[[bytes, str, Title], list[Record]], fields: Fields
+) -> list[Record]:
+    """The records that `read` finds in each file, given its bytes, path and name's title."""
+    files = unzip(data, _is_note, limits.ZIP_NOTES_BYTES)
+    if sum(max(it.count(b"\n"), it.count(b"\r")) for it in files.values()) > limits.FILE_LINES:
+        raise too_large(f"A zip's notes have at most {limits.FILE_LINES:,} lines in all.")
+    titles = {path: _title(PurePosixPath(path)) for path in sorted(files)}
+    styles = Counter(title.style for title in titles.values() if title.ids)
+    style = max(styles, key=lambda it: (it == "digits" and styles[it] > 1, styles[it]), default="")
+    root = (
+        len(commonpath([f"/{path}/".rsplit("/", 2)[0] + "/" for path in files])) - 1 if files else 0
+    )
+    named: list[Record] = []
+    others: list[Record] = []
+    skipped = []
+    for path, title in titles.items():
+        if title.ids and title.style != style:
+            title = Title([], PurePosixPath(path).stem)
+        try:
+            records = read(files[path], storable(path), title) if files[path].strip() else []
+        except Invalid as error:
+            fields.report.warn("rows_skipped", f"{quoted(path)} was skipped. {error.detail}")
+            continue
+        if not records and title.ids:
+            records = [fields.record({"hex": title.ids, "name": title.words}, _place(path))]
+        if records and is_secret_title(path[root:].rpartition("/")[0]):
+            message = "its folder's name hides the hex's name and features."
+            fields.report.warn("secrets_assumed", message, _place(path))
+            for record in records:
+                record.hidden = True
+        skipped += [] if records else [quoted(path)]
+        (named if title.ids or len(records) > 1 else others).extend(records)
+    if skipped:
+        message = f"Files that name no hex were skipped: {', '.join(skipped[:10])}"
+        fields.report.warn("tables_skipped", f"{message}{', and more' * (len(skipped) > 10)}.")
+    # A note on a person or a session may say which hex it is in, and must not name that hex.
+    has_ground = any("terrain" in it.texts for it in others)
+    for record in others:
+        if "terrain" not in record.texts and (named or has_ground):
+            about = [it for role, its in record.texts.items() if role in _ABOUT for it in its]
+            place = {role: its for role, its in record.texts.items() if role in ("hex", "x", "y")}
+            record.texts = place | {"notes": ["\n".join(about)]}
+    return named + others
+
+
+def _is_note(path: str) -> bool:
+    is_aside = any(part.startswith((".", "__MACOSX")) for part in PurePosixPath(path).parts)
+    return path.lower().endswith(_SUFFIXES) and not is_aside
+
+
+def _title(path: PurePosixPath) -> Title:
+    is_folders = path.stem.lower() in _FOLDER_NOTES
+    return read_title(storable(path.parent.name if is_folders else path.stem))
+
+
+def _place(path: str) -> Place:
+    return Place(item=quoted(path))

@@ -1,0 +1,268 @@
+"""Hex keys that are not a grid: headings, notes, zips of notes, JSON and YAML."""
+
+import json
+
+import pytest
+
+from hexmarch import limits
+from hexmarch.errors import Invalid, Refusal
+from tests.imports.files import read_map, terrains, warned, zipped
+
+ASHBY = {"terrain": "forest", "name": "Ashby", "notes": "Kilns smoke here."}
+TOR = {"terrain": "hills", "name": "Tor"}
+TWO = {"0101": ASHBY, "0102": TOR}
+FIRST = "terrain: forest\nname: Ashby\ndescription: Kilns smoke here."
+SECOND = "terrain: hills\nname: Tor"
+
+
+def hexes(file, **options):
+    return json.loads(read_map(file, **options).to_json())["key"]["hexes"]
+
+
+def indented(text):
+    return "  " + text.replace("\n", "\n  ")
+
+
+HEADINGS = {
+    "plain": "### Hex 0101 - Ashby\n- **Terrain:** forest\n\nKilns smoke here.\n\n"
+    "### Hex 0102 - Tor\n- **Terrain:** hills",
+    "among other sections": "# The Vale, 2024\nSee 0102.\n## 1.1 North\n### 0101: **Ashby**\n"
+    "Terrain:: [[Forest]]\nKilns smoke here.\n\n---\n## 1.2 South\n### 0102. Tor {#tor}\n"
+    "> **Terrain**: hills\n## Rumours\n|d4|What|\n|-|-|\n|1|A|",
+    "terrain in the title": "## 0101 Ashby (forest)\nKilns smoke here.\n## 0102 - Hills - Tor",
+    "id last": "## Ashby (0101)\nBiome: forest\nKilns smoke here.\n## Tor [Hex 0102]\nBiome: hills",
+    "underlined": "01.01 Ashby\n---\nTerrain: forest\nKilns smoke here.\n\n01.02 Tor\n---\n"
+    "Terrain: hills",
+    "bold": "**0101 Ashby (Forest):** Kilns smoke here.\n\n**0102** Tor [hills]",
+    "lines": "0101 - Ashby\nTerrain: forest\nKilns smoke here.\n\n0102 - Tor\nTerrain: hills",
+    "id in a field": "## Ashby\n**Hex:** 0101 | **Terrain:** forest\n\nKilns smoke here.\n"
+    "## Tor\n**Hex:** 0102 | **Terrain:** hills",
+    "a table too": "|Hex|Terrain|\n|-|-|\n|0101|forest|\n|0102|hills|\n\n## 0101 Ashby\n"
+    "Kilns smoke here.\n## 0102 Tor",
+    "front matter": "---\ntitle: The Vale\n---\n## 0101 Ashby\n| Terrain | forest |\n"
+    "Kilns smoke here.\n## 0102 Tor\nTerrain: hills",
+}
+RECORDS = [
+    {"id": "0101", "terrain": "forest", "name": "Ashby", "description": "Kilns smoke here."},
+    {"id": 102, "Terrain": "hills", "title": "Tor", "notes": None},
+]
+BY_ID = {f"1_{n}": {k: v for k, v in it.items() if k != "id"} for n, it in enumerate(RECORDS, 1)}
+LISTS = {
+    "json": json.dumps(RECORDS),
+    "json lines": "\n".join(map(json.dumps, RECORDS)),
+    "json under hexes": json.dumps({"id": 2024, "layout": "flat", "hexes": RECORDS}),
+    "json by id": json.dumps(BY_ID),
+    "json by id under hexes": json.dumps({"hexes": BY_ID}),
+    "json by region": json.dumps({"regions": [{"id": 100, "hexes": [it]} for it in RECORDS]}),
+    "json by position": json.dumps(
+        [it | {"position": {"x": 1, "y": n}} for n, it in enumerate(BY_ID.values(), 1)]
+    ),
+    "fenced": f"```json\n{json.dumps(RECORDS, indent=1)}\n```\n",
+    "yaml": f"# 0101 is home\n- id: 0101\n{indented(FIRST)}\n- id: 0102\n{indented(SECOND)}",
+    "yaml by id": f"0101:\n{indented(FIRST)}\n0102:\n{indented(SECOND)}",
+    "yaml documents": f"---\nhex: 0101\n{FIRST}\n---\nhex: [1, 2]\n{SECOND}",
+}
+VAULTS = {
+    "named notes": {
+        "V/Hexes/0101 Ashby.md": "---\nterrain: forest\n---\nKilns smoke here.\n",
+        "V/Hexes/Hex_0102.md": "# Tor\r\n**Terrain:** hills\r\n",
+        "V/2024-01-05.md": "We played.",
+        "V/Templates/Hex.md": "---\nhex: {{id}}\n---\n# {{title}}",
+        "V/.trash/0103.md": "Gone",
+        "__MACOSX/V/._0104.md": b"\x00\x05",
+        "V/0105.png": b"\x89PNG",
+    },
+    "ids in fields": {
+        "Ashby.md": "---\nhex: 0101\nterrain: forest\n---\nKilns smoke here.",
+        "b.md": "---\ntitle: Hex 0102: Tor\nterrain: hills\n---\n",
+    },
+    "a site": {"0101/index.md": f"---\n{FIRST}\n---\n", "0102/index.md": f"---\n{SECOND}\n---\n"},
+    "data files": {"0101.yml": FIRST, "x.json": json.dumps(RECORDS[1])},
+    "one key": {"key.md": HEADINGS["plain"]},
+}
+
+
+@pytest.mark.parametrize("form", HEADINGS)
+def test_a_heading_or_a_paragraph_for_each_hex(form):
+    assert (hexes(HEADINGS[form]), read_map(HEADINGS[form]).format) == (TWO, "markdown")
+
+
+@pytest.mark.parametrize("form", LISTS)
+def test_a_list_of_records_or_an_object_keyed_by_id(form):
+    assert hexes(LISTS[form]) == TWO
+
+
+@pytest.mark.parametrize("form", VAULTS)
+def test_a_zip_with_a_file_for_each_hex(form):
+    assert hexes(zipped(VAULTS[form])) == TWO
+
+
+@pytest.mark.parametrize(
+    "file",
+    [
+        '---\nhex: "0101"\ntitle: Ashby\nterrain: forest\n---\n\nKilns smoke here.\n',
+        "---\nterrain: forest\n---\n# Hex 0101 \u2014 Ashby\nKilns smoke here.",
+        "# Ashby\n- Hex: 0101\n- Terrain: forest\n\nKilns smoke here.",
+        f"id: 0101\n{FIRST}",
+    ],
+)
+def test_a_note_for_one_hex(file):
+    assert hexes(file) == {"0101": ASHBY}
+
+
+def test_fields_with_no_role_are_kept_for_the_referee():
+    file = "- {hex: 0101, type: lair, npcs: [Ann, Bo], loot: {gp: 5}, region: Vale}"
+    notes = "type: lair\nnpcs: Ann, Bo\nloot: gp: 5"
+    assert hexes(file) == {"0101": {"region": "Vale", "notes": notes}}
+
+
+def test_prose_is_neither_a_name_nor_a_terrain():
+    file = "0101 A troll lives in the hills.\n0102 The mayor of the marsh is a spy."
+    assert hexes(file) == {
+        "0101": {"notes": "A troll lives in the hills."},
+        "0102": {"notes": "The mayor of the marsh is a spy."},
+    }
+
+
+def test_features_are_named_briefly_and_described_to_the_referee_alone():
+    body = (
+        "**Features:**\n- **Mill:** a troll's home\n  - Its hoard\n- Well\n\n### People\nName: Ann"
+    )
+    assert hexes(f"## Hex 0101\n{body}") == {
+        "0101": {"features": [{"name": "Mill"}, {"name": "Well"}], "notes": body}
+    }
+    listed = [
+        {"hex": 101, "sites": ["Well", {"name": "Pit", "secret": True, "description": "Deep"}]}
+    ]
+    assert hexes(json.dumps(listed), columns="feature=sites")["0101"] == {
+        "features": [{"name": "Well"}, {"name": "Pit", "hidden": True, "description": "Deep"}]
+    }
+
+
+@pytest.mark.parametrize(
+    "file",
+    [
+        "## Hex 0101\n- **Feature (hidden):** Tomb",
+        "## Hex 0101 - Tomb (secret)",
+        "## Hex 0101 - Tomb\nHidden: yes",
+        "# Secret places\n## 0101 Tomb\n## 0102 Pit",
+        "## Hex 0101\n### GM only\n#### Within\nFeature: Tomb",
+        "## Hex 0101\n**Secrets:**\n- Feature: Tomb",
+        "## Hex 0101\n> [!secret]- Below\n> **Feature:** Tomb",
+        "## Hex 0101\n<details><summary>Spoiler</summary>\n\nFeature: Tomb\n</details>",
+        "---\nhex: 0101\ntitle: Tomb\ntags: [ruin, secret]\n---",
+        "- {hex: 0101, name: Tomb, discovered: no}",
+        '[{"hex": "0101", "hidden_features": ["Tomb"]}]',
+        pytest.param(zipped({"GM/0101 Tomb.md": "Dark", "All/0102.md": "Light"}), id="folder"),
+    ],
+)
+def test_what_is_marked_hidden_must_be_searched_for(file):
+    hex = hexes(file)["0101"]
+    assert (hex.get("name"), hex["features"]) == (None, [{"name": "Tomb", "hidden": True}])
+
+
+@pytest.mark.parametrize(
+    "file",
+    [
+        "## Hex 0101 - Inn^[a cult]",
+        "## Hex 0101 - Inn %%a cult%%",
+        "## Hex 0101 - Inn[^1]\n\n[^1]: a cult",
+        "## Hex 0101 - Inn\n%%\n## Hex 0102 - a cult\nFeature: a cult\n%%",
+        "## Hex 0101 - Inn\n- %% Feature: a cult %%",
+        "## Hex 0101 - Inn\n**Region:** %% x **Feature:** a cult %%",
+        "## Hex 0101 - Inn\nSecret: a cult",
+        "|Hex|Name|\n|-|-|\n|0101|**Inn**[^a]|\n\n[^a]: a cult",
+        '[{"hex": "0101", "name": "[Inn](inn.md) (secretly a cult)"}]',
+        '{"hexes": {"0101": {"name": "Inn", "description": "a cult"}}}',
+        pytest.param(zipped({"0101 Inn.md": "", "a cult.md": "---\nhex: 0101\n---"}), id="person"),
+    ],
+)
+def test_footnotes_comments_and_descriptions_are_the_referees(file):
+    ((id, hex),) = hexes(file).items()
+    assert "a cult" in hex.pop("notes")
+    assert (id, hex) == ("0101", {"name": "Inn"})
+
+
+def test_names_in_a_table_lose_their_marks_and_links():
+    rows = (
+        "|**0101**|**Forest**|**Ashby**|\n|[[0102]]|_Hills_|[[a/Tor]]|\n|0201|[[Bog]]|[Mere](m.md)|"
+    )
+    assert hexes(f"# Map 2024\n|Hex|Terrain|Feature|\n|-|-|-|\n{rows}") == {
+        "0101": {"terrain": "forest", "name": "Ashby"},
+        "0102": TOR,
+        "0201": {"terrain": "bog", "name": "Mere"},
+    }
+
+
+def test_one_entry_may_be_for_several_hexes():
+    file = "## 0101, 0102 & 0203 - Forest\n## 0303 - Hills"
+    assert list(terrains(read_map(file)).values()) == ["forest"] * 3 + ["hills"]
+
+
+@pytest.mark.parametrize(
+    ("file", "words"),
+    [
+        ("## 0101 A\n## O1O2 B\n## 0103 C", "Line 2: the heading 'O1O2 B' was not taken"),
+        ("- id: 0101\n- name: Lost", "Line 2: the row has no hex id"),
+        ('{"hexes": [{"id": 101}], "roads": [{"from": 101}]}', "The list 'roads' was not read"),
+        ('{"hexes": {"0101": {"name": "A", "cost": "x"}}}', "At /hexes/0101/cost"),
+        ("## Hex 1\n## Hex 2", "every hex is in column 00"),
+        (zipped({"0101.md": "A", "0102.yml": "a: ["}), "'0102.yml' was skipped. Line 2"),
+        (zipped({"0101.md": "A", "Ann.md": "B"}), "name no hex were skipped: 'Ann.md'"),
+    ],
+    ids=range(7),
+)
+def test_nothing_is_passed_over_in_silence(file, words):
+    assert warned(read_map(file), words)
+
+
+def test_hexmarchs_own_json_is_a_map_even_in_a_fence_unless_it_has_only_hexes():
+    own = {"hexes": {"0505": {"lost_chance": 0}}}
+    road = {"routes": [{"kind": "road", "hexes": ["0505", "0504"]}]}
+    imported = read_map(f"```json\n{json.dumps(own | road, indent=1)}\n```")
+    assert (imported.format, imported.key, len(imported.map.routes)) == ("hexmarch", None, 1)
+    assert hexes(json.dumps(own)) == own["hexes"]
+
+
+@pytest.mark.parametrize(
+    ("file", "advice", "options"),
+    [
+        ('[{"feld": "0101"}]', "columns=hex=<name>", {"columns": "hex=feld"}),
+        ("---\nfeld: 0101\n---\nA wood.", "columns=hex=<name>", {"columns": "hex=feld"}),
+        ('{"layout": "flat", "hexes": {"0101": {}}}', "sheet=hexes", {"sheet": "hexes"}),
+    ],
+)
+def test_the_advice_in_a_refusal_works(file, advice, options):
+    with pytest.raises(Invalid, match=advice):
+        read_map(file)
+    assert list(hexes(file, **options)) == ["0101"]
+
+
+def test_columns_are_not_advised_for_a_file_that_has_none():
+    with pytest.raises(Invalid, match="zip it") as refused:
+        read_map("# Ashby\nKilns smoke here, day and night.")
+    assert "columns=" not in refused.value.detail
+
+
+BOMB = "- &a0 [a, a]\n" + "".join(f"- &a{n + 1} [*a{n}, *a{n}]\n" for n in range(14))
+
+
+@pytest.mark.parametrize(
+    ("files", "cause"),
+    [
+        (lambda: {f"{n}.png": "" for n in range(limits.ZIP_ENTRIES + 1)}, "files and folders"),
+        (lambda: {"a/" * (limits.ZIP_DEPTH + 1) + "0101.md": "A"}, "nested at most"),
+        (lambda: {f"{n}.md": "a" * 2**22 for n in range(5)}, "unpack to at most 16 MB"),
+        (lambda: {f"{n}.md": "\n" * 200_000 for n in range(3)}, "lines in all"),
+        (lambda: {f"{n}.yml": BOMB for n in range(20)}, "values"),
+    ],
+)
+def test_a_zip_past_a_limit_is_refused(files, cause):
+    with pytest.raises(Refusal, match=cause) as refused:
+        read_map(zipped(files()))
+    assert refused.value.code == "too_large"
+
+
+def test_a_zip_in_a_zip_is_not_opened():
+    with pytest.raises(Invalid, match="The zip has no"):
+        read_map(zipped({"inner.zip": zipped({"0101.md": "A"})}))
