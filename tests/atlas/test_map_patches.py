@@ -129,9 +129,10 @@ def test_a_patch_may_not_take_a_map_past_its_limit(party):
 def test_an_imported_key_is_laid_on_the_map_without_replacing_what_it_does_not_give(api, party):
     file = "Hex,Terrain,Name,Notes\n0505,Town,,Rats\n0504,Devastation,Tor,\n0506,Bog,,"
     key = api.post("/maps/import", content=file).json()["key"]
-    assert key == {
-        "hexes": {"0505": {"notes": "Rats", "settlement": True}, "0504": {"name": "Tor"}}
-        | {"0506": {"terrain": "bog"}}
+    assert key["hexes"] == {
+        "0505": {"notes": "Rats", "settlement": True},
+        "0504": {"name": "Tor"},
+        "0506": {"terrain": "bog"},
     }
     patch(party, **key)
     assert party.get("/map")["hexes"] == {

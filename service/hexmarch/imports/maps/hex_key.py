@@ -44,7 +44,9 @@ def read_hex_key(keys: list[Key], options: MapOptions, builder: MapBuilder) -> M
     return builder.build(options.layout or "even_q")
 
 
-def _report_assumptions(keys: list[Key], options: MapOptions, roads: int, report: ImportReport) -> None:
+def _report_assumptions(
+    keys: list[Key], options: MapOptions, roads: int, report: ImportReport
+) -> None:
     if not options.layout:
         report.warn(
             "layouts_assumed",

@@ -17,7 +17,6 @@ from hexmarch.imports.maps.key_titles import Title
 from hexmarch.imports.maps.key_vaults import vault_records
 from hexmarch.imports.maps.options import MapFormat, MapOptions
 from hexmarch.imports.places import Place
-from hexmarch.imports.report import Remedy
 from hexmarch.imports.sheets import UNDER_HEADER
 from hexmarch.imports.source import SourceFile
 from hexmarch.imports.text import quoted
