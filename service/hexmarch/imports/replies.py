@@ -33,10 +33,8 @@ class ImportedMap(BaseModel):
 
     def to_json(self) -> bytes:
         """The reply as JSON, with the map in the short form of `Map.in_brief`."""
-        key = self.key and (
-            {"routes": [], "remove_routes": []}
-            | self.key.model_dump(mode="json", exclude_defaults=True)
-        )
+        key = self.key and self.key.model_dump(mode="json", exclude_defaults=True)
+        key = key and key | {"routes": [], "remove_routes": []}
         rest = self.model_dump(exclude={"map", "key"})
         return to_json({"map": self.map.in_brief(), "key": key, **rest})
 
