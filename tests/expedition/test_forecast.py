@@ -166,7 +166,7 @@ def test_a_forecast_has_the_means_of_real_sessions(journey):
     sessions = [really_travel(game, SeededDice(f"real {n}"), how) for n in range(60)]
     ask = ForecastRequest(goal=GOAL, trials=400, **how)
     outlook = forecast(game.world, game.state, ask, "means")
-    for name in sessions[0]:
+    for name in "days", "encounters", "days_unfed", "bad_nights", "lost":
         real = [int(session[name]) for session in sessions]
         if name == "lost":
             mean, error = outlook.lost_probability, outlook.lost_standard_error

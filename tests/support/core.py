@@ -19,7 +19,8 @@ from hexmarch.expedition.commands.spend import Spend, handle_spend
 from hexmarch.expedition.commands.start_day import StartDay, handle_forced_march, handle_start_day
 from hexmarch.expedition.commands.travel import Travel, handle_travel
 from hexmarch.expedition.model.views import Ids, player_view, players_chart, referee_view
-from hexmarch.expedition.planning.forecast import play_share, pool_shares
+from hexmarch.expedition.planning.forecast import ForecastRequest, play_share, pool_shares
+from hexmarch.expedition.planning.itinerary import Plan, plan_route
 from hexmarch.expedition.planning.options import list_options
 from hexmarch.expedition.playing import play_turn
 from hexmarch.expedition.referee import edit
@@ -155,6 +156,13 @@ class Game(Driver):
                 return edit.handle_put_ruleset, RULEBOOK.resolve(choice)
         model, handler = COMMANDS[command]
         return handler, parsed(model, body)
+
+    def route(self, goal, **how):
+        return as_json(plan_route(self.world, self.state, parsed(Plan, how | {"goal": goal})))
+
+    def forecast(self, goal, **how):
+        ask = parsed(ForecastRequest, how | {"goal": goal})
+        return as_json(forecast(self.world, self.state, ask, self.seed))
 
     def refusal(self, command, dice=None, **body):
         """The `Refusal` of a command, having checked that it changed nothing."""

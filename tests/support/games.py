@@ -34,6 +34,8 @@ EVENTFUL = [
 ]
 """Tables whose rows have every kind of effect."""
 
+HIDDEN_CAVE = {"features": [{"name": "a cave", "hidden": True}]}
+
 
 def in_turn(among=SHIPPED):
     """`among`, with the two first games twice, since they have the most rules."""

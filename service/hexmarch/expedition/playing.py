@@ -70,6 +70,8 @@ def run_handler(turn: Turn, handler: Callable[[Turn, C], None], command: C) -> N
         make_checks(turn)
         renew_course(turn)
         turn.stopped_by = turn.stopped_by or turn.pause
+    if "death" in turn.interruptions:
+        turn.stopped_by = "death"
 
 
 def resume_play(turn: Turn) -> None:

@@ -2,12 +2,13 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import partial
 
 from hexmarch.atlas.atlas import Atlas
 from hexmarch.atlas.grid import DIRECTIONS, Layout
 from hexmarch.atlas.maps import check_hex
 from hexmarch.atlas.rolling import TableSet
-from hexmarch.errors import Invalid
+from hexmarch.errors import Invalid, Refusal
 from hexmarch.expedition.model.chart import Sighting
 from hexmarch.expedition.model.land import Land
 from hexmarch.expedition.model.layer_table import WHOLE
@@ -30,10 +31,26 @@ def check_new_rules(world: World, state: State, old: Ruleset) -> None:
     rules, others = world.rules, world.other_parties
     check_state(rules, state)
     _check_map_and_tables(world.land)
+    if rules.unit != old.unit:
+        _require_no_points_in_hand(old, state)
+        if others:
+            others.require(partial(_require_no_points_in_hand, old))
     if not old.grounds.keys() <= rules.grounds.keys():
         check_entries(rules, {"common": world.land.common.all()})
         for each in world, *(it.world for it in (others.each() if others else ())):
             _check_players_map(each)
+
+
+def _require_no_points_in_hand(old: Ruleset, state: State) -> None:
+    """Points would be read in the new unit, so that 480 minutes became 480 miles."""
+    known = state.known
+    if not known.ended and (known.today or known.progress):
+        mend = "End its day" if known.today else "Finish its step, or adjust its progress to null,"
+        raise Refusal(
+            "day_already_started",
+            f"These rules do not count in {old.unit.many}, so they cannot begin on the march.",
+            f"{known.party.name} is on the march. {mend} first.",
+        )
 
 
 def check_land(land: Land) -> None:

@@ -108,7 +108,8 @@ def _look(ground: Ground) -> Look:
     like = next(name for name in likenesses if name in _TERRAINS)
     colour, motifs = _TERRAINS[like]
     badge, density = "", ceil(2 * ground.cost / ground.plain_cost)
-    cost, unit = ground.unit.figure(ground.cost), ground.unit
+    points, unit = ceil(ground.cost * ground.scale), ground.unit
+    cost = unit.figure(points)
     if like != ground.terrain:
         words = label.split()
         badge = "".join(word[0] for word in words[:2]).upper() if words[1:] else label[:2].title()
@@ -117,7 +118,7 @@ def _look(ground: Ground) -> Look:
         colour = svg.blend(colour, "#57514a", 0.25)
     elif density > len(_SPOTS):
         badge = f"{badge} {cost}".strip()
-    price = f"cost {cost}" if unit == TRAVEL_POINT else svg.clean(unit.tell(ground.cost), 30)
+    price = f"cost {cost}" if unit == TRAVEL_POINT else svg.clean(unit.tell(points), 30)
     return Look(
         label, colour, tuple(motifs.split()), density, cost, price, ground.impassable, badge
     )

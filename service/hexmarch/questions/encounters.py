@@ -42,7 +42,7 @@ from hexmarch.travel.encounters import (
     roll_hazard,
     what_is_met,
 )
-from hexmarch.travel.offers import refuse_idle_fields
+from hexmarch.travel.offers import idle, refuse_idle_fields
 from hexmarch.travel.own_tables import checked_tables
 
 TableChoice = Annotated[
@@ -176,6 +176,8 @@ def _checks_due(
 ) -> tuple[Ground, AnyCheck | None, list[str], list[str]]:
     ground, asked = rules.ground(ask.terrain), ask.times
     refuse_idle_fields(rules, ask)
+    if ask.poor_visibility and not _minds_visibility(rules):
+        raise idle(rules, "poor_visibility", "rule for poor visibility", "/poor_visibility")
     key = (
         ground,
         tuple(asked) if asked else (),
@@ -186,6 +188,11 @@ def _checks_due(
     )
     chance, times, why = memoized(_due, key, _compute_checks, rules, ask, ground)
     return ground, chance, times, [why]
+
+
+def _minds_visibility(rules: Ruleset) -> bool:
+    halves = rules.meeting.distance and rules.meeting.distance.halved_in_poor_visibility
+    return bool(halves or rules.navigation.modifiers.poor_visibility)
 
 
 def _compute_checks(

@@ -73,7 +73,7 @@ def travel_points(rules: Ruleset, ask: TravelPointsQuestion) -> TravelPoints:
     refuse_idle_fields(rules, ask)
     normal, reason, pace = _normal_points(rules, ask)
     total, day = allowance(rules, normal, ask.forced_march, ask.impeded), rules.points
-    steps, how, tell, miles = [reason], "", rules.unit.tell, None
+    steps, how, tell, miles = [reason], "", rules.unit.briefly, None
     hours = day.day_hours, day.moving_hours
     if ask.forced_march:
         forced = marched(rules, normal)
@@ -84,7 +84,7 @@ def travel_points(rules: Ruleset, ask: TravelPointsQuestion) -> TravelPoints:
     if pace:
         miles = round(total * day.basis / rules.paces[pace].cost, 1)
         how += f": {miles:g} miles at a {words.spaced(pace)} pace"
-    summary = f"The party has {tell(total)} today{how}."
+    summary = f"The party has {rules.unit.tell(total)} today{how}."
     return TravelPoints(total, *hours, rules.unit, pace, miles, summary=summary, explanation=steps)
 
 
@@ -107,7 +107,8 @@ def _normal_points(rules: Ruleset, ask: TravelPointsQuestion) -> tuple[int, str,
     if ask.pace and mounts.is_pushed(rules, ask.pace):
         with pace_as_input():
             normal = mounts.pushed_points(rules, [ask.mount] if ask.mount else [], ask.pace)
-            mounts.require_all_riding(any(it[0].on_foot for it in walkers), ask.vehicle)
+            on_foot = any(it.on_foot and not it.carried for it, _, _ in walkers)
+            mounts.require_all_riding(on_foot, ask.vehicle)
         pushed = f"A {words.spaced(ask.mount or '')} at a {words.spaced(ask.pace)} pace"
         return normal, f"{pushed} makes {rules.unit.tell(normal)}, in light terrain only.", None
     if ask.mount:
@@ -190,10 +191,11 @@ def hex_cost(rules: Ruleset, ask: HexCostQuestion) -> HexCost:
     if ask.route != "wild":
         stretch = Stretch(ask.route, ask.miles, overgrown=ask.overgrown, upstream=ask.upstream)
     way = passage(rules, ground, party, stretch)
-    tell, search = rules.unit.tell, search_cost(rules, ground, party)
+    tell, search = rules.unit.briefly, search_cost(rules, ground, party)
     wild = passage(rules, ground, party).cost
     costs = f"{tell(wild)} to enter{' or' if wild == search else f', and {tell(search)} to'} search"
-    steps = [words.sentence(f"{ground.label} is {ground.terrain_class} terrain: {costs}")]
+    going = "costs" if rules.kinds[ground.kind].cost else f"is {ground.terrain_class} terrain:"
+    steps = [words.sentence(f"{ground.label} {going} {costs}")]
     if stretch:
         length = stretch.miles or rules.points.hex_miles
         kind = f"overgrown {stretch.kind}" if stretch.overgrown else stretch.kind

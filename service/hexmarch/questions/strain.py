@@ -86,7 +86,9 @@ def exhaustion(rules: Ruleset, ask: ExhaustionQuestion) -> Exhaustion:
 def _after_the_march(rules: Ruleset, own: Condition, bonus: int, dice: Dice) -> Condition:
     for hour in hours_with_saves(rules):
         budget.spend()
-        save = march_save(rules, hour, bonus, own.level(rules, "forced_march"))
+        if is_dead(rules, level := own.level(rules, "forced_march")):
+            break
+        save = march_save(rules, hour, bonus, level)
         own = own if dice.check("march_save", save) else own.gaining(rules, 1)
     return own.gaining(rules, 1) if is_past_bearing(rules, own, bonus) else own
 

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator
 from typing import Any
 
+from hexmarch.dice.checks import AnyCheck
 from hexmarch.errors import Invalid, unknown
 from hexmarch.fields import pointer_to, snake
 from hexmarch.rules.ruleset import Ruleset
@@ -12,6 +13,18 @@ Path = tuple[str, ...]
 
 _NAMED_ENTRIES = ("classes",), ("kinds",), ("terrains",), ("encounters", "populations")
 """A new entry in these is taken whole, since it may be meant for rules that extend these."""
+
+
+def _encounter_checks(rules: Ruleset) -> list[AnyCheck]:
+    by_terrain = [it.encounter for it in rules.grounds.values() if it.encounter]
+    return [*by_terrain, *rules.meeting.populations.values()]
+
+
+def _longest_march(rules: Ruleset) -> int:
+    day = rules.points
+    return max(day.moving_hours, day.forced_moving_hours if rules.has_forced_march else 0)
+
+
 _IDLE: list[tuple[str, Callable[[Ruleset], object], str]] = [
     (
         "points.feet_per_point",
@@ -43,6 +56,18 @@ _IDLE: list[tuple[str, Callable[[Ruleset], object], str]] = [
         "there is no check for getting lost",
     ),
     ("kinds.*.lost", lambda r: r.navigation.chance_by != "kind", "lost.chance_by is not kind"),
+    (
+        "paces.*.advantage paces.*.disadvantage",
+        lambda r: not r.skills,
+        "no check has a skill",
+    ),
+    ("characters.abilities", lambda r: not r.skills, "no check has a skill"),
+    ("characters.check_target", lambda r: not r.camp, "there is no camp procedure"),
+    (
+        "lost.hours",
+        lambda r: min(r.navigation.hours, default=0) >= _longest_march(r),
+        "no march goes on past those hours",
+    ),
     ("lost.hours", lambda r: r.navigation.at != "hour", "lost.at is not hour"),
     (
         "lost.consequences",
@@ -64,6 +89,11 @@ _IDLE: list[tuple[str, Callable[[Ruleset], object], str]] = [
         "encounters.on_routes encounters.two_on_highest",
         lambda r: r.meeting.hazards,
         "encounters.hazards is rolled in place of each check",
+    ),
+    (
+        "encounters.two_on_highest",
+        lambda r: all(it.in_full.under is not None for it in _encounter_checks(r)),
+        "the highest roll brings no encounter: write the check with at_least",
     ),
     (
         "encounters.populations encounters.default_population",
@@ -113,6 +143,7 @@ _IDLE: list[tuple[str, Callable[[Ruleset], object], str]] = [
         lambda r: not r.foraging.activities,
         "foraging.forage gives no yield, so no food can be found",
     ),
+    ("foraging.supplies", lambda r: not r.foraging.forage, "foraging.forage is null"),
     (
         "foraging.default_target",
         lambda r: all(it.forage for it in r.grounds.values()),

@@ -1,6 +1,7 @@
 """A whole ruleset, and what follows from it."""
 
 from collections.abc import Collection
+from fractions import Fraction
 from functools import cached_property
 from typing import Any, Literal, Self, TypeVar, get_args
 
@@ -184,6 +185,7 @@ class Ruleset(Input):
             fishing=terrain.fishing,
             unit=self.unit,
             plain_cost=self._said("cost", self.terrains[self.start_terrain]),
+            scale=Fraction(self.points.hex_miles, self.points.basis),
         ).with_own(terrain)
 
     @model_validator(mode="after")

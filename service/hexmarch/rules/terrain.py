@@ -1,6 +1,7 @@
 """What a ruleset says of the land: classes, kinds, terrains and routes."""
 
 from dataclasses import dataclass, replace
+from fractions import Fraction
 from typing import Annotated, Literal, Protocol
 
 from pydantic import ConfigDict, Field
@@ -136,6 +137,8 @@ class Ground:
     unit: Unit
     plain_cost: int
     """What the ruleset's `start_terrain` costs, by which a picture tells hard going from easy."""
+    scale: Fraction
+    """What `points.hex_miles` multiplies `cost` by."""
     impassable: bool = False
 
     @property

@@ -39,6 +39,10 @@ class Unit(Output):
             return f"half {'an' if self.name[0] in 'aeiou' else 'a'} {self.name}"
         return f"{self.figure(points)} {self.many if whole else self.name}"
 
+    def briefly(self, points: int) -> str:
+        """As `tell`, for a sum in which plain travel points need no name."""
+        return str(points) if self == TRAVEL_POINT else self.tell(points)
+
     def figure(self, points: int) -> str:
         """So many travel points as a bare number of units."""
         whole, rest = divmod(points, self.points)

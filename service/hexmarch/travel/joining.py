@@ -128,7 +128,7 @@ def _seated(side: Side, other: Party) -> list[Member]:
         owners = side.lineup.unhorsed[: spare if lost and other.mounts else None]
     return [
         it.model_copy(update={"on_foot": it.id not in owners})
-        if it.id in owners or not party.mounted
+        if it.id in owners or not (party.mounted or it.carried)
         else it
         for it in party.members
     ]

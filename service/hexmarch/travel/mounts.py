@@ -61,8 +61,8 @@ def pushed_points(rules: Ruleset, kinds: Iterable[str], pace: str) -> int:
 
 
 def all_ride(party: Party) -> bool:
-    """Whether every member has a mount, and is on it."""
-    return len(party.members) == len(party.riders) <= len(party.mounts)
+    """Whether every member who is not carried has a mount, and is on it."""
+    return not party.walkers and len(party.riders) <= len(party.mounts)
 
 
 def require_all_riding(on_foot: bool, vehicle: str | None) -> None:
@@ -135,7 +135,7 @@ def with_hit_points(party: Party, hit_points: list[int]) -> Party:
     if not mounts:
         return replace(party, mounts=[], mounted=False)
     fallen = len(party.mounts) - len(mounts)
-    riders = [index for index, member in enumerate(party.members) if not member.on_foot]
+    riders = [index for index, member in enumerate(party.members) if member.rides]
     unseated = riders[len(mounts) :][::-1][:fallen]
     members = [
         member.model_copy(update={"on_foot": True}) if index in unseated else member

@@ -107,6 +107,11 @@ class Member(Rate):
         """`id` as a plain string. Every member of a `Party` has an id."""
         return self.id or ""
 
+    @property
+    def rides(self) -> bool:
+        """Whether the member takes a mount, if the party has them."""
+        return not (self.on_foot or self.carried)
+
     def check(self, rules: Ruleset, pointer: str, rate: str = "") -> None:
         """Refuse a member whom `rules` cannot play. `rate` is the field to blame for no rate."""
         if self.load is not None:
@@ -218,7 +223,12 @@ class Party:
 
     @property
     def riders(self) -> list[Member]:
-        return [member for member in self.members if not member.on_foot]
+        return [member for member in self.members if member.rides]
+
+    @property
+    def walkers(self) -> int:
+        """How many members walk even when the party has mounts."""
+        return sum(member.on_foot and not member.carried for member in self.members)
 
     @cached_property
     def has_pathfinder(self) -> bool:
@@ -246,7 +256,7 @@ class Party:
         return orders.resolved(lambda name, pointer: self.member(name, pointer).id)
 
     def conveyance(self, rules: Ruleset) -> Conveyance:
-        riding = self.mounted and all(it.carried or not it.on_foot for it in self.members)
+        riding = self.mounted and not self.walkers
         return Conveyance.of(rules, self.mounted or self.pack_animals > 0, self.vehicle, riding)
 
     def outfitted(self, rules: Ruleset, pointer: str, mount: str | None = None) -> "Party":

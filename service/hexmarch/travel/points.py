@@ -19,8 +19,8 @@ class Slowest(NamedTuple):
 
 Walking = tuple[Walker, int, int]
 """A walker, with their days unfed and their exhaustion."""
-_UNSTATED = 100 * FEET_PER_SPEED
-"""The rate of one who gives none, which rules with a fixed day allow."""
+_UNSTATED = 30 * FEET_PER_SPEED
+"""The rate of one who gives none, which rules with a fixed day allow. Exhaustion can slow it."""
 
 
 def slowest(

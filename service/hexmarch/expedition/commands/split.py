@@ -87,7 +87,7 @@ def divide(rules: Ruleset, state: State, order: SplitOrder) -> tuple[Half, Half]
     def half(goes: bool) -> Party:
         members = [it for place, it in enumerate(party.members) if (place in going) == goes]
         mounts = [it for place, it in enumerate(party.mounts) if (place in herd) == goes]
-        ids, rides = {it.id for it in members}, not all(it.on_foot for it in members)
+        ids, rides = {it.id for it in members}, any(it.rides for it in members)
         # Unlisted mounts go with their riders, or else stay.
         has_unlisted = party.mounted and (bool(herd) if goes else rides or not herd)
         return replace(
@@ -114,7 +114,7 @@ def divide(rules: Ruleset, state: State, order: SplitOrder) -> tuple[Half, Half]
 
 def _mounts_going(party: Party, order: SplitOrder, going: set[int]) -> set[int]:
     if order.mounts is None:
-        riders = [place for place, member in enumerate(party.members) if not member.on_foot]
+        riders = [place for place, member in enumerate(party.members) if member.rides]
         return {mount for mount, rider in enumerate(riders) if rider in going}
     herd: set[int] = set()
     for index, name in enumerate(order.mounts):

@@ -88,7 +88,7 @@ class Tired(Event):
         why = {
             "save": f"after {self.hour} hours on the march, ",
             "endurance": "after one forced march too many, ",
-            "want": "from going without, ",
+            "want": "for want of provisions, ",
             "effect": "",
         }[self.cause]
         by_level = sorted(self.members, key=lambda it: it.exhaustion)

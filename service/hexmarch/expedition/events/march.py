@@ -18,6 +18,7 @@ from hexmarch.expedition.events.base import (
 from hexmarch.expedition.events.night import Watch
 from hexmarch.fields import IF_ANY
 from hexmarch.rules.navigation import Consequence
+from hexmarch.rules.unit import TRAVEL_POINT
 from hexmarch.rules.weather import Weather
 from hexmarch.travel import words
 from hexmarch.travel.encounters import Encounter
@@ -126,6 +127,8 @@ class PaceSlowed(Event):
             "rough_going": "The ground is too rough for such a pace",
             "party_changed": "The party is slower now",
         }[self.cause]
+        if not self.remaining and self.wording.unit != TRAVEL_POINT:
+            return "The party can go no further today."
         return f"{cause}, which leaves {self.tell_points(self.remaining)}."
 
     def interest(self) -> Interest:

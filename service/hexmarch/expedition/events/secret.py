@@ -201,8 +201,9 @@ class Encountered(Event):
 
     def tell(self) -> Told:
         met = self.encounter
-        told = words.tell_quarry(met) if self.cause == "hunt" else words.tell_encounter(met)
-        told = f"{told} {words.tell_segments(met)}".strip()
+        if self.cause == "hunt":
+            return _with_secret(words.tell_quarry(met), met.what.secret)
+        told = f"{words.tell_encounter(met)} {words.tell_segments(met)}".strip()
         return _with_secret(f"{told} {self.watch.tell()}" if self.watch else told, met.what.secret)
 
 

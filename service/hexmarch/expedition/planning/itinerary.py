@@ -27,7 +27,7 @@ from hexmarch.fields import Output
 from hexmarch.rules.calendar import Date
 from hexmarch.rules.camp import Difficulty
 from hexmarch.rules.ruleset import Ruleset
-from hexmarch.rules.unit import Unit
+from hexmarch.rules.unit import TRAVEL_POINT, Unit
 from hexmarch.travel import words
 from hexmarch.travel.navigation import FAIR_WEATHER
 
@@ -124,14 +124,18 @@ def plan_route(world: World, state: State, plan: Plan) -> Itinerary:
     total = sum(leg.travel_points for leg in legs)
     rests = sum(leg.rest for leg in legs)
     days, rations = words.counted(len(legs), "day"), words.counted(walk.rations, "ration")
+    path, way = [walk.start, *(id for leg in legs for id in leg.hexes)], unit.tell(total)
+    if unit != TRAVEL_POINT:
+        # A cost in miles would be taken for the distance.
+        way = f"{words.counted(len(path) - 1, 'hex', 'hexes')}, at a cost of {way}"
     summary = (
-        f"From {walk.start} to {plan.goal} is {unit.tell(total)}: {days}"
+        f"From {walk.start} to {plan.goal} is {way}: {days}"
         f"{f', {rests} of them at rest,' if rests else ''} and {rations}."
     )
     return Itinerary(
         summary=" ".join([summary, *(warning.detail for warning in warnings)]),
         explanation=[_tell(leg, unit) for leg in legs],
-        path=[walk.start, *(id for leg in legs for id in leg.hexes)],
+        path=path,
         travel_points=total,
         unit=unit,
         days=len(legs),

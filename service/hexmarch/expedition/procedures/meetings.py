@@ -108,11 +108,13 @@ def store_roll(turn: Turn, text: str) -> int:
 
 
 def _turn_the_clock(turn: Turn, time: str) -> None:
-    """Move the clock to a night encounter's time. Those times are spread evenly over the night."""
+    """Move the clock to a night encounter's time. Those with no hour are spread over the night."""
     today, hours = turn.today, turn.rules.points
     if today.phase == "dawn":
         times = turn.rules.times_at["end"]
         dusk = 60 * (hours.forced_day_hours if today.forced_march else hours.day_hours)
         place = times.index(time) + 1 if time in times else 1
         minutes = dusk + (DAY_MINUTES - dusk) * place // (max(len(times), 1) + 1)
+        if (when := turn.rules.times.get(time)) and when.hour:
+            minutes = min(60 * when.hour, DAY_MINUTES - 1)
         move_clock(turn, max(today.minutes, minutes))

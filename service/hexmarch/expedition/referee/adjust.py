@@ -22,6 +22,7 @@ from hexmarch.expedition.procedures.day.dates import (
 from hexmarch.expedition.procedures.day.morning import begin_day
 from hexmarch.expedition.procedures.day.phases import finish_night
 from hexmarch.expedition.procedures.day.weather import weather_of_the_day
+from hexmarch.expedition.procedures.effects import apply_effects
 from hexmarch.expedition.procedures.march.bearings import aim, regain_bearings, stray
 from hexmarch.expedition.procedures.march.charting import (
     chart,
@@ -163,7 +164,10 @@ def _set_weather(turn: Turn, weather: Weather) -> None:
     world, day = turn.world, step_key(turn.known.day)
     if world.other_parties:
         world.land.stated_weather.put(day, weather)
-    begin_day(turn, weather=weather).weather = weather
+    today = begin_day(turn, weather=weather)
+    is_new, today.weather = weather.effects != today.weather.effects, weather
+    if is_new:
+        apply_effects(turn, weather.effects)
     world.weather.put(day, weather)
 
 

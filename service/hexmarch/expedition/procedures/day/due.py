@@ -58,7 +58,8 @@ def fall_due_at_last(turn: Turn, night: bool) -> None:
         fall_due(turn, "hour", later)
     if night:
         fall_due(turn, "end")
-    if (night or not today.set_out) and has_settlement_table(turn, night):
+    in_town = rules.meeting.settlement_night if night else rules.meeting.settlement_day
+    if (night or not today.set_out) and has_settlement_table(turn, night) and in_town.x:
         time = "night" if night else rules.daytime
         turn.truth.today.checks_due += (DueCheck(time, "settlement"),)
 

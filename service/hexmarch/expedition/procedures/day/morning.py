@@ -58,7 +58,7 @@ def begin_day(
     )
     pushed = _push_mounts(turn, pace) if pace else None
     today.remaining = _allowance(turn, forced_march)
-    hungry = known.days_unfed > 0 and not pace and normal < turn.fed_pace()
+    hungry = bool(known.days_unfed and turn.rules.hunger) and not pace and normal < turn.fed_pace()
     turn.announce(
         DayStarted(
             weather=weather,

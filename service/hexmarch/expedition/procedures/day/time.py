@@ -10,6 +10,7 @@ from hexmarch.expedition.procedures.day.clock import move_clock
 from hexmarch.expedition.procedures.day.due import fall_due, reach_halfway, reach_hour
 from hexmarch.expedition.turn import Turn
 from hexmarch.rules.ruleset import Ruleset
+from hexmarch.travel.characters import is_dead
 from hexmarch.travel.points import rescaled
 from hexmarch.travel.terrain import search_cost
 
@@ -82,7 +83,19 @@ def is_slowed(turn: Turn) -> bool:
 def require_points(turn: Turn) -> None:
     """Refuse with `no_points_left` if the day has started and its points are spent."""
     if turn.known.today and not turn.today.remaining:
-        raise no_points_left(turn.rules)
+        raise held_by_the_dead(turn) or no_points_left(turn.rules)
+
+
+def held_by_the_dead(turn: Turn) -> Refusal | None:
+    """The refusal for a party that cannot move because of a member who has died, if it is one."""
+    rules, known = turn.rules, turn.known
+    if not rules.exhaustion.fatal or known.feet(rules):
+        return None
+    for member, own in zip(known.party.members, known.members_conditions(), strict=True):
+        if is_dead(rules, own.level(rules, known.day_kind)) and not member.carried:
+            detail = f"{member.name} is dead, and must be carried or leave the party."
+            return Refusal("no_points_left", detail)
+    return None
 
 
 def no_points_left(rules: Ruleset) -> Refusal:

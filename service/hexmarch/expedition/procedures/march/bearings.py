@@ -78,7 +78,7 @@ def _for_the_navigator(turn: Turn, check: AnyCheck, way: Passage | None) -> AnyC
 def apply_consequence(turn: Turn, consequence: Consequence, poor_visibility: bool) -> None:
     """Carry out what comes of a failed check. A new kind with no case here fails the type check."""
     match consequence.kind:
-        case "encounter" | "mishap" if not turn.open_play:
+        case "encounter" | "mishap" if turn.rules.times and not turn.open_play:
             # To come at any other time than a check's would show that the party had failed one.
             turn.truth.trouble += (consequence.kind,)
         case "encounter":

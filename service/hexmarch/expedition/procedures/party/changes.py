@@ -116,7 +116,7 @@ def _breaks_gallop(old: Party, new: Party) -> bool:
     """A pushed pace holds only for the horses that saved for it, with nobody new lacking one."""
 
     def unhorsed(party: Party) -> int:
-        return len(party.members) - min(len(party.riders), len(party.mounts))
+        return party.walkers + max(len(party.riders) - len(party.mounts), 0)
 
     return bool(new.vehicle) or unhorsed(new) > unhorsed(old) or not _herd(new) <= _herd(old)
 
