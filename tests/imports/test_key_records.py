@@ -37,6 +37,8 @@ HEADINGS = {
     "lines": "0101 - Ashby\nTerrain: forest\nKilns smoke here.\n\n0102 - Tor\nTerrain: hills",
     "id in a field": "## Ashby\n**Hex:** 0101 | **Terrain:** forest\n\nKilns smoke here.\n"
     "## Tor\n**Hex:** 0102 | **Terrain:** hills",
+    "only fields": "## Ashby\nHex: 0101\nTerrain: forest\nNotes: Kilns smoke here.\n"
+    "## Tor\n- Hex: 0102\n- Terrain: hills",
     "a table too": "|Hex|Terrain|\n|-|-|\n|0101|forest|\n|0102|hills|\n\n## 0101 Ashby\n"
     "Kilns smoke here.\n## 0102 Tor",
     "front matter": "---\ntitle: The Vale\n---\n## 0101 Ashby\n| Terrain | forest |\n"
@@ -194,6 +196,34 @@ def test_names_in_a_table_lose_their_marks_and_links():
     }
 
 
+@pytest.mark.parametrize(
+    ("file", "hex"),
+    [
+        ("hex: 0101\ntags: [haven, village]", {"settlement": True}),
+        ("hex: 0101\ntags: [village, ruined]", {}),
+        ("hex: 0101\nlandmark: Thick boughs hide the sun. Webs hang low.", {}),
+        ("hex: 0101\nlandmark: Old mill. A troll is in it.", {"features": [{"name": "Old mill"}]}),
+        ("## Hex 0101 - Bog\nTerrain: bog", {"terrain": "bog"}),
+        ("## Hex 0101 - Inn\nSigns: Hidden tracks", {"name": "Inn"}),
+        (
+            "## Hex 0101\n### Notable feature\nWell\n### Crypt\nFeature: Gold",
+            {"features": [{"name": "Well"}]},
+        ),
+        (
+            "* **Hex 00:** home\n* **Hexes 01\u201306:** near\n\n"
+            "|Hex|Name / Area|\n|-|-|\n|0101|Inn|",
+            {"name": "Inn"},
+        ),
+        ("hex: 0101\nmonument: blank", {}),
+        ('{"H0101": {"x": 533, "y": 214}}', {}),
+    ],
+)
+def test_the_players_are_given_only_what_is_plainly_theirs(file, hex):
+    read = hexes(file)
+    read["0101"].pop("notes", None)
+    assert read == {"0101": hex}
+
+
 def test_one_entry_may_be_for_several_hexes():
     file = "## 0101, 0102 & 0203 - Forest\n## 0303 - Hills"
     assert list(terrains(read_map(file)).values()) == ["forest"] * 3 + ["hills"]
@@ -203,14 +233,15 @@ def test_one_entry_may_be_for_several_hexes():
     ("file", "words"),
     [
         ("## 0101 A\n## O1O2 B\n## 0103 C", "Line 2: the heading 'O1O2 B' was not taken"),
-        ("- id: 0101\n- name: Lost", "Line 2: the row has no hex id"),
+        ("- {id: 0101}\n- name: Lost", "Line 2: the row has no hex id"),
         ('{"hexes": [{"id": 101}], "roads": [{"from": 101}]}', "The list 'roads' was not read"),
         ('{"hexes": {"0101": {"name": "A", "cost": "x"}}}', "At /hexes/0101/cost"),
         ("## Hex 1\n## Hex 2", "every hex is in column 00"),
+        ('[{"hexNumber": "01"}, {"hexNumber": "02"}]', "every hex is in column 00"),
         (zipped({"0101.md": "A", "0102.yml": "a: ["}), "'0102.yml' was skipped. Line 2"),
         (zipped({"0101.md": "A", "Ann.md": "B"}), "name no hex were skipped: 'Ann.md'"),
     ],
-    ids=range(7),
+    ids=range(8),
 )
 def test_nothing_is_passed_over_in_silence(file, words):
     assert warned(read_map(file), words)

@@ -15,6 +15,8 @@ _YAML_FIELD = re.compile(rf"^[ -]*+\{{? ?(?![\d-]){_YAML_KEY}|: \{{", re.MULTILI
 _NOT_YAML = re.compile(
     rf"^(?![\s#]|-(?: [^*]|$)|---|\.\.\.|%YAML|[\]}}]|{_YAML_KEY}).", re.MULTILINE
 )
+_FLAT_KEY = re.compile(r"^(?:- )?\w[\w ]{0,60}+:", re.MULTILINE)
+_NESTED = re.compile(r"^ ++\S|\{|^---\n\w++:|^\w++:\n- ", re.MULTILINE)
 _HEX_FIELD = re.compile(r"^[ -]*+(?:id|hex\w*+|coord\w*+):|^ ++\w++:", re.MULTILINE | re.IGNORECASE)
 _ROW = re.compile(
     r"""(?:^|[,;\t])[ "']*+[A-Z]?[-\d.]++[ "']*+(?:[;\t]|,(?! [a-z]|\d{3} ))|[,;\t]"?[\d.]++"?$""",
@@ -54,7 +56,7 @@ def recognise(file: SourceFile, has_columns: bool) -> MapFormat:
         return "text_mapper"
     if len(note.entries) == 1 and _TABLE_ROW.search(text) and not matter:
         # The title of a table may hold a number.
-        return "markdown" if all(it.says_hex for it in note.entries.values()) else "csv"
+        return "markdown" if note.has_hex_title else "csv"
     rows = len({text.rfind("\n", max(0, it.start() - 999), it.end()) for it in _ROW.finditer(text)})
     if note.entries and (len(note.entries) > rows or note.has_headings * len(note.entries) > 1):
         return "markdown"
@@ -67,5 +69,10 @@ def _is_like_yaml(text: str, matter: re.Match[str] | None) -> bool:
     # What follows is another document if it starts as the first did, and otherwise a note.
     body = text[matter.end() :].lstrip() if matter else ""
     if matter and body and body.partition(":")[0] != matter[1].lstrip().partition(":")[0]:
+        return False
+    # Lines such as `Terrain: bog` under each heading, or after bullets, are a note's fields.
+    keys = _FLAT_KEY.findall(text)
+    is_flat = not (matter or _NESTED.search(text))
+    if is_flat and (len(set(keys)) < len(keys) or any(key[0] == "-" for key in keys)):
         return False
     return bool(_YAML_FIELD.search(text)) and not _NOT_YAML.search(text)

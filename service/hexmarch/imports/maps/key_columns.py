@@ -20,10 +20,11 @@ _HEADINGS = {
     "landscape hextype environment type",
     "name": "name hexname placename locationname title label place location",
     "settlement": "settlement settlements settlementname town",
-    "feature": "feature features landmark landmarks site poi pointofinterest pointsofinterest",
+    "feature": "feature features landmark landmarks site poi pointofinterest pointsofinterest "
+    "monument",
     "region": "region regionname area zone",
     "notes": "notes note description descriptions desc details contents text summary gmnotes "
-    "dmnotes refereenotes",
+    "dmnotes refereenotes overview",
     "hidden": "hidden secret secrets ishidden issecret gmonly dmonly visibility",
     "visible": "visible",
 }
@@ -40,6 +41,8 @@ _ROLES = {
 # Roles that several columns may share. `hidden_feature` is for headings like `Feature (hidden)`.
 _REPEATABLE = ("notes", "visible", "hidden", "hidden_feature")
 _SHOWN_TO_PLAYERS = ("name", "settlement", "feature")
+_QUALIFIERS = re.compile(r"^\W*+(?:notable|key|main|major|obvious)[ _]|/.*", re.IGNORECASE)
+_MAY_BE_QUALIFIED = ("terrain", "name", "settlement", "feature", "region", "notes")
 _ASIDE = re.compile(r"\([^()]*+\)")
 _POSITION = re.compile(r"([1-9]\d{0,3})|([a-z]{1,2})", re.ASCII)
 SEARCHED_LINES = 200
@@ -143,6 +146,9 @@ def _by_heading(line: Line) -> dict[str, list[int]]:
 def role_of(heading: str) -> tuple[str, int] | None:
     """The role that a heading names, and the heading's rank in `_HEADINGS` for that role."""
     plain = _ROLES.get(_canonical(heading))
+    if not plain and (short := _ROLES.get(normalized(_QUALIFIERS.sub("", heading[:100])))):
+        # "Name / Region" and "Notable feature" rank after every plain heading.
+        plain = (short[0], len(_ROLES)) if short[0] in _MAY_BE_QUALIFIED else None
     heading = heading[:100].replace("_", " ")
     if not SECRET_WORD.search(heading) or (plain and plain[0] not in _SHOWN_TO_PLAYERS):
         return plain

@@ -14,16 +14,19 @@ from hexmarch.imports.places import Place
 from hexmarch.imports.report import ImportReport
 from hexmarch.imports.secret_text import mark_secrets, split_secrets
 from hexmarch.imports.size_limits import too_large
-from hexmarch.imports.terrain_words import TerrainWords, words_of
+from hexmarch.imports.terrain_words import TerrainWords, is_ruined, is_settlement, words_of
 from hexmarch.imports.text import EMPTY, quoted, storable, without_markup
 
 PLACES = ("feature", "hidden_feature", "settlement")
 """The roles that a record may have several of."""
 _WRAPPERS = ("position", "pos", "location", "properties", "data", "attributes")
+_KINDS = ("tags", "tag", "type", "kind", "category", "status", "state", "access", "hextype")
+_EMPTY = EMPTY | {"~", "blank", "tbd", "todo"}
 _LABELS = ("name", "title", "label", "primary", "type")
-_ENDS_A_NAME = re.compile(r": | [-\u2013]{1,2} |\u2014|(?<=[a-z]{3})\. ")
+_ENDS_A_NAME = re.compile(r": | [-\u2013]{1,2} |\u2014")
+_SHORT_SENTENCE = re.compile(r"((?:\S++ ){0,2}\S*?[a-z]{3})\. ")
 _TITLE_PARTS = re.compile(r"(: | [-\u2013|/]{1,2} | ?\u2014 ?|, | ?[(\[]|[)\]])")
-_NONE = re.compile(r"(?:none|nothing|no [a-z])|~$|0$", re.IGNORECASE)
+_NONE = re.compile(r"(?:none|nothing|no [a-z])|0$", re.IGNORECASE)
 
 
 class Fields:
@@ -99,11 +102,13 @@ class Fields:
         if role == "visible" or (role == "hidden" and is_flag(text)):
             record.hidden |= bool(text) and not secret and flag_hides(text, role)
             return is_flag(text)
-        if text.lower() in EMPTY or text == "~":
+        if text.lower() in _EMPTY:
             return bool(role) and is_whole
         if role == "notes":
             record.add(role, text)
             return True
+        if role == "hex" and text.isdigit() and normalized(name).startswith("hex"):
+            return record.texts.setdefault(role, [text]) == [text]
         if role in ("hex", "name") and not secret:
             return self.take_title(record, text, role, is_chosen=rank < 0)
         # `type` is as often "location" or "dungeon" as it is a terrain.
@@ -116,10 +121,14 @@ class Fields:
             return is_whole and not is_prose(text)
         if name == "s":
             self.key.axes = "qrs"
-        elif role != "hidden" and not secret and says_hidden(text):
-            record.hidden = True
-            message = f"{quoted(text)} was taken to hide the hex's name and features."
-            self.report.warn("secrets_assumed", message, record.where)
+        elif normalized(name) in _KINDS and not secret:
+            tags = [it.strip() for it in text[: limits.TEXT_LENGTH].split(",")]
+            if any(is_settlement(it) and " " not in it for it in tags) and not is_ruined(text):
+                record.add("settlement", "yes")
+            if mark := next(filter(says_hidden, tags), None):
+                record.hidden = True
+                message = f"{quoted(mark)} was taken to hide the hex's name and features."
+                self.report.warn("secrets_assumed", message, record.where)
         return False
 
     def take_title(self, record: Record, text: str, role: str, is_chosen: bool = False) -> bool:
@@ -142,26 +151,30 @@ class Fields:
 
     def finish(self, record: Record) -> list[Record]:
         """The record, once for each hex that it is about. `Ashby (forest)` gives a terrain."""
-        parts = _TITLE_PARTS.split(name := record.text("name"))
-        if "terrain" not in record.texts and name == _public(name) and not says_secret(name):
-            for at in range(0, len(parts), 2):
-                if self._is_terrain(parts[at]):
-                    record.add("terrain", parts[at])
-                    rest = "".join(parts[:at] + parts[at + 2 :])
-                    is_open = rest.count("(") + rest.count("[") != rest.count(")") + rest.count("]")
-                    record.texts["name"] = [
-                        trimmed(re.sub(r"[()\[\]]", "", rest) if is_open else rest)
-                    ]
-                    break
+        if (name := record.text("name")) and name == _public(name) and not says_secret(name):
+            record.texts["name"] = [self._without_terrain(name, record)]
         if len(ids := record.texts.get("hex", [])) < 2:
             return [record]
         message = f"one entry was given to each of {', '.join(ids)}, and to no hex between them."
         self.report.warn("ids_assumed", message, record.where)
         return [replace(record, texts=record.texts | {"hex": [id]}) for id in ids]
 
-    def _is_terrain(self, text: str) -> bool:
-        words = words_of(text)
-        return bool(words) and self._words.knows(words) and bool(self._words.read(text).terrain)
+    def _without_terrain(self, name: str, record: Record) -> str:
+        """A title without any part that is only a terrain, which goes to the record."""
+        parts = _TITLE_PARTS.split(name)
+        given = self._words.read(record.text("terrain")).terrain
+        for at in range(0, len(parts), 2):
+            words = words_of(parts[at])
+            terrain = words and self._words.knows(words) and self._words.read(parts[at]).terrain
+            if terrain and (
+                "terrain" not in record.texts or (terrain == given and len(words) == 1)
+            ):
+                record.add("terrain", parts[at])
+                name = "".join(parts[:at] + parts[at + 2 :])
+                break
+        if name.count("(") != name.count(")") or name.count("[") != name.count("]"):
+            name = re.sub(r"[()\[\]]", "", name)
+        return trimmed(name) if len(parts) > 1 else name
 
     def _take_place(self, record: Record, role: str, value: Any) -> bool:
         about = {}
@@ -177,11 +190,12 @@ class Fields:
                     marks.hidden |= says_hidden(self.in_words(about[name]))
             role = "hidden_feature" if marks.hidden else role
         name = text = self.in_words(value)
-        if not text or _NONE.match(text) or (is_flag(text) and role != "settlement"):
-            return not about and text.lower() in EMPTY | {"~"}
+        if text.lower() in _EMPTY or _NONE.match(text) or (is_flag(text) and role != "settlement"):
+            return not about and text.lower() in _EMPTY
         # Of "Old mill: a troll lives here", only the first words are for the players.
         if text == _public(text) and not says_secret(text):
             name = _ENDS_A_NAME.split(without_markup(text), maxsplit=1)[0]
+            name = short[1] if (short := _SHORT_SENTENCE.match(name)) else name
         if is_prose(_public(name)):
             return False
         record.add(role, name.rstrip("."))

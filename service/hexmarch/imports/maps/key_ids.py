@@ -6,7 +6,9 @@ from collections.abc import Iterable
 from hexmarch.imports.report import ImportReport
 from hexmarch.imports.text import plain_digits
 
-_DECORATION = re.compile(r"^(?:hex(?![a-z]))?[\s_#'=\"(\[*]*+|[)\]\"*:]{1,4}$", re.IGNORECASE)
+_DECORATION = re.compile(
+    r"^(?:hex(?![a-z])|h(?=\d{4}))?[\s_#'=\"(\[*]*+|[)\]\"*:]{1,4}$", re.IGNORECASE
+)
 # A spreadsheet drops the leading zeros of 0101, and may add decimals or group the thousands.
 _PLAIN = re.compile(r"(\d{1,6})|(\d{3,4})[.,]0+", re.ASCII)
 _THOUSANDS = re.compile(r"(\d)[.,'\s\u00a0\u202f](\d{3})", re.ASCII)
@@ -47,7 +49,7 @@ class IdColumn:
             report.warn("ids_assumed", "Long ids were read as three digits each of column and row.")
         if len(plain) > 1 and all(len(id) < 3 for id in plain):
             message = "The ids have no column and row, as 0101 has, so every hex is in column 00."
-            report.warn("ids_assumed", message)
+            report.warn("ids_assumed", f"{message} Renumber them to place them.")
         decimals = [number[1] for id in ids if (number := _DECIMAL.fullmatch(id))]
         self._lost_zero = len(decimals) == len(rows) and self._zeros_were_lost(decimals, report)
 

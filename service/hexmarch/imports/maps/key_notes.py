@@ -85,6 +85,14 @@ class Note:
         return any(self._lines[at].level < _PLAIN_LEVEL for at in self.entries)
 
     @property
+    def has_hex_title(self) -> bool:
+        """Whether a heading says outright that it is a hex's, as `# Hex 0101` does."""
+        return any(
+            self._lines[at].level < _BOLD_LEVEL and (title.says_hex or title.ids[0][0] == "0")
+            for at, title in self.entries.items()
+        )
+
+    @property
     def has_hex_field(self) -> bool:
         named = (field for line in self._lines for field in _fields_of(line))
         return any(
@@ -225,10 +233,10 @@ def _read_body(record: Record, lines: list[_Line], fields: Fields) -> None:
     kept: list[str] = []
     # A field with no value labels the list under it, whose items are all indented alike.
     label, outer, indent = "", -1, None
-    in_subsection = False
+    subsections = 0
     for line, secret in _with_secrecy(lines):
         text, item, named = line.seen, _ITEM.match(line.seen), _fields_of(line)
-        in_subsection |= line.level < _BOLD_LEVEL
+        subsections += line.level < _BOLD_LEVEL
         has_role = any(fields.role(name)[0] not in ("", "notes", "name") for name, _ in named)
         taken = []
         if item and label and len(item[1]) > outer and (len(item[1]) != indent or not has_role):
@@ -237,8 +245,13 @@ def _read_body(record: Record, lines: list[_Line], fields: Fields) -> None:
         elif named:
             for name, value in named:
                 role = fields.role(name)[0]
-                # Further down, a name is more likely to be a person's than the hex's.
-                is_field = role != "notes" and not (in_subsection and role in ("name", "hidden"))
+                # Further down, a name is likely to be a person's, and a feature a room's.
+                is_field = not (subsections and role in ("name", "hidden"))
+                # A field of notes loses its label, and keeps its place among the other prose.
+                if role == "notes" and len(named) == 1 and value and not subsections:
+                    line = line._replace(text=value)
+                is_field &= role != "notes"
+                is_field &= subsections < 2 or secret or role not in ("feature", "settlement")
                 is_field &= name.lower() != "location" or bool(read_title(value).ids)
                 taken.append(is_field and bool(value) and fields.take(record, name, value, secret))
                 label = name if not value and role in (*PLACES, "terrain") else ""

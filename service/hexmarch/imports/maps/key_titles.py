@@ -9,9 +9,10 @@ from hexmarch.imports.text import without_markup
 _SEVERAL = r"\d{4}(?: ?(?:[,&/+\u2013-]|,? ?and|to) ?\d{4}){1,30}"
 _ID = (
     rf"(?P<id>(?P<digits>{_SEVERAL}|\d{{3,6}}|(?(hex)\d\d?|(?!)))"
-    r"|(?P<pair>-?\d{1,3}(?:, ?|[._x-])-?\d{1,3})|[A-Z]{1,2}[-.]?\d{1,3})(?![^\W_]|[.,_-]\d|%)"
+    r"|(?P<pair>-?\d{1,3}(?:, ?|[._x-])-?\d{1,3})|[A-Z]{1,2}[-.]?\d{1,3})"
+    r"(?![^\W_]|[.,_\u2013-]\d|%)"
 )
-_HEX = r"(?P<hex>(?i:hex(?:es|agon)?)[ _#(\[-]{0,3})?"
+_HEX = r"(?P<hex>(?i:hex(?:es|agon)?)[ _#(\[-]{0,3}|H(?=\d{4}))?"
 _LEADING = re.compile(rf"[^\w-]{{0,4}}{_HEX}{_ID}[)\]]?")
 _TRAILING = re.compile(rf"(?:[(\[]|[-\u2013\u2014:,|] ?){_HEX}{_ID}[)\]]?$")
 _PUNCTUATION = " .,:;|_-\u2013\u2014\u00b7"
