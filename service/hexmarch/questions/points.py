@@ -191,7 +191,7 @@ def hex_cost(rules: Ruleset, ask: HexCostQuestion) -> HexCost:
     if ask.route != "wild":
         stretch = Stretch(ask.route, ask.miles, overgrown=ask.overgrown, upstream=ask.upstream)
     way = passage(rules, ground, party, stretch)
-    tell, search = rules.unit.briefly, search_cost(rules, ground, party)
+    tell, search = rules.unit.tell, search_cost(rules, ground, party)
     wild = passage(rules, ground, party).cost
     costs = f"{tell(wild)} to enter{' or' if wild == search else f', and {tell(search)} to'} search"
     going = "costs" if rules.kinds[ground.kind].cost else f"is {ground.terrain_class} terrain:"
