@@ -4,20 +4,6 @@ import re
 
 from tests.support.pages import expect
 
-TABLES = """
-# Swamp encounters
-
-| d2 | Met |
-|-|-|
-| 1-2 | Bog zombies |
-
-# Desert encounters
-
-| d2 | Met |
-|-|-|
-| 1-2 | Sand |
-"""
-
 
 def test_the_key_is_read_edited_and_revealed(referee, server):
     expect(referee.start()["#key"]).to_contain_text("Beds, mules for hire")
@@ -148,29 +134,6 @@ def test_the_date_the_weather_timers_and_overrides_are_set(referee, server):
     referee.form("World", "Overrides", "Override", "Override", position="Eelwick", rations=7)
     view = referee.ask_server(server)
     assert (view["position"], view["lost"], view["party"]["rations"]) == ("0808", False, 7)
-
-
-def test_tables_are_dropped_in_with_when_each_applies(referee, server, tmp_path):
-    (file := tmp_path / "tables.md").write_text(TABLES)
-    referee.start().button("World", ".tabs").click()
-    referee["#tables-file"].set_input_files(file)
-    expect(referee["dialog"]).to_contain_text("Rolled for encounters in swamp")
-    referee.answer("Add them")
-    referee["#tables-file"].set_input_files(file)
-    referee.button("Add them").click()
-    expect(referee["dialog"].last).to_contain_text("You already have “Swamp encounters” and")
-    referee.answer("Replace the old")
-    expect(referee["dialog"]).to_have_count(0)
-    rows = referee["[aria-label=Tables] li"]
-    expect(rows).to_contain_text(["Swamp encounters", "is never drawn"])
-    referee.button("Change", "[aria-label=Tables] li").click()
-    referee.answer("Save", time="night", terrains=["meadow"], hexes="0704 Oxcombe, Collier Rest")
-    expect(rows.last).to_contain_text("meadow, by night")
-    expect(rows.last).not_to_contain_text("never drawn")
-    referee.order("Roll", "[aria-label=Tables] li")
-    expect(referee["#outcome"]).to_contain_text("Sand")
-    _, edited = referee.ask_server(server, "GET", "/tables")["tables"]
-    assert edited["when"]["hexes"] == ["0704", "0505", "0204"]
 
 
 def test_parties_split_share_one_map_and_merge(referee, proxy, server):

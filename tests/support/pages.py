@@ -118,7 +118,7 @@ class Screen:
     @property
     def saved(self):
         """What the browser keeps of the expedition on the screen."""
-        [id] = parse_qs(urlsplit(self.page.url).fragment)["referee"]
+        [[id]] = parse_qs(urlsplit(self.page.url).fragment).values()
         return self.page.evaluate(
             "id => Object.values(localStorage).map(text => JSON.parse(text))"
             ".find(saved => saved.id === id)",

@@ -24,7 +24,7 @@ const QUESTIONS = {
   sheet: "Sheet, by name or number",
   level: "Level",
   encoding: "Encoding, such as windows-1251",
-  format: "Format: foundry, markdown, csv or xlsx",
+  format: "Kind of file, such as markdown, csv or xlsx",
   dice: "Dice, such as 2d6",
   name: "The table’s name",
   note: "The note’s name",
@@ -70,11 +70,11 @@ export class FileReading {
   settled = () => this.#latest;
 
   /**
-   * The warnings, without those about `ownOptions`, which the caller has controls for.
-   * @param {(string | null)[]} [ownOptions]
+   * The warnings, of which the caller may hide those that it has controls for.
+   * @param {(warning: Schema<"ImportWarningDetail">) => boolean} isShown
    */
-  warnings(ownOptions = []) {
-    const shown = this.result?.warning_details.filter(({ option }) => !ownOptions.includes(option));
+  warnings(isShown) {
+    const shown = this.result?.warning_details.filter(isShown);
     const items = shown?.map(
       (warning) => html`<li>${warning.detail} ${this.#remedy(warning)}</li>`,
     );
@@ -145,3 +145,12 @@ export function takeDrops(take) {
 /** Whether a file is an expedition or a campaign that was downloaded. @param {File} file */
 export const isDownload = async (file) =>
   /^\s*\{.*"format"\s*:\s*"hexmarch(_campaign)?"/s.test(await file.slice(0, 200).text());
+
+/** @param {File} file */
+export const isPicture = (file) => file.type.startsWith("image/");
+
+/** Download a map, as a file that the start screen reads. @param {HexMap} map */
+export function saveMap(map) {
+  const href = URL.createObjectURL(new Blob([JSON.stringify(map)], { type: "application/json" }));
+  Object.assign(document.createElement("a"), { href, download: "map.json" }).click();
+}

@@ -22,6 +22,7 @@ import { WEATHER_EFFECTS } from "../play/facts.js";
 import { houseRuleFields, listedFor, rulesetChoice } from "../start/house-rules.js";
 import { section } from "./panel.js";
 import { tellingSection } from "./reveals.js";
+import { mapSection } from "./world-map.js";
 import { tablesSection } from "./tables.js";
 import { timersSection } from "./timers.js";
 
@@ -48,6 +49,7 @@ export function worldPanel(screen) {
       ],
       say(today),
     ),
+    mapSection(screen),
     section(
       "Sight",
       link("Change", () => setSight(screen)),

@@ -8,6 +8,7 @@ import { attempt } from "../lib/notices.js";
 import { askToOpen, unlessUnknown } from "../lib/opening.js";
 import { everySaved, forget, refereeAddress, rememberView } from "../lib/saved.js";
 import { counted, dotted, timed } from "../lib/words.js";
+import { keep } from "../paint/shelf.js";
 import { restore } from "./creation.js";
 
 /** @import { Saved } from "../lib/saved.js" */
@@ -56,6 +57,8 @@ async function remove(saved) {
   const act = async ({ answer }) => {
     if (answer === "delete") await listOtherParties(saved).then(() => deleteOnServer(saved));
     forget(saved.id);
+    const { campaign } = saved;
+    if (!everySaved().some((it) => it.campaign === campaign)) await keep("picture", campaign ?? saved.id, null);
   };
   await ask(`Delete ${saved.name}?`, question, answers, { act });
 }

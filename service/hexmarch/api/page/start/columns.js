@@ -1,6 +1,7 @@
 // Saying which columns of a hex key hold what.
 
 import { html } from "../vendor/lit-html.js";
+import { sourceOf } from "../lib/elements.js";
 import { fields, text, valuesOf, when } from "../lib/fields.js";
 
 const ROLES = {
@@ -28,7 +29,7 @@ export class Columns {
       .slice(0, SAMPLE_BYTES)
       .text()
       .then((start) => {
-        // A workbook is not text.
+        // A workbook or a zip is not text.
         if (!start.includes("\0")) this.#firstLines = start.split(/\r?\n/, 3).join("\n");
       });
   }
@@ -49,23 +50,26 @@ export class Columns {
 
   /** @param {boolean} open */
   template(open) {
-    /** @param {EventOn<HTMLFormElement>} event */
+    /** @param {Event} event */
     const submit = (event) => {
       event.preventDefault();
-      Object.assign(this.#chosen, valuesOf(event.target));
+      Object.assign(this.#chosen, valuesOf(sourceOf(event, "details") ?? document.body));
       this.#changed();
     };
+    // This may be inside a dialog's form, which Enter would otherwise send.
+    /** @param {KeyboardEvent} event */
+    const enter = (event) => event.key === "Enter" && submit(event);
     const boxes = Object.entries(ROLES).map(([role, label]) =>
       text(role, label, this.#chosen[role], { wide: false }),
     );
     return html`<details id="columns" ?open=${open}>
       <summary>Columns</summary>
-      <form @submit=${submit}>
+      <div class="stack" @keydown=${enter}>
         ${when(this.#firstLines, () => html`<pre>${this.#firstLines}</pre>`)}
-        <p class="aside">Give a column’s heading, letter or number. One left empty is found by its heading.</p>
+        <p class="aside">Give a column’s heading, letter or number, or a field’s name. One left empty is found by its heading.</p>
         ${fields(boxes)}
-        <p><button>Read again</button></p>
-      </form>
+        <p><button type="button" @click=${submit}>Read again</button></p>
+      </div>
     </details>`;
   }
 }

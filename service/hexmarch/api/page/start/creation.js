@@ -14,9 +14,11 @@ const IMPORTS = { hexmarch: "sessions/import", hexmarch_campaign: "campaigns/imp
 
 /**
  * Post `body` to `path`. If the server wants a service key, one is asked for, and not kept.
- * @param {string} path @param {object} body @param {string} [key] @returns {Promise<void>}
+ * `made` is awaited with the new campaign's id, before the page is left.
+ * @param {string} path @param {object} body @param {(campaign: string) => unknown} [made]
+ * @param {string} [key] @returns {Promise<void>}
  */
-export async function create(path, body, key) {
+export async function create(path, body, made, key) {
   /** @param {CallOptions} options */
   const send = (options) => call("POST", path, { body, token: key, ...options });
   /** @type {Schema<"CreatedSession" | "CreatedCampaign">} */
@@ -26,13 +28,14 @@ export async function create(path, body, key) {
   } catch (problem) {
     if (!(problem instanceof Problem) || problem.status !== 401) throw problem;
     const given = await askForKey(Boolean(key));
-    return given ? create(path, body, given.key) : undefined;
+    return given ? create(path, body, made, given.key) : undefined;
   }
   const all = "sessions" in created ? created.sessions : [created];
   const parties = all.filter(({ session }) => !session.ended);
   for (const { session, player_token } of parties) {
     rememberView(session, { referee_token: created.referee_token, player_token });
   }
+  await made?.(parties[0].session.campaign);
   location.hash = refereeAddress(parties[0].id);
 }
 

@@ -2,38 +2,64 @@
 
 import { html, render } from "../vendor/lit-html.js";
 import { call } from "../lib/api.js";
+import { ask, say } from "../lib/dialogs.js";
 import { element } from "../lib/elements.js";
-import { button, when } from "../lib/fields.js";
-import { filePicker, isDownload, takeDrops } from "../lib/file-reading.js";
-import { attempt, complain, showConnection } from "../lib/notices.js";
+import { aside, button, when } from "../lib/fields.js";
+import { filePicker, isDownload, isPicture, takeDrops } from "../lib/file-reading.js";
+import { attempt, complain, showConnection, waiting } from "../lib/notices.js";
 import { likelyStart } from "../lib/places.js";
-import { retryUntilAnswered } from "../lib/retries.js";
+import { coalesced, retryUntilAnswered } from "../lib/retries.js";
+import { spaced } from "../lib/words.js";
+import { applyChange, paintingOf } from "../paint/changes.js";
+import { History } from "../paint/history.js";
+import { paintInPlay } from "../paint/in-play.js";
+import { Painter } from "../paint/painter.js";
+import { takePicture } from "../paint/picture-controls.js";
+import { DRAFT, fetchKept, keep } from "../paint/shelf.js";
+import { askForGrid } from "./blank-grid.js";
 import { carryOn } from "./carry-on.js";
 import { create, restore } from "./creation.js";
+import { offerToLay } from "./laying.js";
 import { MapFile } from "./map-file.js";
+import { OwnMap } from "./own-map.js";
 import { PartyForm } from "./party-form.js";
 
-export async function open() {
+/** @import { Draft } from "./own-map.js" */
+
+/** @param {URLSearchParams} place */
+export async function open(place) {
+  const painted = place.get("paint");
+  if (painted) return paintInPlay(painted);
   /** @type {Schema<"Rulesets">} */
   const listing = await retryUntilAnswered(() => call("GET", "rulesets"));
   showConnection("");
   render(html`<a href="docs">API reference</a>`, element("#links"));
-  new StartScreen(listing).draw();
+  const screen = new StartScreen(listing);
+  screen.draw();
+  const draft = await fetchKept("map", DRAFT);
+  if (draft) screen.use(draft);
 }
 
 export class StartScreen {
   #form;
-  /** @type {MapFile | null} */
-  #mapFile = null;
-  #starting = false;
+  /** @type {OwnMap | null} */
+  #own = null;
+  /** @type {Painter | null} */
+  #painter = null;
+  /** Whether an expedition is being made, or the painter opened. */
+  #isBusy = false;
 
   /** @param {Schema<"Rulesets">} listing */
   constructor(listing) {
     this.#form = new PartyForm(listing, {
-      changed: (isNewGame) => (isNewGame ? this.#mapFile?.read() : this.draw()),
-      submit: () => this.start(this.#mapFile?.world ?? this.#example),
+      changed: (isNewGame) => {
+        if (isNewGame && this.#own?.file) this.#own.file.read();
+        else if (isNewGame) this.#own?.show();
+        this.draw();
+      },
+      submit: () => this.start(this.#own?.world ?? this.#example),
     });
-    takeDrops(this.#take);
+    takeDrops((file) => (this.#painter ? takePicture(this.#painter, file) : this.#take(file)));
   }
 
   get rules() {
@@ -56,16 +82,19 @@ export class StartScreen {
         ${this.#form.form}
         <div id="maps">
           <p class="row">
-            ${button("Start on the example map", () => this.start(this.#example), this.#mapFile ? "" : "primary")}
+            ${button("Start on the example map", () => this.start(this.#example), this.#own ? "" : "primary")}
+            ${button("Paint a map", () => attempt("", () => this.#paintAfresh()))}
             ${button("Start with no map", () => this.start(() => ({})))}
           </p>
+          ${aside(`With no map, the first hex is taken to be ${spaced(this.rules.start_terrain)} terrain,
+            and you say what each other is as the party enters it.`)}
           ${filePicker(
             "file",
-            "Drop your own map here, or choose a file",
-            "Text Mapper, Worldographer, or a hex key from a spreadsheet",
+            "Drop your own map or hex key here, or choose a file",
+            "A picture to trace; Text Mapper or Worldographer; a key in a spreadsheet, Markdown, a zip of notes, YAML or JSON",
             this.#take,
           )}
-          ${when(this.#mapFile, (it) => it.card())}
+          ${when(this.#own, (it) => it.card())}
         </div>
       </div>`,
       element("#screen"),
@@ -76,26 +105,113 @@ export class StartScreen {
    * @param {() => Promise<object | null> | object} world
    */
   async start(world) {
-    if (this.#starting || !this.#form.form.reportValidity()) return;
-    this.#starting = true;
+    if (this.#isBusy || !this.#form.form.reportValidity()) return;
+    this.#isBusy = true;
     complain("");
+    const made = this.#own?.draft && world === this.#own.world ? this.#handOver : undefined;
     await attempt("Setting out", async () => {
       const chosen = await world();
-      if (chosen) await create("sessions", { ...chosen, ...this.#form.setup });
+      if (chosen) await create("sessions", { ...chosen, ...this.#form.setup }, made);
     });
-    this.#starting = false;
+    this.#isBusy = false;
   }
+
+  /** The campaign now has the map, and its picture goes with it. @param {string} campaign */
+  #handOver = (campaign) =>
+    attempt("", async () => {
+      await keep("picture", campaign, await fetchKept("picture", DRAFT));
+      await this.#dropDraft();
+    });
 
   #example = async () => {
     const map = await call("GET", "page/example-map.json");
     return { map, start: likelyStart(map, this.rules, this.party.vehicle) };
   };
 
+  /** Put a map on the screen. @param {MapFile | Draft} source */
+  use(source) {
+    this.#own = new OwnMap(source, this);
+    this.#own.show();
+  }
+
+  #showCard = () => element("#import").scrollIntoView({ block: "nearest" });
+
+  /** @param {Draft} draft @param {File} [picture] */
+  async paint(draft, picture) {
+    if (this.#isBusy) return;
+    this.#isBusy = true;
+    const history = new History(draft.map, { save: () => changed(), undo: () => changed() });
+    const painted = { ...draft, map: history.map };
+    const save = () => keep("map", DRAFT, painted);
+    const changed = coalesced("", async () => this.#painter && save());
+    const done = async () => {
+      this.#painter?.close();
+      this.#painter = null;
+      this.use(painted);
+      this.#showCard();
+      await attempt("", save);
+    };
+    await attempt("", async () => {
+      const job = { history, rules: this.rules, listed: this.rules, owner: DRAFT, done };
+      this.#painter = await waiting("Mixing the paints", () => Painter.open(job));
+      await save();
+      if (picture) await takePicture(this.#painter, picture);
+    });
+    this.#isBusy = false;
+  }
+
+  /** @param {File} [picture] */
+  async #paintAfresh(picture) {
+    const draft = await askForGrid(this.rules, Boolean(picture));
+    if (draft && (await this.discard())) await this.paint(draft, picture);
+  }
+
+  /** Resolves to whether there is now no painting to lose. It asks first. */
+  discard = async () => {
+    if (!this.#own?.draft) return true;
+    const question = say(`What you have painted or laid on “${this.#own.name}” will be lost.`);
+    const act = this.#dropDraft;
+    return Boolean(await ask("Throw the map away?", question, { go: "Throw it away" }, { act, cancel: "Keep it" }));
+  };
+
+  #dropDraft = async () => {
+    await Promise.all([keep("map", DRAFT, null), keep("picture", DRAFT, null)]);
+    this.#own = null;
+    this.draw();
+  };
+
   /** @param {File} file */
   #take = async (file) => {
+    complain("");
     if (await isDownload(file)) return attempt("Restoring", () => restore(file));
-    this.#mapFile = new MapFile(file, this);
-    await this.#mapFile.read();
-    element("#import").scrollIntoView({ block: "nearest" });
+    const { map, name = "" } = this.#own ?? {};
+    if (isPicture(file)) return map ? this.paint({ name, map }, file) : attempt("", () => this.#paintAfresh(file));
+    return attempt("", () => this.#takeMap(new MapFile(file, () => this.rules)));
   };
+
+  /** A key and a map are joined, whichever came first. Any other file takes the last one's place. @param {MapFile} dropped */
+  async #takeMap(dropped) {
+    await dropped.read();
+    const own = this.#own;
+    const isCorrection = own?.file?.file.name === dropped.file.name;
+    const isMap = dropped.result && !dropped.result.key;
+    if (own?.map && !isCorrection && (own.draft || !isMap)) {
+      const given = await this.#lay(dropped, own, { instead: "Use it as the map instead" });
+      if (given?.answer !== "instead" || !(await this.discard())) return;
+    }
+    this.use(dropped);
+    this.#showCard();
+    if (isMap && !isCorrection && own?.file?.result?.key && this.#own) await this.#lay(own.file, this.#own, {});
+  }
+
+  /** @param {MapFile} key @param {OwnMap} own @param {Record<string, string>} others */
+  #lay(key, { name, map: under }, others) {
+    const map = paintingOf(under ?? { hexes: {} });
+    return offerToLay(key, map, others, async (change) => {
+      const draft = { name, map: paintingOf(map) };
+      applyChange(draft.map, change);
+      await keep("map", DRAFT, draft);
+      this.use(draft);
+    });
+  }
 }

@@ -50,20 +50,24 @@ export class TerrainWords {
     this.#doubts = new Map([...kept, ...doubts]);
   }
 
-  /** @param {Schema<"Ruleset">} rules */
-  template(rules) {
+  /**
+   * In a key that `isLaid` on a map, a hex with no terrain keeps the map's.
+   * @param {Schema<"Ruleset">} rules @param {boolean} isLaid
+   */
+  template(rules, isLaid) {
     /** @param {EventOn<HTMLSelectElement>} event */
     const answer = ({ target }) => {
       this.#answers.set(target.name, target.value);
       this.#changed();
     };
-    const lists = [...this.#doubts].map(([words, otherwise]) => {
+    const doubts = [...this.#doubts].filter(([words]) => !isLaid || words !== "blank");
+    const lists = doubts.map(([words, otherwise]) => {
       const label = words === "blank" ? "Hexes with no terrain" : `“${words}”`;
       const chosen = this.#answers.get(words) ?? "";
       return choice(
         words,
         label,
-        [["", otherwise], ...terrainsOf(rules)],
+        [["", isLaid && otherwise === UNANSWERED ? "As on the map" : otherwise], ...terrainsOf(rules)],
         chosen in rules.terrains ? chosen : "",
       );
     });

@@ -1,0 +1,43 @@
+// A file that is dropped during play: tables, or a hex key or a map to lay on the campaign's.
+
+import { isDownload, isPicture } from "../lib/file-reading.js";
+import { attempt } from "../lib/notices.js";
+import { listedFor } from "../start/house-rules.js";
+import { offerToLay } from "../start/laying.js";
+import { MapFile } from "../start/map-file.js";
+import { TableFile } from "./table-file.js";
+
+/** @import { RefereeScreen } from "./screen.js" */
+
+/**
+ * A file that can be read as hexes is taken for a key, and the referee can say otherwise.
+ * @param {RefereeScreen} screen @param {File} file
+ * @param {"key" | "tables"} [meant] What to take it for if it cannot be read as hexes.
+ */
+export const takeFile = (screen, file, meant = "tables") =>
+  attempt("", async () => {
+    if (isPicture(file)) {
+      throw new Error("To trace a picture, press Paint the map in the World panel, and drop it there.");
+    }
+    if (await isDownload(file)) {
+      throw new Error(`${file.name} is a download of a whole expedition. Drop it on the first screen to restore it.`);
+    }
+    const listed = await listedFor(screen.rules);
+    const [key, tables] = [new MapFile(file, () => listed), new TableFile(screen, file)];
+    await Promise.all([key.read(), tables.read()]);
+    for (let isKey = Boolean(key.result) || meant === "key"; ; isKey = !isKey) {
+      const given = await (isKey
+        ? layKey(screen, key, tables.result ? { other: "Read it as tables" } : {})
+        : tables.offer(key.result || key.needsColumns ? { other: "It is a hex key" } : {}));
+      if (given?.answer !== "other") return;
+    }
+  });
+
+/** @param {RefereeScreen} screen @param {MapFile} key @param {Record<string, string>} others */
+async function layKey(screen, key, others) {
+  /** @type {HexMap} */
+  const map = await screen.api.load("/map");
+  return offerToLay(key, map, others, (change, back) =>
+    screen.play("map", { ...change, was: { hexes: back.hexes } }, "PATCH"),
+  );
+}

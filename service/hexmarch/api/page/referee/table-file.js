@@ -1,0 +1,181 @@
+// A file of tables: seeing when each would be rolled, and changing that, before they are kept.
+
+import { html, render } from "../vendor/lit-html.js";
+import { ask, fillIn } from "../lib/dialogs.js";
+import { aside, link, when } from "../lib/fields.js";
+import { FileReading } from "../lib/file-reading.js";
+import { messageOf } from "../lib/notices.js";
+import { counted, listed } from "../lib/words.js";
+import { useFields, usualUseOf, usualUses, withUse, withUsualUse } from "./table-use.js";
+
+/**
+ * @import { RefereeScreen } from "./screen.js"
+ * @import { Table } from "./table-use.js"
+ */
+
+const MOST_NAMED = 5;
+const NAME_LENGTH = 190;
+
+/** @param {RefereeScreen} screen @returns {Promise<Table[]>} */
+export const ownTables = async (screen) => (await screen.api.load("/tables")).tables;
+
+/** Replace the `old` tables, unless they have been changed since. @param {RefereeScreen} screen @param {Table[]} old @param {Table[]} tables */
+export async function saveTables(screen, old, tables) {
+  if (JSON.stringify(await ownTables(screen)) !== JSON.stringify(old)) {
+    throw new Error("The tables have been changed elsewhere. Cancel, and look again.");
+  }
+  return screen.play("tables", { tables }, "PUT");
+}
+
+export class TableFile {
+  #screen;
+  #file;
+  #preview = Object.assign(document.createElement("div"), { className: "stack", id: "found-tables" });
+  /** @type {FileReading<Schema<"ImportedTables">>} */
+  #reading;
+  /** The session's tables. @type {Table[]} */
+  #old = [];
+  /** The file's tables, with the referee's changes. @type {Table[]} */
+  #added = [];
+  /** When each of those would be rolled, among all the tables. @type {Schema<"TableUsage">[]} */
+  #usage = [];
+  #keepsBoth = false;
+  #fault = "";
+  #weighed = Promise.resolve();
+
+  /** @param {RefereeScreen} screen @param {File} file */
+  constructor(screen, file) {
+    this.#screen = screen;
+    this.#file = file;
+    this.#reading = new FileReading((options) => this.#import(file, options), this.#takeIn);
+  }
+
+  async read() {
+    this.#old = await ownTables(this.#screen);
+    await this.#reading.read();
+    await this.#weighed;
+  }
+
+  /** Null if the file was refused. */
+  get result() {
+    return this.#reading.result;
+  }
+
+  /** Show them, and keep them if the referee agrees. @param {Record<string, string>} others More answers. */
+  offer(others) {
+    /** @param {Values} given */
+    const act = async ({ answer }) => {
+      if (answer !== "add") return true;
+      await this.#reading.settled();
+      return this.result && saveTables(this.#screen, this.#old, this.#all);
+    };
+    return ask(this.#file.name, this.#preview, { add: "Add them", ...others }, { act });
+  }
+
+  /** @param {Blob} file @param {string[][]} [options] @returns {Promise<Schema<"ImportedTables">>} */
+  #import = (file, options) => this.#screen.api.post(`/tables/import?${new URLSearchParams(options)}`, file);
+
+  #takeIn = () => {
+    const { tables = [], usage = [], format } = this.result ?? {};
+    // A corrected file keeps what the referee had said of when to roll, unless it says so itself.
+    this.#added = tables.map((table) => {
+      const [old, ...more] = this.#old.filter(({ name }) => name === table.name);
+      const isOnly = !more.length && tables.every((it) => it === table || it.name !== table.name);
+      return old && isOnly && format !== "hexmarch" ? { ...table, use: old.use, when: old.when } : table;
+    });
+    this.#usage = usage;
+    this.#weigh();
+  };
+
+  get #clashes() {
+    const names = new Set(this.#old.map(({ name }) => name));
+    return new Set(this.#added.map(({ name }) => name).filter((name) => names.has(name)));
+  }
+
+  /** All the tables that there would be. Of equals the first is rolled, so a new one takes its namesake's place. */
+  get #all() {
+    const clashes = this.#clashes;
+    const inPlace = this.#old.flatMap((old) =>
+      clashes.has(old.name) ? this.#added.filter(({ name }) => name === old.name) : [old],
+    );
+    /** @type {Table[]} */
+    const spare = this.#old
+      .filter(({ name }) => this.#keepsBoth && clashes.has(name))
+      .map((old) => ({ ...old, name: `${old.name.slice(0, NAME_LENGTH)} (old)`, use: "nested" }));
+    return [...new Set([...inPlace, ...this.#added]), ...spare];
+  }
+
+  /** Ask the server when each table would be rolled, since one may outrank another. */
+  #weigh() {
+    const [added, all] = [this.#added, this.#all];
+    if (!added.length) return this.#draw();
+    const weigh = async () => {
+      const outcome = await this.#import(new Blob([JSON.stringify(all)])).catch(messageOf);
+      if (added !== this.#added) return;
+      this.#fault = typeof outcome === "string" ? outcome : "";
+      if (typeof outcome !== "string") this.#usage = added.map((it) => outcome.usage[all.indexOf(it)]);
+      this.#draw();
+    };
+    this.#weighed = weigh();
+  }
+
+  /** @param {number} place @param {Table} table */
+  #change(place, table) {
+    this.#added = this.#added.with(place, table);
+    this.#weigh();
+  }
+
+  #draw() {
+    const about = `${counted(this.#added.length, "table")}. Check when each will be rolled.`;
+    /** @param {Schema<"ImportWarningDetail">} warning Those on use are in each table's own line. */
+    const isShown = ({ code }) => code !== "tables_not_for_travel" && code !== "tables_outranked";
+    render(
+      html`<p class="fault">${this.#reading.problem?.message ?? this.#fault}</p>
+        ${when(
+          this.#added.length,
+          () => html`${aside(about)}${this.#namesakes()}<ul class="rows">${this.#added.map(this.#row)}</ul>`,
+        )}
+        ${this.#reading.warnings(isShown)}`,
+      this.#preview,
+    );
+  }
+
+  #namesakes() {
+    const names = [...this.#clashes].map((name) => `“${name}”`);
+    const named = names.length > MOST_NAMED ? counted(names.length, "table") + " of the same names" : listed(names);
+    /** @param {EventOn<HTMLInputElement>} event */
+    const flip = ({ target }) => (this.#keepsBoth = target.checked);
+    return when(
+      names.length,
+      () => html`<div>
+        <p>They replace your ${named}.</p>
+        <label class="check">
+          <input type="checkbox" name="keep_both" .checked=${this.#keepsBoth} @change=${flip}>
+          Keep both: the old are marked “(old)”, and rolled only by hand
+        </label>
+      </div>`,
+    );
+  }
+
+  /** @param {Table} table @param {number} place */
+  #row = (table, place) => {
+    const { use, summary, sample } = this.#usage[place];
+    const chosen = usualUseOf(table, table.use ?? use);
+    /** @param {EventOn<HTMLSelectElement>} event */
+    const choose = ({ target }) => this.#change(place, withUsualUse(this.#added[place], target.value));
+    const inFull = () =>
+      fillIn(table.name, useFields(this.#screen, this.#added[place], use), "Set", async (given) => {
+        const changed = await withUse(this.#screen, this.#added[place], given);
+        return changed && this.#change(place, changed);
+      });
+    return html`<li>
+      <span><bdi>${table.name}</bdi><small>${summary}</small>
+        ${when(sample, () => html`<small class="sample">For example: ${sample}</small>`)}
+      </span>
+      <select aria-label="When to roll ${table.name}" @change=${choose}>
+        ${usualUses().map(([id, label]) => html`<option value=${id} .selected=${id === chosen}>${label}</option>`)}
+      </select>
+      ${link("More…", inFull)}
+    </li>`;
+  };
+}

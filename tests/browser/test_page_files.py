@@ -1,0 +1,137 @@
+"""Keys that are laid on a map, and tables that are seen before they are kept."""
+
+import json
+from pathlib import Path
+
+import pytest
+
+from tests.support.pages import expect
+
+EXAMPLE = Path(__file__).parents[2] / "examples" / "map.json"
+KEY = "Hex,Terrain,Name,Notes\n0505,desert,Oxford,A toll\n0506,,Mill,\n4040,hills,Far Tor,\n"
+
+
+def table(heading, result):
+    return f"# {heading}\n\n| d2 | Met |\n|-|-|\n| 1-2 | {result} |\n\n"
+
+
+@pytest.fixture
+def drop(referee, tmp_path):
+    def drop(picker, name, content):
+        (file := tmp_path / name).write_text(content)
+        referee[picker].set_input_files(file)
+
+    return drop
+
+
+def tables_of(referee, server):
+    return referee.ask_server(server, "GET", "/tables")["tables"]
+
+
+@pytest.mark.parametrize("key_first", [False, True])
+def test_a_key_and_a_map_are_joined_at_the_start(referee, server, drop, key_first):
+    files = [("vale.json", EXAMPLE.read_text()), ("key.csv", KEY)]
+    first, second = reversed(files) if key_first else files
+    drop("#file", *first)
+    expect(referee["#import svg"]).to_be_visible()
+    drop("#file", *second)
+    expect(referee["dialog"]).to_contain_text("name in 1 hex (0505)")
+    referee.answer("Lay it on the map")
+    expect(referee["#import h2"]).to_have_text("vale.json: 109 hexes")
+    map = referee.start("Start on this map").ask_server(server, "GET", "/map")
+    example = json.loads(EXAMPLE.read_text())
+    assert len(map["routes"]) == len(example["routes"])
+    town = map["hexes"]["0505"]
+    assert (town["terrain"], town["name"], town["notes"]) == ("farmland", "Oxford", "A toll")
+    assert town["settlement"]
+    assert len(town["features"]) == len(example["hexes"]["0505"]["features"])
+
+
+def test_a_key_dropped_in_play_is_laid_on_the_map_as_the_referee_chooses(referee, server, drop):
+    before = referee.start().ask_server(server, "GET", "/map")["hexes"]
+    referee.button("World", ".tabs").click()
+    drop("#tables-file", "key.csv", KEY)
+    referee.answer("Lay it on the map", take_terrain=True, take_name=False, take_new_hexes=False)
+    assert referee.ask_server(server, "GET", "/map")["hexes"] == before | {
+        "0505": before["0505"] | {"terrain": "desert", "notes": "A toll"},
+        "0506": before["0506"] | {"name": "Mill"},
+    }
+    assert tables_of(referee, server) == []
+
+
+def test_a_key_with_no_headings_has_its_columns_named_in_play(referee, server, drop):
+    referee.start().button("World", ".tabs").click()
+    drop("#key-file", "key.csv", "0506,Mill\n0507,Ford\n")
+    referee.fill("#columns", hex=1, terrain="", name=2)
+    referee["#columns [name=name]"].press("Enter")
+    expect(referee["dialog"]).to_contain_text("change 2 hexes")
+    referee.answer("Lay it on the map")
+    assert referee.ask_server(server, "GET", "/hexes/0507")["name"] == "Ford"
+
+
+def test_a_map_dropped_on_a_party_with_none_brings_its_roads_once(referee, server, drop):
+    referee.start("Start with no map").button("World", ".tabs").click()
+    drop("#key-file", "vale.json", EXAMPLE.read_text())
+    referee.answer("Lay it on the map")
+    map = referee.ask_server(server, "GET", "/map")
+    assert len(map["routes"]) == len(json.loads(EXAMPLE.read_text())["routes"])
+    drop("#key-file", "vale.json", EXAMPLE.read_text())
+    referee.button("Lay it on the map").click()
+    expect(referee["dialog"]).to_contain_text("nothing in it to add")
+
+
+def test_each_table_shows_a_sample_and_is_put_on_the_roads_in_a_click(referee, server, drop):
+    referee.start().button("World", ".tabs").click()
+    drop("#tables-file", "t.md", table("Swamp encounters", "Eels") + table("Retinue", "A page"))
+    swamp, retinue = (referee["#found-tables .rows li"].nth(n) for n in (0, 1))
+    expect(swamp).to_contain_text("Rolled for encounters in swamp")
+    expect(retinue).to_contain_text("For example: A page")
+    expect(retinue.locator("select")).to_have_value("nested")
+    retinue.locator("select").select_option(label="For encounters on roads")
+    expect(retinue.locator("small").first).to_contain_text("road")
+    swamp.get_by_role("button", name="More").click()
+    referee.answer("Set", time="night")
+    expect(swamp).to_contain_text("by night")
+    referee.answer("Add them")
+    swamp, retinue = tables_of(referee, server)
+    assert swamp["when"]["time"] == "night"
+    assert (retinue["use"], retinue["when"]["routes"]) == ("encounter", ["road", "path", "track"])
+
+
+def test_a_corrected_file_replaces_its_namesakes_unless_both_are_kept(referee, server, drop):
+    referee.start().button("World", ".tabs").click()
+    rows = referee["[aria-label=Tables] li"]
+    drop(
+        "#tables-file", "t.md", table("Swamp encounters", "Eels") + table("Desert encounters", "X")
+    )
+    referee.answer("Add them")
+    expect(rows).to_contain_text(["Swamp encounters", "is never drawn"])
+    referee.button("Change", "[aria-label=Tables] li").click()
+    places = {"terrains": ["meadow"], "hexes": "0704 Oxcombe, Collier Rest", "routes": ["wild"]}
+    referee.answer("Save", time="night", **places)
+    expect(rows.last).to_contain_text("by night")
+    expect(rows.last).not_to_contain_text("never drawn")
+
+    drop("#tables-file", "t.md", table("Desert encounters", "Sand"))
+    expect(referee["dialog"]).to_contain_text("They replace your “Desert encounters”")
+    referee.answer("Add them")
+    _, desert = tables_of(referee, server)
+    assert (desert["rows"][0]["text"], desert["when"]["hexes"]) == (
+        "Sand",
+        ["0704", "0505", "0204"],
+    )
+
+    drop("#tables-file", "t.md", table("Swamp encounters", "Leeches"))
+    referee.answer("Add them", keep_both=True)
+    usage = referee.ask_server(server, "GET", "/tables/usage")["usage"]
+    assert [(it["table"], it["use"], it["sample"]) for it in usage] == [
+        ("Swamp encounters", "encounter", "Leeches"),
+        ("Desert encounters", "encounter", "Sand"),
+        ("Swamp encounters (old)", "nested", "Eels"),
+    ]
+    expect(rows).to_have_count(3)
+    referee.order("Roll", "[aria-label=Tables] li")
+    expect(referee["#outcome"]).to_contain_text("Eels")
+    referee.button("Change", "[aria-label=Tables] li").click()
+    referee.answer("Remove the table")
+    assert len(tables_of(referee, server)) == 2
