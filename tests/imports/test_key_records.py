@@ -215,6 +215,10 @@ def test_names_in_a_table_lose_their_marks_and_links():
             {"name": "Inn"},
         ),
         ("hex: 0101\nmonument: blank", {}),
+        ("Hex 0101 - Dragon lair", {}),
+        ('{"0101": "Dragon lair"}', {}),
+        ("Hex 0101: Bog. A hermit lives here.", {"terrain": "bog"}),
+        ("##\u00a0Hex 0101\nBog\n## 2024-01-05\n## 2024-01-12", {"terrain": "bog"}),
         ('{"H0101": {"x": 533, "y": 214}}', {}),
     ],
 )
@@ -236,12 +240,15 @@ def test_one_entry_may_be_for_several_hexes():
         ("- {id: 0101}\n- name: Lost", "Line 2: the row has no hex id"),
         ('{"hexes": [{"id": 101}], "roads": [{"from": 101}]}', "The list 'roads' was not read"),
         ('{"hexes": {"0101": {"name": "A", "cost": "x"}}}', "At /hexes/0101/cost"),
+        ('{"hexes": [{"id": 101}], "rivers": [[1, 2]]}', "The list 'rivers' was not read"),
+        ("```text-mapper\n0101 bog\n```\n## 0101 Ashby", "format=markdown"),
+        ("- {hex: 0101, name: A, revealed: no}", "'revealed: no' was taken to hide"),
         ("## Hex 1\n## Hex 2", "every hex is in column 00"),
         ('[{"hexNumber": "01"}, {"hexNumber": "02"}]', "every hex is in column 00"),
         (zipped({"0101.md": "A", "0102.yml": "a: ["}), "'0102.yml' was skipped. Line 2"),
         (zipped({"0101.md": "A", "Ann.md": "B"}), "name no hex were skipped: 'Ann.md'"),
     ],
-    ids=range(8),
+    ids=range(11),
 )
 def test_nothing_is_passed_over_in_silence(file, words):
     assert warned(read_map(file), words)

@@ -9,7 +9,9 @@ from hexmarch.imports.maps.text_mapper_lines import is_text_mapper
 from hexmarch.imports.source import SourceFile
 
 _FENCED = re.compile(r"\s*+```[\w ]*+$(.*?)^```\s*+", re.DOTALL | re.MULTILINE)
-_JSON = re.compile(r"""\{(?![{%])|\[\s*+(?:[{"]|\]\s*+$|\[\s*+["{\d]++\s*+[,"])""")
+_JSON = re.compile(
+    r"""(?://.*+\s++)*+(?:\{(?![{%])|\[\s*+(?:[{"]|\]\s*+$|\[\s*+["{\d]++\s*+[,"]))"""
+)
 _YAML_KEY = r"""(?:[\w$][\w .,/()-]{0,60}+|-\d[\d,._-]*+|"[^"\n]*+"|'[^'\n]*+'):(?: |$)"""
 _YAML_FIELD = re.compile(rf"^[ -]*+\{{? ?(?![\d-]){_YAML_KEY}|: \{{", re.MULTILINE)
 _NOT_YAML = re.compile(

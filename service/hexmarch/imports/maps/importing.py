@@ -7,12 +7,13 @@ from hexmarch.imports.maps.builder import MapBuilder
 from hexmarch.imports.maps.formats import recognise, unfenced
 from hexmarch.imports.maps.hex_key import read_hex_key
 from hexmarch.imports.maps.key_files import read_keys
+from hexmarch.imports.maps.key_notes import Note
 from hexmarch.imports.maps.options import MapFormat, MapOptions
 from hexmarch.imports.maps.own_json import is_whole_map, own_map, read_own_json
 from hexmarch.imports.maps.text_mapper import read_text_mapper
 from hexmarch.imports.maps.worldographer import read_worldographer
 from hexmarch.imports.replies import ImportedMap
-from hexmarch.imports.report import ImportReport
+from hexmarch.imports.report import ImportReport, Remedy
 from hexmarch.imports.source import SourceFile
 from hexmarch.imports.terrain_words import TerrainWords
 from hexmarch.rules.ruleset import Ruleset
@@ -61,6 +62,9 @@ def _read(
 ) -> tuple[Map, MapFormat, bool]:
     """The map, the format that it was in, and whether the file is a key and not a whole map."""
     if format == "text_mapper":
+        if "\n##" in file.text and "```" in file.text and Note(file.text).has_hex_title:
+            remedy = Remedy("format", "Read that too with format=markdown.", "markdown")
+            builder.report.warn("maps_skipped", "The note also holds a hex key.", remedy=remedy)
         return read_text_mapper(file.text, options, builder), format, False
     if format == "worldographer":
         return read_worldographer(file.data, options, builder), format, False

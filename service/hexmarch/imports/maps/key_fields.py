@@ -25,6 +25,7 @@ _EMPTY = EMPTY | {"~", "blank", "tbd", "todo"}
 _LABELS = ("name", "title", "label", "primary", "type")
 _ENDS_A_NAME = re.compile(r": | [-\u2013]{1,2} |\u2014")
 _SHORT_SENTENCE = re.compile(r"((?:\S++ ){0,2}\S*?[a-z]{3})\. ")
+_ENDS_A_PHRASE = re.compile(r"[.;\n\u2014]| [-\u2013] ")
 _TITLE_PARTS = re.compile(r"(: | [-\u2013|/]{1,2} | ?\u2014 ?|, | ?[(\[]|[)\]])")
 _NONE = re.compile(r"(?:none|nothing|no [a-z])|0$", re.IGNORECASE)
 
@@ -100,7 +101,8 @@ class Fields:
         is_whole = not isinstance(value, dict) or role not in ("terrain", "region")
         text = self.in_words(value if is_whole else value.get(_label_of(value)))
         if role == "visible" or (role == "hidden" and is_flag(text)):
-            record.hidden |= bool(text) and not secret and flag_hides(text, role)
+            if text and not secret and flag_hides(text, role):
+                self._hide(record, f"{name}: {text}")
             return is_flag(text)
         if text.lower() in _EMPTY:
             return bool(role) and is_whole
@@ -126,10 +128,13 @@ class Fields:
             if any(is_settlement(it) and " " not in it for it in tags) and not is_ruined(text):
                 record.add("settlement", "yes")
             if mark := next(filter(says_hidden, tags), None):
-                record.hidden = True
-                message = f"{quoted(mark)} was taken to hide the hex's name and features."
-                self.report.warn("secrets_assumed", message, record.where)
+                self._hide(record, mark)
         return False
+
+    def _hide(self, record: Record, mark: str) -> None:
+        record.hidden = True
+        message = f"{quoted(storable(mark))} was taken to hide a name or a feature."
+        self.report.warn("secrets_assumed", message, record.where)
 
     def take_title(self, record: Record, text: str, role: str, is_chosen: bool = False) -> bool:
         """Take an id and a name from a title or a field, unless the record has them already."""
@@ -164,8 +169,7 @@ class Fields:
         parts = _TITLE_PARTS.split(name)
         given = self._words.read(record.text("terrain")).terrain
         for at in range(0, len(parts), 2):
-            words = words_of(parts[at])
-            terrain = words and self._words.knows(words) and self._words.read(parts[at]).terrain
+            words, terrain = words_of(parts[at]), self._only_terrain(parts[at])
             if terrain and (
                 "terrain" not in record.texts or (terrain == given and len(words) == 1)
             ):
@@ -175,6 +179,16 @@ class Fields:
         if name.count("(") != name.count(")") or name.count("[") != name.count("]"):
             name = re.sub(r"[()\[\]]", "", name)
         return trimmed(name) if len(parts) > 1 else name
+
+    def take_opening(self, record: Record, prose: str) -> None:
+        """Take the terrain from prose that opens with nothing else, as `Forest. A hermit` does."""
+        opening = _ENDS_A_PHRASE.split(prose[: limits.NAME_LENGTH], maxsplit=1)[0]
+        if "terrain" not in record.texts and self._only_terrain(opening):
+            record.add("terrain", opening)
+
+    def _only_terrain(self, text: str) -> str | None:
+        words = words_of(text)
+        return self._words.read(text).terrain if words and self._words.knows(words) else None
 
     def _take_place(self, record: Record, role: str, value: Any) -> bool:
         about = {}

@@ -7,12 +7,13 @@ from hexmarch.errors import Invalid, unknown
 from hexmarch.imports.maps.key_columns import normalized
 from hexmarch.imports.maps.key_fields import Fields
 from hexmarch.imports.maps.key_records import Record
-from hexmarch.imports.maps.key_titles import read_title
+from hexmarch.imports.maps.key_titles import is_proper_name, read_title
 from hexmarch.imports.places import Place
 from hexmarch.imports.report import Remedy
 from hexmarch.imports.text import quoted
 
 _HEX_LISTS = ("hexes", "hexs", "hexagons", "hexkey", "hexmap", "hexdata", "tiles", "cells", "key")
+_WAYS = ("routes", "roads", "rivers", "paths", "trails")
 _Entry = tuple[str, Any]
 """The key that a value is listed under, if that is a hex's id, and the value."""
 
@@ -29,7 +30,7 @@ def list_records(documents: list[Any], wanted: str | None, fields: Fields) -> li
         for name, entries in lists.items()
     }
     placed = {name: n for name, its in records.items() if (n := sum(it.is_placed for it in its))}
-    if not placed:
+    if not placed or (wanted and wanted not in placed):
         return []
     main = wanted or max(placed, key=lambda name: (normalized(name) in _HEX_LISTS, placed[name]))
     chosen, shape = [], _shape(lists[main])
@@ -48,7 +49,10 @@ def list_records(documents: list[Any], wanted: str | None, fields: Fields) -> li
 def _lists(name: str, value: Any, fields: Fields, depth: int) -> Iterator[tuple[str, list[_Entry]]]:
     """Yield every list of objects in `value`, and every object keyed by id, with its name."""
     fields.spend(depth)
-    if isinstance(value, dict):
+    if value and isinstance(value, list | dict) and normalized(name) in _WAYS:
+        # No key makes routes, and the referee is told so. Their points are not hexes to list.
+        yield name, []
+    elif isinstance(value, dict):
         if 2 * sum(map(_is_id, value)) > len(value):
             yield name, list(value.items())
         else:
@@ -85,9 +89,12 @@ def _record(entry: _Entry, number: int, name: str, fields: Fields) -> Record:
     where = Place(getattr(value, "line", None))
     if not where.line:
         where.item = f"Entry {quoted(id) if id else number}" + (f" of {quoted(name)}" * bool(name))
-    if not isinstance(value, dict):
-        value = {"name" if isinstance(value, str) else "notes": value}
-    record = fields.record(value, where)
+    if isinstance(value, dict):
+        record = fields.record(value, where)
+    else:
+        text = fields.in_words(value)
+        record = fields.record({"name" if is_proper_name(text) else "notes": text}, where)
+        fields.take_opening(record, record.text("notes"))
     if id and not fields.take_title(record, id, "hex") and not record.is_placed:
         record.add("hex", id)
     return record

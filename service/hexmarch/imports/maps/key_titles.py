@@ -17,6 +17,7 @@ _LEADING = re.compile(rf"[^\w-]{{0,4}}{_HEX}{_ID}[)\]]?")
 _TRAILING = re.compile(rf"(?:[(\[]|[-\u2013\u2014:,|] ?){_HEX}{_ID}[)\]]?$")
 _PUNCTUATION = " .,:;|_-\u2013\u2014\u00b7"
 _SENTENCE = re.compile(r"[a-z]{4}[.!?] |(?: \S++){3}(?<=[.!?])$")
+_COMMON_WORD = re.compile(r"(?:^| )(?!the\b|and\b)[a-z]{3}|^(?:Empty|Nothing)$")
 _NAME_WORDS = 9
 
 
@@ -34,7 +35,8 @@ def read_title(text: str) -> Title:
     # Links and emphasis round the id go. Secrets are left for the reader of records to find.
     head, tail = without_markup(text[: 2 * limits.NAME_LENGTH]), text[2 * limits.NAME_LENGTH :]
     found = _LEADING.match(head) or _TRAILING.search(head)
-    if not found:
+    # The end of a date, as in 2024-01-05, is no id.
+    if not found or (found.start() and found["pair"] and found[0][0] == "-" and not found["hex"]):
         return Title([], text.strip())
     words = (head[: found.start()] + head[found.end() :] + tail).lstrip(_PUNCTUATION)
     ids = re.findall(r"\d{4}", found["id"]) if len(found["digits"] or "") > 6 else [found["id"]]
@@ -45,6 +47,11 @@ def read_title(text: str) -> Title:
 
 def trimmed(words: str) -> str:
     return words.strip(_PUNCTUATION)
+
+
+def is_proper_name(text: str) -> bool:
+    """Whether words that are not a heading are a name: "Eel Mere" is, and "Dragon lair" is not."""
+    return not is_prose(text) and not _COMMON_WORD.search(text.partition("(")[0].partition("[")[0])
 
 
 def is_prose(text: str) -> bool:

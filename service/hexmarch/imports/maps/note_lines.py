@@ -1,0 +1,143 @@
+"""The lines of a note: which are headings, which give fields, and which are the referee's."""
+
+import re
+from collections.abc import Iterator
+from itertools import dropwhile
+from typing import NamedTuple
+
+from hexmarch.imports.maps.key_fields import PLACES, Fields
+from hexmarch.imports.maps.key_records import Record
+from hexmarch.imports.maps.key_titles import is_prose, read_title
+from hexmarch.imports.secret_text import (
+    is_secret_title,
+    mark_secrets,
+    without_long_comments,
+)
+
+_HEADING = re.compile(r" {0,3}(#{1,6}+)(?![^\W\d])[ \t]*+(.*)")
+_UNDERLINE = re.compile(r"={3,}+\s*+|-{3,}+\s*+")
+_BULLET = r"(?:[-*+\u2022] ++)"
+_BOLD = re.compile(rf"{_BULLET}?(\*\*|__)(.{{1,400}}?)\1(.*)")
+_PLAIN = re.compile(rf"{_BULLET}?((?:[-(\[#]{{0,2}}\d|(?i:hex)|[A-Z]{{1,2}}-?\d).*)")
+FIELD = re.compile(
+    rf"[ \t>]*+{_BULLET}?[^\w|*%<^\[(]{{0,3}}+[|*_ ]*+([^\W\d_][\w ()#/?'-]{{0,40}}+)"
+    r"(?:[*_]*+ ?(?:::?|\|)[*_]*+(?= |$)|(?:::?|\.?\*\*)(?: [-\u2013\u2014])?)(.*)"
+)
+_NEXT_FIELD = re.compile(
+    r"(?<=[^\s>+\u2022-])(?<!^\*)(?: ?[|;,.\u00b7\u2022]| ?<br ?/?>)?"
+    r" (?=\*\*[\w ]{1,30}+(?::\*\*|\*\*:))"
+)
+_ITEM = re.compile(rf"([ \t>]*+)(?:{_BULLET}|\d\d?\. )(.*)")
+_OPENS_BLOCK = re.compile(
+    r"(?P<comment>%%|<!--)|(?P<tag><(?:div|details|section|summary)|:::)|[ >]*+\[!"
+    r"|[^:.]{1,40}+:[*_]*+$|\*\*[^*]{1,40}+\*\*$"
+)
+_ENDINGS = {
+    "comment": re.compile("%%|-->"),
+    "tag": re.compile("</(?:div|details|section)|^:::$"),
+    "label": re.compile("^$"),
+}
+# Lines that start a hex's entry rank after every level of heading.
+BOLD_LEVEL, PLAIN_LEVEL, _PROSE = 7, 8, 9
+
+
+class NoteLine(NamedTuple):
+    text: str
+    """As it is written, for the referee's notes."""
+    seen: str = ""
+    """Empty if the line is in a long comment or in code, where it has no meaning."""
+    level: int = _PROSE
+    title: str = ""
+    rest: str = ""
+    """What follows a bold title."""
+
+
+def note_lines(text: str) -> list[NoteLine]:
+    lines, in_code = [], False
+    seen = without_long_comments(text).replace("\u00a0", " ").split("\n")
+    for written, line, below in zip(text.split("\n"), seen, [*seen[1:], ""], strict=True):
+        if line.lstrip().startswith(("```", "~~~")) and line.count("```") < 2:
+            in_code = not in_code
+        if in_code:
+            lines.append(NoteLine(written))
+        elif heading := _HEADING.match(line):
+            lines.append(NoteLine(written, line, len(heading[1]), heading[2].rstrip("# ")))
+        elif _UNDERLINE.fullmatch(below) and line[:1].isalnum() and not (lines and lines[-1].seen):
+            lines.append(NoteLine(written, line, 1 if "=" in below else 2, line.strip()))
+        elif bold := _BOLD.match(line):
+            lines.append(NoteLine(written, line, BOLD_LEVEL, bold[2], bold[3]))
+        elif plain := _PLAIN.match(line):
+            lines.append(NoteLine(written, line, PLAIN_LEVEL, plain[1]))
+        else:
+            lines.append(NoteLine(written, line))
+    return lines
+
+
+def read_body(record: Record, lines: list[NoteLine], fields: Fields) -> None:
+    """Take the fields among an entry's lines, and keep every other line as the referee's notes."""
+    kept: list[str] = []
+    # A field with no value labels the list under it, whose items are all indented alike.
+    label, outer, indent = "", -1, None
+    subsections = 0
+    for line, secret in _with_secrecy(lines):
+        text, item, named = line.seen, _ITEM.match(line.seen), fields_of(line)
+        subsections += line.level < BOLD_LEVEL
+        has_role = any(fields.role(name)[0] not in ("", "notes", "name") for name, _ in named)
+        taken = []
+        if item and label and len(item[1]) > outer and (len(item[1]) != indent or not has_role):
+            if len(item[1]) == (indent := len(item[1]) if indent is None else indent):
+                fields.take(record, label, item[2], secret)
+        elif named:
+            for name, value in named:
+                role = fields.role(name)[0]
+                # Further down, a name is likely to be a person's, and a feature a room's.
+                is_field = not (subsections and role in ("name", "hidden"))
+                # A field of notes loses its label, and keeps its place among the other prose.
+                if role == "notes" and len(named) == 1 and value and not subsections:
+                    line = line._replace(text=value)
+                is_field &= role != "notes"
+                is_field &= subsections < 2 or secret or role not in ("feature", "settlement")
+                is_field &= name.lower() != "location" or bool(read_title(value).ids)
+                taken.append(is_field and bool(value) and fields.take(record, name, value, secret))
+                label = name if not value and role in (*PLACES, "terrain") else ""
+            outer, indent = len(item[1]) if item else -1, None
+        elif text.strip():
+            if label and indent is None and not is_prose(text):
+                fields.take(record, label, text, secret)
+            label = ""
+        if not (taken and all(taken)):
+            kept.append(line.text.rstrip())
+    while kept and (not kept[-1] or _UNDERLINE.fullmatch(kept[-1])):
+        kept.pop()
+    if notes := "\n".join(dropwhile(lambda it: not it or _UNDERLINE.fullmatch(it), kept)):
+        record.add("notes", notes)
+        fields.take_opening(record, notes)
+
+
+def fields_of(line: NoteLine) -> list[tuple[str, str]]:
+    """The names and values on a line. A subheading is a name with no value."""
+    if line.level < BOLD_LEVEL and ":" not in line.title:
+        return [(line.title, "")]
+    text = line.title if line.level < BOLD_LEVEL else line.seen
+    # A comment must not be cut in two.
+    parts = [text] if mark_secrets(text) != text else _NEXT_FIELD.split(text)
+    found = [FIELD.match(part) for part in parts]
+    if not found[0]:
+        return []
+    return [(it[1].strip("_ "), it[2].strip(" |")) if it else ("", "") for it in found]
+
+
+def _with_secrecy(lines: list[NoteLine]) -> Iterator[tuple[NoteLine, bool]]:
+    """Each line, and whether it is under a secret subheading or label, or in a secret block."""
+    level, ending = _PROSE, None
+    for line in lines:
+        text = line.seen.strip()
+        if line.level < BOLD_LEVEL:
+            if line.level <= level:
+                level = line.level if is_secret_title(line.title) else _PROSE
+        elif not ending and (opened := _OPENS_BLOCK.match(text)):
+            is_secret = opened["comment"] or is_secret_title(text)
+            ending, text = _ENDINGS[opened.lastgroup or "label"] if is_secret else None, text[2:]
+        yield line, ending is not None or level < _PROSE
+        if ending and ending.search(text):
+            ending = None
