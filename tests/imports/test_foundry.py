@@ -142,6 +142,8 @@ def test_a_packs_source_in_yaml():
     imported = read_tables(file)
     assert rows_of(imported) == [(1, 3, "no"), (4, 4, "A punt")]
     assert warned(imported, "can repeat")
+    with pytest.raises(Invalid, match=r"Line 5: .*not valid YAML"):
+        read_tables(file.replace("  ", "\t"))
 
 
 def test_one_bad_table_does_not_cost_the_others():

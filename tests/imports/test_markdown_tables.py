@@ -68,6 +68,14 @@ def test_a_gap_in_a_d66_is_reported():
     assert warned(read_tables(table("d66|What", "11-36|Owl", "42-66|Elk")), "can roll 41,")
 
 
+def test_an_overlap_in_a_d66_is_reported():
+    assert warned(read_tables(table("d66|What", "11-41|Owl", "41-66|Elk")), "overlap at 41")
+
+
+def test_rows_that_run_on_in_one_line_are_parted():
+    assert len(rows_of(read_tables("# Town\nd1. A thief. d2. A cook.\nd3. A nun."))) == 3
+
+
 def test_a_range_that_ends_in_00_is_percentile():
     assert rows_of(read_tables(table("Roll|What", "01-00|Owl"))) == [(1, 100, "Owl")]
 
@@ -185,6 +193,10 @@ def test_fate_dice():
         "**1.** An owl  \n**2.** An elk  \n**3.** An ant",
         "- 1: An owl\n- 2: An elk\n- 3: An ant",
         "d1. An owl\nd2. An elk\nd3. An ant",
+        "1. An owl <br> 2: An elk<br>3: An ant",
+        "Always roll: d2 by day, d3 at night.\n1. An owl\n2. An elk\n3. An ant",
+        "**Roll 1d6 a day. On a 6, roll 1d3:**\n\n1. An owl\n2. An elk\n3. An ant",
+        "Roll once each watch:\n1. An owl\n2. An elk\n3. An ant",
         "Roll a d3:\n- An owl\n- An *elk*\n- An ant",
     ],
 )

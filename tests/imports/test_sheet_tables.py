@@ -33,6 +33,7 @@ def test_untidy_forms_give_the_same_table(form):
         "Min,Max,Result\n1,3,Owl\n4,,Elk",
         "Wurf;Tier\n1-3;Owl\n4;Elk",
         "1-3,Owl\n4,Elk",
+        "Woods:\n1-3   Owl\n4\tElk\n\n\nHills:",
         "Woods\n1-3. Owl\n4. Elk",
         "Result,Weight\nOwl,3\nAnt,0\nElk,1\nTotal,4",
         "```csv\nResult,Weight\nOwl,3\nElk,1\n```",
@@ -56,6 +57,19 @@ def test_chances_that_rise_to_one_are_running_totals():
 def test_words_and_not_the_numbers_before_them_lead_a_result():
     imported = read_tables("Rating,Monster,d2\n2,Hounds,1-2")
     assert rows_of(imported) == [(1, 2, "Hounds; Rating: 2")]
+
+
+def test_totals_on_lines_of_their_own():
+    imported = read_tables(
+        "Ice\n\n01\n1 owl\n\n02-98\n2 Bears\n\n99\n1 Roc\n\n00\n3 Giants\n\nFire\n1\nImp\n2\nNewt"
+    )
+    rows = [(1, 1, "1 owl"), (2, 98, "2 Bears"), (99, 99, "1 Roc"), (100, 100, "3 Giants")]
+    assert rows_of(imported) == rows
+
+
+def test_words_above_a_column_of_numbers_are_a_header():
+    imported = read_tables("Trial,Hardness\nA climb,12\nA swim,9")
+    assert rows_of(imported) == [(1, 1, "A climb; Hardness: 12"), (2, 2, "A swim; Hardness: 9")]
 
 
 def test_a_plain_list_is_equally_likely():

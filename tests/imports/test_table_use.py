@@ -216,6 +216,40 @@ def test_a_table_that_is_not_the_only_one_waits_though_nothing_else_is_rolled():
     assert ties(section("Hex - Type")) == [{}]
 
 
+def test_the_only_table_of_a_note_waits_if_it_is_a_detail_of_the_note():
+    assert ties("# The Woods\n" + section("Elvish hunters", "Spell")) == [WAITS]
+
+
+def test_an_instruction_above_a_list_is_not_its_heading():
+    file = "## Hill encounters\nRoll d2 when the party makes camp:\n1. Owl\n2. Elk\n"
+    assert ties(file + section("Omens")) == [{"terrains": ["hills"]}, WAITS]
+
+
+def test_tables_with_one_heading_are_known_by_the_headings_above_them():
+    file = "".join(f"# {name}\n" + section("Encounters") for name in ("Ash Fells", "Reed Flats"))
+    assert ties(file) == [{"regions": ["Ash Fells"]}, {"regions": ["Reed Flats"]}]
+
+
+def test_a_table_serves_one_of_the_same_use_that_rolls_on_it():
+    file = section("Special encounters") + section("Encounters", rows=("Special",))
+    assert ties(file) == [WAITS, {}]
+    assert ties(section("Each watch", rows=("[[Encounters]]",)) + section("Encounters")) == [
+        WAITS,
+        {},
+    ]
+
+
+def test_a_season_under_weather_is_weather_whatever_its_column_is_called():
+    file = "# Weather\n" + section("Summer", "Conditions") + section("Wind direction", "Direction")
+    assert ties(file) == [{"seasons": ["summer"], "use": "weather"}, {"use": "weather"}]
+
+
+@pytest.mark.parametrize("space", ["", "  "])
+def test_a_notes_title_counts_as_a_heading(space):
+    matter = "---\ntitle: Weather\n---\n".replace("\n", f"{space}\n")
+    assert ties(matter + section("Winter")) == [{"seasons": ["winter"], "use": "weather"}]
+
+
 def test_a_name_that_all_the_encounter_tables_share_is_no_region():
     file = section("Encounters in Orrow (Day)") + section("Encounters in Orrow (Night)")
     assert ties(file) == [{"time": "day"}, {"time": "night"}]
@@ -252,7 +286,7 @@ def test_wet_is_a_season_if_its_column_is_not_of_yes_and_no():
     "file",
     [
         "## Weather\n" + "".join(f"|d1|{p}|\n|-|-|\n|1|Low|\n\n" for p in ("Temp", "Wind speed")),
-        "---\ntitle: Weather\n---\n|d1|Temp|\n|-|-|\n|1|Low|\n\n|d1|Wind speed|\n|-|-|\n|1|Low|",
+        "|d1|Temp|\n|-|-|\n|1|Low|\n\n|d1|Wind speed|\n|-|-|\n|1|Low|",
         section("Temp", rows=("Low",)) + section("Wind speed", rows=("Low",)),
         "d1,Temp,d1,Wind speed\n1,Low,1,Low",
     ],

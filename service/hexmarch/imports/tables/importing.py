@@ -35,7 +35,7 @@ from hexmarch.rules.ruleset import Ruleset
 
 # A `[` alone does not show JSON: a note may open with `[[link]]`, and a list with `[[2d6]] wolves`.
 _LOOKS_JSON = re.compile(r"\s*+(?:\{(?![\\|])|\[\s*+(?:[{\]\"\d]|\[\s*+\[|\Z))")
-_FOUNDRY_YAML = re.compile(r"^results: *+\n *+- \w++:", re.MULTILINE)
+_FOUNDRY_YAML = re.compile(r"^results: *+\n[ \t]*+- \w++:", re.MULTILINE)
 
 
 def import_tables(data: bytes, rules: Ruleset, options: TableOptions) -> ImportedTables:

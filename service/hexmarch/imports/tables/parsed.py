@@ -55,6 +55,10 @@ class ParsedTable:
     is_alternative: bool = False
     """Whether the table is one of several that shared a header, such as one for each terrain."""
 
+    @property
+    def own(self) -> tuple[str, ...]:
+        return tuple(self.titles[-self.own_titles :])
+
     def add(self, span: Span, text: str, where: Place) -> None:
         """Add a row. Refuses the file if the table would pass `limits.TABLE_ROWS`."""
         if len(self.rows) == limits.TABLE_ROWS:

@@ -11,19 +11,24 @@ from hexmarch import limits
 from hexmarch.errors import Refusal
 from hexmarch.imports.places import Place
 from hexmarch.imports.report import ImportReport
-from hexmarch.imports.secret_text import with_footnotes_in_place, without_long_comments
+from hexmarch.imports.secret_text import (
+    mark_secrets,
+    with_footnotes_in_place,
+    without_long_comments,
+)
 from hexmarch.imports.sheets import Line
 from hexmarch.imports.size_limits import check_lines, too_large
 from hexmarch.imports.tables.formats.markdown_text import MARK, PARSER, plain_words
 
 BLOCK_ID = re.compile(r"\^([\w-]{1,100})")
-FRONT_MATTER = re.compile(r"\A---\n.*?\n---\n", re.DOTALL)
+FRONT_MATTER = re.compile(r"\A---[ \t]*+\n.*?\n---[ \t]*+\n", re.DOTALL)
 _TITLE = re.compile(r"^title: *+[\"']?([^\"\n]*[^\"'\s])", re.MULTILINE)
 _DEFINITION = re.compile(r"^\[([^\[\]^\n]++)\]: *+\S++(?: ++[\"'(].*+)?$", re.MULTILINE)
 _REFERENCE = re.compile(r"(?<![\[^])\[([^\[\]\n]++)\](?:\[([^\[\]\n]*+)\])?(?!\()")
 _HOLDS_BARS = re.compile(r"\[\[[^\[\]\n]*+\]\]|`dice[^`\n]*+`")
+_ROW_BREAK = re.compile(r"<br ?/?>(?= ?\d++[-.:])")
 _BAR = re.compile(r"(?<!\\)\|")
-_BOLD_LINE = re.compile(r"\*\*[^*\n\d][^*\n]{0,80}+\*\*:?")
+_BOLD_LINE = re.compile(r"\*\*(?!Roll\b)[^*\n\d][^*\n]{0,80}+\*\*:?")
 # A paragraph that is all bold counts as a heading, one level deeper than `######`.
 _BOLD_LEVEL = 7
 
@@ -124,7 +129,9 @@ def _blocks(
                 names_table = table.is_table and not block.lines and is_id
                 lines = (table if names_table and table.headings is block.headings else block).lines
                 for at, line in enumerate(f"{marker}{after.content}".split("\n"), number):
-                    lines.append(Line(at, {0: line.strip()}))
+                    # A line with a secret is kept whole, so that none of the secret is let out.
+                    parts = _ROW_BREAK.split(line) if mark_secrets(line) == line else [line]
+                    lines += [Line(at, {0: part.strip()}) for part in parts]
                 marker = ""
 
 

@@ -16,7 +16,9 @@ NUMBERED_ROW = re.compile(
     re.DOTALL,
 )
 _INNER_KEY = re.compile(r"\s(\d{1,4}+(?:[-\u2013\u2014]\d{1,4}+)?+)[.:)]?\s++(?=(\S\d?))")
+_RUN_ON = re.compile(r"(?<=[.!?]) (?=d\d{1,3}\. [A-Z])")
 _COUNT = re.compile(r"(?:[-*\u2022] )?\d++ [^\W\d]")
+_INSTRUCTION = re.compile(r"^(?i:roll|check)\b|\.$")
 _PRINTED_LINE = 300
 
 
@@ -30,7 +32,12 @@ class _Row(NamedTuple):
 
 def numbered_grids(lines: list[Line]) -> Iterator[Grid]:
     """Yield a grid for each run of lines whose numbers count upward, titled by the line above."""
-    texts = [", ".join(line.cells.values()) for line in lines]
+    lines = [
+        Line(number, {0: text})
+        for number, cells in lines
+        for text in _RUN_ON.split(", ".join(cells.values()))
+    ]
+    texts = [line.first for line in lines]
     rows = _rows(texts)
     runs = [run for run in _runs(rows) if len(run) > 2 or (run[1:] and run[0].low < 3)]
     strays = {row.at for row in rows} - {row.at for run in runs for row in run}
@@ -38,7 +45,7 @@ def numbered_grids(lines: list[Line]) -> Iterator[Grid]:
         return
     start = 0
     for run, limit in zip(runs, [*(run[0].at for run in runs[1:]), len(lines)], strict=False):
-        end = run[-1].at + 1
+        end = min(run[-1].at + 1 + (not run[-1].text), limit)
         while end < limit and _is_wrapped(lines, texts, end, is_last=limit == len(lines)):
             end += 1
         stops = [*(row.at for row in run[1:]), end]
@@ -50,7 +57,9 @@ def numbered_grids(lines: list[Line]) -> Iterator[Grid]:
         # Of the text above a list, only a short line can be its title or its die.
         above = [text for text in texts[start : run[0].at][-2:] if len(text) < 80]
         die = above.pop() if above and find_dice(above[-1]) else ""
-        title = above[-1] if above and not above[-1].endswith(".") else ""
+        # Of two dice, as in "d4 by day, d6 at night", the rows show better which is meant.
+        die = "" if (first := find_dice(die)) and find_dice(first.rest) else die
+        title = above[-1] if above and not _INSTRUCTION.search(above[-1]) else ""
         header = Line(lines[run[0].at].number, {0: die})
         joined = end - run[0].at - len(run)
         yield Grid(header, [0], title=title.strip("-: "), body=body, joined=joined)
@@ -114,21 +123,29 @@ def _rows(texts: list[str]) -> list[_Row]:
         for at, text in enumerate(texts)
         if (typed := NUMBERED_ROW.fullmatch(text)) and (spans := read_totals(typed[1]))
     ]
+    # Where the totals have lines to themselves, the line under one is its result: `1 ogre`.
+    bare = {row.at for row in found if not row.text}
+    if are_bare := 2 * len(bare) >= len(found):
+        found = [row for row in found if not row.text or row.at - 1 not in bare]
+    # After 99, the total 00 is a hundred.
+    for index, (before, row) in enumerate(pairwise(found), 1):
+        if not row.high and before.high + 1 == (top := 10 ** len(row.key)):
+            found[index] = row._replace(low=top, high=top)
     rows: list[_Row] = []
     for row, after in zip(found, [*found[1:], None], strict=False):
-        before = rows[-1] if rows else None
+        last = rows[-1] if rows else None
         # A wrapped line may open with a number, as in "10 feet deep", but seldom the next total.
-        fits = not _follows(before, after) and (_follows(before, row) or _follows(row, after))
+        fits = not _follows(last, after) and (_follows(last, row) or _follows(row, after))
         # If the row before opens in lower case too, lower case does not show a wrapped line.
-        alike = before and before.at + 1 == row.at and before.text[:1].islower() and row.text
-        fits = fits or bool(alike and not _follows(before, after))
-        if fits or (row.text and not row.text[0].islower()) or row.low != row.high:
+        alike = last and last.at + 1 == row.at and last.text[:1].islower() and row.text
+        fits = fits or bool(alike and not _follows(last, after))
+        if fits or are_bare or (row.text and not row.text[0].islower()) or row.low != row.high:
             rows.append(row)
     return rows
 
 
 def _follows(before: _Row | None, after: _Row | None) -> bool:
-    return bool(before and after and (after.low or 10 ** len(after.key)) == before.high + 1)
+    return bool(before and after and after.low == before.high + 1)
 
 
 def _runs(rows: list[_Row]) -> Iterator[list[_Row]]:

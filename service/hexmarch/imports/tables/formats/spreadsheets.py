@@ -17,6 +17,7 @@ from hexmarch.imports.text import quoted
 
 _INDENT = re.compile(r"^((?:  )*+)\S", re.MULTILINE)
 _HEX = re.compile(r"hex(?:[ _]?(?:key|id|#|number))?", re.IGNORECASE)
+_SPACED_ROW = re.compile(r"^\d{1,4}+(?:-\d{1,4}+)?\.? ++[^\s\d-][^\t\n]*+$", re.MULTILINE)
 _UNNAMED = re.compile(r"(?:sheet|tabelle|feuil|feuille|hoja|blad) ?\d*", re.IGNORECASE)
 
 
@@ -32,7 +33,12 @@ def read_spreadsheet(sheets: list[Sheet], collector: TableCollector, text: str =
             message = "with a column of hexes and no dice, this is to be imported as a hex key."
             collector.report.warn("sheets_skipped", message, sheet.where(sheet.lines[0]))
             continue
-        grids = grids_in_cells(sheet.lines, collector.headings) or _grids_in_text(sheet, text)
+        # In typed lines a tab follows some numbers and a space others, so they are not cells.
+        is_typed = _SPACED_ROW.search(text) and all(len(line.cells) < 3 for line in sheet.lines)
+        grids = _grids_in_text(sheet, text) if is_typed else []
+        grids = (
+            grids or grids_in_cells(sheet.lines, collector.headings) or _grids_in_text(sheet, text)
+        )
         if not grids and len(sheet.lines) > 1:
             _refuse_outline(text)
             grids = column_lists(sheet.lines, collector) or [plain_list(sheet, collector)]

@@ -1,7 +1,8 @@
 """Building a `Table` from a `ParsedTable`: settling its dice, its ranges and its rows' text."""
 
 import re
-from collections.abc import Iterator
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import groupby, product
 
@@ -46,10 +47,8 @@ def build_table(table: ParsedTable, rolls_bare_dice: bool, report: ImportReport)
     rows = _as_rows(list(_close_ranges(parsed_rows, notation)), rolls_bare_dice, report)
     if notation.text == "2d6" and rows[-1].max == 66:
         notation = parse("d66")
-    if split := _split_d66_rows(notation, rows, table, report):
-        rows = split
-    else:
-        _report_cover(notation, rows, table, report)
+    rows, totals = _split_d66_rows(notation, rows)
+    _report_cover(notation.text, totals, rows, table, report)
     try:
         return Table(name=table.name, dice=notation.text, rows=rows)
     except ValidationError as error:
@@ -130,61 +129,46 @@ def _close_ranges(rows: list[ParsedRow], notation: Notation) -> Iterator[ParsedR
         yield ParsedRow(Span(low, high), text, where)
 
 
-def _split_d66_rows(
-    notation: Notation, rows: list[Row], table: ParsedTable, report: ImportReport
-) -> list[Row]:
-    """Split a d66 table's ranges to skip impossible totals such as 17. [] for other tables."""
-    if not (digits := _DIGIT_DICE.fullmatch(notation.text)):
-        return []
-    faces = product(*("12345678"[: int(sides)] for sides in digits[1]))
-    totals = [int("".join(face)) for face in faces]
-    ends = {end for row in rows for end in (row.min, row.max)}
-    if len(rows) > len(totals) or not ends <= set(totals):
-        return []
-    split, missing = [], set(totals)
-    for row in rows:
-        held = totals[totals.index(row.min or 0) : totals.index(row.max or 0) + 1]
-        missing.difference_update(held)
-        for _, run in groupby(held, key=lambda total: total // 10):
-            together = list(run)
-            split.append(replace(row, min=together[0], max=together[-1]))
-    _report_gaps([(total, total) for total in sorted(missing)], notation, table, report)
-    return split
+def _split_d66_rows(notation: Notation, rows: list[Row]) -> tuple[list[Row], Sequence[int]]:
+    """The rows, with a d66's ranges split to skip totals such as 17, and the dice's totals."""
+    if digits := _DIGIT_DICE.fullmatch(notation.text):
+        faces = product(*("12345678"[: int(sides)] for sides in digits[1]))
+        totals = [int("".join(face)) for face in faces]
+        if len(rows) <= len(totals) and {e for r in rows for e in (r.min, r.max)} <= set(totals):
+            split = []
+            for row in rows:
+                held = totals[totals.index(row.min or 0) : totals.index(row.max or 0) + 1]
+                runs = (list(run) for _, run in groupby(held, key=lambda total: total // 10))
+                split += [replace(row, min=run[0], max=run[-1]) for run in runs]
+            return split, totals
+    return rows, range(notation.least, notation.most + 1)
 
 
 def _report_cover(
-    notation: Notation, rows: list[Row], table: ParsedTable, report: ImportReport
+    dice: str, totals: Sequence[int], rows: list[Row], table: ParsedTable, report: ImportReport
 ) -> None:
     name, where = table.name, table.where
     gaps, overlaps = [], []
     spans = sorted((row.min or 0, row.max or 0) for row in rows)
-    reached = spans[0][0] - 1
-    for low, high in spans:
+    reached, missing = min(spans[0][0], totals[0]) - 1, 0
+    for low, high in [*spans, (max(totals[-1], *(high for _, high in spans)) + 1,) * 2]:
         if low <= reached:
             overlaps.append((low, min(high, reached)))
-        gaps.append((reached + 1, low - 1))
+        elif gap := totals[bisect_right(totals, reached) : bisect_left(totals, low)]:
+            gaps.append((gap[0], gap[-1]))
+            missing += len(gap)
         reached = max(reached, high)
-    gaps = [(notation.least, spans[0][0] - 1), *gaps, (reached + 1, notation.most)]
-    gaps = [(max(low, notation.least), min(high, notation.most)) for low, high in gaps]
-    gaps = [(low, high) for low, high in gaps if low <= high]
-    missing = sum(high - low + 1 for low, high in gaps)
-    if 1 - missing / (notation.most - notation.least + 1) < _LEAST_COVER:
-        raise BadTable(where, f"{notation.text} would seldom or never give a row of {name!r}.")
-    _report_gaps(gaps, notation, table, report)
+    if 1 - missing / len(totals) < _LEAST_COVER:
+        raise BadTable(where, f"{dice} would seldom or never give a row of {name!r}.")
+    if gaps:
+        message = f"{dice} can roll {_listed(gaps)}, which no row of {name!r} holds."
+        report.warn("gaps", f"{message} Such a roll is made again.", where)
     if overlaps:
         message = f"rows of {name!r} overlap at {_listed(overlaps)}, so that roll gives them all."
         report.warn("overlaps", message, where)
-    if beyond := sum(high < notation.least or low > notation.most for low, high in spans):
-        message = f"{notation.text} needs a modifier to reach {counted(beyond, 'row')} of {name!r}."
+    if beyond := sum(high < totals[0] or low > totals[-1] for low, high in spans):
+        message = f"{dice} needs a modifier to reach {counted(beyond, 'row')} of {name!r}."
         report.warn("modifiers_needed", message, where)
-
-
-def _report_gaps(
-    gaps: list[tuple[int, int]], notation: Notation, table: ParsedTable, report: ImportReport
-) -> None:
-    if gaps:
-        message = f"{notation.text} can roll {_listed(gaps)}, which no row of {table.name!r} holds."
-        report.warn("gaps", f"{message} Such a roll is made again.", table.where)
 
 
 def _listed(spans: list[tuple[int, int]]) -> str:

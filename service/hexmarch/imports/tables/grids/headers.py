@@ -107,7 +107,10 @@ def _as_header(line: Line, below: list[Line], grid: Grid | None, among_prose: bo
         # If each terrain has a column of totals, some of those columns may start with dashes.
         late = [c for c in dice if all(is_blank(row.cells.get(c, "")) for row in below)]
         # The second half of a folded table may have no headings of its own.
-        bare = [c for c in below[0].cells if c > max(line.cells) and c + 1 in below[0].cells]
+        last = max(line.cells)
+        bare = [
+            column for column in below[0].cells if last < column and column + 1 in below[0].cells
+        ]
         return Grid(line, sorted({*rolls, *late, *filter(numbered, bare)}))
     if len(line.cells) < 2:
         return None

@@ -2,7 +2,7 @@
 
 from hexmarch.imports.report import Remedy
 from hexmarch.imports.sheets import Line, Sheet
-from hexmarch.imports.tables.dice_cells import find_dice
+from hexmarch.imports.tables.dice_cells import find_dice, read_totals
 from hexmarch.imports.tables.grids.collector import TableCollector
 from hexmarch.imports.tables.grids.groups import is_grouping
 from hexmarch.imports.tables.grids.headers import RESULT_HEADING, Grid
@@ -43,8 +43,10 @@ def plain_list(sheet: Sheet, collector: TableCollector) -> Grid:
     """Read a whole sheet as one list, under a heading if it has one, and warn of that guess."""
     lines = sheet.lines
     start = next((i for i, line in enumerate(lines[:10]) if _heads_list(line, i)), -1) + 1
-    if start == len(lines):
-        start = 0
+    # Words above a column of numbers are a header.
+    numbers = [{c for c, cell in line.cells.items() if read_totals(cell)} for line in lines[:4]]
+    is_sheet = not numbers[0] and bool(set.intersection(*numbers[1:]) & lines[0].cells.keys() - {0})
+    start = 1 if is_sheet and not start else start % len(lines)
     header, body = lines[start - 1] if start else Line(lines[0].number, {}), lines[start:]
     message = "with no die or weights, this was read as a list of equally likely results."
     first = "" if start else " Its first line is a result too."
@@ -53,7 +55,11 @@ def plain_list(sheet: Sheet, collector: TableCollector) -> Grid:
     collector.report.warn(
         "dice_assumed", message + first, sheet.where(lines[0]), remedy if wide else None
     )
-    if sheet.hidden_columns or any(is_grouping(h) or is_secret(h) for h in header.cells.values()):
+    if (
+        is_sheet
+        or sheet.hidden_columns
+        or any(is_grouping(h) or is_secret(h) for h in header.cells.values())
+    ):
         return Grid(header, [], body=body)
     # Rejoin each line's cells, since commas in a plain list are only punctuation.
     texts = (", ".join(line.cells.values()) for line in body)

@@ -64,6 +64,8 @@ def _add_odds(grid: Grid, odds: Odds, sheet: Sheet, collector: TableCollector) -
     name, labels = grid.name or collector.options.name or "", grid.labels
     if shares_results(grid):
         labels, caption = [*labels, caption or odds.heading or f"Column {odds.column + 1}"], ""
+    # Many words beside the dice are an instruction, and not a title.
+    caption = "" if name and len(caption.split()) > 3 else caption
     name = name or caption
     titles = [title for title in (*grid.above, grid.title or name, caption) if title]
 

@@ -4,6 +4,7 @@ A table is rolled in play only if it is the file's only one, or says that it is 
 weather or a place. Any other waits to be rolled by name: a wrong guess would be met in every hex.
 """
 
+from collections import Counter
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -48,11 +49,19 @@ def assign_usage(
     report: ImportReport,
 ) -> list[Table]:
     """Copy the tables with the `use`, `when` and `part` that they claim, and warn of guesses."""
-    linked = set[int]().union(*rolled_on(tables))
+    linked = set[int]().union(*(leads := rolled_on(tables)))
+    # Of several tables headed "Encounters" or "Day", each is known by the heading above that.
+    parents = Counter(own for own, _ in {(it.own, tuple(it.titles)) for it in sources})
+    for source in sources:
+        source.own_titles += parents[source.own] > 1
     readings = [
         _read(table, source, reader, is_only, index in linked)
         for index, (table, source) in enumerate(zip(tables, sources, strict=True))
     ]
+    pairs = ((it, readings[at]) for it, lead in zip(readings, leads, strict=True) for at in lead)
+    # "Special encounters" serves the encounter table that rolls on it, and does not replace it.
+    for each in [each for parent, each in pairs if parent.use == each.use and not each.when]:
+        each.use = "nested"
     for use in "encounter", "weather":
         _settle([each for each in readings if each.use == use], options, report)
     free = [each for index, each in enumerate(readings) if index not in linked] or readings
@@ -90,32 +99,35 @@ def _read(
     reading.without = [terrain for heading in inward for terrain in heading.without]
     reading.named = next((heading for heading in own if heading.subject), None)
     reading.part = next((heading.part for heading in (column, *own) if heading.part), "")
-    stated = next((heading.use for heading in (*own, column) if heading.use), None)
-    use = stated or next((heading.use for heading in outer if heading.use), None)
-    is_placed = any(name in reading.when for name in _PLACES)
-    is_hinted = any(heading.encounter_hint for heading in own)
-    rows = [row.text[:100] for row in table.rows[:100] if "[[" not in row.text]
     if reading.named and titles[1:] and titles[1].heads_regions:
         reading.when["regions"], reading.named = spellings(reading.named.subject), None
         reading.when.pop("terrains", None)
+    stated = None if reading.part else next((h.use for h in (*own, column) if h.use), None)
+    use = next((heading.use for heading in (*own, *outer) if heading.use), None)
+    is_placed = any(name in reading.when for name in _PLACES)
+    is_hinted = any(heading.encounter_hint for heading in own)
     if is_linked and (reading.named or is_hinted or not (is_placed or any(h.use for h in own))):
         return reading
     if any(heading.is_aside for heading in own) and not is_only:
         return reading
-    if reading.part and use in (None, "weather") and not reading.named:
+    if stated:
+        reading.use = stated
+    elif reading.part and use in (None, "weather") and not reading.named:
         reading.use, reading.is_sure = "weather", bool(use)
-    elif stated or (use and not reading.named and (not column.subject or use == "weather")):
-        reading.use = use or "nested"
-        reading.is_sure = bool(stated) or not (is_hinted or column.subject)
+    elif use and not reading.named and (not column.subject or any(h.says_when for h in own)):
+        reading.use, reading.is_sure = use, not is_hinted
     elif use in (None, "weather") and not is_hinted and looks_like_weather(table.rows):
         reading.use, reading.is_sure = "weather", not reading.named
     elif is_only and (reading.when or not source.is_alternative):
-        reading.use = use or "encounter"
-    elif use or any(heading.subject for heading in (*own, column, *outer[:-1][:1])):
-        return reading
-    elif (is_placed or (reading.when and is_hinted)) and not reader.are_situations(rows):
+        # Deep in a note, a table with a name and a subject of its own is a detail of the note.
+        is_detail = reading.named and column.subject and outer
+        reading.use = "nested" if is_detail else use or "encounter"
+    elif not use and (is_placed or (reading.when and is_hinted)):
         # Rows that are themselves terrains are for making a map.
-        reading.use, reading.is_sure = "encounter", not is_hinted
+        rows = [row.text[:100] for row in table.rows[:20] if "[[" not in row.text]
+        has_subject = any(heading.subject for heading in (*own, column, *outer[:-1][:1]))
+        if not has_subject and not reader.are_situations(rows):
+            reading.use, reading.is_sure = "encounter", not is_hinted
     return reading
 
 
