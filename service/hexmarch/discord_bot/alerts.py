@@ -11,9 +11,8 @@ from hexmarch.discord_bot.key import key_of_event
 from hexmarch.discord_bot.memos import Memos
 from hexmarch.discord_bot.messages import NOT_SENT
 from hexmarch.discord_bot.referees import Referees
-from hexmarch.discord_bot.truth import is_routine, retold, truth
+from hexmarch.discord_bot.truth import calls_for_referee, is_routine, retold, truth
 
-_ALWAYS_TOLD = "encountered", "mishap_suffered", "ruling_needed"
 _NONCE_LENGTH = 25
 _log = logging.getLogger(__name__)
 
@@ -53,7 +52,7 @@ class Alerts:
             if any(it["summary"] not in shown or key_of_event(it) for it in since):
                 in_full_after = after
         self._unsent += [
-            it for it in events if it["type"] in _ALWAYS_TOLD or it["number"] > in_full_after
+            it for it in events if calls_for_referee(it) or it["number"] > in_full_after
         ]
         self._read, self._players_orders = last, []
 
@@ -71,7 +70,7 @@ class Alerts:
                     failure = error
             if failure:
                 raise failure
-            if any(event["type"] in _ALWAYS_TOLD for event in unsent):
+            if any(map(calls_for_referee, unsent)):
                 await self._place.keep_only(read)
             del self._unsent[: len(unsent)]
         self._told = {(user_id, number) for user_id, number in self._told if number > read}

@@ -96,6 +96,10 @@ class PartyChannel:
         if not await self.catch_up():
             await self._post([], [])
 
+    async def buttons_at(self, pace: str) -> discord.ui.View:
+        """The last post's buttons, for orders at this pace."""
+        return await self._buttons(await self._api.get(f"{self.path}/player"), self.posted, pace)
+
     async def _find_place(self) -> None:
         """The buttons of the bot's last post say how far it got. With none, the past is let be."""
         async for message in self._channel.history(limit=_HISTORY_SEARCHED):
@@ -130,11 +134,7 @@ class PartyChannel:
 
     async def _message(self, lines: list[str], events: list[Json], seen: int) -> Message:
         view = await self._api.get(f"{self.path}/player")
-        is_held = view["waiting_for_referee"] and not view["ended"]
-        rows, picture = [], None
-        if view["players_may_order"] and not (is_held or view["ended"]):
-            rows = order_rows(view, await self._api.get(f"{self.path}/player/options"))
-        rows.append([Button("Whole map", "map"), Button("For the referee", "truth")])
+        buttons, picture = await self._buttons(view, seen), None
         # The words should not wait for a server that is too busy to draw.
         with suppress(Problem, TimeoutError):
             drawing = self._api.picture(f"{self.path}/player", _radius(view, events))
@@ -143,11 +143,23 @@ class PartyChannel:
         footer = small_print(
             f"{short(view['party']['name'])} at {view['position']}",
             *standing(view),
-            "waiting for the referee" if is_held else None,
+            "waiting for the referee" if _is_held(view) else None,
             by and f"by {short(by)}",
         )
         footer += timers_footer(view)
-        return Message(lines, footer, picture, view_of(self.session, seen, rows))
+        return Message(lines, footer, picture, buttons)
+
+    async def _buttons(self, view: Json, seen: int, pace: str | None = None) -> discord.ui.View:
+        rows = []
+        if view["players_may_order"] and not (_is_held(view) or view["ended"]):
+            options = await self._api.get(f"{self.path}/player/options", pace=pace)
+            rows = order_rows(view, options, pace)
+        rows.append([Button("Whole map", "map"), Button("For the referee", "truth")])
+        return view_of(self.session, seen, rows)
+
+
+def _is_held(view: Json) -> bool:
+    return bool(view["waiting_for_referee"] and not view["ended"])
 
 
 def _sums_up(report: Json, events: list[Json]) -> bool:

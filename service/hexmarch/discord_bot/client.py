@@ -58,6 +58,11 @@ class Hexmarch:
     async def get(self, path: str, **query: Any) -> Json:
         return _parsed(await self._request("GET", path, {}, given(**query)))
 
+    async def offers(self, session_path: str) -> Json:
+        """What that session's rules have and lack. It is no secret from the players."""
+        offers: Json = (await self.get(f"{session_path}/options"))["offers"]
+        return offers
+
     async def picture(self, path: str, radius: int | None = None) -> bytes:
         return await self._request("GET", f"{path}/map.png", {}, given(radius=radius))
 

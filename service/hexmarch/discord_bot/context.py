@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import discord
 
-from hexmarch.discord_bot.client import Hexmarch, Problem
+from hexmarch.discord_bot.client import Hexmarch, Json, Problem
 from hexmarch.discord_bot.following import Party
 from hexmarch.discord_bot.guilds import guild_of, has_role, member_of, roles_named
 from hexmarch.discord_bot.messages import NOT_SENT, Message
@@ -100,6 +100,15 @@ class Context:
             case _:
                 detail = "This server's parties are in several campaigns. Use a party's channel."
         raise Problem(detail)
+
+    async def campaign_offers(self, path: str) -> Json:
+        """What a campaign's rules have and lack."""
+        campaign = await self.api.get(path)
+        # Only a party can tell of house rules.
+        if campaign["sessions"]:
+            return await self.api.offers(f"/sessions/{campaign['sessions'][0]['id']}")
+        offers: Json = (await self.api.get("/rulesets"))["offers"][campaign["ruleset"]]
+        return offers
 
     async def acknowledge(self) -> bool:
         """Answer within Discord's three seconds, and `identify`. If False, do nothing more."""

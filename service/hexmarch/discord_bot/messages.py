@@ -9,6 +9,7 @@ import aiohttp
 import discord
 
 from hexmarch.discord_bot.client import Json
+from hexmarch.discord_bot.units import left_today
 from hexmarch.discord_text import DISCORD_LENGTH, for_discord
 
 WHOLE_TEXT = "in-full.txt"
@@ -16,6 +17,7 @@ WHOLE_TEXT = "in-full.txt"
 NOT_SENT = discord.HTTPException, aiohttp.ClientError, OSError
 _FILE_BYTES = discord.utils.DEFAULT_FILE_SIZE_LIMIT_BYTES
 _NAME_LENGTH = 60
+_SUPPLIES_SHOWN = 4
 
 
 @dataclass
@@ -70,8 +72,12 @@ def _length(text: str) -> int:
     return len(text.encode("utf-16-le")) // 2
 
 
-def short(name: str) -> str:
-    return name if len(name) <= _NAME_LENGTH else f"{name[: _NAME_LENGTH - 1]}…"
+def short(name: str, length: int = _NAME_LENGTH) -> str:
+    return name if len(name) <= length else f"{name[: length - 1]}…"
+
+
+def spaced(id: str) -> str:
+    return id.replace("_", " ")
 
 
 def counted(number: int, noun: str, plural: str = "") -> str:
@@ -84,11 +90,16 @@ def small_print(*facts: str | None) -> str:
 
 
 def standing(view: Json) -> list[str | None]:
-    """The day, points and supplies, from the players' or the referee's view of a party."""
+    """The day, what is left of it, and supplies, from the players' or the referee's view."""
     points, party = view["travel_points"], view["party"]
+    supplies = [f"{short(spaced(name), 20)} {it:,}" for name, it in party["supplies"].items()]
+    more = len(supplies[_SUPPLIES_SHOWN:])
     return [
         f"day {view['day']}",
-        points and f"{points['remaining']} of {counted(points['total'], 'point')} left",
+        points and short(left_today(view["unit"], points)),
+        view["pace"] and f"{short(spaced(view['pace']), 20)} pace",
         None if party["rations"] is None else counted(party["rations"], "ration"),
-        f"exhaustion -{party['exhaustion']}" if party["exhaustion"] else None,
+        *supplies[:_SUPPLIES_SHOWN],
+        counted(more, "more supply", "more supplies") if more else None,
+        f"exhaustion {party['exhaustion']}" if party["exhaustion"] else None,
     ]

@@ -4,7 +4,7 @@ import logging
 from contextlib import suppress
 
 from hexmarch.discord_bot.buttons import Press
-from hexmarch.discord_bot.client import MOVED_ON, Json, Problem
+from hexmarch.discord_bot.client import MOVED_ON, Json, Problem, given
 from hexmarch.discord_bot.context import Context
 from hexmarch.discord_bot.following import Party
 from hexmarch.discord_bot.messages import NOT_SENT, Message, spans_days
@@ -125,6 +125,8 @@ async def press(context: Context, party: Party | None, button: Press) -> None:
         case "truth":
             context.require_referee()
             await context.tell(await truth(context.api, party))
+        case "pace":
+            await _press_pace(context, party, button)
         case _:
             await _press_order(context, party, button)
 
@@ -140,19 +142,47 @@ async def _roll_of(context: Context, party: Party, event: int) -> int:
     context.require_referee()
     log = await context.api.get(f"{party.path}/events", after=event - 1, limit=1)
     match log["events"]:
-        case [{"type": "table_rolled", "undone": False, "roll_number": int(number)}]:
+        case [
+            {"type": "table_rolled" | "hazard_rolled", "undone": False, "roll_number": int(number)}
+        ]:
             return number
     raise Problem("That roll has been taken back.", "nothing_to_reveal")
+
+
+async def _pace_of(context: Context, party: Party, place: int) -> str:
+    paces: list[str] = (await context.api.offers(party.path))["paces"]
+    if place >= len(paces):
+        raise Problem("The rules no longer have that pace. /party show brings new buttons.")
+    return paces[place]
+
+
+async def _press_pace(context: Context, party: Party, button: Press) -> None:
+    """Change the pace of a message's buttons. Nothing is played until one of them is pressed."""
+    pace = await _pace_of(context, party, button.pace or 0)
+    async with party.lock:
+        await party.catch_up()
+        if button.seen != party.posted:
+            raise Problem(MOVED_ON, "stale_revision")
+        if _is_private(context):
+            context.require_referee()
+            buttons = (await truth(context.api, party, [], pace)).buttons
+        else:
+            buttons = await party.buttons_at(pace)
+        await context.interaction.edit_original_response(view=buttons)
 
 
 async def _press_order(context: Context, party: Party, button: Press) -> None:
     interaction, order, body = context.interaction, button.action, Json()
     if order == "move":
         body = {"direction": button.argument}
+    elif order == "forage":
+        body = given(activity=button.argument or None)
     elif order == "reveal":
         body = {"encounter": int(button.argument)}
     elif order == "reveal-roll":
         order, body = "reveal", {"roll": await _roll_of(context, party, int(button.argument))}
+    if button.pace is not None:
+        body["pace"] = await _pace_of(context, party, button.pace)
     is_private = _is_private(context)
     try:
         play = give_as_referee if is_private else give

@@ -12,9 +12,15 @@ from hexmarch.discord_bot.timers import IN_FOOTER, timers_footer, timers_of
 _EVENTS_READ, _EVENTS_RETOLD = 50, 8
 _DESCRIPTION_RETOLD = 200
 _HOW_TO_RULE = "Give the order yourself (/party go takes a terrain), or press Resume to drop it."
+_AFTER_A_DEATH = (
+    "The dead do not walk: use /referee change with leave, or /referee member with carried."
+)
+_ALWAYS_TOLD = "encountered", "mishap_suffered", "ruling_needed"
 
 
-async def truth(api: Hexmarch, party: PartyChannel, lines: list[str] | None = None) -> Message:
+async def truth(
+    api: Hexmarch, party: PartyChannel, lines: list[str] | None = None, pace: str | None = None
+) -> Message:
     """`lines`, or else the latest events and this hex's key, with the true place and buttons."""
     # Read first, so that the buttons are stale if anything is played meanwhile.
     seen = (await api.get(f"{party.path}/player"))["last_event"]
@@ -30,7 +36,7 @@ async def truth(api: Hexmarch, party: PartyChannel, lines: list[str] | None = No
         lines = [*lines, _HOW_TO_RULE]
     rows = []
     if not (view["players_may_order"] or view["ended"]):
-        rows = order_rows(view, await api.get(f"{party.path}/options"))
+        rows = order_rows(view, await api.get(f"{party.path}/options", pace=pace), pace)
     rows.append(_rulings(view, events))
     footer = small_print(
         f"{short(view['party']['name'])} truly at {view['position']}",
@@ -50,7 +56,11 @@ def retold(events: list[Json], summary: str | None = None) -> list[str]:
         lines = [_abridged(summary, events)]
     # A party that circles enters one hex again and again.
     keys = dict.fromkeys(tuple(key_of_event(it)) for it in events)
-    return lines + [line for key in keys for line in key]
+    lines += [line for key in keys for line in key]
+    # There is a button for the last alone.
+    if len(signs := [str(it["roll_number"]) for it in events if it.get("signs")]) > 1:
+        lines.append(f"For /referee reveal, those signs are rolls {', '.join(signs)}.")
+    return [*lines, _AFTER_A_DEATH] if any(map(_is_death, events)) else lines
 
 
 def _abridged(summary: str, events: list[Json]) -> str:
@@ -64,7 +74,21 @@ def _abridged(summary: str, events: list[Json]) -> str:
 def is_routine(event: Json) -> bool:
     if event["type"] == "lost_checked":
         return not (event["lost"] or event["pathfinder_saved"])
+    if event["type"] == "hazard_rolled":
+        # What else comes of the die has events of its own.
+        return not event.get("signs")
+    if event["type"] == "search_checked":
+        return bool(event["passed"])
     return bool(event["type"] == "encounter_checked")
+
+
+def calls_for_referee(event: Json) -> bool:
+    """Whether the referees are sent it, wherever it was played."""
+    return bool(event["type"] in _ALWAYS_TOLD or event.get("signs") or _is_death(event))
+
+
+def _is_death(event: Json) -> bool:
+    return event["type"] == "tired" and any(it["died"] for it in event["members"])
 
 
 def _rulings(view: Json, events: list[Json]) -> Row:
@@ -76,11 +100,21 @@ def _rulings(view: Json, events: list[Json]) -> Row:
             label = f"Reveal encounter {number}"
             row.append(Button(label, "reveal", str(number), style=ButtonStyle.primary))
             break
-    rolls = [it for it in events if it.get("roll_number") and it["day"] == view["day"]]
-    if rolls and (last := rolls[-1])["type"] == "table_rolled":
-        # By its event, since after an undo the next roll takes the same number.
-        label, event_number = f"Reveal roll {last['roll_number']}", str(last["number"])
-        row.append(Button(label, "reveal-roll", event_number, style=ButtonStyle.primary))
+    row += _reveal_roll(view, events)
     if view["waiting_for_referee"]:
         row.append(Button("Resume", "resume", style=ButtonStyle.success))
     return [*row, Button("True map", "true-map")]
+
+
+def _reveal_roll(view: Json, events: list[Json]) -> Row:
+    """For the last roll or signs, unless that is old or has been revealed."""
+    last = next((it for it in reversed(events) if it.get("roll_number")), None)
+    if not last or last["type"] == "revealed":
+        return []
+    is_signs = last["type"] == "hazard_rolled"
+    # Signs pause nothing, so those of the night are first read in the morning.
+    if view["day"] - last["day"] > (1 if is_signs else 0):
+        return []
+    label = "Reveal signs" if is_signs else f"Reveal roll {last['roll_number']}"
+    # By its event, since after an undo the next roll takes the same number.
+    return [Button(label, "reveal-roll", str(last["number"]), style=ButtonStyle.primary)]

@@ -215,7 +215,7 @@ class Person(Reader):
             elif type == 7:
                 json = value.json()
                 value, resolved.setdefault("channels", {})[json["id"]] = json["id"], json
-            assert isinstance(value, {4: int, 5: bool}.get(type, str))
+            assert isinstance(value, {4: int, 5: bool, 10: int | float}.get(type, str))
             options.append({"name": option, "type": type, "value": value, "focused": focused})
         sub = {"name": name, "type": 1, "options": options}
         command = {"id": group["id"], "name": group_name, "type": 1}

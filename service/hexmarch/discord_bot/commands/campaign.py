@@ -8,9 +8,10 @@ from discord.app_commands import autocomplete, command, describe
 from hexmarch import limits
 from hexmarch.discord_bot.client import Json, Problem, given
 from hexmarch.discord_bot.commands import options
-from hexmarch.discord_bot.commands.options import RefereesOnly, listed, require_name
+from hexmarch.discord_bot.commands.lists import example_member, listed
+from hexmarch.discord_bot.commands.options import RefereesOnly, require_name
 from hexmarch.discord_bot.context import Context
-from hexmarch.discord_bot.messages import Message, counted
+from hexmarch.discord_bot.messages import Message, counted, spaced
 from hexmarch.discord_bot.orders import show_map
 from hexmarch.discord_bot.refs import campaign_ref
 
@@ -39,6 +40,17 @@ def _tell_of_map(read: Json) -> list[str]:
 def _tell_of_tables(read: Json) -> list[str]:
     uses = [f"{it['table']}: {it['summary']}" for it in read["usage"]]
     return [f"The file has {counted(len(uses), 'table')}.", *uses, *read["warnings"]]
+
+
+def _tell_of_rules(offers: Json) -> list[str]:
+    """Discord's options are the same for every ruleset, so this says what goes in them."""
+    lines = [f"Write members as: {example_member(offers)}."]
+    if offers["skills"]:
+        lines[0] += " Any bonus may be left out."
+    for key in "paces", "supplies":
+        if offers[key]:
+            lines.append(f"{key.title()}: {', '.join(map(spaced, offers[key]))}.")
+    return lines
 
 
 class CampaignCommands(RefereesOnly, name="campaign", description="This server's world"):
@@ -99,7 +111,8 @@ class CampaignCommands(RefereesOnly, name="campaign", description="This server's
             read = await _read(context, "tables", tables, **reading)
             body["tables"], lines = read["tables"], lines + _tell_of_tables(read)
         made = await context.api.send("POST", "/campaigns", body, context.user)
-        lines += made["warnings"]
+        offers = await context.campaign_offers(f"/campaigns/{made['id']}")
+        lines += [*made["warnings"], *_tell_of_rules(offers)]
         footer = "Next, give `/referee start` in the channel or thread of each party."
         if map:
             footer += " To read the map with other options, `/campaign delete` and begin again."

@@ -1,7 +1,6 @@
-"""What the groups of commands share: who may use them, typed lists, and suggestions."""
+"""What the groups of commands share: who may use them, and suggestions."""
 
 import asyncio
-import re
 from collections.abc import Awaitable, Callable, Coroutine, Iterable
 from contextlib import suppress
 from typing import Any
@@ -11,14 +10,15 @@ from discord.app_commands import AppCommandChannel, AppCommandThread, Choice
 
 from hexmarch import limits
 from hexmarch.discord_bot import memos
-from hexmarch.discord_bot.client import Json, Problem
+from hexmarch.discord_bot.client import Problem
 from hexmarch.discord_bot.context import Context
 from hexmarch.discord_bot.messages import NOT_SENT
 
-_MEMBER = re.compile(r"(.*\S)\s+(\d{1,9})")
 _CHOICES, _CHOICE_LENGTH = 25, 100
 # Suggestions cannot be deferred, and Discord waits three seconds.
 SUGGESTING_SECONDS = 2
+THE_BEST = "the best"
+"""What a referee types for a party with no set navigator."""
 
 Names = Callable[[Context], Awaitable[Iterable[str]]]
 
@@ -49,21 +49,6 @@ ChannelId = app_commands.Transform[int, _ToChannelId]
 Sight = app_commands.Range[int, 0, limits.SIGHT]
 
 
-def listed(text: str | None) -> list[str] | None:
-    """What was typed between commas."""
-    return None if text is None else [it.strip() for it in text.split(",") if it.strip()]
-
-
-def members_of(text: str) -> list[Json]:
-    """Members from `Ada 40, Bo 30`. Raises `Problem` for one with no Speed."""
-    members = []
-    for written in listed(text) or [text]:
-        if not (found := _MEMBER.fullmatch(written)):
-            raise Problem(f"Write each member as a name and a Speed, as Ada 40, not “{written}”.")
-        members.append({"name": found[1], "speed": int(found[2])})
-    return members
-
-
 def is_name(typed: str, name: str) -> bool:
     return typed.casefold().split() == name.casefold().split()
 
@@ -75,21 +60,46 @@ def require_name(typed: str, name: str) -> None:
 
 
 def suggesting(
-    names: Names,
+    names: Names, *, to_players: bool = False
 ) -> Callable[[Interaction, str], Coroutine[Any, Any, list[Choice[str]]]]:
-    """An autocomplete callback. Players get no suggestions, since a name may be a secret."""
+    """An autocomplete callback. Players get nothing unless `to_players`: names may be secret."""
 
     async def suggest(interaction: Interaction, typed: str) -> list[Choice[str]]:
         context, found = Context.of(interaction), list[str]()
         with suppress(Problem, TimeoutError, *NOT_SENT):
             async with asyncio.timeout(SUGGESTING_SECONDS):
                 await context.identify()
-                found = [*await names(context)] if context.is_referee else []
+                found = [*await names(context)] if to_players or context.is_referee else []
         fitting = [it for it in found if 0 < len(it) <= _CHOICE_LENGTH]
         matching = [it for it in fitting if typed.casefold() in it.casefold()]
         return [Choice(name=it, value=it) for it in matching[:_CHOICES]]
 
     return suggest
+
+
+def _offered(key: str) -> Names:
+    async def names(context: Context) -> list[str]:
+        return [*(await context.api.offers((await context.party()).path))[key]]
+
+    return names
+
+
+paces = suggesting(_offered("paces"), to_players=True)
+activities = suggesting(_offered("activities"), to_players=True)
+
+
+async def _member_names(context: Context) -> list[str]:
+    view = await context.api.get((await context.party()).path)
+    return [member["name"] for member in view["party"]["members"]]
+
+
+members = suggesting(_member_names)
+
+
+@suggesting
+async def navigators(context: Context) -> list[str]:
+    offers = await context.api.offers((await context.party()).path)
+    return [] if "navigator" in offers["lacks"] else [THE_BEST, *await _member_names(context)]
 
 
 @suggesting

@@ -14,6 +14,7 @@ from hexmarch.discord_bot.orders import give, show_map
 Direction = Literal[
     "north", "north-east", "east", "south-east", "south", "south-west", "west", "north-west"
 ]
+_PACE = "For the rest of the day, in rules that have paces"
 
 
 async def _order(interaction: Interaction, order: str, **body: object) -> None:
@@ -23,21 +24,37 @@ async def _order(interaction: Interaction, order: str, **body: object) -> None:
 
 class PartyCommands(app_commands.Group, name="party", description="This channel's party"):
     @command(description="Move one hex")
-    @describe(direction="Which way", terrain="For a referee: what lies there, if no map says")
-    @autocomplete(terrain=options.terrains)
-    async def go(self, it: Interaction, direction: Direction, terrain: str | None = None) -> None:
+    @describe(
+        direction="Which way", pace=_PACE, terrain="For a referee: what lies there, if no map says"
+    )
+    @autocomplete(pace=options.paces, terrain=options.terrains)
+    async def go(
+        self,
+        it: Interaction,
+        direction: Direction,
+        pace: str | None = None,
+        terrain: str | None = None,
+    ) -> None:
         if terrain is not None:
             Context.of(it).require_referee()
-        await _order(it, "move", direction=direction, terrain=terrain)
+        await _order(it, "move", direction=direction, pace=pace, terrain=terrain)
 
     @command(description="Travel for days toward a hex")
-    @describe(goal="A hex, as 0505. Leave it out to take up a paused journey")
-    async def travel(self, it: Interaction, goal: str | None = None) -> None:
-        await _order(it, "travel", goal=goal)
+    @describe(
+        goal="A hex, as 0505. Leave it out to take up a paused journey",
+        pace="For every day, in rules that have paces",
+    )
+    @autocomplete(pace=options.paces)
+    async def travel(
+        self, it: Interaction, goal: str | None = None, pace: str | None = None
+    ) -> None:
+        await _order(it, "travel", goal=goal, pace=pace)
 
     @command(description="Search this hex")
-    async def search(self, it: Interaction) -> None:
-        await _order(it, "search")
+    @describe(pace=_PACE)
+    @autocomplete(pace=options.paces)
+    async def search(self, it: Interaction, pace: str | None = None) -> None:
+        await _order(it, "search", pace=pace)
 
     @command(description="Climb for a view of the country round")
     @describe(
@@ -52,14 +69,16 @@ class PartyCommands(app_commands.Group, name="party", description="This channel'
         await _order(it, "look", poor_visibility=poor_visibility or None, darkness=darkness or None)
 
     @command(description="Look for food")
-    @describe(activity="How", all_day="Give the whole day to it")
+    @describe(activity="How", all_day="Give the whole day to it", pace=_PACE)
+    @autocomplete(activity=options.activities, pace=options.paces)
     async def forage(
         self,
         it: Interaction,
-        activity: Literal["forage", "fish", "hunt"] | None = None,
+        activity: str | None = None,
         all_day: bool | None = None,
+        pace: str | None = None,
     ) -> None:
-        await _order(it, "forage", activity=activity, all_day=all_day)
+        await _order(it, "forage", activity=activity, all_day=all_day, pace=pace)
 
     @command(name="forced-march", description="March on past the day's usual end")
     async def forced_march(self, it: Interaction) -> None:

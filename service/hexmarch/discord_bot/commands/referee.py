@@ -7,22 +7,44 @@ from discord import Interaction
 from discord.app_commands import Range, autocomplete, command, describe
 
 from hexmarch import limits
-from hexmarch.discord_bot.client import Problem, given
+from hexmarch.discord_bot.client import Json, Problem, given
 from hexmarch.discord_bot.commands import options
-from hexmarch.discord_bot.commands.options import RefereesOnly, listed, members_of, require_name
+from hexmarch.discord_bot.commands.lists import (
+    bonuses_of,
+    listed,
+    members_of,
+    supplies_of,
+    supply_changes,
+)
+from hexmarch.discord_bot.commands.options import RefereesOnly, require_name
 from hexmarch.discord_bot.context import Context
 from hexmarch.discord_bot.messages import Message
 from hexmarch.discord_bot.orders import give_as_referee, show_map
 from hexmarch.discord_bot.seating import link_to, new_party, release, take_up
 from hexmarch.discord_bot.truth import truth
 
-_MEMBERS = "Each name with its Speed, as: Ada 40, Bo 30"
+_MEMBERS = "Names with Speeds, as: Ada 40, Bo 30. Any bonuses follow, as: Ada 30 survival +5"
+_NAVIGATOR = "Who keeps the course, in rules with a skill for it"
 _SIGHT = "How many hexes off it sees the country"
 
 
 async def _order(interaction: Interaction, order: str, **body: object) -> None:
     context = Context.of(interaction)
     await give_as_referee(context, await context.party(), order, given(**body))
+
+
+async def _change(context: Context, body: Json) -> None:
+    await give_as_referee(context, await context.party(), "party", body, method="PATCH")
+
+
+async def _member_called(context: Context, path: str, name: str) -> Json:
+    members: list[Json] = (await context.api.get(path))["party"]["members"]
+    found = [it for it in members if it["id"] == name]
+    found = found or [it for it in members if options.is_name(name, it["name"])]
+    if len(found) != 1:
+        ids = ", ".join(it["id"] for it in found or members)
+        raise Problem(f"{len(found) or 'No'} members are called “{name}”. Give one of: {ids}.")
+    return found[0]
 
 
 async def _path_of_named(context: Context, name: str) -> str:
@@ -41,6 +63,8 @@ class RefereeCommands(RefereesOnly, name="referee", description="Referee this ch
         members=_MEMBERS,
         hex="Where it starts, as 0505",
         rations="Leave it out, and food is not counted",
+        supplies="As: water 20, torches 6. One that is left out is not counted",
+        navigator=f"{_NAVIGATOR}. The best, unless you say",
         terrain="What that hex is, if the map does not say",
         day="The campaign's day on which it sets out",
         sight=f"{_SIGHT}. The campaign's, unless you say",
@@ -53,17 +77,21 @@ class RefereeCommands(RefereesOnly, name="referee", description="Referee this ch
         members: str,
         hex: str,
         rations: int | None = None,
+        supplies: str | None = None,
+        navigator: str | None = None,
         terrain: str | None = None,
         day: int | None = None,
         sight: options.Sight | None = None,
         players_may_order: bool = True,
     ) -> None:
         context = Context.of(it)
-        party = given(name=name, members=members_of(members), rations=rations)
+        campaign = await context.campaign_path()
+        setting_out = members_of(members, await context.campaign_offers(campaign))
+        party = given(name=name, members=setting_out, navigator=navigator)
+        party |= given(rations=rations, supplies=supplies_of(supplies))
         body = given(party=party, start=hex, terrain=terrain, day=day, sight=sight)
         body["players_may_order"] = players_may_order
-        path = f"{await context.campaign_path()}/sessions"
-        await new_party(context, path, body, it.channel_id or 0)
+        await new_party(context, f"{campaign}/sessions", body, it.channel_id or 0)
 
     @command(name="take-up", description="Play a party here that was begun elsewhere")
     @describe(link="The referee's link from its page, or its id and a referee's token")
@@ -178,12 +206,14 @@ class RefereeCommands(RefereesOnly, name="referee", description="Referee this ch
     async def roll(self, it: Interaction, table: str) -> None:
         await _order(it, "roll", table=table)
 
-    @command(description="Override the party's position, points, sight or freedom to give orders")
+    @command(
+        description="Override the party's position, day's travel, sight or freedom to give orders"
+    )
     @describe(
         reason="For your log",
         position="The true hex",
         lost="False gives the party its bearings",
-        travel_points="Those left today",
+        left_today="How much of the day's travel is left, in the unit of the party's posts",
         sight=f"{_SIGHT}, from the next hex that it enters",
         players_may_order="False leaves every order to the referees",
     )
@@ -193,39 +223,82 @@ class RefereeCommands(RefereesOnly, name="referee", description="Referee this ch
         reason: str,
         position: str | None = None,
         lost: bool | None = None,
-        travel_points: int | None = None,
+        left_today: Range[float, 0] | None = None,
         sight: options.Sight | None = None,
         players_may_order: bool | None = None,
     ) -> None:
+        context, points = Context.of(it), None
+        if left_today is not None:
+            unit = (await context.api.get((await context.party()).path))["unit"]
+            points = round(left_today * unit["points"])
         await _order(
             it,
             "adjust",
             reason=reason,
             position=position,
             lost=lost,
-            travel_points=travel_points,
+            travel_points=points,
             sight=sight,
             players_may_order=players_may_order,
         )
 
-    @command(description="Change the party's members, rations or name")
+    @command(description="Change the party's members, rations, supplies, navigator or name")
     @describe(
         join=_MEMBERS,
         leave="Names, with commas between",
         add_rations="It may be negative",
+        supplies="As: water 20 to set it, water -2 to change it, or water none to stop counting",
+        navigator=f"{_NAVIGATOR}, or: the best",
         name="The party's new name",
     )
+    @autocomplete(navigator=options.navigators)
     async def change(
         self,
         it: Interaction,
         join: str | None = None,
         leave: str | None = None,
         add_rations: int | None = None,
+        supplies: str | None = None,
+        navigator: str | None = None,
         name: str | None = None,
     ) -> None:
-        context, joining = Context.of(it), members_of(join) if join else None
-        body = given(join=joining, leave=listed(leave), add_rations=add_rations, name=name)
-        await give_as_referee(context, await context.party(), "party", body, method="PATCH")
+        context = Context.of(it)
+        body = given(leave=listed(leave), add_rations=add_rations, name=name)
+        if join:
+            body["join"] = members_of(join, await context.api.offers((await context.party()).path))
+        if navigator:
+            body["navigator"] = None if options.is_name(navigator, options.THE_BEST) else navigator
+        await _change(context, body | supply_changes(supplies))
+
+    @command(description="Change one member")
+    @describe(
+        name="Which member",
+        speed="Before any exhaustion",
+        bonuses="In rules with skills, as: survival +5. Those that you leave out stay as they are",
+        exhaustion="How many levels",
+        carried="The member sets no pace",
+        needs_no_food="The member uses no rations or supplies",
+    )
+    @autocomplete(name=options.members)
+    async def member(
+        self,
+        it: Interaction,
+        name: str,
+        speed: int | None = None,
+        bonuses: str | None = None,
+        exhaustion: int | None = None,
+        carried: bool | None = None,
+        needs_no_food: bool | None = None,
+    ) -> None:
+        context = Context.of(it)
+        path = (await context.party()).path
+        member = await _member_called(context, path, name)
+        change = given(id=member["id"], speed=speed, exhaustion=exhaustion)
+        change |= given(carried=carried, needs_no_food=needs_no_food)
+        if bonuses:
+            new = bonuses_of(bonuses, await context.api.offers(path))
+            change["bonuses"] = member.get("bonuses", {}) | new
+        await _change(context, {"change": [change]})
 
     @command(description="Send some members off as a party of their own")
     @describe(
@@ -233,6 +306,7 @@ class RefereeCommands(RefereesOnly, name="referee", description="Referee this ch
         channel="Where the new party will play",
         name="The new party's name",
         rations="A share for each head, unless you say",
+        supplies="As: water 4. A share of each, unless you say",
     )
     async def split(
         self,
@@ -241,8 +315,10 @@ class RefereeCommands(RefereesOnly, name="referee", description="Referee this ch
         channel: options.ChannelId,
         name: str | None = None,
         rations: int | None = None,
+        supplies: str | None = None,
     ) -> None:
         context, body = Context.of(it), given(members=listed(members), name=name, rations=rations)
+        body |= given(supplies=supplies_of(supplies))
         party = await context.party()
         await context.require_posting(party.channel_id)
         await new_party(context, f"{party.path}/split", body, channel)
