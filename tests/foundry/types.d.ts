@@ -12,6 +12,7 @@ declare global {
     "hexmarch.parties": Party[];
     "hexmarch.credentials": Record<string, Credential | undefined>;
     "hexmarch.weatherDay": { day?: number };
+    "dnd5e.rulesVersion": "modern" | "legacy";
     "dolmenwood.activeUnseason": string;
     "dolmenwood.autoWeather": boolean;
     "dolmenwood.currentWeather": { text: string; effects: string; roll: number };
@@ -26,6 +27,10 @@ declare global {
   }
 
   interface CONFIG {
+    DND5E: {
+      conditionTypes: Record<string, { reduction?: { speed?: number } } | undefined>;
+      movementUnits: Record<string, { conversion: number } | undefined>;
+    };
     DOLMENWOOD: {
       BASE_YEAR: number;
       DAYS_PER_YEAR: number;
@@ -34,13 +39,6 @@ declare global {
       unseasonWeatherTable: Record<string, string | undefined>;
       weatherTableNames: Record<string, string>;
     };
-  }
-
-  interface DolmenwoodActor {
-    speed: number;
-    abilities?: Record<"constitution" | "wisdom" | "charisma", { score: number }>;
-    skills?: { survival: number };
-    final?: Partial<DolmenwoodActor>;
   }
 
   type Movement = TokenDocument.MovementOperation;

@@ -170,7 +170,7 @@ class Client:
 
     def answer(self, button, **fields):
         for name, value in fields.items():
-            field = self.dialog.locator(f"[name={name}]")
+            field = self.dialog.locator(f"[name='{name}']")
             if name == "map":
                 field.set_input_files(value)
             elif isinstance(value, bool):

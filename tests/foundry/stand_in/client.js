@@ -122,7 +122,10 @@ const changes = {
     Hooks.callAll("userConnected", game.users.get(user), active);
   },
   pause: ({ paused }) => (game.paused = paused),
-  actor: ({ id, system }) => (game.actors.get(id).system = system),
+  actor({ id, system }) {
+    game.actors.get(id).system = system;
+    Hooks.callAll("updateActor", game.actors.get(id));
+  },
   setting({ key, value }) {
     const isNew = !(key in world.settings);
     if (JSON.stringify(value) === JSON.stringify(world.settings[key])) return;
@@ -171,7 +174,7 @@ const game = {
   user: users.get(me),
   users,
   settings,
-  system: { id: world.system },
+  system: { id: world.system, version: world.version },
   modules: new Map([[world.module.id, world.module]]),
   scenes: Collection.of(world.scenes.map((it) => new Scene(it))),
   actors: Collection.of(world.actors),
@@ -218,7 +221,7 @@ for (const style of world.module.styles) {
     `<link rel="stylesheet" href="${folder}/${style}">`,
   );
 }
-if (world.system === "dolmenwood") await import("./dolmenwood.js");
+if (["dnd5e", "dolmenwood", "pf2e"].includes(world.system)) await import(`./${world.system}.js`);
 for (const script of world.module.esmodules) await import(`${folder}/${script}`);
 Hooks.callAll("init");
 

@@ -24,13 +24,14 @@ export class ApplicationV2 {
 }
 
 export class DialogV2 {
-  static wait({ content, buttons, ...options }) {
+  static wait({ content, buttons, render, ...options }) {
     if (content.tagName !== "DIV" || content.attributes.length) throw new Error("Not a bare div");
     const dialog = frame("dialog", options);
     const form = dialog.lastChild.appendChild(document.createElement("form"));
     // Foundry keeps only the markup, so listeners and properties are lost.
     form.innerHTML = content.innerHTML;
     dialog.showModal();
+    render?.(new Event("render"), { element: dialog });
     return new Promise((resolve) => {
       dialog.onclose = () => resolve(null);
       for (const { label, callback } of buttons) {

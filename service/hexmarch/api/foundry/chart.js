@@ -21,6 +21,6 @@ export function pictureOf({ session, view }, whole) {
 export async function showChart(draw, whole = false) {
   const picture = el("img", { class: "hexmarch-chart", src: await draw(whole), alt: "The map" });
   const buttons = { close: "Close", other: whole ? "Round the party" : "Whole map" };
-  const answer = await ask("The party's map", [picture], buttons, WIDTH);
+  const answer = await ask("The party's map", [picture], buttons, { width: WIDTH });
   if (answer?.action === "other") await showChart(draw, !whole);
 }

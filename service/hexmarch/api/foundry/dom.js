@@ -47,6 +47,10 @@ export function field(label, input, hint) {
   );
 }
 
+/** @param {string} name @param {Record<string, string | undefined>} values By name. */
+export const numberInput = (name, values) =>
+  el("input", { name, type: "number", value: values[name] ?? "" });
+
 /** @param {string} name @param {string} label */
 export const checkbox = (name, label) =>
   el("label", {}, el("input", { type: "checkbox", name }), label);
@@ -67,9 +71,10 @@ export const select = (name, choices, chosen) =>
  * Show a dialog. Resolves to the button pressed and the form, or to null if it is closed.
  * @param {string} title @param {Child[]} content
  * @param {Record<string, string>} buttons Labels by action. The first is the default.
+ * @param {{width?: number, onChange?: (input: HTMLInputElement) => void}} [options]
  * @returns {Promise<{action: string, form: FormData} | null>}
  */
-export function ask(title, content, buttons, width = 480) {
+export function ask(title, content, buttons, { width = 480, onChange } = {}) {
   return foundry.applications.api.DialogV2.wait({
     window: { title },
     classes: ["hexmarch"],
@@ -84,6 +89,11 @@ export function ask(title, content, buttons, width = 480) {
         form: new FormData(button.form ?? undefined),
       }),
     })),
+    // Foundry keeps only the markup of `content`, so a listener must be added afterwards.
+    render: (_, dialog) =>
+      dialog.element.addEventListener("change", ({ target }) =>
+        onChange?.(/** @type {HTMLInputElement} */ (target)),
+      ),
     rejectClose: false,
   });
 }

@@ -72,6 +72,17 @@ export class Expedition {
     this.#stopper.abort();
   }
 
+  /** @returns {Promise<import("./members.js").Rules>} */
+  async rules() {
+    const [ruleset, offers] = await Promise.all([this.api.read("/ruleset"), this.#offers()]);
+    return { ruleset, offers };
+  }
+
+  /** The same as the players' own options give. @returns {Promise<Api<"Offers">>} */
+  async #offers() {
+    return (await this.api.read("/options")).offers;
+  }
+
   /** Catch up, leaving any failure in `trouble`. */
   onNews = () => inTurn(() => this.catchUp()).catch(() => {});
 
@@ -141,6 +152,8 @@ export class Expedition {
       await advanceClock(secondsUntil(now));
       await changeParty(this.session, { view });
     }
+    const offers = view.ended ? party.offers : await this.#offers();
+    if (!isSame(offers, party.offers)) await changeParty(this.session, { offers });
     const trail = events.flatMap((it) => (it.type === "entered" && !it.undone ? [it.hex] : []));
     for (const board of Board.of(party)) await board.place(view.position, trail);
     const updated = { ...party, view };

@@ -1,18 +1,18 @@
 // Linking a token to a session, which may be begun here.
 
-import { Problem, Server, Session } from "./api.js";
+import { pause, Problem, Server, Session } from "./api.js";
 import { Board, calibrate, sceneOf } from "./board.js";
 import { advanceClock, epochFor, secondsOnLinking } from "./clock.js";
-import { isDolmenwood } from "./dolmenwood.js";
-import { calendarDate } from "./dolmenwood-calendar.js";
-import { viewerMembers } from "./dolmenwood-party.js";
 import { ask, el, field, select } from "./dom.js";
 import { expeditions } from "./expedition.js";
+import { answersOf } from "./party-fields.js";
 import { sightChoice } from "./rulings.js";
+import { chosenRules, readRulesets, rulesFields, sessionIn } from "./set-out.js";
 import * as settings from "./settings.js";
 
 // Each holds a stream open, and a browser has six connections to a server.
 const MOST_PARTIES = 4;
+const LISTING_MS = 5000;
 
 /** @typedef {Record<string, string>} Answers */
 
@@ -30,13 +30,19 @@ export async function link(token, party = token && settings.partyOf(token)) {
   /** @type {File | undefined} */
   let map;
   for (let trouble = ""; ;) {
-    const content = form(answers, columns, trouble, map);
-    const answer = await ask(`Link ${token.name} to Hexmarch`, content, { link: "Link" });
+    const rules = rulesFields(await rulesetsAt(answers), token, answers);
+    const content = form(answers, columns, trouble, rules, map);
+    const onChange = (/** @type {HTMLInputElement} */ it) => redrawRules(it, token, answers);
+    const answer = await ask(
+      `Link ${token.name} to Hexmarch`,
+      content,
+      { link: "Link" },
+      { onChange },
+    );
     if (!answer) return;
-    for (const [name, value] of answer.form) {
-      if (typeof value === "string") answers[name] = value.trim();
-      else if (value.name) map = value;
-    }
+    answers = { ...answers, ...answersOf(answer.form) };
+    const file = answer.form.get("map");
+    if (file instanceof File && file.name) map = file;
     try {
       check(answers, token);
       if (!answers.session) answers = { ...answers, ...(await begin(answers, token, map)) };
@@ -46,6 +52,27 @@ export async function link(token, party = token && settings.partyOf(token)) {
       trouble = error.message;
     }
   }
+}
+
+/** None if the server does not soon answer. Linking then says why. @param {Answers} answers */
+const rulesetsAt = (answers) =>
+  Promise.race([
+    readRulesets(new Server(address(answers))).catch(() => []),
+    pause(LISTING_MS).then(() => []),
+  ]);
+
+/**
+ * The fields for a new party depend on the ruleset, and the rulesets on the server.
+ * @param {HTMLInputElement} changed @param {TokenDocument} token @param {Answers} answers
+ */
+async function redrawRules({ name, form }, token, answers) {
+  if (!form || (name !== "server" && name !== "ruleset")) return;
+  const all = await rulesetsAt(answersOf(new FormData(form)));
+  // Read again, since the referee may have typed more while the server answered.
+  const rows = rulesFields(all, token, { ...answers, ...answersOf(new FormData(form)) });
+  const focused = document.activeElement?.id;
+  form.querySelector(".hexmarch-rules")?.replaceChildren(...el("div", {}, ...rows).children);
+  if (focused) document.getElementById(focused)?.focus();
 }
 
 /**
@@ -93,8 +120,11 @@ function usualAnswers(token, party) {
   return { server: server ?? "", session, hex, speed: "30", travellers: "4" };
 }
 
-/** @param {Answers} answers @param {boolean} columns @param {string} trouble @param {File} [map] */
-function form(answers, columns, trouble, map) {
+/**
+ * @param {Answers} answers @param {boolean} columns @param {string} trouble
+ * @param {import("./dom.js").Child[]} rules @param {File} [map]
+ */
+function form(answers, columns, trouble, rules, map) {
   const input = (/** @type {string} */ name, type = "text") =>
     el("input", { name, type, value: answers[name] ?? "", autocomplete: "off" });
   const [lines, way, suffix] = columns ? ["columns", "lower", "q"] : ["rows", "to the right", "r"];
@@ -104,7 +134,6 @@ function form(answers, columns, trouble, map) {
     [`even_${suffix}`, `Even ${lines} sit ${way}`],
     [`odd_${suffix}`, `Odd ${lines} sit ${way}`],
   ];
-  const members = isDolmenwood() ? viewerMembers().map((it) => it.name) : [];
   const file = el("input", { name: "map", type: "file" });
   return [
     trouble && el("p", { class: "hexmarch-trouble", role: "alert" }, trouble),
@@ -123,13 +152,7 @@ function form(answers, columns, trouble, map) {
       el("legend", {}, "Or leave those empty, and set out from that hex"),
       field("Map file", file, map?.name ?? "With none, you are asked for each hex's terrain."),
       field("Numbering", select("layout", layouts, answers.layout)),
-      ...(members.length
-        ? [el("p", {}, `From the party viewer: ${members.join(", ")}.`)]
-        : [
-            field("Travellers", input("travellers", "number")),
-            field("Slowest Speed", input("speed", "number")),
-          ]),
-      field("Rations", input("rations", "number"), "Left empty, they are not counted."),
+      el("div", { class: "hexmarch-rules" }, ...rules),
       field("Sight", sightChoice(answers.sight), "How far off the party maps the country."),
       field("Service key", input("key", "password"), "If the server wants one. It is not kept."),
     ),
@@ -166,31 +189,29 @@ const address = (/** @type {Answers} */ { server }) => server.replace(/\/+$/, ""
 /** Create a session. @param {Answers} answers @param {TokenDocument} token @param {File} [file] */
 async function begin(answers, token, file) {
   const server = new Server(address(answers), answers.key);
+  const rules = chosenRules(await readRulesets(server), token, answers);
   const usual = sceneOf(token).grid.columns ? "even_q" : "even_r";
   const map = file
-    ? await importMap(server, file, answers.layout, token)
+    ? await importMap(server, file, answers.layout, rules.ruleset.id, token)
     : { layout: /** @type {Api<"Layout">} */ (answers.layout || usual) };
-  const actors = isDolmenwood() ? viewerMembers() : [];
-  const walkers = {
-    members: [{ speed: Number(answers.speed) }],
-    followers: Math.max(Number(answers.travellers) - 1, 0),
-  };
-  const rations = answers.rations ? Number(answers.rations) : null;
   /** @type {Api<"CreatedSession">} */
   const { id, referee_token } = await server.send("POST", "/sessions", {
     map,
     start: answers.hex,
     sight: Number(answers.sight),
-    party: { name: token.name, rations, ...(actors.length ? { members: actors } : walkers) },
-    date: isDolmenwood() ? calendarDate() : null,
+    ...sessionIn(rules, token, answers),
   });
   return { session: id, token: referee_token };
 }
 
-/** @param {Server} server @param {File} file @param {string} layout @param {TokenDocument} token */
-async function importMap(server, file, layout, token) {
+/**
+ * @param {Server} server @param {File} file @param {string} layout @param {string} ruleset
+ * @param {TokenDocument} token
+ */
+async function importMap(server, file, layout, ruleset, token) {
+  const query = new URLSearchParams({ ruleset, ...(layout && { layout }) });
   /** @type {Api<"ImportedMap">} */
-  const read = await server.send("POST", `/maps/import${layout && `?layout=${layout}`}`, file);
+  const read = await server.send("POST", `/maps/import?${query}`, file);
   requireFit(
     read.map.layout ?? "even_q",
     token,

@@ -5,7 +5,8 @@ import { watchWeather } from "./dolmenwood-calendar.js";
 import { expeditions, followLinked } from "./expedition.js";
 import { keyOf } from "./key.js";
 import { listenForOrders, onPreMoveToken } from "./orders.js";
-import { CALLS_FOR_REFEREE, ownParties, Panel } from "./panel.js";
+import { paceOf } from "./pace.js";
+import { callsForReferee, ownParties, Panel } from "./panel.js";
 import { registerSettings } from "./settings.js";
 import { markTruth } from "./truth.js";
 
@@ -17,9 +18,7 @@ const openPanel = () => (panel ??= new Panel()).render({ force: true });
 /** @param {Api<"RefereeEvent">[]} [news] */
 function refresh(news = []) {
   markTruth();
-  const calls = (/** @type {Api<"RefereeEvent">} */ it) =>
-    CALLS_FOR_REFEREE.includes(it.type) || keyOf(it).length;
-  if (news.some((it) => !it.undone && calls(it))) openPanel();
+  if (news.some((it) => !it.undone && (callsForReferee(it) || keyOf(it).length))) openPanel();
   else if (panel?.rendered) panel.render();
 }
 
@@ -58,6 +57,14 @@ Hooks.on("canvasReady", () => {
 
 // A referee who has just left may have had news that the world has not been shown.
 Hooks.on("userConnected", () => expeditions.forEach((it) => it.onNews()));
+
+// A group's sheet may set the pace, which the window shows.
+let paces = "";
+Hooks.on("updateActor", () => {
+  const before = paces;
+  paces = ownParties().map(paceOf).join();
+  if (paces !== before) refresh();
+});
 
 Hooks.on("preMoveToken", onPreMoveToken);
 Hooks.on("hexmarch.refresh", refresh);

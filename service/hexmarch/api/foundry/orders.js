@@ -7,14 +7,18 @@ import { pictureOf } from "./chart.js";
 import { morningOf } from "./clock.js";
 import { isDolmenwood } from "./dolmenwood.js";
 import { calendarWeather } from "./dolmenwood-calendar.js";
-import { speedChanges } from "./dolmenwood-party.js";
 import { ask, attempt, el, field, select, warn } from "./dom.js";
 import { expeditionOf } from "./expedition.js";
+import { sheetChanges } from "./members.js";
+import { paceOf } from "./pace.js";
 import { inTurn, partyIn, partyOf, refereeOf, takeOver, tokenOf } from "./settings.js";
+import { gameSystem } from "./systems.js";
+import { spaced } from "./words.js";
 
 const CHANNEL = "module.hexmarch";
 const ANSWER_MS = 60_000;
-const PARTY_ORDERS = ["move", "search", "look", "forage", "forced-march", "end-day"];
+const PACED_ORDERS = ["move", "search", "look", "forage", "forced-march"];
+const PARTY_ORDERS = [...PACED_ORDERS, "end-day"];
 
 /**
  * @typedef {import("./expedition.js").Expedition} Expedition
@@ -23,7 +27,7 @@ const PARTY_ORDERS = ["move", "search", "look", "forage", "forced-march", "end-d
  * @typedef {object} Order
  * @property {string} session
  * @property {string} name A command's path.
- * @property {object} body
+ * @property {Record<string, unknown>} body
  * @property {number} [seen] The last of the players' events that its giver had been shown.
  * @property {string} [method]
  *
@@ -45,7 +49,8 @@ export async function give(party, name, body = {}, method = "POST") {
   const { session } = party;
   if (busy.has(session)) return warn("The last order is still being played.");
   const seen = [...PARTY_ORDERS, "undo"].includes(name) ? party.view.last_event : undefined;
-  const order = { session, name, body, seen, method };
+  const pace = PACED_ORDERS.includes(name) ? paceOf(party) : undefined;
+  const order = { session, name, body: { ...body, ...(pace && { pace }) }, seen, method };
   busy.add(session);
   Hooks.callAll("hexmarch.refresh", []);
   await attempt(() => (game.user.isGM ? playAsReferee(order) : relay(party, order)));
@@ -92,7 +97,7 @@ async function askTerrain({ api }, why) {
   const ids = Object.keys(terrains ?? {}).sort();
   const choice = select(
     "terrain",
-    ids.map((id) => [id, id.replaceAll("_", " ")]),
+    ids.map((id) => [id, spaced(id)]),
   );
   const hint = "Every hex of this drag that the map lacks is given it, and keeps it.";
   const content = [el("p", {}, why), field("Terrain", choice, hint)];
@@ -111,7 +116,7 @@ async function play(expedition, { session, name, body, seen, method }, byPlayer)
   }
   // The server will refuse it, and nothing may be prepared for it: that would resume play.
   const isHeld = byPlayer && (truth.waiting_for_referee || !truth.players_may_order);
-  if (isDolmenwood() && PARTY_ORDERS.includes(name) && !isHeld) {
+  if (gameSystem() && PARTY_ORDERS.includes(name) && !isHeld) {
     if (!(await prepare(expedition, truth, name))) return;
   }
   if (!byPlayer) return void (await command(expedition, name, body, method));
@@ -137,24 +142,27 @@ async function command(expedition, name, body, method) {
 }
 
 /**
- * Give Hexmarch the Dolmenwood system's Speeds and weather. False if an encounter comes first.
+ * Give Hexmarch the sheets' figures, and the Dolmenwood calendar's weather. False if an encounter
+ * comes first.
  * @param {Expedition} expedition @param {Api<"RefereeView">} truth @param {string} name
  */
 async function prepare(expedition, truth, name) {
   let { phase } = truth;
   if (phase !== "morning" && phase !== "march") {
     if (name === "end-day") return true;
-    // The calendar has no weather for tomorrow until the paused night is over.
+    // Tomorrow's weather and exhaustion are not known until the paused night is over.
     const night = await command(expedition, "end-day", {});
     if (night.stopped_by) return false;
     phase = night.session.phase;
   }
   const party = partyIn(expedition.session);
   if (!party) return true;
-  const change = speedChanges(party.view);
+  const change = sheetChanges(party, await expedition.rules());
   if (change.length) await command(expedition, "party", { change }, "PATCH");
-  const weather = phase === "morning" && (await calendarWeather(morningOf(party)));
-  return !weather || !(await command(expedition, "start-day", { weather })).stopped_by;
+  const isDue = isDolmenwood() && phase === "morning";
+  const weather = isDue && (await calendarWeather(morningOf(party)));
+  const morning = { weather, pace: paceOf(party) };
+  return !weather || !(await command(expedition, "start-day", morning)).stopped_by;
 }
 
 /**

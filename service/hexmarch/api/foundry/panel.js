@@ -1,25 +1,32 @@
 // The Hexmarch window: each party's day and its orders, and for a referee the truth and the log.
 
-import { Problem } from "./api.js";
 import { showChart } from "./chart.js";
-import { isDolmenwood } from "./dolmenwood.js";
-import { viewerChanges, viewerMembers } from "./dolmenwood-party.js";
 import { attempt, el } from "./dom.js";
 import { expeditions, NO_TOKEN } from "./expedition.js";
 import { keyOf, showKey } from "./key.js";
 import { link, unlink } from "./link.js";
 import { busy, drawChart, give, mayLead } from "./orders.js";
+import { paceControl } from "./pace.js";
+import { changeParty, takeRoster } from "./party-forms.js";
 import { checkForEncounter, giveNote, revealHexes, rollOnTable, setSight } from "./rulings.js";
 import { parties, partyOf, tokenOf } from "./settings.js";
+import { gameSystem } from "./systems.js";
 import { sendTables } from "./tables.js";
 import { setTimer, timeLeft } from "./timers.js";
+import { capitalised, counted, leftToday, spaced } from "./words.js";
 
 /**
  * @typedef {import("./expedition.js").Expedition} Expedition
  * @typedef {import("./settings.js").Party} Party
  */
 
-export const CALLS_FOR_REFEREE = ["encountered", "mishap_suffered", "ruling_needed", "timer_ended"];
+const CALLS_FOR_REFEREE = ["encountered", "mishap_suffered", "ruling_needed", "timer_ended"];
+
+/** @param {Api<"RefereeEvent">} event */
+export const callsForReferee = (event) =>
+  CALLS_FOR_REFEREE.includes(event.type) ||
+  (event.type === "hazard_rolled" && Boolean(event.signs)) ||
+  (event.type === "tired" && event.members.some((it) => it.died));
 
 /** A referee's are all of them; a player's are those whose token they own. */
 export const ownParties = () => parties().filter((it) => game.user.isGM || mayLead(it, game.user));
@@ -71,16 +78,18 @@ const order = (party, label, name, body) =>
 
 /** @param {Party} party */
 function section(party) {
-  const { view } = party;
+  const { view, offers } = party;
   const { isGM } = game.user;
   const expedition = expeditions.get(party.session);
   const orders = row(
     order(party, "Search", "search"),
     order(party, "Look", "look"),
-    order(party, "Forage", "forage"),
-    order(party, "Fish", "forage", { activity: "fish" }),
-    order(party, "Hunt", "forage", { activity: "hunt" }),
-    order(party, "Forced march", "forced-march"),
+    ...(offers?.activities ?? []).map((activity) =>
+      order(party, capitalised(activity), "forage", { activity }),
+    ),
+    offers &&
+      !offers.lacks.includes("forced_march") &&
+      order(party, "Forced march", "forced-march"),
     order(party, "Camp", "end-day"),
     isGM && order(party, "Undo", "undo"),
     isGM && view.waiting_for_referee && order(party, "Resume", "resume"),
@@ -89,11 +98,11 @@ function section(party) {
     "section",
     { "aria-busy": `${busy.has(party.session)}` },
     el("h4", {}, view.party.name),
-    el("p", {}, status(view)),
+    el("p", {}, status(party)),
     ...(isGM ? [truthOf(expedition)] : []),
     ...view.timers.map((it) => timer(party, it, "")),
     ...(expedition?.truth?.secret_timers ?? []).map((it) => timer(party, it, " (secret)")),
-    (isGM || view.players_may_order) && orders,
+    ...(isGM || view.players_may_order ? [paceControl(party), orders] : []),
     row(
       button("Party's map", () => showChart((whole) => drawChart(party, whole))),
       expedition && button("Hex key", () => showKey(expedition.api)),
@@ -103,15 +112,21 @@ function section(party) {
   );
 }
 
-/** @param {Api<"PlayerView">} view */
-function status({ day, date, position, travel_points: points, party, ...view }) {
+/** @param {Party} party */
+function status({ view: { day, date, position, travel_points: points, party, ...view }, offers }) {
   const isPaused = view.phase !== "morning" && view.phase !== "march";
+  const pace = view.pace ? `, at a ${spaced(view.pace)} pace` : "";
+  // A world that was last opened with an older module has neither offers nor supplies yet.
+  const supplies = Object.entries(offers ? party.supplies : {});
+  const tired = party.members.filter((it) => it.exhaustion);
   return [
     `Day ${day}${date ? `, ${date.day} ${date.month_name}` : ""}, at ${position}.`,
     view.weather && `${view.weather.description}.`,
-    points && !isPaused && `Travel points: ${points.remaining} of ${points.total}.`,
+    offers && points && !isPaused && `${leftToday(offers.unit, points)}${pace}.`,
     party.rations !== null && `Rations: ${party.rations}.`,
-    view.sight > 0 && `Sight: ${view.sight} ${view.sight > 1 ? "hexes" : "hex"}.`,
+    ...supplies.map(([name, amount]) => `${capitalised(name)}: ${amount}.`),
+    tired.length && `Exhaustion: ${tired.map((it) => `${it.name} ${it.exhaustion}`).join(", ")}.`,
+    view.sight > 0 && `Sight: ${counted(view.sight, "hex", "hexes")}.`,
     isPaused && "The night is paused: Camp goes on with it.",
     view.waiting_for_referee && "The players wait for the referee.",
     view.ended && "This party has ended.",
@@ -148,6 +163,7 @@ function rulings(party, expedition) {
     "Give a note": giveNote,
     "Reveal hexes": revealHexes,
     Sight: setSight,
+    Party: changeParty,
   };
   return row(
     ...Object.entries(dialogs).map(([label, open]) =>
@@ -159,11 +175,12 @@ function rulings(party, expedition) {
 /** @param {Party} party @param {Expedition} expedition */
 function log(party, expedition) {
   const lines = expedition.log.toReversed().map((event) => {
-    const isStriking = CALLS_FOR_REFEREE.includes(event.type) || ("lost" in event && event.lost);
+    const isStriking = callsForReferee(event) || ("lost" in event && event.lost);
     const weight = event.undone ? "undone" : isStriking ? "striking" : "routine";
     const encounter = event.type === "encountered" && !event.undone && event.encounter_number;
     const reveal = encounter ? order(party, "Reveal", "reveal", { encounter }) : null;
-    const roll = event.type === "table_rolled" && !event.undone && event.roll_number;
+    const isDrawn = event.type === "table_rolled" || event.type === "hazard_rolled";
+    const roll = isDrawn && !event.undone && event.roll_number;
     const tell = roll ? order(party, "Tell the players", "reveal", { roll }) : null;
     return el("li", { class: `hexmarch-${weight}` }, event.summary, ...keyOf(event), reveal, tell);
   });
@@ -180,11 +197,12 @@ function toRelink({ session, links }) {
 /** @param {Party} party @param {Expedition | undefined} expedition */
 function setUp(party, expedition) {
   const may = party.view.players_may_order;
+  const roster = gameSystem()?.roster;
   const leave = { players_may_order: !may, reason: "Set in Foundry" };
   return row(
     expedition && order(party, may ? "Stop players' orders" : "Let players order", "adjust", leave),
     expedition && button("Send tables", () => sendTables(party, expedition.api)),
-    expedition && isDolmenwood() && button("Match the party viewer", () => takeViewer(party)),
+    expedition && roster && button(`Match the ${roster}`, () => takeRoster(party, expedition)),
     expedition && button("Open the page", async () => openPage(expedition)),
     button("Relink", () => link(toRelink(party), party)),
     button("Unlink", () => unlink(party)),
@@ -195,10 +213,4 @@ function setUp(party, expedition) {
 function openPage({ session, credential: { server, token } }) {
   const fragment = new URLSearchParams({ referee: session, token });
   window.open(`${server}/#${fragment}`, "_blank", "noopener");
-}
-
-/** @param {Party} party */
-async function takeViewer(party) {
-  if (!viewerMembers().length) throw new Problem("The party viewer is empty.");
-  await give(party, "party", viewerChanges(party.view), "PATCH");
 }

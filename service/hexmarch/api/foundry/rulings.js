@@ -25,7 +25,7 @@ export async function checkForEncounter(party) {
   ]);
   const content = [
     field("Tables", times),
-    field("Surprised", sides),
+    !party.offers?.lacks.includes("surprise") && field("Surprised", sides),
     checkbox("poor_visibility", "Poor visibility, besides the day's weather"),
     el("p", { class: "hint" }, "No time passes, and the players hear nothing of a miss."),
   ];

@@ -13,6 +13,7 @@
  * @property {string[]} referees The users who have given a token, whoever played last first.
  * @property {number} epoch Added to the view's `clock_seconds`, to compare it with other parties'.
  * @property {Api<"PlayerView">} view As the world last showed it.
+ * @property {Api<"Offers">} [offers] What its rules have and lack, once a referee has read that.
  */
 
 /** @param {() => void} onChange */

@@ -3,9 +3,7 @@
 import { Problem } from "./api.js";
 import { ask, checkbox, el, field, select } from "./dom.js";
 import { give } from "./orders.js";
-
-/** @param {number} number @param {string} noun */
-const counted = (number, noun) => `${number} ${noun}${number === 1 ? "" : "s"}`;
+import { counted } from "./words.js";
 
 /** @param {number} minutes */
 function duration(minutes) {
