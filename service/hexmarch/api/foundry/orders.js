@@ -51,11 +51,23 @@ export async function give(party, name, body = {}, method = "POST") {
   const seen = [...PARTY_ORDERS, "undo"].includes(name) ? party.view.last_event : undefined;
   const pace = PACED_ORDERS.includes(name) ? paceOf(party) : undefined;
   const order = { session, name, body: { ...body, ...(pace && { pace }) }, seen, method };
+  const send = () => (game.user.isGM ? playAsReferee(order) : relay(party, order));
+  await whileBusy(session, () => attempt(send));
+}
+
+/**
+ * Take no other order for the session until `work` is done.
+ * @template T @param {string} session @param {() => Promise<T>} work
+ */
+export async function whileBusy(session, work) {
   busy.add(session);
   Hooks.callAll("hexmarch.refresh", []);
-  await attempt(() => (game.user.isGM ? playAsReferee(order) : relay(party, order)));
-  busy.delete(session);
-  Hooks.callAll("hexmarch.refresh", []);
+  try {
+    return await work();
+  } finally {
+    busy.delete(session);
+    Hooks.callAll("hexmarch.refresh", []);
+  }
 }
 
 /**

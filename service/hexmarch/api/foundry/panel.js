@@ -202,7 +202,9 @@ function setUp(party, expedition) {
   return row(
     expedition && order(party, may ? "Stop players' orders" : "Let players order", "adjust", leave),
     expedition && button("Send tables", () => sendTables(party, expedition.api)),
-    expedition && roster && button(`Match the ${roster}`, () => takeRoster(party, expedition)),
+    expedition &&
+      roster &&
+      button(`Match the ${roster}`, () => takeRoster(party, expedition), takesNoOrder(party)),
     expedition && button("Open the page", async () => openPage(expedition)),
     button("Relink", () => link(toRelink(party), party)),
     button("Unlink", () => unlink(party)),

@@ -2,7 +2,7 @@
 
 import { isSame, Problem } from "./api.js";
 import { ask, el, field, select } from "./dom.js";
-import { give } from "./orders.js";
+import { give, whileBusy } from "./orders.js";
 import * as fields from "./party-fields.js";
 import { actorOfParty, matchRoster, travellers } from "./roster.js";
 import { gameSystem } from "./systems.js";
@@ -29,7 +29,8 @@ export async function takeRoster(party, expedition) {
   if (!travellers(actorOfParty(party)).length) {
     throw new Problem(`The ${gameSystem()?.roster} is empty.`);
   }
-  const [rules, { matches, newcomers }] = [await expedition.rules(), matchRoster(party)];
+  const rules = await whileBusy(party.session, () => expedition.rules());
+  const { matches, newcomers } = matchRoster(party);
   const questions = fields.newcomerFields(newcomers, rules.offers, {});
   const answer = questions.length
     ? await ask("New members", questions, { go: "Go on" })
@@ -45,7 +46,8 @@ export async function takeRoster(party, expedition) {
  * @param {Party} party @param {Expedition} expedition
  */
 export async function changeParty(party, expedition) {
-  const [{ offers }, { matches }] = [await expedition.rules(), matchRoster(party)];
+  const { offers } = await whileBusy(party.session, () => expedition.rules());
+  const { matches } = matchRoster(party);
   const now = party.view.party;
   const supplies = [...new Set([...offers.supplies, ...Object.keys(now.supplies)])];
   const before = answersFor(now);
