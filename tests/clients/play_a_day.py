@@ -43,7 +43,7 @@ def play_a_day(url):
         markup="discord",
     )
     refused = start_day.sync(**ours)
-    night = end_day.sync(**ours, body=models.Command(entered_rolls=dice))
+    night = end_day.sync(**ours, body=models.EndDay(entered_rolls=dice))
     assert get_player_map_png.sync(**ours, radius=1).payload.read(4) == b"\x89PNG"
 
     questions = [
