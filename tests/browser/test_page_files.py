@@ -1,7 +1,9 @@
 """Keys that are laid on a map, and tables that are seen before they are kept."""
 
+import io
 import json
 from pathlib import Path
+from zipfile import ZipFile
 
 import pytest
 
@@ -18,7 +20,9 @@ def table(heading, result):
 @pytest.fixture
 def drop(referee, tmp_path):
     def drop(picker, name, content):
-        (file := tmp_path / name).write_text(content)
+        (file := tmp_path / name).write_bytes(
+            content.encode() if isinstance(content, str) else content
+        )
         referee[picker].set_input_files(file)
 
     return drop
@@ -59,9 +63,39 @@ def test_a_key_dropped_in_play_is_laid_on_the_map_as_the_referee_chooses(referee
     assert tables_of(referee, server) == []
 
 
+def test_keys_in_markdown_yaml_json_and_a_zip_are_laid(referee, server, drop):
+    vault = io.BytesIO()
+    with ZipFile(vault, "w") as notes:
+        notes.writestr("Hexes/0104.md", "---\nname: Zip Fen\n---\nEels.\n")
+    keys = {
+        "key.md": "## 0101 Mark Down\n\nCrows.\n",
+        "key.yaml": "- hex: 0102\n  name: Yam Hill\n",
+        "key.json": '[{"hex": "0103", "name": "Jay Wood"}]',
+        "vault.zip": vault.getvalue(),
+    }
+    referee.start().button("World", ".tabs").click()
+    for name, content in keys.items():
+        drop("#key-file", name, content)
+        referee.answer("Lay it on the map")
+    hexes = referee.ask_server(server, "GET", "/map")["hexes"]
+    names = [hexes[f"010{row}"]["name"] for row in range(1, 5)]
+    assert names == ["Mark Down", "Yam Hill", "Jay Wood", "Zip Fen"]
+
+
+def test_a_refusal_names_no_option_of_the_api_and_offers_a_way_past(referee, server, drop):
+    referee.start().button("World", ".tabs").click()
+    drop("#tables-file", "t.md", "# Omens\n\n| No. | Omen |\n|-|-|\n| 3 | Owl |\n| 9 | Crow |\n")
+    expect(referee["dialog .fault"].first).to_contain_text("no table to roll on")
+    expect(referee["dialog"]).not_to_contain_text("=")
+    referee.button("Give the dice").click()
+    referee.answer("Read again", value="2d6")
+    referee.answer("Add them")
+    assert tables_of(referee, server)[0]["dice"] == "2d6"
+
+
 def test_a_key_with_no_headings_has_its_columns_named_in_play(referee, server, drop):
     referee.start().button("World", ".tabs").click()
-    drop("#key-file", "key.csv", "0506,Mill\n0507,Ford\n")
+    drop("#tables-file", "key.csv", "0506,Mill\n0507,Ford\n")
     referee.fill("#columns", hex=1, terrain="", name=2)
     referee["#columns [name=name]"].press("Enter")
     expect(referee["dialog"]).to_contain_text("change 2 hexes")

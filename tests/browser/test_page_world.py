@@ -82,6 +82,18 @@ def test_house_rules_set_in_play_keep_those_that_the_form_does_not_show(referee,
     assert referee.ask_server(server, "GET", "/ruleset") == rules | {"points": points, "lost": None}
 
 
+@pytest.mark.parametrize("id", ["hexploration", "base"])
+def test_the_weather_sight_and_overrides_are_accepted_by_rules_that_lack_much(referee, server, id):
+    referee.fill("#party", ruleset=id)
+    referee.start().form("World", "Today", "Set the weather", "Set", description="Hail", wet=True)
+    referee.form("World", "Sight", "Change", "Set", sight=2)
+    overrides = {"travel_points": 1, "exhaustion": 1, "days_unfed": 1, "lost": True, "day": 3}
+    referee.form("World", "Overrides", "Override", "Override", **overrides)
+    view = referee.ask_server(server)
+    assert (view["weather"]["description"], view["sight"], view["day"]) == ("Hail", 2, 3)
+    assert view["travel_points"]["remaining"] == view["unit"]["points"]
+
+
 def test_an_override_into_a_lake_is_questioned(referee, server):
     referee.start().button("World", ".tabs").click()
     referee.button("Override", "[aria-label=Overrides]").click()

@@ -16,6 +16,7 @@ const OFFERS = {
   coordinates: (kind) => `Read them as ${kind}`,
   route: () => "Travel on them",
   results: (way) => (way === "join" ? "Join the columns" : "Make a table of each column"),
+  terrain: () => "It is no terrain",
   bare_dice: () => "Keep them as words",
   name: (name) => `Call it “${name}”`,
 };
@@ -29,6 +30,9 @@ const QUESTIONS = {
   name: "The table’s name",
   note: "The note’s name",
 };
+
+/** An option as the server's advice writes it, such as `dice=`. */
+const OPTION = /\b([a-z_]+)=/;
 
 /** @template {Schema<"ImportedMap" | "ImportedTables">} Result */
 export class FileReading {
@@ -66,6 +70,12 @@ export class FileReading {
     return (this.#latest = reading);
   }
 
+  /** Why the file was refused, without any advice on the options that a program would send. */
+  get fault() {
+    const sentences = this.problem?.message.split(/(?<=\.) (?=[A-Z])/) ?? [];
+    return sentences.filter((it, place) => !place || !OPTION.test(it)).join(" ");
+  }
+
   /** Resolves once the latest reading has come back. */
   settled = () => this.#latest;
 
@@ -79,7 +89,8 @@ export class FileReading {
       (warning) => html`<li>${warning.detail} ${this.#remedy(warning)}</li>`,
     );
     // A refusal may name an option that would get past it.
-    const option = this.problem?.fields.errors?.[0].pointer.slice(1) ?? "";
+    const named = [this.problem?.fields.errors?.[0].pointer.slice(1), this.problem?.message.match(OPTION)?.[1]];
+    const option = named.find((it) => it && it in QUESTIONS) ?? "";
     return html`${when(option in QUESTIONS, () => html`<p>${this.#remedy({ option })}</p>`)}
       ${when(items?.length, () => html`<ul class="warnings">${items}</ul>`)}
       ${when(this.#options.size, () => html`<p>${link("Read it as at first", () => this.#reset())}</p>`)}`;
@@ -94,12 +105,12 @@ export class FileReading {
       fillIn("Read it another way", question, "Read again", (given) =>
         this.#set(option, given.value),
       );
-    return when(QUESTIONS[option], () => link("Change…", change));
+    return when(QUESTIONS[option], () => link(`Give the ${option === "note" ? "note’s name" : option}…`, change));
   }
 
   /** @param {string} option @param {string} value */
   #set(option, value) {
-    this.#options[option === "route" ? "append" : "set"](option, value);
+    this.#options[["route", "terrain"].includes(option) ? "append" : "set"](option, value);
     this.read();
   }
 

@@ -16,6 +16,9 @@ export const PINNING_STEPS = [
   "Line it up: press the middle of a hex near one corner of your picture.",
   "Now press the middle of a hex near the opposite corner.",
 ];
+const OTHER_GRID =
+  "If every other column or row is half a hex out, the picture has another kind of grid. " +
+  "Before play, and before any road is drawn, press Done and change Grid.";
 const FITS = [
   ["stretch", "Stretching it: a file, or a straight scan"],
   ["turn", "Turning it: a photo, or a crooked scan"],
@@ -75,7 +78,7 @@ export function pictureControls(painter) {
           <input type="range" name="cover" min="0.1" max="1" step="0.05" .value=${`${tracing.cover}`}>
         </label>
         ${choice("fit", "Fit it by", FITS, tracing.fit)}
-        ${aside("If every other column or row is half a hex out, the map has another kind of grid.")}
+        ${aside(OTHER_GRID)}
       </div>`,
   )}
   ${filePicker("picture-file", title, "It stays in this browser", (file) => takePicture(painter, file))}`;

@@ -9,6 +9,8 @@ import { TableFile } from "./table-file.js";
 
 /** @import { RefereeScreen } from "./screen.js" */
 
+const FIRST_BYTES = 600;
+
 /**
  * A file that can be read as hexes is taken for a key, and the referee can say otherwise.
  * @param {RefereeScreen} screen @param {File} file
@@ -25,13 +27,24 @@ export const takeFile = (screen, file, meant = "tables") =>
     const listed = await listedFor(screen.rules);
     const [key, tables] = [new MapFile(file, () => listed), new TableFile(screen, file)];
     await Promise.all([key.read(), tables.read()]);
-    for (let isKey = Boolean(key.result) || meant === "key"; ; isKey = !isKey) {
+    const mayBeKey = key.result || (key.needsColumns && tables.result?.format !== "markdown");
+    let isKey = Boolean(key.result || meant === "key" || (mayBeKey && (await opensWithAHex(screen, file))));
+    for (; ; isKey = !isKey) {
       const given = await (isKey
         ? layKey(screen, key, tables.result ? { other: "Read it as tables" } : {})
-        : tables.offer(key.result || key.needsColumns ? { other: "It is a hex key" } : {}));
+        : tables.offer(mayBeKey || meant === "key" ? { other: "It is a hex key" } : {}));
       if (given?.answer !== "other") return;
     }
   });
+
+/**
+ * Whether the first line names a hex of the map, as that of a key with no headings does.
+ * @param {RefereeScreen} screen @param {File} file
+ */
+async function opensWithAHex(screen, file) {
+  const [line] = (await file.slice(0, FIRST_BYTES).text()).split("\n");
+  return line.match(/\b\d{4}\b/g)?.some((id) => id in screen.hexes);
+}
 
 /** @param {RefereeScreen} screen @param {MapFile} key @param {Record<string, string>} others */
 async function layKey(screen, key, others) {

@@ -130,7 +130,7 @@ export class TableFile {
     /** @param {Schema<"ImportWarningDetail">} warning Those on use are in each table's own line. */
     const isShown = ({ code }) => code !== "tables_not_for_travel" && code !== "tables_outranked";
     render(
-      html`<p class="fault">${this.#reading.problem?.message ?? this.#fault}</p>
+      html`<p class="fault">${this.#reading.fault || this.#fault}</p>
         ${when(
           this.#added.length,
           () => html`${aside(about)}${this.#namesakes()}<ul class="rows">${this.#added.map(this.#row)}</ul>`,

@@ -24,10 +24,10 @@ const SWITCHES = /** @type {[string, string, string, unknown[]?][]} */ ([
 ]);
 /** @type {Record<string, string>} */
 const LOST_CHECKS = {
-  day: "Checked once a day",
-  hex: "Checked in every hex",
-  watch: "Checked in every watch",
-  hour: "Checked at set hours",
+  day: "Once a day",
+  hex: "In every hex",
+  watch: "In every watch",
+  hour: "At set hours",
 };
 
 /** The listed ruleset that a session's `rules` were made from. @param {Rules} rules */
@@ -49,7 +49,7 @@ export function houseRuleFields(listed, rules = listed) {
   const checks = [...times.map((at) => [at, LOST_CHECKS[at]]), ["never", "Never"]];
   return fields(
     number("hex_miles", "Miles across a hex", points.hex_miles, { min: 1, max: 100, required: true }),
-    when(isOn(section("lost")), () => choice("lost", "Getting lost", checks, lost?.at ?? "never")),
+    when(isOn(section("lost")), () => choice("lost", "Check for getting lost", checks, lost?.at ?? "never")),
     Object.entries(PROCEDURES)
       .filter(([name]) => isOn(section(name)))
       .map(([name, words]) => check(name, words, isOn(/** @type {Values} */ (rules)[name]), true)),

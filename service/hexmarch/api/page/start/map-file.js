@@ -79,7 +79,7 @@ export class MapFile {
       ({ option, code }) => option === "columns" && code === "terrains_missing",
     );
     const hasColumns = this.needsColumns || result?.key;
-    const fault = problem?.fields.option === "columns" ? NO_COLUMNS : problem?.message;
+    const fault = problem?.fields.option === "columns" ? NO_COLUMNS : this.#reading.fault;
     /** @param {Schema<"ImportWarningDetail">} warning */
     const isShown = ({ option, code }) =>
       option !== "terrain" && option !== "layout" && !(isLaid && code === "terrains_missing");

@@ -130,17 +130,20 @@ export class OwnMap {
     /** @param {EventOn<HTMLInputElement>} event */
     const change = ({ target }) => {
       if (target.name === "start") return this.#chooseStart(target.value.trim());
-      if (this.file) this.file.layout = target.value;
-      return this.file?.read();
+      if (!this.file) return this.#screen.regrid(/** @type {HexMap["layout"]} */ (target.value));
+      this.file.layout = target.value;
+      return this.file.read();
     };
     /** @param {Event} event */
     const submit = (event) => {
       event.preventDefault();
       this.#screen.start(this.world);
     };
+    // On another grid, a painted route would pass between hexes that do not touch.
+    const canRegrid = this.file || !this.#map.routes?.length;
     return html`<div class="board">${this.#board.frame}<p class="tools">${this.#board.zoomButton()}</p></div>
       <form @change=${change} @submit=${submit}>
-        ${when(this.file, () => choice("layout", "Grid", LAYOUTS, this.#map.layout))}
+        ${when(canRegrid, () => choice("layout", "Grid", LAYOUTS, this.#map.layout))}
         <p class="fault" role="alert">${this.#startFault}</p>
         <p class="row">
           ${text("start", "Starting hex: click the map, or type its number or name", start, { list: "places" })}

@@ -134,6 +134,15 @@ export class StartScreen {
     this.#own.show();
   }
 
+  /** Put the painting on another kind of grid. @param {HexMap["layout"]} layout */
+  regrid(layout) {
+    const { draft, show } = this.#own ?? {};
+    if (!draft) return;
+    draft.map.layout = layout;
+    show?.();
+    attempt("", () => keep("map", DRAFT, draft));
+  }
+
   #showCard = () => element("#import").scrollIntoView({ block: "nearest" });
 
   /** @param {Draft} draft @param {File} [picture] */
