@@ -7,6 +7,7 @@ import pytest
 from PIL import Image, ImageDraw
 
 from hexmarch.atlas import grid
+from tests.browser.test_page_carrying_on import downloaded
 from tests.support.pages import PHONE, expect, visiting
 from tests.support.painting import Easel
 
@@ -106,7 +107,7 @@ def test_one_finger_paints_and_two_move_the_map_without_painting(browser, proxy,
         assert having(start_on_it(easel, server), terrain="forest") == {"0202", "0203"}
 
 
-def test_a_painting_outlasts_a_reload_and_is_thrown_away_only_when_asked(referee):
+def test_a_painting_outlasts_a_reload_and_is_thrown_away_only_when_asked(browser, referee):
     Easel.blank(referee, columns=3, rows=3).choose("Fill").drag("0202").choose("Done")
     referee.fill("#import", layout="odd_r")
     expect(referee.hex("0202")).to_contain_text("plain")
@@ -116,13 +117,16 @@ def test_a_painting_outlasts_a_reload_and_is_thrown_away_only_when_asked(referee
     referee.button("Paint a map").click()
     referee.answer("Paint on the example map")
     referee.answer("Keep it")
-    with referee.page.expect_download():
-        referee.button("Download it").click()
+    referee.button("Download it").click()
+    file = downloaded(browser, referee.page)
     referee.button("Throw it away").click()
     referee.answer("Throw it away")
     referee.page.reload()
     expect(referee["output"]).to_contain_text("a day")
     expect(referee["#import"]).to_have_count(0)
+    referee["#file"].set_input_files(file)
+    expect(referee["#import h2"]).to_contain_text("9 hexes")
+    expect(referee["[name=layout]"]).to_have_value("odd_r")
 
 
 def test_a_grid_of_more_hexes_than_a_map_holds_is_refused(referee):
@@ -161,10 +165,19 @@ def colour_at(easel, id):
     )
 
 
-def test_a_picture_is_lined_up_by_two_hexes_and_stays_in_the_browser(referee, server, tmp_path):
-    # Its hexes are squat, and far from its middle.
+# Where three hexes are on a picture whose hexes are squat, and on one that is turned by 12°.
+SPOTS = {
+    "stretch": {"0101": (100, 100), "0505": (420, 260), "0302": (260, 140)},
+    "turn": {"0101": (200, 80), "0505": (356, 362), "0302": (291, 162)},
+}
+
+
+@pytest.mark.parametrize("fit", SPOTS)
+def test_a_picture_is_lined_up_by_two_hexes_and_stays_in_the_browser(
+    referee, server, tmp_path, fit
+):
     picture = Image.new("RGB", (1000, 500), "white")
-    spots = {"0101": (100, 100), "0505": (420, 260), "0302": (260, 140)}
+    spots = SPOTS[fit]
     for (x, y), colour in zip(spots.values(), ["red", "lime", "blue"], strict=True):
         ImageDraw.Draw(picture).rectangle((x - 9, y - 6, x + 9, y + 6), colour)
     picture.save(file := tmp_path / "scan.png")
@@ -182,6 +195,7 @@ def test_a_picture_is_lined_up_by_two_hexes_and_stays_in_the_browser(referee, se
         easel.mouse.click(box["x"] + box["width"] / 2 + x, box["y"] + box["height"] / 2 + y)
         referee.answer("Pin it", hex=id)
     expect(referee[".pinning"]).to_have_count(0)
+    referee.fill("#painter", fit=fit)
     assert colour_at(easel, "0302") == [0, 0, 255, 255]
 
     start_on_it(easel.choose("Terrain").drag("0404"), server)

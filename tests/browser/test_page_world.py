@@ -108,7 +108,7 @@ def test_on_a_phone_the_party_comes_before_the_buttons_that_use_it(referee):
     referee.page.set_viewport_size(PHONE["viewport"])
     form, button = referee["#party"].bounding_box(), referee.button("Start on").bounding_box()
     assert form["y"] + form["height"] <= button["y"]
-    assert referee.page.evaluate("document.documentElement.scrollWidth") == 360
+    assert referee["html"].evaluate("it => it.scrollWidth === it.clientWidth")
 
 
 def test_a_name_of_spaces_is_refused_at_its_field(referee):
