@@ -6,7 +6,7 @@ from tests.support.pages import Screen, expect, visiting
 from tests.support.parties import Expedition, bearer, walkers
 from tests.support.servers import Server
 
-KEY = "a-long-enough-service-key"
+KEY = "a 100% long^enough|service key"
 
 
 @pytest.fixture(scope="module")
@@ -33,9 +33,7 @@ def downloaded(browser, page):
 
 def test_the_referee_s_link_opens_a_second_browser_and_both_keep_up(browser, referee):
     first_link = referee.start().players_link()
-    referee.button("Campaign", ".tabs").click()
-    referee.button("Your link").click()
-    with visiting(browser, referee.shown_link()) as second:
+    with visiting(browser, referee.named_link("A referee", "My tablet")) as second:
         second.started().order("Camp")
         assert "token" not in second.page.url
         expect(referee["#title"]).to_contain_text("Day 2")
@@ -56,6 +54,7 @@ def test_a_token_opens_what_a_bot_began_but_a_player_s_does_not(referee, server)
 
     referee.button("Campaign", ".tabs").click()
     referee.button("For Foundry").click()
+    referee.answer("Make it")
     token = referee.page.get_by_label("token").input_value()
     assert server.api.get(party.url, headers=bearer(token)).json() == party.view
 
@@ -115,11 +114,12 @@ def test_a_service_key_begins_and_opens_expeditions_and_is_not_kept(browser, key
         referee.fill("dialog", key=KEY)
         referee.button("Start", "dialog").click()
         referee.started().page.goto(keyed.url)
-        open_with(referee, KEY)
+        open_with(referee, KEY, holder="Mo")
         expect(referee["dialog select"]).to_contain_text("#hexcrawl")
         referee.fill("dialog", id=created["id"])
         referee.button("Open", "dialog").click()
         expect(referee.started()["#title"]).to_contain_text("The Bot's")
+        assert referee.ask_server(keyed, "GET", "/tokens")["token_name"] == "Mo"
         assert KEY not in referee.page.evaluate("JSON.stringify(localStorage)")
     assert Expedition(keyed.api, created).view["day"] == 1
     keyed.api.delete(f"/sessions/{created['id']}", headers=bearer(KEY))
@@ -131,7 +131,8 @@ def test_a_leaked_link_is_locked_out_and_this_browser_stays_in(referee, server):
     tab.page.goto(referee.page.url)
     tab.started()
     referee.page.bring_to_front()
-    referee.form("Campaign", "Elsewhere", "Access", "Lock them out", revoked=["first"])
+    referee.form("Campaign", "Elsewhere", "Access", "Lock them out", revoked=["0"])
+    referee.answer("Close")
     reply = server.api.get(f"/sessions/{leaked['id']}", headers=bearer(leaked["referee_token"]))
     assert reply.status_code == 401
     referee.order("Search")

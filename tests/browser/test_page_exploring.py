@@ -114,7 +114,7 @@ def test_a_journey_has_the_key_to_each_hex_on_the_way(referee, server):
     expect(key_to(referee, "0305")).to_contain_text("Tracks")
     referee.find("0305")
     referee.order("Travel there", "#plan")
-    expect(referee["#outcome > .keyed"]).to_contain_text("Tracks in 0305")
+    expect(referee["#outcome .pane > .keyed"]).to_contain_text("Tracks in 0305")
     referee["#outcome summary"].click()
     expect(referee["#outcome details"]).to_contain_text("Tracks in 0405")
 
@@ -202,6 +202,6 @@ def test_a_map_is_given_with_a_warning_if_they_are_lost(referee, server):
 @pytest.mark.parametrize("device", [PHONE, LAPTOP], ids=["phone", "laptop"])
 def test_the_usual_orders_fit_in_two_rows(browser, proxy, device):
     with visiting(browser, proxy.url, **device) as referee:
-        buttons = referee.start()[".usual button"]
+        buttons = referee.start()["#orders > .actions button"]
         assert len({button.bounding_box()["y"] for button in buttons.all()}) == 2
         assert buttons.evaluate_all("all => all.every(it => it.scrollWidth <= it.clientWidth)")

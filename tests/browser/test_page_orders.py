@@ -14,10 +14,8 @@ def test_every_order_shows_on_the_table_and_outlasts_a_reload(referee):
     expect(referee["#points"]).to_contain_text("4 of 6")
     referee.order("Forced march")
     expect(referee["#points"]).to_contain_text("7 of 9")
-    referee.order("Forced march")
-    expect(referee["#trouble"]).to_contain_text("already")
+    expect(referee.button("Forced march")).to_have_count(0)
     referee.move("0504")
-    expect(referee["#trouble"]).to_be_hidden()
     expect(referee.button("Rest a day")).to_contain_text("ends today first")
     referee.order("Camp")
     expect(referee["#exhaustion"]).to_contain_text("1")
@@ -64,11 +62,11 @@ def test_a_double_click_or_a_held_key_gives_one_order(referee, proxy):
         )
         referee.settle()
 
-    double_click(referee.start().button("Camp"))
+    double_click(referee.start().button("Camp", "#orders"))
     double_click(referee["[data-direction=n]"])
     referee.find("0703")
     double_click(referee.button("Travel there"))
-    referee.button("Camp").focus()
+    referee.button("Camp", "#orders").focus()
     for _ in range(4):
         referee.page.keyboard.down("Enter")
         referee.settle()
@@ -93,17 +91,17 @@ def test_a_far_hex_is_planned_forecast_and_travelled_to_at_the_pace_shown(refere
         assert abs(sum(shares) - 100) <= len(shares) / 2
 
     referee.order("Travel there", "#plan", encounter=[1])
-    expect(referee.button("Travel on")).to_contain_text("(0902) at a normal pace")
+    expect(referee.button("Travel on")).to_have_text(re.compile(r"\(0902\)$"))
     referee.find("Eelwick")
     referee["[name=forced_march]"].check()
     referee.order("Travel there", "#plan", encounter=[1])
     expect(referee.button("Travel on")).to_contain_text("(0808) at a forced pace")
     referee.order("Undo")
-    expect(referee.button("Travel on")).to_contain_text("(0902) at a normal pace")
+    expect(referee.button("Travel on")).to_have_text(re.compile(r"\(0902\)$"))
     referee["#more summary"].click()
     referee.fill("#more", guided_by="guide")
     referee.page.reload()
-    referee.started().order("Travel on")
+    referee.started().order("Travel on", "#outcome")
     view = referee.ask_server(server)
     assert view["journey"]["guided_by"] == "guide"
     assert (view["forced_march"], view["party"]["exhaustion"]) == (False, 0)
@@ -135,14 +133,14 @@ def test_real_dice_say_what_they_are_for_and_escape_discards_none(referee, serve
     assert referee.settle() == ["lost"]
     expect(referee["#outcome"]).to_contain_text("weather 3, 4")
 
-    referee.button("Camp").click()
+    referee.button("Camp", "#orders").click()
     referee.answer("Enter", face0=6)
     referee.answer("Give up")
     referee.answer("Give it up")
     assert referee.settle() == []
     assert referee.ask_server(server)["revision"] == 2
 
-    referee.button("Camp").click()
+    referee.button("Camp", "#orders").click()
     for note, press, dice in ("Wolves", "Enter", {"face0": 5}), ("Bears", "Give it again", {}):
         referee["dialog[open]"].wait_for()
         referee.ask_server(server, "POST", "/reveal", hex="0604", note=note)
@@ -165,7 +163,7 @@ def test_food_guides_and_the_rarer_orders(referee, server, proxy):
     referee.settle(forage=[6], forage_yield=[2, 3])
     expect(referee["#rations"]).to_contain_text("45")
     referee["[name=real_dice]"].uncheck()
-    referee.button("Spend points").click()
+    referee.button("Spend time").click()
     referee.answer("Spend", reason="Bury the carter")
     expect(referee["#log"]).to_contain_text("Bury the carter")
     referee.order("Camp")
@@ -216,13 +214,13 @@ def test_on_a_laptop_the_outcome_stays_in_view_and_the_compass_in_place(browser,
         referee.page.mouse.click(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2)
         referee.settle()
         expect(referee.button("Reveal to players", "#outcome")).to_be_in_viewport(ratio=1)
-        assert referee["#compass"].bounding_box() == place
+        assert referee["#compass, .halted"].bounding_box() == pytest.approx(place, abs=0.5)
         tables = [{"name": f"T{n}", "use": "nested", "rows": [{"text": "Owls"}]} for n in range(20)]
         referee.ask_server(server, "PUT", "/tables", tables=tables)
         referee.button("World", ".tabs").click()
         expect(referee["[aria-label=Tables] li"]).to_have_count(20)
         referee.order("Roll", "[aria-label=Tables] li")
-        expect(referee["#outcome"].get_by_text("Owls")).to_be_in_viewport(ratio=1)
+        expect(referee["#outcome"].get_by_text("Owls").first).to_be_in_viewport(ratio=1)
 
 
 def test_on_a_phone_the_outcome_and_the_points_stay_in_view(browser, server):
@@ -234,7 +232,7 @@ def test_on_a_phone_the_outcome_and_the_points_stay_in_view(browser, server):
         referee["[data-direction=s]"].click()
         referee.answer("Go on", terrain="scrub")
         referee.settle(lost=[10], encounter=[10])
-        for told in "of 8 points", "scrub":
-            expect(referee["#outcome"].get_by_text(told)).to_be_in_viewport(ratio=1)
+        for told in "TP left", "scrub":
+            expect(referee["#outcome"].get_by_text(told).first).to_be_in_viewport(ratio=1)
         expect(referee["#key"]).to_contain_text("scrub")
         assert referee.page.evaluate(fits)

@@ -14,7 +14,7 @@ def test_the_key_is_read_edited_and_revealed(referee, server):
     referee.button("Edit", "#key").click()
     referee.answer("Save", name="Gallows Rise", notes="Crows.", terrain="hills")
     referee.button("Add a feature").click()
-    referee.answer("Save", name="Cache", description="Ten gold.", hidden=True, x=2)
+    referee.answer("Save", name="Cache", description="Ten gold.", hidden=True, chance=2)
     expect(referee["#key li"]).to_contain_text("Cache (hidden · found on 2-in-6): Ten gold.")
     for within in "#key > .row", "#key li":
         referee.order("Reveal", within)
@@ -152,7 +152,7 @@ def test_parties_split_share_one_map_and_merge(referee, proxy, server):
     referee.answer("Cancel")
     referee.order("Undo")
     referee.form("Campaign", "Parties", "Merge", "Merge")
-    expect(referee["[aria-label=Parties] li"]).to_contain_text(["4 travellers"])
+    expect(referee["[aria-label=Parties] li"]).to_contain_text(["4 travellers", "Lanternsended"])
 
     referee.button("New party").click()
     referee.fill("dialog", party="The Owls", start="Eelwick")
@@ -164,4 +164,4 @@ def test_parties_split_share_one_map_and_merge(referee, proxy, server):
     expect(referee["#saved .ended a"]).to_have_text(["The Lanterns, day 1 (ended)"])
     referee["#saved .ended a"].click()
     expect(referee["#orders"]).to_contain_text("This party has ended")
-    expect(referee["#outcome"]).not_to_contain_text("Choose a numbered hex")
+    expect(referee["#outcome"]).not_to_contain_text("Choose a hex")

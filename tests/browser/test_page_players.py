@@ -74,13 +74,13 @@ def test_players_give_orders_and_write_notes_when_they_may(browser, referee, ser
         players.button("Close", "#plan").click()
 
         referee.ask_server(server, "POST", "/end-day", entered_rolls={"encounter": [1]})
-        expect(players["#orders"]).to_contain_text("Waiting for the referee")
-        expect(referee["#orders"]).to_contain_text("waiting for you")
+        expect(players["#wait"]).to_contain_text("Waiting for the referee")
+        expect(referee["#wait"]).to_contain_text("waiting for you")
         referee.button("World", ".tabs").click()
         referee.button("Override").click()
         expect(referee["dialog[open]"]).to_contain_text("lets the waiting players go on")
         referee.answer("Cancel")
-        referee.order("Let them go on")
+        referee.order("Let them go on", "#outcome")
         expect(players["#compass"]).to_be_visible()
 
 

@@ -2,8 +2,10 @@
 // document, and the members that a subclass of `PlayScreen` supplies.
 
 import type { components } from "./hexmarch.js";
+import type { Told } from "./page/play/outcome.js";
 import type { Journey } from "./page/play/planner.js";
 import type { Question } from "./page/play/questions.js";
+import type { Turn } from "./page/play/turn.js";
 
 type KeysOf<Union> = Union extends unknown ? keyof Union : never;
 
@@ -41,7 +43,7 @@ declare module "./page/play/screen.js" {
     readonly revision: number;
     questions: Record<string, Question | undefined>;
     rules?: Schema<"Ruleset">;
-    read(): Promise<AnyEvent[]>;
+    read(): Promise<void>;
     hasMovedOn(): Promise<boolean>;
     picture(): Promise<string>;
     findRoute(journey: Journey): Promise<Schema<"Itinerary">>;
@@ -51,7 +53,8 @@ declare module "./page/play/screen.js" {
     mapTools(): Content;
     key(id: string): Content;
     orders(): Content;
-    told(): Content;
+    turn(): Turn;
+    told(): Told;
     panels(): Content;
   }
 }

@@ -12,6 +12,13 @@ QUIET = {"weather": [3, 4], "lost": [6], "encounter": [6]}
 DESK = {"viewport": {"width": 1600, "height": 900}}
 LAPTOP = {"viewport": {"width": 1366, "height": 768}}
 PHONE = {"viewport": {"width": 360, "height": 740}}
+SIZES = [(360, 640), (820, 1100), (1366, 650), (1920, 1080)]
+# Whether an element's first and last lines are on the screen, with nothing over them.
+_IS_CLEAR = """it => {
+    const box = it.getBoundingClientRect();
+    const corners = [[box.left + 6, box.top + 4], [box.right - 6, box.bottom - 4]];
+    return box.height >= 16 && corners.every(at => it.contains(document.elementFromPoint(...at)));
+}"""
 
 
 @contextmanager
@@ -47,7 +54,7 @@ class Screen:
             field = self[within].last.locator(f"[name={name}]")
             if isinstance(value, list):
                 for each in value:
-                    field.and_(self[f"[value={each}]"]).check()
+                    field.and_(self[f'[value="{each}"]']).check()
             elif isinstance(value, bool):
                 field.set_checked(value)
             elif field.evaluate("it => it.localName") == "select":
@@ -105,6 +112,22 @@ class Screen:
     def find(self, words):
         self["[name=goal]"].fill(words)
         self["[name=goal]"].press("Enter")
+
+    def hidden_of(self, *selectors):
+        """Each of these that is covered, cut or off the screen, at each size, with no scrolling."""
+        hidden, usual = [], self.page.viewport_size
+        for width, height in SIZES:
+            self.page.set_viewport_size({"width": width, "height": height})
+            self.page.evaluate("new Promise(it => requestAnimationFrame(() => setTimeout(it)))")
+            hidden += [(it, width) for it in selectors if not self[it].first.evaluate(_IS_CLEAR)]
+        self.page.set_viewport_size(usual)
+        return hidden
+
+    def named_link(self, kind, holder):
+        self.button("Campaign", ".tabs").click()
+        self.button(kind, "#panels").click()
+        self.answer("Make it", holder=holder)
+        return self.shown_link()
 
     def shown_link(self):
         link = self["dialog[open] input[readonly]"].input_value()

@@ -5,6 +5,11 @@ import { capital, spaced } from "./words.js";
 /** How long to wait for a call that the server may take a while over, such as an import. */
 const LONG_WAIT_MS = 180_000;
 export const SHORT_WAIT_MS = 6000;
+/** Refusals that the server words for a programmer. @type {Record<string, string>} */
+const IN_PLAIN_WORDS = {
+  unauthorized: "This link no longer works. Ask your referee for a new one.",
+  edit_conflict: "Someone else has changed that in the meantime, so nothing was saved.",
+};
 
 /**
  * @typedef {object} CallOptions
@@ -21,7 +26,8 @@ export class Problem extends Error {
   /** @param {number} status @param {Partial<Schema<"Problem">>} problem */
   constructor(status, problem) {
     const faults = problem.errors?.map(inWords) ?? [problem.detail];
-    super([...new Set([...faults, problem.referee_detail])].join(" ").trim());
+    const told = [...new Set([...faults, problem.referee_detail])].join(" ").trim();
+    super(IN_PLAIN_WORDS[problem.code ?? ""] ?? told);
     this.status = status;
     this.code = problem.code;
     /** The rest of the problem document. */
@@ -51,7 +57,9 @@ function inWords({ pointer, detail }) {
 export async function call(method, path, options = {}) {
   const { token, body, wait = LONG_WAIT_MS, asFile } = options;
   const headers = new Headers(options.headers);
-  if (token) headers.set("Authorization", `Bearer ${token.replace(/[^ -~]+/gu, encodeURIComponent)}`);
+  // Keys and tokens are printable ASCII. Anything else is escaped only so that it can be sent.
+  if (token)
+    headers.set("Authorization", `Bearer ${token.replace(/[^ -~]+/gu, encodeURIComponent)}`);
   const isFile = body instanceof Blob;
   if (body && !headers.has("Content-Type")) {
     headers.set("Content-Type", isFile ? "application/octet-stream" : "application/json");

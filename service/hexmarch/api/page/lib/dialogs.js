@@ -1,6 +1,7 @@
 // Questions and forms, in modal dialogs.
 
 import { html, render } from "../vendor/lit-html.js";
+import { sourceOf } from "./elements.js";
 import { button, valuesOf, when } from "./fields.js";
 import { complain, messageOf } from "./notices.js";
 
@@ -63,6 +64,7 @@ export function ask(title, body, answers, { cancel = "Cancel", act } = {}) {
     );
   draw("");
   dialog.ariaLabel = title;
+  guardTyping(dialog, () => acting || !dialog.open);
   document.body.append(dialog);
   dialog.showModal();
   return new Promise((resolve) => {
@@ -71,6 +73,37 @@ export function ask(title, body, answers, { cancel = "Cancel", act } = {}) {
       resolve(reply);
     });
   });
+}
+
+/**
+ * Ask before Escape, a phone's Back button or leaving the page throws away what has been typed.
+ * @param {HTMLDialogElement} dialog @param {() => boolean} isSending A form may itself leave.
+ */
+function guardTyping(dialog, isSending) {
+  /** @type {Set<HTMLInputElement>} */
+  const typedIn = new Set();
+  const hasText = () => [...typedIn].some((field) => field.value.trim());
+  /** @param {Event} event */
+  async function confirm(event) {
+    if (!hasText()) return;
+    event.preventDefault();
+    const answers = { keep: "Keep writing", drop: "Throw it away" };
+    const given = await ask("Not saved", say("What you typed would be lost."), answers, {
+      cancel: "",
+    });
+    if (given?.answer === "drop") dialog.close();
+  }
+  /** @param {Event} event */
+  const hold = (event) => hasText() && !isSending() && event.preventDefault();
+  dialog.addEventListener("input", (event) => {
+    const field = sourceOf(event, "textarea, input[type=text]");
+    if (field) typedIn.add(/** @type {HTMLInputElement} */ (field));
+  });
+  // Chromium does not let `cancel` be refused twice running, so Escape is caught as a key.
+  dialog.addEventListener("keydown", (event) => event.key === "Escape" && confirm(event));
+  dialog.addEventListener("cancel", (event) => event.target === dialog && confirm(event));
+  addEventListener("beforeunload", hold);
+  dialog.addEventListener("close", () => removeEventListener("beforeunload", hold));
 }
 
 /**

@@ -4,7 +4,7 @@ import { Api, call } from "./api.js";
 import { ask, fillIn, say } from "./dialogs.js";
 import { aside, choice, fields, text, when } from "./fields.js";
 import { everySaved, refereeAddress, rememberToken } from "./saved.js";
-import { addToken } from "./tokens.js";
+import { addNamedToken, addToken } from "./tokens.js";
 import { dotted, timed } from "./words.js";
 
 const MOST_LISTED = 1000;
@@ -23,9 +23,12 @@ export function askToOpen(title, why, id) {
       longest: 2000,
     }),
     when(!id, () => text("id", "The expedition’s id, to go with a token")),
+    text("holder", "Your name, to go with a service key", "", {
+      hint: "For the list of who has access",
+    }),
   );
   return fillIn(title, body, "Open", async (given) => {
-    const opened = await openWith(given.secret ?? "", id ?? given.id);
+    const opened = await openWith(given.secret ?? "", id ?? given.id, given.holder);
     if (!opened) return null;
     if (location.hash === refereeAddress(opened)) location.reload();
     else location.hash = refereeAddress(opened);
@@ -34,9 +37,9 @@ export function askToOpen(title, why, id) {
 
 /**
  * Resolves to the id of the session that `secret` opens, or to null if the referee gives up.
- * @param {string} secret @param {string} [id]
+ * @param {string} secret @param {string} [id] @param {string} [holder]
  */
-async function openWith(secret, id) {
+async function openWith(secret, id, holder) {
   const link = new URLSearchParams(secret.split("#")[1]);
   if (link.has("players")) throw new Error(PLAYERS_OWN);
   const linked = link.get("referee");
@@ -44,7 +47,7 @@ async function openWith(secret, id) {
   /** @type {Promise<Schema<"Sessions">>} */
   const listing = call("GET", `sessions?limit=${MOST_LISTED}`, { token: secret });
   const { sessions } = (await unlessUnknown(listing)) ?? {};
-  if (sessions) return withKey(secret, id ?? (await choose(sessions)));
+  if (sessions) return withKey(secret, id ?? (await choose(sessions)), holder);
   // A token that replaces a lost one is most likely for an expedition that is saved here.
   return withToken(secret, id ? [id] : everySaved().map((saved) => saved.id));
 }
@@ -68,13 +71,15 @@ export async function withToken(token, ids) {
 
 /**
  * The key is not kept, since it opens every expedition that it made.
- * @param {string} key @param {string} [id]
+ * @param {string} key @param {string} [id] @param {string} [holder]
  */
-async function withKey(key, id) {
+async function withKey(key, id, holder) {
   if (!id) return null;
   const view = await viewOf(id, key);
   if (!view) throw new Error("That key has no expedition with that id.");
-  rememberToken(view, await addToken(new Api("sessions", view.id, key), "referee", "browser"));
+  const api = new Api("sessions", view.id, key);
+  const made = holder ? addNamedToken(api, "referee", holder) : addToken(api, "referee", "browser");
+  rememberToken(view, await made);
   return view.id;
 }
 

@@ -26,13 +26,13 @@ export const unitOf = (member) =>
 
 /**
  * @param {string} label @param {Partial<Schema<"Member">>} member @param {boolean} required
- * @param {Schema<"Offers">} [offers]
+ * @param {Schema<"Offers">} offers
  */
 export function rateFields(label, member, required, offers) {
   const unit = unitOf(member) ?? "speed";
   /** @param {Unit} id */
   const bounds = (id) => ({ max: UNITS[id].max, step: UNITS[id].step });
-  if (offers?.speed_in_feet && unit !== "movement_inches") {
+  if (offers.speed_in_feet && unit !== "movement_inches") {
     return html`${number("rate", `${label}, in feet`, member[unit], { ...bounds(unit), required })}
       <input type="hidden" name="unit" value=${unit}>`;
   }
@@ -75,7 +75,10 @@ function goingField(rules) {
 /** @param {Schema<"Offers">} offers */
 function suppliesAndSkills(offers) {
   const supplies = offers.supplies.map((name) =>
-    number(`supply_${name}`, capital(spaced(name)), null, { max: MOST_RATIONS, hint: "Not counted" }),
+    number(`supply_${name}`, capital(spaced(name)), null, {
+      max: MOST_RATIONS,
+      hint: "Not counted",
+    }),
   );
   return html`<details class="wide">
     <summary>${offers.skills.length ? "Supplies, and each traveller’s skills" : "Supplies"}</summary>
@@ -85,15 +88,15 @@ function suppliesAndSkills(offers) {
 
 /**
  * `offers` is what `GET /rulesets` or a session's options say of `rules`.
- * @param {Schema<"Ruleset">} rules @param {string} name @param {Schema<"Offers">} [offers]
+ * @param {Schema<"Ruleset">} rules @param {string} name @param {Schema<"Offers">} offers
  */
 export const newPartyFields = (rules, name, offers) => [
   text("party", "Name", name, { required: true }),
   number("travellers", "Travellers", 4, { min: 1, max: 200, required: true }),
   number("rations", "Rations", 40, { max: MOST_RATIONS, hint: "Not counted" }),
-  when(offers?.needs_speed ?? true, () => rateFields("Slowest Speed", { speed: 30 }, true, offers)),
+  when(offers.needs_speed, () => rateFields("Slowest Speed", { speed: 30 }, true, offers)),
   goingField(rules),
-  when(offers, suppliesAndSkills),
+  suppliesAndSkills(offers),
 ];
 
 /** @param {number} sight */

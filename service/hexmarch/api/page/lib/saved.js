@@ -21,6 +21,7 @@ const PREFIX = `hexmarch:${location.pathname}:`;
  * @property {boolean} [realDice]
  * @property {boolean} [allParties]
  * @property {Values} [conditions]
+ * @property {string | null} [restingTo] How the last rest looked for food, so that it can go on.
  */
 
 /** @param {string} id @returns {Saved | null} */

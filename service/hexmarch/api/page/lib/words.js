@@ -41,7 +41,8 @@ export function inUnit(points, unit) {
     const part = counted(rest, unit.point_name);
     return isPart ? part : `${inUnit(points - rest, unit)} ${part}`;
   }
-  if (2 * points === unit.points) return `half ${/^[aeiou]/.test(unit.name) ? "an" : "a"} ${unit.name}`;
+  if (2 * points === unit.points)
+    return `half ${/^[aeiou]/.test(unit.name) ? "an" : "a"} ${unit.name}`;
   return `${figure(points, unit)} ${isPart ? unit.name : unitsOf(unit)}`;
 }
 
@@ -77,3 +78,25 @@ function lasting(minutes) {
 /** @param {string | number} time */
 export const timed = (time) =>
   new Date(time).toLocaleString([], { dateStyle: "medium", timeStyle: "short" });
+
+/**
+ * Travel points for a button: "2 TP", "1h 36m", "6 miles".
+ * @param {number} points @param {Schema<"Unit">} unit
+ */
+export function inShort(points, unit) {
+  const [whole, rest] = [Math.floor(points / unit.points), points % unit.points];
+  if (unit.point_name) {
+    const parts = [(whole || !rest) && whole + unit.name[0], rest && rest + unit.point_name[0]];
+    return parts.filter(Boolean).join(" ");
+  }
+  const words = unit.name.split(" ");
+  const name = points && points <= unit.points ? unit.name : unitsOf(unit);
+  const initials = words.map((word) => word[0].toUpperCase()).join("");
+  return `${figure(points, unit)} ${words.length > 1 ? initials : name}`;
+}
+
+/**
+ * The same where the unit is named beside it.
+ * @param {number} points @param {Schema<"Unit">} unit
+ */
+export const bare = (points, unit) => (unit.point_name ? inShort : figure)(points, unit);

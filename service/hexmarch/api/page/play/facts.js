@@ -2,7 +2,7 @@
 
 import { html } from "../vendor/lit-html.js";
 import { when } from "../lib/fields.js";
-import { counted, dated, dotted, spaced } from "../lib/words.js";
+import { bare, capital, counted, dated, dotted, inShort, spaced, unitsOf } from "../lib/words.js";
 
 const MOST_PIPS = 24;
 
@@ -13,13 +13,17 @@ export const WEATHER_EFFECTS = /** @type {const} */ ([
   "severe",
 ]);
 
-/** @param {AnyView} view */
-export function standing(view) {
+/** @param {AnyView} view @param {AnyMove[]} moves */
+export function standing(view, moves) {
   const { party, weather, date } = view;
+  const supplies = Object.entries(party.supplies);
   const rations = [
     party.rations ?? note("Not counted"),
     note(party.days_unfed && `${counted(party.days_unfed, "day")} unfed`),
   ];
+  /** @param {[string, number]} supply */
+  const supply = ([name, left]) =>
+    html`<span class=${left ? "" : "fault"}>${capital(spaced(name))} ${left}</span> `;
   const tired = party.exhaustion > 0;
   return html`<section class="standing">
     <h1 id="title">
@@ -27,12 +31,13 @@ export function standing(view) {
       <small>${dotted(`Day ${view.day}, ${spaced(view.season)}`, date && dated(date))}</small>
     </h1>
     <dl id="facts">
-      ${fact("points", "Travel points", points(view))}
+      ${fact("points", capital(unitsOf(view.unit)), points(view))}
       ${fact("rations", "Rations", rations, party.rations === 0)}
-      ${fact("exhaustion", "Exhaustion", tired ? `−${party.exhaustion}` : "None", tired)}
-      ${fact("position", view.lost ? "Lost" : "Position", position(view), view.lost || view.off_course)}
+      ${fact("exhaustion", "Exhaustion", tired ? `Level ${party.exhaustion}` : "None", tired)}
+      ${fact("position", view.lost ? "Lost" : "Position", position(view, moves), view.lost || view.off_course)}
       ${fact("weather", "Weather", weather ? sky(weather) : note("Rolled when the day starts"))}
     </dl>
+    ${when(supplies.length, () => html`<p id="supplies">${supplies.map(supply)}</p>`)}
   </section>`;
 }
 
@@ -40,10 +45,10 @@ export function standing(view) {
  * The same in one line, for a phone, where the rest may have scrolled away.
  * @param {AnyView} view
  */
-export const inBrief = ({ day, travel_points: today, party, position, lost }) =>
+export const inBrief = ({ day, travel_points: today, unit, party, position, lost }) =>
   dotted(
     `Day ${day}`,
-    today ? `${today.remaining} of ${today.total} points` : "not begun",
+    today ? `${inShort(today.remaining, unit)} left` : "not begun",
     party.rations !== null && counted(party.rations, "ration"),
     lost ? `lost at ${position}` : position,
   );
@@ -58,22 +63,28 @@ const fact = (id, name, value, alarming) =>
   html`<div id=${id} class=${alarming ? "alarm" : ""}><dt>${name}</dt><dd>${value}</dd></div>`;
 
 /** @param {AnyView} view */
-function points({ travel_points: today, forced_march: forced, pace }) {
+function points({ travel_points: today, unit, forced_march: forced, pace }) {
   if (!today) return note("Day not begun");
+  const count = Math.ceil(today.total / unit.points);
   /** @param {unknown} _ @param {number} place */
-  const pip = (_, place) => html`<i class=${place < today.remaining ? "" : "spent"}></i>`;
-  const pips = Array.from({ length: today.total <= MOST_PIPS ? today.total : 0 }, pip);
-  return html`${today.remaining} of ${today.total}${note(dotted(forced && "forced", pace))}<span class="pips">${pips}</span>`;
+  const pip = (_, place) =>
+    html`<i class=${place * unit.points < today.remaining ? "" : "spent"}></i>`;
+  const pips = Array.from({ length: count <= MOST_PIPS ? count : 0 }, pip);
+  return html`${bare(today.remaining, unit)} of ${bare(today.total, unit)}<span class="pips">${pips}</span>${note(dotted(forced && "forced", pace && `${spaced(pace)} pace`))}`;
 }
 
-/** @param {AnyView} view */
-function position(view) {
-  const { believed_position: believed = view.position, progress } = view;
+/** @param {AnyView} view @param {AnyMove[]} moves */
+function position(view, moves) {
+  const { believed_position: believed = view.position, progress, unit } = view;
+  // Credit goes with the order, which after a veer may lead to another hex tomorrow.
+  const begun = moves.filter(({ cost, owed }) => cost !== owed);
+  const way = begun.length === 1 && `going ${begun[0].direction.toUpperCase()}`;
+  const toward = progress?.toward && way;
   return [
     view.position,
     note(believed !== view.position && `they think ${believed}`),
     note(view.off_course && "off course"),
-    note(progress && `${progress.paid} paid${progress.toward ? ` toward ${progress.toward}` : ""}`),
+    note(progress && `${inShort(progress.paid, unit)} paid ${toward || ""}`.trim()),
   ];
 }
 

@@ -14,6 +14,7 @@ const STRIKING = [
   "strayed",
   "bearings_regained",
   "ruling_needed",
+  "timer_ended",
 ];
 
 /** @typedef {{event: AnyEvent, takenBack: AnyEvent[]}} Entry */
@@ -50,8 +51,19 @@ export class Log {
     const news = lastEvent > this.last ? await this.#since(this.last) : [];
     // An undo changes earlier events, and takes the words out of some.
     const undid = !isFirst && news.some(({ type }) => type === "undone");
-    this.events = undid ? await this.#since(this.#after) : [...this.events, ...news];
+    // A reply may have brought some of them meanwhile.
+    const more = news.filter(({ number }) => number > this.last);
+    this.events = undid ? await this.#since(this.#after) : [...this.events, ...more];
     return isFirst ? [] : news;
+  }
+
+  /**
+   * Take a command's events from its reply, if they follow straight on, to show them at once.
+   * @param {AnyEvent[]} events
+   */
+  take(events) {
+    const isPlain = events.every(({ type }) => type !== "undone");
+    if (isPlain && events[0]?.number === this.last + 1) this.events = [...this.events, ...events];
   }
 
   /** @param {number} after @returns {Promise<AnyEvent[]>} */
@@ -112,7 +124,7 @@ function byDay(events) {
 }
 
 /** The heading has the day. @param {AnyEvent} event */
-export const wordsOf = ({ summary, day }) => summary.replace(`Day ${day}. `, "");
+const wordsOf = ({ summary, day }) => summary.replace(`Day ${day}. `, "");
 
 /** @param {Entry} entry @param {Action} action */
 function line({ event, takenBack }, action) {
@@ -127,9 +139,25 @@ function line({ event, takenBack }, action) {
 }
 
 /** @param {AnyEvent} event */
-function weight({ type, lost, undone }) {
-  if (undone) return "undone";
-  if (type === "undone") return "undo";
-  if (lost || STRIKING.includes(type)) return "striking";
-  return type.endsWith("_checked") ? "routine" : "";
+export const isDeath = (event) => event.type === "tired" && event.members.some(({ died }) => died);
+
+/** @param {AnyEvent} event */
+export const isStriking = (event) =>
+  Boolean(event.lost || event.signs) || STRIKING.includes(event.type) || isDeath(event);
+
+/** @param {AnyEvent} event */
+const isRoutine = (event) => !isStriking(event) && /_checked$|^hazard_rolled$/.test(event.type);
+
+/** Events one after another, where there is no summary of them. @param {AnyEvent[]} events */
+export const strungTogether = (events) =>
+  events
+    .filter((event) => !isRoutine(event))
+    .map(({ summary }) => summary)
+    .join(" ");
+
+/** @param {AnyEvent} event */
+function weight(event) {
+  if (event.undone) return "undone";
+  if (event.type === "undone") return "undo";
+  return isStriking(event) ? "striking" : isRoutine(event) ? "routine" : "";
 }

@@ -1,10 +1,12 @@
-// The order buttons that the referee and the players both have, marked with what each would cost.
+// The orders that the referee and the players both have. Only those that can be given are shown.
 
 import { html } from "../vendor/lit-html.js";
 import { ask, say } from "../lib/dialogs.js";
 import { button, when } from "../lib/fields.js";
 import { attempt, complain } from "../lib/notices.js";
+import { capital, inShort, spaced } from "../lib/words.js";
 
+/** @import { Step } from "./outcome.js" */
 /** @import { PlayScreen } from "./screen.js" */
 
 const ARROWS = { n: "↑", ne: "↗", e: "→", se: "↘", s: "↓", sw: "↙", w: "←", nw: "↖" };
@@ -12,8 +14,15 @@ const ARROWS = { n: "↑", ne: "↗", e: "→", se: "↘", s: "↓", sw: "↙", 
 const FLAT = ["nw", "n", "ne", "sw", "s", "se"];
 const POINTY = ["nw", "ne", "w", "e", "sw", "se"];
 
+/** @param {AnyView} view */
+const isNight = ({ phase }) => phase === "night" || phase === "dawn";
+
 /** @param {PlayScreen} screen @param {AnyOptions} options */
 export function compass(screen, options) {
+  if (!screen.moves.length) {
+    const why = isNight(screen.view) ? "The night is not over." : "The day’s travel is done.";
+    return html`<p class="banner halted">${why}</p>`;
+  }
   const moves = Object.fromEntries(options.moves.map((move) => [move.direction, move]));
   return html`<div id="compass" class=${moves.n ? "" : "pointy"} role="group" aria-label="Move">
     ${(moves.n ? FLAT : POINTY).map((direction) => moveButton(screen, moves[direction]))}
@@ -28,7 +37,7 @@ function moveButton(screen, move) {
   const { direction, to, true_hex: really = to, allowed, code, owed, route } = move;
   const unmapped = code === "terrain_needed" || (allowed && owed === null);
   const shut = code === "terrain_barred" || code === "blocked" || owed === null;
-  const cost = unmapped ? "unmapped" : shut ? "barred" : `${owed} TP`;
+  const cost = unmapped ? "unmapped" : shut ? "barred" : inShort(owed, screen.view.unit);
   const way = allowed && route && route !== "wild" ? `, ${route}` : "";
   // The variation selector keeps phones from drawing the arrow as an emoji.
   const arrow = `${ARROWS[direction]}\ufe0e ${direction.toUpperCase()}`;
@@ -43,25 +52,28 @@ function moveButton(screen, move) {
 export const orderButton = (screen, label, command, kind = "", body = {}) =>
   button(label, () => screen.order(command, body), kind);
 
-/** @param {boolean} [possible] */
-const unless = (possible) => (possible ? "" : "barred");
-
-/** @param {PlayScreen} screen @param {AnyOptions} options */
-export function dayButtons(screen, options) {
-  const { view } = screen;
+/**
+ * What can be done in the party's hex today. `food` is the ways of finding it to offer.
+ * @param {PlayScreen} screen @param {AnyOptions} options @param {string[]} food
+ */
+export function dayButtons(screen, options, food) {
+  if (options.finishes_night_first) return "";
   /** @param {number | null} points */
-  const cost = (points) => when(points !== null, () => html`<small>${points} TP</small>`);
-  const [search, look] = [cost(options.search_cost), cost(options.look_cost)];
-  const isDone = view.travel_points?.remaining === 0 || !["morning", "march"].includes(view.phase);
-  const inCamp = ["night", "dawn"].includes(view.phase);
+  const cost = (points) =>
+    when(points !== null, () => html`<small>${inShort(points ?? 0, screen.view.unit)}</small>`);
   return [
-    orderButton(screen, html`Search ${search}`, "search", unless(options.can_search)),
-    button(html`Climb for a view ${look}`, () => climb(screen), unless(options.can_search)),
-    orderButton(screen, "Forage", "forage", unless(options.can_forage)),
-    orderButton(screen, "Forced march", "forced-march", unless(options.can_force_march)),
-    orderButton(screen, inCamp ? "Finish the night" : "Camp", "end-day", isDone ? "primary" : ""),
+    when(options.can_search, () => [
+      orderButton(screen, html`Search ${cost(options.search_cost)}`, "search"),
+      button(html`Climb for a view ${cost(options.look_cost)}`, () => climb(screen)),
+    ]),
+    foodButtons(screen, options, food),
+    when(options.can_force_march, () => orderButton(screen, "Forced march", "forced-march")),
   ];
 }
+
+/** @param {PlayScreen} screen */
+export const campButton = (screen) =>
+  orderButton(screen, isNight(screen.view) ? "Finish the night" : "Camp", "end-day");
 
 /**
  * A climb that shows nothing is still paid for, so it is asked about.
@@ -76,31 +88,42 @@ async function climb(screen) {
   screen.order("look", { poor_visibility, darkness: darkness || undefined });
 }
 
-/** @param {PlayScreen} screen */
-export const foodButtons = (screen) =>
-  [
-    ["Fish", "fish"],
-    ["Hunt", "hunt"],
-  ].map(([label, activity]) =>
-    orderButton(screen, label, "forage", unless(screen.options?.can_forage), { activity }),
-  );
-
-/** A paused journey keeps its own pace. @param {PlayScreen} screen */
-export function travelOn(screen) {
-  const { goal, journey } = screen.view;
-  const pace = when(
-    journey,
-    (it) => html`<small>at a ${it.forced_march ? "forced" : "normal"} pace</small>`,
-  );
-  return when(goal, (id) =>
-    orderButton(
-      screen,
-      html`Travel on to ${screen.nameOf(id)} ${pace}`,
-      "travel",
-      "primary",
-      screen.conditions,
+/** @param {PlayScreen} screen @param {AnyOptions} options @param {string[]} activities */
+export const foodButtons = (screen, options, activities) =>
+  when(options.can_forage && !options.finishes_night_first, () =>
+    activities.map((activity) =>
+      orderButton(screen, capital(activity), "forage", "", { activity }),
     ),
   );
+
+/** @param {PlayScreen} screen @param {AnyOptions} options */
+export function paceButtons(screen, { offers: { paces } }) {
+  const each = paces.map((pace) =>
+    screen.toggle(capital(spaced(pace)), pace === screen.pace, () => screen.choosePace(pace)),
+  );
+  return when(
+    paces.length,
+    () => html`<div class="paces" role="group" aria-label="Pace"><small>Pace</small>${each}</div>`,
+  );
+}
+
+/**
+ * How play goes on from a pause, or from the end of the march.
+ * @param {PlayScreen} screen @returns {Step[]}
+ */
+export function onward(screen) {
+  const { view, options } = screen;
+  if (!options) return [];
+  if (view.goal) {
+    // A paused journey keeps its own pace, unless another has been chosen here.
+    const pace = screen.chosenPace ?? view.journey?.pace;
+    const how = [view.journey?.forced_march && "forced", pace && spaced(pace)].filter(Boolean);
+    const about = when(how.length, () => html` <small>at a ${how.join(", ")} pace</small>`);
+    const take = () => screen.order("travel", screen.conditions);
+    return [{ label: html`Travel on to ${screen.nameOf(view.goal)}${about}`, take }];
+  }
+  const label = isNight(view) ? "Finish the night" : "Camp";
+  return screen.moves.length ? [] : [{ label, take: () => screen.order("end-day") }];
 }
 
 /**

@@ -4,6 +4,7 @@ import { html } from "../vendor/lit-html.js";
 import { element } from "../lib/elements.js";
 import { button, check, link, valuesOf, when } from "../lib/fields.js";
 import { waiting } from "../lib/notices.js";
+import { paceButtons } from "./orders.js";
 
 /** @import { PlayScreen } from "./screen.js" */
 /** @typedef {Values & {goal: string}} Journey */
@@ -46,7 +47,7 @@ export class Planner {
   /** @param {string} goal @param {Values} [choices] */
   async plan(goal, choices = { forced_march: false, safest: false }) {
     const screen = this.#screen;
-    const journey = (this.journey = { goal, ...choices, ...screen.conditions });
+    const journey = (this.journey = { goal, ...choices, ...screen.conditions, ...screen.paced });
     this.#wanted.abort();
     const { signal } = (this.#wanted = new AbortController());
     const soon = when(screen.outlook, () => FORECAST_TO_COME);
@@ -91,8 +92,9 @@ export class Planner {
             <ul>${route.explanation.map((day) => html`<li>${day}</li>`)}</ul>
           </details>
         </div>
+        ${when(screen.options, (options) => paceButtons(screen, options))}
         <div class="row" @change=${change}>
-          ${check("forced_march", "Forced", journey.forced_march)}
+          ${when(!screen.lacks("forced_march"), () => check("forced_march", "Forced", journey.forced_march))}
           ${check("safest", "Safest", journey.safest)}
           ${button("Travel there", () => screen.order("travel", journey), "primary push")}
         </div>

@@ -34,7 +34,9 @@ export async function askForTerrain(body, problem, { rules }) {
 }
 
 /** @type {Question} */
-export async function askForWater(body) {
+export async function askForWater(body, problem) {
+  // Only a single try can be told of water that the map lacks. A rest of many days cannot.
+  if (!body.activity) throw problem;
   const question = say("The map shows no water to fish here.");
   const given = await ask("Is there water?", question, { fish: "There is: fish it" });
   return given && { ...body, by_water: true };

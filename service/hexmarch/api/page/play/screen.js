@@ -9,18 +9,12 @@ import { Gazetteer } from "../lib/places.js";
 import { once, poll, retryUntilAnswered } from "../lib/retries.js";
 import { Board } from "./board.js";
 import { inBrief, standing } from "./facts.js";
-import { Log, wordsOf } from "./log.js";
+import { Log, strungTogether } from "./log.js";
+import { OutcomeBox } from "./outcome.js";
 import { Planner } from "./planner.js";
+import { showTurn } from "./turn.js";
 
 /** @import { Api, CallOptions } from "../lib/api.js" */
-
-/**
- * @typedef {object} Outcome What happened last.
- * @property {string} summary
- * @property {AnyEvent[]} events
- * @property {string} [heard] The players' account of it.
- * @property {Schema<"Roll">[]} [rolls]
- */
 
 /** The value of a field until the first `read()`, before which nothing is drawn or ordered. */
 export const UNREAD = /** @type {never} */ (null);
@@ -28,8 +22,8 @@ export const UNREAD = /** @type {never} */ (null);
 const MOST_TOLD = 12;
 const MOVED_ON = "Play had moved on, so that order was not given.";
 
-/** @param {AnyEvent[]} events */
-const inShort = (events) => events.slice(-MOST_TOLD).map(wordsOf).join(" ");
+/** The orders that take a pace. */
+const PACED = ["move", "search", "look", "forage", "spend", "forced-march", "travel"];
 
 /**
  * A subclass has:
@@ -37,7 +31,8 @@ const inShort = (events) => events.slice(-MOST_TOLD).map(wordsOf).join(" ");
  * - `picture()`, `hexes`, `findRoute(journey)`, `revision` and `takeReport(report)`
  * - `questions`, by the code of the refusal that each answers
  * - `askToRepeat(body, news)`, if its orders can hold entered dice
- * - the templates `mapTools()`, `key(id)`, `orders()`, `told()` and `panels()`
+ * - `turn()` and `told()`, for the header and the outcome
+ * - the templates `mapTools()`, `key(id)`, `orders()` and `panels()`
  */
 export class PlayScreen {
   /** @type {AnyView} */
@@ -47,13 +42,10 @@ export class PlayScreen {
   gazetteer = new Gazetteer();
   /** The hex whose key is on show, in place of the party's own. @type {string | null} */
   selected = null;
-  /** @type {Outcome | null} */
-  outcome = null;
   busy = false;
   #looking = false;
   #reading = Promise.resolve();
-  /** @type {string | undefined} */
-  #summaryShown;
+  #outcome = new OutcomeBox(() => this.draw());
 
   /**
    * `prefix` is what the paths of this side's orders and log start with.
@@ -62,6 +54,8 @@ export class PlayScreen {
   constructor(api, prefix) {
     this.api = api;
     this.prefix = prefix;
+    /** The pace that this tab's orders ask for. With none, the day's own holds. */
+    this.chosenPace = sessionStorage.getItem(`pace:${api.id}`);
     this.log = new Log((query) => api.get(`${prefix}/events${query}`));
     this.planner = new Planner(this);
     this.board = new Board({
@@ -81,19 +75,62 @@ export class PlayScreen {
   refresh() {
     const reading = this.#reading.then(async () => {
       const revision = this.view && this.revision;
-      const news = await this.read();
-      const untold = news.filter(
-        ({ number }) => number > (this.outcome?.events.at(-1)?.number ?? 0),
-      );
-      if (untold.length) {
-        this.outcome = { summary: inShort(untold), events: untold };
-      }
+      await this.read();
       if (this.revision !== revision) this.planner.close();
       this.draw();
       this.board.redraw();
     });
     this.#reading = reading.catch(() => {});
     return reading;
+  }
+
+  /** @returns {Promise<any>} */
+  async readOptions() {
+    const path = `${this.prefix}/options`;
+    if (!this.chosenPace) return this.api.get(path);
+    return this.api
+      .get(`${path}?${new URLSearchParams({ pace: this.chosenPace })}`)
+      .catch((problem) => {
+        if (problem.status !== 422) throw problem;
+        // The rules have changed, and have no such pace.
+        this.chosenPace = null;
+        return this.api.get(path);
+      });
+  }
+
+  /** Whether the rules have no use for a field of a member, a party or an order. @param {string} field */
+  lacks = (field) => Boolean(this.options?.offers.lacks.includes(field));
+
+  /** The pace of the next order. */
+  get pace() {
+    const today = !this.options?.finishes_night_first && this.view.pace;
+    return this.chosenPace ?? (today || this.options?.offers.default_pace);
+  }
+
+  /** @returns {Values} */
+  get paced() {
+    return this.chosenPace ? { pace: this.chosenPace } : {};
+  }
+
+  /** @param {string} pace */
+  choosePace(pace) {
+    this.chosenPace = pace;
+    sessionStorage.setItem(`pace:${this.api.id}`, pace);
+    this.draw();
+    const { journey } = this.planner;
+    if (journey) this.planner.plan(journey.goal, journey);
+    return attempt("", () => this.refresh());
+  }
+
+  get mayOrder() {
+    return this.options !== null;
+  }
+
+  /** The ways that the party can be sent today. In camp, the server's are tomorrow's. */
+  get moves() {
+    const { options, view } = this;
+    const hasHalted = options?.finishes_night_first || view.travel_points?.remaining === 0;
+    return options && this.mayOrder && !hasHalted ? options.moves : [];
   }
 
   /** What holds for every move and journey, such as a guide. @returns {Values} */
@@ -117,7 +154,7 @@ export class PlayScreen {
     this.board.point(null);
     this.draw();
     this.board.centreOn(id, 1);
-    if (id && plan && this.options && id !== this.view.position) this.planner.plan(id);
+    if (id && plan && this.mayOrder && id !== this.view.position) this.planner.plan(id);
     else if (id) element("#key").scrollIntoView({ block: "nearest" });
   }
 
@@ -126,7 +163,7 @@ export class PlayScreen {
    * @param {string} id
    */
   #choose(id) {
-    const move = !this.#looking && this.options?.moves.find(({ to }) => to === id);
+    const move = !this.#looking && this.moves.find(({ to }) => to === id);
     if (move) this.move(move.direction);
     else this.select(id, { plan: !this.#looking });
   }
@@ -155,7 +192,8 @@ export class PlayScreen {
     complain("");
     this.draw();
     try {
-      const report = await this.#send(method, `${this.prefix}/${command}`, body);
+      const paced = PACED.includes(command) ? { ...this.paced, ...body } : body;
+      const report = await this.#send(method, `${this.prefix}/${command}`, paced);
       if (!report) return null;
       this.takeReport(report);
       this.planner.close();
@@ -166,6 +204,9 @@ export class PlayScreen {
     } finally {
       this.busy = false;
       this.draw();
+      // The button that was pressed may have gone, since its order can no longer be given.
+      if (document.activeElement === document.body)
+        element("#outcome").focus({ preventScroll: true });
     }
   }
 
@@ -178,7 +219,9 @@ export class PlayScreen {
       try {
         /** @param {CallOptions} options */
         const send = (options) => this.api.call(method, path, { body, ...options });
-        return await waiting("Playing", () => once(send, { "If-Match": `"${revision}"` }));
+        // An edit that says what it `was` has a closer check of its own.
+        const headers = body.was ? undefined : { "If-Match": `"${revision}"` };
+        return await waiting("Playing", () => once(send, headers));
       } catch (problem) {
         if (!(problem instanceof Problem)) throw problem;
         if (problem.code === "stale_revision") {
@@ -187,7 +230,7 @@ export class PlayScreen {
           const news = this.log.events.filter(({ number }) => number > lastSeen);
           // Taken before asking, so that what is played meanwhile is asked about in its turn.
           [revision, lastSeen] = [this.revision, this.view.last_event];
-          body = await this.askToRepeat(body, inShort(news));
+          body = await this.askToRepeat(body, strungTogether(news.slice(-MOST_TOLD)));
           continue;
         }
         const question = problem.code && this.questions[problem.code];
@@ -201,42 +244,37 @@ export class PlayScreen {
   draw = () => {
     const { view, board, planner, options } = this;
     if (!view) return;
-    document.title = `${view.party.name}, day ${view.day} · Hexmarch`;
-    const plan = options && planner.journey;
-    const readKey = () => this.select(view.position);
+    showTurn(this.turn(), view);
+    const plan = this.mayOrder && planner.journey;
+    const brief = html`<span class="grow">${inBrief(view)}</span>${link("Key", () => this.select(view.position))}`;
     render(
       html`<div class="play">
         <div class="land">
           <section class="board">${board.frame}<p class="tools">${this.#tools()}</p></section>
-          <section id="key" aria-live="polite">${this.key(board.pointed ?? this.selected ?? view.position)}</section>
+          ${this.#outcome.template(this.told(), brief, this.busy)}
         </div>
         <div class="side">
-          ${standing(view)}
+          ${standing(view, options?.moves ?? [])}
           <section id="orders" aria-label="Orders" aria-busy=${this.busy}>${this.orders()}</section>
-          ${when(plan, (journey) => planner.template(journey))}
-          <section id="outcome" aria-live="polite">
-            <p class="brief">${inBrief(view)} ${link("Key", readKey)}</p>
-            ${this.told()}
-          </section>
+          ${when(plan, () => planner.journey && planner.template(planner.journey))}
+          <section id="key" aria-live="polite">${this.key(board.pointed ?? this.selected ?? view.position)}</section>
           <section id="panels">${this.panels()}</section>
         </div>
       </div>`,
       element("#screen"),
     );
-    // The last outcome may have been scrolled through.
-    if (this.outcome?.summary !== this.#summaryShown)
-      element("#outcome").scroll(0, 0);
-    this.#summaryShown = this.outcome?.summary;
+    this.#outcome.fit();
     board.show({
       position: view.believed_position ?? view.position,
-      moves: this.#looking ? [] : options?.moves,
+      moves: this.#looking ? [] : this.moves,
+      unit: view.unit,
       route: planner.route,
       selected: this.selected,
     });
   };
 
   /**
-   * A button on the map that stays down.
+   * A button that stays down.
    * @param {string} label @param {boolean | undefined} isOn @param {() => void} flip
    */
   toggle = (label, isOn, flip) =>
@@ -249,7 +287,7 @@ export class PlayScreen {
     };
     return [
       this.mapTools(),
-      when(this.options, () => this.toggle("Look only", this.#looking, look)),
+      when(this.mayOrder, () => this.toggle("Look only", this.#looking, look)),
       this.board.zoomButton(),
     ];
   }

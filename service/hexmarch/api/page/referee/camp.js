@@ -1,12 +1,15 @@
 // Orders for camp: who gathers wood, cooks, entertains and keeps watch.
 
+import { html, render } from "../vendor/lit-html.js";
+import { settleClashes } from "../lib/clashes.js";
 import { ask } from "../lib/dialogs.js";
-import { changed, check, choice, fields, several } from "../lib/fields.js";
+import { changed, check, choice, fields, several, valuesOf } from "../lib/fields.js";
 import { dotted, listed } from "../lib/words.js";
 
 /** @import { RefereeScreen } from "./screen.js" */
 
 const USUAL_WATCHES = 4;
+const NO_ORDERS = { firewood: [], watches: [] };
 
 /**
  * `save` is given the orders, or null for a night with none.
@@ -30,13 +33,41 @@ function askForOrders(title, screen, answers, save) {
     turns.map((turn) => choice(`watch${turn}`, `Watch ${turn + 1}`, anyone, watches[turn])),
   );
   /** @param {Values} given */
-  const act = ({ answer, firewood, fuel, cook, entertainer, ...given }) => {
-    const kept = turns.map((turn) => given[`watch${turn}`]).filter(Boolean);
-    const edits = changed({ firewood, fuel, cook, entertainer, watches: kept }, camp ?? {});
-    // The orders may have been changed elsewhere while the form was open.
-    return save(answer === "none" ? null : { ...screen.view.party.camp, ...edits });
-  };
-  return ask(title, body, answers, { act });
+  const watchesOf = (given) => turns.map((turn) => given[`watch${turn}`]).filter(Boolean);
+  const warning = Object.assign(document.createElement("p"), {
+    className: "fault",
+    role: "status",
+  });
+  render(sleepless(screen, watches), warning);
+  /** @param {EventOn<HTMLElement>} event */
+  const warn = ({ currentTarget }) =>
+    render(sleepless(screen, watchesOf(valuesOf(currentTarget))), warning);
+  /** @param {Values} given */
+  async function act(given) {
+    if (given.answer === "none") return save(null);
+    const { firewood, fuel, cook, entertainer } = given;
+    const typed = changed(
+      { firewood, fuel, cook, entertainer, watches: watchesOf(given) },
+      camp ?? NO_ORDERS,
+    );
+    const now = screen.view.party.camp;
+    const edits = await settleClashes(typed, camp ?? NO_ORDERS, now ?? NO_ORDERS);
+    return edits && save({ ...now, ...edits });
+  }
+  return ask(title, [html`<div @change=${warn}>${body}</div>`, warning], answers, { act });
+}
+
+/**
+ * A warning, if anyone's share of these watches leaves too little of the night for sleep.
+ * @param {RefereeScreen} screen @param {string[]} watches
+ */
+export function sleepless({ rules: { camp }, view }, watches) {
+  const awake = view.party.members.filter(({ id }) => {
+    const [all, off] = [watches.length, watches.filter((it) => it !== id).length];
+    return camp && off < all && camp.night_hours * off < camp.sleep_hours * all;
+  });
+  if (!awake.length) return "";
+  return `${listed(awake.map(({ name }) => name))} would get under ${camp?.sleep_hours} hours of sleep, and be exhausted. Set more watches.`;
 }
 
 /** @param {RefereeScreen} screen */

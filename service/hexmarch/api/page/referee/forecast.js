@@ -2,9 +2,10 @@
 
 import { html, svg } from "../vendor/lit-html.js";
 import { when } from "../lib/fields.js";
+import { spaced } from "../lib/words.js";
 
-/** @import { Api } from "../lib/api.js" */
 /** @import { Journey } from "../play/planner.js" */
+/** @import { RefereeScreen } from "./screen.js" */
 /** @typedef {Schema<"Outlook">} Outlook */
 
 const [WIDTH, HEIGHT, TOP, FOOT] = [320, 112, 14, 32];
@@ -31,28 +32,35 @@ const ROWS = {
 
 /**
  * Resolves to how the journey is likely to go at each pace, or to why that cannot be said.
- * @param {Api} api @param {Journey} journey @param {Schema<"Itinerary">} route
+ * @param {RefereeScreen} screen @param {Journey} journey @param {Schema<"Itinerary">} route
  * @param {AbortSignal} signal
  */
-export function forecast(api, journey, route, signal) {
+export function forecast(screen, journey, route, signal) {
   const trials = Math.min(MOST_TRIALS, Math.ceil(DAYS_TO_PLAY / route.days));
-  return api
-    .call("POST", "/forecast", { body: { ...journey, trials, compare: true }, signal })
-    .then(draw, ({ message }) => html`<p class="fault">No forecast. ${message}</p>`);
+  const body = { ...journey, trials, compare: !screen.lacks("compare") };
+  return screen.api.call("POST", "/forecast", { body, signal }).then(
+    (result) => draw(result, screen),
+    ({ message }) => html`<p class="fault">No forecast. ${message}</p>`,
+  );
 }
 
-/** @param {Schema<"Forecast"> & {comparison: Outlook}} result */
-function draw(result) {
-  const both = [result, result.comparison].sort(
+/** @param {Schema<"Forecast">} result @param {RefereeScreen} screen */
+function draw(result, screen) {
+  const both = [result, ...(result.comparison ? [result.comparison] : [])].sort(
     (one, other) => Number(one.forced_march) - Number(other.forced_march),
   );
   const rows = { ...ROWS };
+  if (screen.lacks("guided_by")) delete rows["Goes astray"];
+  if (Object.keys(screen.view.party.supplies).length) {
+    rows["Supplies run short"] = (outlook) => percent(outlook.short_supplies_probability);
+  }
   if (both.some((outlook) => outlook.unfinished_probability >= 0.005)) {
     rows["Never arrives"] = (outlook) => percent(outlook.unfinished_probability);
   }
-  const heads = both.map(
-    (outlook) => html`<th scope="col" class=${pace(outlook)}>${pace(outlook)}</th>`,
-  );
+  const heads = both.map((outlook) => {
+    const name = (!outlook.forced_march && screen.pace) || pace(outlook);
+    return html`<th scope="col" class=${pace(outlook)}>${spaced(name)}</th>`;
+  });
   const body = Object.entries(rows).map(
     ([name, read]) =>
       html`<tr><th scope="row">${name}</th>${both.map((outlook) => html`<td>${read(outlook)}</td>`)}</tr>`,
@@ -107,7 +115,11 @@ function chart(outlooks, summary) {
     const middle = (place + 0.5) * step;
     const pair = shares.map((share, side) => {
       const height = (share / tallest) * (base - TOP);
-      const [x, y, kind] = [middle + (side - 1) * width, base - height, pace(outlooks[side])];
+      const [x, y, kind] = [
+        middle + (side - shares.length / 2) * width,
+        base - height,
+        pace(outlooks[side]),
+      ];
       const roomy = width >= 18 ? share >= 0.005 : share === tallest;
       return svg`<rect class=${kind} x=${x + 1} y=${y} width=${width - 2} height=${height}>
           <title>${`${label} days, ${kind}: ${percent(share)}`}</title>

@@ -5,7 +5,7 @@ import { link, when } from "../lib/fields.js";
 import { attempt } from "../lib/notices.js";
 import { terrainOf } from "../lib/places.js";
 import { dotted } from "../lib/words.js";
-import { keyHeading, ownNote, readAloud } from "../play/key.js";
+import { keyHeading, readAloud } from "../play/key.js";
 import { editFeature, editHex } from "./hex-forms.js";
 import { noteForPlayers, reveal } from "./reveals.js";
 
@@ -19,7 +19,7 @@ const SHOWN = /** @type {const} */ (["terrain", "name", "settlement", "landmark"
 /** @param {Schema<"Feature">} feature */
 const needsSearch = ({ hidden, chance }) => Boolean(hidden || chance);
 
-/** @param {RefereeScreen} screen @param {string} id */
+/** @param {RefereeScreen} screen @param {string} id @returns {Content} */
 export function hexKey(screen, id) {
   const { view, chart } = screen;
   const hex = { features: [], ...screen.hexes[id], terrain: terrainOf(screen.map, id) };
@@ -43,13 +43,17 @@ export function hexKey(screen, id) {
   const whole = right.find((it) => it.visited || !lacksAny(it, hex, isOnRoute(screen.map, id)));
   const differs = seen?.terrain && !right.length;
   const actions = [
+    when(hex.assumed, () => [
+      html`<small class="fault">The terrain is a guess</small>`,
+      act("Keep it", () => screen.play(`hexes/${id}`, { terrain: hex.terrain }, "PATCH")),
+    ]),
     when(differs, () => html`<small class="fault">Their map differs</small>`),
     whole
       ? tick(`On their map${whole.visited ? "" : ", not walked"}`)
       : [when(right[0], inPart), when(hex.terrain, () => offer({}))],
     act("Edit", () => editHex(screen, id)),
     act("Add a feature", () => editFeature(screen, id)),
-    act("Note for players", () => noteForPlayers(screen, drawnAt, ownNote(chart, drawnAt, "referee"))),
+    act("Note for players", () => noteForPlayers(screen, drawnAt)),
   ];
   const features = hex.features.map((feature, place) => {
     const { name, description, hidden, chance } = feature;
@@ -61,7 +65,7 @@ export function hexKey(screen, id) {
     </li>`;
   });
   const impassable = hex.impassable ?? screen.rules.terrains[hex.terrain ?? ""]?.impassable;
-  return html`${keyHeading(id, { ...hex, impassable }, remark(screen, id), actions)}
+  return html`${keyHeading(id, { ...hex, impassable }, view.unit, remark(screen, id), actions)}
     ${readAloud(hex)}
     ${when(hex.notes, () => html`<p class="notes">${hex.notes}</p>`)}
     ${when(features.length, () => html`<ul class="rows">${features}</ul>`)}
@@ -94,8 +98,8 @@ const inPart = ({ terrain }) =>
   tick(`${terrain ? "Terrain" : "Landmark"} on their map, not walked`);
 
 /** @param {RefereeScreen} screen @param {string} id */
-function remark({ view, options, campaign }, id) {
-  const move = id !== view.position && options?.moves.find(({ to }) => to === id);
+function remark({ view, moves, campaign }, id) {
+  const move = id !== view.position && moves.find(({ to }) => to === id);
   const others = campaign.sessions.filter((it) => it.position === id && it.id !== view.id);
   return dotted(
     id === view.position && "The party is here",

@@ -1,20 +1,19 @@
-// Who can get in: the players' link, the referee's own, and other programs' tokens.
+// Letting people in: the players' link, links with a name, and other programs' tokens.
 
 import { html } from "../vendor/lit-html.js";
 import { Api } from "../lib/api.js";
 import { ask, fillIn, say } from "../lib/dialogs.js";
-import { aside, several, when } from "../lib/fields.js";
+import { aside, fields, text, when } from "../lib/fields.js";
 import { waiting } from "../lib/notices.js";
 import { unlessUnknown } from "../lib/opening.js";
-import { remember, rememberToken } from "../lib/saved.js";
-import { addToken, isPagesOwn, replaceToken, revokeToken } from "../lib/tokens.js";
-import { dotted, timed } from "../lib/words.js";
+import { remember } from "../lib/saved.js";
+import { addNamedToken, addToken, isPagesOwn, replaceToken, revokeToken } from "../lib/tokens.js";
 
 /** @import { RefereeScreen } from "./screen.js" */
 
 const LOOPBACK = ["localhost", "127.0.0.1", "[::1]"];
 const REPLACING =
-  "The links that have been made for this party stop working, as does any program that was given the same token. Players’ own named tokens are under Campaign, Access.";
+  "The links that have been made for this party stop working, as does any program that was given the same token. A player’s own link goes on working: it is under Campaign, Access.";
 
 /** @param {string} label @param {string} value */
 const toCopy = (label, value) =>
@@ -46,21 +45,40 @@ async function showLink(title, about, fragment, answers) {
   return { ...(await ask(title, body, answers, { cancel: "Close" })), link };
 }
 
-/** @param {RefereeScreen} screen */
-export const shareRefereeLink = ({ api }) =>
-  showLink(
-    "Your link",
-    "Whoever has it is the referee. Keep it from the players.",
-    { referee: api.id, token: api.token },
-    {},
+/**
+ * Resolves to a token for whoever the referee names, or to null.
+ * @param {Api} api @param {Schema<"Role">} role @param {string} title @param {string} [usual]
+ */
+async function askForHolder(api, role, title, usual) {
+  const body = fields(
+    text("holder", "Who is it for?", usual, { required: true }),
+    aside("The log and the list under Access show this name."),
   );
+  /** @type {{token?: string}} */
+  const made = {};
+  await fillIn(title, body, "Make it", async ({ holder }) => {
+    made.token = await addNamedToken(api, role, holder);
+  });
+  return made.token;
+}
 
 /**
- * A token of its own, so that this browser and the program can each outlast the other's.
- * @param {RefereeScreen} screen
+ * It has a token of its own, so locking out its name locks out everyone who has the link.
+ * @param {RefereeScreen} screen @param {Schema<"Role">} role
  */
+export async function shareNamedLink({ api }, role) {
+  const [title, about, screen] =
+    role === "referee"
+      ? ["A referee’s link", "Whoever has it is a referee. Keep it from the players.", "referee"]
+      : ["A player’s own link", "It shows this party’s map and log, live.", "players"];
+  const token = await askForHolder(api, role, title);
+  if (token) await showLink(title, about, { [screen]: api.id, token }, {});
+}
+
+/** @param {RefereeScreen} screen */
 export async function shareToken({ api }) {
-  const token = await waiting("Making a token", () => addToken(api, "referee", "foundry"));
+  const token = await askForHolder(api, "referee", "For Foundry", "Foundry");
+  if (!token) return;
   const body = [
     say("Give these to Foundry’s module, or to any other program. Keep them from the players."),
     toCopy("The expedition’s id", api.id),
@@ -109,35 +127,9 @@ async function workingToken(api, saved) {
 async function replaceTokens(api) {
   remember(api.id, { player_token: null });
   remember(api.id, { player_token: await replaceToken(api, "player") });
-  for (const token of await namedTokens(api)) {
+  /** @type {Schema<"NamedTokens">} */
+  const { tokens } = await api.get("/tokens");
+  for (const token of tokens) {
     if (token.role === "player" && isPagesOwn(token.name)) await revokeToken(api, token);
   }
-}
-
-/** @param {Api} api @returns {Promise<Schema<"NamedToken">[]>} */
-const namedTokens = async (api) => (await api.get("/tokens")).tokens;
-
-/** List the tokens, and revoke those that the referee chooses. @param {RefereeScreen} screen */
-export async function manageAccess({ api, view }) {
-  const tokens = await namedTokens(api);
-  const choices = [
-    ["first", "The referee’s first token, and links made from it"],
-    ...tokens.map(({ role, name, created_at: made }, place) => [
-      `${place}`,
-      dotted(name, role, timed(made)),
-    ]),
-  ];
-  const body = [
-    several("revoked", "Lock out", choices),
-    aside("This browser stays in, whatever you choose."),
-  ];
-  await fillIn("Who has access", body, "Lock them out", async ({ revoked }) => {
-    if (!revoked.length) return;
-    // This browser cannot tell which of them it holds, so it takes a new one first.
-    api.token = await addToken(api, "referee", "browser");
-    rememberToken(view, api.token);
-    for (const chosen of revoked) {
-      await (chosen === "first" ? replaceToken(api, "referee") : revokeToken(api, tokens[chosen]));
-    }
-  });
 }

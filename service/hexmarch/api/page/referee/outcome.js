@@ -1,33 +1,134 @@
-// What the last order came to, with the key to where it led and buttons to tell the players.
+// What the last order came to: how it ended, both accounts of it, and the key to where it led.
 
 import { html } from "../vendor/lit-html.js";
 import { link, when } from "../lib/fields.js";
-import { capital, dotted, spaced } from "../lib/words.js";
+import { attempt } from "../lib/notices.js";
+import { terrainOf } from "../lib/places.js";
+import { dotted, spaced } from "../lib/words.js";
+import { isDeath, isStriking } from "../play/log.js";
+import { editHex } from "./hex-forms.js";
+import { nextSteps } from "./next-steps.js";
+import { isRevealed, revealButton, secretName, secretsOf } from "./secrets.js";
 
+/** @import { Told } from "../play/outcome.js" */
+/** @import { Outcome } from "./history.js" */
 /** @import { RefereeScreen } from "./screen.js" */
 
 const MOST_ROLLS = 16;
-const HINT =
-  "Choose a numbered hex to move there for that many points, or a far one to plan a journey.";
+const HINT = "Choose a hex next to the party to move there, or a far one to plan a journey.";
+/** These are lifted out of the account, so that its length cannot hide them. */
+const ENDINGS = ["journey_ended", "rest_paused", "timer_ended", "ruling_needed", "parties_met"];
 
-/** @param {RefereeScreen} screen */
+/** @param {AnyEvent} event */
+const isEnding = (event) => ENDINGS.includes(event.type) || isDeath(event);
+
+/** @param {RefereeScreen} screen @returns {Told} */
 export function told(screen) {
-  if (!screen.outcome) return when(screen.options, () => html`<p class="aside">${HINT}</p>`);
-  const { summary, events, heard, rolls = [] } = screen.outcome;
-  const secrets = events.filter((event) => revealing(screen, event));
+  const { outcome } = screen.history;
+  const events = outcome ? [outcome, ...outcome.later].flatMap((it) => it.events) : [];
+  return {
+    key: events.at(-1)?.number ?? 0,
+    headlines: outcome ? headlines(screen, outcome, events) : [],
+    happened: outcome && happened(screen, outcome),
+    heard: outcome && heard(outcome),
+    wait:
+      screen.options !== null &&
+      screen.view.waiting_for_referee &&
+      "The players are waiting for you.",
+    steps: nextSteps(screen, events),
+  };
+}
+
+/** @param {Content} words @param {Content} [action] */
+const headline = (words, action, kind = "") =>
+  html`<li class=${kind}><span>${words}</span>${action}</li>`;
+
+/** @param {RefereeScreen} screen @param {Outcome} outcome @param {AnyEvent[]} events */
+function headlines(screen, outcome, events) {
+  const secrets = secretsOf(screen, events);
+  // A lone secret that ends the account needs no line: it is in view, and its button is the next step.
+  const isPlain =
+    secrets.length === 1 &&
+    secrets[0] === outcome.events.findLast((it) => !isEnding(it) && it.type !== "order_held") &&
+    !isRevealed(screen, secrets[0]);
+  const last = outcome.later.at(-1);
+  const isNews = last && !last.events.some((it) => it.encounter_number || it.roll_number);
+  const merged = events.find((it) => it.type === "merged");
+  return [
+    ...(isNews ? [headline(last.summary, "", "since")] : []),
+    ...outcome.events
+      .filter(isEnding)
+      .toReversed()
+      .map(({ summary }) => headline(summary)),
+    ...(isPlain ? [] : secrets).map((it) =>
+      headline(secretName(it), revealButton(screen, it), "secret"),
+    ),
+    ...(merged && !screen.view.ended
+      ? [headline(`The players of ${merged.party} need this party’s link.`)]
+      : []),
+    ...guesses(screen, outcome.events).map(([id, terrain]) =>
+      headline(
+        `Your map does not say what ${id} is, so its terrain is taken to be ${spaced(terrain)}.`,
+        link("Change", () => attempt("", () => editHex(screen, id))),
+      ),
+    ),
+  ];
+}
+
+/**
+ * The hexes that were given a terrain without the referee's word, each with that terrain.
+ * @param {RefereeScreen} screen @param {AnyEvent[]} events
+ */
+function guesses({ map, hexes }, events) {
+  const ids = events.flatMap((it) => {
+    if (it.type === "moved") return it.assumed && hexes[it.hex]?.assumed ? [it.hex] : [];
+    const isBlank =
+      it.type === "set_out" && !map.default_terrain && Object.keys(hexes).length === 1;
+    return isBlank && !it.name ? [it.hex] : [];
+  });
+  return [...new Set(ids)].map((id) => [id, terrainOf(map, id) ?? ""]);
+}
+
+/** @param {RefereeScreen} screen @param {Outcome} outcome */
+function happened(screen, { summary, heard, events, rolls = [] }) {
   const dice = rolls.map(({ purpose, faces }) => `${spaced(purpose)} ${faces.join(", ")}`);
-  /** @param {AnyEvent} event */
-  const secret = (event) =>
-    html`<li><span>${nameOf(event)}</span>${revealButton(screen, event)}</li>`;
-  // The buttons come first, since a long summary scrolls.
-  return html`${when(secrets.length, () => html`<ul class="rows">${secrets.map(secret)}</ul>`)}
-    <p>${summary}</p>
-    ${keys(events)}
-    ${when(
-      heard !== undefined && heard !== summary,
-      () => html`<p class="heard"><b>The players hear</b> ${heard || "nothing."}</p>`,
-    )}
-    ${when(dice.length && dice.length <= MOST_ROLLS, () => html`<p class="aside">Dice: ${dotted(...dice)}</p>`)}`;
+  const account = events
+    .filter(isEnding)
+    .reduce((rest, it) => rest.replace(it.summary, ""), summary);
+  const isFirst = events[0].type === "set_out" && screen.options;
+  return [
+    heard === summary
+      ? html`<p class="aside">Just what the players hear.</p>`
+      : html`<p class="account">${marked(account.trim(), events.filter(isStriking))}</p>`,
+    keys(events),
+    when(isFirst, () => html`<p class="aside">${HINT}</p>`),
+    when(
+      dice.length && dice.length <= MOST_ROLLS,
+      () => html`<p class="aside">Dice: ${dotted(...dice)}</p>`,
+    ),
+  ];
+}
+
+/** `account` with these events' sentences picked out. @param {string} account @param {AnyEvent[]} events */
+function marked(account, events) {
+  const parts = [];
+  for (const { summary } of events) {
+    const at = account.indexOf(summary);
+    if (at < 0) continue;
+    parts.push(account.slice(0, at), html`<mark>${summary}</mark>`);
+    account = account.slice(at + summary.length);
+  }
+  return [...parts, account];
+}
+
+/** What has just been revealed is the next thing to read out, so it is turned to. @param {Outcome} outcome */
+function heard({ heard, later }) {
+  const revealed = later.filter((it) =>
+    it.events.some((event) => event.encounter_number || event.roll_number),
+  );
+  const more = revealed.map((it) => it.heard).join(" ");
+  if (heard === undefined) return null;
+  return html`<p>${heard || (more ? "" : "Nothing.")}</p>${when(more, () => html`<p class="account">${more}</p>`)}`;
 }
 
 /** The referee's key to each hex entered, and to what a search found. @param {AnyEvent[]} events */
@@ -38,7 +139,8 @@ function keys(events) {
     when(last, keyOf),
     when(
       earlier.length,
-      () => html`<details><summary>Your key to the way there</summary>${earlier.map(keyOf)}</details>`,
+      () =>
+        html`<details><summary>Your key to the way there</summary>${earlier.map(keyOf)}</details>`,
     ),
   ];
 }
@@ -53,34 +155,4 @@ function keyOf({ hex, notes, feature_details: features = [] }) {
     <p><b>Your key to ${hex}</b> <span class="notes">${notes}</span></p>
     <ul>${lines}</ul>
   </div>`;
-}
-
-/**
- * The body that would reveal an event's encounter or roll, if the players have not had it anyway.
- * @param {RefereeScreen} screen @param {AnyEvent} event
- */
-function revealing({ view }, { type, encounter_number: encounter, roll_number: roll, undone }) {
-  if (undone || type === "revealed") return null;
-  if (roll) return { roll };
-  return encounter && view.secrecy !== "open" ? { encounter } : null;
-}
-
-/** @param {AnyEvent} event */
-function nameOf({ day, encounter, what, encounter_number: number, table }) {
-  if (!number) return `The roll on ${table}`;
-  const met = typeof encounter === "object" ? encounter?.what : what;
-  return `Day ${day}: ${capital((typeof met === "object" && met?.text) || `encounter ${number}`)}`;
-}
-
-/** @param {RefereeScreen} screen @param {AnyEvent} event */
-export function revealButton(screen, event) {
-  const body = revealing(screen, event);
-  if (!body) return "";
-  const number = body.roll ? "roll_number" : "encounter_number";
-  const revealed = screen.log.events.some(
-    (other) => other.type === "revealed" && other[number] === event[number] && !other.undone,
-  );
-  return revealed
-    ? html`<small class="done">✓ Revealed</small>`
-    : link("Reveal to players", () => screen.order("reveal", body));
 }

@@ -2,6 +2,7 @@
 
 import { ask, fillIn, say } from "../lib/dialogs.js";
 import { aside, check, fields, link, number, prose, text } from "../lib/fields.js";
+import { writeNote } from "../play/key.js";
 import { section } from "./panel.js";
 
 /** @import { RefereeScreen } from "./screen.js" */
@@ -33,14 +34,12 @@ export async function reveal(screen, body) {
   return screen.play("reveal", body);
 }
 
-/** @param {RefereeScreen} screen @param {string} id @param {string} [note] */
-export const noteForPlayers = (screen, id, note) =>
-  fillIn(
-    `A note at ${id}`,
-    prose("note", "It goes on the players’ map, without revealing the hex", note),
-    "Save",
-    (given) => screen.play("reveal", { hex: id, note: given.note ?? "" }),
-  );
+/** @param {RefereeScreen} screen @param {string} id @returns {Promise<void>} */
+export const noteForPlayers = (screen, id) =>
+  writeNote(screen, id, "referee", {
+    label: "It goes on the players’ map, without revealing the hex",
+    command: "reveal",
+  });
 
 /** @param {RefereeScreen} screen */
 const tellRumour = (screen) =>

@@ -12,14 +12,17 @@ import { coalesced, retryUntilAnswered } from "../lib/retries.js";
 import { recall, refereeAddress, remember, rememberView } from "../lib/saved.js";
 import { askForTerrain, askForWater, askWhatToLeave } from "../play/questions.js";
 import { PlayScreen, UNREAD } from "../play/screen.js";
-import { campaignPanel } from "./campaign.js";
+import { clearTurn } from "../play/turn.js";
+import { campaignPanel, whoseTurn } from "./campaign.js";
 import { askForDice, askToRepeat } from "./dice.js";
 import { forecast } from "./forecast.js";
 import { hexKey } from "./hex-key.js";
+import { History } from "./history.js";
 import { sharePlayersLink } from "./links.js";
 import { refereeOrders } from "./orders.js";
-import { revealButton, told } from "./outcome.js";
+import { told } from "./outcome.js";
 import { partyPanel } from "./party.js";
+import { revealButton } from "./secrets.js";
 import { importTables } from "./tables.js";
 import { worldPanel } from "./world.js";
 
@@ -56,6 +59,7 @@ export async function open(place) {
   if (token) await runWhileLetIn(new RefereeScreen(new Api("sessions", id, token)));
   // It can no longer be played, and would only refuse every order.
   for (const part of ["#screen", "#links"]) render("", element(part));
+  clearTurn();
   const why = token || place.has("token") ? OLD_TOKEN : NO_TOKEN;
   if (!(await askToOpen("Open this expedition", why, id))) complain(why);
 }
@@ -86,6 +90,7 @@ export class RefereeScreen extends PlayScreen {
     no_water: askForWater,
   };
   askToRepeat = askToRepeat;
+  history = new History();
   /** @type {Schema<"CampaignView">} */
   campaign = UNREAD;
   /** @type {Schema<"Ruleset">} */
@@ -132,8 +137,13 @@ export class RefereeScreen extends PlayScreen {
     this.draw();
   }
 
+  /** The rules may have changed since they were chosen. */
   get conditions() {
-    return this.saved.conditions ?? {};
+    const guidance = this.options?.offers.guidance ?? [];
+    const held = Object.entries(this.saved.conditions ?? {}).filter(([name]) => !this.lacks(name));
+    return Object.fromEntries(
+      held.map(([name, it]) => [name, name !== "guided_by" || guidance.includes(it) ? it : null]),
+    );
   }
 
   get #showsAllParties() {
@@ -152,17 +162,20 @@ export class RefereeScreen extends PlayScreen {
     const campaign = await this.campaignApi.get();
     /** @type {Schema<"RefereeView">} */
     const view = campaign.sessions.find(({ id }) => id === api.id) ?? (await api.get());
-    const [options] = await Promise.all([
-      view.ended ? null : api.get("/options"),
-      this.#readRules(),
-    ]);
-    const news = await this.log.catchUp(view.last_event);
+    const readLog = async () => {
+      await this.log.catchUp(view.last_event);
+      await this.history.catchUp(api, this.log.events);
+    };
+    const reads = [view.ended ? null : this.readOptions(), this.#readRules(), readLog()];
+    // All must have ended before a failure lets the next reading start.
+    await Promise.allSettled(reads);
+    const [options] = await Promise.all(reads);
     Object.assign(this, { campaign, view, options });
+    this.history.review(this.log.events);
     // A hex that the map lacks gets its terrain as it is entered.
     if (this.#worldChanged || !terrainOf(this.map, view.position)) this.#loadWorld();
     this.#worldChanged = false;
     this.#note();
-    return news;
   }
 
   /** Any party's referee may have changed the world, so the whole campaign's log is looked at. */
@@ -215,27 +228,25 @@ export class RefereeScreen extends PlayScreen {
   findRoute = (journey) => this.api.post("/route", journey);
 
   /** @param {Journey} journey @param {Schema<"Itinerary">} route @param {AbortSignal} signal */
-  outlook = (journey, route, signal) => forecast(this.api, journey, route, signal);
+  outlook = (journey, route, signal) => forecast(this, journey, route, signal);
 
   /** @param {string} command @param {Values} [body] */
   play(command, body = {}, method = "POST") {
+    if (command === "rest") remember(this.api.id, { restingTo: body.forage ?? null });
     const asks = this.saved.realDice && method === "POST" && !NO_DICE.includes(command);
     return super.play(command, asks ? { ...body, roll_mode: "ask" } : body, method);
   }
 
   /** @param {Schema<"Report" | "SplitParty">} report */
   takeReport(report) {
-    const { referee, player } = "report" in report ? report.report : report;
-    // The outcome stays when one of its encounters or rolls is revealed, since it may have others.
-    const onlyReveals = referee.events.every(
-      (it) => it.type === "revealed" && ["encounter", "roll"].includes(it.what),
-    );
-    const kept = onlyReveals && this.outcome;
-    this.outcome = kept
-      ? { ...kept, events: [...kept.events, ...referee.events] }
-      : { ...referee, heard: player.summary };
-    this.view = referee.session;
+    const whole = "report" in report ? report.report : report;
+    this.history.take(whole);
+    this.log.take(whole.referee.events);
+    this.history.review(this.log.events);
+    this.view = whole.referee.session;
   }
+
+  turn = () => whoseTurn(this);
 
   mapTools() {
     const flip = () => {
