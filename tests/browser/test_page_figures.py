@@ -31,7 +31,9 @@ def test_a_lost_party_s_credit_is_for_a_direction_and_names_no_hex(referee, serv
 
 def test_terrain_that_was_made_up_says_so(referee, server):
     referee.start("Start with no map").with_real_dice()
-    expect(referee["#outcome"]).to_contain_text("does not say what 5050 is, so its terrain is taken to be")
+    expect(referee["#outcome"]).to_contain_text(
+        "does not say what 5050 is, so its terrain is taken to be"
+    )
     referee["[data-direction=sw]"].click()
     referee.answer("Go on", terrain="hills")
     referee.settle(**VEER_LEFT)

@@ -182,7 +182,7 @@ def test_the_keyboard_alone_starts_moves_plans_and_camps(referee):
                 return
         pytest.fail(f"Tab does not reach {selector}")
 
-    tab_to(".welcome .primary")
+    tab_to("#start .primary")
     keys.press("Enter")
     referee.started().with_real_dice()
     tab_to("#map", "Shift+Tab")

@@ -81,7 +81,7 @@ def test_players_give_orders_and_write_notes_when_they_may(browser, referee, ser
         expect(referee["dialog[open]"]).to_contain_text("lets the waiting players go on")
         referee.answer("Cancel")
         referee.order("Let them go on", "#outcome")
-        expect(players["#compass"]).to_be_visible()
+        expect(players["#outcome .primary"]).to_have_text("Camp")
 
 
 def test_an_order_into_an_unmapped_hex_waits_for_its_terrain(browser, referee, server):
@@ -106,6 +106,7 @@ def test_hostile_names_stay_text_in_the_pages_and_pictures(browser, referee, tmp
     referee["#file"].set_input_files(key)
     expect(referee["#meanings"]).to_contain_text("img")
     expect(referee[injected]).to_have_count(0)
+    referee.page.reload()
     (file := tmp_path / "m").write_text(json.dumps({"hexes": {"0101": hex}}))
     referee["#file"].set_input_files(file)
     expect(referee["#import h2"]).to_have_text("m: 1 hex")
