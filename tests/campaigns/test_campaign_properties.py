@@ -10,9 +10,10 @@ import pytest
 from hexmarch import budget, limits
 from hexmarch.atlas.grid import DIRECTIONS
 from tests.support.campaigns import TOWN, Campaign
+from tests.support.games import SHIPPED, at_some_pace, equipped, fitted, in_turn, ruleset_for
 from tests.support.maps import random_hex, random_map
 from tests.support.parties import VEER_LEFT
-from tests.support.rules import DH, DW, band
+from tests.support.rules import band
 from tests.support.workers import without_workers
 
 HEXES = [f"0{col}0{row}" for col in range(3, 7) for row in range(3, 7)]
@@ -37,7 +38,7 @@ def anonymous(value):
 
 
 def stock(campaign):
-    """All the people, animals, vehicles and rations of the parties that have not ended."""
+    """All the people, animals, vehicles and stores of the parties that have not ended."""
     held = Counter()
     for view in campaign.get()["sessions"]:
         for it in view["party"], *view["left_behind"]:
@@ -45,6 +46,7 @@ def stock(campaign):
             held["animals"] += len(it["mounts"]) + it["pack_animals"]
             held["vehicles"] += it["vehicle"] is not None
             held["rations"] += it.get("rations", 0)
+            held.update(it.get("supplies", {}))
     return held
 
 
@@ -53,11 +55,14 @@ class Play:
         self.random, self.tally = Random(seed), tally
         map = random_map(self.random, "even_q", range(9)) | {"default_terrain": "meadow"}
         map["hexes"]["0505"] = TOWN
-        date = {"year": 1089, "month": 3, "day": 29}
-        self.campaign = Campaign(
-            api, map=map, ruleset=[DW, DH][seed % 2], date=date, seed=str(seed), sight=seed // 2 % 2
+        self.ruleset = ruleset = ruleset_for(seed)
+        world = fitted(
+            ruleset, {"date": {"year": 1089, "month": 3, "day": 29}, "sight": seed // 2 % 2}
         )
-        self.parties = [self.campaign.set_out(f"Party {n}", SHEETS[n]) for n in range(3)]
+        self.campaign = Campaign(api, map=map, ruleset=ruleset, seed=str(seed), **world)
+        self.parties = [
+            self.campaign.set_out(f"Party {n}", equipped(ruleset, SHEETS[n])) for n in range(3)
+        ]
         self.copy, self.copies = None, []
         self.edits = {}
         """For each party, what each of its standing commands wrote to the map, and when."""
@@ -67,7 +72,9 @@ class Play:
         random, view = self.random, party.view
         others = [it for it in self.parties if it is not party]
         near = [it for it in others if it.view["position"] == view["position"]] or others
-        move = {"direction": random.choice(DIRECTIONS["even_q"])}
+        move = at_some_pace(
+            random, self.ruleset, "move", {"direction": random.choice(DIRECTIONS["even_q"])}
+        )
         halves = {"members": [random.choice(view["party"]["members"])["id"]]}
         halves |= random.choice([{}, {"vehicle": True}, {"followers": 1, "pack_animals": 1}])
         return random.choice(
@@ -123,6 +130,7 @@ class Play:
         outcome = reply.json().get("code", "done")
         self.tally[path.partition("/")[0], outcome] += 1
 
+        self.tally[self.ruleset] += path in ("split", "merge") and outcome == "done"
         was_joint = path == "undo" and re.search("back the (split|merg)", reply.text)
         self.tally["a split or merge undone"] += bool(was_joint)
         if path in ("split", "merge") or was_joint or outcome != "done":
@@ -174,7 +182,7 @@ class Play:
 
 def test_parties_that_move_split_merge_share_edit_and_undo_keep_every_invariant(api):
     tally = Counter()
-    for seed in range(8):
+    for seed in range(len(in_turn())):
         play = Play(api, seed, tally)
         for step in range(60):
             if step in (25, 45):
@@ -183,6 +191,7 @@ def test_parties_that_move_split_merge_share_edit_and_undo_keep_every_invariant(
     done = [(name, "done") for name in ("move", "split", "merge", "share", "hexes", "undo")]
     tried = [*done, ("undo", "built_on"), "a split or merge undone", "played on in a copy"]
     assert min(tally[it] for it in tried) >= 5, tally
+    assert all(tally[it] for it in SHIPPED), tally
 
 
 def test_commands_that_are_too_long_for_the_writer_play_the_same_in_a_worker(api, monkeypatch):

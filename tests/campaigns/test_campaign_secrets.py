@@ -8,8 +8,9 @@ import pytest
 
 from hexmarch.atlas.grid import DIRECTIONS, neighbours
 from tests.support.campaigns import MARCHES, Campaign
+from tests.support.games import CAN_GET_LOST, at_some_pace, ruleset_for
 from tests.support.parties import walkers
-from tests.support.rules import DH, DW, house, land
+from tests.support.rules import house, land
 from tests.support.workers import without_workers
 
 READS = "/player", "/player/map", "/player/options", "/player/events", "/player/route?goal=5050"
@@ -49,38 +50,44 @@ def random_order(random, chart):
 
 def straying(base, x, row):
     """Every lost check fails with this consequence, or with an `x` of 0 none does."""
-    rows = dict.fromkeys(map(str, range(3, 19)), {"side": None, "degrees": None} | row)
-    rows |= dict.fromkeys(["6-7", "8-9", "10-11", "12-13", "14-15"])
-    lost = {"chance_by": "class", "consequences": {"rows": rows}, "bearings_at_mapped_hex": False}
-    lost["modifiers"] = {"poor_visibility": 0}
-    return house(base, classes={"light": {"lost": {"x": x, "sides": 6}}}, lost=lost)
+    lost = {"method": "consequences", "consequences": {"dice": "1d2", "rows": {"1-2": row}}}
+    lost |= {"bearings_at_mapped_hex": False, "modifiers": {"poor_visibility": 0}}
+    return house(base, terrains={"meadow": {"lost": {"x": x, "sides": 6}}}, lost=lost)
 
 
 def test_a_lost_party_and_its_twin_on_course_get_the_same_for_their_own_orders(api):
     tally = Counter()
     for seed in range(16):
-        random, twins = Random(seed), []
+        random, twins, base = Random(seed), [], ruleset_for(seed, CAN_GET_LOST)
         row = random.choice([{"kind": "circles"}, {"kind": "veer", "side": "left", "degrees": 90}])
         for x in 6, 0:
-            ruleset = straying([DW, DH][seed % 2], x, row)
+            ruleset = straying(base, x, row)
             campaign = Campaign(api, map=land(), ruleset=ruleset, seed=str(seed))
-            party = campaign.set_out(party=walkers(rations=3), start="5050", players_may_order=True)
+            party = campaign.set_out(
+                party=walkers(rations=3, supplies={"water": 3}),
+                start="5050",
+                players_may_order=True,
+            )
             twins.append((campaign, party))
         (_, lost), (_, sure) = twins
         for _ in range(20):
             order, body = random_order(random, lost.chart)
+            body = at_some_pace(random, base, order, body)
             replies = [party.order(order, **body) for _, party in twins]
             assert told(replies[0]) == told(replies[1]), (seed, order, body)
             assert all_that_is_seen(*twins[0]) == all_that_is_seen(*twins[1])
             view = lost.view
             if view["position"] != view["believed_position"]:
                 tally[order if replies[0].is_success else "refused"] += 1
+                tally[base] += 1
             if view["waiting_for_referee"] and random.random() < 0.7:
                 for party in lost, sure:
                     party.do("resume", False)
         assert all_that_is_seen(*twins[0], True) == all_that_is_seen(*twins[1], True)
         assert not sure.view["lost"]
-    assert min(tally[it] for it in ("move", "travel", "end-day", "refused")) >= 5, tally
+    assert min(tally[it] for it in ("move", "travel", "end-day", "refused", *CAN_GET_LOST)) >= 5, (
+        tally
+    )
 
 
 def test_a_party_is_told_the_same_whatever_another_does_in_the_wilds(api):

@@ -9,9 +9,10 @@ import pytest
 
 from hexmarch.atlas.grid import DIRECTIONS
 from tests.support.campaigns import Campaign, merge, split
+from tests.support.games import EVENTFUL, SHIPPED, at_some_pace, equipped, fitted, ruleset_for
 from tests.support.maps import random_map
 from tests.support.parties import CIRCLES, VEER_LEFT
-from tests.support.rules import DH, DW, band, one_row
+from tests.support.rules import band, one_row
 from tests.support.workers import without_workers
 
 JOBS = {"firewood": ["ada", "cy"], "cook": "bo", "watches": ["di", "ada", "bo", "cy"]}
@@ -22,6 +23,7 @@ SHEETS = [
     band({}, {}, {}, {}, mounted=True, rations=30, camp={"fuel": True}),
     band({}, {}, {}, {"speed": 20}, rations=20, vehicle="cart", guide=True),
 ]
+LATE = {"reason": "Too late to finish a step", "travel_points": 1}
 SEEDS = 75
 SKY = one_row("Ash falls", use="weather", when={"terrains": ["hills", "bog"]})
 _IDS_AND_CLOCK = re.compile(r'"[0-9a-f]{16}"|"at": "[^"]*"')
@@ -37,10 +39,13 @@ def twins(api, seed):
     """The same party in each of two campaigns that are alike."""
     map = random_map(Random(seed), "even_q", range(11)) | {"default_terrain": "meadow"}
     map["hexes"]["0505"] = {"terrain": "meadow"}
-    world = {"map": map, "ruleset": [DW, DH][seed % 2], "seed": str(seed), "tables": [SKY]}
+    ruleset, tables = ruleset_for(seed), [SKY, *EVENTFUL[: seed % 3]]
+    world = {"map": map, "ruleset": ruleset, "seed": str(seed), "tables": tables}
+    world |= fitted(ruleset, {"date": {"year": 1089, "month": 3, "day": 27}})
     world["sight"] = [0, 0, 0, 1][seed // 2 % 4]
-    campaigns = [Campaign(api, date={"year": 1089, "month": 3, "day": 27}, **world) for _ in "ab"]
-    return campaigns, [it.set_out(party=SHEETS[seed % len(SHEETS)]) for it in campaigns]
+    campaigns = [Campaign(api, **world) for _ in "ab"]
+    sheet = equipped(ruleset, SHEETS[seed % len(SHEETS)] | {"navigator": "bo"})
+    return campaigns, [it.set_out(party=sheet) for it in campaigns]
 
 
 def wander(random, parties, orders):
@@ -51,11 +56,17 @@ def wander(random, parties, orders):
         astray = move | {"entered_rolls": random.choice([VEER_LEFT, CIRCLES])}
         command, body = random.choice(
             [("move", move), ("move", astray), ("end-day", {"stop_for": []})] * 3
-            + [("search", {}), ("forced-march", {}), ("start-day", {"pace": "hurried"})]
+            + [
+                ("adjust", LATE),
+                ("search", {}),
+                ("forced-march", {}),
+                ("start-day", {"pace": "hurried"}),
+            ]
             + [("timers", {"name": "Curse", "days": 9}), ("schedule", {"days": 3})]
             + [("travel", {"goal": "0903", "max_days": 2}), ("end-day", {})]
             + [("look", {}), ("timers", {"name": "Light", "hours": 5, "repeat": True})]
         )
+        body = at_some_pace(random, parties[0].created["session"]["ruleset"], command, body)
         replies.append([it.send(command, False, **body).json() for it in parties])
     return replies
 
@@ -84,6 +95,7 @@ def halves(random, party):
 
 def count(tally, view):
     party = view["party"]
+    tally[view["ruleset"]] += 1
     tally["lost"] += view["lost"]
     tally["mounted"] += party["mounted"]
     tally["with camp orders"] += party["camp"] is not None
@@ -110,7 +122,7 @@ def test_a_split_and_an_immediate_merge_change_nothing(api):
         for _ in range(6):
             assert standing(party) == standing(whole), seed
             wander(random, [whole, party], 1)
-    assert min(tally.values()) >= 5, tally
+    assert min(tally.values()) >= 5 and tally.keys() > {*SHIPPED}, tally
 
 
 def test_a_merge_is_the_same_both_ways(api):
@@ -130,6 +142,8 @@ def test_a_merge_is_the_same_both_ways(api):
                 for party in half:
                     party.do("end-day", False, stop_for=[])
             move = {"direction": random.choice(DIRECTIONS["even_q"]), "entered_rolls": VEER_LEFT}
+            for party in half if random.random() < 0.2 else ():
+                party.do("adjust", False, **LATE)
             for party in half if random.random() < 0.6 else ():
                 party.send("move", False, **move)
             count(tally, half[0].view)
@@ -138,7 +152,7 @@ def test_a_merge_is_the_same_both_ways(api):
         merge(parties[0], scouts[0])
         merge(scouts[1], parties[1])
         assert standing(parties[0]) == standing(scouts[1]), seed
-    assert min(tally.values()) >= 5, tally
+    assert min(tally.values()) >= 5 and tally.keys() > {*SHIPPED}, tally
 
 
 def test_a_party_plays_the_same_alone_as_beside_an_idle_one(api):
@@ -151,4 +165,4 @@ def test_a_party_plays_the_same_alone_as_beside_an_idle_one(api):
             if "referee" in alone:
                 count(tally, view := alone["referee"]["session"])
                 tally["in local weather"] += "Ash" in str(view["weather"])
-    assert min(tally.values()) >= 5, tally
+    assert min(tally.values()) >= 5 and tally.keys() > {*SHIPPED}, tally

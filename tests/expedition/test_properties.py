@@ -1,9 +1,10 @@
 """Long random expeditions, and what must hold all the way."""
 
+from collections import Counter
 from random import Random
 
 import pytest
-from hypothesis import settings
+from hypothesis import seed, settings
 from hypothesis import strategies as st
 from hypothesis.stateful import (
     RuleBasedStateMachine,
@@ -14,8 +15,10 @@ from hypothesis.stateful import (
 )
 
 from hexmarch.atlas.grid import distance
+from hexmarch.travel.points import marched, points_at
 from tests.support import orders
 from tests.support.core import RULEBOOK, as_json
+from tests.support.games import equipped, every_ruleset, fitted, in_turn
 from tests.support.maps import random_hex, random_map, random_route
 from tests.support.orders import anonymous, both, one, order, some
 from tests.support.parties import Expedition, events, walkers
@@ -65,28 +68,30 @@ def api(tmp_path_factory):
 
 
 class Expeditions(RuleBasedStateMachine):
-    api = sight = None
+    api = ruleset = tally = None
 
     @initialize(
-        ruleset=orders.RULESETS,
+        sight=one(0, 0, 1, 2),
+        tables=orders.TABLES,
         layout=orders.LAYOUTS,
         party=PARTIES,
         seed=SEEDS,
         date=orders.DATES,
     )
-    def set_out(self, ruleset, layout, party, seed, date):
+    def set_out(self, sight, tables, layout, party, seed, date):
         map = random_map(Random(seed), layout, range(9))
         map["default_terrain"] = "hills" if seed % 2 else None
-        self.ruleset, self.layout = ruleset, layout
+        self.rules, self.layout, self.seed = RULEBOOK.resolve(self.ruleset), layout, seed
         self.party = Expedition(
             self.api,
-            ruleset=ruleset,
+            ruleset=self.ruleset,
             map=map,
             start="0404",
             terrain="meadow",
-            party=party,
-            date=date,
-            sight=self.sight,
+            party=equipped(self.ruleset, party),
+            **fitted(self.ruleset, {"date": date}),
+            sight=sight,
+            tables=tables,
             seed=str(seed),
         )
         self.copy = None
@@ -101,11 +106,13 @@ class Expeditions(RuleBasedStateMachine):
         return {"view": view, "players": players, "chart": party.chart, "world": world}, counters
 
     def play(self, order, **more):
+        order = orders.in_game(self.ruleset, order, self.seed + self.now[1][0])
         (before, counted), reply = self.now, orders.send(self.party, order, **more)
         assert reply.status_code < 500
         if self.copy:
             again = orders.send(self.copy, order, **more)
             assert anonymous(self.copy, again.text) == anonymous(self.party, reply.text)
+            self.tally["played on in a copy"] += 1
         self.now = after, counters = self.look(self.party)
         if reply.status_code != 200:
             assert self.now == (before, counted)
@@ -114,7 +121,9 @@ class Expeditions(RuleBasedStateMachine):
         assert counters[0] == counted[0] + 1
         if (after["players"], after["chart"]) != (before["players"], before["chart"]):
             assert counters[2] > counted[2]
+        self.tally.update(it["type"] for it in reply.json()["referee"]["events"])
         if order[1] == "undo":
+            self.tally["undo"] += 1
             assert after == self.earlier.pop()
             self.walked = self.walks.pop()
             return
@@ -122,7 +131,7 @@ class Expeditions(RuleBasedStateMachine):
         self.walks.append(list(self.walked))
         self.the_party_is_its_members(after["view"]["party"])
         if order[1] != "adjust":
-            self.points_add_up(before["view"], reply.json(), after["view"])
+            self.points_add_up(order, before["view"], reply.json(), after["view"])
             self.steps_join_up(before["view"], reply.json(), after["view"])
             self.nights_add_up(before["view"], reply.json(), after["view"])
             self.walked += [event["hex"] for event in events(reply.json(), "moved")]
@@ -130,19 +139,23 @@ class Expeditions(RuleBasedStateMachine):
             self.walked.append(None)
         if not after["view"]["lost"]:
             self.the_players_map_is_true(after)
+        if len(self.earlier) == 6 and not self.copy:
+            # Hypothesis may leave a rule out of every one of a ruleset's few examples.
+            self.export_and_import()
 
-    def points_add_up(self, before, report, after):
+    def points_add_up(self, order, before, report, after):
         """Only a morning or a forced march brings points, and all that is paid comes off them."""
         left = (before["travel_points"] or {}).get("remaining")
+        food, fastest = self.rules.foraging, points_at(self.rules, 300)
         for event in report["referee"]["events"]:
             match event["type"]:
                 case "day_started":
                     assert event["day"] > before["day"] or left is None
                     left = event["travel_points"]
-                    assert left <= 30
+                    assert left <= marched(self.rules, fastest)
                 case "forced_march_declared":
                     assert not before["forced_march"] or event["day"] > before["day"]
-                    assert 0 <= event["bonus"] <= 10
+                    assert 0 <= event["bonus"] <= marched(self.rules, fastest) - fastest
                     left += event["bonus"]
                 case "pace_slowed":
                     assert event["remaining"] <= left
@@ -151,12 +164,15 @@ class Expeditions(RuleBasedStateMachine):
                     assert event["cost"] >= 0
                     left -= event["cost"]
                     assert event["remaining"] == left
-                case "mishap":
+                case "mishap" | "affected":
                     left -= event["points_lost"]
                 case "advanced":
-                    left = 0
-                case "foraged" if after["travel_points"] and not after["travel_points"]["total"]:
-                    left = 0
+                    assert event.get("remaining", 0) <= left * bool(self.rules.watch)
+                    left = event.get("remaining", 0)
+                case "foraged":
+                    is_long = event["activity"] == "hunt" and food.hunt_takes_the_day
+                    all_day = is_long or order[1] == "rest" or order[2].get("all_day")
+                    left = 0 if all_day else left - food.cost
                 case "spent":
                     left -= event["cost"]
             assert left is None or left >= 0
@@ -167,7 +183,7 @@ class Expeditions(RuleBasedStateMachine):
     def nights_add_up(self, before, report, after):
         """The date keeps step with the day, and no one's night is skipped or counted twice."""
         if date := before["date"]:
-            calendar = RULEBOOK.resolve(self.ruleset).calendar
+            calendar = self.rules.calendar
             date = calendar.date(date["year"], date["month"], date["day"])
             for _ in range(after["day"] - before["day"]):
                 date = calendar.day_after(date)
@@ -296,8 +312,10 @@ class Expeditions(RuleBasedStateMachine):
                 assert self.api.get(party.url + path, headers=party.referee).status_code == 200
 
 
-@pytest.mark.parametrize(("sight", "examples"), [(0, 12), (1, 6), (2, 3)])
-def test_long_random_expeditions_keep_every_invariant(api, sight, examples):
-    machine = type("Expeditions", (Expeditions,), {"api": api, "sight": sight})
+@every_ruleset
+def test_long_random_expeditions_keep_every_invariant(api, ruleset):
+    tally, examples = Counter(), 3 * in_turn().count(ruleset)
+    machine = type("Expeditions", (Expeditions,), {"api": api, "ruleset": ruleset, "tally": tally})
     how = settings(max_examples=examples, stateful_step_count=50, phases=orders.NO_SHRINKING)
-    run_state_machine_as_test(machine, settings=how)
+    run_state_machine_as_test(seed(ruleset)(machine), settings=how)
+    assert all(tally[it] for it in ("moved", "day_ended", "undo", "played on in a copy")), tally

@@ -19,9 +19,10 @@ from hexmarch.pictures.drawing import draw_svg
 from hexmarch.pictures.sessions import players_sketch
 from tests.support.believed import BelievedWorld, looks
 from tests.support.core import Game
+from tests.support.games import CAN_GET_LOST, EVENTFUL, at_some_pace, equipped, fitted, ruleset_for
 from tests.support.maps import random_hex, random_route
 from tests.support.parties import events, walkers
-from tests.support.rules import CIRCLING, DH, DW, LEFT_45, LEFT_90, RIGHT_45, RIGHT_90
+from tests.support.rules import CIRCLING, LEFT_45, LEFT_90, RIGHT_45, RIGHT_90, house
 
 START, SPAN = "2020", range(13, 28)
 PARTIES = [
@@ -143,8 +144,15 @@ def play(seed, turnings, tally, sight=None):
     mapless = seed % 4 == 0 and sight is None
     watery = party.get("vehicle") == "canoe"
     map = {"layout": layout} if mapless else random_world(random, layout, watery, sight)
-    session = {"ruleset": random.choice([DW, DH]), "map": map, "party": party, "start": START}
-    session["date"] = {"year": 1089, "month": 3, "day": 29} if seed % 2 else None
+    ruleset = ruleset_for(seed, CAN_GET_LOST)
+    session = {"ruleset": ruleset, "map": map, "party": equipped(ruleset, party), "start": START}
+    if sight is None:
+        # A refill shows a shore beside a hex in mid path, where the believed world has none.
+        session["ruleset"] = house(ruleset, supplies={"water": {"refills": False}})
+    session["tables"] = random.choice([[], EVENTFUL])
+    session |= fitted(
+        ruleset, {"date": {"year": 1089, "month": 3, "day": 29} if seed % 2 else None}
+    )
     lost, twin = (
         Game(**session, terrain="meadow", seed=str(seed), sight=sight or 0) for _ in range(2)
     )
@@ -154,6 +162,7 @@ def play(seed, turnings, tally, sight=None):
         command, body = random_order(random, layout, chart, mapless)
         if sight is not None and (command == "travel" or "path" in body):
             command, body = "look", {}
+        body = at_some_pace(random, ruleset, command, body)
         if body.get("goal") == chart["position"]:
             continue
         faces = random.choice([CIRCLING, LEFT_45, LEFT_45, LEFT_90, RIGHT_45, RIGHT_90])
@@ -162,7 +171,7 @@ def play(seed, turnings, tally, sight=None):
         failing = {"modifier": -99 if passes else 1} if steers else {}
         turnings.clear()
         result = outcome(
-            lost, command, {"lost": [1] * 3, "lost_consequence": faces * 3}, body | failing
+            lost, command, {"lost": [1] * 12, "lost_consequence": faces * 3}, body | failing
         )
         refused = isinstance(result, Refusal)
         if not (refused or believed.take_in(result)):
@@ -188,9 +197,9 @@ def play(seed, turnings, tally, sight=None):
         astray |= lost.state.truth.position != lost.state.known.position
         tally["refusals while lost"] += refused and was_lost
         if not refused:
-            short_of = check_cost_was_as_told(
-                result, short_of, len(body) == 1 or command == "travel"
-            )
+            # What is owed changes with the pace.
+            as_usual = (len(body) == 1 or command == "travel") and not lost.world.rules.paces
+            short_of = check_cost_was_as_told(result, short_of, as_usual)
             count_what_was_tried(tally, result, mapless, party)
             assert lost.logs["player"] == twin.logs["player"], seed
         if random.random() < 0.1:
@@ -198,6 +207,7 @@ def play(seed, turnings, tally, sight=None):
     else:
         tally["expeditions played out while lost"] += astray
     tally["parties astray"] += astray
+    tally[ruleset] += astray
 
 
 def check_cost_was_as_told(report, short_of, as_usual):
@@ -213,6 +223,7 @@ def check_cost_was_as_told(report, short_of, as_usual):
 def count_what_was_tried(tally, report, mapless, party):
     view = report["referee"]["session"]
     tally["camps while lost"] += view["lost"] and bool(events(report, "slept"))
+    tally["effects while lost"] += view["lost"] and bool(events(report, "affected"))
     if view["lost"] and events(report, "sighted"):
         tally["views while lost"] += 1
     for step in events(report, "moved"):
@@ -229,8 +240,9 @@ def test_a_party_on_course_is_given_the_same_in_the_world_that_lost_players_beli
     for seed in range(200):
         play(seed, turnings, tally)
     assert tally["parties astray"] >= 100
-    assert len(tally) == 10
-    assert min(tally.values()) >= 15
+    assert min(tally.pop(it) for it in CAN_GET_LOST) >= 10
+    assert len(tally) == 11
+    assert min(tally.values()) >= 15, tally
 
 
 @pytest.mark.parametrize("sight", [0, 1])
@@ -241,3 +253,4 @@ def test_the_same_holds_for_a_party_that_sees_the_country(turnings, sight):
     assert min(tally["parties astray"], tally["views while lost"], tally["steps astray"]) >= 25, (
         tally
     )
+    assert min(tally[it] for it in CAN_GET_LOST) >= 3, tally

@@ -4,6 +4,7 @@ import json
 
 import pytest
 
+from tests.support.games import every_ruleset
 from tests.support.parties import CIRCLES, VEER_LEFT, Expedition, walkers
 from tests.support.routes import ROUTES, method_of, path_of
 
@@ -146,6 +147,18 @@ def test_the_players_half_of_a_reply_and_the_detail_of_an_error_hold_no_secret(p
         body = reply.json()
         shown = body["player"] if reply.is_success else [body["detail"], body.get("errors")]
         assert is_clean(json.dumps(shown) + str(reply.headers)), reply.request.url
+
+
+@every_ruleset
+def test_no_ruleset_lets_a_secret_into_what_players_read(api, ruleset):
+    party = planted(api, ruleset, sight=2)
+    signs = {"hazard": [2], "lost": [1]}
+    replies = [party.send("move", signs, direction="s"), party.send("encounter", force=True)]
+    signs = {"hazard": [2, 3, 4, 1] * 3}
+    replies += [party.send("travel", signs, goal="0909", max_days=2), party.send("rest", signs)]
+    assert all(reply.is_success for reply in replies) and secret("foe") in replies[1].text
+    halves = [reply.json()["player"] for reply in replies]
+    assert is_clean(json.dumps(halves) + str(all_that_players_see(party)))
 
 
 @pytest.mark.parametrize("in_url", [False, True])

@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 
 from hexmarch.atlas.grid import hex_id
 from tests.support import orders
+from tests.support.games import CAN_GET_LOST, equipped, fitted, in_turn
 from tests.support.orders import anonymous, both, one, order, some
 from tests.support.parties import Expedition, events, walkers
 from tests.support.workers import without_workers
@@ -37,14 +38,16 @@ def api(tmp_path_factory):
 class Twins:
     def __init__(self, api, **session):
         self.lost, self.on_course = (Expedition(api, start="5050", **session) for _ in range(2))
-        self.pass_face = 10 if self.lost.get("/ruleset")["lost"]["chance_by"] == "kind" else 6
+        self.ruleset = self.lost.view["ruleset"]
         self.believed, self.is_lost, self.compared_astray = "5050", False, 0
 
     def play(self, order, faces=ASTRAY[2]):
         """False once the lost twin has rightly found out."""
-        failing = {"lost": [1] * 9, "lost_consequence": faces * 9}
+        failing = {"lost": [1] * 40, "lost_consequence": faces * 9}
         lost = orders.send(self.lost, order, entered_rolls=failing)
-        sure = orders.send(self.on_course, order, entered_rolls={"lost": [self.pass_face] * 9})
+        sure = orders.send(
+            self.on_course, order, entered_rolls={"lost": self.lost.quiet["lost"] * 4}
+        )
         assert lost.status_code == sure.status_code < 500
         if lost.status_code != 200:
             # Only the referee is told where a thing that was left behind truly is.
@@ -107,7 +110,8 @@ def any_order(layout, believed, terrain, mapless):
 @settings(max_examples=40, phases=orders.NO_SHRINKING)
 @given(
     data=st.data(),
-    ruleset=orders.RULESETS,
+    ruleset=one(*in_turn(CAN_GET_LOST)),
+    tables=orders.TABLES,
     layout=orders.LAYOUTS,
     party=PARTIES,
     terrain=one("meadow", "tangled_forest", "swamp"),
@@ -117,21 +121,35 @@ def any_order(layout, believed, terrain, mapless):
     seed=st.integers(0, 99).map(str),
 )
 def play_twins(
-    api, played, sight, data, ruleset, layout, party, terrain, mapless, knows_its_map, date, seed
+    api,
+    played,
+    sight,
+    data,
+    ruleset,
+    tables,
+    layout,
+    party,
+    terrain,
+    mapless,
+    knows_its_map,
+    date,
+    seed,
 ):
     twins = Twins(
         api,
         ruleset={"extends": ruleset, "patch": {"lost": {"bearings_at_mapped_hex": knows_its_map}}},
         map={"layout": layout, "default_terrain": None if mapless else terrain},
         terrain=terrain,
-        party=party,
-        date=date,
+        party=equipped(ruleset, party),
+        tables=tables,
+        **fitted(ruleset, {"date": date}),
         sight=sight,
         seed=seed,
     )
     played.append(twins)
-    for _ in range(16):
+    for number in range(16):
         order = data.draw(any_order(layout, twins.believed, terrain, mapless))
+        order = orders.in_game(ruleset, order, seed + str(number))
         if not twins.play(order, data.draw(st.sampled_from(ASTRAY))):
             return
     twins.agree(
@@ -148,6 +166,7 @@ def test_a_lost_party_and_its_twin_on_course_look_the_same_to_players(api, sight
     play_twins(api, played, sight)
     assert sum(twins.compared_astray > 0 for twins in played) >= 15
     assert sum(twins.compared_astray for twins in played) >= 100
+    assert {twins.ruleset for twins in played if twins.compared_astray} == {*CAN_GET_LOST}
 
 
 @pytest.mark.parametrize("faces", ASTRAY)

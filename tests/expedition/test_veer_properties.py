@@ -6,12 +6,19 @@ from random import Random
 from hexmarch.atlas.grid import DIRECTIONS, hex_id, neighbours
 from hexmarch.errors import Refusal
 from tests.support.core import Game
+from tests.support.games import (
+    CAN_GET_LOST,
+    RULEBOOK,
+    SHIPPED,
+    equipped,
+    fitted,
+    paces_of,
+    ruleset_for,
+)
 from tests.support.maps import random_map
 from tests.support.parties import Expedition, events, walkers
 from tests.support.rules import (
     CIRCLING,
-    DH,
-    DW,
     LEFT_45,
     LEFT_90,
     RIGHT_45,
@@ -23,6 +30,7 @@ from tests.support.rules import (
 )
 
 LEFT, RIGHT = ({"kind": "veer", "side": it, "degrees": 45} for it in ("left", "right"))
+VEER_FOR_A_DAY = [id for id in CAN_GET_LOST if RULEBOOK.resolve(id).lost.at == "day"]
 FACES = DIRECTIONS["even_q"]
 ASTRAY = [CIRCLING, LEFT_45, LEFT_90, RIGHT_45, RIGHT_90]
 PARTIES = [
@@ -33,15 +41,16 @@ PARTIES = [
 ]
 
 
-def on_mixed_ground(seed, party):
+def on_mixed_ground(seed, party, among):
     map = random_map(Random(seed), "even_q", range(11))
     map["hexes"]["0505"] = {"terrain": "meadow"}
-    return Game(ruleset=[DW, DH][seed // 4 % 2], map=map, party=party, seed=str(seed)), map
+    ruleset = ruleset_for(seed, among)
+    return Game(ruleset=ruleset, map=map, party=equipped(ruleset, party), seed=str(seed)), map
 
 
 def attempt(game, command, dice=None, **body):
     try:
-        return game.do(command, dice, **body)
+        return game.do(command, dice, **fitted(game.world.rules.id, body))
     except Refusal as refusal:
         return refusal
 
@@ -55,13 +64,13 @@ def heading(report):
 def test_every_step_begun_on_a_veer_is_turned_unless_it_is_barred():
     tally = Counter()
     for seed in range(120):
-        random, (game, map) = Random(seed), on_mixed_ground(seed, PARTIES[seed % 2])
+        random, (game, map) = Random(seed), on_mixed_ground(seed, PARTIES[seed % 2], VEER_FOR_A_DAY)
         passable = {
             id
             for id, hex in map["hexes"].items()
             if hex["terrain"] not in (None, "water") and not hex.get("impassable")
         }
-        for _ in range(14):
+        for _ in range(17):
             before, face = game.view, random.randrange(6)
             report = attempt(game, "move", failing(random.choice(ASTRAY)), direction=FACES[face])
             if isinstance(report, Refusal) or not (hex := heading(report)):
@@ -82,14 +91,15 @@ def test_every_step_begun_on_a_veer_is_turned_unless_it_is_barred():
             else:
                 assert hex in aside, seed
             tally[effect["kind"], *held] += 1
+            tally[game.world.rules.id] += 1
             tally["left part paid"] += not held and not events(report, "moved")
-    assert min(tally.values()) >= 5 and len(tally) >= 5, tally
+    assert min(tally.values()) >= 5 and len(tally) >= 5 + len(VEER_FOR_A_DAY), tally
 
 
 def test_options_agree_with_play():
     tally = Counter()
     for seed in range(60):
-        random, (game, _) = Random(seed), on_mixed_ground(seed, PARTIES[seed % 4])
+        random, (game, _) = Random(seed), on_mixed_ground(seed, PARTIES[seed % 4], SHIPPED)
         for _ in range(12):
             dice = random.choice([{}, failing(random.choice([*ASTRAY, SLOW]))])
             command, body = random.choice(
@@ -98,10 +108,13 @@ def test_options_agree_with_play():
             )
             night = {"encounter": [6, 1] * 3} if random.random() < 0.3 else {}
             attempt(game, command, dice | night, **body)
-            view, options = game.view, game.get("/options")
+            pace = random.choice(paces_of(game.world.rules.id))
+            view, options = game.view, game.options(pace)
             for option in options["moves"]:
                 # With this modifier there is no lost check, which `options` does not foresee.
-                report = attempt(game, "move", direction=option["direction"], modifier=-100)
+                report = attempt(
+                    game, "move", direction=option["direction"], modifier=-100, pace=pace
+                )
                 if isinstance(report, Refusal):
                     assert (option["allowed"], option["code"]) == (False, report.code), seed
                     tally["refused"] += 1
@@ -111,11 +124,13 @@ def test_options_agree_with_play():
                     assert (option["allowed"], option["true_hex"]) == (True, hex), seed
                     for step in events(report, "moved"):
                         assert (step["cost"], step["route"]) == (option["owed"], option["route"])
+                        assert step.get("pace") == option["pace"]
+                    tally[game.world.rules.id] += 1
                     tally["lost"] += view["lost"]
                     tally["with credit"] += view["progress"] is not None
                     tally["after a paused night"] += options["finishes_night_first"]
                     tally["leading mounts"] += option["must_lead"]
-    assert min(tally.values()) >= 15, tally
+    assert min(tally.values()) >= 15 and tally.keys() > {*SHIPPED}, tally
 
 
 def test_lost_players_at_the_maps_edge_are_told_what_players_on_course_are(api):

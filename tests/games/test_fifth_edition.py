@@ -256,6 +256,12 @@ def test_a_party_goes_on_once_its_dead_are_left_or_carried(change):
     assert game.move()["position"] == "0504"
 
 
+def test_a_member_whose_speed_is_gone_is_named_as_holding_the_party_up():
+    game = Game(party=band({"exhaustion": 4}, {"speed": 20, "exhaustion": 4}))
+    said = "Bo is too exhausted to move, and must rest or be carried."
+    assert game.refusal("travel", goal="0501").detail == said
+
+
 def test_the_dead_make_no_more_saves():
     answer = ask("exhaustion", {"march_save": [1] * 8}, days=["forced_march"] * 2)
     assert (answer["levels"], len(answer["rolls"])) == ([4, 6], 7)

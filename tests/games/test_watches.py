@@ -87,6 +87,11 @@ def test_the_last_watch_of_a_step_decides_its_veer(faces, hex):
     assert Game(map=land("forest")).move(dice=dice)["position"] == hex
 
 
+def test_a_step_of_several_watches_gives_its_whole_cost():
+    report = Game(map=land("swamp")).do("move", direction="n")
+    assert events(report, "moved")[0]["cost"] == events(report, "entered", "player")[0]["cost"] == 6
+
+
 def test_the_die_is_rolled_after_each_watch_that_is_begun_and_once_in_the_night():
     def times(game):
         return [it["time"] for it in events(game.do("end-day"), "hazard_rolled")]

@@ -157,6 +157,9 @@ class Game(Driver):
         model, handler = COMMANDS[command]
         return handler, parsed(model, body)
 
+    def options(self, pace=None):
+        return as_json(list_options(self.world, self.state, pace))
+
     def route(self, goal, **how):
         return as_json(plan_route(self.world, self.state, parsed(Plan, how | {"goal": goal})))
 

@@ -14,6 +14,7 @@ SHIPPED = list(RULEBOOK.rulesets)
 CAN_GET_LOST = [id for id in SHIPPED if RULEBOOK.rulesets[id].lost]
 every_ruleset = pytest.mark.parametrize("ruleset", SHIPPED)
 
+_PACED = "move", "search", "look", "forage", "spend", "forced-march", "travel"
 _SETBACKS = [
     {"rations": "-1d2", "supplies": {"water": -1}},
     {"travel_points": -1},
@@ -59,6 +60,10 @@ def fitted(ruleset, body):
     lacks = {*offers_of(rules).lacks}
 
     def kind_of(name, value):
+        if name == "bonuses":
+            return value
+        if name == "travel_points":
+            return value * max(rules.unit.points // 2, 1)
         if name == "mount" and value not in rules.mounts:
             return next(iter(rules.mounts))
         if name == "vehicle" and value == "canoe" and value not in rules.vehicles:
@@ -76,6 +81,14 @@ def fitted(ruleset, body):
         return {name: kind_of(name, it) for name, it in part.items() if name not in lacks}
 
     return fit(body)
+
+
+def at_some_pace(random, ruleset, command, body):
+    """The body of an order, fitted, and now and then with one of the ruleset's paces."""
+    paces = paces_of(ruleset)
+    if paces[1:] and command in _PACED and random.random() < 0.5:
+        body = body | {"pace": random.choice(paces)}
+    return fitted(ruleset, body)
 
 
 def equipped(ruleset, party):

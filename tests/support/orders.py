@@ -1,16 +1,19 @@
 """Random commands for property tests. An order is a method, a path and a body."""
 
 import re
+from random import Random
 
 from hypothesis import Phase
 from hypothesis import strategies as st
 
 from hexmarch.atlas.grid import DIRECTIONS, hex_id, neighbours
+from tests.support.games import EVENTFUL, at_some_pace
 
 # To shrink a whole expedition played over HTTP takes many minutes.
 NO_SHRINKING = [Phase.explicit, Phase.generate]
 LAYOUTS = st.sampled_from(sorted(DIRECTIONS))
 RULESETS = st.sampled_from(["dolmenwood", "dungeon_hours"])
+TABLES = st.sampled_from([EVENTFUL, []])
 FACES = st.integers(0, 5)
 WEATHER = st.sampled_from([{}, {"impeded": True}, {"poor_visibility": True}])
 _CLOCK = re.compile(r'"at":"[^"]*"')
@@ -95,6 +98,10 @@ PARTY_CHANGES = one(
     {"rations": 5},
     {"add_rations": -2},
     {"change": [{"id": "ada", "speed": 20}]},
+    {"add_supplies": {"water": 3, "torches": 1}},
+    {"supplies": {"water": None}},
+    {"supply_use": {"torches": {"party": 1}}, "navigator": "ada"},
+    {"join": [{"name": "Bo", "carried": True, "needs_no_food": True}]},
     {"mapping_supplies": False},
     {"mapping_supplies": True},
 )
@@ -115,7 +122,16 @@ DAILY_ORDERS = [
     order("timers", name=one("Curse", "Ward"), days=one(0, 1, 3), public=st.booleans()),
     order("timers", name=one("Light"), hours=one(1, 6), repeat=st.booleans(), public=st.booleans()),
     order("schedule", days=one(1, 3)),
+    order("roll", table=one("Luck")),
 ]
+
+
+def in_game(ruleset, order, seed):
+    """The order as `ruleset` can play it, at a pace that `seed` chooses."""
+    method, path, body = order
+    if method == "PUT":
+        return order
+    return method, path, at_some_pace(Random(seed), ruleset, path, body)
 
 
 def send(party, order, **more):

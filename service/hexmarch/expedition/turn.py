@@ -79,6 +79,8 @@ class Turn:
         self.arrived: bool | None = None
         self.stopped_by: Stop | None = None
         self.time_passed = False
+        self.paid_for_the_step = 0
+        """What the step being taken has cost so far, over however many watches."""
         self.rations_lacking = 0
         """How many more rations the meals of this turn needed than the party had."""
         self.key_length = 0

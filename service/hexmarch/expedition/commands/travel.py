@@ -9,7 +9,7 @@ from hexmarch.expedition.commands.base import Command
 from hexmarch.expedition.events.march import JourneyEnded
 from hexmarch.expedition.model.orders import JourneyOrders
 from hexmarch.expedition.procedures.day.phases import reason_to_stop
-from hexmarch.expedition.procedures.day.time import held_by_the_dead
+from hexmarch.expedition.procedures.day.time import held_by_exhaustion
 from hexmarch.expedition.procedures.march.journey import Journey
 from hexmarch.expedition.procedures.march.own_map import OwnMapJourney
 from hexmarch.expedition.turn import Stop, Turn, as_players_see
@@ -40,7 +40,7 @@ def handle_travel(turn: Turn, command: Travel) -> None:
     turn.pauses = "encounter" in stop_for
     if goal != known.position and not known.normal_points(turn.rules):
         detail = f"The party cannot travel: it has no {turn.rules.unit.many} a day."
-        raise held_by_the_dead(turn) or Refusal("no_points_left", detail)
+        raise held_by_exhaustion(turn) or Refusal("no_points_left", detail)
     most_days = orders.max_days
     if turn.by_players:
         turn.players_goal, most_days = goal, min(most_days, limits.PLAYER_DAYS)

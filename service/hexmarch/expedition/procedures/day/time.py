@@ -11,7 +11,7 @@ from hexmarch.expedition.procedures.day.due import fall_due, reach_halfway, reac
 from hexmarch.expedition.turn import Turn
 from hexmarch.rules.ruleset import Ruleset
 from hexmarch.travel.characters import is_dead
-from hexmarch.travel.points import rescaled
+from hexmarch.travel.points import party_feet, rescaled
 from hexmarch.travel.terrain import search_cost
 
 
@@ -83,18 +83,27 @@ def is_slowed(turn: Turn) -> bool:
 def require_points(turn: Turn) -> None:
     """Refuse with `no_points_left` if the day has started and its points are spent."""
     if turn.known.today and not turn.today.remaining:
-        raise held_by_the_dead(turn) or no_points_left(turn.rules)
+        raise held_by_exhaustion(turn) or no_points_left(turn.rules)
 
 
-def held_by_the_dead(turn: Turn) -> Refusal | None:
-    """The refusal for a party that cannot move because of a member who has died, if it is one."""
+def held_by_exhaustion(turn: Turn) -> Refusal | None:
+    """The refusal for a party that a member's exhaustion or death has stopped, if it has."""
     rules, known = turn.rules, turn.known
-    if not rules.exhaustion.fatal or known.feet(rules):
+    if known.feet(rules):
         return None
     for member, own in zip(known.party.members, known.members_conditions(), strict=True):
-        if is_dead(rules, own.level(rules, known.day_kind)) and not member.carried:
-            detail = f"{member.name} is dead, and must be carried or leave the party."
-            return Refusal("no_points_left", detail)
+        level = own.level(rules, known.day_kind)
+        if party_feet(rules, replace(known.party, members=[member]), [(0, level)]):
+            continue
+        if (
+            level
+            and not member.carried
+            and (rules.exhaustion.speed_penalty or is_dead(rules, level))
+        ):
+            detail = "is too exhausted to move, and must rest or be carried"
+            if is_dead(rules, level):
+                detail = "is dead, and must be carried or leave the party"
+            return Refusal("no_points_left", f"{member.name} {detail}.")
     return None
 
 

@@ -41,7 +41,7 @@ def check_course(
     if truth.vantage:
         options = options.model_copy(update={"vantage": True})
     risk = lost_risk(rules, ground, route, guide, options, turn.today.weather, along)
-    if risk is None or not (risk.chance.x or truth.lost):
+    if risk is None or not (risk.chance.x > 0 or truth.lost):
         return None
 
     pathfinder = options.pathfinder or turn.known.party.has_pathfinder

@@ -78,6 +78,7 @@ def take_step(
     if turn.pause:
         return "encounter"
     outcome: Outcome | Advanced = "no_points_left"
+    turn.paid_for_the_step = 0
     while today.remaining:
         outcome = _press_on(turn, course, options, judged, may_replan)
         if isinstance(outcome, str):
@@ -152,6 +153,7 @@ def _pay_and_enter(turn: Turn, step: Step, is_dim: bool) -> Outcome | Advanced:
         slow_to(turn, *slowing)
     owed = step_owed(turn, step.ordered, way.cost)
     paid = spend(turn, rest_of_the_watch(turn, owed))
+    turn.paid_for_the_step += paid
     if paid < owed:
         credit = credit_toward(turn, step.ordered, way.cost)
         paid_slowly = paid if is_slowed(turn) else 0
@@ -173,7 +175,7 @@ def _pay_and_enter(turn: Turn, step: Step, is_dim: bool) -> Outcome | Advanced:
     knows_it = off_course and step.target != start and knows_the_place(turn, step.target)
     seen = _enter(turn, step, way)
     if turn.is_narrated:
-        _tell_of_step(turn, step, way, start, seen, paid)
+        _tell_of_step(turn, step, way, start, seen, turn.paid_for_the_step)
     if step.target != start:
         look_for_company(turn, camped=False)
     if way.reckless:
