@@ -190,8 +190,8 @@ def test_ask_mode_wants_each_die_of_the_camp_in_turn():
             asked.append((needed.purpose, needed.subject, needed.target))
             faces.setdefault(needed.purpose, []).append(6)
     assert asked == [
-        ("firewood", None, None),
-        ("firewood", None, None),
+        ("firewood", "Ada", None),
+        ("firewood", "Bo", None),
         ("cooking", "Ada", 4),
         ("camaraderie", "Bo", 4),
         ("sleep", "Cy", 4),

@@ -14,7 +14,7 @@ from hypothesis.stateful import (
     run_state_machine_as_test,
 )
 
-from hexmarch.atlas.grid import distance
+from hexmarch.atlas.grid import distance, neighbours
 from hexmarch.travel.points import marched, points_at
 from tests.support import orders
 from tests.support.core import RULEBOOK, as_json
@@ -139,9 +139,6 @@ class Expeditions(RuleBasedStateMachine):
             self.walked.append(None)
         if not after["view"]["lost"]:
             self.the_players_map_is_true(after)
-        if len(self.earlier) == 6 and not self.copy:
-            # Hypothesis may leave a rule out of every one of a ruleset's few examples.
-            self.export_and_import()
 
     def points_add_up(self, order, before, report, after):
         """Only a morning or a forced march brings points, and all that is paid comes off them."""
@@ -164,7 +161,7 @@ class Expeditions(RuleBasedStateMachine):
                     assert event["cost"] >= 0
                     left -= event["cost"]
                     assert event["remaining"] == left
-                case "mishap" | "affected":
+                case "mishap" | "affected" if event["points_lost"]:
                     left -= event["points_lost"]
                 case "advanced":
                     assert event.get("remaining", 0) <= left * bool(self.rules.watch)
@@ -306,8 +303,18 @@ class Expeditions(RuleBasedStateMachine):
             assert reply.status_code == 200 or reply.json()["code"] == "no_route"
         assert self.look(party) == self.now
 
+    def end_with_one_of_everything(self):
+        """Hypothesis may leave a rule out of every one of a ruleset's few examples."""
+        self.export_and_import()
+        ahead = neighbours(self.layout, self.now[0]["view"]["position"])[0]
+        self.adjust({"lost": False, "allow_hex": ahead, "travel_points": 16})
+        self.play(("POST", "move", {"to": ahead, "terrain": "meadow"}))
+        self.play(("POST", "end-day", {"stop_for": []}))
+        self.undo(times=1)
+
     def teardown(self):
         if party := getattr(self, "party", None):
+            self.end_with_one_of_everything()
             for path in "/map.svg", "/player/map.svg":
                 assert self.api.get(party.url + path, headers=party.referee).status_code == 200
 

@@ -102,6 +102,11 @@ def test_the_die_is_rolled_after_each_watch_that_is_begun_and_once_in_the_night(
     assert times(game) == ["watch", "night"]
 
 
+def test_a_hex_with_no_chance_of_an_encounter_has_no_hazards():
+    game = Game(map=land(hexes={"0504": {"terrain": "meadow", "encounter_chance": 0}}))
+    assert "hazard" not in purposes(game.do("move", direction="n")) + purposes(game.do("end-day"))
+
+
 def test_a_1_is_an_encounter_which_can_stop_the_party_partway_across_a_hex():
     game = Game(map=land("swamp"))
     report = game.do("move", hazards(1), direction="n")

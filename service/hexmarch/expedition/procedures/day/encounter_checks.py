@@ -70,7 +70,9 @@ def _roll(turn: Turn, check: DueCheck, night: bool) -> int:
     if check.kind in ("schedule", "trouble"):
         return check.kind == "schedule"
     if check.kind == "wilds" and (hazards := turn.rules.meeting.hazards):
-        return befall(turn, hazards, check.time, night or _is_marching_in_darkness(turn))
+        is_safe = turn.here()[1].own_encounter_pips == 0
+        is_dark = night or _is_marching_in_darkness(turn)
+        return not is_safe and befall(turn, hazards, check.time, is_dark)
     chance = chance_here(turn, night, in_settlement=check.kind == "settlement")
     return roll_check(turn, check.time, chance) if chance else 0
 
