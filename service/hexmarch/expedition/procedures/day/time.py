@@ -89,7 +89,7 @@ def require_points(turn: Turn) -> None:
 def held_by_exhaustion(turn: Turn) -> Refusal | None:
     """The refusal for a party that a member's exhaustion or death has stopped, if it has."""
     rules, known = turn.rules, turn.known
-    if known.feet(rules):
+    if not (rules.exhaustion.fatal or rules.exhaustion.speed_penalty) or known.feet(rules):
         return None
     for member, own in zip(known.party.members, known.members_conditions(), strict=True):
         level = own.level(rules, known.day_kind)
