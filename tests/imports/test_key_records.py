@@ -243,8 +243,8 @@ def test_one_entry_may_be_for_several_hexes():
         ('{"hexes": [{"id": 101}], "rivers": [[1, 2]]}', "The list 'rivers' was not read"),
         ("```text-mapper\n0101 bog\n```\n## 0101 Ashby", "format=markdown"),
         ("- {hex: 0101, name: A, revealed: no}", "'revealed: no' was taken to hide"),
-        ("## Hex 1\n## Hex 2", "every hex is in column 00"),
-        ('[{"hexNumber": "01"}, {"hexNumber": "02"}]', "every hex is in column 00"),
+        ("|Hex|Name|\n|-|-|\n|0101|A|\n\n## Hex 1\n## Hex 2", "numbered 1, 2, 3"),
+        (zipped({"0101.md": "A", "V/Key.xlsx": "B"}), "'V/Key.xlsx' was not opened"),
         (zipped({"0101.md": "A", "0102.yml": "a: ["}), "'0102.yml' was skipped. Line 2"),
         (zipped({"0101.md": "A", "Ann.md": "B"}), "name no hex were skipped: 'Ann.md'"),
     ],
@@ -274,6 +274,42 @@ def test_the_advice_in_a_refusal_works(file, advice, options):
     with pytest.raises(Invalid, match=advice):
         read_map(file)
     assert list(hexes(file, **options)) == ["0101"]
+
+
+@pytest.mark.parametrize(
+    "file",
+    [
+        "## Hex 1\n## Hex 2",
+        '[{"hexNumber": "01"}, {"hexNumber": "02"}]',
+        '---\nhex_id: "001"\n---\nA wood.',
+        zipped({"001-ashby.md": "A", "002-tor.md": "B"}),
+        "Hex,Terrain\n" + "".join(f"{number},bog\n" for number in range(1, 150)),
+    ],
+    ids=range(5),
+)
+def test_hexes_that_are_only_numbered_are_refused(file):
+    with pytest.raises(Invalid, match="does not say where they are"):
+        read_map(file)
+
+
+@pytest.mark.parametrize(
+    ("file", "columns"),
+    [
+        ("## Hex 0001\n## Hex 0002", None),
+        ("## Hex 1\nx: 0\ny: 1\n## Hex 2\nx: 0\ny: 2", None),
+        ("Hex,East,South\n001,0,1\n002,0,2", "x=East,y=South"),
+        ('[{"id": 1, "e": 0, "s": 1}, {"id": 2, "e": 0, "s": 2}]', "x=e,y=s"),
+    ],
+)
+def test_numbered_hexes_can_be_placed_as_advised(file, columns):
+    assert list(hexes(file, columns=columns)) == ["0001", "0002"]
+
+
+@pytest.mark.parametrize(
+    "file", ["x,y,col,row\n40,75,1,2", "X,Y,q,r\n0.5,1.5,1,2", "- {x: 40, y: 75, col: 1, row: 2}"]
+)
+def test_beside_a_column_and_a_row_x_and_y_are_pixels(file):
+    assert list(hexes(file)) == ["0102"]
 
 
 def test_columns_are_not_advised_for_a_file_that_has_none():

@@ -49,6 +49,8 @@ def ties(file: str, **options) -> list[dict]:
         ("Roads and trails at night", {"routes": ["road", "track", "path"], "time": "night"}),
         ("Forest road", {"terrains": ["forest"], "routes": ["road"]}),
         ("Hills or road", {"terrains": ["hills"]}),
+        ("Road / Safe territory", {"routes": ["road"]}),
+        ("Weather conditions", {"use": "weather"}),
         ("Off-road encounters", {"routes": ["wild"]}),
         ("Urban Borough", {"settlement": True}),
         ("Town encounters", {"settlement": True}),
@@ -248,6 +250,34 @@ def test_a_season_under_weather_is_weather_whatever_its_column_is_called():
 def test_a_notes_title_counts_as_a_heading(space):
     matter = "---\ntitle: Weather\n---\n".replace("\n", f"{space}\n")
     assert ties(matter + section("Winter")) == [{"seasons": ["winter"], "use": "weather"}]
+
+
+def test_a_notes_terrain_counts_as_a_heading():
+    assert ties("---\nenvironment: desert\n---\n" + section("Encounters")) == [
+        {"terrains": ["desert"]}
+    ]
+
+
+def test_a_terrain_taken_from_a_name_above_the_table_is_reported():
+    assert warned(read_tables("# Fever Marsh\n" + section("Encounters")), "read as marsh")
+
+
+def test_tables_under_one_heading_are_known_by_their_columns():
+    file = "# The Grey Coast\n## Places\n" + "".join(
+        f"|d1|{name} encounters|\n|-|-|\n|1|Owl|\n\n" for name in ("Orrow", "Ashmark")
+    )
+    assert ties(file) == [{"regions": ["Orrow"]}, {"regions": ["Ashmark"]}]
+
+
+@pytest.mark.parametrize(
+    "file",
+    [
+        section("Strange weather") + section("Extreme weather"),
+        "# Woodland\n" + section("Novices", "Encounter") + section("Veterans", "Encounter"),
+    ],
+)
+def test_a_name_is_no_region_for_the_weather_or_within_another_place(file):
+    assert ties(file) == [WAITS, WAITS]
 
 
 def test_a_name_that_all_the_encounter_tables_share_is_no_region():

@@ -32,10 +32,10 @@ def gunzip(data: bytes) -> bytes:
     return unpacked
 
 
-def is_workbook(data: bytes) -> bool:
-    """Whether a zip is an office program's file. Refuses one that is damaged."""
+def zip_paths(data: bytes) -> list[str]:
+    """The paths of a zip's files. Refuses a zip that is damaged."""
     with _opened(data) as archive:
-        return not {"[Content_Types].xml", "content.xml"}.isdisjoint(archive.namelist())
+        return archive.namelist()
 
 
 def unzip_xml(data: bytes) -> dict[str, bytes]:

@@ -2,12 +2,13 @@
 
 import re
 
-from hexmarch.imports.archives import GZIP, ZIP, is_workbook
+from hexmarch.imports.archives import GZIP, ZIP, zip_paths
 from hexmarch.imports.maps.key_notes import FRONT_MATTER, Note
 from hexmarch.imports.maps.options import MapFormat
 from hexmarch.imports.maps.text_mapper_lines import is_text_mapper
 from hexmarch.imports.source import SourceFile
 
+_OFFICE_PARTS = {"[Content_Types].xml", "content.xml"}
 _FENCED = re.compile(r"\s*+```[\w ]*+$(.*?)^```\s*+", re.DOTALL | re.MULTILINE)
 _JSON = re.compile(
     r"""(?://.*+\s++)*+(?:\{(?![{%])|\[\s*+(?:[{"]|\]\s*+$|\[\s*+["{\d]++\s*+[,"]))"""
@@ -39,7 +40,7 @@ def unfenced(text: str) -> str:
 def recognise(file: SourceFile, has_columns: bool) -> MapFormat:
     """The format. `json` may turn out to be Hexmarch's own."""
     if file.data.startswith(ZIP):
-        return "xlsx" if is_workbook(file.data) else "zip"
+        return "zip" if _OFFICE_PARTS.isdisjoint(zip_paths(file.data)) else "xlsx"
     if file.data.startswith(GZIP):
         return "worldographer"
     text = unfenced(file.text).lstrip()

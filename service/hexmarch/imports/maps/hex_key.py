@@ -7,7 +7,7 @@ from hexmarch import limits
 from hexmarch.atlas.maps import Map
 from hexmarch.errors import Invalid
 from hexmarch.imports.maps.builder import MapBuilder, ParsedHex
-from hexmarch.imports.maps.key_points import points_of
+from hexmarch.imports.maps.key_points import is_only_numbered, points_of
 from hexmarch.imports.maps.key_records import Key, Record
 from hexmarch.imports.maps.key_secrets import is_flag, says_secret
 from hexmarch.imports.maps.options import MapOptions
@@ -18,11 +18,21 @@ from hexmarch.imports.terrain_words import ROADS, is_ruined, is_settlement, word
 from hexmarch.imports.text import EMPTY, NO, YES, quoted, storable
 from hexmarch.travel.words import counted
 
+_RENUMBER = (
+    "1, 2, 3, which does not say where they are. Write each id as its column and row, as in 0101, "
+    "or give each an x and a y. If they have those by other names, send columns=x=<name>,y=<name>."
+)
+
 
 def read_hex_key(keys: list[Key], options: MapOptions, builder: MapBuilder) -> Map:
     """Build a map from a key's records. Refuses a key in which none names a hex."""
     first_fault, with_roads, length, report = "", set(), 0, builder.report
-    for key in keys:
+    numbered = [is_only_numbered(key) for key in keys]
+    for key, is_numbered in zip(keys, numbered, strict=True):
+        if is_numbered:
+            message = f"these hexes were skipped, as they are numbered {_RENUMBER}"
+            report.warn("rows_skipped", message, key.records[0].where)
+            continue
         for record, point in zip(key.records, points_of(key, options, report), strict=True):
             length += sum(len(text) for texts in record.texts.values() for text in texts)
             if length > 2 * limits.FILE_TEXT:
@@ -38,6 +48,8 @@ def read_hex_key(keys: list[Key], options: MapOptions, builder: MapBuilder) -> M
                 cause = f"{quoted(id)} does not name a hex" if id else "the row has no hex id"
                 first_fault = first_fault or f"{where}: {cause}. "
                 report.warn("rows_skipped", f"{cause}. The row was skipped.", where)
+    if not builder.hexes and any(numbered):
+        raise Invalid(f"The hexes are numbered {_RENUMBER}", "/columns")
     if not builder.hexes:
         raise Invalid(f"{first_fault}No row has a hex id such as 0101 or 12.7.")
     _report_assumptions(keys, options, len(with_roads), report)

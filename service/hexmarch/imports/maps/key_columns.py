@@ -1,6 +1,7 @@
 """Finding the role of each column of a hex key: hex id, terrain, name, notes and so on."""
 
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 from hexmarch.errors import Invalid, unknown
@@ -135,12 +136,21 @@ def find_columns(sheet: Sheet, wanted: list[tuple[str, str]]) -> Columns | None:
 
 
 def _by_heading(line: Line) -> dict[str, list[int]]:
-    found = ((*said, column) for column, cell in line.cells.items() if (said := role_of(cell)))
+    pixels = pixel_names(line.cells.values())
+    cells = ((column, cell) for column, cell in line.cells.items() if cell not in pixels)
+    found = ((*said, column) for column, cell in cells if (said := role_of(cell)))
     by_role: dict[str, list[int]] = {}
     for role, _, column in sorted(found):
         if len(by_role.get(role, ())) < (_REPEATS if role in _REPEATABLE else 1):
             by_role.setdefault(role, []).append(column)
     return by_role
+
+
+def pixel_names(names: Iterable[str]) -> set[str]:
+    """`x` and `y`, if a column and a row are given too. They then say where a hex is drawn."""
+    given = {name.lower() for name in names}
+    has_grid = any(given >= pair for pair in ({"col", "row"}, {"column", "row"}, {"q", "r"}))
+    return set("xyXY") if has_grid else set()
 
 
 def role_of(heading: str) -> tuple[str, int] | None:

@@ -6,7 +6,7 @@ from functools import lru_cache
 from typing import Any
 
 from hexmarch import limits
-from hexmarch.imports.maps.key_columns import normalized, parse_columns_option, role_of
+from hexmarch.imports.maps.key_columns import normalized, parse_columns_option, pixel_names, role_of
 from hexmarch.imports.maps.key_records import Key, Record
 from hexmarch.imports.maps.key_secrets import flag_hides, is_flag, says_hidden, says_secret
 from hexmarch.imports.maps.key_titles import is_prose, read_title, trimmed
@@ -70,7 +70,8 @@ class Fields:
                 }
             else:
                 flat[name] = value
-        return flat
+        pixels = pixel_names(flat) - self._wanted.keys()
+        return {name: it for name, it in flat.items() if name not in pixels}
 
     def is_placed(self, fields: dict[str, Any]) -> bool:
         """Whether an object's fields say which hex it is about."""

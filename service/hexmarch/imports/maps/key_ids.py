@@ -31,6 +31,16 @@ def looks_like_id(cell: str) -> bool:
     return len(bare) > 2 and bool(_PLAIN.fullmatch(bare) or _PAIR.fullmatch(bare))
 
 
+def only_count(cells: Iterable[str]) -> bool:
+    """Whether ids only number the hexes, as 1, 2, 3 do, and so do not say where any is."""
+    forms = (_PLAIN, _PAIR, _SIGNED, _LETTERED)
+    ids = [id for id in map(_cleaned, cells) if any(form.fullmatch(id) for form in forms)]
+    if not ids or not all(len(id) < 4 and _PLAIN.fullmatch(id) for id in ids):
+        return False
+    numbers = set(map(int, ids))
+    return max(numbers) < 100 or numbers >= {98, 99, 100}
+
+
 class IdColumn:
     """Parses a column of hex ids. It looks at all of them first, to settle ambiguous forms."""
 
@@ -47,9 +57,6 @@ class IdColumn:
             report.warn("ids_assumed", "In ids such as B7, the letter was read as the column.")
         if self._row_digits == 3:
             report.warn("ids_assumed", "Long ids were read as three digits each of column and row.")
-        if len(plain) > 1 and all(len(id) < 3 for id in plain):
-            message = "The ids have no column and row, as 0101 has, so every hex is in column 00."
-            report.warn("ids_assumed", f"{message} Renumber them to place them.")
         decimals = [number[1] for id in ids if (number := _DECIMAL.fullmatch(id))]
         self._lost_zero = len(decimals) == len(rows) and self._zeros_were_lost(decimals, report)
 

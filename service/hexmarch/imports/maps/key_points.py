@@ -3,12 +3,18 @@
 from collections.abc import Iterator
 
 from hexmarch.atlas.grid import from_axial
-from hexmarch.imports.maps.key_ids import IdColumn, read_number
+from hexmarch.imports.maps.key_ids import IdColumn, only_count, read_number
 from hexmarch.imports.maps.key_records import Key
 from hexmarch.imports.maps.options import MapOptions
 from hexmarch.imports.maps.paths import Point
 from hexmarch.imports.report import ImportReport, Remedy
 from hexmarch.imports.text import quoted, without_markup
+
+
+def is_only_numbered(key: Key) -> bool:
+    """Whether a key's ids only count its hexes, and it has no coordinates to place them by."""
+    has_points = any(record.text("x") and record.text("y") for record in key.records)
+    return not has_points and only_count(without_markup(it.text("hex")) for it in key.records)
 
 
 def points_of(key: Key, options: MapOptions, report: ImportReport) -> Iterator[Point | None]:
@@ -24,7 +30,7 @@ def points_of(key: Key, options: MapOptions, report: ImportReport) -> Iterator[P
         yield from _as_offset(points, "xy", options, report)
         return
     points = _as_offset(points, key.axes, options, report)
-    if _is_serial(written, points):
+    if only_count(written) or _is_serial(written, points):
         report.warn("ids_assumed", "The ids only count the rows, so the coordinates were used.")
         yield from points
         return

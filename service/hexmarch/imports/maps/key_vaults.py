@@ -2,12 +2,13 @@
 
 from collections import Counter
 from collections.abc import Callable
+from functools import partial
 from pathlib import PurePosixPath
 from posixpath import commonpath
 
 from hexmarch import limits
 from hexmarch.errors import Invalid
-from hexmarch.imports.archives import unzip
+from hexmarch.imports.archives import unzip, zip_paths
 from hexmarch.imports.maps.key_fields import PLACES, Fields
 from hexmarch.imports.maps.key_records import Record
 from hexmarch.imports.maps.key_titles import Title, read_title
@@ -17,6 +18,7 @@ from hexmarch.imports.size_limits import too_large
 from hexmarch.imports.text import quoted, storable
 
 _SUFFIXES = (".md", ".markdown", ".mdx", ".txt", ".yaml", ".yml", ".json")
+_NOT_OPENED = (".csv", ".tsv", ".xlsx", ".xls", ".ods", ".wxx", ".zip")
 _FOLDER_NOTES = ("index", "_index", "readme")
 _ABOUT = ("name", *PLACES, "notes")
 
@@ -25,9 +27,13 @@ def vault_records(
     data: bytes, read: Callable[[bytes, str, Title], list[Record]], fields: Fields
 ) -> list[Record]:
     """The records that `read` finds in each file, given its bytes, path and name's title."""
-    files = unzip(data, _is_note, limits.ZIP_NOTES_BYTES)
+    files = unzip(data, partial(_is_one_of, _SUFFIXES), limits.ZIP_NOTES_BYTES)
     if sum(max(it.count(b"\n"), it.count(b"\r")) for it in files.values()) > limits.FILE_LINES:
         raise too_large(f"A zip's notes have at most {limits.FILE_LINES:,} lines in all.")
+    for path in zip_paths(data):
+        if _is_one_of(_NOT_OPENED, path):
+            message = f"{quoted(storable(path))} was not opened. Import it by itself."
+            fields.report.warn("sheets_skipped", message)
     titles = {path: _title(PurePosixPath(path)) for path in sorted(files)}
     styles = Counter(title.style for title in titles.values() if title.ids)
     style = max(styles, key=lambda it: (it == "digits" and styles[it] > 1, styles[it]), default="")
@@ -67,9 +73,9 @@ def vault_records(
     return named + others
 
 
-def _is_note(path: str) -> bool:
+def _is_one_of(suffixes: tuple[str, ...], path: str) -> bool:
     is_aside = any(part.startswith((".", "__MACOSX")) for part in PurePosixPath(path).parts)
-    return path.lower().endswith(_SUFFIXES) and not is_aside
+    return path.lower().endswith(suffixes) and not is_aside
 
 
 def _title(path: PurePosixPath) -> Title:

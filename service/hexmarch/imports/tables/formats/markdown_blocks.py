@@ -22,7 +22,10 @@ from hexmarch.imports.tables.formats.markdown_text import MARK, PARSER, plain_wo
 
 BLOCK_ID = re.compile(r"\^([\w-]{1,100})")
 FRONT_MATTER = re.compile(r"\A---[ \t]*+\n.*?\n---[ \t]*+\n", re.DOTALL)
-_TITLE = re.compile(r"^title: *+[\"']?([^\"\n]*[^\"'\s])", re.MULTILINE)
+# The fields of front matter that count as headings above the whole note.
+_ABOUT = re.compile(
+    r"^(?:title|terrain|biome|environment|season): *+[\"']?([^\"\n]*[^\"'\s])", re.MULTILINE
+)
 _DEFINITION = re.compile(r"^\[([^\[\]^\n]++)\]: *+\S++(?: ++[\"'(].*+)?$", re.MULTILINE)
 _REFERENCE = re.compile(r"(?<![\[^])\[([^\[\]\n]++)\](?:\[([^\[\]\n]*+)\])?(?!\()")
 _HOLDS_BARS = re.compile(r"\[\[[^\[\]\n]*+\]\]|`dice[^`\n]*+`")
@@ -38,7 +41,7 @@ class Block:
     """A table's rows of cells, or the raw lines of the text between tables and headings."""
 
     headings: dict[int, str]
-    """The headings above the block, by level, outermost first. The note's title is level 0."""
+    """The headings above the block, by level, outermost first. Front matter is level 0 or less."""
     is_table: bool
     lines: list[Line] = field(default_factory=list)
     caption: str = ""
@@ -66,7 +69,7 @@ def read_blocks(text: str, report: ImportReport) -> list[Block]:
     if len(MARK.findall(text)) > limits.MARKDOWN_TOKENS:
         raise _too_large_error()
     matter = FRONT_MATTER.match(text)
-    title = matter and _TITLE.search(matter[0])
+    about = dict(enumerate(_ABOUT.findall(matter[0])[:5] if matter else (), -4))
     text = FRONT_MATTER.sub(lambda matter: "\n" * matter[0].count("\n"), text)
     text = _without_references(text)
     text = with_footnotes_in_place(without_long_comments(text))
@@ -74,7 +77,7 @@ def read_blocks(text: str, report: ImportReport) -> list[Block]:
     text = _HOLDS_BARS.sub(lambda link: _BAR.sub(r"\\|", link[0]), text)
     tokens = _Tokens()
     PARSER.block.parse(text, PARSER, {}, tokens)
-    blocks = list(_blocks(tokens, text.split("\n"), {0: title[1]} if title else {}, report))
+    blocks = list(_blocks(tokens, text.split("\n"), about, report))
     for block in blocks:
         block.lines = [line for line in block.lines if not line.is_rule]
     return [block for block in blocks if block.lines]

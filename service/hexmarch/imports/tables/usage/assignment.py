@@ -35,6 +35,8 @@ class _Reading:
     part: str = ""
     named: Heading | None = None
     """The table's own heading, if it has a name that was not understood."""
+    guess: Heading | None = None
+    """The heading that gave the terrains, if it is a name such as "Fever Marsh"."""
     is_sure: bool = True
     """False if `use` is only suggested, so that the table yields to any that states that use."""
 
@@ -52,8 +54,12 @@ def assign_usage(
     linked = set[int]().union(*(leads := rolled_on(tables)))
     # Of several tables headed "Encounters" or "Day", each is known by the heading above that.
     parents = Counter(own for own, _ in {(it.own, tuple(it.titles)) for it in sources})
+    siblings = Counter(tuple(it.titles) for it in sources)
     for source in sources:
         source.own_titles += parents[source.own] > 1
+        # Of several tables under one heading, each is known by its column.
+        if siblings[tuple(source.titles)] > 1 and reader.read(source.column).subject:
+            source.titles, source.own_titles, source.column = [*source.titles, source.column], 1, ""
     readings = [
         _read(table, source, reader, is_only, index in linked)
         for index, (table, source) in enumerate(zip(tables, sources, strict=True))
@@ -93,11 +99,14 @@ def _read(
     titles = [reader.read(title) for title in reversed(source.titles)]
     own, outer = titles[: source.own_titles], titles[source.own_titles :]
     column = reader.read(source.column)
-    # Of the outer headings, one such as the campaign's name "Marsh Fires" ties nothing to a place.
-    inward = [*own, *(h for h in (column, *outer) if not h.subject or h.use or h.is_place)]
-    reading = _Reading(source, when=_conditions(inward))
+    named = next((heading for heading in own if heading.subject), None)
+    # The campaign's name "Marsh Fires" ties nothing to a place, nor does "Fever Marsh" tie a table
+    # with a name of its own.
+    wider = (h for h in (column, *outer) if not h.subject or h.use or (h.is_place and not named))
+    inward = [*own, *wider]
+    reading = _Reading(source, when=_conditions(inward), named=named)
     reading.without = [terrain for heading in inward for terrain in heading.without]
-    reading.named = next((heading for heading in own if heading.subject), None)
+    reading.guess = next((h if h.subject else None for h in inward if h.terrains), None)
     reading.part = next((heading.part for heading in (column, *own) if heading.part), "")
     if reading.named and titles[1:] and titles[1].heads_regions:
         reading.when["regions"], reading.named = spellings(reading.named.subject), None
@@ -161,23 +170,27 @@ def _settle(rivals: list[_Reading], options: TableOptions, report: ImportReport)
     named = [(each, each.named) for each in rivals if each.named]
     # Beside names like "Ash Fells" and "Reed Flats", "Black Marsh" is a region and no terrain.
     mostly_names = 2 * sum(not name.terrains for _, name in named) > len(rivals)
-    for each, name in named if not options.when else ():
-        where, title = each.source.where, each.source.name
+    for each, name in named if len(names) > 1 and not options.when else ():
         if name.terrains and not mostly_names:
-            message = f"{quoted(name.subject)} was read as {' or '.join(name.terrains)}."
-            stop = f"{name.subject.lower()}=null"
-            remedy = Remedy("terrain", f"If it is no terrain, send terrain={stop}.", stop)
-            report.warn("terrains_guessed", message, where, remedy)
-        elif len(names) > 1 and (options.region or not (each.is_sure and mostly_names)):
+            continue
+        # Under "Woodland", a name such as "Band II" is as likely a level as a region.
+        is_placed = not name.terrains and any(place in each.when for place in _PLACES)
+        may_be_region = each.use == "encounter" and each.is_sure and mostly_names and not is_placed
+        if options.region or not may_be_region:
             each.use = "nested"
-        elif len(names) > 1:
-            # On a map with no such region, this does nothing.
-            each.when["regions"] = spellings(name.subject)
-            if name.terrains:
-                del each.when["terrains"]
-            message = f"{title!r} is rolled only in a region named {name.subject!r}."
-            remedy = terrain_remedy(name.subject.lower(), "If that is a terrain, say which")
-            report.warn("regions_assumed", message, where, remedy)
+            continue
+        # On a map with no such region, this does nothing.
+        each.when["regions"] = spellings(name.subject)
+        each.when.pop("terrains", None)
+        message = f"{each.source.name!r} is rolled only in a region named {name.subject!r}."
+        remedy = terrain_remedy(name.subject.lower(), "If that is a terrain, say which")
+        report.warn("regions_assumed", message, each.source.where, remedy)
+    for each in rivals if not options.when else ():
+        if (guess := each.guess) and "terrains" in each.when and each.use != "nested":
+            message = f"{quoted(guess.subject)} was read as {' or '.join(guess.terrains)}."
+            stop = f"{guess.subject.lower()}=null"
+            remedy = Remedy("terrain", f"If it is no terrain, send terrain={stop}.", stop)
+            report.warn("terrains_guessed", message, each.source.where, remedy)
 
 
 def _report_waiting(every: list[_Reading], free: list[_Reading], report: ImportReport) -> None:

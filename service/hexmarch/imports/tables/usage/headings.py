@@ -36,6 +36,7 @@ _NOT_A_SUBJECT = _FILLER | _HINTS | _forms("region regional") | {*_USES, *_SEASO
 _HEX = re.compile(r"\bhex(?:es)? #?(\d{4}(?:(?:, ?| and | & )\d{4})*+)\b", re.IGNORECASE)
 # Matches text to ignore: dice, the numbers of sections and days, and a letter as in "Table B".
 _NUMBERING = re.compile(r"\bday \d+|\b\w*?\d\w*+%?|\bd%|^[IVX]++\.|(?<![\w'\u2019])[B-Z]\b", re.I)
+_CONDITIONS = re.compile(r"(?<=weather) conditions?\b", re.IGNORECASE)
 _GAME = re.compile(r"\bgame animal", re.IGNORECASE)
 _BETWEEN_PARTS = re.compile(r"[/,;:&+|()\[\]\u2013\u2014]|\s-\s|\b(?:and|or)\b", re.IGNORECASE)
 _ASIDE = re.compile(r"[:\u2013\u2014]| - |\((?!\d*d\d)")
@@ -149,7 +150,7 @@ class HeadingReader:
     def _parse(self, text: str) -> Heading:
         hexes = [id for ids in _HEX.findall(text) for id in re.findall(r"\d+", ids)]
         heading = Heading(hexes=hexes, heads_regions=bool(_HEADS_REGIONS.search(text)))
-        text = self._without_region(text, heading)
+        text = _CONDITIONS.sub("", self._without_region(text, heading))
         named: list[str] = []
         for part in _BETWEEN_PARTS.split(_NUMBERING.sub(" ", _GAME.sub("hunting animal", text))):
             self._read_part(part, heading, named)
@@ -164,6 +165,9 @@ class HeadingReader:
             return Heading(regions=spellings(name) if name else heading.regions)
         else:
             heading.terrains = named
+            if heading.routes and not named and _EITHER.search(text):
+                # So does the way in "Road / Safe territory".
+                heading.subject = ""
             if heading.subject and f"{heading.subject} region".lower() in text.lower():
                 heading.regions, heading.subject, heading.terrains = (
                     spellings(heading.subject),
