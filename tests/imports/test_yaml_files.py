@@ -16,9 +16,9 @@ def test_every_scalar_is_text_whatever_it_looks_like_or_is_tagged():
 
 
 def test_aliases_and_merges_are_followed_and_a_mapping_knows_its_line():
-    ((first, second, third),) = yaml_values("- &w {a: 1, b: 2}\n- *w\n- b: 3\n  <<: *w", 10)
+    ((first, second, third),) = yaml_values("- &w {a: 1, b: 2}\n- *w\n- b: 3\n  <<: *w")
     assert (first, second, third) == ({"a": "1", "b": "2"}, first, {"a": "1", "b": "3"})
-    assert (first.line, third.line) == (10, 12)
+    assert (first.line, third.line) == (1, 3)
 
 
 def doubling(first, times):

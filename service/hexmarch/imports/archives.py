@@ -38,14 +38,6 @@ def zip_paths(data: bytes) -> list[str]:
         return archive.namelist()
 
 
-def unzip_xml(data: bytes) -> dict[str, bytes]:
-    """The XML files in a zip archive, by name. Pictures and macros are not unpacked."""
-    parts = unzip(data, lambda name: name.endswith((".xml", ".rels")), limits.UNPACKED_BYTES)
-    if len(parts) > limits.WORKBOOK_PARTS:
-        raise too_large(f"A workbook has at most {limits.WORKBOOK_PARTS:,} parts.")
-    return parts
-
-
 def unzip(data: bytes, is_wanted: Callable[[str], bool], most_bytes: int) -> dict[str, bytes]:
     """The wanted files of a zip, by path, in memory. A zip inside it is never opened."""
     with _opened(data) as archive:

@@ -19,6 +19,7 @@ _PLAIN_TAG = re.compile(r"</?(?:[biu]|em|strong|br|a(?: [^<>]*+)?) ?/?>")
 _ESCAPE = re.compile(r"\\(?=[^\w\s])")
 _WIDE_DIGITS = {0xFF10 + digit: str(digit) for digit in range(10)}
 _EXPONENT = re.compile(r"-?\d(?:\.\d{1,15})?[eE][-+]0\d")
+FRONT_MATTER = re.compile(r"\A\s*+---[ \t]*+\n(.*?)^(?:---|\.\.\.)[ \t]*+$", re.S | re.MULTILINE)
 YES = frozenset({"yes", "y", "x", "true", "1", "[x]", *"\u2713\u2714\u2611\u2705"})
 EMPTY = frozenset({"", "-", "--", "\u2013", "\u2014", "n/a", "#n/a", "none", "null", "no", "false"})
 NO = EMPTY | {"n", "0", "[ ]", *"\u2610\u2717\u2718\u274c"}

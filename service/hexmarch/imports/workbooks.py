@@ -9,7 +9,7 @@ from zipfile import ZipFile
 
 from hexmarch import limits
 from hexmarch.errors import Invalid, Refusal, unknown
-from hexmarch.imports.archives import count_tags, unzip_xml
+from hexmarch.imports.archives import count_tags, unzip
 from hexmarch.imports.report import ImportReport, Remedy
 from hexmarch.imports.sheets import Line, Sheet
 from hexmarch.imports.size_limits import too_large
@@ -89,34 +89,26 @@ def _sheet_index(wanted: str, names: list[str]) -> int:
 class _CellReader:
     """Reads rows of cells, and applies the size limits to the total of all sheets."""
 
-    def __init__(self) -> None:
-        self._cells = 0
-        self._text = 0
+    cells = 0
+    text = 0
 
     def lines(self, rows: Iterable[tuple[object, ...]]) -> list[Line]:
         lines = []
         for number, row in enumerate(rows, 1):
-            self._cells += max(len(row), _EMPTY_ROW)
-            if self._cells > limits.WORKBOOK_CELLS:
+            self.cells += max(len(row), _EMPTY_ROW)
+            if self.cells > limits.WORKBOOK_CELLS:
                 raise too_large(
                     f"A workbook spans at most {limits.WORKBOOK_CELLS:,} cells, with the empty "
                     "ones. Delete the stray cells far to the right or below, or save it as CSV."
                 )
-            if row and (cells := self._nonempty_cells(row)):
+            texts = {at: _cell_text(value) for at, value in enumerate(row) if value is not None}
+            # Text is counted for each cell, since one shared string can fill any number.
+            self.text += sum(map(len, texts.values()))
+            if self.text > limits.FILE_TEXT:
+                raise too_large(f"A workbook holds at most {limits.FILE_TEXT:,} characters.")
+            if cells := {at: cell for at, text in texts.items() if (cell := text.strip())}:
                 lines.append(Line(number, cells))
         return lines
-
-    def _nonempty_cells(self, row: tuple[object, ...]) -> dict[int, str]:
-        cells = {}
-        for column, value in enumerate(row):
-            if value is not None and (cell := _cell_text(value)):
-                # Text is counted for each cell, since one shared string can fill any number.
-                self._text += len(cell)
-                if self._text > limits.FILE_TEXT:
-                    raise too_large(f"A workbook holds at most {limits.FILE_TEXT:,} characters.")
-                if cell := cell.strip():
-                    cells[column] = cell
-        return cells
 
 
 def _cell_text(value: object) -> str:
@@ -140,7 +132,9 @@ class _ReadLimited(BytesIO):
 
 def _repacked(data: bytes) -> BytesIO:
     """Check the workbook's size and zip it again uncompressed, so openpyxl sees only that."""
-    parts = unzip_xml(data)
+    parts = unzip(data, lambda name: name.endswith((".xml", ".rels")), limits.UNPACKED_BYTES)
+    if len(parts) > limits.WORKBOOK_PARTS:
+        raise too_large(f"A workbook has at most {limits.WORKBOOK_PARTS:,} parts.")
     if "content.xml" in parts:
         raise Invalid("This is an OpenDocument file. Save it as xlsx or CSV.")
     count_tags(parts.get("xl/styles.xml", b""), limits.WORKBOOK_STYLE_TAGS)

@@ -30,27 +30,27 @@ class _Node:
     items: list["_Node"] = field(default_factory=list)
 
 
-def yaml_values(text: str, first_line: int = 1) -> list[Any]:
+def yaml_values(text: str) -> list[Any]:
     """Parse each document of `text`. Refuses invalid YAML, and any that is past the limits.
 
     Every scalar is text, since YAML would read `0101` as 65 and `no` as false. Tags are ignored.
     """
     try:
-        return _documents(text, first_line)
+        return _documents(text)
     except yaml.MarkedYAMLError as error:
-        line = first_line + (error.problem_mark.line if error.problem_mark else 0)
+        line = 1 + (error.problem_mark.line if error.problem_mark else 0)
         raise Invalid(f"Line {line}: this is not valid YAML ({error.problem}).") from None
     except yaml.YAMLError as error:
         cause = str(error).partition("\n")[0]
         raise Invalid(f"The file is not valid YAML ({cause}).") from None
 
 
-def _documents(text: str, first_line: int) -> list[Any]:
+def _documents(text: str) -> list[Any]:
     # Values are built from the parser's events: its loader recurses, and cannot be stopped early.
     stack, anchors = [_Node([])], dict[str | None, _Node]()
     values = length = 0
     for event in yaml.parse(text, yaml.CBaseLoader):
-        line = first_line + (event.start_mark.line if event.start_mark else 0)
+        line = 1 + (event.start_mark.line if event.start_mark else 0)
         if isinstance(event, yaml.CollectionStartEvent):
             empty = YamlObject() if isinstance(event, yaml.MappingStartEvent) else []
             stack.append(_Node(empty, event.anchor, depth=1, line=line))

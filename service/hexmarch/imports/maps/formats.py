@@ -3,10 +3,11 @@
 import re
 
 from hexmarch.imports.archives import GZIP, ZIP, zip_paths
-from hexmarch.imports.maps.key_notes import FRONT_MATTER, Note
+from hexmarch.imports.maps.key_notes import Note
 from hexmarch.imports.maps.options import MapFormat
 from hexmarch.imports.maps.text_mapper_lines import is_text_mapper
 from hexmarch.imports.source import SourceFile
+from hexmarch.imports.text import FRONT_MATTER
 
 _OFFICE_PARTS = {"[Content_Types].xml", "content.xml"}
 _FENCED = re.compile(r"\s*+```[\w ]*+$(.*?)^```\s*+", re.DOTALL | re.MULTILINE)

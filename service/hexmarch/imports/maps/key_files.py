@@ -1,8 +1,6 @@
 """The records of a hex key, from a file of any format."""
 
 from contextlib import suppress
-from functools import partial
-from typing import Any
 
 from hexmarch.errors import Invalid
 from hexmarch.imports.json_files import json_values
@@ -11,12 +9,10 @@ from hexmarch.imports.maps.formats import unfenced
 from hexmarch.imports.maps.key_fields import Fields
 from hexmarch.imports.maps.key_lists import list_records
 from hexmarch.imports.maps.key_notes import Note
-from hexmarch.imports.maps.key_records import Key, Record
+from hexmarch.imports.maps.key_records import Key
 from hexmarch.imports.maps.key_tables import key_sheet, table_keys
-from hexmarch.imports.maps.key_titles import Title
 from hexmarch.imports.maps.key_vaults import vault_records
 from hexmarch.imports.maps.options import MapFormat, MapOptions
-from hexmarch.imports.places import Place
 from hexmarch.imports.sheets import UNDER_HEADER
 from hexmarch.imports.source import SourceFile
 from hexmarch.imports.text import quoted
@@ -45,7 +41,7 @@ def read_keys(
         return table_keys([key_sheet(file.text)], options, builder)
     fields, tables = Fields(options.columns, builder.words, report), []
     if format == "zip":
-        records = vault_records(file.data, partial(_file_in_zip, options, fields), fields)
+        records = vault_records(file.data, options.encoding, fields)
     elif format == "markdown":
         records = (note := Note(unfenced(file.text))).records(fields)
         if UNDER_HEADER.search(note.rest):
@@ -53,33 +49,11 @@ def read_keys(
             with suppress(*[Invalid] * bool(records)):
                 tables = table_keys([key_sheet(note.rest)], options, builder)
     else:
-        records = list_records(_documents(unfenced(file.text), format), options.sheet, fields)
+        parse = json_values if format == "json" else yaml_values
+        records = list_records(parse(unfenced(file.text)), options.sheet, fields)
     if not (records or tables):
         raise Invalid(_NO_HEXES[format], "/columns")
     for name in sorted(fields.unused) if not tables else ():
         report.warn("options_unused", f"No hex has a field called {quoted(name)}.")
     fields.key.records = [each for record in records for each in fields.finish(record)]
     return [fields.key, *tables]
-
-
-def _documents(text: str, format: str) -> list[Any]:
-    return json_values(text) if format == "json" else yaml_values(text)
-
-
-def _file_in_zip(
-    options: MapOptions, fields: Fields, data: bytes, path: str, title: Title
-) -> list[Record]:
-    text, suffix = SourceFile(data, options.encoding, fields.report).text, path.lower()[-4:]
-    if suffix not in ("json", "yaml", ".yml"):
-        return Note(text, path).records(fields, title)
-    documents = _documents(text, suffix)
-    if title.ids and len(documents) == 1 and isinstance(documents[0], dict):
-        records = [fields.record(documents[0], Place())]
-        if not records[0].is_placed:
-            records[0].texts["hex"] = title.ids
-        fields.take_name(records[0], title.words)
-    else:
-        records = list_records(documents, None, fields)
-    for record in records:
-        record.where = Place(item=quoted(path))
-    return records

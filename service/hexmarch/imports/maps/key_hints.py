@@ -7,6 +7,7 @@ from collections.abc import Callable
 from hexmarch.errors import Invalid, OptionNeeded
 from hexmarch.imports.maps.key_columns import SEARCHED_LINES
 from hexmarch.imports.maps.key_ids import looks_like_id
+from hexmarch.imports.maps.key_titles import is_prose
 from hexmarch.imports.sheets import Line, Sheet
 from hexmarch.imports.terrain_words import TerrainWords
 from hexmarch.imports.text import quoted
@@ -61,13 +62,8 @@ def _likely_columns(lines: list[Line], words: TerrainWords) -> dict[str, int]:
 
     choose("hex", lambda _, cell: looks_like_id(cell))
     if likely:
-        choose("terrain", lambda _, cell: not _is_prose(cell) and bool(words.read(cell).terrain))
+        choose("terrain", lambda _, cell: not is_prose(cell) and bool(words.read(cell).terrain))
         after = max(likely.values()) + 1
-        choose("name", lambda column, cell: column == after and not _is_prose(cell))
-        choose("notes", lambda _, cell: _is_prose(cell))
+        choose("name", lambda column, cell: column == after and not is_prose(cell))
+        choose("notes", lambda _, cell: is_prose(cell))
     return likely
-
-
-def _is_prose(cell: str) -> bool:
-    words = sum(word[0].isalpha() for word in cell[:200].split())
-    return words > 4 or (words > 1 and cell.endswith((".", "!", "?")))

@@ -1,6 +1,5 @@
 """Hex keys in Markdown or plain text: a heading or a paragraph for each hex, or a note for one."""
 
-import re
 from collections import defaultdict
 from contextlib import suppress
 from typing import Any
@@ -20,15 +19,10 @@ from hexmarch.imports.maps.note_lines import (
     read_body,
 )
 from hexmarch.imports.places import Place
-from hexmarch.imports.secret_text import (
-    is_secret_title,
-    with_footnotes_in_place,
-)
+from hexmarch.imports.secret_text import is_secret_title, with_footnotes_in_place
 from hexmarch.imports.size_limits import check_lines
-from hexmarch.imports.text import quoted
+from hexmarch.imports.text import FRONT_MATTER, quoted
 from hexmarch.imports.yaml_files import yaml_values
-
-FRONT_MATTER = re.compile(r"\s*+---[ \t]*+\n(.*?)^(?:---|\.\.\.)[ \t]*+$", re.DOTALL | re.MULTILINE)
 
 
 class Note:

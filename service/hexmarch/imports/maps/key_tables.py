@@ -4,7 +4,6 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 from itertools import pairwise
-from typing import NamedTuple
 
 from hexmarch.imports.maps.builder import MapBuilder
 from hexmarch.imports.maps.key_columns import Columns, find_columns, parse_columns_option
@@ -15,19 +14,11 @@ from hexmarch.imports.maps.options import MapOptions
 from hexmarch.imports.report import ImportReport, Remedy
 from hexmarch.imports.secret_text import with_footnotes_in_place, without_long_comments
 from hexmarch.imports.sheets import UNDER_HEADER, WIKI_ALIAS, Line, Sheet, read_delimited
-from hexmarch.imports.terrain_words import TerrainWords
 from hexmarch.imports.text import SUM, quoted
 
 _FIRST_TOTAL = re.compile(r"\**0?[1-3](?: ?[-\u2013] ?\d{1,3})?\**")
 _LIKE_ID = re.compile(r"(?:hex)?\W{0,4}+(?:[a-ce-z][a-z]?[-. ]?)?\d++(?!d)", re.IGNORECASE)
 _OUTER_BAR = re.compile(r"^[ \t>]*+(?=\|)", re.MULTILINE)
-
-
-class _Table(NamedTuple):
-    """The rows of a hex key that are under one header, and the roles of their columns."""
-
-    sheet: Sheet
-    columns: Columns
 
 
 def key_sheet(text: str) -> Sheet:
@@ -40,10 +31,40 @@ def key_sheet(text: str) -> Sheet:
 
 
 def table_keys(sheets: list[Sheet], options: MapOptions, builder: MapBuilder) -> list[Key]:
-    """The records of each table of the key. If there are none, refuse and suggest `columns`."""
-    report = builder.report
-    tables = _find_key(sheets, options.columns, builder.words, report)
-    return [_records(*table, report) for table in tables]
+    """The records of each table of one sheet. If there are none, refuse and suggest `columns`."""
+    wanted, report = parse_columns_option(options.columns), builder.report
+    filled = [sheet for sheet in sheets if sheet.lines]
+    keys = [(sheet, columns) for sheet in filled if (columns := find_columns(sheet, wanted))]
+    if not keys:
+        longest = max(filled, key=lambda sheet: len(sheet.lines), default=Sheet([]))
+        raise columns_error(longest, wanted, builder.words)
+    # Prefer a long sheet with terrain, since a sheet of instructions may also say "Hex".
+    chosen, main = max(keys, key=lambda key: ("terrain" in key[1].by_role, len(key[0].lines)))
+    for sheet in filled:
+        if sheet is not chosen:
+            message = f"The sheet {chosen.name!r} was read, and not {sheet.name!r}."
+            remedy = Remedy("sheet", "Choose with sheet=.", sheet.name)
+            report.warn("sheets_skipped", message, remedy=remedy)
+    titled = under_secret_titles(chosen, main, report)
+    chosen = replace(chosen, hidden_rows=chosen.hidden_rows.union(titled))
+    tables: list[tuple[list[Line], Columns]] = []
+    found = list(_tables(chosen.lines, main))
+    most = max(found, key=len)
+    for lines in found:
+        head = lines[0]
+        if main.header is None and lines is most:
+            tables.append((lines, main))
+        elif columns := _as_key(head, main, wanted):
+            rows = [line for line in lines[1:] if not line.is_rule]
+            if tables and tables[-1][1] == columns:
+                # A repeated header continues the table, so that `IdColumn` sees all the ids.
+                tables[-1][0].extend(rows)
+            else:
+                tables.append((rows, columns))
+        elif tables or any(map(str.isdigit, main.cell(lines[-1], "hex"))):
+            message = f"the table headed {quoted(head.first)} is not a hex key, and was skipped."
+            report.warn("tables_skipped", message, chosen.where(head))
+    return [_records(replace(chosen, lines=rows), columns, report) for rows, columns in tables]
 
 
 def _records(sheet: Sheet, columns: Columns, report: ImportReport) -> Key:
@@ -64,45 +85,6 @@ def _records(sheet: Sheet, columns: Columns, report: ImportReport) -> Key:
             it for it in columns.by_role if columns.of(it) in sheet.hidden_columns
         ),
     )
-
-
-def _find_key(
-    sheets: list[Sheet], option: str | None, words: TerrainWords, report: ImportReport
-) -> list[_Table]:
-    """The hex key's tables, all from one sheet."""
-    wanted = parse_columns_option(option)
-    filled = [sheet for sheet in sheets if sheet.lines]
-    keys = [(sheet, columns) for sheet in filled if (columns := find_columns(sheet, wanted))]
-    if not keys:
-        longest = max(filled, key=lambda sheet: len(sheet.lines), default=Sheet([]))
-        raise columns_error(longest, wanted, words)
-    # Prefer a long sheet with terrain, since a sheet of instructions may also say "Hex".
-    chosen, main = max(keys, key=lambda key: ("terrain" in key[1].by_role, len(key[0].lines)))
-    for sheet in filled:
-        if sheet is not chosen:
-            message = f"The sheet {chosen.name!r} was read, and not {sheet.name!r}."
-            remedy = Remedy("sheet", "Choose with sheet=.", sheet.name)
-            report.warn("sheets_skipped", message, remedy=remedy)
-    titled = under_secret_titles(chosen, main, report)
-    chosen = replace(chosen, hidden_rows=chosen.hidden_rows.union(titled))
-    tables: list[_Table] = []
-    found = list(_tables(chosen.lines, main))
-    most = max(found, key=len)
-    for lines in found:
-        head = lines[0]
-        if main.header is None and lines is most:
-            tables.append(_Table(replace(chosen, lines=lines), main))
-        elif columns := _as_key(head, main, wanted):
-            rows = [line for line in lines[1:] if not line.is_rule]
-            if tables and tables[-1].columns == columns:
-                # A repeated header continues the table, so that `IdColumn` sees all the ids.
-                tables[-1].sheet.lines.extend(rows)
-            else:
-                tables.append(_Table(replace(chosen, lines=rows), columns))
-        elif tables or any(map(str.isdigit, main.cell(lines[-1], "hex"))):
-            message = f"the table headed {quoted(head.first)} is not a hex key, and was skipped."
-            report.warn("tables_skipped", message, chosen.where(head))
-    return tables
 
 
 def _as_key(head: Line, main: Columns, wanted: list[tuple[str, str]]) -> Columns | None:

@@ -1,7 +1,7 @@
 """A zip of a vault or a site, with a note or a data file for each hex."""
 
 from collections import Counter
-from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 from pathlib import PurePosixPath
 from posixpath import commonpath
@@ -9,13 +9,18 @@ from posixpath import commonpath
 from hexmarch import limits
 from hexmarch.errors import Invalid
 from hexmarch.imports.archives import unzip, zip_paths
+from hexmarch.imports.json_files import json_values
 from hexmarch.imports.maps.key_fields import PLACES, Fields
+from hexmarch.imports.maps.key_lists import list_records
+from hexmarch.imports.maps.key_notes import Note
 from hexmarch.imports.maps.key_records import Record
 from hexmarch.imports.maps.key_titles import Title, read_title
 from hexmarch.imports.places import Place
 from hexmarch.imports.secret_text import is_secret_title
 from hexmarch.imports.size_limits import too_large
+from hexmarch.imports.source import SourceFile
 from hexmarch.imports.text import quoted, storable
+from hexmarch.imports.yaml_files import yaml_values
 
 _SUFFIXES = (".md", ".markdown", ".mdx", ".txt", ".yaml", ".yml", ".json")
 _NOT_OPENED = (".csv", ".tsv", ".xlsx", ".xls", ".ods", ".wxx", ".zip")
@@ -23,10 +28,8 @@ _FOLDER_NOTES = ("index", "_index", "readme")
 _ABOUT = ("name", *PLACES, "notes")
 
 
-def vault_records(
-    data: bytes, read: Callable[[bytes, str, Title], list[Record]], fields: Fields
-) -> list[Record]:
-    """The records that `read` finds in each file, given its bytes, path and name's title."""
+def vault_records(data: bytes, encoding: str | None, fields: Fields) -> list[Record]:
+    """The records of every note and data file in a zip."""
     files = unzip(data, partial(_is_one_of, _SUFFIXES), limits.ZIP_NOTES_BYTES)
     if sum(max(it.count(b"\n"), it.count(b"\r")) for it in files.values()) > limits.FILE_LINES:
         raise too_large(f"A zip's notes have at most {limits.FILE_LINES:,} lines in all.")
@@ -47,7 +50,7 @@ def vault_records(
         if title.ids and title.style != style:
             title = Title([], PurePosixPath(path).stem)
         try:
-            records = read(files[path], storable(path), title) if files[path].strip() else []
+            records = _read(files[path], storable(path), title, encoding, fields)
         except Invalid as error:
             fields.report.warn("rows_skipped", f"{quoted(path)} was skipped. {error.detail}")
             continue
@@ -71,6 +74,24 @@ def vault_records(
             place = {role: its for role, its in record.texts.items() if role in ("hex", "x", "y")}
             record.texts = place | {"notes": ["\n".join(about)]}
     return named + others
+
+
+def _read(
+    data: bytes, path: str, title: Title, encoding: str | None, fields: Fields
+) -> list[Record]:
+    if not data.strip():
+        return []
+    text, suffix = SourceFile(data, encoding, fields.report).text, path.lower()[-4:]
+    if suffix not in ("json", "yaml", ".yml"):
+        return Note(text, path).records(fields, title)
+    documents = json_values(text) if suffix == "json" else yaml_values(text)
+    if title.ids and len(documents) == 1 and isinstance(documents[0], dict):
+        record = fields.record(documents[0], _place(path))
+        if not record.is_placed:
+            record.texts["hex"] = title.ids
+        fields.take_name(record, title.words)
+        return [record]
+    return [replace(it, where=_place(path)) for it in list_records(documents, None, fields)]
 
 
 def _is_one_of(suffixes: tuple[str, ...], path: str) -> bool:

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator
+from dataclasses import dataclass
 from xml.etree.ElementTree import Element, ParseError
 
 from defusedxml import DefusedXmlException
@@ -43,7 +44,8 @@ def read_worldographer(data: bytes, options: MapOptions, builder: MapBuilder) ->
         raise Invalid(f"hexOrientation is {quoted(orientation)}, and not COLUMNS or ROWS.")
     in_rows, first = orientation == "ROWS", _first_numbers(root, builder)
     secret = _add_tiles(tiles, _terrain_names(root), first, builder)
-    items = _PlacedItems(root, tiles.get("viewLevel"), in_rows, first, secret, builder)
+    unseen = {layer.get("name") for layer in root.findall("maplayer[@isVisible='false']")}
+    items = _PlacedItems(root, tiles.get("viewLevel"), in_rows, first, secret, unseen, builder)
     items.add_features()
     items.add_labels()
     items.add_notes()
@@ -118,26 +120,17 @@ def _add_tiles(
     return secret
 
 
+@dataclass(slots=True)
 class _PlacedItems:
     """Adds features, labels and notes, which the file places by x and y, to their hexes."""
 
-    def __init__(
-        self,
-        root: Element,
-        level: str | None,
-        in_rows: bool,
-        first: tuple[int, int],
-        secret_hexes: set[str],
-        builder: MapBuilder,
-    ) -> None:
-        self._first = first
-        self._secret_hexes = secret_hexes
-        self._root = root
-        self._level = level
-        self._in_rows = in_rows
-        self._builder = builder
-        layers = root.findall("maplayer")
-        self._unseen = {layer.get("name") for layer in layers if layer.get("isVisible") == "false"}
+    root: Element
+    level: str | None
+    in_rows: bool
+    first: tuple[int, int]
+    secret_hexes: set[str]
+    unseen_layers: set[str | None]
+    builder: MapBuilder
 
     def add_features(self) -> None:
         for feature, hex, where in self._placed("features/feature"):
@@ -146,22 +139,22 @@ class _PlacedItems:
             label = feature.find("label")
             name = "" if label is None else _text_of(label)
             if self._is_secret(feature, hex):
-                self._builder.add_feature(hex, name or kind, where, hidden=True)
+                self.builder.add_feature(hex, name or kind, where, hidden=True)
                 continue
             if label is not None and name and self._is_secret(label, hex):
                 hex.add_note(f"{one_line(kind)}: {name}")
                 name = ""
-            self._builder.add_feature(hex, name or kind, where)
+            self.builder.add_feature(hex, name or kind, where)
             if is_settlement(kind):
                 hex.settlement = True
-                hex.name = hex.name or self._builder.as_name(name, where) or None
+                hex.name = hex.name or self.builder.as_name(name, where) or None
 
     def add_labels(self) -> None:
         for label, hex, where in self._placed("labels/label"):
             if (text := _text_of(label)) and self._is_secret(label, hex):
                 hex.add_note(text)
             elif text:
-                self._builder.add_name(hex, text, where)
+                self.builder.add_name(hex, text, where)
 
     def add_notes(self) -> None:
         for note, hex, _ in self._placed("notes/note"):
@@ -170,28 +163,28 @@ class _PlacedItems:
                 hex.add_note(text)
 
     def _is_secret(self, thing: Element, hex: ParsedHex) -> bool:
-        marked = thing.get("isGMOnly", "").lower() == "true" or hex.id in self._secret_hexes
-        return marked or thing.get("mapLayer", "") in self._unseen
+        marked = thing.get("isGMOnly", "").lower() == "true" or hex.id in self.secret_hexes
+        return marked or thing.get("mapLayer", "") in self.unseen_layers
 
     def _placed(self, path: str) -> Iterator[tuple[Element, ParsedHex, Place]]:
-        for number, thing in enumerate(self._root.findall(path), 1):
+        for number, thing in enumerate(self.root.findall(path), 1):
             where = Place(item=f"<{thing.tag}> {number}")
             location = thing.find("location")
             if hex := self._hex_at(thing if location is None else location):
                 yield thing, hex, where
             else:
                 message = "it lies off the map, or on another level of it, and was skipped."
-                self._builder.report.warn("features_skipped", message, where)
+                self.builder.report.warn("features_skipped", message, where)
 
     def _hex_at(self, location: Element) -> ParsedHex | None:
-        if self._level and location.get("viewLevel", self._level) != self._level:
+        if self.level and location.get("viewLevel", self.level) != self.level:
             return None
         try:
             x, y = float(location.get("x", "")), float(location.get("y", ""))
-            col, row = _nearest(y, x)[::-1] if self._in_rows else _nearest(x, y)
+            col, row = _nearest(y, x)[::-1] if self.in_rows else _nearest(x, y)
         except (ValueError, OverflowError):
             return None
-        return self._builder.hexes.get(hex_id(self._first[0] + col, self._first[1] + row))
+        return self.builder.hexes.get(hex_id(self.first[0] + col, self.first[1] + row))
 
 
 def _nearest(x: float, y: float) -> tuple[int, int]:

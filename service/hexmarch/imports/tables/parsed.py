@@ -64,10 +64,3 @@ class ParsedTable:
         if len(self.rows) == limits.TABLE_ROWS:
             raise Invalid(f"{where}: a table has at most {limits.TABLE_ROWS:,} rows.")
         self.rows.append(ParsedRow(span, text, where))
-
-    def add_weighted(self, weight: int, text: str, where: Place) -> None:
-        """Add a row that takes the next `weight` totals, and enlarge the table's die to fit."""
-        last = (self.rows[-1].span.high or 0) if self.rows else 0
-        if weight > 0:
-            self.add(Span(last + 1, last + weight), text, where)
-            self.dice = f"1d{last + weight}"

@@ -74,7 +74,7 @@ def _tables_in(values: list[Any]) -> Iterator[Json]:
 def _add_results(
     parsed: ParsedTable, table: Json, known: dict[str, str], report: ImportReport
 ) -> None:
-    results = table["results"]
+    results, faces = table["results"], 0
     ranged = any(isinstance(result, dict) and _ends(result) for result in results)
     for number, result in enumerate(results, 1):
         where = Place(item=f"Result {number} of {parsed.name!r}")
@@ -82,13 +82,14 @@ def _add_results(
             raise BadTable(where, "it is not an object with a range and a text.")
         text = _text(result, known, where, report)
         if not ranged:
-            parsed.add_weighted(_integer(result.get("weight", 1), "weight", where), text, where)
+            if (weight := _integer(result.get("weight", 1), "weight", where)) > 0:
+                parsed.add(Span(faces + 1, faces := faces + weight), text, where)
         elif isinstance(ends := _ends(result), list) and len(ends) == 2:
             parsed.add(Span(*(_integer(end, "range", where) for end in ends)), text, where)
         else:
             raise BadTable(where, "it needs a range of two numbers, such as [1, 3].")
-    if ranged:
-        parsed.dice = _dice(_string(table, "formula").strip(), parsed.name, report)
+    formula = _string(table, "formula").strip()
+    parsed.dice = _dice(formula, parsed.name, report) if ranged else f"1d{faces}"
 
 
 def _ends(result: Json) -> Any:

@@ -19,9 +19,9 @@ from hexmarch.imports.secret_text import (
 from hexmarch.imports.sheets import Line
 from hexmarch.imports.size_limits import check_lines, too_large
 from hexmarch.imports.tables.formats.markdown_text import MARK, PARSER, plain_words
+from hexmarch.imports.text import FRONT_MATTER
 
 BLOCK_ID = re.compile(r"\^([\w-]{1,100})")
-FRONT_MATTER = re.compile(r"\A---[ \t]*+\n.*?\n---[ \t]*+\n", re.DOTALL)
 # The fields of front matter that count as headings above the whole note.
 _ABOUT = re.compile(
     r"^(?:title|terrain|biome|environment|season): *+[\"']?([^\"\n]*[^\"'\s])", re.MULTILINE

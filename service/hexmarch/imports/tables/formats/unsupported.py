@@ -3,7 +3,7 @@
 import re
 
 from hexmarch.errors import Invalid
-from hexmarch.imports.tables.formats.markdown_blocks import FRONT_MATTER
+from hexmarch.imports.text import FRONT_MATTER
 
 _SAMPLE = 64 * 1024
 _KEY = r"[\w\"][\w \"'-]{0,60}+:"
@@ -34,7 +34,7 @@ _SIGNS = {
 
 def refuse_unsupported(text: str) -> None:
     """Raise Invalid, naming the format, if `text` starts like a format that is not supported."""
-    sample = FRONT_MATTER.sub("", text[:_SAMPLE]) + "\n"
+    sample = FRONT_MATTER.sub("", text[:_SAMPLE]).lstrip("\n") + "\n"
     for name, sign in _SIGNS.items():
         if sign.search(sample):
             raise Invalid(
