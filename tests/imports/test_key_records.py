@@ -283,7 +283,7 @@ def test_the_advice_in_a_refusal_works(file, advice, options):
         '[{"hexNumber": "01"}, {"hexNumber": "02"}]',
         '---\nhex_id: "001"\n---\nA wood.',
         zipped({"001-ashby.md": "A", "002-tor.md": "B"}),
-        "Hex,Terrain\n" + "".join(f"{number},bog\n" for number in range(1, 150)),
+        "Hex,Terrain\n" + "".join(f"{number},bog\n" for number in range(1, 1200)),
     ],
     ids=range(5),
 )

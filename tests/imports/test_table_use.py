@@ -49,7 +49,6 @@ def ties(file: str, **options) -> list[dict]:
         ("Roads and trails at night", {"routes": ["road", "track", "path"], "time": "night"}),
         ("Forest road", {"terrains": ["forest"], "routes": ["road"]}),
         ("Hills or road", {"terrains": ["hills"]}),
-        ("Road / Safe territory", {"routes": ["road"]}),
         ("Weather conditions", {"use": "weather"}),
         ("Off-road encounters", {"routes": ["wild"]}),
         ("Urban Borough", {"settlement": True}),
@@ -259,7 +258,9 @@ def test_a_notes_terrain_counts_as_a_heading():
 
 
 def test_a_terrain_taken_from_a_name_above_the_table_is_reported():
-    assert warned(read_tables("# Fever Marsh\n" + section("Encounters")), "read as marsh")
+    file = "# Fever Marsh\n" + section("Orrow encounters")
+    assert warned(read_tables(file), "read as marsh")
+    assert ties(file, region=["Orrow"]) == [{"regions": ["Orrow"]}]
 
 
 def test_tables_under_one_heading_are_known_by_their_columns():
@@ -267,11 +268,14 @@ def test_tables_under_one_heading_are_known_by_their_columns():
         f"|d1|{name} encounters|\n|-|-|\n|1|Owl|\n\n" for name in ("Orrow", "Ashmark")
     )
     assert ties(file) == [{"regions": ["Orrow"]}, {"regions": ["Ashmark"]}]
+    file = section("Encounters", "Creature met") + "|d1|Activity|\n|-|-|\n|1|Asleep|"
+    assert ties(file) == [{}, WAITS]
 
 
 @pytest.mark.parametrize(
     "file",
     [
+        section("Road / Safe lands", "Encounter") + section("Road / Ash Fells", "Encounter"),
         section("Strange weather") + section("Extreme weather"),
         "# Woodland\n" + section("Novices", "Encounter") + section("Veterans", "Encounter"),
     ],

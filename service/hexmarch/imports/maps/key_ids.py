@@ -16,6 +16,7 @@ _PAIR = re.compile(r"(-?\d{1,9}) ?[-.,:;/x_ ] ?(-?\d{1,9})", re.ASCII)
 _DECIMAL = re.compile(r"(?:0|[1-9]\d?)[.,](\d\d?)", re.ASCII)
 _SIGNED = re.compile(r"(-\d\d)(-?\d\d)", re.ASCII)
 _LETTERED = re.compile(r"([a-z]{1,2})[-. ]?(\d{1,3})", re.ASCII)
+_SERIAL = re.compile(r"\d{1,3}|[1-9]\d{3}", re.ASCII)
 _NUMBER = re.compile(r"(-?\d{1,9})(?:[.,]0+)?", re.ASCII)
 
 
@@ -33,12 +34,13 @@ def looks_like_id(cell: str) -> bool:
 
 def only_count(cells: Iterable[str]) -> bool:
     """Whether ids only number the hexes, as 1, 2, 3 do, and so do not say where any is."""
-    forms = (_PLAIN, _PAIR, _SIGNED, _LETTERED)
-    ids = [id for id in map(_cleaned, cells) if any(form.fullmatch(id) for form in forms)]
-    if not ids or not all(len(id) < 4 and _PLAIN.fullmatch(id) for id in ids):
-        return False
-    numbers = set(map(int, ids))
-    return max(numbers) < 100 or numbers >= {98, 99, 100}
+    numbers = set()
+    for id in map(_cleaned, cells):
+        if _SERIAL.fullmatch(id):
+            numbers.add(int(id))
+        elif any(form.fullmatch(id) for form in (_PLAIN, _PAIR, _SIGNED, _LETTERED)):
+            return False
+    return bool(numbers) and (max(numbers) < 100 or numbers >= {98, 99, 100})
 
 
 class IdColumn:

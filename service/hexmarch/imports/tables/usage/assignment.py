@@ -57,8 +57,10 @@ def assign_usage(
     siblings = Counter(tuple(it.titles) for it in sources)
     for source in sources:
         source.own_titles += parents[source.own] > 1
-        # Of several tables under one heading, each is known by its column.
-        if siblings[tuple(source.titles)] > 1 and reader.read(source.column).subject:
+        # Of several tables under one heading, one whose column is a title is known by that.
+        column = reader.read(source.column)
+        is_title = column.use == "nested" or (column.use and column.subject)
+        if is_title and siblings[tuple(source.titles)] > 1:
             source.titles, source.own_titles, source.column = [*source.titles, source.column], 1, ""
     readings = [
         _read(table, source, reader, is_only, index in linked)
@@ -99,17 +101,17 @@ def _read(
     titles = [reader.read(title) for title in reversed(source.titles)]
     own, outer = titles[: source.own_titles], titles[source.own_titles :]
     column = reader.read(source.column)
-    named = next((heading for heading in own if heading.subject), None)
-    # The campaign's name "Marsh Fires" ties nothing to a place, nor does "Fever Marsh" tie a table
-    # with a name of its own.
-    wider = (h for h in (column, *outer) if not h.subject or h.use or (h.is_place and not named))
-    inward = [*own, *wider]
-    reading = _Reading(source, when=_conditions(inward), named=named)
+    # Of the outer headings, one such as the campaign's name "Marsh Fires" ties nothing to a place.
+    inward = [*own, *(h for h in (column, *outer) if not h.subject or h.use or h.is_place)]
+    reading = _Reading(source, when=_conditions(inward))
+    reading.named = next((heading for heading in own if heading.subject), None)
     reading.without = [terrain for heading in inward for terrain in heading.without]
     reading.guess = next((h if h.subject else None for h in inward if h.terrains), None)
     reading.part = next((heading.part for heading in (column, *own) if heading.part), "")
     if reading.named and titles[1:] and titles[1].heads_regions:
         reading.when["regions"], reading.named = spellings(reading.named.subject), None
+        reading.when.pop("terrains", None)
+    if reading.guess and "regions" in reading.when:
         reading.when.pop("terrains", None)
     stated = None if reading.part else next((h.use for h in (*own, column) if h.use), None)
     use = next((heading.use for heading in (*own, *outer) if heading.use), None)
@@ -174,7 +176,7 @@ def _settle(rivals: list[_Reading], options: TableOptions, report: ImportReport)
         if name.terrains and not mostly_names:
             continue
         # Under "Woodland", a name such as "Band II" is as likely a level as a region.
-        is_placed = not name.terrains and any(place in each.when for place in _PLACES)
+        is_placed = not each.guess and any(place in each.when for place in _PLACES)
         may_be_region = each.use == "encounter" and each.is_sure and mostly_names and not is_placed
         if options.region or not may_be_region:
             each.use = "nested"

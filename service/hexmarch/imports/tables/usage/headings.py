@@ -165,9 +165,6 @@ class HeadingReader:
             return Heading(regions=spellings(name) if name else heading.regions)
         else:
             heading.terrains = named
-            if heading.routes and not named and _EITHER.search(text):
-                # So does the way in "Road / Safe territory".
-                heading.subject = ""
             if heading.subject and f"{heading.subject} region".lower() in text.lower():
                 heading.regions, heading.subject, heading.terrains = (
                     spellings(heading.subject),
