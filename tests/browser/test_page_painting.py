@@ -246,6 +246,15 @@ def test_a_stroke_over_anothers_edit_is_stopped_and_the_edit_is_shown(referee, s
     assert referee.ask_server(server, "GET", "/map")["hexes"]["0101"]["terrain"] == "snow"
 
 
+def test_a_referee_who_is_painting_sees_that_the_players_wait(referee, server):
+    referee.start().ask_server(server, "POST", "/adjust", reason="go", players_may_order=True)
+    referee.ask_server(server, "PATCH", "/hexes/0505", settlement=False, encounter_chance=6)
+    Easel.in_play(referee).saved()
+    referee.ask_server(server, "POST", "/player/end-day")
+    expect(referee["#painter [role=status]"]).to_have_text("Waiting for you: The Lanterns")
+    assert "Waiting for you" in referee.page.title()
+
+
 def test_a_house_rules_terrain_is_on_the_palette_of_a_party_with_no_map(referee, server):
     ruleset = {"patch": {"terrains": {"glacier": {"cost": 6}}}}
     referee.start("Start with no map").ask_server(server, "PUT", "/ruleset", ruleset=ruleset)

@@ -7,6 +7,7 @@ import { takeDrops } from "../lib/file-reading.js";
 import { attempt, complain, messageOf, waiting } from "../lib/notices.js";
 import { once, poll, retryUntilAnswered } from "../lib/retries.js";
 import { recall, refereeAddress } from "../lib/saved.js";
+import { dotted } from "../lib/words.js";
 import { listedFor } from "../start/house-rules.js";
 import { paintingOf } from "./changes.js";
 import { History } from "./history.js";
@@ -19,7 +20,6 @@ import { takePicture } from "./picture-controls.js";
  * @import { Job } from "./painter.js"
  */
 
-const WAITING = "The players are waiting for you.";
 const CONFLICT = "Someone else has just changed those hexes, so the stroke was not kept. The map is as they left it.";
 
 /** @param {string} id A session's. */
@@ -46,7 +46,8 @@ class SessionPainting {
   #isStale = false;
   /** Whether a stroke was refused. Those after it were made on top of it, and are dropped. */
   #hasFailed = false;
-  #isAwaited = false;
+  /** Which parties are waiting for the referee, in words, if any are. */
+  #waits = "";
   #show = () => {};
 
   /** @param {Api} api */
@@ -61,8 +62,8 @@ class SessionPainting {
     const { job, painter } = await waiting("Reading the map", () => retryUntilAnswered(() => this.#open(view)));
     this.#revision = view.revision;
     this.#show = () => {
-      job.notice = this.#unsent ? "Saving…" : this.#isAwaited ? WAITING : "Saved";
-      document.title = `${this.#isAwaited ? "Your turn: " : ""}Painting · Hexmarch`;
+      job.notice = this.#unsent ? "Saving…" : this.#waits || "Saved";
+      document.title = dotted(this.#waits && `● ${this.#waits}`, "Painting", "Hexmarch");
       painter.drawControls();
     };
     this.#show();
@@ -101,11 +102,15 @@ class SessionPainting {
     const queue = this.#queue;
     const isIdle = () => !this.#unsent && queue === this.#queue && !painter.hand.isDrawing;
     if (!isIdle()) return;
+    /** @type {Schema<"CampaignView">} */
+    const { sessions } = await new Api("campaigns", job.owner, this.#api.token).get();
     /** @type {Schema<"RefereeView">} */
-    const view = await this.#api.get();
+    const view = sessions.find(({ id }) => id === this.#api.id) ?? (await this.#api.get());
     if (!isIdle()) return;
     this.#noteRevision(view.revision, this.#revision);
-    [job.party, this.#isAwaited] = [view.position, Boolean(view.waiting_for_referee)];
+    const names = sessions.filter((it) => it.waiting_for_referee).map(({ party }) => party.name);
+    const who = names.length > 1 ? `${names.length} parties` : names[0];
+    [job.party, this.#waits] = [view.position, who ? `Waiting for you: ${who}` : ""];
     this.#show();
     const map = this.#isStale && (await this.#api.load("/map"));
     if (!map || !isIdle()) return;

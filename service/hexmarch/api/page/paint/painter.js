@@ -141,7 +141,7 @@ export class Painter {
       html`<div class="bar">
           ${repeatable("Undo", () => this.#step("undo"), { isOn: history.canUndo })}
           ${repeatable("Redo", () => this.#step("redo"), { isOn: history.canRedo })}
-          <p class="grow"><small>${this.#tally}</small> <span role="status">${notice}</span></p>
+          <p class="grow"><span role="status">${notice}</span> <small>${this.#tally}</small></p>
           ${button("Done", done, "primary")}
         </div>
         ${toolbox.template(pictureControls(this), this.#finder())}
