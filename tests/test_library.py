@@ -101,3 +101,12 @@ def test_the_examples_in_the_readme_and_the_package_give_what_they_show():
         examples = doctest.DocTestParser().get_doctest(text, {}, "examples", None, 0)
         failed, tried = doctest.DocTestRunner().run(examples)
         assert tried and not failed
+
+
+def test_a_result_that_its_caller_changes_changes_no_later_one():
+    first = hexmarch.travel_points(speed=25, forced_march=True)
+    before = as_json(first)
+    first.travel_points, first.explanation[0] = 0, ""
+    assert as_json(hexmarch.travel_points(speed=25, forced_march=True)) == before
+    assert hexmarch.travel_points(speed=25).travel_points == 5
+    assert hexmarch.travel_points(speed=25, forced_march=True, ruleset="bx").travel_points == 22

@@ -32,6 +32,7 @@ SENT_BACK = {
     "HexPatch",
     "Route",
     "Row",
+    "SessionTables",
     "Table",
     "When",
     "FacesByPurpose",
@@ -168,21 +169,18 @@ def test_a_replys_fields_are_required_unless_they_may_be_left_out():
     }
     with_a_believed_hex = {"Advanced", "DayEnded", "JourneyEnded", "PartyChanged"}
     of_camp_or_campaign = {"DayStarted", "EncounterBegan", "Encountered", "Sighting"}
+    of_exploring = {"Moved", "Entered", "SetOut", "Searched", "TableRolled", "WorldEdited"}
+    of_timers = {"Timer", "TimerSet", "TimerEnded"}
+    of_some_games = {"Check", "EncounterChecked", "LostChecked", "LostResult", "SearchChecked"}
+    of_some_games |= {"Exhaustion", "Foraged", "HazardRolled", "HexCost", "Progress", "Tired"}
+    of_some_games |= {"Effects", "Member", "TravelPoints", "Unit", "Weather", "WeatherResult"}
     assert loose.keys() - SENT_BACK == (
         {"Problem", "Encounter", "Met", "Surprise", "Revealed", "RecordChanged"}
-        | {
-            "Moved",
-            "Entered",
-            "SetOut",
-            "Searched",
-            "TableRolled",
-            "Timer",
-            "TimerSet",
-            "TimerEnded",
-            "WorldEdited",
-        }
         | with_a_believed_hex
         | of_camp_or_campaign
+        | of_exploring
+        | of_timers
+        | of_some_games
     )
 
 

@@ -159,8 +159,16 @@ def test_ask_mode_asks_for_each_roll_in_turn(api, path):
 
 def test_rulesets_are_listed_and_read_by_id(api):
     listed = api.get("/rulesets").json()["rulesets"]
-    assert [rules["id"] for rules in listed] == [DW, DH]
-    assert api.get("/rulesets/Dungeon-Hours").json() == listed[1]
+    assert [rules["id"] for rules in listed] == [
+        DW,
+        "bx",
+        DH,
+        "fifth_edition",
+        "hexploration",
+        "watches",
+        "base",
+    ]
+    assert api.get("/rulesets/Dungeon-Hours").json() == listed[2]
     missing = api.get("/rulesets/dolmenwod")
     assert missing.status_code == 404
     assert DW in missing.json()["detail"]

@@ -89,7 +89,7 @@ def test_a_terrains_class_is_named_only_where_it_gives_the_cost():
         ask("hex-cost", ruleset=it, terrain="desert")["explanation"] for it in (BX, DW)
     )
     assert by_kind == "Desert costs 9 miles to enter or search."
-    assert by_class == "Desert is light terrain: 2 travel points to enter or search."
+    assert by_class == "Desert is light terrain: 2 to enter or search."
 
 
 @every_ruleset

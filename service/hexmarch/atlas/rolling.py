@@ -153,7 +153,10 @@ class TableSet:
 
     def draw(self, use: Use, scene: Scene, dice: Dice, purpose: Purpose = "table") -> Drawn | None:
         """Roll on the tables that `parts` gives, or else on one to fall back on."""
-        if parts := self.parts(use, scene):
+        parts = self.parts(use, scene)
+        if len(parts) == 1 and not parts[0].part:
+            return self.roll(parts[0], dice, purpose=purpose, scene=scene)
+        if parts:
             drawing = _Drawing(partial(self._find, scene=scene), dice, purpose)
             texts, kinds = zip(*(drawing.draw(table, 0, depth=1) for table in parts), strict=True)
             told = (

@@ -3,8 +3,10 @@
 from collections import deque
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import Literal
+from dataclasses import dataclass, field
+from typing import ClassVar, Literal
 
+from hexmarch.atlas.atlas import Atlas
 from hexmarch.atlas.maps import Hex
 from hexmarch.atlas.rolling import Scene
 from hexmarch.dice.rolls import Dice
@@ -13,8 +15,9 @@ from hexmarch.expedition.events.public import PublicEvent, SharedEvent
 from hexmarch.expedition.events.secret import LoggedEvent, Moved
 from hexmarch.expedition.model.day import Today
 from hexmarch.expedition.model.layers import Entries
-from hexmarch.expedition.model.state import State
+from hexmarch.expedition.model.state import Knowledge, State, Truth
 from hexmarch.expedition.model.world import World
+from hexmarch.rules.ruleset import Ruleset
 from hexmarch.rules.terrain import Ground
 from hexmarch.travel.encounters import StatedSurprise
 from hexmarch.travel.party import Conveyance, Party
@@ -42,58 +45,62 @@ def as_players_see(stop: Stop | None) -> Stop | None:
     return "encounter" if stop == "mishap" else stop
 
 
+@dataclass(slots=True, eq=False)
 class Turn:
     """The state being changed, the dice, and what has happened so far."""
 
-    is_narrated = True
+    is_narrated: ClassVar[bool] = True
     """Whether anyone will read the events. If not, a rule may skip wording, but never state."""
 
-    def __init__(self, world: World, state: State, dice: Dice) -> None:
-        self.world = world
-        self.rules = world.rules
-        self.atlas = world.atlas
-        self.state = state
-        self.truth = state.truth
-        self.known = state.known
-        self.dice = dice
-        self.pauses = True
-        """Whether time stops at an encounter."""
-        self.surprise: StatedSurprise | None = None
-        self.by_players = False
-        self.by: str | None = None
-        """Who gives the command: a named token, or the user that a service key names."""
-        self.players_goal: str | None = None
-        """The hex that the players' own order is making for."""
-        self.pace: str | None = None
-        """The pace that the command chooses, for today and for any day that it starts."""
-        self.course_lapsed = False
-        """The last lost check no longer holds, as its watch or its hex is behind the party."""
-        self.in_darkness = False
-        """The command's march is made in the dark."""
-        self.is_own_doing = True
-        """Whether the party itself acts. False for an undo, or another party's command."""
-        self.referee_events: list[LoggedEvent] = []
-        self.player_events: list[PublicEvent] = []
-        self.interruptions: list[Stop] = []
-        """What has come up that travel might pause for."""
-        self.arrived: bool | None = None
-        self.stopped_by: Stop | None = None
-        self.time_passed = False
-        self.paid_for_the_step = 0
-        """What the step being taken has cost so far, over however many watches."""
-        self.rations_lacking = 0
-        """How many more rations the meals of this turn needed than the party had."""
-        self.key_length = 0
-        """How much of the referee's key the steps of this turn have come to."""
-        self.keyed_steps: deque[tuple[Moved, int]] = deque()
-        """The steps that give their hex's key, each with the `key_length` before it."""
-        self.overwritten: Entries = {}
-        self.relied_on: set[str] = set()
-        self._conveyance: tuple[object, Conveyance] | None = None
-        self._fed_pace: tuple[Party, int] | None = None
-        self._has_weather_tables: bool | None = None
-        self._here: tuple[Hex, Ground] | None = None
-        dice.set_day(state.known.day, state.truth.today.thrown)
+    world: World
+    state: State
+    dice: Dice
+    rules: Ruleset = field(init=False)
+    atlas: Atlas = field(init=False)
+    truth: Truth = field(init=False)
+    known: Knowledge = field(init=False)
+    pauses: bool = True
+    """Whether time stops at an encounter."""
+    surprise: StatedSurprise | None = None
+    by_players: bool = False
+    by: str | None = None
+    """Who gives the command: a named token, or the user that a service key names."""
+    players_goal: str | None = None
+    """The hex that the players' own order is making for."""
+    pace: str | None = None
+    """The pace that the command chooses, for today and for any day that it starts."""
+    course_lapsed: bool = False
+    """The last lost check no longer holds, as its watch or its hex is behind the party."""
+    in_darkness: bool = False
+    """The command's march is made in the dark."""
+    is_own_doing: bool = True
+    """Whether the party itself acts. False for an undo, or another party's command."""
+    referee_events: list[LoggedEvent] = field(default_factory=list)
+    player_events: list[PublicEvent] = field(default_factory=list)
+    interruptions: list[Stop] = field(default_factory=list)
+    """What has come up that travel might pause for."""
+    arrived: bool | None = None
+    stopped_by: Stop | None = None
+    time_passed: bool = False
+    paid_for_the_step: int = 0
+    """What the step being taken has cost so far, over however many watches."""
+    rations_lacking: int = 0
+    """How many more rations the meals of this turn needed than the party had."""
+    key_length: int = 0
+    """How much of the referee's key the steps of this turn have come to."""
+    keyed_steps: deque[tuple[Moved, int]] = field(default_factory=deque)
+    """The steps that give their hex's key, each with the `key_length` before it."""
+    overwritten: Entries = field(default_factory=dict)
+    relied_on: set[str] = field(default_factory=set)
+    _conveyance: tuple[object, Conveyance] | None = None
+    _fed_pace: tuple[Party, int] | None = None
+    _has_weather_tables: bool | None = None
+    _here: tuple[Hex, Ground] | None = None
+
+    def __post_init__(self) -> None:
+        self.rules, self.atlas = self.world.rules, self.world.atlas
+        self.truth, self.known = self.state.truth, self.state.known
+        self.dice.set_day(self.known.day, self.truth.today.thrown)
 
     @property
     def today(self) -> Today:
@@ -125,14 +132,18 @@ class Turn:
 
     def conveyance(self) -> Conveyance:
         known, rules = self.known, self.rules
-        # All that the best pace depends on. Equal tuples of the same objects compare at once.
-        chosen = (
-            self.pace or (known.phase == "march" and self.today.chosen_pace)
-            if rules.paces
-            else None
-        )
-        key = (known.party, known.conditions, chosen) if rules.paces else (known.party,)
-        if self._conveyance is None or self._conveyance[0] != key:
+        key: object = known.party
+        if rules.paces:
+            # All that the best pace depends on.
+            key = (
+                key,
+                known.conditions,
+                self.pace,
+                known.phase == "march" and self.today.chosen_pace,
+            )
+        if self._conveyance is None or not (
+            key is self._conveyance[0] or key == self._conveyance[0]
+        ):
             found = known.party.conveyance(rules)
             if rules.paces:
                 found = found._replace(pace=known.best_pace(rules, self.pace))
@@ -189,6 +200,7 @@ class Turn:
 class _Rehearsal(Turn):
     """A turn played for planning. It keeps only the referee's events, undated, to be counted."""
 
+    __slots__ = ()
     is_narrated = False
     pause = None
 

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import lru_cache
+from operator import itemgetter
 from typing import Annotated, Any
 
 from pydantic import Discriminator, Field, Tag
@@ -72,6 +73,11 @@ class EncounterOddsQuestion(Question):
     """Skip the check: there is one encounter, at the first of the times."""
 
 
+_CIRCUMSTANCES = itemgetter(
+    *EncounterOddsQuestion.model_fields.keys() - {"ruleset", "terrain", "times"}
+)
+
+
 class EncounterQuestion(Seeded, EncounterOddsQuestion):
     """Where the party is, which checks to make, what may be met, and the dice."""
 
@@ -115,77 +121,58 @@ def encounter(rules: Ruleset, ask: EncounterQuestion) -> EncounterResult:
     dice = dice_for(ask)
     ground, chance, times, steps = _checks_due(rules, ask)
     tables, season = _tables(rules, ask), rules.season(ask.season)
-    checks: list[Check] = []
-    encounters: list[Encounter] = []
+    found = EncounterResult(False, [], [], summary="", explanation=steps)
     rolls, hazards, told = dice.rolls, rules.meeting.hazards, []
+    odds, in_full = (chance.chance, unless_short(chance)) if chance else (None, None)
     for time in times:
-        count = 1
-        if chance and not (ask.force or hazards):
-            count = how_many_are_met(rules, chance, dice)
-            checks.append(Check(time, chance.chance, count > 0, unless_short(chance)))
-            steps.append(_tell_check(time, rolls[-1].dice, tuple(rolls[-1].faces), _RESULTS[count]))
-            if not count:
-                continue
-        when = rules.times.get(time)
-        fire = ask.fire if when and when.at == "end" else None
-        night = bool(when and when.night)
-        scene = Scene(
-            ground, season, night, hex=ask.hex, region=ask.region, route=ask.route, fire=fire
-        )
+        count, hazard = 1, None
+        if chance and odds and not ask.force:
+            hazard = roll_hazard(hazards, dice) if hazards else None
+            count = hazard.kind == "encounter" if hazard else how_many_are_met(rules, chance, dice)
+            found.checks.append(Check(time, odds, count > 0, in_full, hazard))
+            result = words.mid_sentence(hazard.text) if hazard else _RESULTS[count]
+            steps.append(_tell_check(time, rolls[-1].dice, result, *rolls[-1].faces))
+        if hazard and not hazard.kind:
+            told.append(words.sentence(hazard.text))
+        if not (count or (hazard and hazard.kind == "signs")):
+            continue
+        scene = _scene(rules, ask, ground, season, time)
         table = (
             tables.named(ask.table, "/table", scene) if isinstance(ask.table, str) else ask.table
         )
-        if chance and hazards and not ask.force:
-            hazard = roll_hazard(hazards, dice)
-            text = words.mid_sentence(hazard.text)
-            steps.append(_tell_check(time, rolls[-1].dice, tuple(rolls[-1].faces), text))
-            count = hazard.kind == "encounter"
-            signs = (
-                what_is_met(tables, "encounter", scene, dice, table)
-                if hazard.kind == "signs"
-                else None
-            )
-            checks.append(Check(time, chance.chance, bool(count), None, hazard, signs))
-            if hazard.kind in ("signs", None):
-                told.append(
-                    words.sentence(
-                        f"{hazard.text}: {words.mid_sentence(signs.text)}" if signs else hazard.text
-                    )
-                )
+        if hazard and not count:
+            signs = found.checks[-1].signs = what_is_met(tables, "encounter", scene, dice, table)
+            told.append(words.sentence(f"{hazard.text}: {words.mid_sentence(signs.text)}"))
         for _ in range(count):
             first_roll, dim = len(rolls), ask.poor_visibility
             met = meet(rules, tables, scene, time, ground, dice, dim, ask.surprise, table)
             if met.what.kind != "nothing":
-                encounters.append(met)
+                found.encounters.append(met)
                 told.append(words.tell_encounter(met))
             steps += _explain(rules, ground, met, dim, rolls[first_roll:])
-    summary = " ".join(told) or "The party meets nothing."
-    found = EncounterResult(
-        bool(encounters), checks, encounters, summary=summary, explanation=steps
+    found.encounter, found.summary = (
+        bool(found.encounters),
+        " ".join(told) or "The party meets nothing.",
     )
     return found.rolled_with(dice)
 
 
+def _scene(rules: Ruleset, ask: EncounterQuestion, ground: Ground, season: str, time: str) -> Scene:
+    when = rules.times.get(time)
+    night, fire = bool(when and when.night), ask.fire if when and when.at == "end" else None
+    return Scene(ground, season, night, hex=ask.hex, region=ask.region, route=ask.route, fire=fire)
+
+
 @lru_cache(maxsize=1024)
-def _tell_check(time: str, die: str, faces: tuple[int, ...], result: str) -> str:
+def _tell_check(time: str, die: str, result: str, *faces: int) -> str:
     return words.sentence(f"{words.tell_time(time)}, {describe_faces(die, *faces)}: {result}")
 
 
 def _checks_due(
     rules: Ruleset, ask: EncounterOddsQuestion
 ) -> tuple[Ground, AnyCheck | None, list[str], list[str]]:
-    ground, asked = rules.ground(ask.terrain), ask.times
-    refuse_idle_fields(rules, ask)
-    if ask.poor_visibility and not _minds_visibility(rules):
-        raise idle(rules, "poor_visibility", "rule for poor visibility", "/poor_visibility")
-    key = (
-        ground,
-        tuple(asked) if asked else (),
-        ask.population,
-        ask.party_size,
-        ask.force,
-        ask.route,
-    )
+    ground = rules.ground(ask.terrain)
+    key = ground, tuple(ask.times or ()), _CIRCUMSTANCES(vars(ask))
     chance, times, why = memoized(_due, key, _compute_checks, rules, ask, ground)
     return ground, chance, times, [why]
 
@@ -198,6 +185,9 @@ def _minds_visibility(rules: Ruleset) -> bool:
 def _compute_checks(
     rules: Ruleset, ask: EncounterOddsQuestion, ground: Ground
 ) -> tuple[AnyCheck | None, list[str], str]:
+    refuse_idle_fields(rules, ask)
+    if ask.poor_visibility and not _minds_visibility(rules):
+        raise idle(rules, "poor_visibility", "rule for poor visibility", "/poor_visibility")
     chance = encounter_chance(rules, ground, ask.population, ask.route)
     for index, time in enumerate(ask.times or ()):
         look_up(rules.times, time, "time", f"/times/{index}")

@@ -1,7 +1,8 @@
 """How many travel points a day brings, and how many a hex costs."""
 
 from dataclasses import dataclass
-from typing import Annotated, ClassVar
+from operator import itemgetter
+from typing import Annotated, Any, ClassVar
 
 from pydantic import Field
 
@@ -9,7 +10,7 @@ from hexmarch import limits
 from hexmarch.atlas.atlas import Stretch
 from hexmarch.errors import Invalid
 from hexmarch.fields import ONLY_IF_SET, Flag, Id, Name, Whole, look_up
-from hexmarch.questions.base import Question, Resolution, pace_as_input
+from hexmarch.questions.base import Question, Resolution, memoized, pace_as_input
 from hexmarch.rules.ruleset import Ruleset
 from hexmarch.rules.terrain import Way
 from hexmarch.rules.unit import TRAVEL_POINT, Unit
@@ -68,8 +69,22 @@ class TravelPoints(Resolution):
     """How far the points go at that `pace`, if no terrain holds the party back."""
 
 
+_ALL_BUT_RULES = itemgetter(*TravelPointsQuestion.model_fields.keys() - {"ruleset"})
+_days: dict[Any, TravelPoints] = {}
+
+
 def travel_points(rules: Ruleset, ask: TravelPointsQuestion) -> TravelPoints:
     """A day's points. Refuses a missing rate, or a mount, pace or vehicle that `rules` lack."""
+    if ask.members is not None:
+        return _work_out_the_day(rules, ask)
+    key = rules.grounds[rules.start_terrain], _ALL_BUT_RULES(vars(ask))
+    it = memoized(_days, key, _work_out_the_day, rules, ask)
+    # A copy, since a caller of the library may change it.
+    figures = it.travel_points, it.day_hours, it.moving_hours, it.unit, it.pace, it.miles
+    return TravelPoints(*figures, summary=it.summary, explanation=it.explanation.copy())
+
+
+def _work_out_the_day(rules: Ruleset, ask: TravelPointsQuestion) -> TravelPoints:
     refuse_idle_fields(rules, ask)
     normal, reason, pace = _normal_points(rules, ask)
     total, day = allowance(rules, normal, ask.forced_march, ask.impeded), rules.points
@@ -191,7 +206,7 @@ def hex_cost(rules: Ruleset, ask: HexCostQuestion) -> HexCost:
     if ask.route != "wild":
         stretch = Stretch(ask.route, ask.miles, overgrown=ask.overgrown, upstream=ask.upstream)
     way = passage(rules, ground, party, stretch)
-    tell, search = rules.unit.tell, search_cost(rules, ground, party)
+    tell, search = rules.unit.briefly, search_cost(rules, ground, party)
     wild = passage(rules, ground, party).cost
     costs = f"{tell(wild)} to enter{' or' if wild == search else f', and {tell(search)} to'} search"
     going = "costs" if rules.kinds[ground.kind].cost else f"is {ground.terrain_class} terrain:"

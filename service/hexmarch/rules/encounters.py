@@ -91,7 +91,8 @@ class EncounterRules(Input):
     border_camps: Flag = False
     """A camp that has paid points toward the next hex may meet that hex's creatures too."""
     settlement_day: AnyCheck = Chance(2, 6)
-    """The chance on a day spent wholly in a settlement, if there is a table for settlements."""
+    """The chance on a day spent wholly in a settlement, if there is a table for settlements. A
+    chance of 0 is no check."""
     settlement_night: AnyCheck = Chance(1, 6)
     namesake_tables: Literal["first", "most_specific"] = "first"
     """Which of several tables of one name is rolled, when a row or the referee names it."""

@@ -98,7 +98,7 @@ class Member(Rate):
     bonuses: Annotated[Bonuses, IF_ANY] = Field(default={})
     """What the member adds to each kind of check that the rules have, such as `survival`."""
     carried: Annotated[Flag, IF_ANY] = False
-    """The member sets no pace."""
+    """The member sets no pace, and takes no mount."""
     needs_no_food: Annotated[Flag, IF_ANY] = False
     """The member uses no rations or supplies."""
 

@@ -10,6 +10,7 @@ from hexmarch.travel.mounts import PushedMount
 _TIMES = {
     "day": "during the day",
     "morning": "in the morning",
+    "afternoon": "in the afternoon",
     "evening": "in the evening",
     "night": "in the night",
     "pre_dawn": "just before dawn",

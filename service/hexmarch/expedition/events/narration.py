@@ -4,13 +4,15 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby
 
 from hexmarch.expedition.events.base import Arrival, Event, Interest, Sentence, Told
-from hexmarch.expedition.events.march import DayStarted, JourneyEnded
+from hexmarch.expedition.events.march import DayStarted, JourneyEnded, Strayed
 from hexmarch.expedition.events.night import DayEnded, Sleeper, Slept
+from hexmarch.expedition.events.secret import LostChecked
 from hexmarch.expedition.events.sight import Sighted
 from hexmarch.expedition.events.upkeep import RestPaused
 from hexmarch.travel import words
 
 _MOST_TOLD = 30
+_STRAYING = LostChecked, Strayed
 
 
 def narrate(events: Sequence[Event]) -> str:
@@ -38,6 +40,9 @@ def _in_full(events: Sequence[Event]) -> str:
     last = None
     for event in events:
         if event.interest() is Interest.ROUTINE:
+            continue
+        if type(event) in _STRAYING and last and last.told == event.told:
+            # Each watch of a long step has its own check, and may go the same way wrong.
             continue
         last = last if isinstance(event, Sighted) else event
         if isinstance(event, Arrival):

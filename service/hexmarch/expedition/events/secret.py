@@ -30,6 +30,7 @@ from hexmarch.expedition.events.public import SharedEvent
 from hexmarch.fields import IF_ANY, ONLY_IF_SET
 from hexmarch.rules.encounters import Hazard
 from hexmarch.rules.navigation import Consequence
+from hexmarch.rules.unit import TRAVEL_POINT
 from hexmarch.travel import words
 from hexmarch.travel.encounters import Encounter, Met
 
@@ -317,7 +318,10 @@ class Adjusted(Event):
     type: Literal["adjusted"] = "adjusted"
 
     def tell(self) -> Told:
-        names = _ADJUSTED | {"travel_points": f"the {self.wording.unit.many}"}
+        unit = self.wording.unit
+        names = _ADJUSTED | {
+            "travel_points": f"the {unit.many}{' left today' * (unit != TRAVEL_POINT)}"
+        }
         changed = words.listed(
             [names.get(it) or f"the {words.spaced(it)}" for it in self.changed] or ["nothing"]
         )

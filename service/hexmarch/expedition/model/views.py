@@ -1,7 +1,7 @@
 """A session as the referee and as the players see it."""
 
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple
+from typing import NamedTuple, TypeVar
 
 from hexmarch.atlas.grid import Layout
 from hexmarch.expedition.model.chart import Note, Sighting
@@ -109,73 +109,72 @@ class RefereeView(_View):
     """The days on which a pre-rolled schedule has an encounter."""
 
 
+_AnyView = TypeVar("_AnyView", bound=_View)
+
+
 def _points(today: Today) -> DayPoints:
     can_spend = today.remaining if today.phase == "march" else 0
     return DayPoints(total=today.spent + today.remaining, remaining=can_spend)
 
 
-def _shared(ids: Ids, rules: Ruleset, known: Knowledge) -> dict[str, Any]:
-    """The fields that both views have alike."""
-    today = known.today
-    return {
-        "id": ids.session,
-        "campaign": ids.campaign,
-        "day": known.day,
-        "phase": known.phase,
-        "season": known.season,
-        "date": known.date,
-        "clock_seconds": known.seconds,
-        "weather": today and today.weather,
-        "travel_points": today and _points(today),
-        "forced_march": bool(today and today.forced_march),
-        "unit": rules.unit,
-        "pace": today and (today.pushed or known.best_pace(rules, today.chosen_pace)),
-        "search_paid": known.tasks_paid.get("search", 0),
-        "look_paid": known.tasks_paid.get("look", 0),
-        "sight": known.sight,
-        "goal": known.goal,
-        "party": party_view(rules, known),
-        "timers": timer_views(known.timers, known.minutes) if known.timers else (),
-        "players_may_order": known.players_may_order,
-        "waiting_for_referee": known.waiting,
-        "ended": known.ended,
-    }
+def _begin(kind: type[_AnyView], ids: Ids, rules: Ruleset, known: Knowledge) -> _AnyView:
+    """A view with the fields that both have alike. One that is never set fails when it is sent."""
+    # To pass so many keywords to the constructor would double the cost of a view.
+    view, today = object.__new__(kind), known.today
+    view.id, view.campaign = ids.session, ids.campaign
+    view.day = known.day
+    view.phase = known.phase
+    view.season = known.season
+    view.date = known.date
+    view.clock_seconds = known.seconds
+    view.weather = today.weather if today else None
+    view.travel_points = _points(today) if today else None
+    view.unit = rules.unit
+    view.forced_march = bool(today and today.forced_march)
+    view.pace = (today.pushed or known.best_pace(rules, today.chosen_pace)) if today else None
+    view.search_paid = known.tasks_paid.get("search", 0)
+    view.look_paid = known.tasks_paid.get("look", 0)
+    view.sight = known.sight
+    view.goal = known.goal
+    view.party = party_view(rules, known)
+    view.timers = timer_views(known.timers, known.minutes) if known.timers else ()
+    view.players_may_order = known.players_may_order
+    view.waiting_for_referee = known.waiting
+    view.ended = known.ended
+    return view
 
 
 def player_view(ids: Ids, rules: Ruleset, known: Knowledge, last_event: int) -> PlayerView:
     """The players' view, made from their knowledge alone."""
-    return PlayerView(
-        **_shared(ids, rules, known),
-        left_behind=left_views(known, {}),
-        position=known.position,
-        progress=known.progress,
-        off_course=known.off_course,
-        last_event=last_event,
-    )
+    view = _begin(PlayerView, ids, rules, known)
+    view.left_behind = left_views(known, {})
+    view.position = known.position
+    view.progress = known.progress
+    view.off_course = known.off_course
+    view.last_event = last_event
+    return view
 
 
 def referee_view(
     ids: Ids, rules: Ruleset, state: State, revision: int, last_event: int
 ) -> RefereeView:
     """The referee's view, with the true position beside the believed one."""
-    truth, known = state.truth, state.known
-    return RefereeView(
-        **_shared(ids, rules, known),
-        left_behind=left_views(known, dict(truth.misplaced)) if known.left_behind else [],
-        revision=revision,
-        last_event=last_event,
-        ruleset=rules.id,
-        secrecy=truth.secrecy,
-        position=truth.position,
-        believed_position=known.position,
-        lost=truth.lost,
-        progress=known.progress
-        and Progress(truth.toward, known.progress.paid, known.progress.cost),
-        consequence=truth.today.effect,
-        journey=truth.journey,
-        secret_timers=timer_views(truth.timers, known.minutes) if truth.timers else (),
-        scheduled_encounters=truth.schedule.hits if truth.schedule else (),
-    )
+    truth, known, progress = state.truth, state.known, state.known.progress
+    view = _begin(RefereeView, ids, rules, known)
+    view.left_behind = left_views(known, dict(truth.misplaced)) if known.left_behind else []
+    view.revision = revision
+    view.last_event = last_event
+    view.ruleset = rules.id
+    view.secrecy = truth.secrecy
+    view.position = truth.position
+    view.believed_position = known.position
+    view.lost = truth.lost
+    view.progress = progress and Progress(truth.toward, progress.paid, progress.cost)
+    view.consequence = truth.today.effect
+    view.journey = truth.journey
+    view.secret_timers = timer_views(truth.timers, known.minutes) if truth.timers else ()
+    view.scheduled_encounters = truth.schedule.hits if truth.schedule else ()
+    return view
 
 
 @dataclass(slots=True)

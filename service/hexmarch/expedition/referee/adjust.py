@@ -75,7 +75,8 @@ class Adjust(Rolling):
     mount_exhaustion: Pips | None = None
     """The mounts' total level, which never goes below that from their forced marches."""
     weather: Weather | None = None
-    """Changes what is seen and rolled from now on, not the points. Starts the day if need be."""
+    """Changes what is seen and rolled from now on, not the points, and has any new `effects`.
+    Starts the day if need be."""
     day: Annotated[int, Whole(1, 1_000_000)] | None = None
     """Renumbers today, and the date moves with it. Nothing is eaten, and no timer counts down."""
     date: Date | None = None

@@ -4,6 +4,8 @@ A party publishes it under the day's key if it holds for everyone, as what the r
 enters does. Weather that was rolled has the table's name after that key.
 """
 
+from hashlib import blake2b
+
 from hexmarch.atlas.rolling import Scene
 from hexmarch.expedition.events.company import WeatherKept
 from hexmarch.expedition.events.secret import TableRolled
@@ -35,12 +37,15 @@ def weather_of_the_day(turn: Turn, stated: Weather | None) -> Weather:
 
 
 def _table_name(turn: Turn, scene: Scene) -> str:
-    """Tables may share a name, so they are numbered among their namesakes."""
-    tables = turn.world.land.tables
-    if not (table := scene.ground and tables.choose("weather", scene)):
-        return "usual"
-    namesakes = [it is table for it in tables.tables if it.name == table.name]
-    return f"{namesakes.index(True)} {table.name}"
+    """What names the tables that are rolled. They may share a name, so namesakes are numbered."""
+    tables, names = turn.world.land.tables, []
+    for table in tables.parts("weather", scene) if scene.ground else ():
+        namesakes = [it is table for it in tables.tables if it.name == table.name]
+        names.append(f"{namesakes.index(True)} {table.name}")
+    if len(names) > 1:
+        # A key's length is bounded, and the number of parts is not.
+        return blake2b("\n".join(names).encode(), digest_size=16).hexdigest()
+    return names[0] if names else "usual"
 
 
 def _scene(turn: Turn) -> Scene:
