@@ -25,6 +25,17 @@ def test_parties_on_one_table_have_the_same_weather_and_others_their_own(api):
     assert skies[0] == sky(Expedition(api))
 
 
+def test_parties_that_differ_in_one_part_of_the_weather_each_have_their_own(api):
+    tables = [
+        one_row("Mild", use="weather", part="Air", when={"hexes": ["0101", "0505"]}),
+        one_row("Still", use="weather", part="Wind", when={"terrains": ["bog"]}),
+        one_row("Gale", use="weather", part="Wind"),
+    ]
+    campaign = Campaign(api, map=MARCHES, tables=tables)
+    skies = [sky(campaign.set_out(start=id)) for id in ("0101", "0505")]
+    assert skies == ["Air: Mild; Wind: Still", "Air: Mild; Wind: Gale"]
+
+
 def test_a_split_even_undone_leaves_the_weather_tables_on(api):
     party = Expedition(api, map=MARCHES, tables=TABLES, start="0404", party=band({}, {}))
     split(party, "bo")
