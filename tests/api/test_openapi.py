@@ -127,6 +127,15 @@ def test_everything_is_described():
     assert [name for name, it in (SCHEMAS | OPERATIONS).items() if not it.get("description")] == []
 
 
+def test_a_question_that_can_ask_for_a_roll_declares_its_409(api):
+    asked = {"ruleset": "fifth_edition", "days": ["forced_march"], "roll_mode": "ask"}
+    assert api.post("/exhaustion", json=asked).json()["code"] == "roll_needed"
+    for name, operation in OPERATIONS.items():
+        body = operation.get("requestBody", {}).get("content", {}).get("application/json")
+        if body and "roll_mode" in resolved(body["schema"]).get("properties", ()):
+            assert "409" in operation["responses"], name
+
+
 def test_schemas_have_plain_names():
     assert [name for name in SCHEMAS if not re.fullmatch("([A-Z][a-z]+)+", name)] == []
 

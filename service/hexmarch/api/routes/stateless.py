@@ -68,13 +68,13 @@ def encounter_odds(request: RequestContext, ask: EncounterOddsQuestion) -> encou
 def encounter_schedule(request: RequestContext, ask: ScheduleQuestion) -> EncounterSchedule:
     """Roll a whole journey's encounters beforehand.
 
-    One check a day, at the chance for the terrain's class.
+    One check a day, at the terrain's chance.
     """
     return schedule.encounter_schedule(request.rules(ask.ruleset), ask)
 
 
 @router.post("/exhaustion")
-@ANYONE
+@Policy("anyone", refuses=(409,))
 def exhaustion(request: RequestContext, ask: strain.ExhaustionQuestion) -> strain.Exhaustion:
     """Work out the party's exhaustion over a run of days."""
     return strain.exhaustion(request.rules(ask.ruleset), ask)
