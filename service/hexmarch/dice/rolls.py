@@ -173,7 +173,7 @@ class SeededDice(Dice):
         return roll.total
 
     def secret_checks(self, purpose: Purpose, chances: Sequence[Chance], asks: bool) -> list[bool]:
-        """In `ask` mode, if it `asks`, it is for one d6, which serves the first check on a d6."""
+        """In `ask` mode, `asks` wants one d6 from the referee, for the first check on a d6."""
         if not self._ask:
             return super().secret_checks(purpose, chances, asks)
         asked = next((n for n, chance in enumerate(chances) if asks and chance.sides == 6), None)

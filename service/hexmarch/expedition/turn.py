@@ -93,7 +93,7 @@ class Turn:
     overwritten: Entries = field(default_factory=dict)
     relied_on: set[str] = field(default_factory=set)
     _conveyance: tuple[object, Conveyance] | None = None
-    _fed_pace: tuple[Party, int] | None = None
+    _fed_points: tuple[Party, int] | None = None
     _has_weather_tables: bool | None = None
     _here: tuple[Hex, Ground] | None = None
 
@@ -156,12 +156,12 @@ class Turn:
             self._has_weather_tables = any(table.use == "weather" for table in tables)
         return self._has_weather_tables
 
-    def fed_pace(self) -> int:
+    def fed_points(self) -> int:
         """The points of an ordinary day, if nobody is hungry or exhausted."""
         party = self.known.party
-        if self._fed_pace is None or self._fed_pace[0] is not party:
-            self._fed_pace = party, points_at(self.rules, party_feet(self.rules, party))
-        return self._fed_pace[1]
+        if self._fed_points is None or self._fed_points[0] is not party:
+            self._fed_points = party, points_at(self.rules, party_feet(self.rules, party))
+        return self._fed_points[1]
 
     def scene(self, night: bool = False) -> Scene:
         """Where the party truly is, and how, for choosing a table."""

@@ -25,7 +25,7 @@ from hexmarch.questions.base import (
     memoized,
 )
 from hexmarch.rules.characters import Modifier
-from hexmarch.rules.navigation import Consequence
+from hexmarch.rules.navigation import Consequence, ConsequenceKind
 from hexmarch.rules.ruleset import Ruleset
 from hexmarch.rules.terrain import Ground, Way
 from hexmarch.travel import words
@@ -132,9 +132,7 @@ def _compute_risk(
     for dim in "poor_visibility", "darkness":
         if getattr(ask, dim) and not getattr(rules.navigation.modifiers, dim):
             raise idle(rules, dim, f"rule for getting lost in {words.spaced(dim)}", f"/{dim}")
-    party = Conveyance(
-        pace=chosen_pace(rules, ask.pace) or (rules.default_pace if rules.paces else None)
-    )
+    party = Conveyance(pace=chosen_pace(rules, ask.pace) or rules.usual_pace)
     risk = lost_risk(rules, ground, ask.route, ask.guided_by, ask, course=course)
     if not rules.lost:
         return None, [f"In {rules.name} a party does not get lost."]
@@ -184,7 +182,7 @@ def _tell_roll(rules: Ruleset, roll: Roll, check: LostCheck) -> str:
 class ConsequenceOdds(Output):
     """The odds of getting lost in one way."""
 
-    kind: Literal["veer", "circles", "slowed", "encounter", "mishap"]
+    kind: ConsequenceKind
     side: Literal["left", "right"] | None
     degrees: int | None
     odds: Probability

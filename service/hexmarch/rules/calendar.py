@@ -24,7 +24,7 @@ class Date:
     month: _Ordinal
     day: _Ordinal
     month_name: Name | None = None
-    """`month_name` and `weekday` are filled in from the calendar, whatever is sent."""
+    """`month_name` and `weekday` are filled in from the calendar. A wrong weekday is refused."""
     weekday: Name | None = None
 
     def __str__(self) -> str:

@@ -10,6 +10,8 @@ from hexmarch.dice.notation import RuleDice
 from hexmarch.fields import Flag, Id, Input, Season, Whole
 from hexmarch.rules.terrain import Pips
 
+ActivityName = Literal["forage", "fish", "hunt"]
+
 
 class ForagingRules(Input):
     """Living off the land. An activity with no dice for its yield or its quarry is off."""
@@ -38,9 +40,9 @@ class ForagingRules(Input):
     """With too few rations, either everyone goes unfed or only the hungriest eat."""
 
     @property
-    def activities(self) -> list[Literal["forage", "fish", "hunt"]]:
+    def activities(self) -> list[ActivityName]:
         """The ways of finding food that these rules have."""
-        found: list[Literal["forage", "fish", "hunt"]] = ["forage"] if self.forage else []
+        found: list[ActivityName] = ["forage"] if self.forage else []
         found += ["fish"] if self.fish else []
         found += ["hunt"] if self.game_distance else []
         return found

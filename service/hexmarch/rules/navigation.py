@@ -11,6 +11,7 @@ from hexmarch.rules.lookup import Lookup
 from hexmarch.rules.points import Hours
 
 Shift = Annotated[int, Whole(-100, 100)]
+ConsequenceKind = Literal["veer", "circles", "slowed", "encounter", "mishap"]
 
 
 @dataclass(frozen=True, slots=True)
@@ -19,7 +20,7 @@ class Consequence(Output):
 
     __pydantic_config__ = Output.__pydantic_config__ | INPUT
 
-    kind: Literal["veer", "circles", "slowed", "encounter", "mishap"]
+    kind: ConsequenceKind
     side: Literal["left", "right"] | None = None
     """The side that a veer turns to. Null for an about-turn, and for other kinds."""
     degrees: Annotated[int, Whole(1, 180)] | None = None
@@ -59,7 +60,7 @@ class LostModifiers(Input):
     severe_weather: Shift = 0
 
 
-_Guidance = Literal["guide", "river", "landmark", "own_map"]
+Guidance = Literal["guide", "river", "landmark", "own_map"]
 _LEFT_OR_RIGHT = {"1-3": Consequence("veer", "left", 60), "4-6": Consequence("veer", "right", 60)}
 
 
@@ -79,7 +80,7 @@ class LostRules(Input):
     terrain: Literal["entered", "departed", "average"] = "entered"
     """Whose chance is rolled in a session: the next hex's, the present one's, or the course's."""
     modifiers: LostModifiers = LostModifiers()
-    guides: dict[_Guidance, Flag] = dict.fromkeys(get_args(_Guidance), True)
+    guides: dict[Guidance, Flag] = dict.fromkeys(get_args(Guidance), True)
     """Which kinds of guidance spare the check."""
     pathfinder: AnyCheck | None = None
     method: Literal["consequences", "directions"] = "directions"

@@ -72,7 +72,7 @@ def _check_faces(faces: list[int], throws: list[tuple[int, ...]], kind: str) -> 
 
 
 def _check_paces(rules: "Ruleset") -> None:
-    _require(rules.default_pace if rules.paces else None, rules.paces, "pace", "default_pace")
+    _require(rules.usual_pace, rules.paces, "pace", "default_pace")
     for name, pace in rules.paces.items():
         for edge in "advantage", "disadvantage":
             for skill in getattr(pace, edge) if rules.skills else ():

@@ -93,6 +93,11 @@ class Ruleset(Input):
         return dict(sorted(self.paces.items(), key=lambda item: item[1].cost))
 
     @cached_property
+    def usual_pace(self) -> str | None:
+        """`default_pace`, or None if a patch has taken the paces away."""
+        return self.default_pace if self.paces else None
+
+    @cached_property
     def has_forced_march(self) -> bool:
         return bool(self.points.forced_march_bonus_percent or self.exhaustion.forced_march)
 

@@ -90,7 +90,7 @@ class RouteRule(Input):
     faster: Annotated[int, Whole(0, 20)] = 0
     """With no `cost`: how many paces better the terrain's fastest is."""
     lost: AnyCheck | None = None
-    """Null here is no check."""
+    """The check for getting lost on this route. Null is no check, not the terrain's."""
     mounts: MountLimit | None = None
     vehicles: Flag | None = None
     gallop: Flag | None = None

@@ -7,7 +7,7 @@ from typing import NamedTuple, Protocol, TypeVar
 
 
 class Lane(NamedTuple):
-    """Whose a piece of work is, from the widest group to the narrowest."""
+    """Who a piece of work belongs to, from the widest group to the narrowest."""
 
     caller: str = ""
     """A service key's name, or else an address."""

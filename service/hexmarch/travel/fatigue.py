@@ -130,7 +130,7 @@ class Condition:
         return [days - first + 1 for days, first in runs if first and days >= first]
 
     def recovered(self, rules: Ruleset, today: DayKind) -> "Condition":
-        """Without the `gained` levels that tonight, or a day of rest, removes. Want's stay."""
+        """Less the `gained` levels that the night or a rest removes. Those from want remain."""
         if is_dead(rules, self.level(rules, today)):
             return self
         rested = (self.so_far or today) == "rest"
@@ -189,7 +189,7 @@ class MountCondition:
     fatigue: Fatigue = RESTED
     """Only forced marches tire a mount, so its days are not counted."""
     so_far: DayKind | None = None
-    """As a member's."""
+    """The mount's kind of day so far, if it is not the party's."""
 
     def march_levels(self, rules: Ruleset, today: DayKind | None) -> int:
         return self.fatigue.march_levels(rules, self.so_far or today)

@@ -1,12 +1,13 @@
 """Foraging, fishing and hunting."""
 
 from collections.abc import Sequence
-from typing import Annotated, Literal
+from typing import Annotated
 
 from hexmarch.atlas.rolling import Scene, TableSet
 from hexmarch.dice.rolls import Dice
 from hexmarch.errors import Invalid
 from hexmarch.fields import Season, spelled
+from hexmarch.rules.foraging import ActivityName
 from hexmarch.rules.ruleset import Ruleset
 from hexmarch.rules.terrain import Ground
 from hexmarch.travel.characters import best_bonus, on_a_d6, with_skill
@@ -19,10 +20,9 @@ from hexmarch.travel.encounters import (
 )
 from hexmarch.travel.party import Party
 
-_Activity = Literal["forage", "fish", "hunt"]
 Activity = Annotated[
-    _Activity,
-    spelled("activity", _Activity, {"foraging": "forage", "fishing": "fish", "hunting": "hunt"}),
+    ActivityName,
+    spelled("activity", ActivityName, {"foraging": "forage", "fishing": "fish", "hunting": "hunt"}),
 ]
 
 

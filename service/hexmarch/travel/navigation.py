@@ -2,18 +2,17 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Annotated, Literal
+from typing import Annotated
 
 from hexmarch.dice.checks import AnyCheck
 from hexmarch.dice.rolls import Dice
 from hexmarch.fields import Flag, Input, spelled
-from hexmarch.rules.navigation import Consequence, Shift
+from hexmarch.rules.navigation import Consequence, Guidance, Shift
 from hexmarch.rules.ruleset import Ruleset
 from hexmarch.rules.terrain import Ground, Way
 from hexmarch.rules.weather import Weather
 
-_Guide = Literal["guide", "river", "landmark", "own_map"]
-Guide = Annotated[_Guide, spelled("guidance", _Guide)]
+Guide = Annotated[Guidance, spelled("guidance", Guidance)]
 FAIR_WEATHER = Weather()
 
 

@@ -44,7 +44,7 @@ def offers_of(rules: Ruleset) -> Offers:
     return Offers(
         unit=rules.unit,
         paces=list(rules.paces_by_cost),
-        default_pace=rules.default_pace if rules.paces else None,
+        default_pace=rules.usual_pace,
         pushed_paces=list(rules.pushing.paces) if rules.pushing.allowed else [],
         skills=rules.skills,
         supplies=list(rules.supplies),

@@ -162,10 +162,9 @@ class Conveyance(NamedTuple):
     @classmethod
     def of(cls, rules: Ruleset, animals: bool, vehicle: str | None, riding: bool) -> "Conveyance":
         if vehicle is None:
-            return cls(animals, riding=riding, pace=rules.default_pace if rules.paces else None)
+            return cls(animals, riding=riding, pace=rules.usual_pace)
         boat = look_up(rules.vehicles, vehicle, "vehicle", "/vehicle").boat
-        pace = rules.default_pace if rules.paces else None
-        return cls(animals, not boat, boat, craft=vehicle if boat else None, pace=pace)
+        return cls(animals, not boat, boat, craft=vehicle if boat else None, pace=rules.usual_pace)
 
 
 @dataclass(frozen=True, kw_only=True)

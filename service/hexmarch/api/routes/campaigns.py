@@ -47,7 +47,7 @@ class NewCampaign(LandSetup):
 
     name: Name = "The campaign"
     secrecy: Secrecy = "secret"
-    """That of its parties, unless one says otherwise."""
+    """The secrecy of each party that sets out with none of its own."""
     seed: Name | None = None
     external_ref: Name | None = None
     """Your own name for the campaign, such as a chat server's id. Unique to its owner."""
@@ -69,13 +69,13 @@ class CampaignView(Output):
     external_ref: str | None
     ruleset: str
     sight: int
-    """That of a party which sets out with none of its own."""
+    """The sight of a party that sets out with none of its own."""
     last_event: int
-    """In the log of the whole campaign."""
+    """The number of the newest event in the log of the whole campaign."""
     sessions: list[RefereeView]
-    """In the order that they set out."""
+    """The parties, in the order that they set out."""
     ended: list[str]
-    """The ids of those that have merged into another."""
+    """The ids of the parties that have merged into another."""
 
 
 @router.post("/campaigns", status_code=201, response_model=CreatedCampaign)

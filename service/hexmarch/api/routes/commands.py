@@ -130,7 +130,7 @@ async def travel(request: RequestContext, order: Travel) -> Response:
 async def change_party(request: RequestContext, order: ChangeParty) -> Response:
     """Change who is in the party, what carries it, or its rations and supplies.
 
-    A slower pace rescales what is left of today; a faster one counts from tomorrow.
+    A party that becomes slower loses points today; one that becomes faster gains from tomorrow.
     """
     return await play(request, handle_change_party, order)
 

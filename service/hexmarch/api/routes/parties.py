@@ -39,7 +39,7 @@ class SplitParty(CreatedParty):
     """The new session of a split."""
 
     report: Report
-    """Of the party that it has left."""
+    """The report of the split for the party that stays."""
 
 
 @router.post(f"{CAMPAIGN}/sessions", status_code=201, response_model=CreatedParty)

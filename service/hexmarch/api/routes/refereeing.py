@@ -49,7 +49,6 @@ from hexmarch.rules.ruleset import Ruleset
 from hexmarch.travel.schedule import RollSchedule
 
 router = service_router("Refereeing", SESSION)
-_EDIT = replace(COMMAND, refuses=(409, 412))
 HexInPath = Annotated[HexKey, Path(description="Such as `0505` or `120.7`.")]
 RouteInPath = Annotated[Name, Path(description="Its `id` in the map as it is read back.")]
 
@@ -155,7 +154,7 @@ async def get_hex(request: RequestContext, hex: HexInPath) -> Hex:
 
 
 @router.put("/hexes/{hex}", response_model=Report)
-@_EDIT
+@COMMAND
 async def put_hex(request: RequestContext, hex: HexInPath, content: Hex) -> Response:
     """Add or replace a hex.
 
@@ -169,7 +168,7 @@ class HexEdit(Edit, HexPatch):
 
 
 @router.patch("/hexes/{hex}", response_model=Report)
-@_EDIT
+@COMMAND
 async def patch_hex(request: RequestContext, hex: HexInPath, content: HexEdit) -> Response:
     """Change only the fields of a hex that are given.
 
@@ -189,7 +188,7 @@ async def put_route(request: RequestContext, route_id: RouteInPath, route: Route
 
 
 @router.delete("/routes/{route_id}", response_model=Report)
-@_EDIT
+@COMMAND
 async def delete_route(request: RequestContext, route_id: RouteInPath) -> Response:
     """Take a route off the map."""
     return await play(request, handle_put_route, (route_id, None))
@@ -214,9 +213,9 @@ class TablesInUse(Output):
     """When each of a session's tables is rolled."""
 
     usage: list[TableUsage]
-    """For each table in turn."""
+    """When each table is rolled, in the order of the tables."""
     unused: list[UnusedTable]
-    """Those that play on this map will never draw."""
+    """The tables that play on this map will never draw."""
 
 
 @router.get("/tables/usage")
@@ -231,7 +230,7 @@ async def get_table_usage(request: RequestContext) -> TablesInUse:
 
 
 @router.put("/tables", response_model=Report)
-@replace(_EDIT, body_limit=limits.FILE_BYTES)
+@replace(COMMAND, body_limit=limits.FILE_BYTES)
 async def put_tables(request: RequestContext, order: SessionTables) -> Response:
     """Replace the session's own tables."""
 
@@ -255,7 +254,7 @@ async def get_session_ruleset(request: RequestContext) -> Ruleset:
 
 
 @router.put("/ruleset", response_model=Report)
-@_EDIT
+@COMMAND
 async def put_ruleset(request: RequestContext, order: ChangeRules) -> Response:
     """Change the session's rules. Nothing else does, not even a new version of the server."""
     # A 401 or 403 takes precedence over a fault in the rules.

@@ -53,7 +53,7 @@ class RefereeLog(Output):
 
     events: list[RefereeEvent]
     last_event: int
-    """The newest in the whole log; until a page reaches it, there is more."""
+    """The number of the newest event in the whole log. Until a page reaches it, there is more."""
 
 
 @dataclass(slots=True)
@@ -62,7 +62,7 @@ class PlayerLog(Output):
 
     events: list[PlayerEvent]
     last_event: int
-    """The newest in the whole log; until a page reaches it, there is more."""
+    """The number of the newest event in the whole log. Until a page reaches it, there is more."""
 
 
 @router.get(f"{SESSION}/events", response_model=RefereeLog)

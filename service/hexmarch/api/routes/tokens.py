@@ -39,7 +39,7 @@ class WhoseToken(Input):
 
     role: Annotated[Audience, spelled("role", Audience)]
     name: Annotated[Name, AfterValidator(_fits_a_path)] | None = None
-    """Events say `by` this. Left out, it is the role's one unnamed token."""
+    """The name that events give as `by`. Left out, the token is the role's one unnamed token."""
 
 
 @dataclass(slots=True)
@@ -111,7 +111,7 @@ async def list_campaign_tokens(request: RequestContext) -> NamedTokens:
 
 class RevokeQuery(QueryModel):
     role: Audience | None = None
-    """Where a referee and a player have the same name. Left out, both are revoked."""
+    """Whose token to revoke, if a referee and a player share the name. By default both."""
 
 
 @router.delete(f"{SESSION}/tokens/{{name}}", **_DONE)

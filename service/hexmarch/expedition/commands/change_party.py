@@ -10,9 +10,8 @@ from hexmarch.dice.rolls import Rolling
 from hexmarch.errors import Invalid, unknown
 from hexmarch.expedition.model.party_view import members_now
 from hexmarch.expedition.procedures.party.changes import replace_party
-from hexmarch.expedition.procedures.party.conditions import set_for_everyone
 from hexmarch.expedition.procedures.party.leaving import find_left
-from hexmarch.expedition.procedures.party.provisions import stop_tracking
+from hexmarch.expedition.procedures.party.provisions import set_rations, stop_tracking
 from hexmarch.expedition.turn import Turn
 from hexmarch.fields import Count, Flag, Id, Name, Whole, pointer_to
 from hexmarch.rules.characters import Score
@@ -120,9 +119,7 @@ def handle_change_party(turn: Turn, command: ChangeParty) -> None:
     if command.mounted is False or command.mounts == []:
         changes = {"mounted": False, "mounts": []} | changes
     if "rations" in given:
-        known.rations = command.rations
-        if command.rations is None:
-            set_for_everyone(turn, days_unfed=0)
+        set_rations(turn, command.rations)
     if command.add_rations:
         _add_rations(turn, command.add_rations)
     supplies = _change_supplies(turn, command)

@@ -61,7 +61,7 @@ def _append(ours: Layer[str], theirs: Layer[str], after: int) -> range:
 def handle_end(turn: Turn, why: Merged | Undone) -> None:
     """End a party that has been merged into another, or whose split has been undone."""
     turn.is_own_doing, turn.known.ended = False, True
-    # It can still be met where it has been, but here it is a part of the other.
+    # The ended party can still be met in its past hexes, but here it is part of the other.
     turn.world.whereabouts.put(whereabouts_of(turn.state)[0], None)
     turn.announce(why)
 

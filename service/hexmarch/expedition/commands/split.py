@@ -154,7 +154,7 @@ def handle_go(turn: Turn, division: Division) -> None:
 
 def _make_half(turn: Turn, half: Half) -> None:
     known = turn.known
-    old_pace = known.normal_points(turn.rules)
+    old_points = known.normal_points(turn.rules)
     own = known.conditions_by_id()
     known.lineup = lineup_after_split(known.party, known.lineup, half.party)
     known.party, known.rations, known.supplies = half
@@ -166,7 +166,7 @@ def _make_half(turn: Turn, half: Half) -> None:
     if today and today.camp and today.phase in ("march", "evening"):
         today.camp = today.camp.for_only({member.id for member in half.party.members})
     slow_down(
-        turn, old_pace, reined_in=bool(today and today.galloping and not all_ride(half.party))
+        turn, old_points, reined_in=bool(today and today.galloping and not all_ride(half.party))
     )
     if today and before and today != before:
         was = before.pace_lost or before

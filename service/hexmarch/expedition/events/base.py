@@ -57,7 +57,7 @@ class Event(Output):
     by: str | None = None
     """Who gave the command: a named token, or the user that a service key names."""
 
-    # No field, so it is neither sent nor stored.
+    # `wording` is not a field, so it is neither sent nor stored.
     wording = Wording()
 
     def tell(self) -> Told:

@@ -154,7 +154,7 @@ class HazardRolled(Event):
     signs: Annotated[Met | None, ONLY_IF_SET] = None
     """What the signs are of. Its effects are not carried out."""
     roll_number: Annotated[int, IF_ANY] = 0
-    """The number by which `reveal` names that."""
+    """The number by which `reveal` names the `signs`."""
     type: Literal["hazard_rolled"] = "hazard_rolled"
 
     def tell(self) -> Told:

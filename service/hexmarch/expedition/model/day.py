@@ -34,7 +34,7 @@ class Today:
 
     weather: Weather
     pace: Count
-    """The points that an ordinary day brings at the present pace."""
+    """The points that an ordinary day brings at the party's present rate. See `chosen_pace`."""
     remaining: Count
     forced_march: bool = False
     spent: Count = 0

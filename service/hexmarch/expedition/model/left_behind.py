@@ -27,7 +27,7 @@ class LeftBehind:
     pack_animals: HeadCount = 0
     vehicle: Id | None = None
     herd: dict[Text, MountCondition] = field(default_factory=dict)
-    """As in `Knowledge`, on the day that the mounts were left."""
+    """Each mount's condition on the day that it was left, keyed as `Knowledge.herd` is."""
     landed_from: Annotated[int, Whole(0, 5)] | None = None
 
     @property

@@ -90,7 +90,7 @@ class Knowledge:
     warned_below: Count = 0
     """The party has paused for having fewer rations than this, and has not had as many since."""
     supplies: dict[Id, Stock] = field(default_factory=dict)
-    """Replace it to change it, as copies share it."""
+    """The stock of each tracked supply. Replace the dict to change it, as copies share it."""
     timers: tuple[Countdown, ...] = ()
     goal: HexKey | None = None
     off_course: bool | None = None
@@ -188,7 +188,7 @@ class Knowledge:
 
     @property
     def days_since_rest(self) -> int:
-        """The most of any member."""
+        """The most days that any member has gone without a rest."""
         return max(map(_DAYS_SINCE_REST, self.conditions.values())) if self.conditions else 0
 
     def check_penalties(self, rules: Ruleset, today: DayKind) -> list[int]:

@@ -28,7 +28,7 @@ class ForecastRequest(Marching):
     trials: Annotated[int, Whole(1, limits.FORECAST_TRIALS)] = 1000
     seed: Name | None = None
     compare: Flag = False
-    """Also play the trials at the other pace: normal travel if `forced_march`, or else forced."""
+    """Also play the trials with `forced_march` set the other way."""
 
 
 @dataclass(slots=True)
@@ -52,7 +52,7 @@ class Share(Output):
 
 @dataclass(slots=True)
 class Outlook(Output):
-    """What came of the trials at one pace."""
+    """What came of the trials, either with forced marches or without."""
 
     forced_march: bool
     trials: int
@@ -92,7 +92,7 @@ class Forecast(Outlook):
     warnings: list[PlanWarning]
     """The planned route's warnings, which hold even if nothing goes wrong."""
     comparison: Outlook | None
-    """The results at the other pace, if `compare` was asked for."""
+    """With `compare`: the results with `forced_march` set the other way."""
 
 
 class Played(NamedTuple):
@@ -101,7 +101,7 @@ class Played(NamedTuple):
     planned_days: int
     warnings: list[PlanWarning]
     series: list[Series]
-    """The settings for the pace that was asked for, then for any that it is compared with."""
+    """The settings for the journey that was asked for, then for any that it is compared with."""
     trials: list[list[Trial]]
     """One list of trials for each entry of `series`."""
 
@@ -114,15 +114,15 @@ def play_share(
     how = Marching(**{name: getattr(ask, name) for name in Marching.model_fields})
     route = plan_route(world, state, Plan(goal=ask.goal, **dict(how)))
     other = how.model_copy(update={"forced_march": not ask.forced_march})
-    paces = [how, other] if ask.compare else [how]
-    days_allowed = limits.FORECAST_DAYS // len(paces)
+    variants = [how, other] if ask.compare else [how]
+    days_allowed = limits.FORECAST_DAYS // len(variants)
     if route.days * ask.trials > days_allowed:
         most = days_allowed // route.days
         raise Invalid(f"A journey of {route.days} days allows at most {most:,} trials.", "/trials")
     max_days = min(60 + 20 * route.days, limits.ROUTE_DAYS)
     series = [
-        Series(ask.goal, pace, seed, ask.trials, max_days=max_days, days_allowed=days_allowed)
-        for pace in paces
+        Series(ask.goal, each, seed, ask.trials, max_days=max_days, days_allowed=days_allowed)
+        for each in variants
     ]
     trials = [play_trials(world, state, each, share, shares) for each in series]
     return Played(route.days, route.warnings, series, trials)
@@ -132,7 +132,7 @@ def pool_shares(shares: Sequence[Played]) -> Forecast:
     """Combine shares into a forecast, the same however many. Refused with `limit_reached`."""
     planned, warnings, series, _ = shares[0]
     first, *other = (
-        _outlook(each, [it.trials[pace] for it in shares]) for pace, each in enumerate(series)
+        _outlook(each, [it.trials[place] for it in shares]) for place, each in enumerate(series)
     )
     explanation = [f"With nothing going wrong the way takes {words.counted(planned, 'day')}."]
     explanation += [*(warning.detail for warning in warnings), *map(_tell, (first, *other))]

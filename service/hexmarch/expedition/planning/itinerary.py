@@ -20,7 +20,7 @@ from hexmarch.expedition.procedures.day.phases import finish_night
 from hexmarch.expedition.procedures.march.bearings import aim, regain_bearings
 from hexmarch.expedition.procedures.march.journey import Journey
 from hexmarch.expedition.procedures.march.own_map import charted_world
-from hexmarch.expedition.procedures.party.conditions import usual_pace
+from hexmarch.expedition.procedures.party.conditions import usual_points
 from hexmarch.expedition.procedures.party.provisions import stop_tracking
 from hexmarch.expedition.turn import Turn, rehearsal
 from hexmarch.fields import Output
@@ -101,9 +101,9 @@ class _Walk:
     hungry_on: int | None = None
     """The first day that ends with too little food."""
     short_on: dict[str, int] = field(default_factory=dict)
-    """The same for each other supply."""
+    """For each other supply, the first day that ends with too little of it."""
     stranded_on: int | None = None
-    """The day on which want has left the party unable to go on."""
+    """The day on which a lack of food or supplies has left the party unable to go on."""
     sleepless_on: list[int] = field(default_factory=list)
 
     def needs(self, rations: int) -> None:
@@ -202,7 +202,7 @@ def _march(turn: Turn, plan: Plan, walk: _Walk, larder: Larder) -> None:
     while known.position != plan.goal:
         if not legs or legs[-1].day < known.day:
             is_wanting = walk.hungry_on or walk.short_on
-            if is_wanting and ("death" in turn.interruptions or not usual_pace(turn)):
+            if is_wanting and ("death" in turn.interruptions or not usual_points(turn)):
                 walk.stranded_on = known.day
                 return
             if len(legs) == limits.ROUTE_DAYS:

@@ -29,7 +29,7 @@ _THINGS_A_STEP = 8
 
 
 class Series(NamedTuple):
-    """The settings for a run of trials of one journey at one pace."""
+    """The settings for a run of trials of one journey, all under the same orders."""
 
     goal: str
     how: Marching
@@ -51,7 +51,7 @@ class Trial(NamedTuple):
     rations: int = 0
     hungry: bool = False
     ran_short: bool = False
-    """Of a supply other than food."""
+    """The party ran short of a supply other than food."""
     days_unfed: int = 0
     bad_nights: int = 0
     arrived: bool = True

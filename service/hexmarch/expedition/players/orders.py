@@ -100,7 +100,7 @@ class PlayerNote(PlayerOrder):
 
     hex: HexId
     note: Annotated[Text, StringConstraints(max_length=limits.PLAYER_NOTE_LENGTH)]
-    """The text, which replaces any note at that hex. Empty text removes the note."""
+    """The text, which replaces the sender's own note at that hex. Empty text removes it."""
 
 
 def require_orders_allowed(known: Knowledge) -> None:

@@ -35,6 +35,7 @@ from hexmarch.expedition.procedures.march.sight import see_the_country
 from hexmarch.expedition.procedures.march.ways import exits_seen, footing_of
 from hexmarch.expedition.procedures.party.changes import slow_down
 from hexmarch.expedition.procedures.party.conditions import set_exhaustion, set_for_everyone
+from hexmarch.expedition.procedures.party.provisions import set_rations
 from hexmarch.expedition.turn import Turn
 from hexmarch.fields import Flag, Input, Season, Text, Whole
 from hexmarch.rules.calendar import Date
@@ -75,8 +76,8 @@ class Adjust(Rolling):
     mount_exhaustion: Pips | None = None
     """The mounts' total level, which never goes below that from their forced marches."""
     weather: Weather | None = None
-    """Changes what is seen and rolled from now on, not the points, and has any new `effects`.
-    Starts the day if need be."""
+    """Changes what is seen and rolled from now on, but not today's points. Any new `effects` are
+    carried out. It starts the day if need be."""
     day: Annotated[int, Whole(1, 1_000_000)] | None = None
     """Renumbers today, and the date moves with it. Nothing is eaten, and no timer counts down."""
     date: Date | None = None
@@ -122,21 +123,19 @@ def handle_adjust(turn: Turn, command: Adjust) -> None:
     if "progress" in given:
         _set_progress(turn, command.progress)
     if "rations" in given:
-        known.rations = command.rations
-        if command.rations is None:
-            set_for_everyone(turn, days_unfed=0)
+        set_rations(turn, command.rations)
     if command.days_unfed is not None:
-        old_pace = known.normal_points(turn.rules)
+        old_points = known.normal_points(turn.rules)
         set_for_everyone(turn, days_unfed=command.days_unfed)
         if command.travel_points is None:
-            slow_down(turn, old_pace)
+            slow_down(turn, old_points)
     if command.mount_exhaustion is not None:
         _set_mount_exhaustion(turn, command.mount_exhaustion)
     if command.exhaustion is not None:
-        old_pace = known.normal_points(turn.rules)
+        old_points = known.normal_points(turn.rules)
         set_exhaustion(turn, command.exhaustion)
         if command.travel_points is None:
-            slow_down(turn, old_pace)
+            slow_down(turn, old_points)
 
 
 def _set_mount_exhaustion(turn: Turn, level: int) -> None:

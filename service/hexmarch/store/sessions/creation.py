@@ -31,10 +31,10 @@ class CreatedSession(Output):
     referee_token: str
     player_token: str
     seed: str
-    """Whoever has it can foretell the dice."""
+    """Whoever has the seed can foretell the dice."""
     session: RefereeView
     warnings: list[str]
-    """Of tables that play on this map will never draw."""
+    """A warning for each table that play on this map will never draw."""
     warning_details: list[UnusedTable]
 
 
@@ -53,19 +53,19 @@ class CreatedCampaign(Output):
 
     id: str
     referee_token: str
-    """It works on each of the campaign's sessions too."""
+    """This token works on each of the campaign's sessions too."""
     player_token: str
-    """It reads only the common map."""
+    """This token reads only the common map."""
     seed: str
-    """Whoever has it can foretell the dice."""
+    """Whoever has the seed can foretell the dice."""
     sessions: list[CreatedParty]
-    """Those of an import."""
+    """The parties of an imported campaign. A new one has none."""
     warnings: list[str]
-    """Of tables that play on this map will never draw."""
+    """A warning for each table that play on this map will never draw."""
     warning_details: list[UnusedTable]
 
     def as_session(self) -> CreatedSession:
-        """For a campaign of one."""
+        """The reply for a campaign that was made as a session."""
         (party,), warnings = self.sessions, (self.warnings, self.warning_details)
         tokens = self.referee_token, party.player_token
         return CreatedSession(party.id, *tokens, self.seed, party.session, *warnings)

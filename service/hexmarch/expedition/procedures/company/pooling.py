@@ -18,7 +18,7 @@ from hexmarch.expedition.procedures.day.clock import Countdowns, still_running
 from hexmarch.expedition.procedures.march.charting import leave_footstep, note_arrival
 from hexmarch.expedition.procedures.party.conditions import (
     set_for_everyone,
-    usual_pace,
+    usual_points,
     with_own_day,
 )
 from hexmarch.expedition.procedures.party.leaving import give_up
@@ -118,7 +118,7 @@ def _give_back_pace(turn: Turn, *sides: Knowledge) -> None:
     pace, remaining = min(it.pace for it in paces), min(it.remaining for it in paces)
     galloping = all(it.galloping for it in paces)
     is_whole_again = not turn.known.lineup and all(side.lineup for side in sides)
-    can_keep_up = pace <= usual_pace(turn) and (all_ride(turn.known.party) or not galloping)
+    can_keep_up = pace <= usual_points(turn) and (all_ride(turn.known.party) or not galloping)
     if is_whole_again or can_keep_up:
         today.pace, today.remaining, today.galloping = pace, remaining, galloping
     elif (pace, remaining) != (today.pace, today.remaining):

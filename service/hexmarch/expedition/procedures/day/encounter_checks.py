@@ -5,7 +5,7 @@ from hexmarch.dice.checks import AnyCheck, Chance, unless_short
 from hexmarch.dice.purposes import RollNeeded
 from hexmarch.expedition.events.secret import Cause, EncounterChecked
 from hexmarch.expedition.model.day import DueCheck
-from hexmarch.expedition.procedures.day.hazards import befall
+from hexmarch.expedition.procedures.day.hazards import play_hazard
 from hexmarch.expedition.procedures.meetings import roll_encounter, roll_mishap
 from hexmarch.expedition.procedures.party.strain import make_saves
 from hexmarch.expedition.turn import Turn
@@ -72,7 +72,7 @@ def _roll(turn: Turn, check: DueCheck, night: bool) -> int:
     if check.kind == "wilds" and (hazards := turn.rules.meeting.hazards):
         is_safe = turn.here()[1].own_encounter_pips == 0
         is_dark = night or _is_marching_in_darkness(turn)
-        return not is_safe and befall(turn, hazards, check.time, is_dark)
+        return not is_safe and play_hazard(turn, hazards, check.time, is_dark)
     chance = chance_here(turn, night, in_settlement=check.kind == "settlement")
     return roll_check(turn, check.time, chance) if chance else 0
 

@@ -11,7 +11,7 @@ from hexmarch.rules.lookup import Lookup
 from hexmarch.travel.encounters import roll_hazard, what_is_met
 
 
-def befall(turn: Turn, hazards: Lookup[Hazard], time: str, night: bool) -> bool:
+def play_hazard(turn: Turn, hazards: Lookup[Hazard], time: str, night: bool) -> bool:
     """Roll the die and carry out its row. Says whether an encounter is to follow."""
     try:
         hazard = roll_hazard(hazards, turn.dice)

@@ -10,7 +10,7 @@ from hexmarch.expedition.procedures.day.encounter_checks import make_checks
 from hexmarch.expedition.procedures.day.weather import weather_of_the_day
 from hexmarch.expedition.procedures.effects import apply_effects
 from hexmarch.expedition.procedures.march.ways import exits_seen, footing_of
-from hexmarch.expedition.procedures.party.conditions import usual_pace
+from hexmarch.expedition.procedures.party.conditions import usual_points
 from hexmarch.expedition.turn import Turn
 from hexmarch.rules.weather import Weather
 from hexmarch.travel import mounts
@@ -42,7 +42,7 @@ def begin_day(
     known = turn.known
     if known.today:
         return known.today
-    normal = _pushed_points(turn, pace) if pace else usual_pace(turn)
+    normal = _pushed_points(turn, pace) if pace else usual_points(turn)
     weather = weather_of_the_day(turn, weather)
     kind: DayKind = "forced_march" if forced_march else "travel"
     exhaustion = known.exhaustion(turn.rules, "rest" if resting else kind)
@@ -58,7 +58,7 @@ def begin_day(
     )
     pushed = _push_mounts(turn, pace) if pace else None
     today.remaining = _allowance(turn, forced_march)
-    hungry = bool(known.days_unfed and turn.rules.hunger) and not pace and normal < turn.fed_pace()
+    is_unfed = bool(known.days_unfed and turn.rules.hunger)
     turn.announce(
         DayStarted(
             weather=weather,
@@ -67,7 +67,7 @@ def begin_day(
             pace=pace or (None if resting or turn.conveyance().boat else turn.conveyance().pace),
             exhaustion=exhaustion,
             resting=resting,
-            slowed_by_hunger=hungry,
+            slowed_by_hunger=is_unfed and not pace and normal < turn.fed_points(),
         )
     )
     if pushed:

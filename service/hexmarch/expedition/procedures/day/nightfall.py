@@ -22,7 +22,7 @@ from hexmarch.expedition.procedures.march.ways import (
     ground_beside,
     step_to,
 )
-from hexmarch.expedition.procedures.party.provisions import eat, suffer_want, use_supplies
+from hexmarch.expedition.procedures.party.provisions import eat, tire_from_want, use_supplies
 from hexmarch.expedition.procedures.party.strain import end_forced_march
 from hexmarch.expedition.turn import Turn
 from hexmarch.travel.fatigue import condition_after
@@ -71,7 +71,7 @@ def _have_supper(turn: Turn, evening: Evening | None) -> None:
     )
     turn.announce(ended)
     if short_of or ended.days_unfed:
-        suffer_want(turn)
+        tire_from_want(turn)
 
 
 def keep_watch(turn: Turn) -> None:

@@ -48,7 +48,7 @@ from hexmarch.expedition.procedures.march.ways import (
     footing_of,
     step_by,
 )
-from hexmarch.expedition.procedures.party.changes import pace_for
+from hexmarch.expedition.procedures.party.changes import slowing_for
 from hexmarch.expedition.procedures.party.provisions import refill
 from hexmarch.expedition.turn import Turn
 from hexmarch.travel.mounts import lead_recklessly
@@ -148,7 +148,7 @@ def _pay_and_enter(turn: Turn, step: Step, is_dim: bool) -> Outcome | Advanced:
     assert way
     rely_on(turn, step.target)
     truth.way = "wild" if step.false_trail else way.way
-    if slowing := pace_for(turn, way):
+    if slowing := slowing_for(turn, way):
         turn.today.galloping = False
         slow_to(turn, *slowing)
     owed = step_owed(turn, step.ordered, way.cost)

@@ -12,7 +12,7 @@ from hexmarch.expedition.procedures.march.ways import (
     step_by,
     steps_along,
 )
-from hexmarch.expedition.procedures.party.changes import pace_for
+from hexmarch.expedition.procedures.party.changes import slowing_for
 from hexmarch.expedition.turn import Turn
 from hexmarch.travel.navigation import veered
 
@@ -48,7 +48,9 @@ def is_led_astray(turn: Turn) -> bool:
 
 def costs_the_same(turn: Turn, one: Step, other: Step) -> bool:
     assert one.way and other.way
-    return one.way.cost == other.way.cost and pace_for(turn, one.way) == pace_for(turn, other.way)
+    if one.way.cost != other.way.cost:
+        return False
+    return slowing_for(turn, one.way) == slowing_for(turn, other.way)
 
 
 def _turned(turn: Turn, ordered: Step, rest: Sequence[int], options: StepOptions) -> Step:

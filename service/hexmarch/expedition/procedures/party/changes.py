@@ -9,7 +9,7 @@ from hexmarch.expedition.events.records import PartyChanged
 from hexmarch.expedition.model.left_behind import Burden
 from hexmarch.expedition.model.party_view import members_now
 from hexmarch.expedition.procedures.day.time import slow_to
-from hexmarch.expedition.procedures.party.conditions import set_party, usual_pace, with_own_day
+from hexmarch.expedition.procedures.party.conditions import set_party, usual_points, with_own_day
 from hexmarch.expedition.procedures.party.leaving import (
     WITHOUT,
     burdens_of,
@@ -50,7 +50,7 @@ def replace_party(
     `renamed` is as for `set_party`.
     """
     known, rules, old = turn.known, turn.rules, turn.known.party
-    old_pace, kept, taken = known.normal_points(rules), burdens_of(new), []
+    old_points, kept, taken = known.normal_points(rules), burdens_of(new), []
     given_up, herd = give_up(turn, lost), known.mounts_conditions()
     gained = new.vehicle if new.vehicle != old.vehicle else None
     for name in take:
@@ -95,15 +95,17 @@ def replace_party(
     known.change_herd(lambda own: own)
     today = known.today
     slow_down(
-        turn, old_pace, bool(today and today.galloping and (remounted or _breaks_gallop(old, new)))
+        turn,
+        old_points,
+        bool(today and today.galloping and (remounted or _breaks_gallop(old, new))),
     )
 
 
-def slow_down(turn: Turn, old_pace: int, reined_in: bool = False) -> None:
+def slow_down(turn: Turn, old_points: int, reined_in: bool = False) -> None:
     """Rescale what is left of today's march, if the party is now slower or must stop galloping."""
     if (today := turn.known.today) and not turn.known.in_camp:
         pace = turn.known.normal_points(turn.rules)
-        if reined_in or pace < old_pace:
+        if reined_in or pace < old_points:
             today.galloping = False
             slow_to(turn, pace, "party_changed")
 
@@ -121,11 +123,11 @@ def _breaks_gallop(old: Party, new: Party) -> bool:
     return bool(new.vehicle) or unhorsed(new) > unhorsed(old) or not _herd(new) <= _herd(old)
 
 
-def pace_for(turn: Turn, way: Passage) -> tuple[int, Slowing] | None:
-    """The pace that a step which cannot be ridden or galloped brings the party down to, and why."""
+def slowing_for(turn: Turn, way: Passage) -> tuple[int, Slowing] | None:
+    """If a step cannot be ridden or galloped: a day's points at the slower rate, and why."""
     party, today = turn.known.party, turn.known.today
     if way.must_lead and party.mounted and turn.rules.points.leading_slows:
-        return usual_pace(turn, walking=True), "leading"
+        return usual_points(turn, walking=True), "leading"
     if today and today.galloping and not way.gallop:
-        return usual_pace(turn), "rough_going"
+        return usual_points(turn), "rough_going"
     return None

@@ -74,8 +74,8 @@ def set_for_everyone(turn: Turn, **figures: Any) -> None:
     turn.known.change_conditions(lambda own: replace(own, **figures))
 
 
-def usual_pace(turn: Turn, *, walking: bool = False) -> int:
+def usual_points(turn: Turn, *, walking: bool = False) -> int:
     """The points of an ordinary day, as the members now are; if `walking`, with mounts led."""
     if walking or turn.known.is_hindered(turn.rules):
         return turn.known.normal_points(turn.rules, walking=walking)
-    return turn.fed_pace()
+    return turn.fed_points()

@@ -22,6 +22,13 @@ def rations_for_the_night(turn: Turn, camped: bool) -> int:
     return daily_rations(turn) if camped or turn.rules.foraging.rations_in_settlements else 0
 
 
+def set_rations(turn: Turn, rations: int | None) -> None:
+    """None stops tracking rations, and then no one counts as unfed."""
+    turn.known.rations = rations
+    if rations is None:
+        set_for_everyone(turn, days_unfed=0)
+
+
 def eat(turn: Turn, camped: bool) -> int:
     """Hand out the night's rations. If they run short, say how many members were fed."""
     known, needed, held = turn.known, rations_for_the_night(turn, camped), turn.known.rations
@@ -80,7 +87,7 @@ def use_supplies(turn: Turn, camped: bool) -> tuple[str, ...]:
     return tuple(short)
 
 
-def suffer_want(turn: Turn) -> None:
+def tire_from_want(turn: Turn) -> None:
     """Tire each member who has gone too long without food, or without a supply."""
     levels = [len(own.wants(turn.rules)) for own in turn.known.members_conditions()]
     if any(levels):

@@ -14,7 +14,7 @@ from hexmarch.travel.fatigue import hours_with_saves, is_past_bearing, march_sav
 def tire(turn: Turn, levels: Sequence[int], cause: Strain, hour: int = 0) -> None:
     """Give each member so many levels, and tell of those who are the worse for it."""
     rules, known, kind = turn.rules, turn.known, turn.known.day_kind
-    before, old_pace = known.members_conditions(), known.normal_points(rules)
+    before, old_points = known.members_conditions(), known.normal_points(rules)
     after = [own.gaining(rules, n) if n else own for own, n in zip(before, levels, strict=True)]
     known.set_conditions(after)
     tired = [
@@ -26,7 +26,7 @@ def tire(turn: Turn, levels: Sequence[int], cause: Strain, hour: int = 0) -> Non
         turn.announce(Tired(cause, tired, everyone=len(after), hour=hour))
     if any(it.died for it in tired):
         turn.interruptions.append("death")
-    slow_down(turn, old_pace)
+    slow_down(turn, old_points)
 
 
 def make_saves(turn: Turn, hour: int) -> None:
