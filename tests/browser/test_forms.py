@@ -35,6 +35,10 @@ FORMS = [
     ("Campaign/Parties", "Merge", "Merge"),
 ]
 ORDERS = ["Forage", "Fish", "Hunt", "Search", "Climb for a view", "Forced march", "Rest a day"]
+NOT_IN_EVERY_GAME = {
+    *("Push the mounts", "Encounter now", "Camp otherwise", "Give orders", "Navigator"),
+    *("All day for food", "Forage", "Fish", "Hunt", "Forced march"),
+}
 FILL_IN = """form => {
     for (const it of form.querySelectorAll("input, textarea, select")) {
         const isFirst = it === form.querySelector(`[name="${it.name}"]`);
@@ -85,6 +89,5 @@ def test_every_form_and_order_is_accepted(referee, proxy, server, ruleset):
     referee.order("Travel there", "#plan")
 
     assert [it.reply for it in proxy.exchanges if '"about:blank"' in str(it.reply)] == []
-    assert len(sent) >= 22
-    if ruleset == "dungeon_hours":
-        assert {link for _, link, _ in FORMS} - set(sent) == {"Navigator"}
+    unsent = {*ORDERS, *(link for _, link, _ in FORMS)} - set(sent)
+    assert unsent == {"Navigator"} if ruleset == "dungeon_hours" else unsent <= NOT_IN_EVERY_GAME

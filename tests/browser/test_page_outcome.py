@@ -145,3 +145,9 @@ def test_another_party_s_wait_is_in_the_header_and_a_merge_keeps_what_it_met(ref
     referee.answer("Close")
     referee.button("Read its log").click()
     expect(referee["#turn"]).to_have_text("This party has ended")
+
+
+def test_the_key_to_the_hex_under_the_mouse_is_in_view_on_a_low_screen(browser, server):
+    with visiting(browser, server.url, viewport={"width": 1366, "height": 650}) as referee:
+        referee.start(ruleset="fifth_edition").hex("0505").hover()
+        expect(referee["#key .notes"].last).to_be_in_viewport(ratio=1)

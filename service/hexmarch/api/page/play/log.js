@@ -4,6 +4,7 @@ import { html } from "../vendor/lit-html.js";
 import { link, when } from "../lib/fields.js";
 import { attempt } from "../lib/notices.js";
 import { isPagesOwn } from "../lib/tokens.js";
+import { listed } from "../lib/words.js";
 
 const PAGE = 500;
 const STRIKING = [
@@ -140,6 +141,13 @@ function line({ event, takenBack }, action) {
 
 /** @param {AnyEvent} event */
 export const isDeath = (event) => event.type === "tired" && event.members.some(({ died }) => died);
+
+/** An event in a line. A death is told among everyone's exhaustion. @param {AnyEvent} event */
+export function inALine(event) {
+  const dead = event.type === "tired" ? event.members.filter(({ died }) => died) : [];
+  if (!dead.length) return event.summary;
+  return `${listed(dead.map(({ name }) => name))} ${dead.length > 1 ? "die" : "dies"} of exhaustion.`;
+}
 
 /** @param {AnyEvent} event */
 export const isStriking = (event) =>

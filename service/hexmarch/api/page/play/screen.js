@@ -257,7 +257,7 @@ export class PlayScreen {
           ${standing(view, options?.moves ?? [])}
           <section id="orders" aria-label="Orders" aria-busy=${this.busy}>${this.orders()}</section>
           ${when(plan, () => planner.journey && planner.template(planner.journey))}
-          <section id="key" aria-live="polite">${this.key(board.pointed ?? this.selected ?? view.position)}</section>
+          <section id="key" class=${board.pointed ? "pointed" : ""} aria-live="polite">${this.key(board.pointed ?? this.selected ?? view.position)}</section>
           <section id="panels">${this.panels()}</section>
         </div>
       </div>`,

@@ -7,7 +7,7 @@ import { attempt, showConnection, withdraw } from "../lib/notices.js";
 import { Gazetteer } from "../lib/places.js";
 import { dotted, listed, spaced, timeLeft } from "../lib/words.js";
 import { keyHeading, readAloud, writeNote } from "../play/key.js";
-import { isDeath, strungTogether } from "../play/log.js";
+import { inALine, isDeath, strungTogether } from "../play/log.js";
 import { campButton, compass, dayButtons, finder, onward, paceButtons } from "../play/orders.js";
 import { askWhatToLeave } from "../play/questions.js";
 import { PlayScreen, UNREAD } from "../play/screen.js";
@@ -190,7 +190,7 @@ class PlayersScreen extends PlayScreen {
     const alarms = events.filter((it) => it.type === "timer_ended" || isDeath(it));
     return {
       key: this.log.last,
-      headlines: alarms.map(({ summary }) => html`<li><span>${summary}</span></li>`),
+      headlines: alarms.map((it) => html`<li><span>${inALine(it)}</span></li>`),
       happened: account && html`<p class="account">${account}</p>`,
       wait: this.options !== null && !this.mayOrder && "Waiting for the referee.",
       steps: this.mayOrder ? onward(this) : [],

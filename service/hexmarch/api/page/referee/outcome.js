@@ -5,7 +5,7 @@ import { link, when } from "../lib/fields.js";
 import { attempt } from "../lib/notices.js";
 import { terrainOf } from "../lib/places.js";
 import { dotted, spaced } from "../lib/words.js";
-import { isDeath, isStriking } from "../play/log.js";
+import { inALine, isDeath, isStriking } from "../play/log.js";
 import { editHex } from "./hex-forms.js";
 import { nextSteps } from "./next-steps.js";
 import { isRevealed, revealButton, secretName, secretsOf } from "./secrets.js";
@@ -59,7 +59,7 @@ function headlines(screen, outcome, events) {
     ...outcome.events
       .filter(isEnding)
       .toReversed()
-      .map(({ summary }) => headline(summary)),
+      .map((it) => headline(inALine(it))),
     ...(isPlain ? [] : secrets).map((it) =>
       headline(secretName(it), revealButton(screen, it), "secret"),
     ),
@@ -94,7 +94,7 @@ function happened(screen, { summary, heard, events, rolls = [] }) {
   const dice = rolls.map(({ purpose, faces }) => `${spaced(purpose)} ${faces.join(", ")}`);
   const account = events
     .filter(isEnding)
-    .reduce((rest, it) => rest.replace(it.summary, ""), summary);
+    .reduce((rest, it) => (isDeath(it) ? rest : rest.replace(it.summary, "")), summary);
   const isFirst = events[0].type === "set_out" && screen.options;
   return [
     heard === summary
