@@ -21,9 +21,9 @@ def screenshot(link: str) -> Image.Image:
         )
         page = browser.new_page(viewport={"width": 1560, "height": 800})
         page.goto(link)
-        page.get_by_role("button", name="Forage").click()
-        page.get_by_text("Dice:").wait_for()
-        page.wait_for_timeout(3000)
+        for part in "#map > svg", "#key .remark":
+            page.locator(part).wait_for()
+        page.wait_for_timeout(1000)
         return Image.open(BytesIO(page.screenshot())).convert("RGB")
 
 

@@ -99,11 +99,16 @@ function guardTyping(dialog, isSending) {
     const field = sourceOf(event, "textarea, input[type=text]");
     if (field) typedIn.add(/** @type {HTMLInputElement} */ (field));
   });
-  // Chromium does not let `cancel` be refused twice running, so Escape is caught as a key.
-  dialog.addEventListener("keydown", (event) => event.key === "Escape" && confirm(event));
+  // Browsers do not let `cancel` be refused twice running, so Escape is caught as a key, wherever
+  // the focus is.
+  /** @param {KeyboardEvent} event */
+  const escape = (event) =>
+    event.key === "Escape" && dialog.matches("[open]:not(:has(~ dialog[open]))") && confirm(event);
   dialog.addEventListener("cancel", (event) => event.target === dialog && confirm(event));
-  addEventListener("beforeunload", hold);
-  dialog.addEventListener("close", () => removeEventListener("beforeunload", hold));
+  const closed = new AbortController();
+  addEventListener("keydown", escape, { signal: closed.signal });
+  addEventListener("beforeunload", hold, { signal: closed.signal });
+  dialog.addEventListener("close", () => closed.abort());
 }
 
 /**

@@ -22,6 +22,7 @@ const needsSearch = ({ hidden, chance }) => Boolean(hidden || chance);
 /** @param {RefereeScreen} screen @param {string} id @returns {Content} */
 export function hexKey(screen, id) {
   const { view, chart } = screen;
+  if (!screen.map.layout) return html`<h2>${id}</h2><p class="aside">Reading the map…</p>`;
   const hex = { features: [], ...screen.hexes[id], terrain: terrainOf(screen.map, id) };
   // A lost party draws what it sees where it thinks it is.
   const drawnAt = id === view.position ? view.believed_position : id;
