@@ -99,11 +99,16 @@ function guardTyping(dialog, isSending) {
     const field = sourceOf(event, "textarea, input[type=text]");
     if (field) typedIn.add(/** @type {HTMLInputElement} */ (field));
   });
-  // Browsers do not let `cancel` be refused twice running, so Escape is caught as a key, wherever
-  // the focus is.
+  // Left to itself, a browser does not let `cancel` be refused twice running, and may close a form
+  // together with the question that is over it.
   /** @param {KeyboardEvent} event */
-  const escape = (event) =>
-    event.key === "Escape" && dialog.matches("[open]:not(:has(~ dialog[open]))") && confirm(event);
+  function escape(event) {
+    const isOnTop = dialog.matches("[open]:not(:has(~ dialog[open]))");
+    if (event.key !== "Escape" || event.isComposing || !isOnTop) return;
+    event.preventDefault();
+    if (hasText()) confirm(event);
+    else dialog.close();
+  }
   dialog.addEventListener("cancel", (event) => event.target === dialog && confirm(event));
   const closed = new AbortController();
   addEventListener("keydown", escape, { signal: closed.signal });
