@@ -62,6 +62,16 @@ def test_tables_are_added_from_attachments_and_replace_those_of_the_same_name(ta
     assert table.channel.unread == []
 
 
+def test_the_headings_of_added_tables_are_matched_to_the_maps_regions(table):
+    table.begin()
+    hex = f"/sessions/{table.view['id']}/hexes/0505"
+    table.api.patch(hex, json={"region": "Ash Fells"}, headers=bearer(KEY)).raise_for_status()
+    notes = b"# Ash Fells\n\n| d2 | Result |\n|---|---|\n| 1 | Wyrm |\n| 2 | Goat |\n"
+    table.referee.run("/campaign tables", file=("fells.md", notes))
+    (added,) = table.get("/tables").json()["tables"]
+    assert added["when"]["regions"] == ["Ash Fells"]
+
+
 def test_a_map_is_read_with_the_options_that_its_warnings_name(table):
     key = "key.csv", b"0101,sludge\n0102,woods\n"
     refused = table.referee.run("/campaign new", name="Ours", map=key)

@@ -25,7 +25,7 @@ class Press(NamedTuple):
     action: str
     argument: str = ""
     pace: int | None = None
-    """Its place among the ruleset's paces, since a name may be too long for an id."""
+    """The chosen pace's place among the ruleset's paces, since a name may be too long for an id."""
 
     def __str__(self) -> str:
         return ":".join(["hexmarch", *(str(it) for it in self if it is not None)])

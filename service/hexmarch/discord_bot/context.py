@@ -26,7 +26,7 @@ class Context:
     parties: Parties
     settings: BotSettings
     guild_id: int
-    """In a direct message, that of the party whose button was pressed, or 0 if it is gone."""
+    """In a direct message, the guild of the party whose button was pressed, or 0 if it is gone."""
     is_referee: bool = False
     """Set by `identify`."""
     _role_exists: bool = True
@@ -72,7 +72,7 @@ class Context:
             await require_posting(it.client, self.guild_id, channel_id, where)
 
     async def party(self, channel_id: int | None = None) -> Party:
-        """That of this channel, or of another. Raises `Problem` if there is none."""
+        """The party of this channel, or of another. Raises `Problem` if there is none."""
         here = self.interaction.channel_id or 0
         if party := await self.parties.in_channel(self.guild_id, channel_id or here):
             await self.enrol(party)

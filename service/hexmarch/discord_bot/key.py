@@ -9,7 +9,7 @@ def key_of_event(event: Json) -> list[str]:
 
 
 def key_of_hex(id: str, hex: Json) -> list[str]:
-    """From the map, which does not say what has been found."""
+    """A hex's key as the map has it, which does not say what has been found."""
     features = [it | {"hidden": it["hidden"] or it["chance"]} for it in hex["features"]]
     return _key(id, hex["notes"], features)
 

@@ -13,7 +13,7 @@ _log = logging.getLogger(__name__)
 
 
 class Reveals:
-    """Those of one party's channel."""
+    """The posts in one party's channel that told of a reveal."""
 
     def __init__(self, api: Hexmarch, path: str) -> None:
         self._api, self._path = api, path

@@ -82,7 +82,7 @@ class Look:
     cost: str = ""
     """The cost as a figure in the ruleset's unit."""
     price: str = ""
-    """The same in words."""
+    """The cost in words."""
     impassable: bool = False
     badge: str = ""
     """A short label: a custom terrain's initials, or a cost too high to show by motifs."""

@@ -51,7 +51,7 @@ class _OwnExploration:
 def referee_sketch(
     world: World, state: State, radius: int | None, mapped: Mapped | None = None
 ) -> Sketch:
-    """It holds only the hexes that a picture of this `radius` shows."""
+    """The referee's sketch, with only the hexes that a picture of this `radius` shows."""
     truth, known = state.truth, state.known
     trail, believed = _trails(world)
     sketch = replace(

@@ -19,12 +19,12 @@ _TABLES = "A Foundry, Markdown, CSV or xlsx file"
 _ENCODING = "Of a text file that is not Unicode, as windows-1251"
 
 
-async def _read(context: Context, kind: str, file: Attachment, **query: object) -> Json:
-    """What the server makes of a file of `maps` or `tables`."""
+async def _read(context: Context, path: str, file: Attachment, **query: object) -> Json:
+    """What the server makes of a file that is sent to this `path` of its imports."""
     if file.size > limits.FILE_BYTES:
         raise Problem(f"{file.filename} is over {limits.FILE_BYTES >> 20} MiB.", "too_large")
     try:
-        return await context.api.upload(f"/{kind}/import", await file.read(), **query)
+        return await context.api.upload(path, await file.read(), **query)
     except Problem as problem:
         detail = f"{file.filename}: {problem.detail}"
         raise Problem(detail, problem.code, problem.referee_detail) from None
@@ -105,10 +105,10 @@ class CampaignCommands(RefereesOnly, name="campaign", description="This server's
         if map:
             query = given(terrain=listed(terrain), route=listed(route), level=level, sheet=sheet)
             query |= given(columns=columns, coordinates=coordinates)
-            read = await _read(context, "maps", map, **grid | reading | query)
+            read = await _read(context, "/maps/import", map, **grid | reading | query)
             body["map"], lines = read["map"], _tell_of_map(read)
         if tables:
-            read = await _read(context, "tables", tables, **reading)
+            read = await _read(context, "/tables/import", tables, **reading)
             body["tables"], lines = read["tables"], lines + _tell_of_tables(read)
         made = await context.api.send("POST", "/campaigns", body, context.user)
         offers = await context.campaign_offers(f"/campaigns/{made['id']}")
@@ -156,8 +156,7 @@ class CampaignCommands(RefereesOnly, name="campaign", description="This server's
         party, api = await context.party(), context.api
         query = given(use=use, when=when, terrain=listed(terrain), results=results, dice=dice)
         query |= given(bare_dice=bare_dice, name=name, note=note, sheet=sheet, encoding=encoding)
-        ruleset = (await api.get(party.path))["ruleset"]
-        read = await _read(context, "tables", file, ruleset=ruleset, **query)
+        read = await _read(context, f"{party.path}/tables/import", file, **query)
         async with party.lock:
             kept = [] if replace else (await api.get(f"{party.path}/tables"))["tables"]
             names = {table["name"].casefold() for table in read["tables"]}

@@ -89,7 +89,7 @@ class PartyCommands(app_commands.Group, name="party", description="This channel'
         await _order(it, "end-day")
 
     @command(description="Write on the party's map")
-    @describe(hex="Such as 0505", note="Leave it out to rub out the note that is there")
+    @describe(hex="Such as 0505", note="Leave it out to rub out your own note there")
     async def note(self, it: Interaction, hex: str, note: str = "") -> None:
         await _order(it, "reveal" if Context.of(it).is_referee else "notes", hex=hex, note=note)
 
