@@ -180,3 +180,12 @@ def test_a_mangled_export_is_refused_or_plays_without_a_fault(api, export):
         refused_or_playable(api, edited(export, path, random.choice(ODD_VALUES))) for path in chosen
     }
     assert outcomes == {"refused", "playable"}
+
+
+def test_a_session_that_paused_with_many_watches_still_to_check_is_restored(api):
+    day = {"a_day": 400, "watch": 1}
+    party = Expedition(api, ruleset={"extends": "watches", "patch": {"points": day}})
+    assert party.refused("spend", travel_points=300) == "limit_reached"
+    report = party.do("spend", {"hazard": [1]}, travel_points=250)
+    assert report["referee"]["stopped_by"] == "encounter"
+    assert api.post("/sessions/import", json=party.get("/export")).status_code == 201

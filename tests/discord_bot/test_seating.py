@@ -88,7 +88,7 @@ def test_nothing_is_taken_up_without_a_referee_a_referees_token_and_a_free_chann
         f"#referee={party.id}&token=%0Aé",
         party.token,
     ):
-        assert "Campaign, Your link" in run("/referee take-up", link=link).content
+        assert "Campaign, A referee's link" in run("/referee take-up", link=link).content
     hidden = Channel(table.discord, table, hidden_from=[BOT_ID])
     assert "cannot post" in run("/referee take-up", hidden, link=party.link).content
     table.begin()

@@ -265,6 +265,15 @@ def test_a_member_whose_speed_is_gone_is_named_as_holding_the_party_up():
 def test_the_dead_make_no_more_saves():
     answer = ask("exhaustion", {"march_save": [1] * 8}, days=["forced_march"] * 2)
     assert (answer["levels"], len(answer["rolls"])) == ([4, 6], 7)
+    assert answer["unused_rolls"] == {"march_save": [1]}
+
+
+def test_the_dead_neither_eat_nor_drink_nor_keep_the_course():
+    dead, guide = {"exhaustion": 6, "carried": True}, {"bonuses": {"survival": 3}}
+    game = Game(party=band(dead, guide, rations=5, supplies={"water": 5}, navigator="ada"))
+    assert events(game.do("move", direction="n"), "lost_checked")[0]["check"]["bonus"] == 3
+    party = after(game.do("end-day"))["party"]
+    assert (party["rations"], party["supplies"], party["navigator"]) == (4, {"water": 4}, "ada")
 
 
 def levels_each_morning(game, days):

@@ -16,7 +16,7 @@ _RELEASED = (
     "The party no longer plays here. This link, which replaces the one that you had, opens its "
     "page and works in /referee take-up. Keep it from the players."
 )
-_WHICH_LINK = "Give the link from the party's page, under Campaign, Your link."
+_WHICH_LINK = "Give the link from the party's page, under Campaign, A referee's link."
 
 
 async def new_party(context: Context, path: str, body: Json, channel_id: int) -> None:

@@ -6,6 +6,7 @@ from typing import Annotated
 from pydantic import Field
 
 from hexmarch import budget, limits
+from hexmarch.dice.purposes import Purpose
 from hexmarch.dice.rolls import Dice, Roll
 from hexmarch.errors import Invalid
 from hexmarch.fields import IF_ANY, ONLY_IF_SET, Days, Flag, Id
@@ -56,6 +57,7 @@ class Exhaustion(Resolution):
     seed: Annotated[str | None, ONLY_IF_SET] = None
     """`seed` and `rolls` are given if any saves were rolled."""
     rolls: Annotated[list[Roll], IF_ANY] = field(default_factory=list)
+    unused_rolls: Annotated[dict[Purpose, list[int]], IF_ANY] = field(default_factory=dict)
 
 
 def exhaustion(rules: Ruleset, ask: ExhaustionQuestion) -> Exhaustion:
@@ -80,7 +82,7 @@ def exhaustion(rules: Ruleset, ask: ExhaustionQuestion) -> Exhaustion:
         own = condition_after(own.recovered(rules, day) if own.gained else own, day, False)
     summary = f"On day {len(levels)} the party is {_tell_level(rules, levels[-1])}."
     seed = dice.seed if dice.rolls else None
-    return Exhaustion(levels, seed, dice.rolls, summary=summary, explanation=steps)
+    return Exhaustion(levels, seed, dice.rolls, dice.unused(), summary=summary, explanation=steps)
 
 
 def _after_the_march(rules: Ruleset, own: Condition, bonus: int, dice: Dice) -> Condition:

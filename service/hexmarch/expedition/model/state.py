@@ -19,7 +19,7 @@ from hexmarch.rules.calendar import Date
 from hexmarch.rules.ruleset import Ruleset
 from hexmarch.rules.sight import Sight
 from hexmarch.rules.terrain import Way
-from hexmarch.travel.characters import penalty_of
+from hexmarch.travel.characters import is_dead, penalty_of
 from hexmarch.travel.fatigue import FRESH, WELL, Condition, DayKind, MountCondition
 from hexmarch.travel.joining import Lineup
 from hexmarch.travel.paces import pace_within_reach
@@ -227,6 +227,21 @@ class Knowledge:
     def normal_points(self, rules: Ruleset, *, walking: bool = False) -> int:
         """The points of an ordinary day at `feet`."""
         return points_at(rules, self.feet(rules, walking=walking))
+
+    def the_living(self, rules: Ruleset) -> Party:
+        """The party as if its dead needed no food, and were not its navigator."""
+        party = self.party
+        if not (rules.exhaustion.fatal and self.conditions):
+            return party
+        pairs = zip(party.ids, self.members_conditions(), strict=True)
+        if not (dead := {id for id, own in pairs if is_dead(rules, own.level(rules, None))}):
+            return party
+        members = [
+            it.model_copy(update={"needs_no_food": True}) if it.id in dead else it
+            for it in party.members
+        ]
+        navigator = None if party.navigator in dead else party.navigator
+        return replace(party, members=members, navigator=navigator)
 
     def best_pace(self, rules: Ruleset, chosen: str | None = None) -> str | None:
         """The best that the party can keep of `chosen`, or else of today's pace."""

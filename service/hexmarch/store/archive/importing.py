@@ -258,7 +258,7 @@ def _check_snapshot(state: State, number: int, steps: int, heard_of: int, pointe
         "There are too many timers.": len(truth.timers) + len(known.timers) > limits.TIMERS,
         "Checks are due on a day that has not started.": truth.today.checks_due and not known.today,
         "The day has no morning left.": known.today and known.today.phase == "morning",
-        "Too many checks are due.": len(truth.today.checks_due) > 20,
+        "Too many checks are due.": len(truth.today.checks_due) > limits.CHECKS_DUE,
         "The schedule is too long.": schedule and len(schedule.hits) > limits.DAYS + 1,
         "A count is too great.": _greatest(state) > _MOST_COUNTED,
     }

@@ -2,6 +2,8 @@
 
 from functools import lru_cache
 
+from hexmarch import limits
+from hexmarch.errors import Refusal
 from hexmarch.expedition.model.day import DueCheck
 from hexmarch.expedition.turn import Turn
 from hexmarch.rules.encounters import Moment
@@ -24,6 +26,9 @@ def fall_due(turn: Turn, moment: Moment, times: list[str] | None = None) -> None
     elif moment == "start" or rules.meeting.on_rest_days or not turn.today.is_rest:
         for time in rules.times_at[moment] if times is None else times:
             truth.today.checks_due += (_due_in_the_wilds(time),)
+        # The other half is room for the rest of the day's checks, and for a merge.
+        if moment == "watch" and len(truth.today.checks_due) > limits.CHECKS_DUE // 2:
+            raise Refusal("limit_reached", "That is too many watches at once. Spend fewer.")
 
 
 def reach_halfway(turn: Turn) -> None:

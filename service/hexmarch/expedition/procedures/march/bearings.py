@@ -68,7 +68,8 @@ def check_course(
 
 
 def _for_the_navigator(turn: Turn, check: AnyCheck, way: Passage | None) -> AnyCheck:
-    rules, party, skill = turn.rules, turn.known.party, turn.rules.navigation.skill
+    rules, skill = turn.rules, turn.rules.navigation.skill
+    party = turn.known.the_living(rules)
     penalties = turn.known.check_penalties(rules, turn.today.kind)
     bonus = best_bonus(rules, party, penalties, skill, by=party.navigator)
     pace = way.pace if way else pace_here(turn)

@@ -14,7 +14,7 @@ from hexmarch.travel.supplies import use_of, used_a_day
 
 def daily_rations(turn: Turn) -> int:
     """What the whole party eats in a day."""
-    return turn.known.party.mouths * turn.rules.foraging.rations_a_day
+    return turn.known.the_living(turn.rules).mouths * turn.rules.foraging.rations_a_day
 
 
 def rations_for_the_night(turn: Turn, camped: bool) -> int:
@@ -45,11 +45,11 @@ def eat(turn: Turn, camped: bool) -> int:
     unfed = _days_without(turn, [own.days_unfed for own in conditions], meals)
     pairs = zip(conditions, unfed, strict=True)
     known.set_conditions([condition_with(own, days_unfed=days) for own, days in pairs])
-    return min(meals, known.party.mouths - known.party.followers)
+    return min(meals, known.the_living(turn.rules).mouths - known.party.followers)
 
 
 def _days_without(turn: Turn, so_far: list[int], shares: int) -> list[int]:
-    pairs = zip(turn.known.party.members, so_far, strict=True)
+    pairs = zip(turn.known.the_living(turn.rules).members, so_far, strict=True)
     return who_goes_without([None if it.needs_no_food else days for it, days in pairs], shares)
 
 
@@ -73,7 +73,11 @@ def use_supplies(turn: Turn, camped: bool) -> tuple[str, ...]:
     conditions, stocks, short = known.members_conditions(), {}, []
     without: list[tuple[tuple[str, int], ...]] = [()] * len(conditions)
     for name, stock in known.supplies.items():
-        needed = used_a_day(rules, known.party, name) if is_own and name not in at_hand else 0
+        needed = (
+            used_a_day(rules, known.the_living(rules), name)
+            if is_own and name not in at_hand
+            else 0
+        )
         stocks[name] = replace(stock, left=max(stock.left - needed, 0))
         if stock.left >= needed:
             continue
@@ -98,7 +102,7 @@ def runs_low(turn: Turn, days: int) -> bool:
     """Whether a supply has newly fallen below what `days` will take. Each is warned of once."""
     rules, known, is_new = turn.rules, turn.known, False
     for name, stock in known.supplies.items():
-        is_low = stock.left < days * used_a_day(rules, known.party, name)
+        is_low = stock.left < days * used_a_day(rules, known.the_living(rules), name)
         if is_low != stock.warned:
             known.supplies, is_new = (
                 known.supplies | {name: replace(stock, warned=is_low)},
