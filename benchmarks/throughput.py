@@ -80,7 +80,7 @@ def rulesets():
         for id in ids:
             for path in inputs.COMMONEST:
                 measures[id, path] = partial(ours.load, inputs.plain_questions(path, id))
-            days = inputs.days_of_travel(inputs.parties(ours, ruleset=id), ways=("n", "ne"))
+            days = inputs.days_of_travel(inputs.parties(ours, 100, ruleset=id), ways=("n", "ne"))
             measures[id, "Commands"] = partial(ours.load, days)
         loads = interleaved(measures)
     calls = *inputs.COMMONEST, "Commands"
