@@ -148,6 +148,7 @@ def _commands(watch, it, large):
         it.post("schedule", {"days": 365 if large else 5}),
         it.post("hexes/0101", {"name": "The Sump"}, "PATCH"),
         it.post("hexes/0101", {"terrain": "bog"}, "PUT"),
+        it.post("map", {"hexes": {id: {"terrain": "swamp"} for id in road}}, "PATCH"),
         it.post("routes/new", {"kind": "road", "hexes": road}, "PUT"),
         it.post("routes/old", method="DELETE"),
         it.post("ruleset", {"ruleset": "dungeon_hours"}, "PUT"),
@@ -158,6 +159,7 @@ def _commands(watch, it, large):
         watch.once(undo)
     half = watch.service.send(it.post("split", {"members": ["adventurer_1"]})).json()
     watch.repeat(it.post("merge", {"session": half["id"]}), then=undo)
+    watch.repeat(it.post("external-ref", {"external_ref": it.path}, "PUT"))
     watch.repeat(it.post("route", far), it.post("forecast", far | {"trials": 100}))
 
 

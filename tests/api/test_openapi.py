@@ -182,7 +182,7 @@ def test_a_replys_fields_are_required_unless_they_may_be_left_out():
     of_timers = {"Timer", "TimerSet", "TimerEnded"}
     of_some_games = {"Check", "EncounterChecked", "LostChecked", "LostResult", "SearchChecked"}
     of_some_games |= {"Exhaustion", "Foraged", "HazardRolled", "HexCost", "Progress", "Tired"}
-    of_some_games |= {"Effects", "Member", "TravelPoints", "Unit", "Weather", "WeatherResult"}
+    of_some_games |= {"Effects", "TravelPoints", "Unit", "Weather", "WeatherResult"}
     assert loose.keys() - SENT_BACK == (
         {"Problem", "Encounter", "Met", "Surprise", "Revealed", "RecordChanged"}
         | with_a_believed_hex

@@ -157,7 +157,7 @@ class SeededDice(Dice):
         return total
 
     def check(self, purpose: Purpose, check: AnyCheck) -> bool:
-        if isinstance(check, DiceCheck) or self._ask or purpose in self._entered:
+        if type(check) is not Chance or self._ask or purpose in self._entered:
             return super().check(purpose, check)
         face = self._throw(purpose, check.sides)
         self.rolls.append(Roll(purpose, _one_die(check.sides), [face], face, "rolled"))

@@ -20,7 +20,7 @@ from hexmarch.expedition.model.world import World
 from hexmarch.rules.ruleset import Ruleset
 from hexmarch.rules.terrain import Ground
 from hexmarch.travel.encounters import StatedSurprise
-from hexmarch.travel.party import Conveyance, Party
+from hexmarch.travel.party import Conveyance
 from hexmarch.travel.points import party_feet, points_at
 from hexmarch.travel.terrain import ground_of
 
@@ -93,7 +93,6 @@ class Turn:
     overwritten: Entries = field(default_factory=dict)
     relied_on: set[str] = field(default_factory=set)
     _conveyance: tuple[object, Conveyance] | None = None
-    _fed_points: tuple[Party, int] | None = None
     _has_weather_tables: bool | None = None
     _here: tuple[Hex, Ground] | None = None
 
@@ -158,10 +157,7 @@ class Turn:
 
     def fed_points(self) -> int:
         """The points of an ordinary day, if nobody is hungry or exhausted."""
-        party = self.known.party
-        if self._fed_points is None or self._fed_points[0] is not party:
-            self._fed_points = party, points_at(self.rules, party_feet(self.rules, party))
-        return self._fed_points[1]
+        return points_at(self.rules, self.known.party.once(self.rules, party_feet))
 
     def scene(self, night: bool = False) -> Scene:
         """Where the party truly is, and how, for choosing a table."""

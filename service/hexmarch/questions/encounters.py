@@ -121,38 +121,46 @@ def encounter(rules: Ruleset, ask: EncounterQuestion) -> EncounterResult:
     dice = dice_for(ask)
     ground, chance, times, steps = _checks_due(rules, ask)
     tables, season = _tables(rules, ask), rules.season(ask.season)
-    found = EncounterResult(False, [], [], summary="", explanation=steps)
-    rolls, hazards, told = dice.rolls, rules.meeting.hazards, []
-    odds, in_full = (chance.chance, unless_short(chance)) if chance else (None, None)
+    checks: list[Check] = []
+    encounters, rolls, hazards, told = [], dice.rolls, rules.meeting.hazards, []
+    odds, in_full = chance.chance if chance and not ask.force else None, unless_short(chance)
     for time in times:
         count, hazard = 1, None
-        if chance and odds and not ask.force:
-            hazard = roll_hazard(hazards, dice) if hazards else None
-            count = hazard.kind == "encounter" if hazard else how_many_are_met(rules, chance, dice)
-            found.checks.append(Check(time, odds, count > 0, in_full, hazard))
-            result = words.mid_sentence(hazard.text) if hazard else _RESULTS[count]
-            steps.append(_tell_check(time, rolls[-1].dice, result, *rolls[-1].faces))
-        if hazard and not hazard.kind:
-            told.append(words.sentence(hazard.text))
-        if not (count or (hazard and hazard.kind == "signs")):
-            continue
+        if hazards and odds:
+            hazard = roll_hazard(hazards, dice)
+            count = hazard.kind == "encounter"
+            checks.append(Check(time, odds, bool(count), None, hazard))
+            steps.append(
+                _tell_check(
+                    time, rolls[-1].dice, tuple(rolls[-1].faces), words.mid_sentence(hazard.text)
+                )
+            )
+            told += [] if hazard.kind else [words.sentence(hazard.text)]
+            if hazard.kind not in ("encounter", "signs"):
+                continue
+        elif chance and odds:
+            count = how_many_are_met(rules, chance, dice)
+            checks.append(Check(time, odds, count > 0, in_full))
+            steps.append(_tell_check(time, rolls[-1].dice, tuple(rolls[-1].faces), _RESULTS[count]))
+            if not count:
+                continue
         scene = _scene(rules, ask, ground, season, time)
         table = (
             tables.named(ask.table, "/table", scene) if isinstance(ask.table, str) else ask.table
         )
         if hazard and not count:
-            signs = found.checks[-1].signs = what_is_met(tables, "encounter", scene, dice, table)
+            signs = checks[-1].signs = what_is_met(tables, "encounter", scene, dice, table)
             told.append(words.sentence(f"{hazard.text}: {words.mid_sentence(signs.text)}"))
         for _ in range(count):
             first_roll, dim = len(rolls), ask.poor_visibility
             met = meet(rules, tables, scene, time, ground, dice, dim, ask.surprise, table)
             if met.what.kind != "nothing":
-                found.encounters.append(met)
+                encounters.append(met)
                 told.append(words.tell_encounter(met))
             steps += _explain(rules, ground, met, dim, rolls[first_roll:])
-    found.encounter, found.summary = (
-        bool(found.encounters),
-        " ".join(told) or "The party meets nothing.",
+    summary = " ".join(told) or "The party meets nothing."
+    found = EncounterResult(
+        bool(encounters), checks, encounters, summary=summary, explanation=steps
     )
     return found.rolled_with(dice)
 
@@ -164,7 +172,7 @@ def _scene(rules: Ruleset, ask: EncounterQuestion, ground: Ground, season: str, 
 
 
 @lru_cache(maxsize=1024)
-def _tell_check(time: str, die: str, result: str, *faces: int) -> str:
+def _tell_check(time: str, die: str, faces: tuple[int, ...], result: str) -> str:
     return words.sentence(f"{words.tell_time(time)}, {describe_faces(die, *faces)}: {result}")
 
 

@@ -77,7 +77,7 @@ def travel_points(rules: Ruleset, ask: TravelPointsQuestion) -> TravelPoints:
     """A day's points. Refuses a missing rate, or a mount, pace or vehicle that `rules` lack."""
     if ask.members is not None:
         return _work_out_the_day(rules, ask)
-    key = rules.grounds[rules.start_terrain], _ALL_BUT_RULES(vars(ask))
+    key = rules.token, _ALL_BUT_RULES(vars(ask))
     it = memoized(_days, key, _work_out_the_day, rules, ask)
     # A copy, since a caller of the library may change it.
     figures = it.travel_points, it.day_hours, it.moving_hours, it.unit, it.pace, it.miles

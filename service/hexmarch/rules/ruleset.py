@@ -68,6 +68,11 @@ class Ruleset(Input):
     calendar: Calendar | None = None
 
     @cached_property
+    def token(self) -> object:
+        """Stands for these rules in the key of a memo, since they cannot be hashed."""
+        return object()
+
+    @cached_property
     def navigation(self) -> LostRules:
         """`lost`; if that is off, what still holds for a party that the referee has made lost."""
         return self.lost or LostRules(guides={})

@@ -1,22 +1,23 @@
 """Who travels, and on what."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import count
-from typing import Annotated, Any, NamedTuple, Self, get_args
+from typing import Annotated, Any, NamedTuple, Self, TypeVar, get_args
 
 from pydantic import BeforeValidator, Field, model_validator
 
 from hexmarch import limits
 from hexmarch.errors import Invalid, unknown
-from hexmarch.fields import IF_ANY, INPUT, Flag, Id, Input, Name, Whole, look_up, snake
+from hexmarch.fields import INPUT, Flag, Id, Input, Name, Whole, look_up, snake
 from hexmarch.rules.characters import Ability, Modifier, Score
 from hexmarch.rules.mounts import HitPoints, SaveTarget
 from hexmarch.rules.ruleset import Ruleset
 from hexmarch.rules.supplies import DailyUse
 from hexmarch.travel.camp_orders import CampOrders
 
+T = TypeVar("T")
 FEET_PER_SPEED = 3
 FEET_PER_INCH = 10
 NEEDS_RATE = "A member needs speed, movement_inches, movement_feet or load."
@@ -95,11 +96,11 @@ class Member(Rate):
     """Levels of exhaustion, from marching and from bad nights. If a change leaves out `exhaustion`
     or `days_unfed`, it stays as it is."""
     days_unfed: Tally = 0
-    bonuses: Annotated[Bonuses, IF_ANY] = Field(default={})
+    bonuses: Bonuses = Field(default={})
     """What the member adds to each kind of check that the rules have, such as `survival`."""
-    carried: Annotated[Flag, IF_ANY] = False
+    carried: Flag = False
     """The member sets no pace, and takes no mount."""
-    needs_no_food: Annotated[Flag, IF_ANY] = False
+    needs_no_food: Flag = False
     """The member uses no rations or supplies."""
 
     @property
@@ -254,9 +255,16 @@ class Party:
         rules.require_part(rules.camp, "camp procedure", "/camp")
         return orders.resolved(lambda name, pointer: self.member(name, pointer).id)
 
+    def once(self, rules: Ruleset, work: Callable[[Ruleset, "Party"], T]) -> T:
+        """`work(rules, self)`, which is kept, since a party outlasts many commands unchanged."""
+        result: T
+        token, result = vars(self).get(work.__name__, (None, None))
+        if token is not rules.token:
+            vars(self)[work.__name__] = rules.token, (result := work(rules, self))
+        return result
+
     def conveyance(self, rules: Ruleset) -> Conveyance:
-        riding = self.mounted and not self.walkers
-        return Conveyance.of(rules, self.mounted or self.pack_animals > 0, self.vehicle, riding)
+        return self.once(rules, _conveyance_of)
 
     def outfitted(self, rules: Ruleset, pointer: str, mount: str | None = None) -> "Party":
         """This party checked against `rules`, each mount named and given its numbers.
@@ -280,6 +288,11 @@ class Party:
             raise error.under(pointer) from None
         mounted = self.mounted or bool(mounts)
         return replace(self, mounts=mounts, mounted=mounted, camp=camp, navigator=navigator)
+
+
+def _conveyance_of(rules: Ruleset, party: Party) -> Conveyance:
+    riding = party.mounted and not party.walkers
+    return Conveyance.of(rules, party.mounted or party.pack_animals > 0, party.vehicle, riding)
 
 
 def member_index(members: Sequence[Member], name: str, pointer: str) -> int:

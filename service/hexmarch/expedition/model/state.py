@@ -221,6 +221,8 @@ class Knowledge:
     def feet(self, rules: Ruleset, *, walking: bool = False) -> int:
         """The party's rate, allowing for hunger and exhaustion; if `walking`, with mounts led."""
         each = self.members_conditions() if self.is_hindered(rules) else ()
+        if not (each or walking):
+            return self.party.once(rules, party_feet)
         figures = [(own.days_unfed, own.level(rules, self.day_kind)) for own in each]
         return party_feet(rules, self.party, figures, walking=walking)
 
