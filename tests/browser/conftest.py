@@ -23,7 +23,8 @@ _FLAGS = [
 def pytest_generate_tests(metafunc):
     """Hexmarch's own page is tried in both browsers."""
     if "browser" in metafunc.fixturenames and "test_page_" in metafunc.module.__name__:
-        metafunc.parametrize("browser", _NAMES, indirect=True, scope="module")
+        names = ["chromium"] if metafunc.definition.get_closest_marker("chromium") else _NAMES
+        metafunc.parametrize("browser", names, indirect=True, scope="module")
 
 
 # Playwright runs an event loop in the test's thread, so it must be gone before other modules run.

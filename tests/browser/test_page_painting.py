@@ -85,9 +85,9 @@ def test_the_keyboard_alone_paints_draws_and_undoes(referee, server):
     assert ways(map) == [("road", "0204 0203 0202")]
 
 
+@pytest.mark.chromium
 def test_one_finger_paints_and_two_move_the_map_without_painting(browser, proxy, server):
-    if browser.browser_type.name != "chromium":
-        pytest.skip("Only Chromium can be sent the touches of several fingers.")
+    """Only Chromium can be sent the touches of several fingers."""
     with visiting(browser, proxy.url, has_touch=True, is_mobile=True, **PHONE) as referee:
         easel = Easel.blank(referee, columns=6, rows=6, terrain="plain").choose("Forest")
         device = referee.page.context.new_cdp_session(referee.page)
