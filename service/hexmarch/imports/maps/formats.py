@@ -3,7 +3,7 @@
 import re
 
 from hexmarch.imports.archives import GZIP, ZIP, zip_paths
-from hexmarch.imports.maps.key_notes import Note
+from hexmarch.imports.maps.keys.notes import Note
 from hexmarch.imports.maps.options import MapFormat
 from hexmarch.imports.maps.text_mapper_lines import is_text_mapper
 from hexmarch.imports.source import SourceFile

@@ -5,9 +5,9 @@ from hexmarch.errors import Invalid
 from hexmarch.imports.json_files import with_location
 from hexmarch.imports.maps.builder import MapBuilder
 from hexmarch.imports.maps.formats import recognise, unfenced
-from hexmarch.imports.maps.hex_key import read_hex_key
-from hexmarch.imports.maps.key_files import read_keys
-from hexmarch.imports.maps.key_notes import Note
+from hexmarch.imports.maps.keys.files import read_keys
+from hexmarch.imports.maps.keys.notes import Note
+from hexmarch.imports.maps.keys.reader import read_hex_key
 from hexmarch.imports.maps.options import MapFormat, MapOptions
 from hexmarch.imports.maps.own_json import is_whole_map, own_map, read_own_json
 from hexmarch.imports.maps.text_mapper import read_text_mapper

@@ -1,7 +1,7 @@
 """The words of a name that the players may be told. The rest go to the hex's notes."""
 
 from hexmarch.imports.maps.builder import MapBuilder, ParsedHex
-from hexmarch.imports.maps.key_secrets import SECRET_MARK
+from hexmarch.imports.maps.keys.hiding import SECRET_MARK
 from hexmarch.imports.places import Place
 from hexmarch.imports.secret_text import mark_asides, mark_secrets, split_secrets
 from hexmarch.imports.text import storable, without_markup

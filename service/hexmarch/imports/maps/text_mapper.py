@@ -9,7 +9,7 @@ from hexmarch.atlas.grid import Layout
 from hexmarch.atlas.maps import Map, Route
 from hexmarch.errors import Invalid, unknown
 from hexmarch.imports.maps.builder import MapBuilder, ParsedHex, checked_id
-from hexmarch.imports.maps.key_secrets import says_secret
+from hexmarch.imports.maps.keys.hiding import says_secret
 from hexmarch.imports.maps.options import MapOptions
 from hexmarch.imports.maps.paths import walk
 from hexmarch.imports.maps.public_text import add_hidden, for_players, shown

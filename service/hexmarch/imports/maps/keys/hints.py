@@ -5,9 +5,9 @@ from collections import Counter
 from collections.abc import Callable
 
 from hexmarch.errors import Invalid, OptionNeeded
-from hexmarch.imports.maps.key_columns import SEARCHED_LINES
-from hexmarch.imports.maps.key_ids import looks_like_id
-from hexmarch.imports.maps.key_titles import is_prose
+from hexmarch.imports.maps.keys.columns import SEARCHED_LINES
+from hexmarch.imports.maps.keys.ids import looks_like_id
+from hexmarch.imports.maps.keys.titles import is_prose
 from hexmarch.imports.sheets import Line, Sheet
 from hexmarch.imports.terrain_words import TerrainWords
 from hexmarch.imports.text import quoted

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from hexmarch.errors import Invalid, unknown
-from hexmarch.imports.maps.key_ids import column_number, looks_like_id
+from hexmarch.imports.maps.keys.ids import column_number, looks_like_id
 from hexmarch.imports.option_pairs import parse_pairs
 from hexmarch.imports.secret_text import SECRET_WORD
 from hexmarch.imports.sheets import Line, Sheet

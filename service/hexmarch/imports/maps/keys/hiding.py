@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterator
 
-from hexmarch.imports.maps.key_columns import Columns
-from hexmarch.imports.maps.key_ids import looks_like_id
+from hexmarch.imports.maps.keys.columns import Columns
+from hexmarch.imports.maps.keys.ids import looks_like_id
 from hexmarch.imports.report import ImportReport
 from hexmarch.imports.secret_text import SECRET_LABEL, is_secret_title
 from hexmarch.imports.sheets import Line, Sheet

@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from itertools import dropwhile
 from typing import NamedTuple
 
-from hexmarch.imports.maps.key_fields import PLACES, Fields
-from hexmarch.imports.maps.key_records import Record
-from hexmarch.imports.maps.key_titles import is_prose, read_title
+from hexmarch.imports.maps.keys.fields import PLACES, Fields
+from hexmarch.imports.maps.keys.records import Record
+from hexmarch.imports.maps.keys.titles import is_prose, read_title
 from hexmarch.imports.secret_text import (
     is_secret_title,
     mark_secrets,

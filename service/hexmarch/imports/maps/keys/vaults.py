@@ -10,11 +10,11 @@ from hexmarch import limits
 from hexmarch.errors import Invalid
 from hexmarch.imports.archives import unzip, zip_paths
 from hexmarch.imports.json_files import json_values
-from hexmarch.imports.maps.key_fields import PLACES, Fields
-from hexmarch.imports.maps.key_lists import list_records
-from hexmarch.imports.maps.key_notes import Note
-from hexmarch.imports.maps.key_records import Record
-from hexmarch.imports.maps.key_titles import Title, read_title
+from hexmarch.imports.maps.keys.fields import PLACES, Fields
+from hexmarch.imports.maps.keys.lists import list_records
+from hexmarch.imports.maps.keys.notes import Note
+from hexmarch.imports.maps.keys.records import Record
+from hexmarch.imports.maps.keys.titles import Title, read_title
 from hexmarch.imports.places import Place
 from hexmarch.imports.secret_text import is_secret_title
 from hexmarch.imports.size_limits import too_large

@@ -5,11 +5,9 @@ from contextlib import suppress
 from typing import Any
 
 from hexmarch.errors import Invalid
-from hexmarch.imports.maps.key_columns import role_of
-from hexmarch.imports.maps.key_fields import Fields
-from hexmarch.imports.maps.key_records import Record
-from hexmarch.imports.maps.key_titles import Title, is_proper_name, read_title
-from hexmarch.imports.maps.note_lines import (
+from hexmarch.imports.maps.keys.columns import role_of
+from hexmarch.imports.maps.keys.fields import Fields
+from hexmarch.imports.maps.keys.note_lines import (
     BOLD_LEVEL,
     FIELD,
     PLAIN_LEVEL,
@@ -18,6 +16,8 @@ from hexmarch.imports.maps.note_lines import (
     note_lines,
     read_body,
 )
+from hexmarch.imports.maps.keys.records import Record
+from hexmarch.imports.maps.keys.titles import Title, is_proper_name, read_title
 from hexmarch.imports.places import Place
 from hexmarch.imports.secret_text import is_secret_title, with_footnotes_in_place
 from hexmarch.imports.size_limits import check_lines

@@ -4,10 +4,10 @@ from collections.abc import Iterator
 from typing import Any
 
 from hexmarch.errors import Invalid, unknown
-from hexmarch.imports.maps.key_columns import normalized
-from hexmarch.imports.maps.key_fields import Fields
-from hexmarch.imports.maps.key_records import Record
-from hexmarch.imports.maps.key_titles import is_proper_name, read_title
+from hexmarch.imports.maps.keys.columns import normalized
+from hexmarch.imports.maps.keys.fields import Fields
+from hexmarch.imports.maps.keys.records import Record
+from hexmarch.imports.maps.keys.titles import is_proper_name, read_title
 from hexmarch.imports.places import Place
 from hexmarch.imports.report import Remedy
 from hexmarch.imports.text import quoted

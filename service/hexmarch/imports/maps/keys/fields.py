@@ -6,10 +6,15 @@ from functools import lru_cache
 from typing import Any
 
 from hexmarch import limits
-from hexmarch.imports.maps.key_columns import normalized, parse_columns_option, pixel_names, role_of
-from hexmarch.imports.maps.key_records import Key, Record
-from hexmarch.imports.maps.key_secrets import flag_hides, is_flag, says_hidden, says_secret
-from hexmarch.imports.maps.key_titles import is_prose, read_title, trimmed
+from hexmarch.imports.maps.keys.columns import (
+    normalized,
+    parse_columns_option,
+    pixel_names,
+    role_of,
+)
+from hexmarch.imports.maps.keys.hiding import flag_hides, is_flag, says_hidden, says_secret
+from hexmarch.imports.maps.keys.records import Key, Record
+from hexmarch.imports.maps.keys.titles import is_prose, read_title, trimmed
 from hexmarch.imports.places import Place
 from hexmarch.imports.report import ImportReport
 from hexmarch.imports.secret_text import mark_secrets, split_secrets

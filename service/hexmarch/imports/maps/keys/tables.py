@@ -6,10 +6,10 @@ from dataclasses import replace
 from itertools import pairwise
 
 from hexmarch.imports.maps.builder import MapBuilder
-from hexmarch.imports.maps.key_columns import Columns, find_columns, parse_columns_option
-from hexmarch.imports.maps.key_hints import columns_error
-from hexmarch.imports.maps.key_records import Key, Record
-from hexmarch.imports.maps.key_secrets import hidden_rows, under_secret_titles
+from hexmarch.imports.maps.keys.columns import Columns, find_columns, parse_columns_option
+from hexmarch.imports.maps.keys.hiding import hidden_rows, under_secret_titles
+from hexmarch.imports.maps.keys.hints import columns_error
+from hexmarch.imports.maps.keys.records import Key, Record
 from hexmarch.imports.maps.options import MapOptions
 from hexmarch.imports.report import ImportReport, Remedy
 from hexmarch.imports.secret_text import with_footnotes_in_place, without_long_comments

@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 
 from hexmarch.atlas.grid import from_axial
-from hexmarch.imports.maps.key_ids import IdColumn, only_count, read_number
-from hexmarch.imports.maps.key_records import Key
+from hexmarch.imports.maps.keys.ids import IdColumn, only_count, read_number
+from hexmarch.imports.maps.keys.records import Key
 from hexmarch.imports.maps.options import MapOptions
 from hexmarch.imports.maps.paths import Point
 from hexmarch.imports.report import ImportReport, Remedy

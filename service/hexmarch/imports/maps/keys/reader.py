@@ -7,9 +7,9 @@ from hexmarch import limits
 from hexmarch.atlas.maps import Map
 from hexmarch.errors import Invalid
 from hexmarch.imports.maps.builder import MapBuilder, ParsedHex
-from hexmarch.imports.maps.key_points import is_only_numbered, points_of
-from hexmarch.imports.maps.key_records import Key, Record
-from hexmarch.imports.maps.key_secrets import is_flag, says_secret
+from hexmarch.imports.maps.keys.hiding import is_flag, says_secret
+from hexmarch.imports.maps.keys.points import is_only_numbered, points_of
+from hexmarch.imports.maps.keys.records import Key, Record
 from hexmarch.imports.maps.options import MapOptions
 from hexmarch.imports.maps.public_text import add_hidden, for_players, shown
 from hexmarch.imports.report import ImportReport, Remedy

@@ -6,12 +6,12 @@ from hexmarch.errors import Invalid
 from hexmarch.imports.json_files import json_values
 from hexmarch.imports.maps.builder import MapBuilder
 from hexmarch.imports.maps.formats import unfenced
-from hexmarch.imports.maps.key_fields import Fields
-from hexmarch.imports.maps.key_lists import list_records
-from hexmarch.imports.maps.key_notes import Note
-from hexmarch.imports.maps.key_records import Key
-from hexmarch.imports.maps.key_tables import key_sheet, table_keys
-from hexmarch.imports.maps.key_vaults import vault_records
+from hexmarch.imports.maps.keys.fields import Fields
+from hexmarch.imports.maps.keys.lists import list_records
+from hexmarch.imports.maps.keys.notes import Note
+from hexmarch.imports.maps.keys.records import Key
+from hexmarch.imports.maps.keys.tables import key_sheet, table_keys
+from hexmarch.imports.maps.keys.vaults import vault_records
 from hexmarch.imports.maps.options import MapFormat, MapOptions
 from hexmarch.imports.sheets import UNDER_HEADER
 from hexmarch.imports.source import SourceFile
