@@ -91,6 +91,10 @@ class TerrainWords:
             return True
         return all(word in _IDEAS or word.removesuffix("s") in _IDEAS for word in words)
 
+    def only_terrain(self, text: str) -> str | None:
+        """The terrain of a phrase that says nothing else."""
+        return self.read(text).terrain if (words := words_of(text)) and self.knows(words) else None
+
     @property
     def unused(self) -> list[str]:
         """The phrases of the caller's `terrain` option that nothing in the file matched."""

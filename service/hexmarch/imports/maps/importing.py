@@ -84,7 +84,7 @@ def _read(
             )
     keys = read_keys(file, format, options, builder)
     if fault and own and isinstance(own[0].get("hexes"), dict):
-        if not any(it.texts.keys() & {"terrain", "name", "feature"} for it in keys[0].records):
+        if not any(it.fields.keys() & {"terrain", "name", "feature"} for it in keys[0].records):
             raise fault
         message = f"The file was read as a hex key, and not as Hexmarch's own JSON. {fault.detail}"
         builder.report.warn("columns_assumed", message)

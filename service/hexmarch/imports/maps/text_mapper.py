@@ -9,10 +9,9 @@ from hexmarch.atlas.grid import Layout
 from hexmarch.atlas.maps import Map, Route
 from hexmarch.errors import Invalid, unknown
 from hexmarch.imports.maps.builder import MapBuilder, ParsedHex, checked_id
-from hexmarch.imports.maps.keys.hiding import says_secret
 from hexmarch.imports.maps.options import MapOptions
 from hexmarch.imports.maps.paths import walk
-from hexmarch.imports.maps.public_text import add_hidden, for_players, shown
+from hexmarch.imports.maps.public_text import add_hidden, for_players, says_secret, shown
 from hexmarch.imports.maps.text_mapper_lines import Entry, Numbered, is_style, map_lines, read_entry
 from hexmarch.imports.option_pairs import parse_pairs
 from hexmarch.imports.places import Place
@@ -101,7 +100,6 @@ def _on_level(entries: _Entries, wanted: str | None, report: ImportReport) -> _E
 
 def _add_hexes(entries: _Entries, builder: MapBuilder) -> None:
     tags: dict[str, dict[str, None]] = {}
-    places = {}
     # A line that says only `secret` is about what the hex's other lines draw.
     veiled = {
         entry.points[0]
@@ -112,7 +110,6 @@ def _add_hexes(entries: _Entries, builder: MapBuilder) -> None:
         hex = builder.hex(*entry.points[0], where)
         own = [it for tag in entry.tags if (it := _SECRET.sub("", tag))]
         tags.setdefault(hex.id, {}).update(dict.fromkeys(own))
-        places[hex.id] = where
         for aside in entry.asides:
             hex.add_note(aside)
         label, sites = for_players(hex, entry.label), list(filter(_is_site, own))

@@ -1,7 +1,5 @@
 """The records of a hex key, from a file of any format."""
 
-from contextlib import suppress
-
 from hexmarch.errors import Invalid
 from hexmarch.imports.json_files import json_values
 from hexmarch.imports.maps.builder import MapBuilder
@@ -43,11 +41,14 @@ def read_keys(
     if format == "zip":
         records = vault_records(file.data, options.encoding, fields)
     elif format == "markdown":
-        records = (note := Note(unfenced(file.text))).records(fields)
-        if UNDER_HEADER.search(note.rest):
+        records, rest = Note(unfenced(file.text)).read(fields)
+        if UNDER_HEADER.search(rest):
             # A table may sum up the hexes that the headings describe, or be about anything else.
-            with suppress(*[Invalid] * bool(records)):
-                tables = table_keys([key_sheet(note.rest)], options, builder)
+            try:
+                tables = table_keys([key_sheet(rest)], options, builder)
+            except Invalid:
+                if not records:
+                    raise
     else:
         parse = json_values if format == "json" else yaml_values
         records = list_records(parse(unfenced(file.text)), options.sheet, fields)
@@ -55,5 +56,4 @@ def read_keys(
         raise Invalid(_NO_HEXES[format], "/columns")
     for name in sorted(fields.unused) if not tables else ():
         report.warn("options_unused", f"No hex has a field called {quoted(name)}.")
-    fields.key.records = [each for record in records for each in fields.finish(record)]
-    return [fields.key, *tables]
+    return [Key([each for record in records for each in fields.finish(record)]), *tables]

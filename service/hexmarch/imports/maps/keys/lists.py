@@ -4,9 +4,10 @@ from collections.abc import Iterator
 from typing import Any
 
 from hexmarch.errors import Invalid, unknown
-from hexmarch.imports.maps.keys.columns import normalized
 from hexmarch.imports.maps.keys.fields import Fields
+from hexmarch.imports.maps.keys.objects import in_words, is_placed, object_record
 from hexmarch.imports.maps.keys.records import Record
+from hexmarch.imports.maps.keys.roles import normalized
 from hexmarch.imports.maps.keys.titles import is_proper_name, read_title
 from hexmarch.imports.places import Place
 from hexmarch.imports.report import Remedy
@@ -81,7 +82,7 @@ def _is_record(value: dict[str, Any], fields: Fields) -> bool:
     for key, inner in value.items():
         if normalized(key) in _HEX_LISTS and isinstance(inner, list | dict):
             return False
-    return fields.is_placed(value)
+    return is_placed(value, fields)
 
 
 def _record(entry: _Entry, number: int, name: str, fields: Fields) -> Record:
@@ -89,14 +90,13 @@ def _record(entry: _Entry, number: int, name: str, fields: Fields) -> Record:
     where = Place(getattr(value, "line", None))
     if not where.line:
         where.item = f"Entry {quoted(id) if id else number}" + (f" of {quoted(name)}" * bool(name))
-    if isinstance(value, dict):
-        record = fields.record(value, where)
-    else:
-        text = fields.in_words(value)
-        record = fields.record({"name" if is_proper_name(text) else "notes": text}, where)
-        fields.take_opening(record, record.text("notes"))
-    if id and not fields.take_title(record, id, "hex") and not record.is_placed:
-        record.add("hex", id)
+    record = object_record(value, where, fields) if isinstance(value, dict) else Record(where)
+    if not isinstance(value, dict):
+        text = in_words(value, fields)
+        if not (is_proper_name(text) and fields.take(record, "name", text)):
+            fields.add_prose(record, text)
+    if id and not fields.take_title(record, id, is_id=True) and not record.is_placed:
+        fields.take_ids(record, [id])
     return record
 
 

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator
-from itertools import dropwhile
 from typing import NamedTuple
 
 from hexmarch.imports.maps.keys.fields import PLACES, Fields
@@ -80,38 +79,47 @@ def read_body(record: Record, lines: list[NoteLine], fields: Fields) -> None:
     label, outer, indent = "", -1, None
     subsections = 0
     for line, secret in _with_secrecy(lines):
-        text, item, named = line.seen, _ITEM.match(line.seen), fields_of(line)
+        text, item, named = line.text, _ITEM.match(line.seen), fields_of(line)
         subsections += line.level < BOLD_LEVEL
-        has_role = any(fields.role(name)[0] not in ("", "notes", "name") for name, _ in named)
-        taken = []
+        roles = [fields.role(name) for name, _ in named]
+        has_role = any(role not in ("", "notes", "name") for role in roles)
         if item and label and len(item[1]) > outer and (len(item[1]) != indent or not has_role):
-            if len(item[1]) == (indent := len(item[1]) if indent is None else indent):
-                fields.take(record, label, item[2], secret)
+            indent = len(item[1]) if indent is None else indent
+            if len(item[1]) == indent:
+                fields.take(record, label, item[2].strip(), secret)
         elif named:
-            for name, value in named:
-                role = fields.role(name)[0]
-                # Further down, a name is likely to be a person's, and a feature a room's.
-                is_field = not (subsections and role in ("name", "hidden"))
-                # A field of notes loses its label, and keeps its place among the other prose.
-                if role == "notes" and len(named) == 1 and value and not subsections:
-                    line = line._replace(text=value)
-                is_field &= role != "notes"
-                is_field &= subsections < 2 or secret or role not in ("feature", "settlement")
-                is_field &= name.lower() != "location" or bool(read_title(value).ids)
-                taken.append(is_field and bool(value) and fields.take(record, name, value, secret))
-                label = name if not value and role in (*PLACES, "terrain") else ""
+            taken = [
+                _is_about_the_hex(name, value, role, subsections, secret)
+                and fields.take(record, name, value, secret)
+                for (name, value), role in zip(named, roles, strict=True)
+            ]
+            name, value = named[-1]
+            label = name if not value and roles[-1] in (*PLACES, "terrain") else ""
             outer, indent = len(item[1]) if item else -1, None
-        elif text.strip():
-            if label and indent is None and not is_prose(text):
-                fields.take(record, label, text, secret)
+            if all(taken):
+                continue
+            # A field of notes loses its label, and keeps its place among the other prose.
+            if roles == ["notes"] and value and not subsections:
+                text = value
+        elif words := line.seen.strip():
+            if label and indent is None and not is_prose(words):
+                fields.take(record, label, words, secret)
             label = ""
-        if not (taken and all(taken)):
-            kept.append(line.text.rstrip())
-    while kept and (not kept[-1] or _UNDERLINE.fullmatch(kept[-1])):
-        kept.pop()
-    if notes := "\n".join(dropwhile(lambda it: not it or _UNDERLINE.fullmatch(it), kept)):
-        record.add("notes", notes)
-        fields.take_opening(record, notes)
+        kept.append(text.rstrip())
+    filled = [at for at, text in enumerate(kept) if text and not _UNDERLINE.fullmatch(text)]
+    if filled:
+        fields.add_prose(record, "\n".join(kept[filled[0] : filled[-1] + 1]))
+
+
+def _is_about_the_hex(name: str, value: str, role: str, subsections: int, secret: bool) -> bool:
+    """Whether a field speaks of the hex. Further down, a name is a person's, a feature a room's."""
+    if role in ("name", "hidden") and subsections:
+        return False
+    if role in ("feature", "settlement") and subsections > 1 and not secret:
+        return False
+    if name.lower() == "location" and not read_title(value).ids:
+        return False
+    return bool(value) and role != "notes"
 
 
 def fields_of(line: NoteLine) -> list[tuple[str, str]]:

@@ -1,11 +1,11 @@
 """Hex keys in Markdown or plain text: a heading or a paragraph for each hex, or a note for one."""
 
 from collections import defaultdict
+from collections.abc import Callable
 from contextlib import suppress
 from typing import Any
 
 from hexmarch.errors import Invalid
-from hexmarch.imports.maps.keys.columns import role_of
 from hexmarch.imports.maps.keys.fields import Fields
 from hexmarch.imports.maps.keys.note_lines import (
     BOLD_LEVEL,
@@ -16,7 +16,9 @@ from hexmarch.imports.maps.keys.note_lines import (
     note_lines,
     read_body,
 )
+from hexmarch.imports.maps.keys.objects import object_record
 from hexmarch.imports.maps.keys.records import Record
+from hexmarch.imports.maps.keys.roles import role_of
 from hexmarch.imports.maps.keys.titles import Title, is_proper_name, read_title
 from hexmarch.imports.places import Place
 from hexmarch.imports.secret_text import is_secret_title, with_footnotes_in_place
@@ -40,8 +42,6 @@ class Note:
         self._lines = note_lines(with_footnotes_in_place(text))
         self.entries = _entries(self._lines)
         """The titles that start a hex's entry, by their line from 0."""
-        self.rest = ""
-        """Once `records` has been called, the text with every hex's entry left blank."""
 
     @property
     def has_headings(self) -> bool:
@@ -57,69 +57,53 @@ class Note:
 
     @property
     def has_hex_field(self) -> bool:
-        named = (field for line in self._lines for field in fields_of(line))
-        return any(
-            (role_of(name) or "")[:1] == ("hex",) and read_title(it).ids for name, it in named
-        )
+        return bool(_entries_by_field(self._lines, lambda name: role_of(name)[0]))
 
-    def records(self, fields: Fields, file_name: Title | None = None) -> list[Record]:
-        """One record if the note is about one hex, or else one for each entry."""
-        whole = fields.record(self._front, self._place(0))
-        if file_name and file_name.ids and not whole.is_placed:
-            whole.texts["hex"] = file_name.ids
-        is_one = whole.is_placed or (self._front and len(self.entries) == 1)
-        if not is_one and (self.entries or self._split(fields)):
-            return self._by_entry(fields)
-        body = self._lines
-        first = next((at for at, line in enumerate(body) if line.seen.strip()), 0)
-        is_title = body[first].level < 3 and not fields.role(body[first].title)[0]
-        if (is_title or first in self.entries) and fields.take_title(
-            whole, body[first].title, "name"
-        ):
-            body = [NoteLine(body[first].rest, body[first].rest), *body[first + 1 :]]
-        read_body(whole, body, fields)
-        if not whole.is_placed and self.entries:
-            return self._by_entry(fields)
+    def read(self, fields: Fields, file_name: Title | None = None) -> tuple[list[Record], str]:
+        """One record for the whole note or one for each entry, and the text that is in none."""
+        whole = object_record(self._front, self._place(0), fields)
+        if file_name and not whole.is_placed:
+            fields.take_ids(whole, file_name.ids)
+        entries = self.entries
+        if not whole.is_placed and not entries:
+            by_field = _entries_by_field(self._lines, fields.role)
+            entries = by_field if len(by_field) > 1 else {}
+        if whole.is_placed or not entries or (self._front and len(entries) == 1):
+            self._read_whole(whole, fields)
+        if not whole.is_placed:
+            return self._read_entries(entries, fields) if entries else ([], _text_of(self._lines))
         if file_name:
             fields.take_name(whole, file_name.words)
-        self.rest = "" if whole.is_placed else "\n".join(line.text for line in self._lines)
-        return [whole] if whole.is_placed else []
+        return [whole], ""
 
-    def _split(self, fields: Fields) -> bool:
-        """Find entries that give their id in a field, such as `Hex: 0101` under a name."""
-        entries, heading = {}, None
-        for at, line in enumerate(self._lines):
-            if line.level < BOLD_LEVEL:
-                heading = at
-            for name, value in fields_of(line):
-                if fields.role(name)[0] == "hex" and (ids := read_title(value).ids):
-                    words = "" if heading is None else self._lines[heading].title
-                    entries[at if heading is None else heading], heading = Title(ids, words), None
-                    break
-        self.entries = entries if len(entries) > 1 else {}
-        return bool(self.entries)
+    def _read_whole(self, record: Record, fields: Fields) -> None:
+        lines = self._lines
+        at = next((at for at, line in enumerate(lines) if line.seen.strip()), 0)
+        first = lines[at]
+        is_title = at in self.entries or (first.level < 3 and not fields.role(first.title))
+        if is_title and fields.take_title(record, first.title):
+            lines = [*lines[:at], NoteLine(first.rest, first.rest), *lines[at + 1 :]]
+        read_body(record, lines, fields)
 
-    def _by_entry(self, fields: Fields) -> list[Record]:
-        records, lines, at = [], self._lines, 0
-        rest = [line.text for line in lines]
-        levels = {lines[at].level for at in self.entries}
+    def _read_entries(self, entries: dict[int, Title], fields: Fields) -> tuple[list[Record], str]:
+        records, lines, rest, at = [], self._lines, list(self._lines), 0
+        levels = {lines[at].level for at in entries}
         above: dict[int, str] = {}
         while at < len(lines):
             line, end = lines[at], at + 1
             if line.level < BOLD_LEVEL:
                 above = {level: title for level, title in above.items() if level < line.level}
-            if title := self.entries.get(at):
+            if title := entries.get(at):
                 last = min(line.level, BOLD_LEVEL - 1)
-                while end < len(lines) and end not in self.entries and lines[end].level > last:
+                while end < len(lines) and end not in entries and lines[end].level > last:
                     end += 1
-                records.append(record := Record(self._place(at), {"hex": title.ids}))
-                words = _take_name(record, line, title, fields)
-                read_body(record, [NoteLine(words, words), *lines[at + 1 : end]], fields)
+                record = Record(self._place(at), hidden=any(map(is_secret_title, above.values())))
+                _read_entry(record, title, lines[at:end], fields)
                 for outer in above.values():
                     if outer.lower().startswith("region:"):
-                        fields.take(record, "region", outer.partition(":")[2])
-                    record.hidden |= is_secret_title(outer)
-                rest[at:end] = [""] * (end - at)
+                        fields.take(record, "region", outer.partition(":")[2].strip())
+                records.append(record)
+                rest[at:end] = [NoteLine("")] * (end - at)
             elif line.level < BOLD_LEVEL:
                 above[line.level] = heading = line.title[:200]
                 if is_secret_title(heading):
@@ -129,8 +113,7 @@ class Note:
                     message = f"the heading {quoted(heading)} was not taken for a hex."
                     fields.report.warn("rows_skipped", message, self._place(at))
             at = end
-        self.rest = "\n".join(rest)
-        return records
+        return records, _text_of(rest)
 
     def _place(self, at: int) -> Place:
         return Place(at + 1, item=f"Line {at + 1} of {quoted(self._path)}" if self._path else None)
@@ -164,11 +147,31 @@ def _entries(lines: list[NoteLine]) -> dict[int, Title]:
     return styles[best]
 
 
-def _take_name(record: Record, line: NoteLine, title: Title, fields: Fields) -> str:
-    """Take the name from the first line of an entry, and return the rest of that line."""
-    name, rest = title.words, line.rest.lstrip(" .:-\u2013\u2014")
-    is_marked = bool(name) and line.level < PLAIN_LEVEL
+def _entries_by_field(lines: list[NoteLine], role: Callable[[str], str]) -> dict[int, Title]:
+    """The entries that give their id in a field, such as `Hex: 0101` under a name."""
+    entries, heading = {}, None
+    for at, line in enumerate(lines):
+        if line.level < BOLD_LEVEL:
+            heading = at
+        for name, value in fields_of(line):
+            if role(name) == "hex" and (ids := read_title(value).ids):
+                words = "" if heading is None else lines[heading].title
+                entries[at if heading is None else heading], heading = Title(ids, words), None
+                break
+    return entries
+
+
+def _read_entry(record: Record, title: Title, lines: list[NoteLine], fields: Fields) -> None:
+    """Read an entry. Whatever of its first line is not an id or a name starts its body."""
+    fields.take_ids(record, title.ids)
+    name, rest = title.words, lines[0].rest.lstrip(" .:-\u2013\u2014")
+    is_marked = bool(name) and lines[0].level < PLAIN_LEVEL
     if not name and not FIELD.match(rest):
         name, rest = rest, ""
-    is_taken = (is_marked or is_proper_name(name)) and fields.take_name(record, name)
-    return rest if is_taken else f"{name} {rest}"
+    if not ((is_marked or is_proper_name(name)) and fields.take_name(record, name)):
+        rest = f"{name} {rest}"
+    read_body(record, [NoteLine(rest, rest), *lines[1:]], fields)
+
+
+def _text_of(lines: list[NoteLine]) -> str:
+    return "\n".join(line.text for line in lines)

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from hexmarch.atlas.grid import from_axial
 from hexmarch.imports.maps.keys.ids import IdColumn, only_count, read_number
 from hexmarch.imports.maps.keys.records import Key
+from hexmarch.imports.maps.keys.roles import normalized
 from hexmarch.imports.maps.options import MapOptions
 from hexmarch.imports.maps.paths import Point
 from hexmarch.imports.report import ImportReport, Remedy
@@ -29,7 +30,8 @@ def points_of(key: Key, options: MapOptions, report: ImportReport) -> Iterator[P
             report.warn("ids_assumed", "Ids were read as a column and a row.", remedy=remedy)
         yield from _as_offset(points, "xy", options, report)
         return
-    points = _as_offset(points, key.axes, options, report)
+    axes = _axes(key)
+    points = _as_offset(points, axes, options, report)
     if only_count(written) or _is_serial(written, points):
         report.warn("ids_assumed", "The ids only count the rows, so the coordinates were used.")
         yield from points
@@ -37,11 +39,18 @@ def points_of(key: Key, options: MapOptions, report: ImportReport) -> Iterator[P
     ids = IdColumn(written, report)
     for record, id, point in zip(key.records, written, points, strict=True):
         # An id such as `2,-1` only repeats q and r.
-        by_id = None if point and key.axes != "xy" and not id.isdigit() else ids.read(id)
+        by_id = None if point and axes != "xy" and not id.isdigit() else ids.read(id)
         if by_id and point and by_id != point:
             message = f"x and y are {point[0]} and {point[1]}, but the id is {quoted(id)}."
             report.warn("ids_assumed", f"{message} The id was used.", record.where)
         yield by_id or point
+
+
+def _axes(key: Key) -> str:
+    """What a key calls its coordinates: `xy`, `qr` or `qrs`."""
+    names = {it.name for record in key.records for it in record.of("x", "")}
+    names = set(map(normalized, names))
+    return "xy" if "q" not in names else "qrs" if "s" in names else "qr"
 
 
 def _as_offset(

@@ -1,17 +1,16 @@
 """The one reader of hex keys, which builds hexes from records whatever file they came from."""
 
 from dataclasses import replace
-from itertools import filterfalse
 
 from hexmarch import limits
 from hexmarch.atlas.maps import Map
 from hexmarch.errors import Invalid
 from hexmarch.imports.maps.builder import MapBuilder, ParsedHex
-from hexmarch.imports.maps.keys.hiding import is_flag, says_secret
+from hexmarch.imports.maps.keys.hiding import hide_marked, is_flag
 from hexmarch.imports.maps.keys.points import is_only_numbered, points_of
 from hexmarch.imports.maps.keys.records import Key, Record
 from hexmarch.imports.maps.options import MapOptions
-from hexmarch.imports.maps.public_text import add_hidden, for_players, shown
+from hexmarch.imports.maps.public_text import add_hidden, for_players, says_secret, shown
 from hexmarch.imports.report import ImportReport, Remedy
 from hexmarch.imports.size_limits import too_large
 from hexmarch.imports.terrain_words import ROADS, is_ruined, is_settlement, words_of
@@ -33,8 +32,9 @@ def read_hex_key(keys: list[Key], options: MapOptions, builder: MapBuilder) -> M
             message = f"these hexes were skipped, as they are numbered {_RENUMBER}"
             report.warn("rows_skipped", message, key.records[0].where)
             continue
+        hide_marked(key, report)
         for record, point in zip(key.records, points_of(key, options, report), strict=True):
-            length += sum(len(text) for texts in record.texts.values() for text in texts)
+            length += sum(len(it.text) for it in record.of(*record.fields))
             if length > 2 * limits.FILE_TEXT:
                 raise too_large(f"A key's hexes hold at most {2 * limits.FILE_TEXT:,} characters.")
             if point:
@@ -44,7 +44,7 @@ def read_hex_key(keys: list[Key], options: MapOptions, builder: MapBuilder) -> M
                     with_roads.add(hex.id)
             else:
                 id, where = record.text("hex") or record.text("x"), record.where
-                where = replace(where, column=key.id_column)
+                where = replace(where, column=key.columns and key.columns.id_column + 1)
                 cause = f"{quoted(id)} does not name a hex" if id else "the row has no hex id"
                 first_fault = first_fault or f"{where}: {cause}. "
                 report.warn("rows_skipped", f"{cause}. The row was skipped.", where)
@@ -66,10 +66,12 @@ def _report_assumptions(
             "0201 is south-east of 0101.",
             remedy=Remedy("layout", "If it is north-east, send layout=odd_q.", "odd_q"),
         )
-    if any(key.roles and "terrain" not in key.roles for key in keys[:1]):
+    if keys[0].columns and "terrain" not in keys[0].columns.by_role:
         remedy = Remedy("columns", "Name one with columns=terrain=<number>.")
         report.warn("terrains_missing", "No column is headed Terrain.", remedy=remedy)
-    if unread := list(dict.fromkeys(it for key in keys for it in key.unread)):
+    if unread := list(
+        dict.fromkeys(it for key in keys if key.columns for it in key.columns.unread)
+    ):
         message = f"Columns not read: {', '.join(map(quoted, unread[:20]))}."
         remedy = Remedy("columns", "Say what one holds with columns=.")
         report.warn("columns_skipped", message, remedy=remedy)
@@ -92,36 +94,32 @@ def _add_record(hex: ParsedHex, record: Record, key: Key, builder: MapBuilder) -
         builder.set_terrain(hex, terrain, where)
         hex.settlement |= not record.hidden and is_settlement(terrain)
     has_feature = bool(cell(record.text("feature")))
-    for role in "name", "settlement", "feature":
-        is_hidden = record.hidden or role in key.hidden_roles
-        for written in record.texts.get(role, ()):
-            text, about = cell(written), record.descriptions.get(written)
-            if not text or (role == "settlement" and text.lower() in NO):
-                continue
-            if is_hidden and role == "name" and has_feature:
-                # The "hidden" mark may cover the name as well as the feature, so assume it does.
-                hex.add_note(f"Name: {storable(text)}")
-                message = f"the hidden name {quoted(text)} was put in the notes."
-                builder.report.warn("secrets_assumed", message, where)
-            elif is_hidden or says_secret(text):
-                add_hidden(
-                    hex, role.title() if text.lower() in YES else text, where, builder, about
-                )
-            elif role == "settlement" and text.lower() in YES:
-                hex.settlement = True
-            elif role == "feature" and ("name" in key.roles or not key.roles):
-                builder.add_feature(hex, shown(hex, text), where, description=about)
-            else:
-                # In a table with no column of names, the feature names the hex.
-                hex.settlement |= role == "settlement" and not is_ruined(f"{text} {terrain}")
-                builder.add_name(hex, shown(hex, text), where)
+    # In a table with no column of names, the feature names the hex.
+    has_names = not key.columns or "name" in key.columns.by_role
+    for field in record.of("name", "settlement", "feature"):
+        role, text, is_hidden = field.role, cell(field.text), record.hidden or field.secret
+        if not text or (role == "settlement" and text.lower() in NO):
+            continue
+        if is_hidden and role == "name" and has_feature:
+            # The "hidden" mark may cover the name as well as the feature, so assume it does.
+            hex.add_note(f"Name: {storable(text)}")
+            message = f"the hidden name {quoted(text)} was put in the notes."
+            builder.report.warn("secrets_assumed", message, where)
+        elif is_hidden or says_secret(text):
+            name = role.title() if text.lower() in YES else text
+            add_hidden(hex, name, where, builder, field.about)
+        elif role == "settlement" and text.lower() in YES:
+            hex.settlement = True
+        elif role == "feature" and has_names:
+            builder.add_feature(hex, shown(hex, text), where, description=field.about)
+        else:
+            hex.settlement |= role == "settlement" and not is_ruined(f"{text} {terrain}")
+            builder.add_name(hex, shown(hex, text), where)
     if region := cell(record.text("region")):
         hex.region = hex.region or builder.as_name(region, where) or None
-    for text in filterfalse(is_flag, record.texts.get("hidden_feature", ())):
-        add_hidden(hex, for_players(hex, text), where, builder, record.descriptions.get(text))
-    for text in (
-        *record.texts.get("notes", ()),
-        *filterfalse(is_flag, record.texts.get("hidden", ())),
-    ):
-        if text:
-            hex.add_note(storable(text))
+    for field in record.of("hidden_feature"):
+        if not is_flag(field.text):
+            add_hidden(hex, for_players(hex, field.text), where, builder, field.about)
+    for field in record.of("notes", "hidden"):
+        if field.role == "notes" or not is_flag(field.text):
+            hex.add_note(storable(field.text))

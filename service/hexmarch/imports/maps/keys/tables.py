@@ -6,19 +6,27 @@ from dataclasses import replace
 from itertools import pairwise
 
 from hexmarch.imports.maps.builder import MapBuilder
-from hexmarch.imports.maps.keys.columns import Columns, find_columns, parse_columns_option
-from hexmarch.imports.maps.keys.hiding import hidden_rows, under_secret_titles
+from hexmarch.imports.maps.keys.columns import Columns, find_columns
 from hexmarch.imports.maps.keys.hints import columns_error
-from hexmarch.imports.maps.keys.records import Key, Record
+from hexmarch.imports.maps.keys.ids import looks_like_id
+from hexmarch.imports.maps.keys.records import Field, Key, Record
+from hexmarch.imports.maps.keys.roles import parse_columns_option
 from hexmarch.imports.maps.options import MapOptions
 from hexmarch.imports.report import ImportReport, Remedy
-from hexmarch.imports.secret_text import with_footnotes_in_place, without_long_comments
+from hexmarch.imports.secret_text import (
+    is_secret_title,
+    with_footnotes_in_place,
+    without_long_comments,
+)
 from hexmarch.imports.sheets import UNDER_HEADER, WIKI_ALIAS, Line, Sheet, read_delimited
 from hexmarch.imports.text import SUM, quoted
 
 _FIRST_TOTAL = re.compile(r"\**0?[1-3](?: ?[-\u2013] ?\d{1,3})?\**")
 _LIKE_ID = re.compile(r"(?:hex)?\W{0,4}+(?:[a-ce-z][a-z]?[-. ]?)?\d++(?!d)", re.IGNORECASE)
 _OUTER_BAR = re.compile(r"^[ \t>]*+(?=\|)", re.MULTILINE)
+# The level given to a title with no `#`: deeper than any Markdown heading.
+_PLAIN_LEVEL = 7
+_TITLE_WORDS = 8
 
 
 def key_sheet(text: str) -> Sheet:
@@ -45,7 +53,7 @@ def table_keys(sheets: list[Sheet], options: MapOptions, builder: MapBuilder) ->
             message = f"The sheet {chosen.name!r} was read, and not {sheet.name!r}."
             remedy = Remedy("sheet", "Choose with sheet=.", sheet.name)
             report.warn("sheets_skipped", message, remedy=remedy)
-    titled = under_secret_titles(chosen, main, report)
+    titled = _under_secret_titles(chosen, main, report)
     chosen = replace(chosen, hidden_rows=chosen.hidden_rows.union(titled))
     tables: list[tuple[list[Line], Columns]] = []
     found = list(_tables(chosen.lines, main))
@@ -64,27 +72,25 @@ def table_keys(sheets: list[Sheet], options: MapOptions, builder: MapBuilder) ->
         elif tables or any(map(str.isdigit, main.cell(lines[-1], "hex"))):
             message = f"the table headed {quoted(head.first)} is not a hex key, and was skipped."
             report.warn("tables_skipped", message, chosen.where(head))
-    return [_records(replace(chosen, lines=rows), columns, report) for rows, columns in tables]
+    return [_key(replace(chosen, lines=rows), columns) for rows, columns in tables]
 
 
-def _records(sheet: Sheet, columns: Columns, report: ImportReport) -> Key:
-    hidden, records = sheet.hidden_rows.union(hidden_rows(sheet, columns, report)), []
+def _key(sheet: Sheet, columns: Columns) -> Key:
+    records = []
     for line in sheet.lines:
-        texts = {role: cells for role in columns.by_role if (cells := columns.cells(line, role))}
-        records.append(Record(sheet.where(line), texts, line.number in hidden))
+        records.append(record := Record(sheet.where(line), hidden=line.number in sheet.hidden_rows))
+        unread = dict(line.cells)
+        for role, numbers in columns.by_role.items():
+            for at in numbers:
+                # An empty cell under "Visible" is a no.
+                if (text := line.cells.get(at, "")) or role == "visible":
+                    record.add(Field(role, text, columns.heading(at), at in sheet.hidden_columns))
+                unread.pop(at, None)
+        record.fields[""] = [Field("", text, columns.heading(at)) for at, text in unread.items()]
+    # A last row of totals has the sums of the coordinates, which are no place.
     if records and any(map(SUM.fullmatch, sheet.lines[-1].cells.values())):
-        records[-1].texts.pop("y", None)
-    has_s = "s" in map(str.lower, columns.unread)
-    return Key(
-        records,
-        axes="xy" if columns.heading("x") != "q" else "qrs" if has_s else "qr",
-        id_column=(columns.by_role.get("hex") or columns.by_role["x"])[0] + 1,
-        roles=frozenset(columns.by_role),
-        unread=columns.unread,
-        hidden_roles=frozenset(
-            it for it in columns.by_role if columns.of(it) in sheet.hidden_columns
-        ),
-    )
+        records[-1].fields.pop("y", None)
+    return Key(records, columns)
 
 
 def _as_key(head: Line, main: Columns, wanted: list[tuple[str, str]]) -> Columns | None:
@@ -120,3 +126,35 @@ def _tables(lines: list[Line], main: Columns) -> Iterator[list[Line]]:
 
 def _is_title(line: Line) -> bool:
     return len(line.cells) == 1 and not _LIKE_ID.match(line.first.removeprefix("# "))
+
+
+def _under_secret_titles(sheet: Sheet, main: Columns, report: ImportReport) -> Iterator[int]:
+    """Yield the number of each line in a section with a title such as "Secret places"."""
+    top, left = (main.header.number, min(main.header.cells)) if main.header else (0, 0)
+    secret: set[int] = set()  # The levels of the secret titles that are in force.
+
+    def add(title: str, level: int, line: Line) -> None:
+        if is_secret_title(title):
+            secret.add(level)
+            message = f"what is under {quoted(title)} is hidden. If it is no secret, retitle it."
+            report.warn("secrets_assumed", message, sheet.where(line))
+
+    for line in sheet.lines[:1]:
+        add(sheet.name or "", 0, line)
+    after_row = False
+    for line in sheet.lines:
+        is_lone = len(line.cells) == 1 and min(line.cells) <= left
+        # Above the header, two cells may be one title that was split at a comma.
+        may_be_title = is_lone or (line.number < top and len(line.cells) < 3)
+        if not may_be_title or any(map(looks_like_id, line.cells.values())):
+            after_row = True
+            yield from [line.number] if secret else []
+            continue
+        title = ", ".join(line.cells.values())
+        level = min(len(title) - len(title.lstrip("#")) or _PLAIN_LEVEL, _PLAIN_LEVEL)
+        if after_row or level < _PLAIN_LEVEL:
+            secret = {outer for outer in secret if outer < level}
+        after_row = False
+        # A long line above the header is an introduction, which may mention secrets harmlessly.
+        if line.number > top or level < _PLAIN_LEVEL or len(title.split()) <= _TITLE_WORDS:
+            add(title, level, line)

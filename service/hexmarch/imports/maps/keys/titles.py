@@ -4,6 +4,7 @@ import re
 from typing import NamedTuple
 
 from hexmarch import limits
+from hexmarch.imports.secret_text import mark_secrets, split_secrets
 from hexmarch.imports.text import without_markup
 
 _SEVERAL = r"\d{4}(?: ?(?:[,&/+\u2013-]|,? ?and|to) ?\d{4}){1,30}"
@@ -57,3 +58,8 @@ def is_proper_name(text: str) -> bool:
 def is_prose(text: str) -> bool:
     """Whether text is too like a sentence to be a name, which the players would be told."""
     return len(text.split(maxsplit=_NAME_WORDS)) > _NAME_WORDS or bool(_SENTENCE.search(text))
+
+
+def public_part(text: str) -> str:
+    """`text` without its comments and footnotes."""
+    return split_secrets(mark_secrets(text))[0]

@@ -4,7 +4,7 @@ from collections import Counter
 from dataclasses import replace
 from functools import partial
 from pathlib import PurePosixPath
-from posixpath import commonpath
+from posixpath import commonprefix
 
 from hexmarch import limits
 from hexmarch.errors import Invalid
@@ -13,7 +13,8 @@ from hexmarch.imports.json_files import json_values
 from hexmarch.imports.maps.keys.fields import PLACES, Fields
 from hexmarch.imports.maps.keys.lists import list_records
 from hexmarch.imports.maps.keys.notes import Note
-from hexmarch.imports.maps.keys.records import Record
+from hexmarch.imports.maps.keys.objects import object_record
+from hexmarch.imports.maps.keys.records import Field, Record
 from hexmarch.imports.maps.keys.titles import Title, read_title
 from hexmarch.imports.places import Place
 from hexmarch.imports.secret_text import is_secret_title
@@ -25,7 +26,6 @@ from hexmarch.imports.yaml_files import yaml_values
 _SUFFIXES = (".md", ".markdown", ".mdx", ".txt", ".yaml", ".yml", ".json")
 _NOT_OPENED = (".csv", ".tsv", ".xlsx", ".xls", ".ods", ".wxx", ".zip")
 _FOLDER_NOTES = ("index", "_index", "readme")
-_ABOUT = ("name", *PLACES, "notes")
 
 
 def vault_records(data: bytes, encoding: str | None, fields: Fields) -> list[Record]:
@@ -40,9 +40,8 @@ def vault_records(data: bytes, encoding: str | None, fields: Fields) -> list[Rec
     titles = {path: _title(PurePosixPath(path)) for path in sorted(files)}
     styles = Counter(title.style for title in titles.values() if title.ids)
     style = max(styles, key=lambda it: (it == "digits" and styles[it] > 1, styles[it]), default="")
-    root = (
-        len(commonpath([f"/{path}/".rsplit("/", 2)[0] + "/" for path in files])) - 1 if files else 0
-    )
+    # The folder that holds every note is the vault, whose name hides nothing.
+    root = len(commonprefix(list(files)).rpartition("/")[0])
     named: list[Record] = []
     others: list[Record] = []
     skipped = []
@@ -54,8 +53,6 @@ def vault_records(data: bytes, encoding: str | None, fields: Fields) -> list[Rec
         except Invalid as error:
             fields.report.warn("rows_skipped", f"{quoted(path)} was skipped. {error.detail}")
             continue
-        if not records and title.ids:
-            records = [fields.record({"hex": title.ids, "name": title.words}, _place(path))]
         if records and is_secret_title(path[root:].rpartition("/")[0]):
             message = "its folder's name hides the hex's name and features."
             fields.report.warn("secrets_assumed", message, _place(path))
@@ -67,31 +64,34 @@ def vault_records(data: bytes, encoding: str | None, fields: Fields) -> list[Rec
         message = f"Files that name no hex were skipped: {', '.join(skipped[:10])}"
         fields.report.warn("tables_skipped", f"{message}{', and more' * (len(skipped) > 10)}.")
     # A note on a person or a session may say which hex it is in, and must not name that hex.
-    has_ground = any("terrain" in it.texts for it in others)
-    for record in others:
-        if "terrain" not in record.texts and (named or has_ground):
-            about = [it for role, its in record.texts.items() if role in _ABOUT for it in its]
-            place = {role: its for role, its in record.texts.items() if role in ("hex", "x", "y")}
-            record.texts = place | {"notes": ["\n".join(about)]}
+    if named or any("terrain" in it.fields for it in others):
+        others = [it if "terrain" in it.fields else _as_notes(it) for it in others]
     return named + others
+
+
+def _as_notes(record: Record) -> Record:
+    place = {role: its for role, its in record.fields.items() if role in ("hex", "x", "y")}
+    about = "\n".join(it.text for it in record.of("name", *PLACES, "region", "notes"))
+    return Record(record.where, place | ({"notes": [Field("notes", about)]} if about else {}))
 
 
 def _read(
     data: bytes, path: str, title: Title, encoding: str | None, fields: Fields
 ) -> list[Record]:
-    if not data.strip():
-        return []
-    text, suffix = SourceFile(data, encoding, fields.report).text, path.lower()[-4:]
-    if suffix not in ("json", "yaml", ".yml"):
-        return Note(text, path).records(fields, title)
-    documents = json_values(text) if suffix == "json" else yaml_values(text)
-    if title.ids and len(documents) == 1 and isinstance(documents[0], dict):
-        record = fields.record(documents[0], _place(path))
-        if not record.is_placed:
-            record.texts["hex"] = title.ids
-        fields.take_name(record, title.words)
-        return [record]
-    return [replace(it, where=_place(path)) for it in list_records(documents, None, fields)]
+    text = SourceFile(data, encoding, fields.report).text if data.strip() else ""
+    if not path.lower().endswith((".json", ".yaml", ".yml")):
+        return Note(text, path).read(fields, title)[0]
+    documents = json_values(text) if path.lower().endswith(".json") else yaml_values(text)
+    is_object = len(documents) == 1 and isinstance(documents[0], dict)
+    if not (title.ids and is_object):
+        records = [replace(it, where=_place(path)) for it in list_records(documents, None, fields)]
+        if records or not title.ids:
+            return records
+    record = object_record(documents[0] if is_object else {}, _place(path), fields)
+    if not record.is_placed:
+        fields.take_ids(record, title.ids)
+    fields.take_name(record, title.words)
+    return [record]
 
 
 def _is_one_of(suffixes: tuple[str, ...], path: str) -> bool:
