@@ -39,14 +39,54 @@ def test_weights_come_back_as_ranges():
     ("file", "cause"),
     [
         ('{"hexes": {\n"0101": }}', "Line 2, column 9"),
-        ('{"hexes": {"0101": {"colour": 1}}}', "At /hexes/0101/colour"),
-        ('{"hexes": {}, "routes": [{"kind": "road", "hexes": ["0101", "0505"]}]}', "At /routes/0"),
+        ('{"hexes": {"0101": {} "0102": {}}}', "a comma or a closing bracket is missing"),
         ('{"name": "Woods"}', "not a Hexmarch map"),
         ('{"hexes":' * 200_000, "nested too deeply"),
         ('{"hexes": ' + "9" * 5_000 + "}", "too long"),
     ],
-    ids=["syntax", "field", "route", "other", "deep", "number"],
+    ids=["syntax", "comma", "other", "deep", "number"],
 )
 def test_refusals(file, cause):
     with pytest.raises(Invalid, match=cause):
         read_map(file)
+
+
+@pytest.mark.parametrize(
+    ("written", "pointer", "detail"),
+    [
+        (
+            {"hexes": {"0101": {"colour": 1}}},
+            "/hexes/0101/colour",
+            "Hex 0101: Unknown field 'colour'.",
+        ),
+        (
+            {"map": {"hexes": {"0101": {"cost": 0}}}},
+            "/map/hexes/0101/cost",
+            "Hex 0101: 'cost' must be at least 1.",
+        ),
+        (
+            {
+                "layout": "odd_q",
+                "hexes": {"0101": {"features": [{"name": "Pit", "hidden": "yes"}]}},
+            },
+            "/hexes/0101/features/0/hidden",
+            "Hex 0101, feature 1: 'hidden' must be true or false, with no quotation marks.",
+        ),
+        (
+            {"hexes": {}, "routes": [{"kind": "road", "name": "Drove", "hexes": ["0101", "0505"]}]},
+            "/routes/0/hexes/1",
+            "Route 1 ('Drove'): 0505 does not touch 0101 in the even_q layout.",
+        ),
+        (
+            {"hexes": {}, "routes": ["road"]},
+            "/routes/0",
+            "Route 1: it must be a set of fields in curly brackets.",
+        ),
+        ({"hexes": {}, "routes": {}}, "/routes", "'routes' must be a list in square brackets."),
+    ],
+)
+def test_a_mistake_is_told_in_plain_words_with_its_hex_or_route(written, pointer, detail):
+    with pytest.raises(Invalid) as refused:
+        read_map(json.dumps(written))
+    assert refused.value.detail.partition(" If it is another")[0] == detail
+    assert refused.value.faults[0][0] == pointer

@@ -8,6 +8,12 @@ from hexmarch.errors import Invalid
 from hexmarch.imports.text import storable
 
 _BETWEEN_VALUES = re.compile(r"\s*")
+_IN_PLAIN_WORDS = {
+    "Expecting ',' delimiter": "a comma or a closing bracket is missing",
+    "Expecting ':' delimiter": "a colon is missing",
+    "Expecting value": "a value is missing, or text lacks its quotation marks",
+    "Expecting property name enclosed in double quotes": "a spare comma, or an unquoted name",
+}
 
 
 def json_values(text: str) -> list[Any]:
@@ -21,7 +27,8 @@ def json_values(text: str) -> list[Any]:
             values.append(value)
     except json.JSONDecodeError as error:
         where = f"Line {error.lineno}, column {error.colno}"
-        raise Invalid(f"{where}: this is not valid JSON ({error.msg}).") from None
+        cause = _IN_PLAIN_WORDS.get(error.msg, error.msg)
+        raise Invalid(f"{where}: this is not valid JSON ({cause}).") from None
     except RecursionError:
         raise Invalid("The JSON is nested too deeply.") from None
     except ValueError:

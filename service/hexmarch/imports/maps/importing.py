@@ -2,14 +2,13 @@
 
 from hexmarch.atlas.maps import Map
 from hexmarch.errors import Invalid
-from hexmarch.imports.json_files import with_location
 from hexmarch.imports.maps.builder import MapBuilder
 from hexmarch.imports.maps.formats import recognise, unfenced
 from hexmarch.imports.maps.keys.files import read_keys
 from hexmarch.imports.maps.keys.notes import Note
 from hexmarch.imports.maps.keys.reader import read_hex_key
 from hexmarch.imports.maps.options import MapFormat, MapOptions
-from hexmarch.imports.maps.own_json import is_whole_map, own_map, read_own_json
+from hexmarch.imports.maps.own_json import own_map, read_own_json, with_hex_or_route
 from hexmarch.imports.maps.text_mapper import read_text_mapper
 from hexmarch.imports.maps.worldographer import read_worldographer
 from hexmarch.imports.replies import ImportedMap
@@ -41,7 +40,7 @@ def import_map(data: bytes, rules: Ruleset, options: MapOptions) -> ImportedMap:
     try:
         map.check(rules, pointer="")
     except Invalid as error:
-        raise with_location(error) from None
+        raise with_hex_or_route(error, map.routes) from None
     builder.report_terrain()
     for option, formats in _FORMATS_BY_OPTION.items():
         if getattr(options, option) and format not in formats:
@@ -68,23 +67,28 @@ def _read(
         return read_text_mapper(file.text, options, builder), format, False
     if format == "worldographer":
         return read_worldographer(file.data, options, builder), format, False
-    fault = None
-    if format == "hexmarch" or (format == "json" and not (options.columns or options.sheet)):
-        if own := own_map(unfenced(file.text)):
-            try:
-                return read_own_json(*own, options, builder), "hexmarch", not is_whole_map(own[0])
-            except Invalid as error:
-                fault = error
-        if fault and own and (format == "hexmarch" or is_whole_map(own[0])):
-            advice = " If it is another program's key, send sheet=hexes." * (format == "json")
-            raise Invalid(fault.detail + advice, fault.faults[0][0], *fault.faults[1:])
-        if format == "hexmarch":
-            raise Invalid(
-                'The file is not a Hexmarch map, such as {"layout": "even_q", "hexes": {}}.'
-            )
+    may_be_own = format == "hexmarch" or (
+        format == "json" and not (options.columns or options.sheet)
+    )
+    own = own_map(unfenced(file.text)) if may_be_own else None
+    if not own and format == "hexmarch":
+        raise Invalid('The file is not a Hexmarch map, such as {"layout": "even_q", "hexes": {}}.')
+    if not own:
+        return (
+            read_hex_key(read_keys(file, format, options, builder), options, builder),
+            format,
+            True,
+        )
+    try:
+        return read_own_json(own, options, builder), "hexmarch", not own.is_whole
+    except Invalid as error:
+        fault = error
+    if format == "hexmarch" or own.is_whole:
+        advice = " If it is another program's key, send sheet=hexes." * (format == "json")
+        raise Invalid(fault.detail + advice, fault.faults[0][0], *fault.faults[1:])
     keys = read_keys(file, format, options, builder)
-    if fault and own and isinstance(own[0].get("hexes"), dict):
-        if not any(it.fields.keys() & {"terrain", "name", "feature"} for it in keys[0].records):
+    if own.has_hexes_by_id:
+        if not any(record.of("terrain", "name", "feature") for record in keys[0].records):
             raise fault
         message = f"The file was read as a hex key, and not as Hexmarch's own JSON. {fault.detail}"
         builder.report.warn("columns_assumed", message)

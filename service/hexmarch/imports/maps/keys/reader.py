@@ -43,8 +43,10 @@ def read_hex_key(keys: list[Key], options: MapOptions, builder: MapBuilder) -> M
                 if not ROADS.isdisjoint(words_of(record.text("terrain"))):
                     with_roads.add(hex.id)
             else:
-                id, where = record.text("hex") or record.text("x"), record.where
-                where = replace(where, column=key.columns and key.columns.id_column + 1)
+                id = record.text("hex") or record.text("x")
+                where = replace(
+                    record.where, column=key.columns.id_column + 1 if key.columns else None
+                )
                 cause = f"{quoted(id)} does not name a hex" if id else "the row has no hex id"
                 first_fault = first_fault or f"{where}: {cause}. "
                 report.warn("rows_skipped", f"{cause}. The row was skipped.", where)
