@@ -42,6 +42,7 @@ class Fields:
         """The names in the `columns` option that no field has had."""
         self._values = 0
         self.role = lru_cache(maxsize=1024)(self._role)
+        self.rank = lru_cache(maxsize=1024)(self._rank)
 
     def _role(self, name: str) -> str:
         """The role of a field with this name, or ""."""
@@ -51,9 +52,13 @@ class Fields:
             return self.chosen[plain]
         return role
 
-    def spend(self, depth: int = 0) -> None:
-        """Count a value. Aliases let a small file, or each file of a zip, stand for millions."""
-        self._values += 1
+    def _rank(self, name: str) -> int:
+        """Of two fields for one role, the lower in rank is read: `name`, and not `title`."""
+        return -1 if normalized(name) in self.chosen else role_of(name)[1]
+
+    def spend(self, depth: int = 0, values: int = 1) -> None:
+        """Count values. Aliases let a small file, or each file of a zip, stand for millions."""
+        self._values += values
         if self._values > limits.JSON_VALUES or depth > limits.YAML_DEPTH:
             raise too_large(
                 f"A key holds at most {limits.JSON_VALUES:,} values, "
@@ -129,6 +134,7 @@ class Fields:
             record.fields["name"] = [Field("name", self._without_terrain(name, record))]
         if len(ids := record.of("hex")) < 2:
             return [record]
+        self.spend(values=len(ids) * (len(record.of(*record.fields)) - len(ids)))
         listed = ", ".join(id.text for id in ids)
         message = f"one entry was given to each of {listed}, and to no hex between them."
         self.report.warn("ids_assumed", message, record.where)

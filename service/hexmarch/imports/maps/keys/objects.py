@@ -5,7 +5,7 @@ from typing import Any
 from hexmarch.imports.maps.keys.fields import PLACES, Fields
 from hexmarch.imports.maps.keys.hiding import flag_hides, is_flag, says_hidden
 from hexmarch.imports.maps.keys.records import Field, Record
-from hexmarch.imports.maps.keys.roles import normalized, pixel_names, role_of
+from hexmarch.imports.maps.keys.roles import pixel_names
 from hexmarch.imports.places import Place
 from hexmarch.imports.text import storable
 
@@ -16,8 +16,7 @@ _LABELS = ("name", "title", "label", "primary", "type")
 def object_record(values: dict[str, Any], where: Place, fields: Fields) -> Record:
     """A record of an object's values. Those that have no role are kept in the referee's notes."""
     record, values = Record(where), _unwrapped(values, fields)
-    # The first field in a role wins, so `name` must come before `title`.
-    ranked = sorted(values, key=lambda it: (normalized(it) not in fields.chosen, role_of(it)[1]))
+    ranked = sorted(values, key=fields.rank)
     kept = {name for name in ranked if not _take(record, name, values[name], fields)}
     texts = ((name, in_words(it, fields)) for name, it in values.items() if name in kept)
     if lines := [f"{name}: {text}" for name, text in texts if text]:

@@ -71,7 +71,8 @@ def vault_records(data: bytes, encoding: str | None, fields: Fields) -> list[Rec
 
 def _as_notes(record: Record) -> Record:
     place = {role: its for role, its in record.fields.items() if role in ("hex", "x", "y")}
-    about = "\n".join(it.text for it in record.of("name", *PLACES, "region", "notes"))
+    fields = record.of("name", *PLACES, "region", "notes")
+    about = "\n".join(text for it in fields for text in (it.text, it.about) if text)
     return Record(record.where, place | ({"notes": [Field("notes", about)]} if about else {}))
 
 
