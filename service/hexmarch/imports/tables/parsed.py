@@ -1,7 +1,6 @@
 """Tables as a file gives them, before they are checked."""
 
 from dataclasses import dataclass, field
-from typing import NamedTuple
 
 from hexmarch import limits
 from hexmarch.errors import Invalid
@@ -29,10 +28,12 @@ def table_name(written: str) -> str:
     return name.replace("[", "(").replace("]", ")")[:_NAME_LENGTH].strip()
 
 
-class ParsedRow(NamedTuple):
+@dataclass(slots=True)
+class ParsedRow:
     """A row whose range may still be open at either end."""
 
-    span: Span
+    low: int | None
+    high: int | None
     text: str
     """The row's result, with its secrets marked as `secret_text` does."""
     where: Place
@@ -63,4 +64,4 @@ class ParsedTable:
         """Add a row. Refuses the file if the table would pass `limits.TABLE_ROWS`."""
         if len(self.rows) == limits.TABLE_ROWS:
             raise Invalid(f"{where}: a table has at most {limits.TABLE_ROWS:,} rows.")
-        self.rows.append(ParsedRow(span, text, where))
+        self.rows.append(ParsedRow(*span, text, where))

@@ -2,7 +2,7 @@
 
 import re
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from itertools import groupby, product
 
@@ -14,7 +14,7 @@ from hexmarch.dice.notation import Notation, parse
 from hexmarch.fields import as_invalid
 from hexmarch.imports.report import ImportReport, Remedy
 from hexmarch.imports.secret_text import split_secrets
-from hexmarch.imports.tables.dice_cells import Span, is_blank
+from hexmarch.imports.tables.dice_cells import is_blank
 from hexmarch.imports.tables.grids.bare_dice import with_dice_rolled
 from hexmarch.imports.tables.grids.result_columns import is_notes
 from hexmarch.imports.tables.parsed import BadTable, ParsedRow, ParsedTable
@@ -43,8 +43,9 @@ def build_table(table: ParsedTable, rolls_bare_dice: bool, report: ImportReport)
         notation = parse(table.dice or _likely_dice(table, report))
     except ValueError as error:
         raise BadTable(table.where, f"in {table.name!r}: {error}") from None
-    notation, parsed_rows = _read_zeros(notation, table, report)
-    rows = _as_rows(list(_close_ranges(parsed_rows, notation)), rolls_bare_dice, report)
+    notation = _read_zeros(notation, table, report)
+    _close_ranges(table, notation)
+    rows = _as_rows(table.rows, rolls_bare_dice, report)
     if notation.text == "2d6" and rows[-1].max == 66:
         notation = parse("d66")
     rows, totals = _split_d66_rows(notation, rows)
@@ -57,18 +58,18 @@ def build_table(table: ParsedTable, rolls_bare_dice: bool, report: ImportReport)
 
 def _as_rows(parsed: list[ParsedRow], rolls_bare_dice: bool, report: ImportReport) -> list[Row]:
     rows, reported = [], False
-    for (low, high), marked, where in parsed:
-        written, secret = split_secrets(marked)
+    for row in parsed:
+        written, secret = split_secrets(row.text)
         text = with_dice_rolled(written[: 2 * limits.TEXT_LENGTH]) if rolls_bare_dice else written
         if text != written and not reported:
             message = f"dice such as those of {quoted(written)} will be rolled."
             remedy = Remedy("bare_dice", "To keep them as words, send bare_dice=keep.", "keep")
-            report.warn("dice_in_text", message, where, remedy)
+            report.warn("dice_in_text", message, row.where, remedy)
             reported = True
-        text = report.truncated(text, limits.TEXT_LENGTH, where)
-        secret = secret and report.truncated(secret, limits.TEXT_LENGTH, where)
+        text = report.truncated(text, limits.TEXT_LENGTH, row.where)
+        secret = secret and report.truncated(secret, limits.TEXT_LENGTH, row.where)
         kind: EncounterKind | None = "nothing" if _is_nothing(text, secret) else None
-        rows.append(Row(min=low, max=high, text=text, secret=secret or None, kind=kind))
+        rows.append(Row(min=row.low, max=row.high, text=text, secret=secret or None, kind=kind))
     return rows
 
 
@@ -82,10 +83,14 @@ def _is_nothing(text: str, secret: str) -> bool:
     return bool(is_empty and all(map(_SAYS_NO_MORE.fullmatch, others)))
 
 
+def _ends(table: ParsedTable) -> list[int]:
+    return [end for row in table.rows for end in (row.low, row.high) if end is not None]
+
+
 def _likely_dice(table: ParsedTable, report: ImportReport) -> str:
-    ends = [end for row in table.rows for end in row.span if end is not None]
+    ends = _ends(table)
     least, most = min(ends), max(ends)
-    if table.rows[-1].span.high == 0 and len(ends) > 2 and least == 0:
+    if table.rows[-1].high == 0 and len(ends) > 2 and least == 0:
         least, most = 1, 10 if most < 10 else 100
     low = min(least, 1)
     dice = _USUAL_DICE.get((least, most)) or f"1d{most - low + 1}{low - 1 or ''}"
@@ -94,39 +99,34 @@ def _likely_dice(table: ParsedTable, report: ImportReport) -> str:
     return dice
 
 
-def _read_zeros(
-    notation: Notation, table: ParsedTable, report: ImportReport
-) -> tuple[Notation, list[ParsedRow]]:
-    """Read a total of 0 on a d10 or d100 as the top face, unless the rows count from 0."""
+def _read_zeros(notation: Notation, table: ParsedTable, report: ImportReport) -> Notation:
+    """Make a total of 0 on a d10 or d100 the top face, or lower the dice if rows count from 0."""
     sides, rows = notation.most, table.rows
     if notation.text not in ("1d10", "1d100", "1d1000"):
-        return notation, rows
-    if any(row.span.high == sides or (row.span.low or 0) < 0 for row in rows):
-        return notation, rows
-    if rows[0].span.low == 0 and len(rows) > 1 and rows[-1].span.high == sides - 1:
+        return notation
+    if any(row.high == sides or (row.low or 0) < 0 for row in rows):
+        return notation
+    if rows[0].low == 0 and len(rows) > 1 and rows[-1].high == sides - 1:
         message = f"the rows of {table.name!r} count from 0, so it is rolled as {notation.text}-1."
         report.warn("dice_assumed", message, table.where)
-        return parse(f"{notation.text}-1"), rows
-    return notation, [
-        row._replace(span=Span(row.span.low or sides, sides))
-        if row.span.high == 0 and row.span.low is not None and (row.span.low or index)
-        else row
-        for index, row in enumerate(rows)
-    ]
+        return parse(f"{notation.text}-1")
+    for index, row in enumerate(rows):
+        if row.high == 0 and row.low is not None and (row.low or index):
+            row.low, row.high = row.low or sides, sides
+    return notation
 
 
-def _close_ranges(rows: list[ParsedRow], notation: Notation) -> Iterator[ParsedRow]:
+def _close_ranges(table: ParsedTable, notation: Notation) -> None:
     # A modified total is clamped to the table, so an open range need only reach the table's end.
-    ends = [end for row in rows for end in row.span if end is not None]
-    least = max(min(notation.least, *ends), -limits.DICE_SIDES)
-    most = min(max(notation.most, *ends), limits.DICE_SIDES)
-    for (low, high), text, where in rows:
-        low, high = least if low is None else low, most if high is None else high
-        if max(abs(low), abs(high)) > limits.DICE_SIDES:
-            raise BadTable(where, f"a table's totals run to at most {limits.DICE_SIDES:,}.")
-        if low > high:
-            raise BadTable(where, f"the range runs backward, from {low} to {high}.")
-        yield ParsedRow(Span(low, high), text, where)
+    ends = [notation.least, notation.most, *_ends(table)]
+    least, most = max(min(ends), -limits.DICE_SIDES), min(max(ends), limits.DICE_SIDES)
+    for row in table.rows:
+        row.low = least if row.low is None else row.low
+        row.high = most if row.high is None else row.high
+        if max(abs(row.low), abs(row.high)) > limits.DICE_SIDES:
+            raise BadTable(row.where, f"a table's totals run to at most {limits.DICE_SIDES:,}.")
+        if row.low > row.high:
+            raise BadTable(row.where, f"the range runs backward, from {row.low} to {row.high}.")
 
 
 def _split_d66_rows(notation: Notation, rows: list[Row]) -> tuple[list[Row], Sequence[int]]:

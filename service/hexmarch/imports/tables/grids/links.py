@@ -3,6 +3,7 @@
 import re
 from bisect import bisect_right
 from collections import defaultdict
+from functools import partial
 from urllib.parse import unquote
 
 from hexmarch.atlas.rolling import INLINE
@@ -41,10 +42,10 @@ def resolve_links(tables: list[ParsedTable], note: str | None, report: ImportRep
     notes: dict[str, set[str]] = defaultdict(set)
     names: dict[str, set[str]] = defaultdict(set)
     for table in tables:
-        for link in (link for row in table.rows for link in _LINK.finditer(row.text)):
-            notes[snake(link[2])].add(snake(link[1]))
-            if link[1] and snake(link[2]) != snake(table.name):
-                names[link[1]].add(snake(link[2]))
+        for source, name in (link for row in table.rows for link in _LINK.findall(row.text)):
+            notes[snake(name)].add(snake(source))
+            if source and snake(name) != snake(table.name):
+                names[source].add(snake(name))
     own = snake(note or _likely_note(tables, names, here, report))
 
     def resolved(link: re.Match[str]) -> str:
@@ -55,8 +56,8 @@ def resolve_links(tables: list[ParsedTable], note: str | None, report: ImportRep
         is_clear = is_here or (name not in here and len(notes[name]) == 1)
         return f"[[{link[2]}]]" if is_clear else f"[[{link[1]}#{link[2]}]]"
 
-    for table in tables if notes else ():
-        table.rows = [row._replace(text=_LINK.sub(resolved, row.text)) for row in table.rows]
+    for row in (row for table in tables for row in table.rows):
+        row.text = _LINK.sub(resolved, row.text)
 
 
 def link_named_tables(
@@ -75,16 +76,16 @@ def link_named_tables(
             target = found[min(bisect_right(found, own), len(found) - 1)]
             return None if own in found else f"[[{tables[target].name}]]"
 
-        for place, row in enumerate(table.rows):
+        for row in table.rows:
             text = _ROLL_ON.sub(lambda order: link(order[1]) or order[0], row.text)
             # A row such as "Forest" or "Snow" is a result in itself, whatever table has that name.
             if len(text) < 80 and _IS_PLAIN.fullmatch(text) and (whole := link(text)):
                 heading = reader.read(text)
                 text = text if heading.part or reader.is_situation(text) else whole
             if text != row.text:
-                table.rows[place] = row._replace(text=text)
                 message = f"{quoted(row.text)} names another table, so it rolls on that."
                 report.warn("names_assumed", message, row.where)
+                row.text = text
 
 
 def _key(name: str) -> tuple[str, ...]:
@@ -97,23 +98,21 @@ def hide_secret_links(tables: list[ParsedTable], report: ImportReport) -> None:
         snake(table.name): set(filter(is_secret_title, (*table.titles, table.name, table.column)))
         for table in tables
     }
-    for table in tables:
+
+    def hidden(table: ParsedTable, link: re.Match[str]) -> str:
         # A title above both tables, such as "GM tables", does not make the link secret.
-        own = titles[snake(table.name)]
-        hidden = [
-            name
-            for name in dict.fromkeys(n for row in table.rows for n in INLINE.findall(row.text))
-            if titles.get(snake(name), {name} if is_secret_title(name) else own) - own
-        ]
-        for name in hidden:
-            message = f"what {table.name!r} rolls on {quoted(name)} goes to the referee alone."
-            report.warn("secrets_assumed", message, table.where)
-        if marks := {name: as_secret(f"[[{name}]]") for name in hidden}:
-            table.rows = [row._replace(text=_relinked(row.text, marks)) for row in table.rows]
+        name, own = link[1], titles[snake(table.name)]
+        if titles.get(snake(name), {name} if is_secret_title(name) else own) <= own:
+            return link[0]
+        told[f"what {table.name!r} rolls on {quoted(name)} goes to the referee alone."] = table
+        return as_secret(link[0])
 
-
-def _relinked(text: str, links: dict[str, str]) -> str:
-    return INLINE.sub(lambda link: links.get(link[1], link[0]), text)
+    told: dict[str, ParsedTable] = {}
+    for table in tables:
+        for row in table.rows:
+            row.text = INLINE.sub(partial(hidden, table), row.text)
+    for message, table in told.items():
+        report.warn("secrets_assumed", message, table.where)
 
 
 def _likely_note(

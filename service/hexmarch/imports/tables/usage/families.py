@@ -1,7 +1,7 @@
 """The terrains that a table covers: those it names, and related ones with no closer table."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from itertools import product
 from typing import NamedTuple
 
@@ -30,35 +30,32 @@ class Claim(NamedTuple):
 
 def condition_keys(use: Use, when: When, part: str) -> list[object]:
     """Keys for finding rival tables: the conditions but terrain, then with any season or time."""
-    where = (
-        use,
-        part,
-        when.settlement,
-        frozenset(when.hexes),
-        frozenset(when.regions),
-        when.fire,
-        frozenset(when.routes),
-    )
+    places = map(frozenset, (when.hexes, when.regions, when.routes))
+    where = (use, part, when.settlement, when.fire, *places)
     seasons = [frozenset(when.seasons), frozenset()]
     return [(*where, *moment) for moment in product(seasons, [when.time, None])]
 
 
-def covered_terrains(claims: list[Claim], rules: Ruleset) -> list[list[str]]:
+def unbeaten(keys: list[list[object]], ranks: list[dict[str, int]]) -> list[list[str]]:
+    """For each table's `condition_keys` and ranked terrains, those where no rival ranks lower."""
+    lowest: dict[object, dict[str, int]] = defaultdict(dict)
+    for (key, *_), own in zip(keys, ranks, strict=True):
+        lowest[key] |= {t: min(rank, lowest[key].get(t, rank)) for t, rank in own.items()}
+    return [
+        [t for t, rank in own.items() if all(rank <= lowest[key].get(t, rank) for key in rivals)]
+        for rivals, own in zip(keys, ranks, strict=True)
+    ]
+
+
+def covered_terrains(claims: list[Claim], rules: Ruleset) -> Iterator[list[str]]:
     """For each claim, the terrains to list in its table's `when.terrains`."""
     has_plain = any("plain" in claim.when.terrains for claim in claims)
-    reaches = [_terrain_ranks(claim, has_plain, rules) for claim in claims]
-    closest: dict[object, dict[str, int]] = defaultdict(dict)
-    for (use, when, part, _), reach in zip(claims, reaches, strict=True):
-        best = closest[condition_keys(use, when, part)[0]]
-        best |= {terrain: min(rank, best.get(terrain, rank)) for terrain, rank in reach.items()}
-    found = []
-    for (use, when, part, _), reach in zip(claims, reaches, strict=True):
-        rivals = [closest[key] for key in condition_keys(use, when, part)]
+    ranks = [_terrain_ranks(claim, has_plain, rules) for claim in claims]
+    keys = [condition_keys(claim.use, claim.when, claim.part) for claim in claims]
+    for own, won in zip(ranks, unbeaten(keys, ranks), strict=True):
         # Terrains that match by kind need no listing. Left out, they yield to any closer table.
-        listed = {terrain: rank for terrain, rank in reach.items() if rank != _KIND}
-        kept = [t for t, rank in listed.items() if all(rank <= r.get(t, rank) for r in rivals)]
-        found.append(kept or list(listed))
-    return found
+        listed = [terrain for terrain, rank in own.items() if rank != _KIND]
+        yield [terrain for terrain in listed if terrain in won] or listed
 
 
 def _terrain_ranks(claim: Claim, has_plain: bool, rules: Ruleset) -> dict[str, int]:

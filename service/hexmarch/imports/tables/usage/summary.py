@@ -1,6 +1,6 @@
 """When each of a referee's tables will be used, in words."""
 
-from collections import defaultdict
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 from hexmarch.atlas.rolling import TableSet, part_of, uses_of
@@ -9,7 +9,7 @@ from hexmarch.dice.rolls import SeededDice
 from hexmarch.errors import Invalid
 from hexmarch.fields import Output
 from hexmarch.imports.report import ImportReport
-from hexmarch.imports.tables.usage.families import CLASS_TERRAINS, condition_keys
+from hexmarch.imports.tables.usage.families import CLASS_TERRAINS, condition_keys, unbeaten
 from hexmarch.rules.ruleset import Ruleset
 from hexmarch.travel.words import listed, spaced
 
@@ -43,13 +43,10 @@ def usage_of(tables: list[Table], rules: Ruleset) -> list[TableUsage]:
     uses = uses_of(tables, rules)
     # All the samples share one request's limit on dice.
     rollable, dice = TableSet(tables, rules=rules), SeededDice("sample")
-    keys = [
-        condition_keys(use, table.when or When(), part_of(table, use))
-        for table, use in zip(tables, uses, strict=True)
-    ]
-    reaches = _terrains_won(tables, keys, rules)
-    for table, use, (key, *_), reach in zip(tables, uses, keys, reaches, strict=True):
-        when = table.when or When()
+    whens = [table.when or When() for table in tables]
+    keys = list(map(condition_keys, uses, whens, map(part_of, tables, uses)))
+    reaches = _terrains_won(whens, keys, rules)
+    for table, use, when, (key, *_), reach in zip(tables, uses, whens, keys, reaches, strict=True):
         winner = first.setdefault((key, frozenset(when.terrains)), table)
         rival = None if use == "nested" or winner is table else winner.name
         if use == "nested":
@@ -82,30 +79,24 @@ def report_outranked(usage: list[TableUsage], report: ImportReport) -> None:
             report.warn("tables_outranked", f"{message} Give it a place or a time of its own.")
 
 
-def _terrains_won(tables: list[Table], keys: list[list[object]], rules: Ruleset) -> list[list[str]]:
+def _terrains_won(
+    whens: list[When], keys: list[list[object]], rules: Ruleset
+) -> Iterator[list[str]]:
     """For each table, the terrains where it matches, by name, kind or class, and beats the rest."""
-    whens = [table.when or When() for table in tables]
-    matches = [
+    ranks = [
         {
-            terrain: (closeness, -index)
+            terrain: -closeness
             for terrain, ground in rules.grounds.items()
             for closeness, name in enumerate((ground.terrain_class, ground.kind, terrain))
             if name in when.terrains
         }
-        for index, when in enumerate(whens)
+        for when in whens
     ]
-    best: dict[object, dict[str, tuple[int, int]]] = defaultdict(dict)
-    for (key, *_), fits in zip(keys, matches, strict=True):
-        own = best[key]
-        own |= {terrain: max(fit, own.get(terrain, fit)) for terrain, fit in fits.items()}
-    reaches = []
-    for rivalries, when, fits in zip(keys, whens, matches, strict=True):
-        own, *wider = (best[key] for key in rivalries)
-        # A rival that covers more seasons or times wins only if it matches the terrain better.
-        won = [t for t, fit in fits.items() if own[t] == fit]
-        won = [t for t in won if all(other.get(t, (0,))[0] <= fits[t][0] for other in wider)]
-        reaches.append(sorted(won, key=lambda terrain: terrain not in when.terrains[:1]))
-    return reaches
+    first: dict[object, int] = {}
+    for index, terrains in enumerate(unbeaten(keys, ranks)):
+        # Of equally close tables, the first is rolled.
+        won = [t for t in terrains if first.setdefault((keys[index][0], t), index) == index]
+        yield sorted(won, key=lambda terrain: terrain not in whens[index].terrains[:1])
 
 
 def _conditions(when: When, reach: list[str], rules: Ruleset) -> str:
