@@ -260,6 +260,13 @@ def test_a_note_that_is_named_keeps_its_tables_apart_from_anothers():
     assert texts == ["[[birds]]", "[[Coast#birds]]"]
 
 
+def test_if_either_of_two_notes_could_be_this_one_neither_is_assumed():
+    file = linking("[[A#^birds]]", "[[A#^beasts]]", "[[B#^birds]]")
+    imported = read_tables(file + linking("1d4", id="birds") + linking("1d4", id="beasts"))
+    assert rows_of(imported)[0] == (1, 1, "[[A#birds]]")
+    assert warned(imported, "note=A")
+
+
 def test_prose_alone_is_refused():
     with pytest.raises(Invalid, match="no table to roll on"):
         read_tables("# Diary\nIt rained.\nIt rained again.")

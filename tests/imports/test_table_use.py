@@ -217,6 +217,10 @@ def test_a_table_that_is_not_the_only_one_waits_though_nothing_else_is_rolled():
     assert ties(section("Hex - Type")) == [{}]
 
 
+def test_a_time_alone_does_not_put_a_table_in_play():
+    assert ties(section("Night events") + section("Omens")) == [WAITS, WAITS]
+
+
 def test_the_only_table_of_a_note_waits_if_it_is_a_detail_of_the_note():
     assert ties("# The Woods\n" + section("Elvish hunters", "Spell")) == [WAITS]
 

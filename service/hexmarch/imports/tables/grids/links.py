@@ -46,7 +46,8 @@ def resolve_links(tables: list[ParsedTable], note: str | None, report: ImportRep
             notes[snake(name)].add(snake(source))
             if source and snake(name) != snake(table.name):
                 names[source].add(snake(name))
-    own = snake(note or _likely_note(tables, names, here, report))
+    fitting = [source for source, linked in names.items() if 2 * len(linked & here) >= len(linked)]
+    own = snake(note or _likely_note(tables, fitting, report))
 
     def resolved(link: re.Match[str]) -> str:
         source, name = snake(link[1]), snake(link[2])
@@ -115,20 +116,14 @@ def hide_secret_links(tables: list[ParsedTable], report: ImportReport) -> None:
         report.warn("secrets_assumed", message, table.where)
 
 
-def _likely_note(
-    tables: list[ParsedTable], names: dict[str, set[str]], here: set[str], report: ImportReport
-) -> str:
-    """Guess this file's note name: its first heading, or the note whose links match it best."""
+def _likely_note(tables: list[ParsedTable], notes: list[str], report: ImportReport) -> str:
+    """Of the notes that this file could be, the one in its first heading, or the only one."""
     title = next((table.titles[0] for table in tables if table.titles), "")
-    found = {note: len(each & here) for note, each in names.items()}
-    found = {note: count for note, count in found.items() if 2 * count >= len(names[note])}
-    if any(snake(note) == snake(title) for note in found):
+    if snake(title) in map(snake, notes):
         return title
-    most = max(found.values(), default=0)
-    best = [note for note, count in found.items() if count == most]
-    if len(best) != 1:
+    if len(notes) != 1:
         return ""
-    message = f"Links to {quoted(best[0])} were taken to lead to this file's own tables."
+    message = f"Links to {quoted(notes[0])} were taken to lead to this file's own tables."
     remedy = Remedy("note", "If this note has another name, send it as note=.")
     report.warn("names_assumed", message, remedy=remedy)
-    return best[0]
+    return notes[0]

@@ -133,7 +133,7 @@ def _read(
         # Deep in a note, a table with a name and a subject of its own is a detail of the note.
         is_detail = reading.named and column.subject and outer
         reading.use = "nested" if is_detail else use or "encounter"
-    elif not use and (is_placed or (reading.when and is_hinted)):
+    elif not use and is_placed:
         # Rows that are themselves terrains are for making a map.
         rows = [row.text[:100] for row in table.rows[:20] if "[[" not in row.text]
         has_subject = any(heading.subject for heading in (*own, column, *outer[:-1][:1]))

@@ -163,14 +163,10 @@ class HeadingReader:
         elif region := _NAMES_REGION.fullmatch(text):
             name = "" if region[1].lower() in _FILLER else region[1]
             return Heading(regions=spellings(name) if name else heading.regions)
+        elif heading.subject and f"{heading.subject} region".lower() in text.lower():
+            heading.regions, heading.subject = spellings(heading.subject), ""
         else:
             heading.terrains = named
-            if heading.subject and f"{heading.subject} region".lower() in text.lower():
-                heading.regions, heading.subject, heading.terrains = (
-                    spellings(heading.subject),
-                    "",
-                    [],
-                )
         if heading.subject and heading.use in ("mishap", "game"):
             # "Spell mishaps" are not the mishaps of a lost party, so are rolled only by name.
             heading.use = "nested"
