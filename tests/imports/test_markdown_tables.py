@@ -276,3 +276,24 @@ def test_short_rows_cannot_be_padded_without_bound(monkeypatch):
     monkeypatch.setattr(limits, "MARKDOWN_TOKENS", 3_000)
     with pytest.raises(Refusal, match="at most 1,000 cells"):
         read_tables(table("d6" + "|a" * 100, *"123456" * 5))
+
+
+def test_bullets_take_the_totals_of_their_dice_and_keep_their_wrapped_lines():
+    file = "# Beasts\nRoll 2d2:\n- Owl\n- Elk\n- An ant\n  that\n  bites\n\nThat is all."
+    assert rows_of(read_tables(file)) == [(2, 2, "Owl"), (3, 3, "Elk"), (4, 4, "An ant that bites")]
+
+
+@pytest.mark.parametrize("above", ["# Beasts (d6)\n", "# Encounters\nThese are met.\n"])
+def test_bullets_that_may_be_a_table_are_skipped_with_advice_that_works(above):
+    other, bullets = table("d1|What", "1|Jay"), "- Owl\n- Elk\n- Ant"
+    assert warned(read_tables(other + above + bullets), "list was skipped", "put d3")
+    assert rows_of(read_tables(f"{other}{above}d3\n{bullets}"), 1)[-1] == (3, 3, "Ant")
+
+
+@pytest.mark.parametrize("rows", ["|2|Elk|", "|d1|Who|Where|\n|-|-|\n|1|Elk|Here|"])
+def test_rows_that_are_in_no_table_are_reported(rows):
+    assert warned(read_tables(table("d2|What", "1|Owl") + f"\n{rows}"), "Line 5", "were skipped")
+
+
+def test_a_dash_in_a_single_column_is_a_result():
+    assert rows_of(read_tables(table("d3", "Owl", "-", "Elk")))[1:] == [(2, 2, "-"), (3, 3, "Elk")]

@@ -297,3 +297,19 @@ def test_the_caller_may_name_a_table():
 def test_refusals(file, cause):
     with pytest.raises(Invalid, match=cause):
         read_tables(file)
+
+
+def test_no_line_of_a_plain_list_is_lost_to_a_heading_in_silence():
+    assert len(rows_of(read_tables("Wolves\nBandits\nWeather\nElk"))) == 4
+    assert warned(read_tables("Our woods\nBy Ann\nd2\nOwl\nElk"), "Line 3", "above it was skipped")
+
+
+def test_the_rest_of_a_last_row_is_not_the_next_tables_title():
+    imported = read_tables("d1,What\n1,A mule.\n,It is lame.\n\nHills\nd1,What\n1,Goat")
+    assert rows_of(imported) == [(1, 1, "A mule. It is lame.")]
+    assert imported.tables[1].name == "Hills"
+
+
+@pytest.mark.parametrize("odds", ["1-3,1", "3,1"])
+def test_a_row_with_no_chance_under_any_terrain_is_reported(odds):
+    assert warned(read_tables(f"Who,Forest,Swamp\nOwl,{odds}\nAnt,,\nElk,4,2"), "Line 3", "skipped")

@@ -8,7 +8,7 @@ from hexmarch.errors import Invalid
 from hexmarch.imports.places import Place
 from hexmarch.imports.report import Remedy
 from hexmarch.imports.sheets import Line, Sheet, read_delimited
-from hexmarch.imports.tables.dice_cells import find_dice
+from hexmarch.imports.tables.dice_cells import as_notation, find_dice, totals_of
 from hexmarch.imports.tables.formats.markdown_blocks import BLOCK_ID, Block, read_blocks
 from hexmarch.imports.tables.formats.markdown_text import plain_words
 from hexmarch.imports.tables.formats.numbered_lines import NUMBERED_ROW, numbered_grids
@@ -109,19 +109,33 @@ def _list(source: list[Line], block: Block, id: str, collector: TableCollector) 
     if (grids := list(numbered_grids(lines))) or len(bullets) < 2:
         return grids
     # A bulleted list counts as a table only with dice, a block id or a heading that says so.
+    first, last = source[bullets[0]].number, source[bullets[-1]].number
     lead = plain_words(source[bullets[0] - 1].first) if bullets[0] else ""
-    grid = Grid(Line(source[bullets[0]].number, {0: lead if find_dice(lead) else ""}), [0])
+    grid = Grid(Line(first, {0: lead if find_dice(lead) else ""}), [0])
+    die = find_dice(lead) or find_dice(block.name)
+    if not (die or id or _is_for_rolling(grid, list(block.headings.values()), collector)):
+        return []
+    totals = totals_of(die.dice) if die and as_notation(die.dice) else range(1, 1)
+    for total, (number, text) in enumerate(_items(lines, last), totals.start):
+        grid.body.append(Line(number, {0: str(total), 1: text}))
+    is_alone = len(grid.body) == len(source) > 2
+    if grid.body and (len(grid.body) == len(totals) if die else id or is_alone):
+        return [grid]
+    message = f"a list was skipped. To roll on it, put d{len(grid.body)} on the line above it."
+    collector.report.warn("tables_skipped", message, Place(first))
+    return []
+
+
+def _items(lines: list[Line], last: int) -> list[tuple[int, str]]:
+    """Each bullet's line number and words. `last` is the number of the last bullet's line."""
+    items: list[tuple[int, list[str]]] = []
     for line in lines:
         if line.first.startswith("- "):
-            grid.body.append(Line(line.number, {0: str(len(grid.body) + 1), 1: line.first[2:]}))
-        elif grid.body and line.number < source[bullets[-1]].number:
-            grid.body[-1].cells[1] += f" {line.first}"
-    die = find_dice(block.name) or find_dice(lead)
-    if die:
-        return [grid] if die.dice.lstrip("1") == f"d{len(grid.body)}" else []
-    alone = len(grid.body) == len(source) > 2
-    meant = id or (alone and _is_for_rolling(grid, list(block.headings.values()), collector))
-    return [grid] if grid.body and meant else []
+            items.append((line.number, [line.first[2:]]))
+        elif items and line.number <= last + 1:
+            items[-1][1].append(line.first)
+            last = max(last, line.number)
+    return [(number, " ".join(texts)) for number, texts in items]
 
 
 def _is_for_rolling(grid: Grid, titles: list[str], collector: TableCollector) -> bool:

@@ -30,6 +30,7 @@ _DEFINITION = re.compile(r"^\[([^\[\]^\n]++)\]: *+\S++(?: ++[\"'(].*+)?$", re.MU
 _REFERENCE = re.compile(r"(?<![\[^])\[([^\[\]\n]++)\](?:\[([^\[\]\n]*+)\])?(?!\()")
 _HOLDS_BARS = re.compile(r"\[\[[^\[\]\n]*+\]\]|`dice[^`\n]*+`")
 _ROW_BREAK = re.compile(r"<br ?/?>(?= ?\d++[-.:])")
+_ROW = re.compile(r"\|[^|].*\|")
 _BAR = re.compile(r"(?<!\\)\|")
 _BOLD_LINE = re.compile(r"\*\*(?!Roll\b)[^*\n\d][^*\n]{0,80}+\*\*:?")
 # A paragraph that is all bold counts as a heading, one level deeper than `######`.
@@ -79,7 +80,12 @@ def read_blocks(text: str, report: ImportReport) -> list[Block]:
     PARSER.block.parse(text, PARSER, {}, tokens)
     blocks = list(_blocks(tokens, text.split("\n"), about, report))
     for block in blocks:
-        block.lines = [line for line in block.lines if not line.is_rule]
+        # In a table of one column, a lone dash is a result and not a rule.
+        dash = {0: "-"} if all(len(line.cells) < 2 for line in block.lines) else None
+        block.lines = [line for line in block.lines if not line.is_rule or line.cells == dash]
+        if not block.is_table and (rows := [it for it in block.lines if _ROW.fullmatch(it.first)]):
+            message = "rows were skipped. A table has dashes under each heading, and no blank line."
+            report.warn("rows_skipped", message, Place(rows[0].number))
     return [block for block in blocks if block.lines]
 
 

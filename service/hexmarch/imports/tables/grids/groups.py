@@ -88,8 +88,6 @@ def _group_columns(grid: Grid) -> dict[int, bool]:
         return named
     # A column groups the rows only if the totals restart. Otherwise it is one more result.
     keys = (read_totals(line.cells.get(grid.rolls[0], "")) for line in grid.body)
-    if not (named or grid.rolls[0] or any(map(_is_subheading, grid.body))):
-        return {}
     lows = [key[0].low or 0 for key in keys if key]
     if len(set(lows)) == len(lows) or not any(0 < b <= a for a, b in pairwise(lows)):
         return {}

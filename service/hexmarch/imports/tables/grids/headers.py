@@ -136,6 +136,10 @@ def _take_titles(grid: Grid) -> list[Line]:
     """Remove from the end of a grid, and return, the lines that introduce the next table."""
     titles = []
     while grid.body and len(grid.body[-1].cells) == 1 and not read_totals(grid.body[-1].first):
+        # A cell straight under a row's result is more of that result.
+        *before, (number, cells) = grid.body[-2:]
+        if before and before[0].number + 1 == number and grid.rolls and min(cells) > grid.rolls[0]:
+            break
         titles.append(grid.body.pop())
     return titles[::-1]
 

@@ -7,6 +7,7 @@ from hexmarch.imports.tables.grids.collector import TableCollector
 from hexmarch.imports.tables.grids.groups import is_grouping
 from hexmarch.imports.tables.grids.headers import RESULT_HEADING, Grid
 from hexmarch.imports.tables.grids.result_columns import is_secret, result_columns
+from hexmarch.imports.text import quoted
 
 _BULLETS = ("- ", "* ", "\u2022 ")
 
@@ -55,6 +56,9 @@ def plain_list(sheet: Sheet, collector: TableCollector) -> Grid:
     collector.report.warn(
         "dice_assumed", message + first, sheet.where(lines[0]), remedy if wide else None
     )
+    if start > 1:
+        message = f"{quoted(header.first)} was taken for a heading, and all above it was skipped."
+        collector.report.warn("rows_skipped", message, sheet.where(header))
     if (
         is_sheet
         or sheet.hidden_columns
@@ -77,4 +81,6 @@ def _heads_list(line: Line, index: int) -> bool:
     opens = index == 0 and len(line.cells) == 1 and line.first.endswith(":")
     groups = len(line.cells) > 1 and is_grouping(line.first)
     groups |= index == 0 and any(len(h) < 20 and is_secret(h) for h in [*line.cells.values()][1:])
-    return names_die or opens or groups or bool(RESULT_HEADING.fullmatch(line.first))
+    # Further down a list, a word such as "Weather" is one of the results.
+    is_high = index < 2 or len(line.cells) > 1
+    return names_die or opens or groups or bool(is_high and RESULT_HEADING.fullmatch(line.first))

@@ -47,6 +47,10 @@ def read_odds(grid: Grid, sheet: Sheet, report: ImportReport) -> list[Odds]:
         {column: cell for column, cell in line.cells.items() if column not in columns}
         for line in (grid.header, *grid.body)
     )
+    for line in grid.body if len(columns) > 1 else ():
+        if all(is_blank(line.cells[column]) for column in line.cells.keys() & columns):
+            message = "no column gives the row a chance, so it was skipped."
+            report.warn("rows_skipped", message, sheet.where(line))
     found = []
     for column in sorted(columns):
         given = [

@@ -223,7 +223,7 @@ class HeadingReader:
 
     def _terrain(self, words: list[str]) -> str | None:
         reading = self._terrains.read(" ".join(words))
-        if self._terrains.has_override(words) or not (reading.terrain and words):
+        if self._terrains.has_override(words) or not reading.terrain:
             return reading.terrain
         # On a map "town" implies a terrain. In a heading it does not, so drop it.
         land = [word for word in words if word not in _PLACES and word not in BUILT]
