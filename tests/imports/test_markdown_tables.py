@@ -297,3 +297,9 @@ def test_rows_that_are_in_no_table_are_reported(rows):
 
 def test_a_dash_in_a_single_column_is_a_result():
     assert rows_of(read_tables(table("d3", "Owl", "-", "Elk")))[1:] == [(2, 2, "-"), (3, 3, "Elk")]
+
+
+def test_columns_of_places_with_no_die_are_lists_and_that_is_reported():
+    imported = read_tables(table("Forest|Swamp", "Owl|Eel", "Elk|Toad"))
+    assert names(imported) == ["Forest", "Swamp"]
+    assert warned(imported, "Line 1", "each column was read as a list")

@@ -92,7 +92,7 @@ def _table(lines: list[Line], block: Block, id: str, collector: TableCollector) 
     return (
         list(find_grids(lines, among_prose=True))
         or list(headerless_grids(lines, collector.headings, among_prose=not meant))
-        or (column_lists(lines, collector) if _has_only_words(lines[1:]) else [])
+        or (column_lists(Sheet(lines), collector) if _has_only_words(lines[1:]) else [])
     )
 
 

@@ -41,7 +41,7 @@ def read_spreadsheet(sheets: list[Sheet], collector: TableCollector, text: str =
         )
         if not grids and len(sheet.lines) > 1:
             _refuse_outline(text)
-            grids = column_lists(sheet.lines, collector) or [plain_list(sheet, collector)]
+            grids = column_lists(sheet, collector) or [plain_list(sheet, collector)]
         elif not grids and sheet.lines:
             message = f"{quoted(sheet.lines[0].first)} alone is not a table."
             collector.report.warn("sheets_skipped", message, sheet.where(sheet.lines[0]))

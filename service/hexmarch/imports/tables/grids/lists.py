@@ -12,9 +12,9 @@ from hexmarch.imports.text import quoted
 _BULLETS = ("- ", "* ", "\u2022 ")
 
 
-def column_lists(lines: list[Line], collector: TableCollector) -> list[Grid]:
+def column_lists(sheet: Sheet, collector: TableCollector) -> list[Grid]:
     """Make a list of each column, if `results` asks for that or they name places or times."""
-    asked = collector.options.results in ("split", "regions")
+    lines, asked = sheet.lines, collector.options.results in ("split", "regions")
     top = next((index for index, line in enumerate(lines[:10]) if len(line.cells) > 1), 0)
     header = lines[top]
     parts = result_columns(header.cells, asked)
@@ -23,6 +23,9 @@ def column_lists(lines: list[Line], collector: TableCollector) -> list[Grid]:
         or not collector.headings.are_situations(list(parts.results.values()))
     ):
         return []
+    if not asked:
+        message = "with no die or weights, each column was read as a list of results."
+        collector.report.warn("dice_assumed", message, sheet.where(header))
     others = header.cells.keys() - parts.results.keys()
     columns: dict[int, list[Line]] = {}
     for line in lines[top + 1 :]:
