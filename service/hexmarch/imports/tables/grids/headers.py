@@ -117,9 +117,8 @@ def _as_header(line: Line, below: list[Line], grid: Grid | None, among_prose: bo
     # In a note, a Weight column more often gives the weight of equipment than odds.
     if (weights := headed(_WEIGHT)) and (not among_prose or headed(_ROLLED_FOR)):
         return Grid(line, [], weights=weights[:1])
-    if among_prose:
-        return None
-    return Grid(line, [first]) if first in headed(_NUMBERING) and numbered(first) else None
+    is_numbered = not among_prose and first in headed(_NUMBERING) and numbered(first)
+    return Grid(line, [first]) if is_numbered else None
 
 
 def _continues(grid: Grid, following: Line) -> bool:

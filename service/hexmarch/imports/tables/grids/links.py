@@ -3,7 +3,6 @@
 import re
 from bisect import bisect_right
 from collections import defaultdict
-from functools import partial
 from urllib.parse import unquote
 
 from hexmarch.atlas.rolling import INLINE
@@ -99,21 +98,20 @@ def hide_secret_links(tables: list[ParsedTable], report: ImportReport) -> None:
         snake(table.name): set(filter(is_secret_title, (*table.titles, table.name, table.column)))
         for table in tables
     }
-
-    def hidden(table: ParsedTable, link: re.Match[str]) -> str:
-        # A title above both tables, such as "GM tables", does not make the link secret.
-        name, own = link[1], titles[snake(table.name)]
-        if titles.get(snake(name), {name} if is_secret_title(name) else own) <= own:
-            return link[0]
-        told[f"what {table.name!r} rolls on {quoted(name)} goes to the referee alone."] = table
-        return as_secret(link[0])
-
-    told: dict[str, ParsedTable] = {}
     for table in tables:
+        # A title above both tables, such as "GM tables", does not make the link secret.
+        own, marks = titles[snake(table.name)], {}
+        for name in dict.fromkeys(name for row in table.rows for name in INLINE.findall(row.text)):
+            if titles.get(snake(name), {name} if is_secret_title(name) else own) - own:
+                marks[name] = as_secret(f"[[{name}]]")
+                message = f"what {table.name!r} rolls on {quoted(name)} goes to the referee alone."
+                report.warn("secrets_assumed", message, table.where)
         for row in table.rows:
-            row.text = INLINE.sub(partial(hidden, table), row.text)
-    for message, table in told.items():
-        report.warn("secrets_assumed", message, table.where)
+            row.text = _relinked(row.text, marks)
+
+
+def _relinked(text: str, links: dict[str, str]) -> str:
+    return INLINE.sub(lambda link: links.get(link[1], link[0]), text)
 
 
 def _likely_note(tables: list[ParsedTable], notes: list[str], report: ImportReport) -> str:

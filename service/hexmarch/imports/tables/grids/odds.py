@@ -1,7 +1,7 @@
 """Reading a grid's columns of totals or weights, to find which totals select each row."""
 
 from bisect import bisect_right
-from itertools import pairwise
+from itertools import accumulate, pairwise
 from typing import NamedTuple
 
 from hexmarch.imports.places import Place
@@ -13,6 +13,9 @@ from hexmarch.imports.tables.grids.headers import Grid
 from hexmarch.imports.tables.grids.weights import read_weights
 from hexmarch.imports.tables.parsed import BadTable
 from hexmarch.imports.text import quoted
+
+# Each line, with the cells that are the results of one column of odds.
+_Rows = list[tuple[Line, dict[int, str]]]
 
 
 class Entry(NamedTuple):
@@ -68,15 +71,12 @@ def read_odds(grid: Grid, sheet: Sheet, report: ImportReport) -> list[Odds]:
     return found or [Odds(0, "", header, _weighted_entries(listed, [1] * len(listed), sheet))]
 
 
-def _weighted_entries(
-    rows: list[tuple[Line, dict[int, str]]], faces: list[int], sheet: Sheet
-) -> list[Entry]:
-    entries, last = [], 0
-    for (line, cells), count in zip(rows, faces, strict=True):
-        if count:
-            entries.append(Entry(sheet.where(line), [Span(last + 1, last + count)], cells))
-            last += count
-    return entries
+def _weighted_entries(rows: _Rows, faces: list[int], sheet: Sheet) -> list[Entry]:
+    return [
+        Entry(sheet.where(line), [Span(last - count + 1, last)], cells)
+        for (line, cells), count, last in zip(rows, faces, accumulate(faces), strict=True)
+        if count
+    ]
 
 
 def _side_by_side(grid: Grid, sheet: Sheet, report: ImportReport) -> list[Odds]:
@@ -132,11 +132,7 @@ def _check_rising(entries: list[Entry]) -> None:
 
 
 def _read_entries(
-    rows: list[tuple[Line, dict[int, str]]],
-    column: int,
-    grid: Grid,
-    sheet: Sheet,
-    report: ImportReport,
+    rows: _Rows, column: int, grid: Grid, sheet: Sheet, report: ImportReport
 ) -> list[Entry]:
     found: list[tuple[Place, list[Span], dict[int, list[str]]]] = []
     for line, cells in rows:

@@ -143,12 +143,10 @@ def _should_split(
         return collector.options.results != "join"
     reader = collector.headings
     # Columns that repeat each other's cells are separate tables. A creature and its lair do not.
-    homes: dict[str, set[int]] = {}
     every = (cell for entry in odds.entries for cell in entry.cells.items())
     cells = [(column, cell) for column, cell in every if column in headings and len(cell) > 3]
-    for column, cell in cells:
-        homes.setdefault(cell, set()).add(column)
-    shared = sum(len(homes[cell]) > 1 and cell[0].isalpha() for _, cell in cells)
+    columns_with = Counter(cell for _, cell in set(cells))
+    shared = sum(columns_with[cell] > 1 and cell[0].isalpha() for _, cell in cells)
     split = (
         reader.are_situations(list(headings.values()))
         or 2 * shared > len(cells)

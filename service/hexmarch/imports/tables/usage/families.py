@@ -30,7 +30,7 @@ class Claim(NamedTuple):
 
 def condition_keys(use: Use, when: When, part: str) -> list[object]:
     """Keys for finding rival tables: the conditions but terrain, then with any season or time."""
-    places = map(frozenset, (when.hexes, when.regions, when.routes))
+    places = frozenset(when.hexes), frozenset(when.regions), frozenset(when.routes)
     where = (use, part, when.settlement, when.fire, *places)
     seasons = [frozenset(when.seasons), frozenset()]
     return [(*where, *moment) for moment in product(seasons, [when.time, None])]
