@@ -345,3 +345,11 @@ def test_a_zip_past_a_limit_is_refused(files, cause):
 def test_a_zip_in_a_zip_is_not_opened():
     with pytest.raises(Invalid, match="The zip has no"):
         read_map(zipped({"inner.zip": zipped({"0101.md": "A"})}))
+
+
+@pytest.mark.parametrize(
+    ("name", "note"),
+    [("0101-a.md", "![A view](a.png)\n# 0101 - Old Mill"), ("0101-Old-Mill.md", "Rats.")],
+)
+def test_a_note_is_named_by_its_title_under_a_picture_or_by_its_file(name, note):
+    assert hexes(zipped({name: note}))["0101"]["name"] == "Old Mill"

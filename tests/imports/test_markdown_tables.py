@@ -303,3 +303,21 @@ def test_columns_of_places_with_no_die_are_lists_and_that_is_reported():
     imported = read_tables(table("Forest|Swamp", "Owl|Eel", "Elk|Toad"))
     assert names(imported) == ["Forest", "Swamp"]
     assert warned(imported, "Line 1", "each column was read as a list")
+
+
+def test_bullets_take_the_die_of_any_heading_above_and_the_others_are_reported():
+    bullets = "- Owl\n- Elk\n- Eel\n"
+    imported = read_tables(f"# Omens (d3)\n## Dawn\n{bullets}# Gifts\n{bullets}")
+    assert names(imported) == ["Dawn"]
+    assert warned(imported, "Line 7: a list was skipped")
+
+
+def test_a_pasted_table_of_one_row_is_kept():
+    imported = read_tables("Fen\nd6\n1-3 Eels\n4-6 Toads\n\nMoor\nd6\n1-6 Crows\n")
+    assert rows_of(imported, 1) == [(1, 6, "Crows")]
+
+
+def test_details_that_lists_of_columns_cannot_keep_are_reported():
+    details = "Notes|GM notes|Secret|Source|Page|Comment"
+    rows = [f"{pair}|a|b|c|d|e|f" for pair in ("Owl|Eel", "Elk|Toad")]
+    assert warned(read_tables(table(f"Forest|Swamp|{details}", *rows)), "only 5 were kept")

@@ -530,3 +530,14 @@ def test_dice_are_asked_for_only_where_they_would_make_a_table():
         read_tables(numbered)
     with pytest.raises(Invalid, match=r"with totals\.$"):
         read_tables(worded)
+
+
+@pytest.mark.parametrize("caption", ['=== "Bog encounters"', "> [!tip] Bog encounters"])
+def test_a_tab_or_a_callout_names_its_table(caption):
+    file = section("Chapter 2").replace("\n\n", f"\n\n{caption}\n\n", 1)
+    assert [table.name for table in read_tables(file).tables] == ["Bog encounters"]
+
+
+def test_one_kind_of_encounter_among_others_is_not_met_everywhere():
+    file = "# Encounters\n" + section("Animals") + section("Aquatic") + section("Pilgrims")
+    assert read_tables(file).tables[0].use == "nested"

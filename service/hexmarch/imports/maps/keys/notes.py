@@ -78,7 +78,8 @@ class Note:
 
     def _read_whole(self, record: Record, fields: Fields) -> None:
         lines = self._lines
-        at = next((at for at, line in enumerate(lines) if line.seen.strip()), 0)
+        # A picture may stand above the title.
+        at = next((at for at, it in enumerate(lines) if it.seen.strip()[:2] not in ("", "![")), 0)
         first = lines[at]
         is_title = at in self.entries or (first.level < 3 and not fields.role(first.title))
         if is_title and fields.take_title(record, first.title):

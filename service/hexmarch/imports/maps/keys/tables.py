@@ -112,7 +112,7 @@ def _tables(lines: list[Line], main: Columns) -> Iterator[list[Line]]:
         elif _LIKE_ID.match(id):
             if counts_from_one is None:
                 counts_from_one = bool(_FIRST_TOTAL.fullmatch(id))
-        elif index and len(line.cells) > 1:
+        elif index and len(line.cells) > 1 and not line.is_rule:
             # After a stray row the ids continue. After a random table's header, they restart at 1.
             restarts = counts_from_one is False and _FIRST_TOTAL.fullmatch(main.cell(below, role))
             if restarts or (below.is_rule and len(below.cells) >= len(line.cells)):

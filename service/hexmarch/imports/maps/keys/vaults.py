@@ -1,5 +1,6 @@
 """A zip of a vault or a site, with a note or a data file for each hex."""
 
+import re
 from collections import Counter
 from dataclasses import replace
 from functools import partial
@@ -102,7 +103,9 @@ def _is_one_of(suffixes: tuple[str, ...], path: str) -> bool:
 
 def _title(path: PurePosixPath) -> Title:
     is_folders = path.stem.lower() in _FOLDER_NOTES
-    return read_title(storable(path.parent.name if is_folders else path.stem))
+    title = read_title(name := storable(path.parent.name if is_folders else path.stem))
+    # A name with no space, such as `0101-old-mill`, has hyphens or underscores for them.
+    return title if " " in name else title._replace(words=re.sub("[-_]+", " ", title.words))
 
 
 def _place(path: str) -> Place:

@@ -23,6 +23,7 @@ from hexmarch.imports.tables.usage.headings import HeadingReader
 from hexmarch.imports.text import quoted
 
 _MARKUP = re.compile(r"^(?:#{1,6} [\w*]|```|\*\*\w|\^[\w-]++$|---\n\w++:)", re.MULTILINE)
+_TAB_OR_CALLOUT = re.compile(r'=== "(.+)"|\[!\w++\][-+]? (.+)')
 _ENCOUNTERS = re.compile(r"\bencounters\W{0,3}$|\bencounter table", re.IGNORECASE)
 
 
@@ -48,8 +49,13 @@ def read_markdown(text: str, collector: TableCollector) -> None:
         titles = list(block.headings.values())
         # A tab, a callout or a `<summary>` may say where a table applies, as a heading does.
         caption = plain_words(block.caption) if len(block.caption) < 100 else ""
-        if not caption.endswith(".") and collector.headings.is_situation(caption):
+        name = block.name
+        if titled := _TAB_OR_CALLOUT.fullmatch(caption):
+            caption = titled[1] or titled[2]
+        is_where = not caption.endswith(".") and collector.headings.is_situation(caption)
+        if is_where or (titled and collector.headings.read(caption).use):
             titles.append(caption)
+            name = caption if titled else name
         # A block id such as `^forest-encounters` may stand in for a heading.
         said = collector.headings.read(id.replace("-", " "))
         if (said.use or said.says_when) and not block.name:
@@ -61,7 +67,7 @@ def read_markdown(text: str, collector: TableCollector) -> None:
                 message = "a numbered list was skipped, as no die such as d6 stands above it."
                 collector.report.warn("tables_skipped", message, Place(grid.header.number))
                 continue
-            grid.name = (id if grid is grids[-1] else "") or grid.title or block.name
+            grid.name = (id if grid is grids[-1] else "") or grid.title or name
             *grid.above, grid.title = [*titles, grid.title] if grid.title else titles or [""]
             add_grid(grid, Sheet(lines), collector)
         if block.is_table and not grids:
@@ -112,14 +118,16 @@ def _list(source: list[Line], block: Block, id: str, collector: TableCollector) 
     first, last = source[bullets[0]].number, source[bullets[-1]].number
     lead = plain_words(source[bullets[0] - 1].first) if bullets[0] else ""
     grid = Grid(Line(first, {0: lead if find_dice(lead) else ""}), [0])
-    die = find_dice(lead) or find_dice(block.name)
-    if not (die or id or _is_for_rolling(grid, list(block.headings.values()), collector)):
+    titles = list(block.headings.values())
+    die = next(filter(None, map(find_dice, [lead, *reversed(titles)])), None)
+    is_meant = bool(die or id or _is_for_rolling(grid, titles, collector))
+    is_alone = len(bullets) == len(source) > 2
+    if not (is_meant or is_alone):
         return []
     totals = totals_of(die.dice) if die and as_notation(die.dice) else range(1, 1)
     for total, (number, text) in enumerate(_items(lines, last), totals.start):
         grid.body.append(Line(number, {0: str(total), 1: text}))
-    is_alone = len(grid.body) == len(source) > 2
-    if grid.body and (len(grid.body) == len(totals) if die else id or is_alone):
+    if is_meant and grid.body and (len(grid.body) == len(totals) if die else id or is_alone):
         return [grid]
     message = f"a list was skipped. To roll on it, put d{len(grid.body)} on the line above it."
     collector.report.warn("tables_skipped", message, Place(first))

@@ -39,7 +39,7 @@ def numbered_grids(lines: list[Line]) -> Iterator[Grid]:
     ]
     texts = [line.first for line in lines]
     rows = _rows(texts)
-    runs = [run for run in _runs(rows) if len(run) > 2 or (run[1:] and run[0].low < 3)]
+    runs = [run for run in _runs(rows) if run and _is_a_table(run, texts)]
     strays = {row.at for row in rows} - {row.at for run in runs for row in run}
     if 2 * sum(len(run) for run in runs if _are_counts(run, texts, strays)) >= sum(map(len, runs)):
         return
@@ -64,6 +64,14 @@ def numbered_grids(lines: list[Line]) -> Iterator[Grid]:
         joined = end - run[0].at - len(run)
         yield Grid(header, [0], title=title.strip("-: "), body=body, joined=joined)
         start = end
+
+
+def _is_a_table(run: list[_Row], texts: list[str]) -> bool:
+    """Whether a run is long enough. One row will do if it is a range, under a die."""
+    at, _, _, low, high = run[0]
+    if len(run) == 1:
+        return bool(low < high and at and find_dice(texts[at - 1]))
+    return len(run) > 2 or low < 3
 
 
 def _are_counts(run: list[_Row], texts: list[str], strays: set[int]) -> bool:

@@ -10,6 +10,7 @@ from hexmarch.imports.tables.grids.result_columns import is_secret, result_colum
 from hexmarch.imports.text import quoted
 
 _BULLETS = ("- ", "* ", "\u2022 ")
+_SHARED_COLUMNS = 5
 
 
 def column_lists(sheet: Sheet, collector: TableCollector) -> list[Grid]:
@@ -27,10 +28,13 @@ def column_lists(sheet: Sheet, collector: TableCollector) -> list[Grid]:
         message = "with no die or weights, each column was read as a list of results."
         collector.report.warn("dice_assumed", message, sheet.where(header))
     others = header.cells.keys() - parts.results.keys()
+    if len(others) > _SHARED_COLUMNS:
+        message = f"of each row's cells that are not results, only {_SHARED_COLUMNS} were kept."
+        collector.report.warn("cells_skipped", message, sheet.where(header))
     columns: dict[int, list[Line]] = {}
     for line in lines[top + 1 :]:
         # Columns that are not results, such as Notes, are copied to each result of their row.
-        shared = {column: line.cells[column] for column in sorted(line.cells.keys() & others)[:5]}
+        shared = {at: line.cells[at] for at in sorted(line.cells.keys() & others)[:_SHARED_COLUMNS]}
         for column in line.cells.keys() - others:
             cells = {column: line.cells[column]} | shared
             columns.setdefault(column, []).append(Line(line.number, cells))

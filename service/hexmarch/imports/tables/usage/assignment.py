@@ -126,7 +126,9 @@ def _read(
     elif reading.part and use in (None, "weather") and not reading.named:
         reading.use, reading.is_sure = "weather", bool(use)
     elif use and not reading.named and (not column.subject or any(h.says_when for h in own)):
-        reading.use, reading.is_sure = use, not is_hinted
+        # Under "Encounters", "Animals" with no place of its own is one part of them.
+        is_part = is_hinted and not (is_only or reading.when)
+        reading.use, reading.is_sure = "nested" if is_part else use, not is_hinted
     elif use in (None, "weather") and not is_hinted and looks_like_weather(table.rows):
         reading.use, reading.is_sure = "weather", not reading.named
     elif is_only and (reading.when or not source.is_alternative):
