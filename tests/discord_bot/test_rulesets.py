@@ -115,7 +115,7 @@ def test_the_referee_is_told_how_members_are_written_and_sets_and_changes_them(t
     party = table.view["party"]
     assert [(it["name"], it["speed"], it.get("bonuses")) for it in party["members"]] == [
         ("Ada", 30, {"survival": 5, "constitution_save": -1, "perception": 3}),
-        ("Guard-2", None, None),
+        ("Guard-2", None, {}),
     ]
     assert (party["navigator"], party["supplies"]) == (None, {"water": 5, "lamp_oil": 1})
 

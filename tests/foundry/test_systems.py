@@ -37,7 +37,7 @@ def test_a_dnd5e_party_is_the_groups_creatures_under_the_rules_that_fit_their_sh
 def test_under_another_games_rules_a_sheet_gives_only_what_they_use_within_their_scale(open_table):
     table = open_table(**systems.dnd5e())
     table.referee.link(hex="0505", ruleset="dolmenwood").linked()
-    assert members_of(view_of(table), "speed", "constitution", "bonuses")[0] == (30, 18, None)
+    assert members_of(view_of(table), "speed", "constitution", "bonuses")[0] == (30, 18, {})
 
 
 def test_orders_go_at_the_pace_of_the_tokens_own_group_or_else_the_primary_partys(open_table):
