@@ -22,6 +22,7 @@ def rules(miles):
 
 EDITS = {
     "hex": ("PATCH", "hexes/0505", {"notes": "Theirs"}, {"notes": "Mine"}),
+    "whole hex": ("PUT", "hexes/0505", {"notes": "Theirs"}, {"notes": "Mine"}),
     "features": ("PATCH", "hexes/0505", {"features": []}, {"features": [{"name": "Pit"}]}),
     "map": ("PATCH", "map", *({"hexes": {"0505": {"terrain": it}}} for it in ("hills", "bog"))),
     "routes": ("PATCH", "map", {"routes": [TRACK]}, {"remove_routes": ["1"]}),
@@ -63,6 +64,28 @@ def test_only_what_was_read_is_compared_and_the_refusal_names_it(ours):
     was = {"hexes": {"0505": {"terrain": "meadow", "notes": None}, "0909": None}}
     reply = edit(ours, "PATCH", "map", 409, hexes={"0909": {"terrain": "bog"}}, was=was)
     assert reply["referee_detail"] == "Changed: /hexes/0505/notes."
+
+
+def test_what_another_has_added_to_a_part_that_would_be_replaced_is_a_change(ours):
+    was = ours.get("/ruleset")
+    edit(ours, "PUT", "ruleset", ruleset={"patch": {"terrains": {"glacier": {"cost": 6}}}})
+    reply = edit(ours, "PUT", "ruleset", 409, was=was, **rules(3))
+    assert reply["referee_detail"] == "Changed: /terrains/glacier."
+    edit(ours, "PATCH", "hexes/0505", data={"mine": 1, "theirs": 2})
+    edit(ours, "PATCH", "hexes/0505", 409, data={"mine": 3}, was={"data": {"mine": 1}})
+
+
+def test_a_route_is_compared_alone(ours):
+    [road] = ours.get("/map")["routes"]
+    edit(ours, "PUT", "routes/2", was={}, **TRACK)
+    edit(ours, "PUT", "routes/2", 409, was={}, **TRACK)
+    edit(ours, "PUT", "routes/1", was=road, **road, name="The King's Way")
+    edit(ours, "PUT", "routes/1", 409, was=road, **TRACK)
+    reply = edit(ours, "PATCH", "map", 409, remove_routes=["1"], was={"routes": {"1": road}})
+    assert reply["referee_detail"] == "Changed: /routes/1/name."
+    was = {"routes": {"2": TRACK | {"id": "2"}, "3": None}}
+    edit(ours, "PATCH", "map", remove_routes=["2"], was=was)
+    assert ours.get("/map")["routes"] == [road | {"name": "The King's Way"}]
 
 
 def test_an_undo_is_a_change_too(ours):

@@ -95,6 +95,32 @@ def test_features_notes_and_members_that_were_changed_meanwhile_are_asked_about(
         expect(referee[within]).not_to_contain_text("Theirs")
 
 
+def test_rules_and_tables_that_were_changed_meanwhile_are_kept_or_shown(referee, server):
+    talk, wolves = ({"name": it, "rows": [{"text": it}]} for it in ("Talk", "Wolves"))
+    referee.start().ask_server(server, "PUT", "/tables", tables=[talk])
+    referee.button("World", ".tabs").click()
+    referee.button("House rules").click()
+    referee.fill("dialog", lost="hex", hex_miles=3)
+    patch = {"lost": None, "terrains": {"glacier": {"cost": 6}}}
+    referee.ask_server(server, "PUT", "/ruleset", ruleset={"patch": patch})
+    referee.button("Set", "dialog").click()
+    expect(referee[".clash > *"]).to_have_text(
+        ["Check for getting lost: theirs", "Never", "Yours", "In every hex"]
+    )
+    referee.answer("Keep theirs")
+    expect(referee["dialog"]).to_have_count(0)
+    rules = referee.ask_server(server, "GET", "/ruleset")
+    assert (rules["lost"], rules["points"]["hex_miles"]) == (None, 3)
+    assert "glacier" in rules["terrains"]
+
+    referee.button("Change", "[aria-label=Tables]").click()
+    referee.fill("dialog", use="game")
+    referee.ask_server(server, "PUT", "/tables", tables=[wolves, talk])
+    referee.answer("Save")
+    tables = referee.ask_server(server, "GET", "/tables")["tables"]
+    assert [(it["name"], it["use"]) for it in tables] == [("Wolves", None), ("Talk", "game")]
+
+
 def test_escape_asks_before_it_throws_typing_away(referee):
     referee.start().button("Edit", "#key").click()
     referee["dialog [name=notes]"].fill("A long night's work")

@@ -241,9 +241,18 @@ def test_a_stroke_over_anothers_edit_is_stopped_and_the_edit_is_shown(referee, s
     easel.mouse.down()
     referee.ask_server(server, "PATCH", "/hexes/0101", terrain="snow")
     easel.mouse.up()
-    expect(referee["#trouble"]).to_contain_text("Someone else has just changed those hexes")
+    expect(referee["#trouble"]).to_contain_text("Someone else has just changed that part")
     expect(referee[".pointed"]).to_contain_text("snow")
     assert referee.ask_server(server, "GET", "/map")["hexes"]["0101"]["terrain"] == "snow"
+
+    road = referee.ask_server(server, "GET", "/map")["routes"][0]
+    referee["#trouble button"].click()
+    easel.choose("Rub out").mouse.move(*easel.places(road["hexes"][1])[0])
+    easel.mouse.down()
+    referee.ask_server(server, "PUT", f"/routes/{road['id']}", **road | {"name": "Theirs"})
+    easel.mouse.up()
+    expect(referee["#trouble"]).to_be_visible()
+    assert referee.ask_server(server, "GET", "/map")["routes"][0] == road | {"name": "Theirs"}
 
 
 def test_a_referee_who_is_painting_sees_that_the_players_wait(referee, server):

@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 from typing import Annotated, Any
 
 from fastapi import Path, Query, Response
+from pydantic.dataclasses import dataclass as validated
 from pydantic_core import to_json
 
 from hexmarch import limits
@@ -24,7 +25,15 @@ from hexmarch.dice.rolls import Rolling
 from hexmarch.expedition.model.land import Land
 from hexmarch.expedition.planning.options import Options, list_options
 from hexmarch.expedition.referee.adjust import Adjust, handle_adjust
-from hexmarch.expedition.referee.conflicts import Edit, hex_as_read, map_as_read, unless_changed
+from hexmarch.expedition.referee.conflicts import (
+    Edit,
+    Was,
+    hex_as_read,
+    map_as_read,
+    part_of,
+    route_as_read,
+    unless_changed,
+)
 from hexmarch.expedition.referee.edit import (
     handle_patch_hex,
     handle_patch_map,
@@ -42,7 +51,7 @@ from hexmarch.expedition.referee.schedule import handle_roll_schedule
 from hexmarch.expedition.referee.timers import SetTimer, handle_set_timer
 from hexmarch.expedition.report import Report
 from hexmarch.expedition.turn import Turn
-from hexmarch.fields import Id, Name, Output
+from hexmarch.fields import INPUT, Id, Name, Output
 from hexmarch.imports.tables.usage.summary import TableUsage, usage_of
 from hexmarch.rules.rulebook import RulesetChoice
 from hexmarch.rules.ruleset import Ruleset
@@ -141,8 +150,8 @@ async def patch_map(request: RequestContext, patch: MapEdit) -> Response:
 
     Only the fields given are changed, and null clears one. The players' map does not change.
     """
-    was = patch.was or {}
-    handler = unless_changed(handle_patch_map, was, lambda turn: map_as_read(turn, was))
+    was = patch.was
+    handler = unless_changed(handle_patch_map, was, lambda turn: map_as_read(turn, was or {}))
     return await play(request, handler, patch)
 
 
@@ -153,14 +162,25 @@ async def get_hex(request: RequestContext, hex: HexInPath) -> Hex:
     return await read(request, lambda it: it.session.world.atlas.hex(hex))
 
 
+@validated(frozen=True, slots=True, config=INPUT)
+class NewHex(Hex):
+    """A hex to put in another's place."""
+
+    was: Was = None
+    """The hex as it was read. If it has changed since, the edit is refused with `edit_conflict`."""
+
+
 @router.put("/hexes/{hex}", response_model=Report)
 @COMMAND
-async def put_hex(request: RequestContext, hex: HexInPath, content: Hex) -> Response:
+async def put_hex(request: RequestContext, hex: HexInPath, content: NewHex) -> Response:
     """Add or replace a hex.
 
     Sent without a terrain, it keeps the one that it had. The players' map does not change.
     """
-    return await play(request, handle_put_hex, (hex, content))
+    handler = unless_changed(
+        handle_put_hex, content.was, lambda turn: hex_as_read(turn.atlas.hex(hex))
+    )
+    return await play(request, handler, (hex, content))
 
 
 class HexEdit(Edit, HexPatch):
@@ -174,23 +194,35 @@ async def patch_hex(request: RequestContext, hex: HexInPath, content: HexEdit) -
 
     Null clears a field. The players' map does not change.
     """
+    was = content.was
     handler = unless_changed(
-        handle_patch_hex, content.was, lambda turn: hex_as_read(turn.atlas.hex(hex))
+        handle_patch_hex, was, lambda turn: part_of(hex_as_read(turn.atlas.hex(hex)), was)
     )
     return await play(request, handler, (hex, content.changes))
 
 
+class NewRoute(Edit, Route):
+    """A route to add, or to put in another's place."""
+
+
 @router.put("/routes/{route_id}", response_model=Report)
 @COMMAND
-async def put_route(request: RequestContext, route_id: RouteInPath, route: Route) -> Response:
+async def put_route(request: RequestContext, route_id: RouteInPath, order: NewRoute) -> Response:
     """Add or replace a road, path, track or river."""
-    return await play(request, handle_put_route, (route_id, route))
+    route = Route.model_validate(order.model_dump(exclude={"was"}))
+    handler = unless_changed(
+        handle_put_route, order.was, lambda turn: route_as_read(turn, route_id) or {}
+    )
+    return await play(request, handler, (route_id, route))
 
 
 @router.delete("/routes/{route_id}", response_model=Report)
 @COMMAND
 async def delete_route(request: RequestContext, route_id: RouteInPath) -> Response:
-    """Take a route off the map."""
+    """Take a route off the map.
+
+    `PATCH …/map` does the same, and can say what the route `was`.
+    """
     return await play(request, handle_put_route, (route_id, None))
 
 

@@ -16,21 +16,22 @@ from hexmarch.travel import words
 C = TypeVar("C")
 Json = dict[str, Any]
 _MOST_NAMED = 10
+Was = Annotated[dict[str, JsonValue] | None, ONLY_IF_SET]
 
 
 class Edit(Input):
     """An edit that can say what it means to replace."""
 
-    was: Annotated[dict[str, JsonValue] | None, ONLY_IF_SET] = None
-    """Any part of what `GET` gave at this path. If that part has changed since, the edit is refused
-    with `edit_conflict`. A list is compared whole, and null stands for a field that was absent."""
+    was: Was = None
+    """What was read: all of it for a `PUT`, and any of its fields for a `PATCH`. If that has
+    changed since, the edit is refused with `edit_conflict`. Null stands for an absent field."""
 
 
 def unless_changed(
     handler: Callable[[Turn, C], None], was: Json | None, read: Callable[[Turn], Json]
 ) -> Callable[[Turn, C], None]:
-    """`handler`, refused with `edit_conflict` unless `read` still gives all that `was` has."""
-    if not was:
+    """`handler`, refused with `edit_conflict` unless `read` still gives `was`."""
+    if was is None:
         return handler
 
     def checked(turn: Turn, command: C) -> None:
@@ -46,10 +47,16 @@ def unless_changed(
 
 def _differences(was: Any, now: Any, pointer: str = "") -> Iterator[str]:
     if isinstance(was, dict) and isinstance(now, dict | None):
-        for key, part in was.items():
-            yield from _differences(part, (now or {}).get(key), pointer + pointer_to(key))
+        now = now or {}
+        for key in was | now:
+            yield from _differences(was.get(key), now.get(key), pointer + pointer_to(key))
     elif was != now:
         yield pointer
+
+
+def part_of(whole: Json, was: Any) -> Json:
+    """The fields of `whole` that `was` speaks of."""
+    return {key: whole.get(key) for key in was} if isinstance(was, dict) else whole
 
 
 def hex_as_read(hex: Hex, in_brief: bool = False) -> Json:
@@ -58,22 +65,27 @@ def hex_as_read(hex: Hex, in_brief: bool = False) -> Json:
     return read
 
 
+def route_as_read(turn: Turn, id: str) -> Json | None:
+    route = turn.atlas.routes.get(id)
+    return route.model_dump(mode="json", exclude_defaults=True) | {"id": id} if route else None
+
+
 def map_as_read(turn: Turn, was: Json) -> Json:
-    """As much of `Map.in_brief` as `was` speaks of, so that a large map need not be read."""
-    ids, atlas = was.get("hexes", {}), turn.atlas
-    if not isinstance(ids, dict) or not all(map(_is_hex_id, ids)):
+    """As much of `Map.in_brief` as `was` speaks of. Its routes may be given by id."""
+    hexes, routes, atlas = was.get("hexes", {}), was.get("routes", {}), turn.atlas
+    if not isinstance(hexes, dict) or not all(map(_is_hex_id, hexes)):
         raise Invalid("Give the hexes by id, as the map was read.", "/was/hexes")
-    listed = {id: hex for id in ids if (hex := atlas.hex(id)) is not atlas.unlisted}
-    routes = atlas.routes if "routes" in was else {}
-    return {
+    listed = {id: hex for id in hexes if (hex := atlas.hex(id)) is not atlas.unlisted}
+    briefs = {id: hex_as_read(hex, in_brief=True) for id, hex in listed.items()}
+    whole = {
         "layout": atlas.layout,
         "default_terrain": atlas.default_terrain,
-        "hexes": {id: hex_as_read(hex, in_brief=True) for id, hex in listed.items()},
-        "routes": [
-            it.model_dump(mode="json", exclude_defaults=True) | {"id": id}
-            for id, it in routes.items()
-        ],
+        "hexes": {id: part_of(brief, hexes[id]) for id, brief in briefs.items()},
+        "routes": {id: route_as_read(turn, id) for id in routes}
+        if isinstance(routes, dict)
+        else [route_as_read(turn, id) for id in atlas.routes],
     }
+    return part_of(whole, was)
 
 
 def _is_hex_id(id: str) -> bool:

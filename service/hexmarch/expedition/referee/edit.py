@@ -57,7 +57,7 @@ def handle_patch_map(turn: Turn, patch: MapPatch) -> None:
 def handle_put_hex(turn: Turn, edit: tuple[str, Hex]) -> None:
     """Replace a hex; with no terrain it keeps its own. Refuses names that the rules lack."""
     id, hex = edit
-    changes = {field.name: getattr(hex, field.name) for field in fields(hex)}
+    changes = {field.name: getattr(hex, field.name) for field in fields(Hex)}
     handle_patch_hex(turn, (id, changes | {"terrain": hex.terrain or turn.atlas.hex(id).terrain}))
 
 

@@ -24,6 +24,15 @@ export const paintingOf = (map) => ({
 export const isEmpty = ({ hexes = {}, routes = [], remove_routes: removed = [] }) =>
   !Object.keys(hexes).length && !routes.length && !removed.length;
 
+/**
+ * A request for `change`, which the server refuses if what it replaces has changed.
+ * @param {Change} change @param {Change} back The change that takes it back.
+ */
+export function guarded(change, { hexes, routes = [], remove_routes: added = [] }) {
+  const byId = [...added.map((id) => [id, null]), ...routes.map((route) => [route.id, route])];
+  return { ...change, was: { hexes, routes: Object.fromEntries(byId) } };
+}
+
 /** @param {Way[]} old @param {Change} change */
 export function routesAfter(old, { routes = [], remove_routes: removed = [] }) {
   const gone = new Set([...removed, ...routes.map(({ id }) => id)]);

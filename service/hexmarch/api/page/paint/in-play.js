@@ -9,7 +9,7 @@ import { once, poll, retryUntilAnswered } from "../lib/retries.js";
 import { recall, refereeAddress } from "../lib/saved.js";
 import { dotted } from "../lib/words.js";
 import { listedFor } from "../start/house-rules.js";
-import { paintingOf } from "./changes.js";
+import { guarded, paintingOf } from "./changes.js";
 import { History } from "./history.js";
 import { Painter } from "./painter.js";
 import { takePicture } from "./picture-controls.js";
@@ -20,7 +20,7 @@ import { takePicture } from "./picture-controls.js";
  * @import { Job } from "./painter.js"
  */
 
-const CONFLICT = "Someone else has just changed those hexes, so the stroke was not kept. The map is as they left it.";
+const CONFLICT = "Someone else has just changed that part of the map, so the stroke was not kept. The map is as they left it.";
 
 /** @param {string} id A session's. */
 export async function paintInPlay(id) {
@@ -152,9 +152,9 @@ class SessionPainting {
     this.#noteRevision(referee.session.revision, this.#revision + 1);
   }
 
-  /** @param {Change} change @param {Change} back It has the hexes as they were seen. */
+  /** @param {Change} change @param {Change} back It has the hexes and routes as they were seen. */
   async #patch(change, back) {
-    await this.#command("PATCH", "/map", { ...change, was: { hexes: back.hexes } });
+    await this.#command("PATCH", "/map", guarded(change, back));
     this.#own++;
   }
 

@@ -2,6 +2,7 @@
 
 import { isDownload, isPicture } from "../lib/file-reading.js";
 import { attempt } from "../lib/notices.js";
+import { guarded } from "../paint/changes.js";
 import { listedFor } from "../start/house-rules.js";
 import { offerToLay } from "../start/laying.js";
 import { MapFile } from "../start/map-file.js";
@@ -51,6 +52,6 @@ async function layKey(screen, key, others) {
   /** @type {HexMap} */
   const map = await screen.api.load("/map");
   return offerToLay(key, map, others, (change, back) =>
-    screen.play("map", { ...change, was: { hexes: back.hexes } }, "PATCH"),
+    screen.play("map", guarded(change, back), "PATCH"),
   );
 }

@@ -1,7 +1,6 @@
 // Editing a hex and its features.
 
-import { Problem } from "../lib/api.js";
-import { settleClashes } from "../lib/clashes.js";
+import { settleClashes, untilSaved } from "../lib/clashes.js";
 import { ask, fillIn } from "../lib/dialogs.js";
 import { changed, check, choice, fields, number, prose, terrainsOf, text } from "../lib/fields.js";
 import { capital } from "../lib/words.js";
@@ -18,22 +17,18 @@ const CHANGED = "That feature has been changed elsewhere. Look at it again.";
 const readHex = (screen, id) => screen.api.get(`/hexes/${id}`);
 
 /**
- * Save the changes that `edit` makes of the hex as it is now. It may give null, to go back to its
- * form. If another edit gets in between, the server refuses, and `edit` is asked again.
+ * Save the changes that `edit` makes of the hex as it is now. It may give null, to go back.
  * @param {RefereeScreen} screen @param {string} id
- * @param {(now: Schema<"Hex">) => Promise<Values | null>} edit @returns {Promise<unknown>}
+ * @param {(now: Schema<"Hex">) => Promise<Values | null>} edit
  */
-async function saveHex(screen, id, edit) {
-  const now = await readHex(screen, id);
-  const changes = await edit(now);
-  if (!changes || !Object.keys(changes).length) return changes;
-  const was = Object.fromEntries(Object.entries(now).filter(([name]) => name in changes));
-  return screen.play(`hexes/${id}`, { ...changes, was }, "PATCH").catch((problem) => {
-    if (problem instanceof Problem && problem.code === "edit_conflict")
-      return saveHex(screen, id, edit);
-    throw problem;
+const saveHex = (screen, id, edit) =>
+  untilSaved(async () => {
+    const now = await readHex(screen, id);
+    const changes = await edit(now);
+    if (!changes || !Object.keys(changes).length) return changes;
+    const was = Object.fromEntries(Object.entries(now).filter(([name]) => name in changes));
+    return screen.play(`hexes/${id}`, { ...changes, was }, "PATCH");
   });
-}
 
 /** @param {RefereeScreen} screen @param {string} id */
 export async function editHex(screen, id) {

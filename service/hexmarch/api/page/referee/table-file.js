@@ -1,6 +1,7 @@
 // A file of tables: seeing when each would be rolled, and changing that, before they are kept.
 
 import { html, render } from "../vendor/lit-html.js";
+import { untilSaved } from "../lib/clashes.js";
 import { ask, fillIn } from "../lib/dialogs.js";
 import { aside, link, when } from "../lib/fields.js";
 import { FileReading } from "../lib/file-reading.js";
@@ -19,13 +20,16 @@ const NAME_LENGTH = 190;
 /** @param {RefereeScreen} screen @returns {Promise<Table[]>} */
 export const ownTables = async (screen) => (await screen.api.load("/tables")).tables;
 
-/** Replace the `old` tables, unless they have been changed since. @param {RefereeScreen} screen @param {Table[]} old @param {Table[]} tables */
-export async function saveTables(screen, old, tables) {
-  if (JSON.stringify(await ownTables(screen)) !== JSON.stringify(old)) {
-    throw new Error("The tables have been changed elsewhere. Cancel, and look again.");
-  }
-  return screen.play("tables", { tables }, "PUT");
-}
+/**
+ * Save what `edit` makes of the tables as they are now. It may give null, to go back.
+ * @param {RefereeScreen} screen @param {(now: Table[]) => Table[] | null | Promise<Table[] | null>} edit
+ */
+export const saveTables = (screen, edit) =>
+  untilSaved(async () => {
+    const now = await ownTables(screen);
+    const tables = await edit(now);
+    return tables && screen.play("tables", { tables, was: { tables: now } }, "PUT");
+  });
 
 export class TableFile {
   #screen;
@@ -67,10 +71,20 @@ export class TableFile {
     const act = async ({ answer }) => {
       if (answer !== "add") return true;
       await this.#reading.settled();
-      return this.result && saveTables(this.#screen, this.#old, this.#all);
+      return this.result && saveTables(this.#screen, this.#among);
     };
     return ask(this.#file.name, this.#preview, { add: "Add them", ...others }, { act });
   }
+
+  /** All the tables, unless one that would be replaced has changed unseen. @param {Table[]} now */
+  #among = (now) => {
+    const replaced = () => JSON.stringify(this.#old.filter(({ name }) => this.#clashes.has(name)));
+    const seen = replaced();
+    this.#old = now;
+    if (replaced() === seen) return this.#all;
+    this.#weigh();
+    throw new Error("Someone else has just changed a table that these would replace. Check, and add them again.");
+  };
 
   /** @param {Blob} file @param {string[][]} [options] @returns {Promise<Schema<"ImportedTables">>} */
   #import = (file, options) => this.#screen.api.post(`/tables/import?${new URLSearchParams(options)}`, file);

@@ -39,14 +39,17 @@ export function tablesSection(screen) {
 /** @param {RefereeScreen} screen @param {number} place */
 async function editTable(screen, place) {
   const { use, table: name } = screen.tables.usage[place];
-  const old = await ownTables(screen);
-  const edited = old[place];
+  const edited = (await ownTables(screen))[place];
   if (edited?.name !== name) throw new Error("The tables have just been changed. Look again.");
   /** @param {Values} given */
   async function act(given) {
-    if (given.answer === "remove") return saveTables(screen, old, old.toSpliced(place, 1));
-    const table = await withUse(screen, edited, given);
-    return table && saveTables(screen, old, old.with(place, table));
+    const table = given.answer === "remove" ? undefined : await withUse(screen, edited, given);
+    if (table === null) return null;
+    return saveTables(screen, (now) => {
+      const there = now.findIndex((it) => JSON.stringify(it) === JSON.stringify(edited));
+      if (there < 0) throw new Error("Someone else has just changed this table. Cancel, and look again.");
+      return table ? now.with(there, table) : now.toSpliced(there, 1);
+    });
   }
   const answers = { save: "Save", remove: "Remove the table" };
   await ask(edited.name, useFields(screen, edited, use), answers, { act });

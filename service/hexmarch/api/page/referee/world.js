@@ -1,5 +1,6 @@
 // The world's panel: the date, the weather, sight, timers, tables, and the referee's overrides.
 
+import { settleClashes, untilSaved } from "../lib/clashes.js";
 import { ask, fillIn, say } from "../lib/dialogs.js";
 import {
   SECRECIES,
@@ -19,7 +20,7 @@ import { attempt } from "../lib/notices.js";
 import { terrainOf, unfitStart } from "../lib/places.js";
 import { capital, counted, dated, dotted, spaced, unitsOf } from "../lib/words.js";
 import { WEATHER_EFFECTS } from "../play/facts.js";
-import { houseRuleFields, listedFor, rulesetChoice } from "../start/house-rules.js";
+import { houseRuleFields, houseRuleValues, listedFor, rulesetChoice } from "../start/house-rules.js";
 import { section } from "./panel.js";
 import { tellingSection } from "./reveals.js";
 import { mapSection } from "./world-map.js";
@@ -154,12 +155,18 @@ async function setHouseRules(screen) {
     houseRuleFields(listed, rules),
     aside("They hold for every party of the campaign, from the next order. Undo takes them back."),
   ];
-  await fillIn(`House rules for ${rules.name}`, body, "Set", (given) => {
-    if (JSON.stringify(screen.rules) !== JSON.stringify(rules)) {
-      throw new Error("The rules have been changed elsewhere. Cancel, and look again.");
-    }
-    return screen.play("ruleset", { ruleset: rulesetChoice(given, listed, rules) }, "PUT");
-  });
+  const before = houseRuleValues(listed, rules);
+  await fillIn(`House rules for ${rules.name}`, body, "Set", (given) =>
+    untilSaved(async () => {
+      /** @type {Schema<"Ruleset">} */
+      const was = await screen.api.get("/ruleset");
+      const base = await listedFor(was);
+      const now = houseRuleValues(base, was);
+      const changes = await settleClashes(changed(given, before), before, now);
+      if (!changes || !Object.keys(changes).length) return changes;
+      return screen.play("ruleset", { ruleset: rulesetChoice({ ...now, ...changes }, base, was), was }, "PUT");
+    }),
+  );
 }
 
 /** @param {RefereeScreen} screen */

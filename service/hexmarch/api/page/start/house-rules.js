@@ -40,22 +40,29 @@ export async function listedFor(rules) {
 /** @param {Values | null | undefined} section */
 const isOn = (section) => Object.keys(section ?? {}).length > 0;
 
-/** @param {Rules} listed @param {Rules} [rules] */
-export function houseRuleFields(listed, rules = listed) {
+/** What the form shows of `rules`. @param {Rules} listed @param {Rules} rules @returns {Values} */
+export function houseRuleValues(listed, rules) {
   /** @param {string} name @returns {Values} */
   const section = (name) => sectionOf(listed, rules, name);
-  const { lost, points } = rules;
-  const times = [...new Set(["day", "hex", listed.lost?.at ?? "day", lost?.at ?? "day"])];
+  const values = [
+    ["lost", "lost", rules.lost?.at ?? "never"],
+    ...Object.keys(PROCEDURES).map((name) => [name, name, isOn(/** @type {Values} */ (rules)[name])]),
+    ...SWITCHES.map(([name, field, , [, on] = [false, true]]) => [name, field, section(name)?.[field] === on]),
+  ].filter(([name]) => isOn(section(`${name}`)));
+  return { hex_miles: rules.points.hex_miles, ...Object.fromEntries(values.map((it) => it.slice(1))) };
+}
+
+/** @param {Rules} listed @param {Rules} [rules] */
+export function houseRuleFields(listed, rules = listed) {
+  const values = houseRuleValues(listed, rules);
+  const times = [...new Set(["day", "hex", listed.lost?.at ?? "day", rules.lost?.at ?? "day"])];
   const checks = [...times.map((at) => [at, LOST_CHECKS[at]]), ["never", "Never"]];
   return fields(
-    number("hex_miles", "Miles across a hex", points.hex_miles, { min: 1, max: 100, required: true }),
-    when(isOn(section("lost")), () => choice("lost", "Check for getting lost", checks, lost?.at ?? "never")),
-    Object.entries(PROCEDURES)
-      .filter(([name]) => isOn(section(name)))
-      .map(([name, words]) => check(name, words, isOn(/** @type {Values} */ (rules)[name]), true)),
-    SWITCHES.filter(([name]) => isOn(section(name))).map(([name, field, words, [, on] = [false, true]]) =>
-      check(field, words, section(name)[field] === on, true),
-    ),
+    number("hex_miles", "Miles across a hex", values.hex_miles, { min: 1, max: 100, required: true }),
+    when(values.lost, () => choice("lost", "Check for getting lost", checks, values.lost)),
+    [...Object.entries(PROCEDURES), ...SWITCHES.map(([, field, words]) => [field, words])]
+      .filter(([name]) => name in values)
+      .map(([name, words]) => check(name, words, values[name], true)),
   );
 }
 
