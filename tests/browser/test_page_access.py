@@ -29,6 +29,8 @@ def test_a_second_referee_is_locked_out_by_name_and_never_in_silence(browser, re
         second.order("Camp")
         assert "No other referee has a link by name." in lock_out(referee, "Mo · referee")
         expect(second["dialog"]).to_contain_text("no longer works")
+        assert second.hidden_of("dialog h2") == []
+        expect(second[".play"]).to_have_count(0)
     referee.button("Access").click()
     expect(referee["dialog"]).not_to_contain_text("page-")
     referee.button("Lock them out").click()

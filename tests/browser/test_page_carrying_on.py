@@ -63,7 +63,7 @@ def test_a_replaced_token_is_asked_for_and_delete_tells_the_truth(referee, proxy
     referee.start("Start with no map")
     id, address = referee.saved["id"], referee.page.url
     token = referee.ask_server(server, "POST", "/tokens", role="referee")["token"]
-    expect(referee["dialog"]).to_contain_text("token no longer works")
+    expect(referee["dialog"]).to_contain_text("link no longer works")
 
     referee.page.goto(proxy.url)
     referee.button("Delete").click()
@@ -81,7 +81,7 @@ def test_a_replaced_token_is_asked_for_and_delete_tells_the_truth(referee, proxy
     expect(referee["#saved li"]).to_have_count(0)
     assert server.api.get(f"/sessions/{id}", headers=bearer(token)).status_code == 401
     referee.page.goto(address)
-    expect(referee["dialog"]).to_contain_text("this browser has no token")
+    expect(referee["dialog"]).to_contain_text("this browser has not been let in")
 
 
 def test_a_download_is_restored_in_another_browser(browser, referee, server, tmp_path):

@@ -28,6 +28,13 @@ def test_a_lost_party_s_credit_is_for_a_direction_and_names_no_hex(referee, serv
     expect(referee["#title"]).to_contain_text("Day 2")
     expect(referee["#position"]).to_contain_text("1 TP paid going SW")
 
+    slowed = {"lost": [1], "lost_consequence": [3, 3, 4], "encounter": [6]}
+    referee.ask_server(server, "POST", "/adjust", position="0204", reason="A lift")
+    referee.ask_server(server, "POST", "/move", direction="n", entered_rolls=slowed)
+    expect(referee["#position"]).to_contain_text("slowed by poor paths")
+    referee.ask_server(server, "POST", "/end-day", entered_rolls={"encounter": [6, 6]})
+    expect(referee["#position"]).not_to_contain_text("slowed")
+
 
 def test_terrain_that_was_made_up_says_so(referee, server):
     referee.start("Start with no map").with_real_dice()
@@ -94,9 +101,11 @@ def test_the_common_map_keeps_up_with_another_party(browser, referee, server):
     with visiting(browser, link) as players:
         players.started().button("Common map").click()
         expect(players["#map text"].first).to_have_text("The common map")
+        expect(players[".headlines"]).to_contain_text("still blank")
         referee.ask_server(server, "POST", "/adjust", position="0808", reason="A lift")
         referee.ask_server(server, "POST", "/share")
         expect(players["#map text"].filter(has_text="Eelwick")).to_have_count(1)
         players.find("Eelwick")
         expect(players["#key"]).to_contain_text("0808 Eelwick")
         expect(players["#key"]).to_contain_text("On the common map")
+        expect(players[".headlines"]).to_have_count(0)

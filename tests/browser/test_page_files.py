@@ -55,6 +55,7 @@ def test_a_key_dropped_in_play_is_laid_on_the_map_as_the_referee_chooses(referee
     before = referee.start().ask_server(server, "GET", "/map")["hexes"]
     referee.button("World", ".tabs").click()
     drop("#tables-file", "key.csv", KEY)
+    expect(referee["#laying"]).to_contain_text("in plain sight. The rest stays yours")
     referee.answer("Lay it on the map", take_terrain=True, take_name=False, take_new_hexes=False)
     assert referee.ask_server(server, "GET", "/map")["hexes"] == before | {
         "0505": before["0505"] | {"terrain": "desert", "notes": "A toll"},

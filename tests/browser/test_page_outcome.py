@@ -136,7 +136,7 @@ def test_another_party_s_wait_is_in_the_header_and_a_merge_keeps_what_it_met(ref
     referee.page.goto(address)
     expect(referee["#title"]).to_contain_text("The Lanterns")
     referee.form("Campaign", "Parties", "Merge", "Merge")
-    expect(referee["#outcome"]).to_contain_text("The players of The Owls need this party")
+    expect(referee["#outcome"]).to_contain_text("The players of the Owls need this party")
     referee.button("See what they met", "#outcome").click()
     referee.button("Reveal to players", "dialog").click()
     expect(referee["dialog li"]).to_contain_text(["Revealed"])
@@ -151,3 +151,22 @@ def test_the_key_to_the_hex_under_the_mouse_is_in_view_on_a_low_screen(browser, 
     with visiting(browser, server.url, viewport={"width": 1366, "height": 650}) as referee:
         referee.start(ruleset="fifth_edition").hex("0505").hover()
         expect(referee["#key .notes"].last).to_be_in_viewport(ratio=1)
+        expect(referee["#key .notes"].last).to_contain_text("For you alone:")
+        expect(referee[".tabs"]).to_be_in_viewport(ratio=1)
+        referee.button("World", ".tabs").click()
+        expect(referee["[aria-label=Today]"]).to_be_in_viewport(ratio=1)
+
+
+def test_a_split_leads_to_the_new_party_s_link_and_an_undo_is_heard_after_a_reload(referee):
+    referee.start().order("Camp")
+    referee.order("Undo")
+    heard = referee[HEARD].text_content()
+    assert "takes back" in heard
+    referee.page.reload()
+    expect(referee[HEARD]).to_have_text(heard)
+
+    referee.form("Campaign", "Parties", "Split", "Split", members=["traveller_1"], name="The Owls")
+    expect(referee["#outcome"]).to_contain_text("The players of the Owls need a link of their own")
+    referee.button("Go to the Owls", "#outcome").click()
+    expect(referee[NEXT]).to_have_text("Give them the link")
+    expect(referee[HEARD]).to_have_text("Traveller 1 sets off apart, as the Owls.")

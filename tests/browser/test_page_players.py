@@ -25,6 +25,7 @@ def test_three_days_and_lost_with_no_secret_on_the_players_side(browser, referee
         # From here an order to go south-west leads south.
         referee.move("0105", **VEER_LEFT, encounter=[1])
         expect(referee["#position"]).to_have_text("Lost0205they think 0105")
+        expect(referee["#key .done"]).to_have_text("✓ On their map as 0105")
         expect(referee["[data-direction=s]"]).to_contain_text("really 0306")
         referee.order("Camp")
         referee.move("0106", lost=[1], lost_consequence=[1, 2, 2])
@@ -95,6 +96,9 @@ def test_an_order_into_an_unmapped_hex_waits_for_its_terrain(browser, referee, s
         referee.answer("Let them go on", terrain="hills")
         expect(players["#compass"]).to_be_visible()
         expect(players["#trouble"]).to_be_hidden()
+        for screen in referee, players:
+            expect(screen[".headlines"]).to_contain_text("can now be given again")
+        expect(referee["#outcome"]).not_to_contain_text("Give its terrain")
         players["[data-direction=s]"].click()
         expect(players["#outcome"]).to_contain_text("hills")
 

@@ -12,6 +12,11 @@ A_DAY = {
     "watches": "3 watches",
     "base": "24 miles",
 }
+CUT_HINTS = """fields => fields.filter(it => {
+    it.type = "text";
+    it.value = it.placeholder;
+    return it.scrollWidth > it.clientWidth;
+}).map(it => it.placeholder)"""
 
 
 def test_every_game_is_offered_in_its_own_unit_with_only_the_fields_that_it_has(referee, server):
@@ -109,6 +114,9 @@ def test_on_a_phone_the_party_comes_before_the_buttons_that_use_it(referee):
     form, button = referee["#party"].bounding_box(), referee.button("Start on").bounding_box()
     assert form["y"] + form["height"] <= button["y"]
     assert referee["html"].evaluate("it => it.scrollWidth === it.clientWidth")
+    referee.fill("#party", ruleset="fifth_edition")
+    referee["summary:has-text('Supplies')"].click()
+    assert referee["#party [placeholder]"].evaluate_all(CUT_HINTS) == []
 
 
 def test_a_name_of_spaces_is_refused_at_its_field(referee):

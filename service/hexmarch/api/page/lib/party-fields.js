@@ -51,7 +51,7 @@ export const bonusFields = ({ skills }, bonuses = {}) =>
     number(`bonus_${skill}`, `${capital(spaced(skill))} bonus`, bonuses[skill], {
       min: -MOST_BONUS,
       max: MOST_BONUS,
-      hint: "From the score",
+      hint: "By ability",
     }),
   );
 
@@ -101,7 +101,7 @@ export const newPartyFields = (rules, name, offers) => [
 
 /** @param {number} sight */
 export const sightField = (sight) =>
-  number("sight", "Sight (hexes off)", sight, { max: MOST_SIGHT, required: true });
+  number("sight", "Sight, in hexes", sight, { max: MOST_SIGHT, required: true });
 
 /**
  * The `party` of a new session, from the values of `newPartyFields`.

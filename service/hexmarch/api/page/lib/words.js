@@ -13,6 +13,9 @@ export const spaced = (id) => id.replaceAll("_", " ");
 /** @param {string} text */
 export const capital = (text) => text.charAt(0).toUpperCase() + text.slice(1);
 
+/** A party's name as it stands inside a sentence: "the Owls". @param {string} name */
+export const midSentence = (name = "") => name.replace(/^The /, "the ");
+
 /** @param {number} count @param {string} one */
 export const counted = (count, one, many = `${one}s`) => `${count} ${count === 1 ? one : many}`;
 

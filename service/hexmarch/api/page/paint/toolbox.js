@@ -94,9 +94,9 @@ export class Toolbox {
           <input type="checkbox" name="passes_edge" .checked=${this.passesEdge} @change=${flip}>
           Paint beyond the map’s edge
         </label>
-        ${aside(html`<span class="keys">Keys: arrows point, Space presses, and Shift with an arrow drags.
-          1 to 9 choose a terrain, [ and ] a size, and I takes up what the hex has.
-          The wheel zooms, and the right button moves the map.</span>`)}
+        ${aside(html`<span class="keys">Keys: arrows point, <kbd>Space</kbd> presses, and <kbd>Shift</kbd> with an
+          arrow drags. <kbd>1</kbd> to <kbd>9</kbd> choose a terrain, and <kbd>[</kbd> and <kbd>]</kbd> a size.
+          <kbd>I</kbd> takes up the hex’s terrain or region. The wheel zooms, and the right button moves the map.</span>`)}
       </div>
     </div>`;
   }

@@ -83,7 +83,7 @@ function position(view, moves) {
   return [
     view.position,
     note(believed !== view.position && `they think ${believed}`),
-    note(view.off_course && "off course"),
+    note(dotted(view.off_course && "off course", view.consequence?.kind === "slowed" && "slowed by poor paths")),
     note(progress && `${inShort(progress.paid, unit)} paid ${toward || ""}`.trim()),
   ];
 }

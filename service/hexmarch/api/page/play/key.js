@@ -21,7 +21,7 @@ export function keyHeading(id, hex = {}, unit, remark, actions) {
     hex.region,
     ...FLAGS.filter((flag) => hex[flag]),
     hex.cost && `costs ${inUnit(hex.cost, unit)}`,
-    hex.population && spaced(hex.population),
+    hex.population && `population: ${spaced(hex.population)}`,
     Number.isInteger(hex.lost_chance) && `lost on ${hex.lost_chance}`,
     Number.isInteger(hex.encounter_chance) && `encounter on ${hex.encounter_chance}`,
   );

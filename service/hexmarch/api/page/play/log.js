@@ -6,6 +6,7 @@ import { attempt } from "../lib/notices.js";
 import { isPagesOwn } from "../lib/tokens.js";
 import { listed } from "../lib/words.js";
 
+export const RULED = "The order that waited for a ruling can now be given again.";
 const PAGE = 500;
 const STRIKING = [
   "encountered",

@@ -43,6 +43,8 @@ export class PlayScreen {
   /** The hex whose key is on show, in place of the party's own. @type {string | null} */
   selected = null;
   busy = false;
+  /** Once it is closed, a late reply or a resize does not bring it back. */
+  isClosed = false;
   #looking = false;
   #reading = Promise.resolve();
   #outcome = new OutcomeBox(() => this.draw());
@@ -243,7 +245,7 @@ export class PlayScreen {
 
   draw = () => {
     const { view, board, planner, options } = this;
-    if (!view) return;
+    if (!view || this.isClosed) return;
     showTurn(this.turn(), view);
     const plan = this.mayOrder && planner.journey;
     const brief = html`<span class="grow">${inBrief(view)}</span>${link("Key", () => this.select(view.position))}`;

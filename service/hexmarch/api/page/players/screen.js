@@ -7,7 +7,7 @@ import { attempt, showConnection, withdraw } from "../lib/notices.js";
 import { Gazetteer } from "../lib/places.js";
 import { dotted, listed, spaced, timeLeft } from "../lib/words.js";
 import { keyHeading, readAloud, writeNote } from "../play/key.js";
-import { inALine, isDeath, strungTogether } from "../play/log.js";
+import { RULED, inALine, isDeath, strungTogether } from "../play/log.js";
 import { campButton, compass, dayButtons, finder, onward, paceButtons } from "../play/orders.js";
 import { askWhatToLeave } from "../play/questions.js";
 import { PlayScreen, UNREAD } from "../play/screen.js";
@@ -17,6 +17,8 @@ import { PlayScreen, UNREAD } from "../play/screen.js";
 /** @import { Journey } from "../play/planner.js" */
 
 const NOTE = { label: "Your referee sees it too", command: "notes", longest: 1000 };
+const NOTHING_SHARED =
+  "The common map is still blank. A party adds what it has seen by ending a day in a settlement.";
 /** Other parties add to the common map, and no event of this party's says so. */
 const COMMON_MAP_MS = 4000;
 
@@ -188,9 +190,12 @@ class PlayersScreen extends PlayScreen {
     const since = isOwn ? events.filter(({ number }) => number > (own.at(-1) ?? 0)) : events;
     const account = `${isOwn ? this.#report?.summary : ""} ${strungTogether(since)}`.trim();
     const alarms = events.filter((it) => it.type === "timer_ended" || isDeath(it));
+    const isRuled = this.mayOrder && events.some(({ type }) => type === "ruling_awaited");
+    const isBare = this.#common && !Object.keys(this.#common.hexes).length;
+    const lines = [...alarms.map(inALine), isRuled && RULED, isBare && NOTHING_SHARED];
     return {
       key: this.log.last,
-      headlines: alarms.map((it) => html`<li><span>${inALine(it)}</span></li>`),
+      headlines: lines.filter(Boolean).map((words) => html`<li><span>${words}</span></li>`),
       happened: account && html`<p class="account">${account}</p>`,
       wait: this.options !== null && !this.mayOrder && "Waiting for the referee.",
       steps: this.mayOrder ? onward(this) : [],

@@ -114,13 +114,12 @@ function partyRow(screen, session) {
 
 /** @param {RefereeScreen} screen @param {string} id */
 function endedRow(screen, id) {
-  const { log, view, api } = screen;
+  const { log, view } = screen;
   const known =
     view.id === id
       ? view.party.name
       : log.events.find((it) => it.type === "merged" && it.session === id && !view.ended)?.party;
-  const open = async () => goTo(screen, await new Api("sessions", id, api.token).get());
-  const read = link("Read its log", () => attempt("", open));
+  const read = link("Read its log", () => openParty(screen, id));
   return row(
     known ?? recall(id)?.name ?? "An earlier party",
     "ended",
@@ -144,6 +143,10 @@ function goTo(screen, session, more) {
   keep(screen, session, more);
   location.hash = refereeAddress(session.id);
 }
+
+/** @param {RefereeScreen} screen @param {string} id Any party of the campaign. */
+export const openParty = (screen, id) =>
+  attempt("", async () => goTo(screen, await new Api("sessions", id, screen.api.token).get()));
 
 /** @param {RefereeScreen} screen */
 function split(screen) {

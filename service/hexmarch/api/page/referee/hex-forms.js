@@ -68,7 +68,7 @@ export async function editFeature(screen, id, place = -1, name) {
     text("name", "Name, which the players learn", feature.name, { required: true }),
     prose("description", "Description, for you alone", feature.description),
     check("hidden", "Found only by searching", feature.hidden, true),
-    number("chance", `A search finds it on (in ${sides})`, feature.chance?.x, {
+    number("chance", `A search’s chances in ${sides}`, feature.chance?.x, {
       max: sides,
       hint: "Always",
     }),

@@ -42,6 +42,7 @@ export function hexKey(screen, id) {
   };
   const right = drawings.filter((it) => agrees(it, hex));
   const whole = right.find((it) => it.visited || !lacksAny(it, hex, isOnRoute(screen.map, id)));
+  const misplaced = whole === seen && drawnAt !== id ? ` as ${drawnAt}` : "";
   const differs = seen?.terrain && !right.length;
   const actions = [
     when(hex.assumed, () => [
@@ -50,7 +51,7 @@ export function hexKey(screen, id) {
     ]),
     when(differs, () => html`<small class="fault">Their map differs</small>`),
     whole
-      ? tick(`On their map${whole.visited ? "" : ", not walked"}`)
+      ? tick(`On their map${misplaced}${whole.visited ? "" : ", not walked"}`)
       : [when(right[0], inPart), when(hex.terrain, () => offer({}))],
     act("Edit", () => editHex(screen, id)),
     act("Add a feature", () => editFeature(screen, id)),
@@ -68,7 +69,7 @@ export function hexKey(screen, id) {
   const impassable = hex.impassable ?? screen.rules.terrains[hex.terrain ?? ""]?.impassable;
   return html`${keyHeading(id, { ...hex, impassable }, view.unit, remark(screen, id), actions)}
     ${readAloud(hex)}
-    ${when(hex.notes, () => html`<p class="notes">${hex.notes}</p>`)}
+    ${when(hex.notes, () => html`<p class="notes"><small>For you alone:</small> ${hex.notes}</p>`)}
     ${when(features.length, () => html`<ul class="rows">${features}</ul>`)}
     ${when(note, () => html`<p class="notes"><small>Noted on their map:</small> ${note}</p>`)}`;
 }

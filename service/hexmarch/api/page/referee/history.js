@@ -16,6 +16,8 @@
 
 const COMMANDS_READ = 10;
 const MOST_KEPT = 50;
+/** A party's first event, which no command of its own tells. The players have it word for word. */
+const BEGINNINGS = ["set_out", "split"];
 /** Events that never take an outcome's place. */
 const REMARKS = ["resumed", "revealed"];
 /** Events of bookkeeping, which do not take the place of something that has to be dealt with. */
@@ -64,7 +66,11 @@ export class History {
       const { accounts } = await api.load(`/accounts?after=${after}&limit=${COMMANDS_READ}`);
       const known = this.#accounts.map((it) => it.first_event);
       this.#accounts.push(...accounts.filter((it) => !known.includes(it.first_event)));
-      this.#readUpTo = news[news.length - 1].number;
+      const last = news[news.length - 1];
+      if (last.type === "undone" && !known.includes(last.number)) {
+        this.#accounts.push(await accountOfUndo(api, last));
+      }
+      this.#readUpTo = last.number;
     }
   }
 
@@ -123,7 +129,7 @@ export class History {
       const command = commands.get(account ?? event) ?? {
         events: [],
         summary: account?.summary ?? event.summary,
-        heard: account?.player_summary ?? (event.type === "set_out" ? event.summary : undefined),
+        heard: account?.player_summary ?? (BEGINNINGS.includes(event.type) ? event.summary : undefined),
         rolls: account?.rolls,
       };
       command.events.push(event);
@@ -131,6 +137,18 @@ export class History {
     }
     return [...commands.values()];
   }
+}
+
+/**
+ * The server keeps no account of an undo. If the players were told of it, it ends their log too.
+ * @param {Api} api @param {AnyEvent} undo @returns {Promise<Account>}
+ */
+async function accountOfUndo(api, { number, summary, at }) {
+  const { last_event: last } = await api.get("/player");
+  /** @type {Schema<"PlayerLog">} */
+  const { events } = await api.get(`/player/events?after=${last - 1}`);
+  const told = events.find((it) => it.type === "undone" && it.at === at);
+  return { first_event: number, last_event: number, summary, player_summary: told?.summary ?? "" };
 }
 
 /** @param {Outcome} outcome */

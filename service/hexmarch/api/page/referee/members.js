@@ -122,7 +122,7 @@ function editMember(screen, offers, member) {
     bonusFields(offers, shown.bonuses),
     ifUsed(
       "survival",
-      number("survival", "Finds food on", shown.survival, { min: 1, max: 6, hint: "As usual" }),
+      number("survival", "Survival target, on a d6", shown.survival, { min: 1, max: 6, hint: "As usual" }),
     ),
     number("exhaustion", "Exhaustion", shown.exhaustion ?? 0, {
       max: exhaustion?.fatal ? exhaustion.cap : 100,

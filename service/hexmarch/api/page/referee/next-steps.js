@@ -4,8 +4,9 @@ import { fillIn } from "../lib/dialogs.js";
 import { aside, choice, fields, terrainsOf } from "../lib/fields.js";
 import { attempt } from "../lib/notices.js";
 import { terrainOf } from "../lib/places.js";
-import { counted } from "../lib/words.js";
+import { counted, midSentence } from "../lib/words.js";
 import { onward } from "../play/orders.js";
+import { openParty } from "./campaign.js";
 import { sharePlayersLink } from "./links.js";
 import { orderParty } from "./party.js";
 import { addRations } from "./provisions.js";
@@ -39,11 +40,12 @@ export function nextSteps(screen, events) {
   const bury = () => orderParty(screen, { leave: dead });
   offer(dead.length && dead.length < options.members.length, "Go on without the dead", bury);
   const share = () => attempt("", () => sharePlayersLink(screen));
-  offer(
-    events.some(({ type }) => type === "merged"),
-    "Give them the link",
-    share,
-  );
+  // A split is in the logs of both parties, and begins that of the new one.
+  const split = events.find((it) => it.type === "split");
+  const isNew = split?.number === 1;
+  offer(isNew || events.some(({ type }) => type === "merged"), "Give them the link", share);
+  const visit = () => openParty(screen, split?.session ?? "");
+  offer(split && !isNew, `Go to ${midSentence(split?.party)}`, visit, true);
   const pooled = events.find((it) => it.type === "encounters_pooled");
   offer(pooled, "See what they met", () => pooled && showPooled(screen, pooled), true);
   offer(waits, "Let them go on", () => screen.order("resume"));

@@ -49,7 +49,7 @@ const TIMES = [
   ["true", "Night"],
 ];
 const SURPRISES = [
-  ["", "As the dice say"],
+  ["", "By the dice"],
   ["party", "The party"],
   ["foes", "What it meets"],
   ["neither", "Neither side"],

@@ -4,8 +4,8 @@ import { html } from "../vendor/lit-html.js";
 import { link, when } from "../lib/fields.js";
 import { attempt } from "../lib/notices.js";
 import { terrainOf } from "../lib/places.js";
-import { dotted, spaced } from "../lib/words.js";
-import { inALine, isDeath, isStriking } from "../play/log.js";
+import { dotted, midSentence, spaced } from "../lib/words.js";
+import { RULED, inALine, isDeath, isStriking } from "../play/log.js";
 import { editHex } from "./hex-forms.js";
 import { nextSteps } from "./next-steps.js";
 import { isRevealed, revealButton, secretName, secretsOf } from "./secrets.js";
@@ -18,6 +18,16 @@ const MOST_ROLLS = 16;
 const HINT = "Choose a hex next to the party to move there, or a far one to plan a journey.";
 /** These are lifted out of the account, so that its length cannot hide them. */
 const ENDINGS = ["journey_ended", "rest_paused", "timer_ended", "ruling_needed", "parties_met"];
+/** What dice were for, where their id does not say it. @type {Record<string, string>} */
+const ROLLED_FOR = {
+  lost: "getting lost",
+  lost_consequence: "going astray",
+  lost_direction: "which way",
+  surprise_party: "party’s surprise",
+  surprise_foes: "other side’s surprise",
+  forage: "finding food",
+  forage_yield: "food found",
+};
 
 /** @param {AnyEvent} event */
 const isEnding = (event) => ENDINGS.includes(event.type) || isDeath(event);
@@ -53,19 +63,21 @@ function headlines(screen, outcome, events) {
     !isRevealed(screen, secrets[0]);
   const last = outcome.later.at(-1);
   const isNews = last && !last.events.some((it) => it.encounter_number || it.roll_number);
-  const merged = events.find((it) => it.type === "merged");
+  const [merged, split] = ["merged", "split"].map((type) => events.find((it) => it.type === type));
+  const isRuled = !screen.view.waiting_for_referee;
   return [
     ...(isNews ? [headline(last.summary, "", "since")] : []),
     ...outcome.events
       .filter(isEnding)
       .toReversed()
-      .map((it) => headline(inALine(it))),
+      .map((it) => headline(it.type === "ruling_needed" && isRuled ? RULED : inALine(it))),
     ...(isPlain ? [] : secrets).map((it) =>
       headline(secretName(it), revealButton(screen, it), "secret"),
     ),
     ...(merged && !screen.view.ended
-      ? [headline(`The players of ${merged.party} need this party’s link.`)]
+      ? [headline(`The players of ${midSentence(merged.party)} need this party’s link.`)]
       : []),
+    ...(split ? [headline(`The players of ${midSentence(split.party)} need a link of their own.`)] : []),
     ...guesses(screen, outcome.events).map(([id, terrain]) =>
       headline(
         `Your map does not say what ${id} is, so its terrain is taken to be ${spaced(terrain)}.`,
@@ -91,14 +103,15 @@ function guesses({ map, hexes }, events) {
 
 /** @param {RefereeScreen} screen @param {Outcome} outcome */
 function happened(screen, { summary, heard, events, rolls = [] }) {
-  const dice = rolls.map(({ purpose, faces }) => `${spaced(purpose)} ${faces.join(", ")}`);
+  const dice = rolls.map(({ purpose, faces }) => `${ROLLED_FOR[purpose] ?? spaced(purpose)} ${faces.join(", ")}`);
   const account = events
     .filter(isEnding)
     .reduce((rest, it) => (isDeath(it) ? rest : rest.replace(it.summary, "")), summary);
   const isFirst = events[0].type === "set_out" && screen.options;
+  const stub = heard === summary ? "Just what the players hear." : !account.trim() && "Nothing else.";
   return [
-    heard === summary
-      ? html`<p class="aside">Just what the players hear.</p>`
+    stub
+      ? html`<p class="aside">${stub}</p>`
       : html`<p class="account">${marked(account.trim(), events.filter(isStriking))}</p>`,
     keys(events),
     when(isFirst, () => html`<p class="aside">${HINT}</p>`),

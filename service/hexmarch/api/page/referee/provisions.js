@@ -98,7 +98,7 @@ function editSupply(screen, name) {
       }),
       html`<datalist id="known-supplies">${known.map((it) => html`<option value=${capital(spaced(it))}></option>`)}</datalist>`,
     ]),
-    number("amount", "How much it has", before.amount, { max: MOST_RATIONS, required: true }),
+    number("amount", "How much is left", before.amount, { max: MOST_RATIONS, required: true }),
     USERS.map(([who, words]) =>
       number(who, `A day, for ${words}`, before[who], { max: MOST_USED, hint: "As the rules say" }),
     ),

@@ -52,8 +52,8 @@ const tellRumour = (screen) =>
 function revealCountry(screen) {
   const middle = screen.selected ?? screen.view.position;
   const body = fields(
-    number("radius", "Within (hexes)", 2, { max: MOST_RADIUS, required: true }),
-    text("hex", "Of", middle, { wide: false, list: "places", required: true }),
+    number("radius", "How many hexes out", 2, { max: MOST_RADIUS, required: true }),
+    text("hex", "From", middle, { wide: false, list: "places", required: true }),
     check("terrain_only", "The terrain alone", true, true),
     aside("Otherwise they also get names, routes, and the features that are not hidden."),
   );

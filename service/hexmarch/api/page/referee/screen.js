@@ -30,10 +30,10 @@ import { worldPanel } from "./world.js";
 /** @import { Journey } from "../play/planner.js" */
 
 const NO_TOKEN =
-  "This is the referee’s address, and this browser has no token for it. " +
+  "This is the referee’s address, and this browser has not been let in. " +
   "Players have a link of their own.";
 const OLD_TOKEN =
-  "This browser’s token no longer works. Either it has been replaced, or the expedition has been deleted.";
+  "This browser’s link no longer works. Either it has been locked out, or the expedition has been deleted.";
 /** @type {Record<string, (screen: RefereeScreen) => Content>} */
 const PANELS = {
   Log: (screen) => screen.log.template(screen.draw, (event) => revealButton(screen, event)),
@@ -76,6 +76,7 @@ async function runWhileLetIn(screen) {
       if (problem.status !== 401) throw problem;
     });
   }
+  screen.isClosed = true;
 }
 
 export class RefereeScreen extends PlayScreen {
@@ -271,10 +272,10 @@ export class RefereeScreen extends PlayScreen {
       this.toggle(name, name === this.#panel, () => {
         this.#panel = name;
         this.draw();
-        element("#panels").scrollIntoView({ block: "nearest" });
+        element("#panel").scrollIntoView({ block: "nearest" });
       });
     const names = this.view.ended ? ["Log", "Campaign"] : Object.keys(PANELS);
     return html`<nav class="tabs" aria-label="Panels">${names.map(tab)}</nav>
-      ${PANELS[names.includes(this.#panel) ? this.#panel : "Log"](this)}`;
+      <div id="panel">${PANELS[names.includes(this.#panel) ? this.#panel : "Log"](this)}</div>`;
   }
 }

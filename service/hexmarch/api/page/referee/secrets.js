@@ -5,7 +5,7 @@ import { Api } from "../lib/api.js";
 import { ask } from "../lib/dialogs.js";
 import { link } from "../lib/fields.js";
 import { attempt } from "../lib/notices.js";
-import { capital } from "../lib/words.js";
+import { capital, midSentence } from "../lib/words.js";
 import { rows } from "./panel.js";
 
 /** @import { RefereeScreen } from "./screen.js" */
@@ -90,7 +90,7 @@ export const showPooled = (screen, pooled) =>
         list,
       );
     draw();
-    await ask(`What ${merge?.party} met`, list, {}, { cancel: "Close" });
+    await ask(`What ${midSentence(merge?.party)} met`, list, {}, { cancel: "Close" });
   });
 
 /** The events in force. @param {Api} api @returns {Promise<AnyEvent[]>} */

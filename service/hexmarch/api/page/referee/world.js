@@ -31,6 +31,12 @@ import { timersSection } from "./timers.js";
 
 const MOST_YEARS = 1_000_000;
 const MOST_POINTS = 10_000;
+const WEATHER_LABELS = {
+  impeded: "Impeded: it shortens the day’s travel",
+  poor_visibility: "Poor visibility",
+  wet: "Wet",
+  severe: "Severe: it is easier to get lost",
+};
 const NO_SIGHT = "The party maps only the hex that it is in.";
 
 /** @param {RefereeScreen} screen */
@@ -94,7 +100,7 @@ function setDate(screen) {
   const { date, season } = screen.view;
   const months = calendar?.months.map(({ name }, place) => [`${place + 1}`, name]) ?? [];
   const isUsual = calendar && (!date || calendar.months[date.month - 1].season === season);
-  const seasons = [...(calendar ? [["", "As the date says"]] : []), ...seasonsOf(screen.rules)];
+  const seasons = [...(calendar ? [["", "By the date"]] : []), ...seasonsOf(screen.rules)];
   const body = fields(
     when(calendar, () => [
       number("day", "Day", date?.day ?? 1, { min: 1, max: 1000, required: true }),
@@ -123,9 +129,9 @@ function setWeather(screen) {
   const body = fields(
     text("description", "What it is like", weather?.description, {
       required: true,
-      hint: "Fair weather",
+      hint: "Such as “Driving rain”",
     }),
-    WEATHER_EFFECTS.map((effect) => check(effect, capital(spaced(effect)), weather?.[effect])),
+    WEATHER_EFFECTS.map((effect) => check(effect, WEATHER_LABELS[effect], weather?.[effect], true)),
     aside(begun ? `Today’s ${unitsOf(screen.rules.unit)} stay as they are.` : "This starts the day."),
     endsTheWait(screen),
   );
@@ -198,8 +204,8 @@ function override(screen) {
     count("exhaustion", "Everyone’s exhaustion", 100),
     count("days_unfed", "Days unfed", 1000),
     when(hasMounts, () => count("mount_exhaustion", "Mounts’ exhaustion", 100)),
-    count("day", "Number of today", 1_000_000, { min: 1, required: true }),
-    place("allow_hex", "Let it once into", "A barred hex"),
+    count("day", "Today is day", 1_000_000, { min: 1, required: true }),
+    place("allow_hex", "Let it into a barred hex", "Once only"),
     when(view.goal, () => check("drop_journey", "Drop the journey")),
     choice("secrecy", "When they get lost", SECRECIES, now.secrecy, true),
     text("reason", "Why (for your log only)", "", { hint: "A ruling" }),

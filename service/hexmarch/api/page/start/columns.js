@@ -11,8 +11,8 @@ const ROLES = {
   notes: "Notes",
   feature: "Feature",
   region: "Region",
-  x: "Or x",
-  y: "and y",
+  x: "Or across",
+  y: "and down",
 };
 const SAMPLE_BYTES = 600;
 

@@ -2,7 +2,7 @@
 
 import { html, render } from "../vendor/lit-html.js";
 import { ask, say } from "../lib/dialogs.js";
-import { when } from "../lib/fields.js";
+import { aside, when } from "../lib/fields.js";
 import { counted, listed, spaced } from "../lib/words.js";
 import { applyChange, isEmpty, paintingOf } from "../paint/changes.js";
 import { listing, newId } from "../paint/strokes.js";
@@ -43,7 +43,10 @@ export function offerToLay(file, map, others, lay) {
   const summary = ({ change, choices, lostRoutes }) => {
     const count = Object.keys(change.hexes).length;
     const routes = change.routes.length ? [`add ${counted(change.routes.length, "road or river", "roads and rivers")}`] : [];
+    const told = Object.keys(change.hexes).filter((id) => change.hexes[id].description);
+    const aloud = told.length ? `, and get the description of ${some(told)}` : "";
     return html`${say(`It would ${listed([`change ${counted(count, "hex", "hexes")}`, ...routes])}, and leave the rest of the map as it is.`)}
+      ${aside(`On entering a hex, the players learn its name and what is in plain sight${aloud}. The rest stays yours.`)}
       ${when(lostRoutes, () => say("Its roads and rivers are left out, since it has another kind of grid."))}
       ${[...choices].map(([name, ids]) =>
         option(name, name === NEW_HEXES ? `Add ${some(ids)} that the map lacks` : `Replace the map’s ${spaced(name)} in ${some(ids)}`),
