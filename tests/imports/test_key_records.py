@@ -353,3 +353,21 @@ def test_a_zip_in_a_zip_is_not_opened():
 )
 def test_a_note_is_named_by_its_title_under_a_picture_or_by_its_file(name, note):
     assert hexes(zipped({name: note}))["0101"]["name"] == "Old Mill"
+
+
+@pytest.mark.parametrize(
+    ("written", "ids"),
+    [
+        (["1,1", "1,2", "2,1"], ["0101", "0102", "0201"]),
+        (["0101", "0102"], ["0101", "0102"]),
+        ([1, 2], ["0102"]),
+    ],
+)
+def test_a_record_is_given_to_each_hex_that_it_lists(written, ids):
+    key = hexes(json.dumps([{"hexes": written, "terrain": "bog"}]))
+    assert key == {id: {"terrain": "bog"} for id in ids}
+
+
+def test_an_escaped_dash_after_an_id_is_no_part_of_the_name():
+    key = hexes("- **0101** \\- Ashby\n- **0102** \\- Tor\n")
+    assert [it["name"] for it in key.values()] == ["Ashby", "Tor"]

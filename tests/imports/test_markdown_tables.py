@@ -321,3 +321,16 @@ def test_details_that_lists_of_columns_cannot_keep_are_reported():
     details = "Notes|GM notes|Secret|Source|Page|Comment"
     rows = [f"{pair}|a|b|c|d|e|f" for pair in ("Owl|Eel", "Elk|Toad")]
     assert warned(read_tables(table(f"Forest|Swamp|{details}", *rows)), "only 5 were kept")
+
+
+def test_ranges_of_one_unit_are_not_a_table():
+    bands = "- 1-3 miles: farms\n- 4-9 miles: woods\n- 10-27 miles: wilds\n"
+    imported = read_tables(f"# Encounters\n\n{bands}\n1. Owl\n2. Elk\n3. Eel\n")
+    assert [len(it.rows) for it in imported.tables] == [3]
+    assert rows_of(imported)[0] == (1, 1, "Owl")
+
+
+def test_typed_rows_with_commas_are_not_a_spreadsheet():
+    rows = "1 - Owls, hooting, near\n2 - Elk, grazing, far\n3 - Eels, d4, wet\n4\n5\n6\n"
+    imported = read_tables(f"# Ambush\n{rows}\n# Stock\n{rows[:-6]}")
+    assert (imported.format, names(imported)) == ("markdown", ["Ambush", "Stock"])

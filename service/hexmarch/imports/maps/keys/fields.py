@@ -135,7 +135,7 @@ class Fields:
         if len(ids := record.of("hex")) < 2:
             return [record]
         self.spend(values=len(ids) * (len(record.of(*record.fields)) - len(ids)))
-        listed = ", ".join(id.text for id in ids)
+        listed = ", ".join(id.text for id in ids[:8]) + " and more" * (len(ids) > 8)
         message = f"one entry was given to each of {listed}, and to no hex between them."
         self.report.warn("ids_assumed", message, record.where)
         return [replace(record, fields=record.fields | {"hex": [id]}) for id in ids]

@@ -165,7 +165,7 @@ def _entries_by_field(lines: list[NoteLine], role: Callable[[str], str]) -> dict
 def _read_entry(record: Record, title: Title, lines: list[NoteLine], fields: Fields) -> None:
     """Read an entry. Whatever of its first line is not an id or a name starts its body."""
     fields.take_ids(record, title.ids)
-    name, rest = title.words, lines[0].rest.lstrip(" .:-\u2013\u2014")
+    name, rest = title.words, lines[0].rest.lstrip(" .:\\-\u2013\u2014")
     is_marked = bool(name) and lines[0].level < PLAIN_LEVEL
     if not name and not FIELD.match(rest):
         name, rest = rest, ""

@@ -6,6 +6,7 @@ from hexmarch.imports.maps.keys.fields import PLACES, Fields
 from hexmarch.imports.maps.keys.hiding import flag_hides, is_flag, says_hidden
 from hexmarch.imports.maps.keys.records import Field, Record
 from hexmarch.imports.maps.keys.roles import pixel_names
+from hexmarch.imports.maps.keys.titles import read_title
 from hexmarch.imports.places import Place
 from hexmarch.imports.text import storable
 
@@ -62,10 +63,20 @@ def _take(record: Record, name: str, value: Any, fields: Fields) -> bool:
     if role in PLACES:
         places = value if isinstance(value, list) else [value]
         return [_take_place(record, name, it, fields) for it in places].count(False) == 0
+    if role == "hex" and isinstance(value, list) and (ids := _listed_ids(value, fields)):
+        return fields.take_ids(record, ids)
     if isinstance(value, dict) and role in ("terrain", "region"):
         fields.take(record, name, in_words(value.get(_label_of(value)), fields))
         return False
     return fields.take(record, name, in_words(value, fields))
+
+
+def _listed_ids(values: list[Any], fields: Fields) -> list[str]:
+    """The ids, if each value is one. `[3, 4]` is not two ids, but one hex's column and row."""
+    titles = [read_title(in_words(it, fields)) for it in values]
+    ids = [id for it in titles for id in it.ids]
+    is_pair = len(ids) == 2 and all(len(id) < 4 and id.isdigit() for id in ids)
+    return ids if all(it.ids and not it.words for it in titles) and not is_pair else []
 
 
 def _take_place(record: Record, name: str, place: Any, fields: Fields) -> bool:

@@ -32,7 +32,10 @@ def is_markdown(text: str, reader: HeadingReader) -> bool:
     if not _MARKUP.search(text):
         return False
     with suppress(Invalid):
-        return not grids_in_cells(read_delimited(text).lines, reader)
+        lines = read_delimited(text).lines
+        # A typed row has its words in the same cell as its total, whatever commas follow.
+        typed = [bool(row[2]) for line in lines if (row := NUMBERED_ROW.fullmatch(line.first))]
+        return not grids_in_cells(lines, reader) or 2 * sum(typed) > len(typed)
     return True
 
 

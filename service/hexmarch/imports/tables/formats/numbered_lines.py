@@ -67,9 +67,11 @@ def numbered_grids(lines: list[Line]) -> Iterator[Grid]:
 
 
 def _is_a_table(run: list[_Row], texts: list[str]) -> bool:
-    """Whether a run is long enough. One row will do if it is a range, under a die."""
-    at, _, _, low, high = run[0]
-    if len(run) == 1:
+    """Whether a run is long enough, and its numbers are totals."""
+    at, _, text, low, high = run[0]
+    # Without a die above it, one row is no table, and nor are "1-3 miles" and "4-9 miles".
+    openings = {row.text.partition(" ")[0] for row in run}
+    if len(run) == 1 or (low < high and len(openings) == 1 and _is_word(text[:4])):
         return bool(low < high and at and find_dice(texts[at - 1]))
     return len(run) > 2 or low < 3
 
