@@ -1,6 +1,7 @@
 """Callers take turns, and one who asks for too much is the one who is refused."""
 
 import asyncio
+from itertools import count
 from typing import NamedTuple
 
 import pytest
@@ -97,6 +98,20 @@ def test_other_work_gets_in_between_slow_calls(monkeypatch):
 
     asyncio.run(scene())
     assert done.index("command") == 1
+
+
+def test_a_call_that_only_waited_for_the_processor_is_not_slow(monkeypatch):
+    monkeypatch.setattr(pacing, "perf_counter", count().__next__)
+    monkeypatch.setattr(pacing, "thread_time", lambda: 0)
+    (pacer := Pacer()).note_slow(HOG.operation)
+
+    async def scene():
+        for _ in range(20):
+            async with pacer.turn(HOG):
+                pass
+
+    asyncio.run(scene())
+    assert not pacer.slow
 
 
 def written(tmp_path, lanes):

@@ -45,17 +45,19 @@ def _on_the_loop(request: RequestContext, job: Callable[..., T], arguments: tupl
     try:
         return within_budget(thread_time, job, *arguments)
     finally:
+        # The wall clock is the cheaper to read. It also counts waiting, so `_metered` checks it.
         if perf_counter() - began > SLOW_SECONDS:
             request.app_state.pacer.note_slow(request.operation)
 
 
 def _metered(request: RequestContext, job: Callable[..., T], arguments: tuple[Any, ...]) -> T:
-    """Run a job, and charge its caller's rate limit by CPU time, which leaves out any waiting."""
+    """Run a job, and judge it by CPU time, so that a busy machine does not make it seem slow."""
     began = thread_time()
     try:
-        return _on_the_loop(request, job, arguments)
+        return within_budget(thread_time, job, *arguments)
     finally:
         if (seconds := thread_time() - began) > SLOW_SECONDS:
+            request.app_state.pacer.note_slow(request.operation)
             request.app_state.rate_limits.count(
                 request.limited_address, seconds / EXPENSIVE_SECONDS
             )

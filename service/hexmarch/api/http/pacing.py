@@ -3,7 +3,7 @@
 import asyncio
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
-from time import perf_counter
+from time import perf_counter, thread_time
 
 from hexmarch.api.http.semaphore import FairSemaphore
 from hexmarch.store.fairness import Lane
@@ -31,12 +31,13 @@ class Pacer:
     async def turn(self, lane: Lane) -> AsyncIterator[None]:
         """Wait for `lane`'s turn. After a slow one, let the loop serve others before the next."""
         async with self._gate.enter(lane):
-            began = perf_counter()
+            began, cpu_began = perf_counter(), thread_time()
             try:
                 yield
             finally:
-                if (took := perf_counter() - began) > SLOW_SECONDS:
+                if thread_time() - cpu_began > SLOW_SECONDS:
                     if self._gate.has_waiters:
+                        took = perf_counter() - began
                         # Slow calls in a row would starve the writer and the workers of the core.
                         await asyncio.sleep(min(took * _REST_FACTOR, _LONGEST_REST_SECONDS))
                     for _ in range(_TURNS_OF_THE_LOOP):
