@@ -159,7 +159,7 @@ def _commands(watch, it, large):
         watch.once(undo)
     half = watch.service.send(it.post("split", {"members": ["adventurer_1"]})).json()
     watch.repeat(it.post("merge", {"session": half["id"]}), then=undo)
-    watch.repeat(it.post("external-ref", {"external_ref": it.path}, "PUT"))
+    watch.repeat(Request(f"{it.path}/external-ref", {"external_ref": it.path}, _KEY, "PUT"))
     watch.repeat(it.post("route", far), it.post("forecast", far | {"trials": 100}))
 
 
