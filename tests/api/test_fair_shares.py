@@ -11,6 +11,7 @@ from hexmarch.api.http import jobs, pacing, rate_limits
 from hexmarch.api.http.pacing import Pacer
 from hexmarch.api.http.rate_limits import RateLimits
 from hexmarch.api.http.semaphore import FairSemaphore
+from hexmarch.budget import Overrun
 from hexmarch.errors import Refusal
 from hexmarch.store import queue
 from hexmarch.store.db.migrations import migrate
@@ -134,6 +135,26 @@ def test_a_slow_transaction_ends_and_the_next_is_someone_elses(tmp_path, monkeyp
     monkeypatch.setattr(queue, "QUEUE_SECONDS", 60)
     order, _ = written(tmp_path, [HOG] * 8 + [OTHER])
     assert order.index(OTHER) == 1
+
+
+def test_no_reply_waits_for_a_job_like_one_that_has_just_overrun(tmp_path, monkeypatch):
+    monkeypatch.setattr(queue, "QUEUE_SECONDS", 60)
+    migrate(url := new_database(tmp_path))
+
+    def overrun(_):
+        raise Overrun
+
+    async def scene():
+        store = Store(url)
+        with pytest.raises(Overrun):
+            await store.writer.submit(HOG, overrun)
+        jobs = [store.writer.submit(lane, lambda it: it) for lane in (OTHER, HOG, HOG, HOG)]
+        transactions = await asyncio.gather(*jobs)
+        await store.close()
+        return transactions
+
+    other, alone, *rest = asyncio.run(scene())
+    assert other is not alone is not rest[0] is rest[1]
 
 
 def test_a_full_queue_turns_away_the_caller_who_filled_it(tmp_path, monkeypatch):

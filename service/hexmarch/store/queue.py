@@ -5,6 +5,7 @@ import logging
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
+from itertools import takewhile
 from time import monotonic
 from typing import Any, TypeVar
 
@@ -60,6 +61,8 @@ class TransactionQueue:
         self._running_since = 0.0
         self._expects_more = False
         """The last transaction held several jobs, so wait briefly for more."""
+        self._overran: tuple[str, ...] | None = None
+        """The caller and operation of a job that overran, until the next such job is tried."""
 
     def submit(self, lane: Lane, work: Work[T], key_hash: str = "") -> "asyncio.Future[T]":
         """Queue `work`. Refused with `overloaded`.
@@ -97,15 +100,17 @@ class TransactionQueue:
         self._watch = loop.call_later(QUEUE_SECONDS / 10, self._expire_jobs)
         try:
             while await self._gather():
-                jobs, self._waiting = self._waiting[:_BATCH], self._waiting[_BATCH:]
+                jobs = self._take_batch()
                 self._expects_more = len(jobs) > 1
                 keys = [(job.lane.session_id, job.key_hash) for job in jobs]
                 works = [partial(within_budget, monotonic, job.work) for job in jobs]
                 self._running_since = monotonic()
                 outcomes = await loop.run_in_executor(self._thread, self._transact, keys, works)
                 locked_out = self._answer(jobs, outcomes)
+                if isinstance(outcomes[-1], Overrun):
+                    self._overran = jobs[len(outcomes) - 1].lane[:2]
                 self._expects_more |= bool(self._waiting)
-                if len(outcomes) < len(jobs) or len(self._waiting) > _BATCH:
+                if self._overran or len(outcomes) < len(jobs) or len(self._waiting) > _BATCH:
                     # Sort with the job that was served last, so that its caller goes to the back.
                     ordered = in_fair_order(jobs[len(outcomes) - 1 :] + self._waiting)
                     self._waiting = ordered[1:]
@@ -115,6 +120,17 @@ class TransactionQueue:
         finally:
             self._watch.cancel()
             self._draining = None
+
+    def _take_batch(self) -> list[_Job]:
+        """The next jobs. One that is likely to overrun goes alone, so no reply waits for it."""
+        jobs = self._waiting[:_BATCH]
+        if self._overran:
+            others = list(takewhile(lambda job: job.lane[:2] != self._overran, jobs))
+            if len(others) in (0, len(jobs)):
+                self._overran = None
+            jobs = others or jobs[:1]
+        del self._waiting[: len(jobs)]
+        return jobs
 
     async def _gather(self) -> bool:
         """Let jobs that are on their way join the queue, and say whether any job is waiting."""
