@@ -16,8 +16,9 @@ settings.register_profile(
 settings.load_profile("seeded")
 
 
-@pytest.fixture(scope="session")
+@pytest.fixture(scope="module")
 def api(tmp_path_factory):
+    """New for each file, since all the tests together make more sessions than one server holds."""
     with in_process(tmp_path_factory.mktemp("api")) as client:
         yield client
 
