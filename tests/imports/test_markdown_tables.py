@@ -334,3 +334,8 @@ def test_typed_rows_with_commas_are_not_a_spreadsheet():
     rows = "1 - Owls, hooting, near\n2 - Elk, grazing, far\n3 - Eels, d4, wet\n4\n5\n6\n"
     imported = read_tables(f"# Ambush\n{rows}\n# Stock\n{rows[:-6]}")
     assert (imported.format, names(imported)) == ("markdown", ["Ambush", "Stock"])
+
+
+def test_rows_that_open_with_one_word_are_still_a_table():
+    imported = read_tables("# Weather\n\n1-3 light rain\n4-6 light snow\n")
+    assert rows_of(imported) == [(1, 3, "light rain"), (4, 6, "light snow")]

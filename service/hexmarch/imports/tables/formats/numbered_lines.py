@@ -18,6 +18,7 @@ NUMBERED_ROW = re.compile(
 _INNER_KEY = re.compile(r"\s(\d{1,4}+(?:[-\u2013\u2014]\d{1,4}+)?+)[.:)]?\s++(?=(\S\d?))")
 _RUN_ON = re.compile(r"(?<=[.!?]) (?=d\d{1,3}\. [A-Z])")
 _COUNT = re.compile(r"(?:[-*\u2022] )?\d++ [^\W\d]")
+_UNIT = re.compile(r"(?:miles|leagues|km|feet|yards|hexes|days|hours)\b")
 _INSTRUCTION = re.compile(r"^(?i:roll|check)\b|\.$")
 _PRINTED_LINE = 300
 
@@ -70,8 +71,8 @@ def _is_a_table(run: list[_Row], texts: list[str]) -> bool:
     """Whether a run is long enough, and its numbers are totals."""
     at, _, text, low, high = run[0]
     # Without a die above it, one row is no table, and nor are "1-3 miles" and "4-9 miles".
-    openings = {row.text.partition(" ")[0] for row in run}
-    if len(run) == 1 or (low < high and len(openings) == 1 and _is_word(text[:4])):
+    unit = _UNIT.match(text)
+    if len(run) == 1 or (low < high and unit and all(it.text.startswith(unit[0]) for it in run)):
         return bool(low < high and at and find_dice(texts[at - 1]))
     return len(run) > 2 or low < 3
 
