@@ -18,6 +18,7 @@ from hexmarch.rules.rulebook import Rulebook
 
 RULES = Rulebook().resolve("dolmenwood")
 Rows = Sequence[Sequence[Any]]
+WAITS = {"use": "nested"}
 
 
 def read_map(file: str | bytes, **options: Any) -> ImportedMap:
@@ -122,3 +123,17 @@ UNTIDY: dict[str, Callable[[Rows], str | bytes]] = {
     "a repeated header": lambda rows: delimited([*rows[:2], rows[0], *rows[2:]]),
     "xlsx": lambda rows: workbook(Sheet1=[["Our campaign"], [], *rows]),
 }
+
+
+def section(heading: str, column: str = "Result", rows: tuple[str, ...] = ("Owl", "Elk")) -> str:
+    body = "".join(f"|{number}|{row}|\n" for number, row in enumerate(rows, 1))
+    return f"## {heading}\n\n|d{len(rows)}|{column}|\n|-|-|\n{body}\n"
+
+
+def ties(file: str, **options) -> list[dict]:
+    imported = read_tables(file, **options)
+    return [
+        (table.when.model_dump(exclude_defaults=True) if table.when else {})
+        | ({} if usage.use == "encounter" else {"use": usage.use})
+        for table, usage in zip(imported.tables, imported.usage, strict=True)
+    ]
