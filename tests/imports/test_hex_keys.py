@@ -55,7 +55,7 @@ def test_x_and_y_place_a_hex_but_its_id_outranks_them():
     assert terrains(read_map("y,x,terrain\n2,-1,bog")) == {"-1.2": "bog"}
     imported = read_map("x,y,hex,terrain\n2,5,0105,bog\n3,3,,bog")
     assert list(terrains(imported)) == ["0105", "0303"]
-    assert warned(imported, "Line 2", "id was used")
+    assert warned(imported, "Line 2", "Ids were used")
 
 
 @pytest.mark.parametrize("first", [1, 2000, 2000.0])
@@ -273,3 +273,32 @@ def test_refusals(file, options, cause):
 )
 def test_a_ruin_is_no_settlement(file):
     assert not read_map(file).map.hexes["0101"].settlement
+
+
+@pytest.mark.parametrize("ids", ["0103, 0105", "0103-0105", "0103/0105"])
+def test_a_row_may_be_for_several_hexes(ids):
+    imported = read_map(delimited([["Hex", "Terrain"], [ids, "bog"]]))
+    assert terrains(imported) == {"0103": "bog", "0105": "bog"}
+    assert warned(imported, "no hex between them")
+
+
+def test_a_first_column_of_ids_needs_no_known_heading():
+    hex = read_map("Index,Region,Landmark,Secret\n72.30,Vale,Ashby,A cult").map.hexes["7230"]
+    assert (hex.name, hex.region, hex.notes) == ("Ashby", "Vale", "A cult")
+
+
+def test_a_table_that_counts_the_hexes_of_each_terrain_makes_none():
+    counts = "|Terrain|Hexes|\n|-|-|\n|bog|119|\n|sea|20|\n|hills|1|\n\n"
+    assert terrains(read_map(f"{counts}|Hex|Terrain|Name|\n|-|-|-|\n|3_4|bog|Mere|")) == {
+        "0304": "bog"
+    }
+
+
+def test_beside_a_table_a_remark_that_opens_with_an_id_is_no_entry():
+    file = "- C5 = home\n- D4 = the ford\n\n|Hex|Name|\n|-|-|\n|C5|Ashby|\n|D4|Ford|"
+    assert [hex.name for hex in read_map(file).map.hexes.values()] == ["Ashby", "Ford"]
+
+
+def test_ids_that_all_differ_from_x_and_y_are_one_warning():
+    warnings = read_map("Hex,x,y\n0101,2,1\n0102,2,2").warnings
+    assert sum("Ids were used" in warning for warning in warnings) == 1

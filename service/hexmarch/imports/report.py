@@ -81,6 +81,7 @@ class ImportReport:
     def __init__(self) -> None:
         self._kept: list[ImportWarningDetail] = []
         self._seen: Counter[WarningCode] = Counter()
+        self._topics: set[str] = set()
 
     def warn(
         self,
@@ -88,8 +89,12 @@ class ImportReport:
         message: str,
         where: Place | None = None,
         remedy: Remedy | None = None,
+        topic: str = "",
     ) -> None:
-        """Record a warning. If `where` is given, it is put first, as in "Line 7: message"."""
+        """Record a warning, as "Line 7: message". Of those with one `topic`, only the first."""
+        if topic and topic in self._topics:
+            return
+        self._topics.add(topic)
         self._seen[code] += 1
         if self._seen[code] <= limits.FILE_WARNINGS:
             detail = f"{where}: {message}" if where else message

@@ -5,14 +5,19 @@ name or a terrain keeps its role, and the caller puts the rest in the referee's 
 """
 
 import re
-from dataclasses import replace
 from functools import lru_cache
 
 from hexmarch import limits
 from hexmarch.imports.maps.keys.hiding import TAGS, is_flag
 from hexmarch.imports.maps.keys.records import Field, Record
 from hexmarch.imports.maps.keys.roles import normalized, parse_columns_option, role_of
-from hexmarch.imports.maps.keys.titles import is_prose, public_part, read_title, trimmed
+from hexmarch.imports.maps.keys.titles import (
+    is_proper_name,
+    is_prose,
+    public_part,
+    read_title,
+    trimmed,
+)
 from hexmarch.imports.maps.public_text import says_secret
 from hexmarch.imports.report import ImportReport
 from hexmarch.imports.size_limits import too_large
@@ -21,13 +26,15 @@ from hexmarch.imports.text import EMPTY, without_markup
 
 PLACES = ("feature", "hidden_feature", "settlement")
 """The roles that a record may have several of."""
+_MOST_TAGS = 20
 _ONE_EACH = ("x", "y", "terrain", "region")
-_EMPTY = EMPTY | {"~", "blank", "tbd", "todo"}
+_EMPTY = EMPTY | {"~", "blank", "tbd", "todo", "empty", "unnamed"}
 _NONE = re.compile(r"(?:none|nothing|no [a-z])|0$", re.IGNORECASE)
 _ENDS_A_NAME = re.compile(r": | [-\u2013]{1,2} |\u2014")
 _SHORT_SENTENCE = re.compile(r"((?:\S++ ){0,2}\S*?[a-z]{3})\. ")
-_ENDS_A_PHRASE = re.compile(r"[.;\n\u2014]| [-\u2013] ")
-_TITLE_PARTS = re.compile(r"(: | [-\u2013|/]{1,2} | ?\u2014 ?|, | ?[(\[]|[)\]])")
+_ENDS_A_PHRASE = re.compile(r"[.;)\n\u2014]| [-\u2013] ")
+_REMARK = re.compile(r" [(\[]([^()\[\]]++)[)\]]")
+_TITLE_PARTS = re.compile(r"(: | [-\u2013|/]{1,2} | ?\u2014 ?|[,;] | ?[(\[]|[)\]])")
 
 
 class Fields:
@@ -73,6 +80,9 @@ class Fields:
         # A secret part of a note gives only hidden places and the land. Its flags are its own.
         if secret and role not in (*PLACES, *_ONE_EACH):
             return False
+        # "Visible: a tower on the ridge" describes the hex, and does not answer yes or no.
+        if role == "visible" and len(text.split()) > 3:
+            return False
         if role == "visible" or (role in ("hidden", "hidden_feature") and is_flag(text)):
             record.add(field)
             return is_flag(text) and not about
@@ -96,6 +106,8 @@ class Fields:
             record.add(field._replace(role=""))
             if plain in TAGS and _has_settlement_tag(text):
                 record.add(Field("settlement", "yes"))
+            for tag in text.split(",")[:_MOST_TAGS] if plain in TAGS else ():
+                self.suggest_terrain(record, tag.rpartition("/")[2])
         return False
 
     def take_title(self, record: Record, text: str, is_id: bool = False) -> bool:
@@ -108,8 +120,9 @@ class Fields:
 
     @staticmethod
     def take_ids(record: Record, ids: list[str]) -> bool:
-        """Say which hexes a record is about, unless it has other ids already."""
-        if ids and "hex" not in record.fields:
+        """Say which hexes a record is about, unless it has better ids than `Hex 7` already."""
+        has_serial = len(old := record.text("hex")) < 3 and old.isdigit()
+        if ids and (not old or (has_serial and len(ids[0]) > 2)):
             record.fields["hex"] = [Field("hex", id) for id in ids]
         return [it.text for it in record.of("hex")] == ids
 
@@ -124,21 +137,21 @@ class Fields:
         """Add notes, and a terrain if they open with nothing else, as `Forest. A hermit` does."""
         if prose:
             record.add(Field("notes", prose))
-        opening = _ENDS_A_PHRASE.split(prose[: limits.NAME_LENGTH], maxsplit=1)[0]
-        if "terrain" not in record.fields and self._words.only_terrain(opening):
-            record.add(Field("terrain", opening))
+        self.suggest_terrain(record, _ENDS_A_PHRASE.split(prose[: limits.NAME_LENGTH])[0])
 
-    def finish(self, record: Record) -> list[Record]:
-        """The record, once for each hex that it is about. `Ashby (forest)` gives a terrain."""
+    def suggest_terrain(self, record: Record, words: str) -> None:
+        """Note words that say nothing but a terrain. They count if no field or title gives one."""
+        if self._words.only_terrain(words):
+            record.add(Field("suggested", words))
+
+    def finish(self, record: Record) -> Record:
+        """Settle a record's name and terrain. `Ashby (forest)` gives both."""
         if (name := record.text("name")) and _is_plain(name):
-            record.fields["name"] = [Field("name", self._without_terrain(name, record))]
-        if len(ids := record.of("hex")) < 2:
-            return [record]
-        self.spend(values=len(ids) * (len(record.of(*record.fields)) - len(ids)))
-        listed = ", ".join(id.text for id in ids[:8]) + " and more" * (len(ids) > 8)
-        message = f"one entry was given to each of {listed}, and to no hex between them."
-        self.report.warn("ids_assumed", message, record.where)
-        return [replace(record, fields=record.fields | {"hex": [id]}) for id in ids]
+            name = _without_remarks(self._without_terrain(name, record), record)
+            record.fields["name"] = [Field("name", "" if name.lower() in _EMPTY else name)]
+        if suggested := record.fields.pop("suggested", None):
+            record.fields.setdefault("terrain", suggested)
+        return record
 
     def _without_terrain(self, name: str, record: Record) -> str:
         """A title without any part that is only a terrain, which goes to the record."""
@@ -154,6 +167,20 @@ class Fields:
         if name.count("(") != name.count(")") or name.count("[") != name.count("]"):
             name = re.sub(r"[()\[\]]", "", name)
         return trimmed(name) if len(parts) > 1 else name
+
+
+def _without_remarks(name: str, record: Record) -> str:
+    """A title without remarks such as `(a troll's lair)` or `(Village)`, which go to the notes."""
+
+    def noted(remark: re.Match[str]) -> str:
+        if _has_settlement_tag(remark[1]) and not is_ruined(name):
+            record.add(Field("settlement", "yes"))
+        elif is_proper_name(remark[1]):
+            return remark[0]
+        record.add(Field("notes", remark[1]))
+        return ""
+
+    return _REMARK.sub(noted, name)
 
 
 def _take_place(record: Record, field: Field) -> bool:

@@ -56,4 +56,4 @@ def read_keys(
         raise Invalid(_NO_HEXES[format], "/columns")
     for name in sorted(fields.unused) if not tables else ():
         report.warn("options_unused", f"No hex has a field called {quoted(name)}.")
-    return [Key([each for record in records for each in fields.finish(record)]), *tables]
+    return [Key([*map(fields.finish, records)]), *tables]

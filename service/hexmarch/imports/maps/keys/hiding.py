@@ -56,12 +56,9 @@ def hide_marked(key: Key, report: ImportReport) -> None:
         is_tags = not field.role and normalized(field.name) in TAGS
         return is_tags and any(says_hidden(tag.strip()) for tag in field.text.split(","))
 
-    reported = set()
     for record in key.records:
         fields = record.of("visible", "hidden", "hidden_feature", "", "terrain", "notes")
         if mark := next((quoted(f"{it.name}: {it.text}") for it in fields if hides(it)), None):
             record.hidden = True
-            if mark not in reported:
-                reported.add(mark)
-                message = f"{mark} was taken to hide a name or a feature, wherever it is said."
-                report.warn("secrets_assumed", message, record.where)
+            message = f"{mark} was taken to hide a name or a feature, wherever it is said."
+            report.warn("secrets_assumed", message, record.where, topic=mark)

@@ -40,7 +40,7 @@ def only_count(cells: Iterable[str]) -> bool:
             numbers.add(int(id))
         elif any(form.fullmatch(id) for form in (_PLAIN, _PAIR, _SIGNED, _LETTERED)):
             return False
-    return bool(numbers) and (max(numbers) < 100 or numbers >= {98, 99, 100})
+    return 2 * sum(number < 100 for number in numbers) > len(numbers) or numbers >= {98, 99, 100}
 
 
 class IdColumn:
@@ -56,7 +56,8 @@ class IdColumn:
         long_ids = sum(len(id) > 4 and id.isdigit() for id in plain)
         self._row_digits = 3 if 2 * long_ids > len(plain) else 2
         if self._lettered:
-            report.warn("ids_assumed", "In ids such as B7, the letter was read as the column.")
+            message = "In ids such as B7, the letter was read as the column."
+            report.warn("ids_assumed", message, topic=message)
         if self._row_digits == 3:
             report.warn("ids_assumed", "Long ids were read as three digits each of column and row.")
         decimals = [number[1] for id in ids if (number := _DECIMAL.fullmatch(id))]

@@ -6,25 +6,27 @@ from typing import NamedTuple
 
 from hexmarch.imports.maps.keys.fields import PLACES, Fields
 from hexmarch.imports.maps.keys.records import Record
+from hexmarch.imports.maps.keys.roles import role_of
 from hexmarch.imports.maps.keys.titles import is_prose, read_title
 from hexmarch.imports.secret_text import (
     is_secret_title,
     mark_secrets,
     without_long_comments,
 )
+from hexmarch.imports.sheets import UNDER_HEADER
 
 _HEADING = re.compile(r" {0,3}(#{1,6}+)(?![^\W\d])[ \t]*+(.*)")
 _UNDERLINE = re.compile(r"={3,}+\s*+|-{3,}+\s*+")
 _BULLET = r"(?:[-*+\u2022] ++)"
-_BOLD = re.compile(rf"{_BULLET}?(\*\*|__)(.{{1,400}}?)\1(.*)")
+_BOLD = re.compile(rf"(?:{_BULLET}|\d++\. )?(\*\*|__)(.{{1,400}}?)\1(.*)")
 _PLAIN = re.compile(rf"{_BULLET}?((?:[-(\[#]{{0,2}}\d|(?i:hex)|[A-Z]{{1,2}}-?\d).*)")
 FIELD = re.compile(
     rf"[ \t>]*+{_BULLET}?[^\w|*%<^\[(]{{0,3}}+[|*_ ]*+([^\W\d_][\w ()#/?'-]{{0,40}}+)"
-    r"(?:[*_]*+ ?(?:::?|\|)[*_]*+(?= |$)|(?:::?|\.?\*\*)(?: [-\u2013\u2014])?)(.*)"
+    r"(?:[*_]*+ ?(?:::?|\||=(?= \"))[*_]*+(?= |$)|(?:::?|\.?\*\*)(?: [-\u2013\u2014])?)(.*)"
 )
 _NEXT_FIELD = re.compile(
-    r"(?<=[^\s>+\u2022-])(?<!^\*)(?: ?[|;,.\u00b7\u2022]| ?<br ?/?>)?"
-    r" (?=\*\*[\w ]{1,30}+(?::\*\*|\*\*:))"
+    r"(?<=[^\s>+\u2022-])(?<!^\*)(?:(?: ?[|;,.\u00b7\u2022])? | ?<br ?/?> ?)"
+    r"(?=\*\*[\w ]{1,30}+(?::\*\*|\*\*:))| \| (?=[\w ]{1,30}+: )"
 )
 _ITEM = re.compile(rf"([ \t>]*+)(?:{_BULLET}|\d\d?\. )(.*)")
 _OPENS_BLOCK = re.compile(
@@ -54,6 +56,9 @@ class NoteLine(NamedTuple):
 def note_lines(text: str) -> list[NoteLine]:
     lines, in_code = [], False
     seen = without_long_comments(text).replace("\u00a0", " ").split("\n")
+    for at in range(len(seen) - 2):
+        if "|" in seen[at] and UNDER_HEADER.match(seen[at + 1]):
+            seen[at : at + 2] = "", _land_in_table(seen[at], seen[at + 2])
     for written, line, below in zip(text.split("\n"), seen, [*seen[1:], ""], strict=True):
         if line.lstrip().startswith(("```", "~~~")) and line.count("```") < 2:
             in_code = not in_code
@@ -70,6 +75,18 @@ def note_lines(text: str) -> list[NoteLine]:
         else:
             lines.append(NoteLine(written, line))
     return lines
+
+
+def _land_in_table(header: str, row: str) -> str:
+    """The field that a table's header gives: only a terrain, beside its name or under it."""
+    names, values = (
+        [it.strip(" *") for it in line.strip("|> ").split("|")] for line in (header, row)
+    )
+    roles = [role_of(name)[0] if name.lower() != "type" else "" for name in names]
+    if roles == ["terrain", ""]:
+        return f"Terrain: {names[1]}"
+    pairs = zip(roles, values, strict=False)
+    return next((f"Terrain: {value}" for role, value in pairs if role == "terrain"), "")
 
 
 def read_body(record: Record, lines: list[NoteLine], fields: Fields) -> None:
@@ -132,7 +149,11 @@ def fields_of(line: NoteLine) -> list[tuple[str, str]]:
     found = [FIELD.match(part) for part in parts]
     if not found[0]:
         return []
-    return [(it[1].strip("_ "), it[2].strip(" |")) if it else ("", "") for it in found]
+    return [(it[1].strip("_ "), _unquoted(it[2].strip(" |"))) if it else ("", "") for it in found]
+
+
+def _unquoted(value: str) -> str:
+    return value[1:-1] if value.count('"') == 2 and value[0] == value[-1] == '"' else value
 
 
 def _with_secrecy(lines: list[NoteLine]) -> Iterator[tuple[NoteLine, bool]]:

@@ -1,5 +1,6 @@
 """Hex keys in Markdown or plain text: a heading or a paragraph for each hex, or a note for one."""
 
+import re
 from collections import defaultdict
 from collections.abc import Callable
 from contextlib import suppress
@@ -26,6 +27,10 @@ from hexmarch.imports.size_limits import check_lines
 from hexmarch.imports.text import FRONT_MATTER, quoted
 from hexmarch.imports.yaml_files import yaml_values
 
+_DICE = ("D4", "D6", "D8", "D10", "D12", "D20", "D66", "D100")
+# Beside a table of hexes, a plain line that opens with an id is a remark, and not an entry.
+_KEY_TABLE = re.compile(r"^\|? *+\**hex\b[^|\n]*+\|.*+\n[-|: ]{3}", re.IGNORECASE | re.MULTILINE)
+
 
 class Note:
     """A text, split into its front matter and the entries that start with a hex's id."""
@@ -40,7 +45,7 @@ class Note:
                 if isinstance(front := (yaml_values(matter[1]) or [{}])[0], dict):
                     self._front, text = front, "\n" * matter[0].count("\n") + text[matter.end() :]
         self._lines = note_lines(with_footnotes_in_place(text))
-        self.entries = _entries(self._lines)
+        self.entries = _entries(self._lines, takes_plain_lines=not _KEY_TABLE.search(text))
         """The titles that start a hex's entry, by their line from 0."""
 
     @property
@@ -103,6 +108,7 @@ class Note:
                 for outer in above.values():
                     if outer.lower().startswith("region:"):
                         fields.take(record, "region", outer.partition(":")[2].strip())
+                    fields.suggest_terrain(record, outer)
                 records.append(record)
                 rest[at:end] = [NoteLine("")] * (end - at)
             elif line.level < BOLD_LEVEL:
@@ -120,7 +126,7 @@ class Note:
         return Place(at + 1, item=f"Line {at + 1} of {quoted(self._path)}" if self._path else None)
 
 
-def _entries(lines: list[NoteLine]) -> dict[int, Title]:
+def _entries(lines: list[NoteLine], takes_plain_lines: bool) -> dict[int, Title]:
     """The titles with ids, in whichever one style is most surely the key's own."""
     styles: dict[tuple[int, str], dict[int, Title]] = defaultdict(dict)
     for at, line in enumerate(lines):
@@ -130,22 +136,34 @@ def _entries(lines: list[NoteLine]) -> dict[int, Title]:
             runs_on = (
                 title.words[:1].islower() and f"{title.ids[-1]} {title.words[:1]}" in line.title
             )
-            if not is_plain or not (runs_on or title.style.endswith("last")):
+            if not is_plain or (takes_plain_lines and not (runs_on or "last" in title.style)):
                 styles[max(line.level, BOLD_LEVEL - 1), title.style][at] = title
 
     def sureness(style: tuple[int, str]) -> tuple[bool, bool, int, int]:
         says_hex = any(title.says_hex for title in styles[style].values())
-        return (
-            len(styles[style]) > 1,
-            says_hex or style[1] == "digits",
-            -style[0],
-            len(styles[style]),
-        )
+        count = len(styles[style])
+        return count > 1, says_hex or style[1] == "digits", -style[0], count
 
-    best = max(styles, key=sureness, default=None)
-    if best is None or (best[0] == PLAIN_LEVEL and len(styles[best]) == 1):
-        return {at: it for at, it in styles[best].items() if it.says_hex} if best else {}
-    return styles[best]
+    chapters = {it.title.partition(" ")[0].rstrip(".") for it in lines if it.level < BOLD_LEVEL}
+    likely = (
+        it for it, titles in styles.items() if _are_hexes([*titles.values()], it[0], chapters)
+    )
+    best = max(likely, key=sureness, default=None)
+    return styles[best] if best else {}
+
+
+def _are_hexes(titles: list[Title], level: int, chapters: set[str]) -> bool:
+    """Whether titles are of hexes, and not of dice, a table's totals or a chapter's sections."""
+
+    def is_other(id: str) -> bool:
+        low, _, high = id.partition("-")
+        is_range = low.isdigit() and high.isdigit() and int(low) < int(high)
+        return is_range or id in _DICE or ("." in id and id.partition(".")[0] in chapters)
+
+    if any(title.says_hex for title in titles):
+        return True
+    is_stray = len(titles) == 1 and (level == PLAIN_LEVEL or len(titles[0].ids[0]) == 3)
+    return not is_stray and not all(is_other(title.ids[0]) for title in titles)
 
 
 def _entries_by_field(lines: list[NoteLine], role: Callable[[str], str]) -> dict[int, Title]:

@@ -1,15 +1,22 @@
 """Which hex each record of a key is about: by its id, or by two coordinates."""
 
+import re
 from collections.abc import Iterator
+from dataclasses import replace
 
+from hexmarch import limits
 from hexmarch.atlas.grid import from_axial
 from hexmarch.imports.maps.keys.ids import IdColumn, only_count, read_number
-from hexmarch.imports.maps.keys.records import Key
+from hexmarch.imports.maps.keys.records import Field, Key, Record
 from hexmarch.imports.maps.keys.roles import normalized
+from hexmarch.imports.maps.keys.titles import SEVERAL_IDS
 from hexmarch.imports.maps.options import MapOptions
 from hexmarch.imports.maps.paths import Point
 from hexmarch.imports.report import ImportReport, Remedy
+from hexmarch.imports.size_limits import too_large
 from hexmarch.imports.text import quoted, without_markup
+
+_SEVERAL = re.compile(SEVERAL_IDS)
 
 
 def is_only_numbered(key: Key) -> bool:
@@ -18,7 +25,29 @@ def is_only_numbered(key: Key) -> bool:
     return not has_points and only_count(without_markup(it.text("hex")) for it in key.records)
 
 
-def points_of(key: Key, options: MapOptions, report: ImportReport) -> Iterator[Point | None]:
+def placed(
+    key: Key, options: MapOptions, report: ImportReport
+) -> Iterator[tuple[Record, Point | None]]:
+    """Each record with its column and row, or None. One that lists hexes comes once for each."""
+    records = []
+    for record in key.records:
+        ids = [it.text for it in record.of("hex")]
+        if ids and _SEVERAL.fullmatch(ids[0]):
+            ids = re.findall(r"\d{4}", ids[0])
+        if len(ids) > 1:
+            message = "an entry that lists hexes is given to each, and to no hex between them."
+            report.warn("ids_assumed", message, record.where, topic=message)
+            records += [
+                replace(record, fields=record.fields | {"hex": [Field("hex", id)]}) for id in ids
+            ]
+        else:
+            records.append(record)
+        if len(records) > limits.FILE_LINES:
+            raise too_large(f"A key has at most {limits.FILE_LINES:,} entries.")
+    return zip(records, _points(key._replace(records=records), options, report), strict=True)
+
+
+def _points(key: Key, options: MapOptions, report: ImportReport) -> Iterator[Point | None]:
     """Yield each record's column and row, or None. Ids win over x and y, unless they count rows."""
     written = [without_markup(record.text("hex")) for record in key.records]
     pairs = ([read_number(record.text(axis)) for axis in "xy"] for record in key.records)
@@ -42,7 +71,7 @@ def points_of(key: Key, options: MapOptions, report: ImportReport) -> Iterator[P
         by_id = None if point and axes != "xy" and not id.isdigit() else ids.read(id)
         if by_id and point and by_id != point:
             message = f"x and y are {point[0]} and {point[1]}, but the id is {quoted(id)}."
-            report.warn("ids_assumed", f"{message} The id was used.", record.where)
+            report.warn("ids_assumed", f"{message} Ids were used.", record.where, topic="x and y")
         yield by_id or point
 
 

@@ -7,7 +7,7 @@ from hexmarch.atlas.maps import Map
 from hexmarch.errors import Invalid
 from hexmarch.imports.maps.builder import MapBuilder, ParsedHex
 from hexmarch.imports.maps.keys.hiding import hide_marked, is_flag
-from hexmarch.imports.maps.keys.points import is_only_numbered, points_of
+from hexmarch.imports.maps.keys.points import is_only_numbered, placed
 from hexmarch.imports.maps.keys.records import Key, Record
 from hexmarch.imports.maps.options import MapOptions
 from hexmarch.imports.maps.public_text import add_hidden, for_players, says_secret, shown
@@ -33,8 +33,8 @@ def read_hex_key(keys: list[Key], options: MapOptions, builder: MapBuilder) -> M
             report.warn("rows_skipped", message, key.records[0].where)
             continue
         hide_marked(key, report)
-        for record, point in zip(key.records, points_of(key, options, report), strict=True):
-            length += sum(len(it.text) for it in record.of(*record.fields))
+        for record, point in placed(key, options, report):
+            length += sum(len(it.text) + 1 for it in record.of(*record.fields))
             if length > 2 * limits.FILE_TEXT:
                 raise too_large(f"A key's hexes hold at most {2 * limits.FILE_TEXT:,} characters.")
             if point:

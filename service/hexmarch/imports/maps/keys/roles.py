@@ -19,7 +19,7 @@ _HEADINGS = {
     "name": "name hexname placename locationname title label place location",
     "settlement": "settlement settlements settlementname town",
     "feature": "feature features landmark landmarks site poi pointofinterest pointsofinterest "
-    "monument",
+    "monument poiname featurename landmarkname sitename",
     "region": "region regionname area zone",
     "notes": "notes note description descriptions desc details contents text summary gmnotes "
     "dmnotes refereenotes overview",

@@ -7,9 +7,9 @@ from hexmarch import limits
 from hexmarch.imports.secret_text import mark_secrets, split_secrets
 from hexmarch.imports.text import without_markup
 
-_SEVERAL = r"\d{4}(?: ?(?:[,&/+\u2013-]|,? ?and|to) ?\d{4}){1,30}"
+SEVERAL_IDS = r"\d{4}(?: ?(?:[,&/+\u2013-]|,? ?and|to) ?\d{4}){1,30}"
 _ID = (
-    rf"(?P<id>(?P<digits>{_SEVERAL}|\d{{3,6}}|(?(hex)\d\d?|(?!)))"
+    rf"(?P<id>(?P<digits>{SEVERAL_IDS}|\d{{3,6}}|(?(hex)\d\d?(?!, -?\d)|(?!)))"
     r"|(?P<pair>-?\d{1,3}(?:, ?|[._x-])-?\d{1,3})|[A-Z]{1,2}[-.]?\d{1,3})"
     r"(?![^\W_]|[.,_\u2013-]\d|%)"
 )

@@ -1,0 +1,72 @@
+"""What the title and the first lines of a key's entry say of its hex."""
+
+import pytest
+
+from hexmarch.errors import Invalid
+from tests.imports.files import read_map, zipped
+
+
+def seen(file):
+    hex = read_map(file).map.hexes["0304"]
+    return hex.terrain, hex.name, hex.settlement, [it.name for it in hex.features]
+
+
+@pytest.mark.parametrize(
+    "file",
+    [
+        "## Hex (3, 4): Tor\nTerrain: hills",
+        "## Hex 1: Tor\nCoordinates: (3, 4)\nTerrain: hills\n## Hex 2\nCoordinates: (3, 5)",
+        "## 0304 (Hills) Tor\nForest.",
+        "## 0304: Hills; Tor",
+        "1. **0304** (Hills): Tor\n2. **0305** Bog",
+        "**0304: Tor** (Hills) A crag.\n\n**0305** Bog",
+        "# Hills\n## 0304 Tor\n# Bog\n## 0305 Mere",
+        "## 0304 Tor\n| Danger | Terrain |\n|-|-|\n| 2 | Hills |",
+        "## 0304 Tor\n| Terrain | Hills |\n|-|-|\n| Danger | 2 |",
+        "## 0304 Tor\nTerrain: Hills\n| Feature | Description |\n|-|-|\n| Pit | Deep |",
+        "## 0304 Tor\n**Lair**: Bog troll<br>**Biome**: Hills",
+        "## 0304 Tor\nDanger: 2 | Terrain: Hills",
+        "## 0304 Tor\nTerrain: hills\n**Visible:** A crag above the trees",
+        "---\nhex: 0304\ntitle: Tor\ntags: [hex, terrain/hills]\n---",
+        pytest.param(zipped({"0304.md": '+++\ntitle = "Tor"\nterrain = "hills"\n+++'}), id="toml"),
+    ],
+)
+def test_ways_to_give_a_terrain_and_a_name(file):
+    assert seen(file) == ("hills", "Tor", False, [])
+
+
+@pytest.mark.parametrize(
+    "file", ["## 0304 Tor (a troll's lair)", "- 0304 Tor [a troll's lair]\n- 0305 Mere"]
+)
+def test_a_remark_in_a_title_is_the_referees(file):
+    hex = read_map(file).map.hexes["0304"]
+    assert (hex.name, hex.notes) == ("Tor", "a troll's lair")
+
+
+@pytest.mark.parametrize(
+    ("title", "name", "is_settlement"),
+    [
+        ("Ashby (Village)", "Ashby", True),
+        ("Ruined Ashby (village)", "Ruined Ashby", False),
+        ("Ashby Wood (North)", "Ashby Wood (North)", False),
+        ("EMPTY", None, False),
+    ],
+)
+def test_a_title_may_say_what_the_place_is(title, name, is_settlement):
+    assert seen(f"## Hex 0304 - {title}")[1:3] == (name, is_settlement)
+
+
+@pytest.mark.parametrize(
+    "file",
+    [
+        "# Encounters\n- **1-2:** Elk\n- **3-6:** Owl",
+        "# Encounters\n12-15 - Rain\n16-22 - Ambush",
+        "## Calm (1-20)\nSun.\n## Rough (21-60)\nRain.",
+        "## Hazards (D20)\nRocks.",
+        "**99.** An elk\n\n**100.** An owl",
+        "## 2. Tables\n### 2.1 Forest\nElk.\n### 2.2 Hills\nGoats.",
+    ],
+)
+def test_totals_dice_and_the_numbers_of_sections_are_not_hexes(file):
+    with pytest.raises(Invalid):
+        read_map(file)
