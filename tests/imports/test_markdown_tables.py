@@ -339,3 +339,43 @@ def test_typed_rows_with_commas_are_not_a_spreadsheet():
 def test_rows_that_open_with_one_word_are_still_a_table():
     imported = read_tables("# Weather\n\n1-3 light rain\n4-6 light snow\n")
     assert rows_of(imported) == [(1, 3, "light rain"), (4, 6, "light snow")]
+
+
+@pytest.mark.parametrize("between", ["\n\\page\n\n", "\n## Woods (cont.)\n"])
+def test_a_table_that_goes_on_over_a_page_is_one(between):
+    imported = read_tables(
+        "## Woods\n" + table("d2|What", "1|Owl") + between + table("d2|What", "2|Elk")
+    )
+    assert (names(imported), rows_of(imported)) == (["Woods"], [(1, 1, "Owl"), (2, 2, "Elk")])
+    assert warned(imported, "were joined")
+
+
+def test_a_table_under_another_heading_is_not_the_rest_of_the_last():
+    file = "## Woods\n" + table("d2|What", "1|Owl") + "## Hills\n" + table("d2|What", "2|Elk")
+    assert names(read_tables(file)) == ["Woods", "Hills"]
+
+
+def test_words_beside_a_total_lead_its_result():
+    imported = read_tables(table("Roll|Effect", "1-3: Fair|None", "4 (Foul)|Slow"))
+    assert rows_of(imported) == [(1, 3, "Fair; Effect: None"), (4, 4, "(Foul); Effect: Slow")]
+
+
+def test_numbered_sections_are_rows_only_in_a_note_of_encounters():
+    sections = "## 1. Owl\n\nIt hoots.\n\n## 2. Elk\n\nIt bells.\n\n## 3. Eel\n"
+    assert rows_of(read_tables(f"# Encounters\n{sections}"))[0] == (1, 1, "Owl: It hoots.")
+    with pytest.raises(Invalid, match="no table"):
+        read_tables(f"# Rules\n{sections}")
+
+
+def test_numbered_lines_in_a_code_fence_are_read():
+    imported = read_tables("# Woods\n```\nd2\n1 Owl\n2 Elk\n```\n" + table("d1|What", "1|Jay"))
+    assert rows_of(imported) == [(1, 1, "Owl"), (2, 2, "Elk")]
+
+
+def test_a_table_in_html_is_reported():
+    file = table("d1|What", "1|Jay") + "\n<table>\n<tr><td>1</td></tr>\n</table>"
+    assert warned(read_tables(file), "Line 5", "were skipped")
+
+
+def test_an_embedded_picture_is_no_link():
+    assert rows_of(read_tables(table("d1|What", "1|![[owl.png]] Owl"))) == [(1, 1, "Owl")]

@@ -118,3 +118,12 @@ def test_weather_is_known_by_its_rows_and_its_effects_may_have_a_column():
     assert ties(section("Winter encounters", rows=("Snow apes", "Frost giants"))) == [
         {"seasons": ["winter"]}
     ]
+
+
+def test_a_column_of_mechanical_effects_leaves_no_stray_word():
+    assert weather("d1,Weather,Mechanical effect\n1,Sunny,None") == [("Sunny", "")]
+
+
+def test_wind_speed_and_direction_is_one_part():
+    file = "# Weather\n" + section("Temperature") + section("Wind Speed & Direction")
+    assert [table.part for table in read_tables(file).tables] == ["Temperature", "Wind speed"]

@@ -58,6 +58,10 @@ def without_markup(text: str) -> str:
     return _ENTITY.sub(lambda entity: html.unescape(entity[0]), _ESCAPE.sub("", text)).strip()
 
 
+def split_camel_case(text: str) -> str:
+    return re.sub(r"(?<=[a-z])(?=[A-Z])", " ", text)
+
+
 def quoted(text: str) -> str:
     """`text` in quotes for a message, cut to 60 characters."""
     return repr(text if len(text) <= 60 else text[:57] + "...")

@@ -55,7 +55,7 @@ def read_totals(cell: str) -> list[Span]:
     if len(cell) > _KEY_LENGTH or not _HAS_DIGIT.search(cell) or is_date(cell):
         return []
     cell = plain_digits(cell)
-    key = " ".join(cell.translate(_DASHES).lower().removeprefix('="').strip("*'\"%").split())
+    key = " ".join(cell.translate(_DASHES).lower().removeprefix('="').strip("*'\"%()").split())
     spans = [_span(part.strip()) for part in _BETWEEN_KEYS.split(key)]
     return [span for span in spans if span] if all(spans) else []
 

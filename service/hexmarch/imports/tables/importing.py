@@ -34,7 +34,7 @@ from hexmarch.imports.yaml_files import yaml_values
 from hexmarch.rules.ruleset import Ruleset
 
 # A `[` alone does not show JSON: a note may open with `[[link]]`, and a list with `[[2d6]] wolves`.
-_LOOKS_JSON = re.compile(r"\s*+(?:\{(?![\\|])|\[\s*+(?:[{\]\"\d]|\[\s*+\[|\Z))")
+_LOOKS_JSON = re.compile(r"\s*+(?:\{(?![\\|{%])|\[\s*+(?:[{\]\"\d]|\[\s*+\[|\Z))")
 _FOUNDRY_YAML = re.compile(r"^results: *+\n[ \t]*+- \w++:", re.MULTILINE)
 
 

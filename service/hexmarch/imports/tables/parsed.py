@@ -55,6 +55,8 @@ class ParsedTable:
     """How many of `titles`, at the end, are the table's own: its heading, and a column's label."""
     is_alternative: bool = False
     """Whether the table is one of several that shared a header, such as one for each terrain."""
+    is_doubtful: bool = False
+    """Whether it is a list with no die among real tables, and so may be the steps of a rule."""
 
     @property
     def own(self) -> tuple[str, ...]:

@@ -1,6 +1,7 @@
 """Reading Markdown: deciding which of a file's tables and lists are random tables."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator
 from contextlib import suppress
 
@@ -8,14 +9,19 @@ from hexmarch.errors import Invalid
 from hexmarch.imports.places import Place
 from hexmarch.imports.report import Remedy
 from hexmarch.imports.sheets import Line, Sheet, read_delimited
-from hexmarch.imports.tables.dice_cells import as_notation, find_dice, totals_of
+from hexmarch.imports.tables.dice_cells import find_dice
 from hexmarch.imports.tables.formats.markdown_blocks import BLOCK_ID, Block, read_blocks
+from hexmarch.imports.tables.formats.markdown_lists import (
+    is_for_rolling,
+    list_grids,
+    with_sections_as_rows,
+)
 from hexmarch.imports.tables.formats.markdown_text import plain_words
-from hexmarch.imports.tables.formats.numbered_lines import NUMBERED_ROW, numbered_grids
+from hexmarch.imports.tables.formats.numbered_lines import INSTRUCTION, NUMBERED_ROW, numbered_grids
 from hexmarch.imports.tables.formats.spreadsheets import grids_in_cells
 from hexmarch.imports.tables.grids.collector import TableCollector
 from hexmarch.imports.tables.grids.headerless import headerless_grids
-from hexmarch.imports.tables.grids.headers import Grid, find_grids
+from hexmarch.imports.tables.grids.headers import Grid, continues, find_grids
 from hexmarch.imports.tables.grids.links import resolve_links
 from hexmarch.imports.tables.grids.lists import column_lists
 from hexmarch.imports.tables.grids.to_tables import add_grid
@@ -24,7 +30,9 @@ from hexmarch.imports.text import quoted
 
 _MARKUP = re.compile(r"^(?:#{1,6} [\w*]|```|\*\*\w|\^[\w-]++$|---\n\w++:)", re.MULTILINE)
 _TAB_OR_CALLOUT = re.compile(r'=== "(.+)"|\[!\w++\][-+]? (.+)')
-_ENCOUNTERS = re.compile(r"\bencounters\W{0,3}$|\bencounter table", re.IGNORECASE)
+_LABELLED_TOTAL = re.compile(r"(\d[-\u2013\d]*+\+?)(?::| [-\u2013\u2014]|(?= \()) (\D.*)")
+_CONTINUED = re.compile(r"\bcont(?:inued|'?d)?\W*+$", re.IGNORECASE)
+_LIKE_A_TITLE = re.compile(r"[^a-z{}\\\[:\s-]\S*+(?: \S++){0,5}")
 
 
 def is_markdown(text: str, reader: HeadingReader) -> bool:
@@ -42,43 +50,68 @@ def is_markdown(text: str, reader: HeadingReader) -> bool:
 def read_markdown(text: str, collector: TableCollector) -> None:
     """Add the file's random tables to `collector`, and warn of the tables and lists skipped."""
     found = [
-        (block, lines, id, (_table if block.is_table else _list)(lines, block, id, collector))
-        for block in read_blocks(text, collector.report)
+        (block, lines, id, (_table if block.is_table else list_grids)(lines, block, id, collector))
+        for block in read_blocks(with_sections_as_rows(text), collector.report)
         for lines, id in _by_block_id(block.lines)
         if lines
     ]
-    has_tables = any(block.is_table and grids for block, _, _, grids in found)
+    tables = [(block, grids) for block, _, _, grids in found if block.is_table and grids]
+    _join_continued(tables, collector)
+    per_section = Counter(block.section for block, _, _, grids in found for it in grids if it.body)
     for block, lines, id, grids in found:
-        titles = list(block.headings.values())
-        # A tab, a callout or a `<summary>` may say where a table applies, as a heading does.
-        caption = plain_words(block.caption) if len(block.caption) < 100 else ""
-        name = block.name
-        if titled := _TAB_OR_CALLOUT.fullmatch(caption):
-            caption = titled[1] or titled[2]
-        is_where = not caption.endswith(".") and collector.headings.is_situation(caption)
-        if is_where or (titled and collector.headings.read(caption).use):
-            titles.append(caption)
-            name = caption if titled else name
-        # A block id such as `^forest-encounters` may stand in for a heading.
-        said = collector.headings.read(id.replace("-", " "))
-        if (said.use or said.says_when) and not block.name:
-            titles.append(id.replace("-", " "))
-        for grid in grids:
+        if block.is_table and not grids:
+            _report_skipped(lines, collector)
+        titles, name = _titles(block, id, per_section[block.section] > 1, collector.headings)
+        for grid in (grid for grid in grids if grid.body):
             # In a file that has tables, a numbered list is more often the steps of a rule.
-            is_doubtful = has_tables and not (block.is_table or id)
-            if is_doubtful and not _is_for_rolling(grid, titles, collector):
-                message = "a numbered list was skipped, as no die such as d6 stands above it."
-                collector.report.warn("tables_skipped", message, Place(grid.header.number))
+            grid.is_doubtful = bool(tables) and not (block.is_table or id)
+            if not (block.is_table or id or is_for_rolling(grid, titles, collector)):
                 continue
             grid.name = (id if grid is grids[-1] else "") or grid.title or name
             *grid.above, grid.title = [*titles, grid.title] if grid.title else titles or [""]
             add_grid(grid, Sheet(lines), collector)
-        if block.is_table and not grids:
-            message = f"a table was skipped, as {quoted(lines[0].first)} is not a die with totals."
-            is_numbered = any(headerless_grids(lines, collector.headings))
-            remedy = Remedy("dice", "If it is for rolling, send dice=.") if is_numbered else None
-            collector.report.warn("tables_skipped", message, Place(lines[0].number), remedy)
     resolve_links(collector.parsed, collector.options.note, collector.report)
+
+
+def _join_continued(tables: list[tuple[Block, list[Grid]]], collector: TableCollector) -> None:
+    """Move the rows of a table that goes on from the one above, as over a page, into that one."""
+    last, headings = None, None
+    for block, (first, *others) in tables:
+        is_same = block.headings == headings or _CONTINUED.search(block.name[-20:])
+        if last and is_same and first.body and continues(last, first.header, first.body[0]):
+            message = "its totals go on from the table above, so the two were joined."
+            collector.report.warn("lines_joined", message, Place(first.header.number))
+            last.body += first.body
+            first.body = []
+        last, headings = others[-1] if others else first if first.body else last, block.headings
+
+
+def _report_skipped(lines: list[Line], collector: TableCollector) -> None:
+    message = f"a table was skipped, as {quoted(lines[0].first)} is not a die with totals."
+    is_numbered = any(headerless_grids(lines, collector.headings))
+    remedy = Remedy("dice", "If it is for rolling, send dice=.") if is_numbered else None
+    collector.report.warn("tables_skipped", message, Place(lines[0].number), remedy)
+
+
+def _titles(
+    block: Block, id: str, has_rivals: bool, reader: HeadingReader
+) -> tuple[list[str], str]:
+    """The headings above a block, with its caption if that is one, and the name that they give."""
+    titles = list(block.headings.values())
+    caption = plain_words(block.caption).rstrip(":") if len(block.caption) < 100 else ""
+    if titled := _TAB_OR_CALLOUT.fullmatch(caption):
+        caption = titled[1] or titled[2]
+    is_short = _LIKE_A_TITLE.fullmatch(caption) and not INSTRUCTION.search(caption)
+    is_where = not caption.endswith(".") and reader.is_situation(caption)
+    if is_title := is_where or bool(is_short and (has_rivals or reader.read(caption).use)):
+        titles.append(caption)
+    # Tables under one heading are named by their captions or bold lines.
+    name = titles[-1] if titles and (has_rivals or (titled and is_title)) else block.name
+    # A block id such as `^forest-encounters` may stand in for a heading.
+    said = reader.read(id.replace("-", " "))
+    if (said.use or said.says_when) and not block.name:
+        titles.append(id.replace("-", " "))
+    return titles, name
 
 
 def _by_block_id(lines: list[Line]) -> Iterator[tuple[list[Line], str]]:
@@ -100,59 +133,19 @@ def _table(lines: list[Line], block: Block, id: str, collector: TableCollector) 
     meant = bool(id or collector.options.dice or find_dice(block.name))
     return (
         list(find_grids(lines, among_prose=True))
+        or list(find_grids([*map(_with_total_apart, lines)], among_prose=True))
         or list(headerless_grids(lines, collector.headings, among_prose=not meant))
         or (column_lists(Sheet(lines), collector) if _has_only_words(lines[1:]) else [])
     )
 
 
+def _with_total_apart(line: Line) -> Line:
+    """A row whose first cell is such as `1-3: Fair`, with those words in a column of their own."""
+    typed = _LABELLED_TOTAL.fullmatch(line.cells.get(0, ""))
+    first = {0: typed[1], 1: typed[2]} if typed else {0: line.cells.get(0, "")}
+    return Line(line.number, first | {at + 1: cell for at, cell in line.cells.items() if at})
+
+
 def _has_only_words(lines: list[Line]) -> bool:
     cells = [cell for line in lines for cell in line.cells.values()]
     return len(lines) > 1 and 2 * sum(any(map(str.isalpha, c[:8])) for c in cells) > len(cells)
-
-
-def _list(source: list[Line], block: Block, id: str, collector: TableCollector) -> list[Grid]:
-    bullets = [index for index, line in enumerate(source) if line.first.startswith("- ")]
-    if len(bullets) < 2 and sum(bool(NUMBERED_ROW.match(line.first)) for line in source) < 2:
-        return []
-    lines = [Line(number, {0: text}) for number, raw in source if (text := plain_words(raw[0]))]
-    if (grids := list(numbered_grids(lines))) or len(bullets) < 2:
-        return grids
-    # A bulleted list counts as a table only with dice, a block id or a heading that says so.
-    first, last = source[bullets[0]].number, source[bullets[-1]].number
-    lead = plain_words(source[bullets[0] - 1].first) if bullets[0] else ""
-    grid = Grid(Line(first, {0: lead if find_dice(lead) else ""}), [0])
-    titles = list(block.headings.values())
-    die = next(filter(None, map(find_dice, [lead, *reversed(titles)])), None)
-    is_meant = bool(die or id or _is_for_rolling(grid, titles, collector))
-    is_alone = len(bullets) == len(source) > 2
-    if not (is_meant or is_alone):
-        return []
-    totals = totals_of(die.dice) if die and as_notation(die.dice) else range(1, 1)
-    for total, (number, text) in enumerate(_items(lines, last), totals.start):
-        grid.body.append(Line(number, {0: str(total), 1: text}))
-    if is_meant and grid.body and (len(grid.body) == len(totals) if die else id or is_alone):
-        return [grid]
-    message = f"a list was skipped. To roll on it, put d{len(grid.body)} on the line above it."
-    collector.report.warn("tables_skipped", message, Place(first))
-    return []
-
-
-def _items(lines: list[Line], last: int) -> list[tuple[int, str]]:
-    """Each bullet's line number and words. `last` is the number of the last bullet's line."""
-    items: list[tuple[int, list[str]]] = []
-    for line in lines:
-        if line.first.startswith("- "):
-            items.append((line.number, [line.first[2:]]))
-        elif items and line.number <= last + 1:
-            items[-1][1].append(line.first)
-            last = max(last, line.number)
-    return [(number, " ".join(texts)) for number, texts in items]
-
-
-def _is_for_rolling(grid: Grid, titles: list[str], collector: TableCollector) -> bool:
-    own = [*grid.header.cells.values(), grid.title, *titles[-1:]]
-    if any(find_dice(text) or _ENCOUNTERS.search(text) for text in own):
-        return True
-    # A heading like "Night" or "Forest" is not enough, since the list may be rules for it.
-    is_for = {collector.headings.read(title).use for title in titles}
-    return "encounter" in is_for and any(map(collector.headings.is_situation, own))

@@ -30,7 +30,7 @@ _DEFINITION = re.compile(r"^\[([^\[\]^\n]++)\]: *+\S++(?: ++[\"'(].*+)?$", re.MU
 _REFERENCE = re.compile(r"(?<![\[^])\[([^\[\]\n]++)\](?:\[([^\[\]\n]*+)\])?(?!\()")
 _HOLDS_BARS = re.compile(r"\[\[[^\[\]\n]*+\]\]|`dice[^`\n]*+`")
 _ROW_BREAK = re.compile(r"<br ?/?>(?= ?\d++[-.:])")
-_ROW = re.compile(r"\|[^|].*\|")
+_ROW = re.compile(r"\|[^|].*\||<table[ >].*")
 _BAR = re.compile(r"(?<!\\)\|")
 _BOLD_LINE = re.compile(r"\*\*(?!Roll\b)[^*\n\d][^*\n]{0,80}+\*\*:?")
 # A paragraph that is all bold counts as a heading, one level deeper than `######`.
@@ -49,10 +49,13 @@ class Block:
     """The last line of text above a table."""
 
     @property
+    def section(self) -> tuple[str, ...]:
+        """The headings that are neither front matter nor bold lines."""
+        return tuple(text for level, text in self.headings.items() if 0 < level < _BOLD_LEVEL)
+
+    @property
     def name(self) -> str:
-        return next(
-            (text for n, text in reversed(self.headings.items()) if 0 < n < _BOLD_LEVEL), ""
-        )
+        return self.section[-1] if self.section else ""
 
 
 class _Tokens(list[Token]):
@@ -84,7 +87,7 @@ def read_blocks(text: str, report: ImportReport) -> list[Block]:
         dash = {0: "-"} if all(len(line.cells) < 2 for line in block.lines) else None
         block.lines = [line for line in block.lines if not line.is_rule or line.cells == dash]
         if not block.is_table and (rows := [it for it in block.lines if _ROW.fullmatch(it.first)]):
-            message = "rows were skipped. A table has dashes under each heading, and no blank line."
+            message = "rows were skipped. A table has bars, dashes under its header, and no gaps."
             report.warn("rows_skipped", message, Place(rows[0].number))
     return [block for block in blocks if block.lines]
 
@@ -133,6 +136,9 @@ def _blocks(
                 marker = "- " if counts[0] is None else f"{counts[0]}. "
             case "paragraph_open" if not counts and _BOLD_LINE.fullmatch(after.content):
                 yield (block := _under(block, _BOLD_LEVEL, after.content))
+            case "fence" if token.info in ("", "text", "txt"):
+                typed = enumerate(token.content.split("\n"), number + 1)
+                block.lines += [Line(at, {0: line.strip()}) for at, line in typed if line.strip()]
             case "paragraph_open":
                 is_id = BLOCK_ID.fullmatch(after.content)
                 names_table = table.is_table and not block.lines and is_id

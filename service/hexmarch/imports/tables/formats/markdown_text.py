@@ -16,6 +16,7 @@ from hexmarch.imports.text import one_line, without_html
 PARSER = MarkdownIt("commonmark").enable("table").disable(["code", "html_block", "reference"])
 MARK = re.compile(r"[*_`<&\[\]\\]")
 
+_PICTURE = re.compile(r"!\[\[[^\[\]]*?\.(?:png|jpe?g|webp|gif|svg)\b[^\[\]]*+\]\]", re.IGNORECASE)
 _TIMES = re.compile(r"(?<=\d)\*(?=\d)")
 _ROLLER = re.compile(
     r"dice[-+]?(?:-mod)?:\s*+(?:(\d)(?:d1)?)?(?:\[\[([^\[\]]*+)\]\]|\[[^\[\]]*+\]\(([^()]*+)\))?",
@@ -30,6 +31,7 @@ def plain_words(source: str) -> str:
     source = mark_secrets(source[: 2 * limits.TEXT_LENGTH])
     if not MARK.search(source):
         return source.strip()
+    source = _PICTURE.sub("", source)
     # Replace the stars in `2d6*10 or 1d4*5`, which the parser would take for emphasis.
     (inline,) = PARSER.parseInline(_TIMES.sub("\u00d7", source))
     text = "".join(map(_words, inline.children or []))

@@ -19,7 +19,8 @@ _INNER_KEY = re.compile(r"\s(\d{1,4}+(?:[-\u2013\u2014]\d{1,4}+)?+)[.:)]?\s++(?=
 _RUN_ON = re.compile(r"(?<=[.!?]) (?=d\d{1,3}\. [A-Z])")
 _COUNT = re.compile(r"(?:[-*\u2022] )?\d++ [^\W\d]")
 _UNIT = re.compile(r"(?:miles|leagues|km|feet|yards|hexes|days|hours)\b")
-_INSTRUCTION = re.compile(r"^(?i:roll|check)\b|\.$")
+INSTRUCTION = re.compile(r"^(?i:roll|check|use|if|when|on an?)\b|[.!]$")
+"""Matches a line above a table that says how to use it, and so is not its title."""
 _PRINTED_LINE = 300
 
 
@@ -60,7 +61,7 @@ def numbered_grids(lines: list[Line]) -> Iterator[Grid]:
         die = above.pop() if above and find_dice(above[-1]) else ""
         # Of two dice, as in "d4 by day, d6 at night", the rows show better which is meant.
         die = "" if (first := find_dice(die)) and find_dice(first.rest) else die
-        title = above[-1] if above and not _INSTRUCTION.search(above[-1]) else ""
+        title = above[-1] if above and not INSTRUCTION.search(above[-1]) else ""
         header = Line(lines[run[0].at].number, {0: die})
         joined = end - run[0].at - len(run)
         yield Grid(header, [0], title=title.strip("-: "), body=body, joined=joined)

@@ -57,15 +57,14 @@ def build_table(table: ParsedTable, rolls_bare_dice: bool, report: ImportReport)
 
 
 def _as_rows(parsed: list[ParsedRow], rolls_bare_dice: bool, report: ImportReport) -> list[Row]:
-    rows, reported = [], False
+    rows = []
     for row in parsed:
         written, secret = split_secrets(row.text)
         text = with_dice_rolled(written[: 2 * limits.TEXT_LENGTH]) if rolls_bare_dice else written
-        if text != written and not reported:
+        if text != written:
             message = f"dice such as those of {quoted(written)} will be rolled."
             remedy = Remedy("bare_dice", "To keep them as words, send bare_dice=keep.", "keep")
-            report.warn("dice_in_text", message, row.where, remedy)
-            reported = True
+            report.warn("dice_in_text", message, row.where, remedy, topic="bare dice")
         text = report.truncated(text, limits.TEXT_LENGTH, row.where)
         secret = secret and report.truncated(secret, limits.TEXT_LENGTH, row.where)
         kind: EncounterKind | None = "nothing" if _is_nothing(text, secret) else None

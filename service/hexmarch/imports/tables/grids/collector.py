@@ -28,6 +28,7 @@ class TableCollector:
         self.parsed: list[ParsedTable] = []
         self.faults: list[str] = []
         self._names: Counter[str] = Counter()
+        self._results: set[str] = set()
         self._rows = 0
         self._text = 0
 
@@ -53,6 +54,11 @@ class TableCollector:
                 f"and {limits.FILE_TEXT:,} characters in all."
             )
         self.parsed.append(table)
+        self._results.update(row.text.lower().removesuffix("s") for row in table.rows)
+
+    def has_result(self, words: str) -> bool:
+        """Whether a row of any table so far says just this, or its plural."""
+        return bool(words) and words.lower().removesuffix("s") in self._results
 
     @contextmanager
     def skipping_if_bad(self) -> Iterator[None]:

@@ -13,7 +13,7 @@ from hexmarch.imports.text import YES
 _NOTES = re.compile(
     r"(?:(?:\w+ )?(?:note|remark|comment)|page|pg?|source|ref|reference|book)s?\.?(?: ?#| no\.?)?"
 )
-_TRUTH = re.compile(rf"(?:the )?(?:truth|twist|{REFEREES})s?")
+_TRUTH = re.compile(rf"(?:the )?(?:truth|twist|{REFEREES})s?|.*\b(?:really|actually)\b.*")
 _FLAG = re.compile(rf"{SECRET_LABEL}\??", re.IGNORECASE)
 _DETAIL = re.compile(
     r"(?:#|no\.?|number)(?: appearing)?|qty|quantity|count|amount|hd|xp|cr|distance|reaction"

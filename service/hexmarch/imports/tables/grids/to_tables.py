@@ -23,6 +23,7 @@ from hexmarch.travel.words import counted
 
 _HEADING_LENGTH = 60
 _YES_OR_NO = YES | NO
+_FOR_A_LEVEL = re.compile(r"(?:levels?|lvl?|tier|cr)\.? ?\d", re.IGNORECASE)
 _WORD = re.compile(r"[^\W\d]{2}")
 
 
@@ -76,6 +77,7 @@ def _add_odds(grid: Grid, odds: Odds, sheet: Sheet, collector: TableCollector) -
         if last and not label and column and last.titles == titles and last.column != column:
             own = f"{own} ({column})" if name and last.name.startswith(name) else own
         table = ParsedTable(collector.unique_name(own, where), where, dice, column=column)
+        table.is_doubtful = grid.is_doubtful and not dice
         region = labels[-1] if labels and collector.options.results == "regions" else grid.region
         table.titles = [*titles, *(f"Region: {x}" if x == region else x for x in labels)]
         table.own_titles, table.is_alternative = 1 + bool(caption) + len(labels), bool(labels)
@@ -142,14 +144,16 @@ def _should_split(
     if collector.options.results != "auto":
         return collector.options.results != "join"
     reader = collector.headings
-    # Columns that repeat each other's cells are separate tables. A creature and its lair do not.
+    # Columns are separate tables if they repeat each other's cells, or earlier rows name them.
     every = (cell for entry in odds.entries for cell in entry.cells.items())
     cells = [(column, cell) for column, cell in every if column in headings and len(cell) > 3]
     columns_with = Counter(cell for _, cell in set(cells))
     shared = sum(columns_with[cell] > 1 and cell[0].isalpha() for _, cell in cells)
     split = (
         reader.are_situations(list(headings.values()))
+        or all(map(_FOR_A_LEVEL.match, headings.values()))
         or 2 * shared > len(cells)
+        or 2 * sum(map(collector.has_result, headings.values())) > len(headings)
         or (bool(titles) and reader.are_regions(list(headings.values()), titles[-1]))
     )
     reading, other = ("a table each", "join") if split else ("parts of one result", "split")

@@ -52,11 +52,14 @@ def assign_usage(
 ) -> list[Table]:
     """Copy the tables with the `use`, `when` and `part` that they claim, and warn of guesses."""
     linked = set[int]().union(*(leads := rolled_on(tables)))
-    # Of several tables headed "Encounters" or "Day", each is known by the heading above that.
+    # "Levels 1-4", and each of several tables headed "Day", is known by the heading above that.
     parents = Counter(own for own, _ in {(it.own, tuple(it.titles)) for it in sources})
     siblings = Counter(tuple(it.titles) for it in sources)
     for source in sources:
-        source.own_titles += parents[source.own] > 1
+        above = source.titles[1 : -source.own_titles][-1:]
+        is_mute = all(reader.read(title) == Heading() for title in source.own)
+        is_mute &= any(not reader.read(title).use for title in above)
+        source.own_titles += parents[source.own] > 1 or is_mute
         # Of several tables under one heading, one whose column is a title is known by that.
         column = reader.read(source.column)
         is_title = column.use == "nested" or (column.use and column.subject)
@@ -122,7 +125,7 @@ def _read(
     if any(heading.is_aside for heading in own) and not is_only:
         return reading
     if stated:
-        reading.use = stated
+        reading.use, reading.is_sure = stated, bool(reading.when) or not source.is_doubtful
     elif reading.part and use in (None, "weather") and not reading.named:
         reading.use, reading.is_sure = "weather", bool(use)
     elif use and not reading.named and (not column.subject or any(h.says_when for h in own)):
@@ -135,10 +138,10 @@ def _read(
         # Deep in a note, a table with a name and a subject of its own is a detail of the note.
         is_detail = reading.named and column.subject and outer
         reading.use = "nested" if is_detail else use or "encounter"
-    elif not use and is_placed:
+    elif not use and (is_placed or (any(h.is_wild for h in own) and not is_hinted)):
         # Rows that are themselves terrains are for making a map.
         rows = [row.text[:100] for row in table.rows[:20] if "[[" not in row.text]
-        has_subject = any(heading.subject for heading in (*own, column, *outer[:-1][:1]))
+        has_subject = any(h.subject or h.has_topic for h in (*own, column, *outer[:-1][:1]))
         if not has_subject and not reader.are_situations(rows):
             reading.use, reading.is_sure = "encounter", not is_hinted
     return reading

@@ -12,6 +12,7 @@ from hexmarch.atlas.tables import Use
 from hexmarch.fields import SEASONS
 from hexmarch.imports.secret_text import split_secrets
 from hexmarch.imports.terrain_words import BUILT, TerrainWords, words_of
+from hexmarch.imports.text import split_camel_case
 
 VOCABULARY = tomllib.loads(Path(__file__).with_suffix(".toml").read_text("utf-8"))
 _SEASONS = {season: season for season in SEASONS} | {"fall": "autumn"}
@@ -34,8 +35,12 @@ _TIMES = {word: time for time, words in VOCABULARY["times"].items() for word in 
 _NOT_A_SUBJECT = _FILLER | _HINTS | _forms("region regional") | {*_USES, *_SEASONS, *_TIMES}
 
 _HEX = re.compile(r"\bhex(?:es)? #?(\d{4}(?:(?:, ?| and | & )\d{4})*+)\b", re.IGNORECASE)
-# Matches text to ignore: dice, the numbers of sections and days, and a letter as in "Table B".
-_NUMBERING = re.compile(r"\bday \d+|\b\w*?\d\w*+%?|\bd%|^[IVX]++\.|(?<![\w'\u2019])[B-Z]\b", re.I)
+# Matches text to ignore: how often, dice, the numbers of sections, and a letter as in "Table B".
+_NUMBERING = re.compile(
+    r"\b(?:(?:once|twice|times) an?|per|each|every) (?!night)\w++|(?<=\d)/day\b|\bday \d+"
+    r"|\b\w*?\d\w*+%?|\bd%|^[IVX]++\.|(?<![\w'\u2019])[B-Z]\b",
+    re.IGNORECASE,
+)
 _CONDITIONS = re.compile(r"(?<=weather) conditions?\b", re.IGNORECASE)
 _GAME = re.compile(r"\bgame animal", re.IGNORECASE)
 _BETWEEN_PARTS = re.compile(r"[/,;:&+|()\[\]\u2013\u2014]|\s-\s|\b(?:and|or)\b", re.IGNORECASE)
@@ -48,6 +53,10 @@ _EXCEPT = re.compile(
     r"\bnon[- ]?(\w++)"
     r"|\b(?:except|excluding|not|outside|other than|but|away from)\b([^()\[\]:;]*+)",
     re.IGNORECASE,
+)
+_RUN_TOGETHER = re.compile(r"[a-z](?:Encounter|Weather)|(?:Encounters?|Weather)[A-Z]")
+_ABOUT_ENCOUNTERS = re.compile(
+    r"(?<!type)(?<!kind) of (?:an? |random )*+encounter\b", re.IGNORECASE
 )
 _OFF_ROAD = re.compile(r"\boff[- ](?:the )?road", re.IGNORECASE)
 _NAMES_REGION = re.compile(r"region\s*+[:\u2013\u2014-]\s*+(.+)", re.IGNORECASE)
@@ -73,6 +82,10 @@ class Heading:
     """The words that were not understood, as written: a region's name, or a topic."""
     is_place: bool = False
     """Whether `subject` ends in a terrain, as "Fever Marsh" does and "Marsh Fires" does not."""
+    has_topic: bool = False
+    """Whether words beside a terrain were not understood, as in "Fishing - River"."""
+    is_wild: bool = False
+    """Whether it says "Wilderness", which is a place but narrows nothing."""
     is_aside: bool = False
     """Whether it is about something beside travel, as "Encounter state" and "Dungeon" are."""
     heads_regions: bool = False
@@ -103,7 +116,8 @@ class HeadingReader:
         """Interpret a heading. Words that are not understood become its `subject`."""
         text = split_secrets(written[: limits.NAME_LENGTH])[0]
         if text not in self._cache:
-            self._cache[text] = self._with_exceptions(_OFF_ROAD.sub("offroad", text))
+            words = split_camel_case(text) if _RUN_TOGETHER.search(text) else text
+            self._cache[text] = self._with_exceptions(_OFF_ROAD.sub("offroad", words))
         return self._cache[text]
 
     def are_situations(self, labels: list[str]) -> bool:
@@ -154,8 +168,13 @@ class HeadingReader:
         named: list[str] = []
         for part in _BETWEEN_PARTS.split(_NUMBERING.sub(" ", _GAME.sub("hunting animal", text))):
             self._read_part(part, heading, named)
+        is_bracketed = heading.subject not in text.partition("(")[0]
+        if is_bracketed and heading.subject[0].islower() and not named:
+            # "(check twice daily)" is a remark, and names nothing.
+            heading.subject = ""
         if heading.terrains:
             # In "Marshes (The Grey Fens)" the terrain decides, and the name is ignored.
+            heading.has_topic = bool(heading.subject) and not is_bracketed
             heading.subject, heading.is_place = "", False
             heading.terrains += [] if _ASIDE.search(text) else named
             # "Forest road" asks for both, but "Plains or road" must not.
@@ -167,6 +186,9 @@ class HeadingReader:
             heading.regions, heading.subject = spellings(heading.subject), ""
         else:
             heading.terrains = named
+        if heading.routes and _PLACES.issuperset(words_of(heading.subject)):
+            # "Road / Safe territory" says one thing twice.
+            heading.subject = ""
         if heading.subject and heading.use in ("mishap", "game"):
             # "Spell mishaps" are not the mishaps of a lost party, so are rolled only by name.
             heading.use = "nested"
@@ -187,10 +209,10 @@ class HeadingReader:
         found = list(_WORD.finditer(part))
         words = [word[0].lower() for word in found]
         own = [word for word in words if word not in _NOT_A_SUBJECT or word in _MEASURES]
-        if not _PARTS.isdisjoint(own) and _PARTS.issuperset({*own} - _MEASURES):
-            heading.part = " ".join(own).capitalize()
+        if (heading.part or not _PARTS.isdisjoint(own)) and _PARTS.issuperset({*own} - _MEASURES):
+            heading.part = heading.part or " ".join(own).capitalize()
             words = [word if word not in own else "the" for word in words]
-        heading.is_aside |= not _ELSEWHERE.isdisjoint(words) or any(
+        heading.is_aside |= bool(_ABOUT_ENCOUNTERS.search(part) or _ELSEWHERE & {*words}) or any(
             word in ("encounter", "weather")
             and after not in _NOT_A_SUBJECT
             and not self._terrain([after])
@@ -200,6 +222,7 @@ class HeadingReader:
         uses = {_USES[w] for w in words if w in _USES and (_USES[w] != "nested" or w == last)}
         ranked: tuple[Use, ...] = ("nested", "mishap", "game", "encounter", "weather")
         heading.use = next((use for use in ranked if use in uses or use == heading.use), None)
+        heading.is_wild |= "wilderness" in words
         heading.encounter_hint |= not _HINTS.isdisjoint(words)
         rest = [index for index, word in enumerate(words) if word not in _NOT_A_SUBJECT]
         left = [words[index] for index in rest if words[index] not in _WAYS]

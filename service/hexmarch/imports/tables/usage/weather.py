@@ -37,7 +37,8 @@ _STATED = re.compile(
     # An effect's own column has been joined to the row's text, as in `; Wet: no`.
     rf"|(?:[;,.] | (?P<open>\())(?P<name>{_NAME})(?: \([^()]{{1,20}}\))?\??: "
     r"(?P<value>[^;,.()]*+)(?(open)\))"
-    rf"|(?:[;,.] | ?[(\[]| ){_LABEL}(?:(?P<labelled>(?:{_NAME}{_AND}){{1,4}})|none)(?:[)\]]|{_END})"
+    rf"|(?:[;,.] (?:\w++ (?=effect))?| ?[(\[]| ){_LABEL}"
+    rf"(?:(?P<labelled>(?:{_NAME}{_AND}){{1,4}})|none)(?:[)\]]|{_END})"
     rf"| ?[(\[](?P<bracketed>(?:{_PHRASE}{_AND}){{1,4}})[)\]]"
     # Effects at the end of a sentence. After "wind" or "from", a W means west and not wet.
     r"|(?:[;.]|(?<=[a-z])(?<!\bthe)(?<!from)(?<!wind)(?<!winds)(?:,| [-\u2013]|(?= (?-i:[IVW])))) "

@@ -1,0 +1,101 @@
+"""Which words above a table are its title, and which of them say when it is rolled."""
+
+import json
+
+import pytest
+
+from tests.imports.files import WAITS, read_tables, rows_of, section, ties, warned
+
+FOREST = {"terrains": ["forest"]}
+
+
+def untitled(*rows):
+    return section("", rows=rows or ("Owl", "Elk")).partition("\n\n")[2]
+
+
+def pack(*names):
+    return json.dumps([{"name": name, "results": [{"text": "Owl"}]} for name in names])
+
+
+@pytest.mark.parametrize(
+    ("heading", "tie"),
+    [
+        ("Encounters (1-in-6 per day)", {}),
+        ("Encounters - roll once a day", {}),
+        ("Encounters (check twice daily)", {}),
+        ("Encounters each night", {"time": "night"}),
+        ("Night encounters (while camping)", {"time": "night"}),
+        ("Road / Safe Territory", {"routes": ["road"]}),
+        ("ForestEncounters", FOREST),
+        ("Forest (The Wolfwood)", FOREST),
+        ("Wilderness by day", {"time": "day"}),
+        ("Mountain crossing hazards", {"terrains": ["mountains"]}),
+        ("Temperate weather", {"use": "weather"}),
+        ("Wilderness events", WAITS),
+        ("Fishing - River", WAITS),
+        ("Forest: Dragon", WAITS),
+        ("Time of encounter", WAITS),
+        ("Chance of random encounter", WAITS),
+    ],
+)
+def test_a_heading_beside_another_table(heading, tie):
+    assert ties(pack(heading, "Omens")) == [tie, WAITS]
+
+
+def test_a_remark_in_a_heading_is_no_region():
+    file = pack("Encounters (check hourly)", "Night encounters (while camping)")
+    assert ties(file) == [{}, {"time": "night"}]
+
+
+def test_a_heading_that_says_nothing_is_known_by_the_one_above():
+    names = [("Ash Fells", "Levels 1-4"), ("Reed Flats", "Levels 5-8")]
+    regions = (f"# {name}\n{section(levels, 'Encounter')}" for name, levels in names)
+    file = "---\ntitle: Travel\n---\n" + "".join(regions)
+    assert ties(file) == [{"regions": ["Ash Fells"]}, {"regions": ["Reed Flats"]}]
+
+
+@pytest.mark.parametrize("form", ["{}:", "*{}*", "**{}**", "> [!note] {}"])
+def test_tables_under_one_heading_are_named_and_tied_by_their_captions(form):
+    captions = ["Forest", "Weather", "Treasure"]
+    file = "# Encounter tables\n\n" + "".join(
+        f"{form.format(it)}\n\n{untitled()}" for it in captions
+    )
+    assert [table.name for table in read_tables(file).tables] == captions
+    assert ties(file) == [FOREST, {"use": "weather"}, WAITS]
+
+
+@pytest.mark.parametrize(
+    "line", ["Roll below:", "{{wide", "\\page", "on this table:", "It is dark."]
+)
+def test_an_instruction_or_a_layout_mark_is_no_caption(line):
+    file = f"# Forest\n\n{line}\n\n{untitled()}{untitled()}"
+    assert [table.name for table in read_tables(file).tables] == ["Forest", "Forest 2"]
+
+
+def test_a_note_may_open_with_a_layout_mark():
+    assert ties("{{wide\n" + section("Forest")) == [FOREST]
+
+
+def test_the_steps_of_a_rule_are_not_met_as_encounters():
+    steps = "# Random encounters\n1. Roll a die.\n2. Determine surprise.\n3. Begin.\n"
+    imported = read_tables(steps + section("Omens"))
+    assert [table.name for table in imported.tables] == ["Omens"]
+    assert warned(imported, "Line 2", "list was skipped")
+
+
+def test_a_list_with_no_die_yields_to_a_table_for_the_same_use():
+    file = "# Good encounters\n- Pedlar\n- Monk\n- Elf\n" + section("Encounters")
+    assert ties(file) == [WAITS, {}]
+
+
+def test_columns_that_the_rows_of_an_earlier_table_name_are_tables():
+    kinds = "|d1|Animal|Human|\n|-|-|-|\n|1|Elk|Monk|"
+    imported = read_tables(section("Encounters", rows=("Animals", "Human")) + kinds)
+    targets = [f"[[{table.name}]]" for table in imported.tables[1:]]
+    assert [text for *_, text in rows_of(imported)] == targets
+    assert [rows_of(imported, 1), rows_of(imported, 2)] == [[(1, 1, "Elk")], [(1, 1, "Monk")]]
+
+
+def test_columns_for_levels_are_not_met_together():
+    imported = read_tables("Encounters\nd1,Levels 1-4,Levels 5+\n1,Rats,Ogre")
+    assert [table.rows[0].text for table in imported.tables] == ["Rats", "Ogre"]
