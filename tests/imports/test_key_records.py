@@ -371,3 +371,9 @@ def test_a_record_is_given_to_each_hex_that_it_lists(written, ids):
 def test_an_escaped_dash_after_an_id_is_no_part_of_the_name():
     key = hexes("- **0101** \\- Ashby\n- **0102** \\- Tor\n")
     assert [it["name"] for it in key.values()] == ["Ashby", "Tor"]
+
+
+def test_an_entry_for_many_hexes_counts_its_values_once_for_each():
+    ids = [f"{col}.{row}" for col in range(40) for row in range(40)]
+    with pytest.raises(Refusal, match="values"):
+        read_map(json.dumps([{"hexes": ids, "features": ["Well"] * 1_000}]))

@@ -70,3 +70,9 @@ def test_a_title_may_say_what_the_place_is(title, name, is_settlement):
 def test_totals_dice_and_the_numbers_of_sections_are_not_hexes(file):
     with pytest.raises(Invalid):
         read_map(file)
+
+
+def test_a_mark_before_the_ids_is_dropped_unless_it_tells_maps_apart():
+    assert seen("---\nhex: ZZ 0304\nname: Tor\n---")[1] == "Tor"
+    with pytest.raises(Invalid, match="'N-0304' does not name a hex"):
+        read_map("Hex,Name\nN-0304,Tor\nS-0304,Mere")

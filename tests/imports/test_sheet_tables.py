@@ -313,3 +313,7 @@ def test_the_rest_of_a_last_row_is_not_the_next_tables_title():
 @pytest.mark.parametrize("odds", ["1-3,1", "3,1"])
 def test_a_row_with_no_chance_under_any_terrain_is_reported(odds):
     assert warned(read_tables(f"Who,Forest,Swamp\nOwl,{odds}\nAnt,,\nElk,4,2"), "Line 3", "skipped")
+
+
+def test_a_line_break_in_html_is_a_space():
+    assert rows_of(read_tables("d1,What\n1,The<br />Mists")) == [(1, 1, "The Mists")]

@@ -99,3 +99,15 @@ def test_columns_that_the_rows_of_an_earlier_table_name_are_tables():
 def test_columns_for_levels_are_not_met_together():
     imported = read_tables("Encounters\nd1,Levels 1-4,Levels 5+\n1,Rats,Ogre")
     assert [table.rows[0].text for table in imported.tables] == ["Rats", "Ogre"]
+
+
+def test_a_result_that_names_a_table_rolls_on_it_whatever_columns_follow():
+    file = "# Encounters\n|d1|Who|Mood|Notes|\n|-|-|-|-|\n|1|Outlaws|Sly|Armed|\n\n"
+    (row,) = read_tables(file + section("Outlaws")).tables[0].rows
+    assert (row.text, row.secret) == ("[[Outlaws]]; Mood: Sly", "Notes: Armed")
+
+
+def test_a_column_of_weather_is_not_met_as_encounters():
+    assert ties(section("Your first encounter", "Weather", ("Stormy", "Sunny"))) == [
+        {"use": "weather"}
+    ]

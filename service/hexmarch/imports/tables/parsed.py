@@ -1,5 +1,6 @@
 """Tables as a file gives them, before they are checked."""
 
+import re
 from dataclasses import dataclass, field
 
 from hexmarch import limits
@@ -11,6 +12,7 @@ from hexmarch.imports.text import one_line
 
 # Ten characters are left for the number that is added to a duplicate name.
 _NAME_LENGTH = limits.NAME_LENGTH - 10
+_JOINED_ON = re.compile("; |\x01")
 
 
 class BadTable(Invalid):
@@ -26,6 +28,11 @@ def table_name(written: str) -> str:
     """Make text into a table name, with no secrets, that is safe between `[[` and `]]`."""
     name = one_line(split_secrets(written)[0])
     return name.replace("[", "(").replace("]", ")")[:_NAME_LENGTH].strip()
+
+
+def lead_of(text: str) -> str:
+    """A row's result, without the other columns and the secrets that were joined to it."""
+    return _JOINED_ON.split(text, maxsplit=1)[0].rstrip()
 
 
 @dataclass(slots=True)

@@ -28,7 +28,7 @@ PLACES = ("feature", "hidden_feature", "settlement")
 """The roles that a record may have several of."""
 _MOST_TAGS = 20
 _ONE_EACH = ("x", "y", "terrain", "region")
-_EMPTY = EMPTY | {"~", "blank", "tbd", "todo", "empty", "unnamed"}
+_EMPTY = EMPTY | {"~", "blank", "tbd", "todo", "empty", "unnamed", "?", "???"}
 _NONE = re.compile(r"(?:none|nothing|no [a-z])|0$", re.IGNORECASE)
 _ENDS_A_NAME = re.compile(r": | [-\u2013]{1,2} |\u2014")
 _SHORT_SENTENCE = re.compile(r"((?:\S++ ){0,2}\S*?[a-z]{3})\. ")
@@ -63,9 +63,9 @@ class Fields:
         """Of two fields for one role, the lower in rank is read: `name`, and not `title`."""
         return -1 if normalized(name) in self.chosen else role_of(name)[1]
 
-    def spend(self, depth: int = 0, values: int = 1) -> None:
-        """Count values. Aliases let a small file, or each file of a zip, stand for millions."""
-        self._values += values
+    def spend(self, depth: int) -> None:
+        """Count a value. Aliases let a small file, or each file of a zip, stand for millions."""
+        self._values += 1
         if self._values > limits.JSON_VALUES or depth > limits.YAML_DEPTH:
             raise too_large(
                 f"A key holds at most {limits.JSON_VALUES:,} values, "
@@ -92,7 +92,7 @@ class Fields:
             return _take_place(record, field)
         if role == "hex" and not read_title(text).ids:
             # A bare `id: 7` is a serial number, but `hex: 7` is meant as the hex's id.
-            is_id = plain in self.chosen or (plain.startswith("hex") and text.isdigit())
+            is_id = plain in self.chosen or (plain.startswith("hex") and text[-1].isdigit())
             return is_id and self.take_ids(record, [text])
         if role in ("hex", "name"):
             return self.take_title(record, text, is_id=role == "hex")

@@ -29,21 +29,21 @@ def placed(
     key: Key, options: MapOptions, report: ImportReport
 ) -> Iterator[tuple[Record, Point | None]]:
     """Each record with its column and row, or None. One that lists hexes comes once for each."""
-    records = []
+    records, repeated = [], 0
     for record in key.records:
         ids = [it.text for it in record.of("hex")]
         if ids and _SEVERAL.fullmatch(ids[0]):
             ids = re.findall(r"\d{4}", ids[0])
-        if len(ids) > 1:
-            message = "an entry that lists hexes is given to each, and to no hex between them."
-            report.warn("ids_assumed", message, record.where, topic=message)
-            records += [
-                replace(record, fields=record.fields | {"hex": [Field("hex", id)]}) for id in ids
-            ]
-        else:
+        if len(ids) < 2:
             records.append(record)
-        if len(records) > limits.FILE_LINES:
-            raise too_large(f"A key has at most {limits.FILE_LINES:,} entries.")
+            continue
+        others = {role: fields for role, fields in record.fields.items() if role != "hex"}
+        repeated += len(ids) * (1 + sum(map(len, others.values())))
+        if repeated > limits.JSON_VALUES:
+            raise too_large(f"A key holds at most {limits.JSON_VALUES:,} values.")
+        message = "an entry that lists hexes is given to each, and to no hex between them."
+        report.warn("ids_assumed", message, record.where, topic=message)
+        records += [replace(record, fields=others | {"hex": [Field("hex", id)]}) for id in ids]
     return zip(records, _points(key._replace(records=records), options, report), strict=True)
 
 

@@ -34,7 +34,7 @@ def read_hex_key(keys: list[Key], options: MapOptions, builder: MapBuilder) -> M
             continue
         hide_marked(key, report)
         for record, point in placed(key, options, report):
-            length += sum(len(it.text) + 1 for it in record.of(*record.fields))
+            length += sum(len(it.text) for it in record.of(*record.fields))
             if length > 2 * limits.FILE_TEXT:
                 raise too_large(f"A key's hexes hold at most {2 * limits.FILE_TEXT:,} characters.")
             if point:

@@ -16,7 +16,9 @@ from hexmarch.imports.text import one_line, without_html
 PARSER = MarkdownIt("commonmark").enable("table").disable(["code", "html_block", "reference"])
 MARK = re.compile(r"[*_`<&\[\]\\]")
 
-_PICTURE = re.compile(r"!\[\[[^\[\]]*?\.(?:png|jpe?g|webp|gif|svg)\b[^\[\]]*+\]\]", re.IGNORECASE)
+_PICTURE = re.compile(
+    r"!\[\[[^\[\]]{1,200}?\.(?:png|jpe?g|webp|gif|svg)(?:\\?\|\w*+)?\]\]", re.IGNORECASE
+)
 _TIMES = re.compile(r"(?<=\d)\*(?=\d)")
 _ROLLER = re.compile(
     r"dice[-+]?(?:-mod)?:\s*+(?:(\d)(?:d1)?)?(?:\[\[([^\[\]]*+)\]\]|\[[^\[\]]*+\]\(([^()]*+)\))?",

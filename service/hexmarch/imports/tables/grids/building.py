@@ -32,6 +32,7 @@ _NOTHING = re.compile(
     re.IGNORECASE,
 )
 _SAYS_NO_MORE = re.compile(r"[^:]++: (?:0|none|no)|(?:re-?)?roll [\w ]++\.?", re.IGNORECASE)
+_LINE_BREAK = re.compile(r" ?<br ?/?> ?")
 _USUAL_DICE = {(2, 8): "2d4", (2, 12): "2d6", (2, 16): "2d8", (2, 20): "2d10", (3, 18): "3d6"}
 # A roll in a gap is made again. If rows cover less of the die than this, retries could run out.
 _LEAST_COVER = 10 / limits.TABLE_ROLLS
@@ -59,7 +60,7 @@ def build_table(table: ParsedTable, rolls_bare_dice: bool, report: ImportReport)
 def _as_rows(parsed: list[ParsedRow], rolls_bare_dice: bool, report: ImportReport) -> list[Row]:
     rows = []
     for row in parsed:
-        written, secret = split_secrets(row.text)
+        written, secret = split_secrets(_LINE_BREAK.sub(" ", row.text))
         text = with_dice_rolled(written[: 2 * limits.TEXT_LENGTH]) if rolls_bare_dice else written
         if text != written:
             message = f"dice such as those of {quoted(written)} will be rolled."

@@ -12,7 +12,7 @@ from hexmarch.imports.places import Place
 from hexmarch.imports.report import ImportReport
 from hexmarch.imports.tables.grids.building import build_table
 from hexmarch.imports.tables.options import TableOptions
-from hexmarch.imports.tables.parsed import BadTable, ParsedTable, table_name
+from hexmarch.imports.tables.parsed import BadTable, ParsedTable, lead_of, table_name
 from hexmarch.imports.tables.usage.headings import HeadingReader
 
 
@@ -54,7 +54,7 @@ class TableCollector:
                 f"and {limits.FILE_TEXT:,} characters in all."
             )
         self.parsed.append(table)
-        self._results.update(row.text.lower().removesuffix("s") for row in table.rows)
+        self._results.update(lead_of(row.text).lower().removesuffix("s") for row in table.rows)
 
     def has_result(self, words: str) -> bool:
         """Whether a row of any table so far says just this, or its plural."""

@@ -9,7 +9,7 @@ from hexmarch.atlas.rolling import INLINE
 from hexmarch.fields import snake
 from hexmarch.imports.report import ImportReport, Remedy
 from hexmarch.imports.secret_text import as_secret, is_secret_title
-from hexmarch.imports.tables.parsed import ParsedTable, table_name
+from hexmarch.imports.tables.parsed import ParsedTable, lead_of, table_name
 from hexmarch.imports.tables.usage.headings import HeadingReader
 from hexmarch.imports.terrain_words import words_of
 from hexmarch.imports.text import quoted
@@ -79,9 +79,10 @@ def link_named_tables(
         for row in table.rows:
             text = _ROLL_ON.sub(lambda order: link(order[1]) or order[0], row.text)
             # A row such as "Forest" or "Snow" is a result in itself, whatever table has that name.
-            if len(text) < 80 and _IS_PLAIN.fullmatch(text) and (whole := link(text)):
-                heading = reader.read(text)
-                text = text if heading.part or reader.is_situation(text) else whole
+            lead = lead_of(text)
+            if len(lead) < 80 and _IS_PLAIN.fullmatch(lead) and (whole := link(lead)):
+                is_result = reader.read(lead).part or reader.is_situation(lead)
+                text = text if is_result else whole + text[len(lead) :]
             if text != row.text:
                 message = f"{quoted(row.text)} names another table, so it rolls on that."
                 report.warn("names_assumed", message, row.where)
