@@ -170,3 +170,16 @@ def test_a_corrected_file_replaces_its_namesakes_unless_both_are_kept(referee, s
     referee.button("Change", "[aria-label=Tables] li").click()
     referee.answer("Remove the table")
     assert len(tables_of(referee, server)) == 2
+
+
+def test_a_lone_table_with_no_heading_is_named_after_its_file(referee, server, drop):
+    referee.start().button("World", ".tabs").click()
+    for name, met in ("Desert.csv", "Asps"), ("Hills.csv", "Goats"), ("Desert (1).csv", "Jinn"):
+        drop("#tables-file", name, f"d2,Encounter\n1-2,{met}")
+        expect(referee["#found-tables"]).to_contain_text(met)
+        referee.answer("Add them")
+    kept = [
+        (it["name"], it["when"]["terrains"], it["rows"][0]["text"])
+        for it in tables_of(referee, server)
+    ]
+    assert kept == [("Desert", ["desert"], "Jinn"), ("Hills", ["hills"], "Goats")]

@@ -51,7 +51,7 @@ export class TableFile {
   constructor(screen, file) {
     this.#screen = screen;
     this.#file = file;
-    this.#reading = new FileReading((options) => this.#import(file, options), this.#takeIn);
+    this.#reading = new FileReading(this.#send, this.#takeIn);
   }
 
   async read() {
@@ -88,6 +88,18 @@ export class TableFile {
 
   /** @param {Blob} file @param {string[][]} [options] @returns {Promise<Schema<"ImportedTables">>} */
   #import = (file, options) => this.#screen.api.post(`/tables/import?${new URLSearchParams(options)}`, file);
+
+  /**
+   * A lone table with no heading takes the file's name. Named after its column, as "Encounter",
+   * it would replace the table of the last such file.
+   * @param {string[][]} options
+   */
+  #send = async (options) => {
+    const read = await this.#import(this.#file, options);
+    const name = this.#file.name.replace(/( \(\d+\))?\.\w+$/, "").slice(0, NAME_LENGTH).trim();
+    const isNamed = read.tables.length > 1 || !name || options.some(([option]) => option === "name");
+    return isNamed ? read : this.#import(this.#file, [...options, ["name", name]]);
+  };
 
   #takeIn = () => {
     const { tables = [], usage = [], format } = this.result ?? {};
