@@ -5,6 +5,7 @@ import tomllib
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
+from unicodedata import normalize
 
 from hexmarch import limits
 from hexmarch.imports.option_pairs import parse_pairs
@@ -42,7 +43,7 @@ class TerrainMatch(NamedTuple):
 
 def words_of(text: str) -> tuple[str, ...]:
     """The words of `text`, in lower case and without punctuation."""
-    return tuple(_WORD.findall(text[: limits.NAME_LENGTH].lower()))
+    return tuple(_WORD.findall(normalize("NFKC", text[: limits.NAME_LENGTH]).lower()))
 
 
 def is_ruined(text: str) -> bool:

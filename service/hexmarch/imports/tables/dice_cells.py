@@ -8,7 +8,8 @@ from hexmarch.imports.text import plain_digits
 
 _DASHES = str.maketrans(dict.fromkeys("\u2010\u2011\u2012\u2013\u2014\u2015\u2212", "-"))
 _NUMBER = r"([-+]?\d{1,9})"
-_RANGE = re.compile(rf"{_NUMBER}(?:[.,]0)?\.?(?: ?(?:-{{1,2}}?|to|\.\.\.?|~) ?{_NUMBER})?", re.A)
+_WHOLE = rf"{_NUMBER}(?:[.,]0)?"
+_RANGE = re.compile(rf"{_WHOLE}\.?(?: ?(?:-{{1,2}}?|to|\.\.\.?|~) ?{_WHOLE})?", re.ASCII)
 _AT_MOST = re.compile(
     rf"(?:<=|=<|\u2264|up to) ?{_NUMBER}|{_NUMBER} ?(?:-|(?:or|and) (?:less|lower|under|below))",
     re.ASCII,

@@ -10,6 +10,7 @@ from hexmarch.errors import Invalid
 from hexmarch.imports.sheets import Line, Sheet
 from hexmarch.imports.tables.dice_cells import read_totals
 from hexmarch.imports.tables.grids.headers import Grid, plain_heading
+from hexmarch.imports.terrain_words import words_of
 from hexmarch.imports.text import one_line
 
 _GROUPING = re.compile(
@@ -34,7 +35,7 @@ def split_groups(grid: Grid, sheet: Sheet) -> list[Grid]:
         return [grid]
     groups: dict[tuple[str, ...], list[Line]] = defaultdict(list)
     last: dict[int, list[str]] = {column: [""] for column in columns}
-    spellings: dict[str, str] = {}
+    spellings: dict[tuple[str, ...], str] = {}
     rows = 0
     for line in grid.body:
         if _SUBHEADING in columns and _is_subheading(line):
@@ -45,7 +46,9 @@ def split_groups(grid: Grid, sheet: Sheet) -> list[Grid]:
             if cell := line.cells.get(column):
                 cell = one_line(cell[: limits.NAME_LENGTH])
                 parts = [cell] if is_region else _BETWEEN_VALUES.split(cell, maxsplit=12)
-                last[column] = [*dict.fromkeys(spellings.setdefault(p.lower(), p) for p in parts)]
+                last[column] = [
+                    *dict.fromkeys(spellings.setdefault(words_of(p) or (p,), p) for p in parts)
+                ]
             elif column > min(line.cells):
                 last[column] = [""]
         cells = {column: cell for column, cell in line.cells.items() if column not in columns}
@@ -81,7 +84,9 @@ def _group_columns(grid: Grid) -> dict[int, bool]:
     named = dict(list(named.items())[:3])
     if len(grid.header.cells) <= len(named) + bool(grid.rolls or grid.weights):
         named = {}
-    values = [line.cells.get(column) for line in grid.body for column in list(named)[:1]]
+    values = [
+        words_of(line.cells.get(column, "")) for line in grid.body for column in list(named)[:1]
+    ]
     if not grid.rolls:
         return named if any(named.values()) or len(set(values)) < len(values) else {}
     if len(values) > 1 and len(set(values)) == 1:

@@ -12,7 +12,7 @@ from hexmarch.imports.tables.dice_cells import Span, find_dice, is_blank, is_dat
 from hexmarch.imports.tables.grids.headers import Grid
 from hexmarch.imports.tables.grids.weights import read_weights
 from hexmarch.imports.tables.parsed import BadTable
-from hexmarch.imports.text import quoted
+from hexmarch.imports.text import plain_digits, quoted
 
 # Each line, with the cells that are the results of one column of odds.
 _Rows = list[tuple[Line, dict[int, str]]]
@@ -144,7 +144,7 @@ def _read_entries(
                 "format the column as text and type the range again.",
             )
         if key and grid.upper is not None and grid.upper in line.cells:
-            key = f"{key} to {line.cells[grid.upper]}"
+            key = " to ".join(plain_digits(end) for end in (key, line.cells[grid.upper]))
         if spans := read_totals(key):
             found.append((where, spans, {at: [cell] for at, cell in cells.items()}))
         elif found and cells and not key:

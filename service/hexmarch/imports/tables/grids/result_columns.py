@@ -11,7 +11,8 @@ from hexmarch.imports.tables.usage.weather import effect_named
 from hexmarch.imports.text import YES
 
 _NOTES = re.compile(
-    r"(?:(?:\w+ )?(?:note|remark|comment)|page|pg?|source|ref|reference|book)s?\.?(?: ?#| no\.?)?"
+    r"(?:(?:\w+ )?(?:note|remark|comment)|page|pg?|source|ref|reference|book|id)s?"
+    r"\.?(?: ?#| no\.?)?"
 )
 _TRUTH = re.compile(rf"(?:the )?(?:truth|twist|{REFEREES})s?|.*\b(?:really|actually)\b.*")
 _FLAG = re.compile(rf"{SECRET_LABEL}\??", re.IGNORECASE)

@@ -9,7 +9,7 @@ from hexmarch.imports.places import Place
 from hexmarch.imports.report import ImportReport
 from hexmarch.imports.sheets import Line, Sheet
 from hexmarch.imports.tables.parsed import BadTable
-from hexmarch.imports.text import SUM, plain_digits, quoted
+from hexmarch.imports.text import plain_digits, quoted
 
 _WEIGHT = re.compile(r"(?=[.,]?\d)(\d{0,7})(?:([.,])(\d{1,20}))? ?%?", re.ASCII)
 _DECIMALS = 4
@@ -17,10 +17,6 @@ _DECIMALS = 4
 
 def read_weights(lines: list[Line], column: int, sheet: Sheet, report: ImportReport) -> list[int]:
     """How many faces of the die each line takes. Raises BadTable for a cell that is no weight."""
-    total = bool(lines) and any(map(SUM.fullmatch, lines[-1].cells.values()))
-    if total:
-        report.warn("rows_skipped", "the total was skipped.", sheet.where(lines[-1]))
-        lines = lines[:-1]
     weights = [_weight(line.cells.get(column), sheet.where(line, column), report) for line in lines]
     steps = [after - before for before, after in pairwise([Fraction(0), *weights])]
     # Weights that rise to 100% must be cumulative, or the last would leave the rest no chance.
@@ -29,7 +25,7 @@ def read_weights(lines: list[Line], column: int, sheet: Sheet, report: ImportRep
         report.warn("weights_assumed", message, sheet.where(lines[0], column))
         weights = steps
     scale = lcm(*(weight.denominator for weight in weights))
-    return [int(weight * scale) for weight in weights] + [0] * total
+    return [int(weight * scale) for weight in weights]
 
 
 def _weight(cell: str | None, where: Place, report: ImportReport) -> Fraction:
