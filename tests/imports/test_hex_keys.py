@@ -282,7 +282,7 @@ def test_a_row_may_be_for_several_hexes(ids):
     assert warned(imported, "no hex between them")
 
 
-def test_a_first_column_of_ids_needs_no_known_heading():
+def test_ids_may_be_headed_index():
     hex = read_map("Index,Region,Landmark,Secret\n72.30,Vale,Ashby,A cult").map.hexes["7230"]
     assert (hex.name, hex.region, hex.notes) == ("Ashby", "Vale", "A cult")
 

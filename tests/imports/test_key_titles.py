@@ -18,7 +18,11 @@ def seen(file):
         "## Hex 1: Tor\nCoordinates: (3, 4)\nTerrain: hills\n## Hex 2\nCoordinates: (3, 5)",
         "## 0304 (Hills) Tor\nForest.",
         "## 0304: Hills; Tor",
-        "1. **0304** (Hills): Tor\n2. **0305** Bog",
+        "# 0304 Tor\nTerrain: hills\n\n1. **0305** north\n2. **0404** east",
+        "## 03-04 Tor\nHills.\n## 04-05 Mere\n## 04-06 Pit",
+        "# 3. The North\n## 3.4 Tor\nTerrain: hills\n## 3.5 Mere",
+        "## 0304 Tor\nHills.\n|d2|Terrain|Met|\n|-|-|-|\n|1|Bog|Eel|\n|2|Sea|Cod|",
+        "## 0304\nVillain: a witch | Name: Meg\nName: Tor\nTerrain: hills",
         "**0304: Tor** (Hills) A crag.\n\n**0305** Bog",
         "# Hills\n## 0304 Tor\n# Bog\n## 0305 Mere",
         "## 0304 Tor\n| Danger | Terrain |\n|-|-|\n| 2 | Hills |",
@@ -26,7 +30,6 @@ def seen(file):
         "## 0304 Tor\nTerrain: Hills\n| Feature | Description |\n|-|-|\n| Pit | Deep |",
         "## 0304 Tor\n**Lair**: Bog troll<br>**Biome**: Hills",
         "## 0304 Tor\nDanger: 2 | Terrain: Hills",
-        "## 0304 Tor\nTerrain: hills\n**Visible:** A crag above the trees",
         "---\nhex: 0304\ntitle: Tor\ntags: [hex, terrain/hills]\n---",
         pytest.param(zipped({"0304.md": '+++\ntitle = "Tor"\nterrain = "hills"\n+++'}), id="toml"),
     ],
@@ -76,3 +79,22 @@ def test_a_mark_before_the_ids_is_dropped_unless_it_tells_maps_apart():
     assert seen("---\nhex: ZZ 0304\nname: Tor\n---")[1] == "Tor"
     with pytest.raises(Invalid, match="'N-0304' does not name a hex"):
         read_map("Hex,Name\nN-0304,Tor\nS-0304,Mere")
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        "Visible: no, only when searched for\nFeature: Cave",
+        "| Hidden | yes |\n|-|-|\n| Feature | Cave |",
+        "| Secrets | |\n|-|-|\n| Feature | Cave |",
+        "GM notes: an ambush | Site: Cave",
+        "**Secret:** a cult | **Feature:** Cave",
+    ],
+)
+def test_a_feature_beside_a_secret_is_hidden(body):
+    (cave,) = read_map(f"## Hex 0304\n{body}").map.hexes["0304"].features
+    assert (cave.name, cave.hidden) == ("Cave", True)
+
+
+def test_a_link_in_a_name_is_no_remark():
+    assert seen("hex: 0304\nname: The [old mill](mill.md)")[1] == "The old mill"

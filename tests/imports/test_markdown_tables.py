@@ -347,11 +347,11 @@ def test_a_table_that_goes_on_over_a_page_is_one(between):
         "## Woods\n" + table("d2|What", "1|Owl") + between + table("d2|What", "2|Elk")
     )
     assert (names(imported), rows_of(imported)) == (["Woods"], [(1, 1, "Owl"), (2, 2, "Elk")])
-    assert warned(imported, "were joined")
 
 
-def test_a_table_under_another_heading_is_not_the_rest_of_the_last():
-    file = "## Woods\n" + table("d2|What", "1|Owl") + "## Hills\n" + table("d2|What", "2|Elk")
+@pytest.mark.parametrize("title", ["## Hills\n", "\nHills:\n\n"])
+def test_a_table_under_another_title_is_not_the_rest_of_the_last(title):
+    file = "## Woods\n" + table("d2|What", "1|Owl") + title + table("d2|What", "2|Elk")
     assert names(read_tables(file)) == ["Woods", "Hills"]
 
 
@@ -360,11 +360,9 @@ def test_words_beside_a_total_lead_its_result():
     assert rows_of(imported) == [(1, 3, "Fair; Effect: None"), (4, 4, "(Foul); Effect: Slow")]
 
 
-def test_numbered_sections_are_rows_only_in_a_note_of_encounters():
-    sections = "## 1. Owl\n\nIt hoots.\n\n## 2. Elk\n\nIt bells.\n\n## 3. Eel\n"
-    assert rows_of(read_tables(f"# Encounters\n{sections}"))[0] == (1, 1, "Owl: It hoots.")
-    with pytest.raises(Invalid, match="no table"):
-        read_tables(f"# Rules\n{sections}")
+def test_a_code_fence_is_no_part_of_the_row_above():
+    file = "# Woods\n1. Owl\n```\nHD 2, bite 1d6, a spy\n```\n2. Elk\n3. Eel"
+    assert rows_of(read_tables(file))[0] == (1, 1, "Owl")
 
 
 def test_numbered_lines_in_a_code_fence_are_read():

@@ -29,7 +29,7 @@ def pack(*names):
         ("ForestEncounters", FOREST),
         ("Forest (The Wolfwood)", FOREST),
         ("Wilderness by day", {"time": "day"}),
-        ("Mountain crossing hazards", {"terrains": ["mountains"]}),
+        ("Encounters each winter", {"seasons": ["winter"]}),
         ("Temperate weather", {"use": "weather"}),
         ("Wilderness events", WAITS),
         ("Fishing - River", WAITS),
@@ -65,7 +65,16 @@ def test_tables_under_one_heading_are_named_and_tied_by_their_captions(form):
 
 
 @pytest.mark.parametrize(
-    "line", ["Roll below:", "{{wide", "\\page", "on this table:", "It is dark."]
+    "line",
+    [
+        "Roll below:",
+        "{{wide",
+        "\\page",
+        "on this table:",
+        "It is dark.",
+        "Adapted from Knave",
+        "See page 12",
+    ],
 )
 def test_an_instruction_or_a_layout_mark_is_no_caption(line):
     file = f"# Forest\n\n{line}\n\n{untitled()}{untitled()}"
@@ -89,11 +98,24 @@ def test_a_list_with_no_die_yields_to_a_table_for_the_same_use():
 
 
 def test_columns_that_the_rows_of_an_earlier_table_name_are_tables():
-    kinds = "|d1|Animal|Human|\n|-|-|-|\n|1|Elk|Monk|"
-    imported = read_tables(section("Encounters", rows=("Animals", "Human")) + kinds)
+    kinds = "|d1|Animal|Human|Fairy|\n|-|-|-|-|\n|1|Elk|Monk|Imp|"
+    imported = read_tables(section("Encounters", rows=("Animals", "Human", "Fairy")) + kinds)
     targets = [f"[[{table.name}]]" for table in imported.tables[1:]]
     assert [text for *_, text in rows_of(imported)] == targets
-    assert [rows_of(imported, 1), rows_of(imported, 2)] == [[(1, 1, "Elk")], [(1, 1, "Monk")]]
+    assert [table.rows[0].text for table in imported.tables[1:]] == ["Elk", "Monk", "Imp"]
+
+
+def test_a_remark_above_a_table_does_not_change_its_use():
+    assert ties(f"# Forest encounters\n\nRegardless of weather\n\n{untitled()}") == [FOREST]
+
+
+def test_a_table_for_a_condition_that_is_not_understood_waits():
+    assert ties(pack("Encounters (if the alarm is raised)", "Encounters")) == [WAITS, {}]
+
+
+def test_rows_that_give_a_condition_or_roll_again_are_not_steps():
+    file = "# Encounters\n1. If it is night, a ghost\n2. Roll again\n3. Roll twice\n4. Elk"
+    assert len(rows_of(read_tables(file))) == 4
 
 
 def test_columns_for_levels_are_not_met_together():

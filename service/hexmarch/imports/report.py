@@ -92,9 +92,10 @@ class ImportReport:
         topic: str = "",
     ) -> None:
         """Record a warning, as "Line 7: message". Of those with one `topic`, only the first."""
-        if topic and topic in self._topics:
+        if topic in self._topics:
             return
-        self._topics.add(topic)
+        if topic:
+            self._topics.add(topic)
         self._seen[code] += 1
         if self._seen[code] <= limits.FILE_WARNINGS:
             detail = f"{where}: {message}" if where else message

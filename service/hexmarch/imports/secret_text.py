@@ -66,6 +66,10 @@ def as_secret(text: str) -> str:
     return f"{_OPEN}{text}{_CLOSE}"
 
 
+def before_secrets(marked: str) -> str:
+    return marked.partition(_OPEN)[0]
+
+
 def mark_secrets(text: str) -> str:
     """Mark comments, `^[footnotes]` and secret HTML. An unclosed one runs to the end of `text`."""
     # A JSON file can smuggle in the marker characters as escapes, so remove them first.

@@ -1,18 +1,16 @@
 """Tables as a file gives them, before they are checked."""
 
-import re
 from dataclasses import dataclass, field
 
 from hexmarch import limits
 from hexmarch.errors import Invalid
 from hexmarch.imports.places import Place
-from hexmarch.imports.secret_text import split_secrets
+from hexmarch.imports.secret_text import before_secrets, split_secrets
 from hexmarch.imports.tables.dice_cells import Span
 from hexmarch.imports.text import one_line
 
 # Ten characters are left for the number that is added to a duplicate name.
 _NAME_LENGTH = limits.NAME_LENGTH - 10
-_JOINED_ON = re.compile("; |\x01")
 
 
 class BadTable(Invalid):
@@ -32,7 +30,7 @@ def table_name(written: str) -> str:
 
 def lead_of(text: str) -> str:
     """A row's result, without the other columns and the secrets that were joined to it."""
-    return _JOINED_ON.split(text, maxsplit=1)[0].rstrip()
+    return before_secrets(text).partition("; ")[0].rstrip()
 
 
 @dataclass(slots=True)

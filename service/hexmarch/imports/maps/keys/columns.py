@@ -10,7 +10,6 @@ from hexmarch.imports.sheets import Line, Sheet
 # Roles that several columns may share. `hidden_feature` is for headings like `Feature (hidden)`.
 _REPEATABLE = ("notes", "visible", "hidden", "hidden_feature")
 _POSITION = re.compile(r"([1-9]\d{0,3})|([a-z]{1,2})", re.ASCII)
-_ID = re.compile(r"\d\d[.,_]?\d\d")
 SEARCHED_LINES = 200
 """How many lines of a sheet are searched for its header."""
 _REPEATS = 20
@@ -58,8 +57,7 @@ def find_columns(sheet: Sheet, wanted: list[tuple[str, str]]) -> Columns | None:
         matched = sum(normalized(cell) in named for cell in line.cells.values()) if named else 0
         # A row of data may hold one heading word by chance, as in "0101, Key".
         by_chance = len(columns.by_role) < 2 and any(map(looks_like_id, line.cells.values()))
-        is_keyed = "terrain" in columns.by_role or len(columns.by_role) > 2
-        if by_chance or not (columns.locate_hexes or matched or is_keyed):
+        if by_chance or not (columns.locate_hexes or matched or "terrain" in columns.by_role):
             return 0, 0
         return len(columns.by_role) + 2 * (matched + columns.locate_hexes), len(line.cells)
 
@@ -83,18 +81,7 @@ def find_columns(sheet: Sheet, wanted: list[tuple[str, str]]) -> Columns | None:
         if role in given and given[role][0] in found.get("hidden_feature", ()):
             del given[role]
     columns = Columns(found | given, header)
-    if header and not columns.locate_hexes and _opens_with_ids(sheet, columns):
-        columns.by_role["hex"] = [min(header.cells)]
     return columns if columns.locate_hexes else None
-
-
-def _opens_with_ids(sheet: Sheet, columns: Columns) -> bool:
-    """Whether the first column has no role, and holds ids under a heading such as `Index`."""
-    number, cells = columns.header or sheet.lines[0]
-    ids = [
-        it.cells.get(min(cells), "") for it in sheet.lines[:SEARCHED_LINES] if it.number > number
-    ]
-    return cells[min(cells)] in columns.unread and bool(ids) and all(map(_ID.fullmatch, ids))
 
 
 def _by_heading(line: Line) -> dict[str, list[int]]:

@@ -33,7 +33,7 @@ _NONE = re.compile(r"(?:none|nothing|no [a-z])|0$", re.IGNORECASE)
 _ENDS_A_NAME = re.compile(r": | [-\u2013]{1,2} |\u2014")
 _SHORT_SENTENCE = re.compile(r"((?:\S++ ){0,2}\S*?[a-z]{3})\. ")
 _ENDS_A_PHRASE = re.compile(r"[.;)\n\u2014]| [-\u2013] ")
-_REMARK = re.compile(r" [(\[]([^()\[\]]++)[)\]]")
+_REMARK = re.compile(r" [(\[]([^()\[\]]++)[)\]](?![(\]])")
 _TITLE_PARTS = re.compile(r"(: | [-\u2013|/]{1,2} | ?\u2014 ?|[,;] | ?[(\[]|[)\]])")
 
 
@@ -80,9 +80,6 @@ class Fields:
         # A secret part of a note gives only hidden places and the land. Its flags are its own.
         if secret and role not in (*PLACES, *_ONE_EACH):
             return False
-        # "Visible: a tower on the ridge" describes the hex, and does not answer yes or no.
-        if role == "visible" and len(text.split()) > 3:
-            return False
         if role == "visible" or (role in ("hidden", "hidden_feature") and is_flag(text)):
             record.add(field)
             return is_flag(text) and not about
@@ -92,7 +89,7 @@ class Fields:
             return _take_place(record, field)
         if role == "hex" and not read_title(text).ids:
             # A bare `id: 7` is a serial number, but `hex: 7` is meant as the hex's id.
-            is_id = plain in self.chosen or (plain.startswith("hex") and text[-1].isdigit())
+            is_id = plain in self.chosen or (plain.startswith("hex") and text[-4:].isdigit())
             return is_id and self.take_ids(record, [text])
         if role in ("hex", "name"):
             return self.take_title(record, text, is_id=role == "hex")

@@ -41,7 +41,7 @@ def only_count(cells: Iterable[str]) -> bool:
             numbers.add(int(id))
         elif any(form.fullmatch(id) for form in (_PLAIN, _PAIR, _SIGNED, _LETTERED)):
             return False
-    return 2 * sum(number < 100 for number in numbers) > len(numbers) or numbers >= {98, 99, 100}
+    return bool(numbers) and (max(numbers) < 100 or numbers >= {98, 99, 100})
 
 
 class IdColumn:

@@ -5,8 +5,9 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from hexmarch.imports.maps.keys.fields import PLACES, Fields
+from hexmarch.imports.maps.keys.hiding import is_flag
 from hexmarch.imports.maps.keys.records import Record
-from hexmarch.imports.maps.keys.roles import role_of
+from hexmarch.imports.maps.keys.roles import SHOWN_TO_PLAYERS, role_of
 from hexmarch.imports.maps.keys.titles import is_prose, read_title
 from hexmarch.imports.secret_text import (
     is_secret_title,
@@ -18,7 +19,7 @@ from hexmarch.imports.sheets import UNDER_HEADER
 _HEADING = re.compile(r" {0,3}(#{1,6}+)(?![^\W\d])[ \t]*+(.*)")
 _UNDERLINE = re.compile(r"={3,}+\s*+|-{3,}+\s*+")
 _BULLET = r"(?:[-*+\u2022] ++)"
-_BOLD = re.compile(rf"(?:{_BULLET}|\d++\. )?(\*\*|__)(.{{1,400}}?)\1(.*)")
+_BOLD = re.compile(rf"{_BULLET}?(\*\*|__)(.{{1,400}}?)\1(.*)")
 _PLAIN = re.compile(rf"{_BULLET}?((?:[-(\[#]{{0,2}}\d|(?i:hex)|[A-Z]{{1,2}}-?\d).*)")
 FIELD = re.compile(
     rf"[ \t>]*+{_BULLET}?[^\w|*%<^\[(]{{0,3}}+[|*_ ]*+([^\W\d_][\w ()#/?'-]{{0,40}}+)"
@@ -31,7 +32,7 @@ _NEXT_FIELD = re.compile(
 _ITEM = re.compile(rf"([ \t>]*+)(?:{_BULLET}|\d\d?\. )(.*)")
 _OPENS_BLOCK = re.compile(
     r"(?P<comment>%%|<!--)|(?P<tag><(?:div|details|section|summary)|:::)|[ >]*+\[!"
-    r"|[^:.]{1,40}+:[*_]*+$|\*\*[^*]{1,40}+\*\*$"
+    r"|[^:.]{1,40}+:[*_]*+$|\*\*[^*]{1,40}+\*\*$|\|[^|]{1,40}+[| ]++$"
 )
 _ENDINGS = {
     "comment": re.compile("%%|-->"),
@@ -58,7 +59,7 @@ def note_lines(text: str) -> list[NoteLine]:
     seen = without_long_comments(text).replace("\u00a0", " ").split("\n")
     for at in range(len(seen) - 2):
         if "|" in seen[at] and UNDER_HEADER.match(seen[at + 1]):
-            seen[at : at + 2] = "", _land_in_table(seen[at], seen[at + 2])
+            seen[at : at + 2] = _header_as_fields(*seen[at : at + 4])
     for written, line, below in zip(text.split("\n"), seen, [*seen[1:], ""], strict=True):
         if line.lstrip().startswith(("```", "~~~")) and line.count("```") < 2:
             in_code = not in_code
@@ -77,16 +78,15 @@ def note_lines(text: str) -> list[NoteLine]:
     return lines
 
 
-def _land_in_table(header: str, row: str) -> str:
-    """The field that a table's header gives: only a terrain, beside its name or under it."""
-    names, values = (
-        [it.strip(" *") for it in line.strip("|> ").split("|")] for line in (header, row)
-    )
-    roles = [role_of(name)[0] if name.lower() != "type" else "" for name in names]
-    if roles == ["terrain", ""]:
-        return f"Terrain: {names[1]}"
-    pairs = zip(roles, values, strict=False)
-    return next((f"Terrain: {value}" for role, value in pairs if role == "terrain"), "")
+def _header_as_fields(header: str, rule: str, row: str, after: str = "") -> tuple[str, str]:
+    """A table's first two lines as fields. `| Hidden | yes |` is one; `| Name | Job |` is not."""
+    names, values = ([it.strip(" *") for it in x.strip("|> ").split("|")] for x in (header, row))
+    roles = [role_of(name)[0] for name in names]
+    if len(names) == 2 and roles[0] not in SHOWN_TO_PLAYERS and roles[1] in ("", "hidden"):
+        return header, rule
+    # A table of one row may give the terrain under its name.
+    cells = zip(names, roles, values, strict=False) if "|" not in after else ()
+    return "", next((f"{name}: {it}" for name, role, it in cells if role == "terrain"), "")
 
 
 def read_body(record: Record, lines: list[NoteLine], fields: Fields) -> None:
@@ -105,12 +105,13 @@ def read_body(record: Record, lines: list[NoteLine], fields: Fields) -> None:
             if len(item[1]) == indent:
                 fields.take(record, label, item[2].strip(), secret)
         elif named:
-            taken = [
-                _is_about_the_hex(name, value, role, subsections, secret)
-                and fields.take(record, name, value, secret)
-                for (name, value), role in zip(named, roles, strict=True)
-            ]
-            name, value = named[-1]
+            taken = []
+            for at, ((name, value), role) in enumerate(zip(named, roles, strict=True)):
+                # In "Villain: a witch | Name: Meg", the name is not the hex's.
+                is_other = role == "name" and at and roles[at - 1] in ("", "notes")
+                is_own = not is_other and _is_about_the_hex(name, value, role, subsections, secret)
+                taken.append(is_own and fields.take(record, name, value, secret))
+                secret |= is_secret_title(name) and not is_flag(value)
             label = name if not value and roles[-1] in (*PLACES, "terrain") else ""
             outer, indent = len(item[1]) if item else -1, None
             if all(taken):

@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Callable
 from contextlib import suppress
+from itertools import pairwise
 from typing import Any
 
 from hexmarch.errors import Invalid
@@ -27,9 +28,9 @@ from hexmarch.imports.size_limits import check_lines
 from hexmarch.imports.text import FRONT_MATTER, quoted
 from hexmarch.imports.yaml_files import yaml_values
 
-_DICE = ("D4", "D6", "D8", "D10", "D12", "D20", "D66", "D100")
-# Beside a table of hexes, a plain line that opens with an id is a remark, and not an entry.
-_KEY_TABLE = re.compile(r"^\|? *+\**hex\b[^|\n]*+\|.*+\n[-|: ]{3}", re.IGNORECASE | re.MULTILINE)
+_OF_DICE = ("D4", "D6", "D8", "D10", "D12", "D20", "D66", "D100", "100")
+_RANGE = re.compile(r"(\d++)-(\d++)")
+_LAND = re.compile(r"\b(?:terrain|biome)\W{0,2}:", re.IGNORECASE)
 
 
 class Note:
@@ -45,7 +46,7 @@ class Note:
                 if isinstance(front := (yaml_values(matter[1]) or [{}])[0], dict):
                     self._front, text = front, "\n" * matter[0].count("\n") + text[matter.end() :]
         self._lines = note_lines(with_footnotes_in_place(text))
-        self.entries = _entries(self._lines, takes_plain_lines=not _KEY_TABLE.search(text))
+        self.entries = _entries(self._lines, is_surely_key=bool(path or _LAND.search(text)))
         """The titles that start a hex's entry, by their line from 0."""
 
     @property
@@ -126,17 +127,16 @@ class Note:
         return Place(at + 1, item=f"Line {at + 1} of {quoted(self._path)}" if self._path else None)
 
 
-def _entries(lines: list[NoteLine], takes_plain_lines: bool) -> dict[int, Title]:
+def _entries(lines: list[NoteLine], is_surely_key: bool) -> dict[int, Title]:
     """The titles with ids, in whichever one style is most surely the key's own."""
     styles: dict[tuple[int, str], dict[int, Title]] = defaultdict(dict)
     for at, line in enumerate(lines):
         if line.title and (title := read_title(line.title)).ids:
-            # A line of prose may start "200 orcs", or end "(0304)".
-            is_plain = line.level == PLAIN_LEVEL
-            runs_on = (
-                title.words[:1].islower() and f"{title.ids[-1]} {title.words[:1]}" in line.title
-            )
-            if not is_plain or (takes_plain_lines and not (runs_on or "last" in title.style)):
+            # A line of prose may start "200 orcs" or "C5 = home", or end "(0304)".
+            start = title.words[:1]
+            runs_on = start.islower() and f"{title.ids[-1]} {start}" in line.title
+            is_prose = runs_on or start in ("=", "\u2192") or title.style.endswith("last")
+            if line.level != PLAIN_LEVEL or not is_prose:
                 styles[max(line.level, BOLD_LEVEL - 1), title.style][at] = title
 
     def sureness(style: tuple[int, str]) -> tuple[bool, bool, int, int]:
@@ -145,25 +145,21 @@ def _entries(lines: list[NoteLine], takes_plain_lines: bool) -> dict[int, Title]
         return count > 1, says_hex or style[1] == "digits", -style[0], count
 
     chapters = {it.title.partition(" ")[0].rstrip(".") for it in lines if it.level < BOLD_LEVEL}
-    likely = (
-        it for it, titles in styles.items() if _are_hexes([*titles.values()], it[0], chapters)
-    )
-    best = max(likely, key=sureness, default=None)
-    return styles[best] if best else {}
+    for style, titles in list(styles.items()):
+        is_stray = style[0] == PLAIN_LEVEL and len(titles) == 1
+        is_other = not is_surely_key and _are_other_numbers([*titles.values()], chapters)
+        if (is_stray or is_other) and not any(title.says_hex for title in titles.values()):
+            del styles[style]
+    return styles[max(styles, key=sureness)] if styles else {}
 
 
-def _are_hexes(titles: list[Title], level: int, chapters: set[str]) -> bool:
-    """Whether titles are of hexes, and not of dice, a table's totals or a chapter's sections."""
-
-    def is_other(id: str) -> bool:
-        low, _, high = id.partition("-")
-        is_range = low.isdigit() and high.isdigit() and int(low) < int(high)
-        return is_range or id in _DICE or ("." in id and id.partition(".")[0] in chapters)
-
-    if any(title.says_hex for title in titles):
-        return True
-    is_stray = len(titles) == 1 and (level == PLAIN_LEVEL or len(titles[0].ids[0]) == 3)
-    return not is_stray and not all(is_other(title.ids[0]) for title in titles)
+def _are_other_numbers(titles: list[Title], chapters: set[str]) -> bool:
+    """Whether ids are really dice, a table's totals, or the numbers of a chapter's sections."""
+    ids = [title.ids[0] for title in titles]
+    if all(spans := [*map(_RANGE.fullmatch, ids)]):
+        ends = [int(end) for span in spans if span for end in span.groups()]
+        return 3 * sum(a < b for a, b in pairwise(ends)) > 2 * len(ends) - 1
+    return all(id in _OF_DICE or ("." in id and id.partition(".")[0] in chapters) for id in ids)
 
 
 def _entries_by_field(lines: list[NoteLine], role: Callable[[str], str]) -> dict[int, Title]:

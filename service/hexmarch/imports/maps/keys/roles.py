@@ -11,7 +11,7 @@ from hexmarch.imports.terrain_words import words_of
 # The normalized headings for each role. If a sheet has two for a role, the one listed first wins.
 _HEADINGS = {
     "hex": "hex hexkey hexid hexnumber hexno hexnum hexnr hexcode hexref hexes hexagon "
-    "hexcoordinates hexcoords coordinates coordinate coords coord key id ref",
+    "hexcoordinates hexcoords coordinates coordinate coords coord key id ref index",
     "x": "x xindex xcoord xcoordinate hexx col column q",
     "y": "y yindex ycoord ycoordinate hexy row r",
     "terrain": "terrain terraintype terrains primaryterrain mainterrain hexterrain biome "

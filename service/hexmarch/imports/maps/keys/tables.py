@@ -98,7 +98,10 @@ def _as_key(head: Line, main: Columns, wanted: list[tuple[str, str]]) -> Columns
         return main
     # Require a terrain column, since a table of people may have an ID and a Name too.
     columns = None if wanted else find_columns(Sheet([head]), [])
-    return columns if columns and "terrain" in columns.by_role else None
+    if not columns or "terrain" not in columns.by_role:
+        return None
+    # "Terrain | Hexes" counts the hexes of each.
+    return None if columns.id_column and columns.cell(head, "hex").lower() == "hexes" else columns
 
 
 def _tables(lines: list[Line], main: Columns) -> Iterator[list[Line]]:

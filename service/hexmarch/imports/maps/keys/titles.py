@@ -17,7 +17,7 @@ _HEX = r"(?P<hex>(?i:hex(?:es|agon)?)[ _#(\[-]{0,3}|H(?=\d{4}))?"
 _LEADING = re.compile(rf"[^\w-]{{0,4}}{_HEX}{_ID}[)\]]?")
 _TRAILING = re.compile(rf"(?:[(\[]|[-\u2013\u2014:,|] ?){_HEX}{_ID}[)\]]?$")
 _PUNCTUATION = " .,:;|_-\u2013\u2014\u00b7"
-_SENTENCE = re.compile(r"[a-z]{4}[.!?] |(?: \S++){3}(?<=[.!?])$")
+_SENTENCE = re.compile(r"[a-z]{2}[.!?] |(?: \S++){3}(?<=[.!?])$")
 _COMMON_WORD = re.compile(r"(?:^| )(?!the\b|and\b)[a-z]{3}|^(?:Empty|Nothing)$")
 _NAME_WORDS = 9
 

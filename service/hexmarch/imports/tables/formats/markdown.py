@@ -14,14 +14,13 @@ from hexmarch.imports.tables.formats.markdown_blocks import BLOCK_ID, Block, rea
 from hexmarch.imports.tables.formats.markdown_lists import (
     is_for_rolling,
     list_grids,
-    with_sections_as_rows,
 )
 from hexmarch.imports.tables.formats.markdown_text import plain_words
 from hexmarch.imports.tables.formats.numbered_lines import INSTRUCTION, NUMBERED_ROW, numbered_grids
 from hexmarch.imports.tables.formats.spreadsheets import grids_in_cells
 from hexmarch.imports.tables.grids.collector import TableCollector
 from hexmarch.imports.tables.grids.headerless import headerless_grids
-from hexmarch.imports.tables.grids.headers import Grid, continues, find_grids
+from hexmarch.imports.tables.grids.headers import Grid, find_grids
 from hexmarch.imports.tables.grids.links import resolve_links
 from hexmarch.imports.tables.grids.lists import column_lists
 from hexmarch.imports.tables.grids.to_tables import add_grid
@@ -31,8 +30,8 @@ from hexmarch.imports.text import quoted
 _MARKUP = re.compile(r"^(?:#{1,6} [\w*]|```|\*\*\w|\^[\w-]++$|---\n\w++:)", re.MULTILINE)
 _TAB_OR_CALLOUT = re.compile(r'=== "(.+)"|\[!\w++\][-+]? (.+)')
 _LABELLED_TOTAL = re.compile(r"(\d[-\u2013\d]*+\+?)(?::| [-\u2013\u2014]|(?= \()) (\D.*)")
-_CONTINUED = re.compile(r"\bcont(?:inued|'?d)?\W*+$", re.IGNORECASE)
-_LIKE_A_TITLE = re.compile(r"[^a-z{}\\\[:\s-]\S*+(?: \S++){0,5}")
+_CONTINUED = re.compile(r"(.*?)\W*+\bcont(?:inued|'?d)?\W*+$", re.IGNORECASE)
+_LABEL = re.compile(r"[A-Z]\w++(?:(?: \w++){0,2}:|(?: [A-Z]\w++){0,2})")
 
 
 def is_markdown(text: str, reader: HeadingReader) -> bool:
@@ -51,20 +50,19 @@ def read_markdown(text: str, collector: TableCollector) -> None:
     """Add the file's random tables to `collector`, and warn of the tables and lists skipped."""
     found = [
         (block, lines, id, (_table if block.is_table else list_grids)(lines, block, id, collector))
-        for block in read_blocks(with_sections_as_rows(text), collector.report)
+        for block in _with_pages_joined(read_blocks(text, collector.report))
         for lines, id in _by_block_id(block.lines)
         if lines
     ]
-    tables = [(block, grids) for block, _, _, grids in found if block.is_table and grids]
-    _join_continued(tables, collector)
-    per_section = Counter(block.section for block, _, _, grids in found for it in grids if it.body)
+    has_tables = any(block.is_table and grids for block, _, _, grids in found)
+    per_section = Counter(block.section for block, _, _, grids in found for _ in grids)
     for block, lines, id, grids in found:
         if block.is_table and not grids:
             _report_skipped(lines, collector)
         titles, name = _titles(block, id, per_section[block.section] > 1, collector.headings)
-        for grid in (grid for grid in grids if grid.body):
+        for grid in grids:
             # In a file that has tables, a numbered list is more often the steps of a rule.
-            grid.is_doubtful = bool(tables) and not (block.is_table or id)
+            grid.is_doubtful = has_tables and not (block.is_table or id)
             if not (block.is_table or id or is_for_rolling(grid, titles, collector)):
                 continue
             grid.name = (id if grid is grids[-1] else "") or grid.title or name
@@ -73,17 +71,21 @@ def read_markdown(text: str, collector: TableCollector) -> None:
     resolve_links(collector.parsed, collector.options.note, collector.report)
 
 
-def _join_continued(tables: list[tuple[Block, list[Grid]]], collector: TableCollector) -> None:
-    """Move the rows of a table that goes on from the one above, as over a page, into that one."""
-    last, headings = None, None
-    for block, (first, *others) in tables:
-        is_same = block.headings == headings or _CONTINUED.search(block.name[-20:])
-        if last and is_same and first.body and continues(last, first.header, first.body[0]):
-            message = "its totals go on from the table above, so the two were joined."
-            collector.report.warn("lines_joined", message, Place(first.header.number))
-            last.body += first.body
-            first.body = []
-        last, headings = others[-1] if others else first if first.body else last, block.headings
+def _with_pages_joined(blocks: list[Block]) -> list[Block]:
+    """Join tables that repeat a header, as over a page. `find_grids` parts any that restart."""
+    kept: list[Block] = []
+    last: Block | None = None
+    for block in blocks:
+        goes_on = _CONTINUED.fullmatch(block.name[:200])
+        is_same = last and (goes_on[1] in last.name if goes_on else block.headings == last.headings)
+        is_bare = block.is_table and block.caption[:1] in "\\{}"
+        if last and is_same and is_bare and block.lines[0].cells == last.lines[0].cells:
+            last.lines += block.lines
+            continue
+        kept.append(block)
+        if block.is_table:
+            last = block if find_dice(block.lines[0].first) else None
+    return kept
 
 
 def _report_skipped(lines: list[Line], collector: TableCollector) -> None:
@@ -98,13 +100,15 @@ def _titles(
 ) -> tuple[list[str], str]:
     """The headings above a block, with its caption if that is one, and the name that they give."""
     titles = list(block.headings.values())
-    caption = plain_words(block.caption).rstrip(":") if len(block.caption) < 100 else ""
+    caption = plain_words(block.caption) if len(block.caption) < 100 else ""
     if titled := _TAB_OR_CALLOUT.fullmatch(caption):
         caption = titled[1] or titled[2]
-    is_short = _LIKE_A_TITLE.fullmatch(caption) and not INSTRUCTION.search(caption)
+    said = reader.read(caption)
+    says_use = said.use and (titled or not said.subject) and not INSTRUCTION.search(caption)
+    is_label = has_rivals and _LABEL.fullmatch(caption) and not INSTRUCTION.search(caption)
     is_where = not caption.endswith(".") and reader.is_situation(caption)
-    if is_title := is_where or bool(is_short and (has_rivals or reader.read(caption).use)):
-        titles.append(caption)
+    if is_title := bool(is_where or says_use or is_label):
+        titles.append(caption.rstrip(":"))
     # Tables under one heading are named by their captions or bold lines.
     name = titles[-1] if titles and (has_rivals or (titled and is_title)) else block.name
     # A block id such as `^forest-encounters` may stand in for a heading.

@@ -18,6 +18,7 @@ from hexmarch.imports.secret_text import (
 )
 from hexmarch.imports.sheets import Line
 from hexmarch.imports.size_limits import check_lines, too_large
+from hexmarch.imports.tables.dice_cells import find_dice
 from hexmarch.imports.tables.formats.markdown_text import MARK, PARSER, plain_words
 from hexmarch.imports.text import FRONT_MATTER
 
@@ -136,9 +137,9 @@ def _blocks(
                 marker = "- " if counts[0] is None else f"{counts[0]}. "
             case "paragraph_open" if not counts and _BOLD_LINE.fullmatch(after.content):
                 yield (block := _under(block, _BOLD_LEVEL, after.content))
-            case "fence" if token.info in ("", "text", "txt"):
-                typed = enumerate(token.content.split("\n"), number + 1)
-                block.lines += [Line(at, {0: line.strip()}) for at, line in typed if line.strip()]
+            case "fence" if token.info in ("", "text", "txt") and find_dice(token.content[:80]):
+                typed = enumerate(map(str.strip, token.content.split("\n")), number + 1)
+                yield Block(block.headings, False, [Line(at, {0: it}) for at, it in typed if it])
             case "paragraph_open":
                 is_id = BLOCK_ID.fullmatch(after.content)
                 names_table = table.is_table and not block.lines and is_id

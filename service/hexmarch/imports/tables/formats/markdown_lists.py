@@ -3,7 +3,7 @@
 import re
 
 from hexmarch.imports.places import Place
-from hexmarch.imports.sheets import UNDER_HEADER, Line
+from hexmarch.imports.sheets import Line
 from hexmarch.imports.tables.dice_cells import as_notation, find_dice, totals_of
 from hexmarch.imports.tables.formats.markdown_blocks import Block
 from hexmarch.imports.tables.formats.markdown_text import plain_words
@@ -12,19 +12,7 @@ from hexmarch.imports.tables.grids.collector import TableCollector
 from hexmarch.imports.tables.grids.headers import Grid
 
 _ENCOUNTERS = re.compile(r"\bencounters\W{0,3}$|\bencounter table", re.IGNORECASE)
-_ORDER = re.compile(r"(?:Roll|Check|Determine|Choose|Decide|Pick|Describe|Consult|Resolve|If)\b")
-_TITLE = re.compile(r"^#++ (.*+)", re.MULTILINE)
-_NUMBERED_HEADING = re.compile(r"^#{2,6} (\d[-\u2013\d]*+[.):] .*+)", re.MULTILINE)
-_NUMBERED_ITEM = re.compile(r"^\d++[.)] ", re.MULTILINE)
-
-
-def with_sections_as_rows(text: str) -> str:
-    """Make a list of the numbered sections of a note titled "Encounters" that has nothing else."""
-    title = _TITLE.search(text)
-    if not (title and _ENCOUNTERS.search(title[1][:200])):
-        return text
-    has_tables = UNDER_HEADER.search(text) or _NUMBERED_ITEM.search(text)
-    return text if has_tables else _NUMBERED_HEADING.sub(r"\1:", text)
+_ORDER = re.compile(r"(?:Roll(?! twice| again| on)|Check|Determine|Choose|Decide|Describe)\b")
 
 
 def list_grids(source: list[Line], block: Block, id: str, collector: TableCollector) -> list[Grid]:
@@ -58,7 +46,7 @@ def list_grids(source: list[Line], block: Block, id: str, collector: TableCollec
 def is_for_rolling(grid: Grid, titles: list[str], collector: TableCollector) -> bool:
     """Whether a numbered list is a table, and not the steps of a rule. Warns if it is not."""
     has_die = any(map(find_dice, [grid.header.first, grid.title, *titles[-1:]]))
-    gives_orders = 2 * sum(bool(_ORDER.match(it.cells[1])) for it in grid.body) >= len(grid.body)
+    gives_orders = 2 * sum(bool(_ORDER.match(it.cells[1])) for it in grid.body) > len(grid.body)
     is_headed = not grid.is_doubtful or _is_headed_for_rolling(grid, titles, collector)
     if has_die or (is_headed and not gives_orders):
         return True

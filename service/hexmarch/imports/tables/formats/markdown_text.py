@@ -33,7 +33,7 @@ def plain_words(source: str) -> str:
     source = mark_secrets(source[: 2 * limits.TEXT_LENGTH])
     if not MARK.search(source):
         return source.strip()
-    source = _PICTURE.sub("", source)
+    source = _PICTURE.sub("", source) or source
     # Replace the stars in `2d6*10 or 1d4*5`, which the parser would take for emphasis.
     (inline,) = PARSER.parseInline(_TIMES.sub("\u00d7", source))
     text = "".join(map(_words, inline.children or []))

@@ -19,7 +19,7 @@ _INNER_KEY = re.compile(r"\s(\d{1,4}+(?:[-\u2013\u2014]\d{1,4}+)?+)[.:)]?\s++(?=
 _RUN_ON = re.compile(r"(?<=[.!?]) (?=d\d{1,3}\. [A-Z])")
 _COUNT = re.compile(r"(?:[-*\u2022] )?\d++ [^\W\d]")
 _UNIT = re.compile(r"(?:miles|leagues|km|feet|yards|hexes|days|hours)\b")
-INSTRUCTION = re.compile(r"^(?i:roll|check|use|if|when|on an?)\b|[.!]$")
+INSTRUCTION = re.compile(r"^(?i:roll|check)\b|\.$")
 """Matches a line above a table that says how to use it, and so is not its title."""
 _PRINTED_LINE = 300
 

@@ -46,6 +46,7 @@ class Grid:
     must_rise: bool = False
     """Whether `rolls` is a guess, to be accepted only if the numbers count upward."""
     is_doubtful: bool = False
+    """Whether it is a list among real tables, and so may be the steps of a rule."""
     joined: int = 0
     """How many unnumbered lines were joined to the row above them."""
 
@@ -62,7 +63,7 @@ def find_grids(lines: list[Line], among_prose: bool = False) -> Iterator[Grid]:
         found = _as_header(line, lines[index + 1 : index + 1 + _LOOK_AHEAD], grid, among_prose)
         if found is None:
             (grid.body if grid else above).append(line)
-        elif grid and continues(grid, line, lines[index + 1]):
+        elif grid and line.cells == grid.header.cells and _continues(grid, lines[index + 1]):
             continue
         else:
             if grid:
@@ -122,9 +123,9 @@ def _as_header(line: Line, below: list[Line], grid: Grid | None, among_prose: bo
     return Grid(line, [first]) if is_numbered else None
 
 
-def continues(grid: Grid, header: Line, following: Line) -> bool:
+def _continues(grid: Grid, following: Line) -> bool:
     """Whether the totals keep rising after a repeated header, which then only starts a page."""
-    if header.cells != grid.header.cells or not grid.rolls or not grid.body:
+    if not grid.rolls or not grid.body:
         return False
     before, after = (
         read_totals(line.cells.get(grid.rolls[0], "")) for line in (grid.body[-1], following)

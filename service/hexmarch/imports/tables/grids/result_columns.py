@@ -14,7 +14,7 @@ _NOTES = re.compile(
     r"(?:(?:\w+ )?(?:note|remark|comment)|page|pg?|source|ref|reference|book|id)s?"
     r"\.?(?: ?#| no\.?)?"
 )
-_TRUTH = re.compile(rf"(?:the )?(?:truth|twist|{REFEREES})s?|.*\b(?:really|actually)\b.*")
+_TRUTH = re.compile(rf"(?:the )?(?:truth|twist|{REFEREES})s?|.*\breally\b.*")
 _FLAG = re.compile(rf"{SECRET_LABEL}\??", re.IGNORECASE)
 _DETAIL = re.compile(
     r"(?:#|no\.?|number)(?: appearing)?|qty|quantity|count|amount|hd|xp|cr|distance|reaction"

@@ -158,7 +158,7 @@ def _should_split(
         reader.are_situations(list(headings.values()))
         or all(map(_FOR_A_LEVEL.match, headings.values()))
         or 2 * shared > len(cells)
-        or 2 * sum(map(collector.has_result, headings.values())) > len(headings)
+        or sum(map(collector.has_result, headings.values())) > 2
         or (bool(titles) and reader.are_regions(list(headings.values()), titles[-1]))
     )
     reading, other = ("a table each", "join") if split else ("parts of one result", "split")

@@ -185,6 +185,7 @@ def _settle(rivals: list[_Reading], options: TableOptions, report: ImportReport)
         # Under "Woodland", a name such as "Band II" is as likely a level as a region.
         is_placed = not each.guess and any(place in each.when for place in _PLACES)
         may_be_region = each.use == "encounter" and each.is_sure and mostly_names and not is_placed
+        may_be_region &= not name.subject.islower() or each.source.name.islower()
         if options.region or not may_be_region:
             each.use = "nested"
             continue

@@ -29,6 +29,7 @@ _FILLER, _HINTS, _PLACES, _ELSEWHERE, _SETTLEMENTS, _CLASSES, WEATHER_WORDS, _PA
         *("weather", "weather_parts", "weather_measures"),
     )
 )
+_HOW_OFTEN = _forms(VOCABULARY["how_often"])
 _WAYS = {word: ways.split() for key, ways in VOCABULARY["ways"].items() for word in _forms(key)}
 _USES: dict[str, Use] = {w: use for use, words in VOCABULARY["uses"].items() for w in _forms(words)}
 _TIMES = {word: time for time, words in VOCABULARY["times"].items() for word in _forms(words)}
@@ -37,8 +38,8 @@ _NOT_A_SUBJECT = _FILLER | _HINTS | _forms("region regional") | {*_USES, *_SEASO
 _HEX = re.compile(r"\bhex(?:es)? #?(\d{4}(?:(?:, ?| and | & )\d{4})*+)\b", re.IGNORECASE)
 # Matches text to ignore: how often, dice, the numbers of sections, and a letter as in "Table B".
 _NUMBERING = re.compile(
-    r"\b(?:(?:once|twice|times) an?|per|each|every) (?!night)\w++|(?<=\d)/day\b|\bday \d+"
-    r"|\b\w*?\d\w*+%?|\bd%|^[IVX]++\.|(?<![\w'\u2019])[B-Z]\b",
+    r"\b(?:(?:once|twice|times) an?|per|each|every) (?:day|hex|watch|turn|hour|morning|travel)\b"
+    r"|(?<=\d)/day\b|\bday \d+|\b\w*?\d\w*+%?|\bd%|^[IVX]++\.|(?<![\w'\u2019])[B-Z]\b",
     re.IGNORECASE,
 )
 _CONDITIONS = re.compile(r"(?<=weather) conditions?\b", re.IGNORECASE)
@@ -169,8 +170,7 @@ class HeadingReader:
         for part in _BETWEEN_PARTS.split(_NUMBERING.sub(" ", _GAME.sub("hunting animal", text))):
             self._read_part(part, heading, named)
         is_bracketed = heading.subject not in text.partition("(")[0]
-        if is_bracketed and heading.subject[0].islower() and not named:
-            # "(check twice daily)" is a remark, and names nothing.
+        if is_bracketed and _HOW_OFTEN.issuperset(words_of(heading.subject)):
             heading.subject = ""
         if heading.terrains:
             # In "Marshes (The Grey Fens)" the terrain decides, and the name is ignored.
