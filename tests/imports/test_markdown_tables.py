@@ -112,6 +112,7 @@ def test_the_real_header_may_lie_under_an_empty_one():
         ("2d6*10 gp or 1d4*5", "[[2d6\u00d710]] gp or [[1d4\u00d75]]"),
         ("[[Beasts/Troll|A troll]] mending nets", "A troll mending nets"),
         ("`dice: 1d4|nodice` owls", "[[1d4]] owls"),
+        ("`dice:3d8\\|noform\\|avg` (`3d8`) owls", "[[3d8]] owls"),
         ("`encounter: 1d6: Owl` (white)", "[[1d6]] Owl (white)"),
     ],
 )
@@ -372,8 +373,13 @@ def test_numbered_lines_in_a_code_fence_are_read():
 
 def test_a_table_in_html_is_reported():
     file = table("d1|What", "1|Jay") + "\n<table>\n<tr><td>1</td></tr>\n</table>"
-    assert warned(read_tables(file), "Line 5", "were skipped")
+    assert warned(read_tables(file), "Line 5", "in HTML")
 
 
 def test_an_embedded_picture_is_no_link():
     assert rows_of(read_tables(table("d1|What", "1|![[owl.png]] Owl"))) == [(1, 1, "Owl")]
+
+
+def test_a_note_whose_tables_are_all_html_is_not_a_list_of_its_lines():
+    with pytest.raises(Invalid, match="Line 2: tables in HTML"):
+        read_tables("It is wet.\nRoll here.<table>\n<tr><td>1</td><td>Rain</td></tr>\n</table>")

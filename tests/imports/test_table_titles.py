@@ -73,7 +73,7 @@ def test_tables_under_one_heading_are_named_and_tied_by_their_captions(form):
         "on this table:",
         "It is dark.",
         "Adapted from Knave",
-        "See page 12",
+        "`dice: [[Swamp]]`",
     ],
 )
 def test_an_instruction_or_a_layout_mark_is_no_caption(line):

@@ -82,7 +82,7 @@ def _header_as_fields(header: str, rule: str, row: str, after: str = "") -> tupl
     """A table's first two lines as fields. `| Hidden | yes |` is one; `| Name | Job |` is not."""
     names, values = ([it.strip(" *") for it in x.strip("|> ").split("|")] for x in (header, row))
     roles = [role_of(name)[0] for name in names]
-    if len(names) == 2 and roles[0] not in SHOWN_TO_PLAYERS and roles[1] in ("", "hidden"):
+    if len(names) < 3 and roles[0] not in SHOWN_TO_PLAYERS and {*roles[1:]} <= {"", "hidden"}:
         return header, rule
     # A table of one row may give the terrain under its name.
     cells = zip(names, roles, values, strict=False) if "|" not in after else ()

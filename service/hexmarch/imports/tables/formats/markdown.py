@@ -10,7 +10,7 @@ from hexmarch.imports.places import Place
 from hexmarch.imports.report import Remedy
 from hexmarch.imports.sheets import Line, Sheet, read_delimited
 from hexmarch.imports.tables.dice_cells import find_dice
-from hexmarch.imports.tables.formats.markdown_blocks import BLOCK_ID, Block, read_blocks
+from hexmarch.imports.tables.formats.markdown_blocks import BLOCK_ID, HTML_TABLE, Block, read_blocks
 from hexmarch.imports.tables.formats.markdown_lists import (
     is_for_rolling,
     list_grids,
@@ -36,7 +36,7 @@ _LABEL = re.compile(r"[A-Z]\w++(?:(?: \w++){0,2}:|(?: [A-Z]\w++){0,2})")
 
 def is_markdown(text: str, reader: HeadingReader) -> bool:
     """Whether text with no Markdown table is a note, and not a spreadsheet with a title."""
-    if not _MARKUP.search(text):
+    if not (_MARKUP.search(text) or HTML_TABLE.search(text)):
         return False
     with suppress(Invalid):
         lines = read_delimited(text).lines
@@ -100,7 +100,8 @@ def _titles(
 ) -> tuple[list[str], str]:
     """The headings above a block, with its caption if that is one, and the name that they give."""
     titles = list(block.headings.values())
-    caption = plain_words(block.caption) if len(block.caption) < 100 else ""
+    is_words = len(block.caption) < 100 and not block.caption.startswith("`dice")
+    caption = plain_words(block.caption) if is_words else ""
     if titled := _TAB_OR_CALLOUT.fullmatch(caption):
         caption = titled[1] or titled[2]
     said = reader.read(caption)

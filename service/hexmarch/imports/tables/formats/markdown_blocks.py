@@ -23,6 +23,7 @@ from hexmarch.imports.tables.formats.markdown_text import MARK, PARSER, plain_wo
 from hexmarch.imports.text import FRONT_MATTER
 
 BLOCK_ID = re.compile(r"\^([\w-]{1,100})")
+HTML_TABLE = re.compile("<table[ >]")
 # The fields of front matter that count as headings above the whole note.
 _ABOUT = re.compile(
     r"^(?:title|terrain|biome|environment|season): *+[\"']?([^\"\n]*[^\"'\s])", re.MULTILINE
@@ -31,7 +32,7 @@ _DEFINITION = re.compile(r"^\[([^\[\]^\n]++)\]: *+\S++(?: ++[\"'(].*+)?$", re.MU
 _REFERENCE = re.compile(r"(?<![\[^])\[([^\[\]\n]++)\](?:\[([^\[\]\n]*+)\])?(?!\()")
 _HOLDS_BARS = re.compile(r"\[\[[^\[\]\n]*+\]\]|`dice[^`\n]*+`")
 _ROW_BREAK = re.compile(r"<br ?/?>(?= ?\d++[-.:])")
-_ROW = re.compile(r"\|[^|].*\||<table[ >].*")
+_ROW = re.compile(r"\|[^|].*\|")
 _BAR = re.compile(r"(?<!\\)\|")
 _BOLD_LINE = re.compile(r"\*\*(?!Roll\b)[^*\n\d][^*\n]{0,80}+\*\*:?")
 # A paragraph that is all bold counts as a heading, one level deeper than `######`.
@@ -88,8 +89,11 @@ def read_blocks(text: str, report: ImportReport) -> list[Block]:
         dash = {0: "-"} if all(len(line.cells) < 2 for line in block.lines) else None
         block.lines = [line for line in block.lines if not line.is_rule or line.cells == dash]
         if not block.is_table and (rows := [it for it in block.lines if _ROW.fullmatch(it.first)]):
-            message = "rows were skipped. A table has bars, dashes under its header, and no gaps."
+            message = "rows were skipped. A table has dashes under each heading, and no blank line."
             report.warn("rows_skipped", message, Place(rows[0].number))
+    if html := HTML_TABLE.search(text):
+        message = "tables in HTML are read only as lines of text, so check what was found."
+        report.warn("tables_skipped", message, Place(text.count("\n", 0, html.start()) + 1))
     return [block for block in blocks if block.lines]
 
 

@@ -19,6 +19,8 @@ MARK = re.compile(r"[*_`<&\[\]\\]")
 _PICTURE = re.compile(
     r"!\[\[[^\[\]]{1,200}?\.(?:png|jpe?g|webp|gif|svg)(?:\\?\|\w*+)?\]\]", re.IGNORECASE
 )
+# Vaults write a roller's dice again in brackets, for readers who lack the plugin.
+_ROLL_SHOWN_AGAIN = re.compile(r"(`dice: ?\d*+d\d[^`]{0,80}+`) \(`\d*+d\d[^`]{0,40}+`\)")
 _TIMES = re.compile(r"(?<=\d)\*(?=\d)")
 _ROLLER = re.compile(
     r"dice[-+]?(?:-mod)?:\s*+(?:(\d)(?:d1)?)?(?:\[\[([^\[\]]*+)\]\]|\[[^\[\]]*+\]\(([^()]*+)\))?",
@@ -33,7 +35,7 @@ def plain_words(source: str) -> str:
     source = mark_secrets(source[: 2 * limits.TEXT_LENGTH])
     if not MARK.search(source):
         return source.strip()
-    source = _PICTURE.sub("", source) or source
+    source = _ROLL_SHOWN_AGAIN.sub(r"\1", _PICTURE.sub("", source) or source)
     # Replace the stars in `2d6*10 or 1d4*5`, which the parser would take for emphasis.
     (inline,) = PARSER.parseInline(_TIMES.sub("\u00d7", source))
     text = "".join(map(_words, inline.children or []))

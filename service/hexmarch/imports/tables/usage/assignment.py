@@ -124,7 +124,7 @@ def _read(
         return reading
     if any(heading.is_aside for heading in own) and not is_only:
         return reading
-    if stated == "encounter" and column.use == "weather" and looks_like_weather(table.rows):
+    if stated and column.use == "weather" and looks_like_weather(table.rows):
         stated = "weather"
     if stated:
         reading.use, reading.is_sure = stated, bool(reading.when) or not source.is_doubtful
