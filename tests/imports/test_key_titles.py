@@ -79,6 +79,7 @@ def test_a_mark_before_the_ids_is_dropped_unless_it_tells_maps_apart():
     assert seen("---\nhex: ZZ 0304\nname: Tor\n---")[1] == "Tor"
     with pytest.raises(Invalid, match="'N-0304' does not name a hex"):
         read_map("Hex,Name\nN-0304,Tor\nS-0304,Mere")
+    assert seen("Hex,Name\n0304,Tor\nU-0304,Cave")[1:] == ("Tor", False, [])
 
 
 @pytest.mark.parametrize(
@@ -87,6 +88,7 @@ def test_a_mark_before_the_ids_is_dropped_unless_it_tells_maps_apart():
         "Visible: no, only when searched for\nFeature: Cave",
         "| Hidden | yes |\n|-|-|\n| Feature | Cave |",
         "| Secrets | |\n|-|-|\n| Feature | Cave |",
+        "| Terrain | Size | Hidden? |\n|-|-|-|\n| Bog | 2 | yes |\n\nFeature: Cave",
         "GM notes: an ambush | Site: Cave",
         "**Secret:** a cult | **Feature:** Cave",
     ],

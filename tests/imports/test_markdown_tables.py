@@ -383,3 +383,8 @@ def test_an_embedded_picture_is_no_link():
 def test_a_note_whose_tables_are_all_html_is_not_a_list_of_its_lines():
     with pytest.raises(Invalid, match="Line 2: tables in HTML"):
         read_tables("It is wet.\nRoll here.<table>\n<tr><td>1</td><td>Rain</td></tr>\n</table>")
+
+
+def test_two_single_columns_under_one_die_are_two_tables():
+    imported = read_tables(table("d2", "Owl", "Elk") + "\n" + table("d2", "Ant", "Bat"))
+    assert rows_of(imported, 1) == [(1, 1, "Ant"), (2, 2, "Bat")]

@@ -16,7 +16,7 @@ _PAIR = re.compile(r"(-?\d{1,9}) ?[-.,:;/x_ ] ?(-?\d{1,9})", re.ASCII)
 _DECIMAL = re.compile(r"(?:0|[1-9]\d?)[.,](\d\d?)", re.ASCII)
 _SIGNED = re.compile(r"(-\d\d)(-?\d\d)", re.ASCII)
 _LETTERED = re.compile(r"([a-z]{1,2})[-. ]?(\d{1,3})", re.ASCII)
-_PREFIX = re.compile(r"[a-z]{1,3}[- ](?=\d{4}$)", re.ASCII)
+_PREFIX = re.compile(r"(?:[a-z]{1,3}[- ])?(?=\d{4}$)", re.ASCII)
 _SERIAL = re.compile(r"\d{1,3}|[1-9]\d{3}", re.ASCII)
 _NUMBER = re.compile(r"(-?\d{1,9})(?:[.,]0+)?", re.ASCII)
 
@@ -49,7 +49,7 @@ class IdColumn:
 
     def __init__(self, cells: Iterable[str], report: ImportReport) -> None:
         ids = [_cleaned(cell) for cell in cells]
-        # The map's own mark, as in `N-0101`, can be dropped if no id has another.
+        # The map's own mark, as in `N-0101`, can be dropped if every id has it.
         prefixes = {found[0] for id in ids if (found := _PREFIX.match(id))}
         self._prefix = prefixes.pop() if len(prefixes) == 1 else ""
         ids = [id.removeprefix(self._prefix) for id in ids]

@@ -34,6 +34,7 @@ _OPENS_BLOCK = re.compile(
     r"(?P<comment>%%|<!--)|(?P<tag><(?:div|details|section|summary)|:::)|[ >]*+\[!"
     r"|[^:.]{1,40}+:[*_]*+$|\*\*[^*]{1,40}+\*\*$|\|[^|]{1,40}+[| ]++$"
 )
+_IN_A_ROW = ("terrain", "hidden", "visible")
 _ENDINGS = {
     "comment": re.compile("%%|-->"),
     "tag": re.compile("</(?:div|details|section)|^:::$"),
@@ -84,9 +85,9 @@ def _header_as_fields(header: str, rule: str, row: str, after: str = "") -> tupl
     roles = [role_of(name)[0] for name in names]
     if len(names) < 3 and roles[0] not in SHOWN_TO_PLAYERS and {*roles[1:]} <= {"", "hidden"}:
         return header, rule
-    # A table of one row may give the terrain under its name.
-    cells = zip(names, roles, values, strict=False) if "|" not in after else ()
-    return "", next((f"{name}: {it}" for name, role, it in cells if role == "terrain"), "")
+    # A table of one row may give the terrain, or hide the hex, under a heading.
+    cells = zip(roles, values, strict=False) if "|" not in after else ()
+    return "", " ".join(f"**{role}:** {it}" for role, it in cells if role in _IN_A_ROW)
 
 
 def read_body(record: Record, lines: list[NoteLine], fields: Fields) -> None:

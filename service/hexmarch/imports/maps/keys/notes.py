@@ -157,6 +157,7 @@ def _are_other_numbers(titles: list[Title], chapters: set[str]) -> bool:
     """Whether ids are really dice, a table's totals, or the numbers of a chapter's sections."""
     ids = [title.ids[0] for title in titles]
     if all(spans := [*map(_RANGE.fullmatch, ids)]):
+        # A table's totals keep rising, except where the next table starts.
         ends = [int(end) for span in spans if span for end in span.groups()]
         return 3 * sum(a < b for a, b in pairwise(ends)) > 2 * len(ends) - 1
     return all(id in _OF_DICE or ("." in id and id.partition(".")[0] in chapters) for id in ids)

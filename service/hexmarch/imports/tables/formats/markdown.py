@@ -78,13 +78,15 @@ def _with_pages_joined(blocks: list[Block]) -> list[Block]:
     for block in blocks:
         goes_on = _CONTINUED.fullmatch(block.name[:200])
         is_same = last and (goes_on[1] in last.name if goes_on else block.headings == last.headings)
-        is_bare = block.is_table and block.caption[:1] in "\\{}"
+        # Only a layout mark, such as `\page`, may stand between the two.
+        is_bare = block.is_table and block.caption[:1] in ("", "\\", "{", "}")
         if last and is_same and is_bare and block.lines[0].cells == last.lines[0].cells:
             last.lines += block.lines
             continue
         kept.append(block)
         if block.is_table:
-            last = block if find_dice(block.lines[0].first) else None
+            header = block.lines[0]
+            last = block if len(header.cells) > 1 and find_dice(header.first) else None
     return kept
 
 
