@@ -57,6 +57,8 @@ def test_the_players_climb_and_both_keys_say_what_was_only_seen(browser, referee
         expect(key_to(referee, "0603")).to_contain_text("Terrain on their map, not walked")
         expect(referee["#key"]).not_to_contain_text("differs")
         referee.find("0603")
+        # The plan would move the button as it is pressed.
+        expect(referee["#forecast table"]).to_be_visible()
         referee.order("Reveal", "#key")
         expect(referee["#key"]).to_contain_text("On their map, not walked")
         for _ in range(2):

@@ -32,6 +32,12 @@ def test_a_pace_has_its_unit_and_shows_what_it_comes_to(referee, server):
     assert referee.ask_server(server)["party"]["members"][0]["movement_inches"] == 12
 
 
+IS_IN_ROWS = """() => {
+  const top = (id) => document.querySelector(`polygon[data-hex="${id}"]`).getBoundingClientRect().y;
+  return Math.abs(top("0101") - top("0201")) < 1;
+}"""
+
+
 def test_a_hex_key_is_dropped_in_and_its_answers_outlast_a_change_of_rules(referee, server):
     key = "0101,meadow,Home\n0102,zzyx,Pit\n0201,forest,Wood\n0202,hills,Tor\n"
     referee[".drop"].evaluate(
@@ -51,6 +57,9 @@ def test_a_hex_key_is_dropped_in_and_its_answers_outlast_a_change_of_rules(refer
     referee.fill("#party", ruleset="dungeon_hours")
     expect(referee.hex("0102")).to_contain_text("swamp")
     expect(referee["[name=zzyx]"]).to_have_value("swamp")
+    # The last reading would move the hexes as one is pressed.
+    expect(referee["#progress"]).to_be_empty()
+    referee.page.wait_for_function(IS_IN_ROWS)
     referee.hex("0201").click()
     referee.start("Start on this map")
 
