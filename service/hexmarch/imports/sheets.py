@@ -25,6 +25,7 @@ UNDER_HEADER = re.compile(r"^(?=.*?\|)[ \t>|:]*+-[-|: \t]*+$", re.MULTILINE)
 WIKI_ALIAS = re.compile(r"\[\[([^\[\]|\n]*+)\|([^\[\]\n]*+)\]\]")
 """A wiki link such as `[[Page|words]]`, whose bar does not separate cells."""
 _RULE = re.compile(r":?-+:?")
+_SUM = re.compile(r"(?:grand )?(?:totals?|sum):?", re.IGNORECASE)
 
 
 class Line(NamedTuple):
@@ -42,6 +43,11 @@ class Line(NamedTuple):
     def is_rule(self) -> bool:
         """Whether the row holds only dashes, like the line under a Markdown table's header."""
         return all(map(_RULE.fullmatch, self.cells.values()))
+
+    @property
+    def is_sum(self) -> bool:
+        """Whether a cell such as `Total` marks the row as the sum of those above."""
+        return any(map(_SUM.fullmatch, self.cells.values()))
 
 
 @dataclass(frozen=True, slots=True)

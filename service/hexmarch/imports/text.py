@@ -23,8 +23,6 @@ FRONT_MATTER = re.compile(r"\A\s*+---[ \t]*+\n(.*?)^(?:---|\.\.\.)[ \t]*+$", re.
 YES = frozenset({"yes", "y", "x", "true", "1", "[x]", *"\u2713\u2714\u2611\u2705"})
 EMPTY = frozenset({"", "-", "--", "\u2013", "\u2014", "n/a", "#n/a", "none", "null", "no", "false"})
 NO = EMPTY | {"n", "0", "[ ]", *"\u2610\u2717\u2718\u274c"}
-SUM = re.compile(r"(?:grand )?(?:totals?|sum):?", re.IGNORECASE)
-"""The cell that marks a row as the sum of those above."""
 
 
 def plain_digits(cell: str) -> str:

@@ -19,7 +19,7 @@ from hexmarch.imports.secret_text import (
     without_long_comments,
 )
 from hexmarch.imports.sheets import UNDER_HEADER, WIKI_ALIAS, Line, Sheet, read_delimited
-from hexmarch.imports.text import SUM, quoted
+from hexmarch.imports.text import quoted
 
 _FIRST_TOTAL = re.compile(r"\**0?[1-3](?: ?[-\u2013] ?\d{1,3})?\**")
 _LIKE_ID = re.compile(r"(?:hex)?\W{0,4}+(?:[a-ce-z][a-z]?[-. ]?)?\d++(?!d)", re.IGNORECASE)
@@ -88,7 +88,7 @@ def _key(sheet: Sheet, columns: Columns) -> Key:
                 unread.pop(at, None)
         record.fields[""] = [Field("", text, columns.heading(at)) for at, text in unread.items()]
     # A last row of totals has the sums of the coordinates, which are no place.
-    if records and any(map(SUM.fullmatch, sheet.lines[-1].cells.values())):
+    if records and sheet.lines[-1].is_sum:
         records[-1].fields.pop("y", None)
     return Key(records, columns)
 

@@ -18,7 +18,7 @@ from hexmarch.imports.tables.grids.headers import Grid
 from hexmarch.imports.tables.grids.odds import Odds, read_odds, shares_results
 from hexmarch.imports.tables.grids.result_columns import result_columns
 from hexmarch.imports.tables.parsed import ParsedTable
-from hexmarch.imports.text import NO, SUM, YES, one_line, quoted
+from hexmarch.imports.text import NO, YES, one_line, quoted
 from hexmarch.travel.words import counted
 
 _HEADING_LENGTH = 60
@@ -36,10 +36,9 @@ def add_grid(whole: Grid, sheet: Sheet, collector: TableCollector) -> None:
         message = f"joined {counted(whole.joined, 'line')} with no number to the row above."
         collector.report.warn("lines_joined", message, where)
     has_sums = whole.weights or whole.upper is not None
-    if has_sums and whole.body and any(map(SUM.fullmatch, whole.body[-1].cells.values())):
-        collector.report.warn(
-            "rows_skipped", "the total was skipped.", sheet.where(whole.body.pop())
-        )
+    if has_sums and whole.body and whole.body[-1].is_sum:
+        total = whole.body.pop()
+        collector.report.warn("rows_skipped", "the total was skipped.", sheet.where(total))
     for grid in split_groups(whole, sheet):
         with collector.skipping_if_bad():
             for odds in read_odds(_with_hidden(grid, sheet, collector), sheet, collector.report):
