@@ -133,3 +133,21 @@ def test_a_column_of_weather_is_not_met_as_encounters():
     assert ties(section("Your first encounter", "Weather", ("Stormy", "Sunny"))) == [
         {"use": "weather"}
     ]
+
+
+@pytest.mark.parametrize("caption", ["**Swamp**", '=== "Swamp"', "<summary>Swamp</summary>"])
+def test_a_caption_counts_as_a_heading(caption):
+    assert ties(section("Encounters").replace("\n\n", f"\n\n{caption}\n\n", 1)) == [
+        {"terrains": ["swamp", "marsh"]}
+    ]
+
+
+def test_an_instruction_above_a_list_is_not_its_heading():
+    file = "## Hill encounters\nRoll d2 when the party makes camp:\n1. Owl\n2. Elk\n"
+    assert ties(file + section("Omens")) == [{"terrains": ["hills"]}, WAITS]
+
+
+@pytest.mark.parametrize("caption", ['=== "Bog encounters"', "> [!tip] Bog encounters"])
+def test_a_tab_or_a_callout_names_its_table(caption):
+    file = section("Chapter 2").replace("\n\n", f"\n\n{caption}\n\n", 1)
+    assert [table.name for table in read_tables(file).tables] == ["Bog encounters"]

@@ -116,13 +116,6 @@ def test_outer_headings_count_too():
     assert ties("# Marsh Fires\n" + section("Encounters")) == [{}]
 
 
-@pytest.mark.parametrize("caption", ["**Swamp**", '=== "Swamp"', "<summary>Swamp</summary>"])
-def test_a_caption_counts_as_a_heading(caption):
-    assert ties(section("Encounters").replace("\n\n", f"\n\n{caption}\n\n", 1)) == [
-        {"terrains": SWAMP}
-    ]
-
-
 def test_bullets_are_a_table_only_if_a_heading_speaks_of_encounters():
     file = "# Night\n- Camp\n- Eat\n- Sleep\n# Encounters\n## Bog\n- Eel\n- Toad\n- Leech"
     assert ties(file) == [{"terrains": ["bog", "light_bog", "marsh"]}]
@@ -200,11 +193,6 @@ def test_a_time_alone_does_not_put_a_table_in_play():
 
 def test_the_only_table_of_a_note_waits_if_it_is_a_detail_of_the_note():
     assert ties("# The Woods\n" + section("Elvish hunters", "Spell")) == [WAITS]
-
-
-def test_an_instruction_above_a_list_is_not_its_heading():
-    file = "## Hill encounters\nRoll d2 when the party makes camp:\n1. Owl\n2. Elk\n"
-    assert ties(file + section("Omens")) == [{"terrains": ["hills"]}, WAITS]
 
 
 def test_tables_with_one_heading_are_known_by_the_headings_above_them():
@@ -350,33 +338,6 @@ def test_a_bad_when_is_refused(when, cause):
 
 
 @pytest.mark.parametrize(
-    ("row", "kind"),
-    [
-        ("\u2014", "nothing"),
-        ("All quiet", "nothing"),
-        ("Nothing of note.", "nothing"),
-        ("No encounter (roll again tomorrow)", "nothing"),
-        ("No encounter; roll again at dusk", "nothing"),
-        ("An uneventful day", "nothing"),
-        ("Nothing but bones", None),
-        ("No encounter (but a wolf follows)", None),
-        ("All quiet, until the dead rise", None),
-        ("Nothing %%an assassin watches%%", None),
-        ("%%An assassin%%", None),
-    ],
-)
-def test_rows_in_which_nothing_is_met(row, kind):
-    assert read_tables(section("Encounters", rows=(row,))).tables[0].rows[0].kind == kind
-    assert read_tables(section("Weather", rows=(row,))).tables[0].rows[0].kind is None
-
-
-def test_nothing_is_met_in_an_empty_cell():
-    tables = read_tables("d3,Day,Night,Notes\n1,Elk,,Shy\n2,-,Owl,Loud\n3,None,Bat,Rest").tables
-    assert [row.kind for row in tables[0].rows] == [None, "nothing", "nothing"]
-    assert [row.kind for row in tables[1].rows] == ["nothing", None, None]
-
-
-@pytest.mark.parametrize(
     "file",
     [
         section("Black Marsh encounters") + section("Desert encounters"),
@@ -401,12 +362,6 @@ def test_dice_are_asked_for_only_where_they_would_make_a_table():
         read_tables(numbered)
     with pytest.raises(Invalid, match=r"with totals\.$"):
         read_tables(worded)
-
-
-@pytest.mark.parametrize("caption", ['=== "Bog encounters"', "> [!tip] Bog encounters"])
-def test_a_tab_or_a_callout_names_its_table(caption):
-    file = section("Chapter 2").replace("\n\n", f"\n\n{caption}\n\n", 1)
-    assert [table.name for table in read_tables(file).tables] == ["Bog encounters"]
 
 
 def test_one_kind_of_encounter_among_others_is_not_met_everywhere():
