@@ -102,6 +102,7 @@ def _stateless(watch, large):
         "/tables/roll": tables,
         "/tables/import": _sheet(rows),
         "/maps/import": key.encode(),
+        "/maps/merge": {"map": land, "hexes": {id: {"name": id} for id in land["hexes"]}},
         "/maps/preview.svg": {"map": land},
         "/route": journey,
         "/forecast": journey | {"trials": 100},

@@ -84,6 +84,10 @@ EXAMPLES = [
     Example("find_route", _JOURNEY),
     Example("forecast_journey", _JOURNEY | {"trials": 200} | _SEED),
     Example("import_map", "hex,terrain,name\n0101,farmland,Oxcombe\n0102,marsh,\n"),
+    Example(
+        "merge_map",
+        {"map": {"hexes": {"0101": {"terrain": "bog"}}}, "hexes": {"0101": {"name": "Eel Mere"}}},
+    ),
     Example("preview_map", {"map": {"hexes": {"0101": {"terrain": "bog"}}}}),
     Example("import_tables", "# Woods\n\n| d6 | Met |\n|-|-|\n| 1-4 | Wolves |\n| 5-6 | Elk |\n"),
     Example("roll_table", {"tables": [_WOODS]} | _SEED),

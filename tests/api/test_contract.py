@@ -39,6 +39,7 @@ BODIES = {
     },
     "weather": {"season": "winter", "seed": "contract"},
     "batch": {"requests": [{"path": "/lost-check/odds", "body": BOG}, {"path": "/nowhere"}]},
+    "merge_map": {"map": WORLD["map"], "hexes": {"0505": {"terrain": "bog", "name": "Fen"}}},
     "preview_map": {"map": WORLD["map"]},
     "create_session": WORLD,
     "create_campaign": {"map": WORLD["map"]},

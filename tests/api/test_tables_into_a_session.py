@@ -57,7 +57,7 @@ def test_a_section_added_to_a_file_leaves_the_others_their_names(api):
 
 def test_a_name_that_says_only_when_does_not_replace_another_places(api):
     party = having(api, met("Forest", "Owl", name="Night"))
-    assert names_of(api, party, met("Swamp", "Wisp", name="Night")) == ["Night (swamp, night)"]
+    assert names_of(api, party, met("Swamp", "Wisp", name="Night")) == ["Night (swamp)"]
 
 
 def test_a_rewritten_table_replaces_one_that_was_put_on_the_roads_by_hand(api):
@@ -157,3 +157,31 @@ def test_a_row_of_the_greatest_length_may_roll_on_a_renamed_table(api):
     file = met("Swamp", row) + section("Beasts", rows=("Eel",))
     tables = read(api, having(api, note("Forest", "Wolf")), file)["tables"]
     assert tables[0]["rows"][0]["text"].startswith("[[Beasts (swamp)]] x")
+
+
+def table(name, text="Wolf", **more):
+    return {"name": name, "rows": [{"text": text}]} | more
+
+
+def merge(party, *tables):
+    return party.send("tables", False, "PUT", tables=list(tables), merge=True)
+
+
+def test_a_merged_table_takes_the_place_of_its_namesake_however_that_is_written(api):
+    party = Expedition(api, tables=[table("Wild beasts"), table("Owls"), table("WILD BEASTS")])
+    assert merge(party, table("Eels"), table("wild-beasts", "Bear")).status_code == 200
+    assert [it["name"] for it in party.get("/tables")["tables"]] == ["wild-beasts", "Owls", "Eels"]
+    assert "Bear" in party.do("encounter", force=True)["referee"]["summary"]
+
+
+def test_a_merged_table_may_roll_on_one_that_the_session_has(api):
+    party = Expedition(api, tables=[table("Owls")])
+    assert merge(party, {"name": "Wood", "rows": [{"table": "Owls"}]}).status_code == 200
+    refusal = merge(party, {"name": "Fen", "rows": [{"table": "Eels"}]}).json()
+    assert refusal["errors"][0]["pointer"] == "/tables/0/rows/0/table"
+
+
+def test_a_merge_may_not_give_a_session_too_many_tables(api):
+    party = Expedition(api, tables=[table(f"T{n}") for n in range(limits.TABLES)])
+    assert merge(party, table("T0")).status_code == 200
+    assert merge(party, table("Owls")).json()["code"] == "limit_reached"

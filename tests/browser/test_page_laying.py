@@ -2,7 +2,6 @@
 
 import pytest
 
-from tests.support.laying import LAID
 from tests.support.pages import expect
 
 GHOULS = "# Hex 0305 encounters\n\n| d2 | Met |\n|-|-|\n| 1-2 | Ghouls |\n\n"
@@ -24,23 +23,6 @@ def hex(referee, server):
     """Starts on the example map, and reads its hexes."""
     referee.start().button("World", ".tabs").click()
     return lambda id: referee.ask_server(server, "GET", "/map")["hexes"][id]
-
-
-def test_the_page_lays_a_key_as_the_server_does(referee):
-    found = referee.page.evaluate(
-        """async (cases) => {
-          const { laid } = await import(new URL("page/start/laying.js", location));
-          const { applyChange } = await import(new URL("page/paint/changes.js", location));
-          return cases.map(([old, given]) => {
-            const map = { hexes: { "0909": old }, routes: [] };
-            applyChange(map, laid({ map: { hexes: { "0909": given } } }, map).change);
-            return map.hexes["0909"];
-          });
-        }""",
-        [list(case) for case in LAID.values()],
-    )
-    for (case, (*_, wanted)), hex in zip(LAID.items(), found, strict=True):
-        assert {name: it for name, it in hex.items() if it} == wanted, case
 
 
 @pytest.mark.parametrize("key", ["Name,Feature\n0102,X,Wood,", "Feature\n0102,X,"])

@@ -1,4 +1,4 @@
-"""Hexes, what a key says of them, and what comes of it. The server and the page must agree."""
+"""Hexes, what a key says of them, and what comes of it."""
 
 CHAPEL = {"name": "Chapel of Rooks", "chance": {"x": 3, "sides": 6}, "description": "Birds."}
 INN, ALTAR = {"name": "Inn", "roadside": True, "description": "Beds."}, {"name": "Altar"}
@@ -43,7 +43,9 @@ LAID = {
     "a town is now hidden": (
         has(INN, **TOWN, landmark=True, description="Walls.", notes="Rats."),
         has(hidden({"name": "Cult Town"})),
-        has(hidden(INN), hidden({"name": "Cult Town"}), notes="Rats.\n\nWalls."),
+        has(
+            hidden(INN), hidden({"name": "Cult Town"}), notes="Rats.\n\nHidden description: Walls."
+        ),
     ),
     "a record is now hidden": (
         has(ALTAR, **TOWN),
@@ -78,12 +80,27 @@ LAID = {
     "a hidden record leaves the description": (
         TOWN | {"description": "Walls."},
         has(hidden(ALTAR), notes="Name: Cult Town"),
-        has(hidden(ALTAR), notes="Name: Cult Town\n\nWalls."),
+        has(hidden(ALTAR), notes="Name: Cult Town\n\nHidden description: Walls."),
     ),
     "a secret is punctuated otherwise": (
         has(hidden({"name": "Tinker's Cave"})),
         has({"name": "Tinker\u2019s Cave."}),
         has(hidden({"name": "Tinker's Cave"})),
+    ),
+    "a secret is spaced otherwise": (
+        has(hidden({"name": "Tinker's Black-water"})),
+        has({"name": "Tinkers blackwater"}),
+        has(hidden({"name": "Tinker's Black-water"})),
+    ),
+    "a name's spelling is mended": (
+        has({"name": "tinkers cave"}),
+        has({"name": "Tinker's Cave"}),
+        has({"name": "Tinker's Cave"}),
+    ),
+    "the tower of a village with no name is now hidden": (
+        has({"name": "Village"}, {"name": "Tower"}, settlement=True),
+        has(hidden({"name": "Tower"})),
+        has({"name": "Village"}, hidden({"name": "Tower"}), settlement=True),
     ),
     "a town is no longer one": (TOWN, {"settlement": False}, {"name": "Cult Town"}),
 }

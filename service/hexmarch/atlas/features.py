@@ -6,6 +6,11 @@ from itertools import count
 
 from hexmarch.atlas.maps import Feature
 
+SETTLEMENTS = frozenset(
+    ("thorp", "thorpe", "hamlet", "village", "town", "city", "capital", "metropolis", "settlement")
+)
+"""The words by which a feature's name says that it is a settlement."""
+
 
 def feature_keys(features: Sequence[Feature]) -> dict[str, Feature]:
     """The features in order, each under its `id` or else its name, numbered if that is taken."""

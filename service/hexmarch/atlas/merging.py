@@ -1,79 +1,95 @@
-"""Laying what a key says of a hex on what the map has. What either hides ends up hidden.
+"""Laying what a key says of a hex on what the map has."""
 
-The page lays keys before there is a session, so `start/merging.js` has the same rules.
-"""
-
-import re
-from dataclasses import fields, replace
+from collections.abc import Callable
+from dataclasses import replace
 from typing import Any
 
 from hexmarch import limits
+from hexmarch.atlas.hiding import hiding, name_key, noted_names, secrets_of, showing, told_of
 from hexmarch.atlas.maps import BLANK, Feature, Hex
 from hexmarch.errors import Invalid
 
-_ARTICLE = re.compile(r"^(?:the|an?) ")
+Takes = Callable[[str, list[str]], bool]
+"""Given a kind of conflict, and any names that it is about, says whether the key's side wins."""
+
+DECLINED = ("showing", "removal")
+"""By default the map keeps its secrets and its features."""
+_DETAILS = ("roadside", "chance", "description", "id")
+_DESCRIPTION = "Hidden description: "
 
 
-def merged(old: Hex, changes: dict[str, Any], pointer: str) -> dict[str, Any]:
-    """The changes to make to `old`. Refuses more features than a hex holds."""
-    given, secrets = replace(BLANK, **changes), _secrets(old)
-    hiding, withheld = _hiding(old, _secrets(given)), _hiding(given, secrets)
-    features = _joined(hiding["features"], withheld["features"])
-    if len(features) > limits.HEX_FEATURES:
-        raise Invalid(f"A hex holds at most {limits.HEX_FEATURES} features.", f"{pointer}/features")
-    taken = {name: it for name, it in changes.items() if name not in withheld}
-    # New notes must not take the only copy of a hidden name, nor of a description now hidden.
-    notes = (taken.get("notes", old.notes) or "").split("\n\n")
-    notes += [it for it, name in _noted_names(old) if name in secrets and it not in notes]
-    notes += [old.description or ""] if "description" in hiding else []
-    if text := "\n\n".join(filter(None, notes))[: limits.TEXT_LENGTH]:
-        taken["notes"] = text
-    return hiding | taken | {"features": features}
+def merged(
+    old: Hex, changes: dict[str, Any], pointer: str, takes: Takes = lambda it, _: it not in DECLINED
+) -> Hex:
+    """`old` with a key's `changes` laid on it. Refuses more features than a hex holds."""
+    ours, theirs = _with_secrets_settled(old, replace(BLANK, **changes), takes)
+    taken: dict[str, Any] = {}
+    for name, value in changes.items():
+        was, is_withheld = getattr(ours, name), getattr(theirs, name) != value
+        if name == "features" or is_withheld:
+            continue
+        # Play's guess at a terrain is no work of the referee's.
+        is_free = was in (value, getattr(BLANK, name)) or (name == "terrain" and old.assumed)
+        if is_free or takes(name, []):
+            taken[name] = value
+    if "terrain" in taken:
+        taken.setdefault("assumed", False)
+    if theirs.features:
+        taken["features"] = _joined(ours.features, theirs.features, takes)
+        if len(taken["features"]) > limits.HEX_FEATURES:
+            detail = f"A hex holds at most {limits.HEX_FEATURES} features."
+            raise Invalid(detail, f"{pointer}/features")
+    taken["notes"] = _notes(taken.get("notes", old.notes), old, ours)
+    return replace(ours, **taken)
 
 
-def _plain(name: str | None) -> str:
-    return _ARTICLE.sub("", (name or "").lower().replace("\u2019", "'")).rstrip(".")
+def _with_secrets_settled(old: Hex, given: Hex, takes: Takes) -> tuple[Hex, Hex]:
+    """The map's hex and the key's, once they agree on what is hidden."""
+    ours, theirs = hiding(old, secrets_of(given)), hiding(given, secrets_of(old))
+    hides = ours == old or takes("hiding", _withheld(old, ours))
+    ours = ours if hides else old
+    if theirs != given and takes("showing", _withheld(given, theirs)):
+        ours, theirs = showing(ours, given), given
+    return ours, theirs if hides else showing(theirs, old)
 
 
-def _noted_names(hex: Hex) -> list[tuple[str, str]]:
-    """Each note by which an import hides a name, as "Name: X" or "Village: X", and that name."""
-    labels = {"name", *(_plain(it.name) for it in hex.features if not it.needs_search)}
-    notes = ((note, *note.partition(": ")) for note in (hex.notes or "").split("\n\n"))
-    return [(note, _plain(name)) for note, label, _, name in notes if _plain(label) in labels]
+def _withheld(shown: Hex, hidden: Hex) -> list[str]:
+    """What the players would be told of one hex and not of the other."""
+    names = dict.fromkeys(name for name in told_of(shown) if name not in told_of(hidden))
+    return [*names] or ["Settlement"]
 
 
-def _secrets(hex: Hex) -> set[str]:
-    """The names that a hex keeps from the players."""
-    shown = {_plain(it.name) for it in hex.features if not it.needs_search}
-    names = {_plain(it.name) for it in hex.features} | {name for _, name in _noted_names(hex)}
-    return names - shown - {_plain(hex.name), ""}
+def _notes(text: str | None, old: Hex, ours: Hex) -> str | None:
+    """New notes must not take the only copy of a hidden name, nor of a description now hidden."""
+    notes, secrets = (text or "").split("\n\n"), secrets_of(old)
+    kept = [note for note, name in noted_names(old) if name in secrets]
+    kept += [it for it in (old.notes or "").split("\n\n") if it.startswith(_DESCRIPTION)]
+    if old.description and not ours.description:
+        kept.append(_DESCRIPTION + "\n".join(filter(None, old.description.split("\n"))))
+    kept = [note for note in kept if note not in notes]
+    return "\n\n".join(filter(None, [text, *kept]))[: limits.TEXT_LENGTH] if kept else text
 
 
-def _hiding(hex: Hex, secrets: set[str]) -> dict[str, Any]:
-    """The changes that keep `secrets` from the players. A place's name takes the place with it."""
-    is_secret = _plain(hex.name) in secrets
-    features = tuple(
-        replace(it, hidden=True)
-        if not it.needs_search and (is_secret or _plain(it.name) in secrets)
-        else it
-        for it in hex.features
-    )
-    cleared = []
-    if is_secret:
-        cleared = ["name", "settlement", "landmark", "description"]
-    elif "settlement" in secrets or (not hex.name and features != hex.features):
-        cleared = ["settlement"]
-    return {"features": features} | {it: getattr(BLANK, it) for it in cleared if getattr(hex, it)}
-
-
-def _joined(old: tuple[Feature, ...], given: tuple[Feature, ...]) -> tuple[Feature, ...]:
-    """The map's features with the fields that the key gives them, and then the key's others."""
-    features, new = [], list(given)
+def _joined(
+    old: tuple[Feature, ...], given: tuple[Feature, ...], takes: Takes
+) -> tuple[Feature, ...]:
+    """The map's features with the details that the key gives them, and then the key's others."""
+    features, new = [], [((name_key(it.name), it.needs_search), it) for it in given]
     for was in old:
-        sort = _plain(was.name), was.needs_search
-        if now := next((it for it in new if (_plain(it.name), it.needs_search) == sort), None):
-            new.remove(now)
-            said = {it.name: getattr(now, it.name) or getattr(was, it.name) for it in fields(now)}
-            was = replace(Feature(**said), name=was.name, hidden=was.hidden)
-        features.append(was)
-    return (*features, *new)
+        sort = name_key(was.name), was.needs_search
+        if pair := next((it for it in new if it[0] == sort), None):
+            new.remove(pair)
+            features.append(_updated(was, pair[1], takes))
+        elif not takes("removal", [was.name]):
+            features.append(was)
+    return (*features, *(it for _, it in new))
+
+
+def _updated(was: Feature, now: Feature, takes: Takes) -> Feature:
+    said = {name: it for name in _DETAILS if (it := getattr(now, name))}
+    # A key may mend a name's spelling. One that only mentions a secret may not rename it.
+    said |= {} if was.needs_search else {"name": now.name}
+    clashes = {name for name, it in said.items() if getattr(was, name) not in (it, None, False)}
+    if clashes and not takes("features", [was.name]):
+        said = {name: it for name, it in said.items() if name not in clashes}
+    return replace(was, **said)

@@ -6,7 +6,7 @@ from pydantic import Field, model_validator
 
 from hexmarch import limits
 from hexmarch.atlas.grid import HexKey
-from hexmarch.atlas.maps import BLANK, EACH_HEX_ONCE, Feature, Route
+from hexmarch.atlas.maps import BLANK, EACH_HEX_ONCE, Feature, Hex, Route
 from hexmarch.atlas.plugin_data import PluginData
 from hexmarch.fields import Flag, Id, Input, Name, Text
 from hexmarch.rules.terrain import Cost, MountLimit, Pips
@@ -34,6 +34,16 @@ class HexPatch(Input):
     impassable: Flag | None = None
     assumed: Flag | None = None
 
+    @classmethod
+    def between(cls, old: Hex, new: Hex) -> Self:
+        """The patch that makes `old` into `new`."""
+        changed = {
+            name: it for name in _HEX_FIELDS if (it := getattr(new, name)) != getattr(old, name)
+        }
+        return cls(
+            **{name: None if it == getattr(BLANK, name) else it for name, it in changed.items()}
+        )
+
     @property
     def changes(self) -> dict[str, Any]:
         """The new value of each field that was sent."""
@@ -42,14 +52,13 @@ class HexPatch(Input):
 
 
 _HEX_FIELDS = frozenset(HexPatch.model_fields)
+HexPatches = Annotated[dict[HexKey, HexPatch], Field(max_length=limits.MAP_HEXES), EACH_HEX_ONCE]
 
 
 class MapPatch(Input):
     """Changes to hexes and routes, which are all made or none."""
 
-    hexes: Annotated[dict[HexKey, HexPatch], Field(max_length=limits.MAP_HEXES), EACH_HEX_ONCE] = (
-        Field({})
-    )
+    hexes: HexPatches = Field({})
     """A hex that the map lacks is added."""
     routes: list[Route] = Field(default=[], max_length=limits.MAP_ROUTES)
     """Routes to add. One with the `id` of another replaces it, and one with none is numbered."""

@@ -22,6 +22,7 @@ from hexmarch.fields import (
     Text,
     Whole,
     look_up,
+    snake,
     spelled,
 )
 from hexmarch.rules.effects import Effects
@@ -165,3 +166,15 @@ class Table(Input):
 
 
 Tables = Annotated[list[Table], Field(max_length=limits.TABLES)]
+
+
+def merged_tables(old: Tables, new: Tables) -> Tables:
+    """`old` and then `new`. Of equals the first is rolled, so a namesake takes the old's place."""
+    added: dict[str, Tables] = {}
+    for table in new:
+        added.setdefault(snake(table.name), []).append(table)
+    replaced, tables = set(added), list[Table]()
+    for table in old:
+        name = snake(table.name)
+        tables += added.pop(name, []) if name in replaced else [table]
+    return tables + [table for table in new if snake(table.name) in added]

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from unicodedata import normalize
 
 from hexmarch import limits
+from hexmarch.atlas.features import SETTLEMENTS
 from hexmarch.imports.option_pairs import parse_pairs
 from hexmarch.imports.report import Remedy
 from hexmarch.rules.ruleset import Ruleset
@@ -18,7 +19,6 @@ _VOCABULARY = tomllib.loads(Path(__file__).with_name("vocabulary.toml").read_tex
 _IDEAS = {word: idea for idea, words in _VOCABULARY["ideas"].items() for word in words.split()}
 _GUESSES = [(set(ideas.split()), terrain) for ideas, terrain in _VOCABULARY["guesses"].items()]
 _DOUBTFUL = frozenset(_VOCABULARY["doubtful"].split())
-SETTLEMENTS = frozenset(_VOCABULARY["settlements"].split())
 _RUINED = frozenset(_VOCABULARY["ruined"].split())
 BUILDINGS = frozenset(_VOCABULARY["buildings"].split())
 FILLS = frozenset(_VOCABULARY["fills"].split())

@@ -18,11 +18,7 @@ export async function sendTables(party, api) {
   const buttons = { add: "Add these", replace: "Replace all" };
   const answer = await ask("How Hexmarch reads them", content, buttons);
   if (!answer) return;
-  /** @type {Api<"Table">[]} */
-  const old = answer.action === "add" ? (await api.read("/tables")).tables : [];
-  const names = new Set(read.tables.map((it) => it.name.toLowerCase()));
-  const kept = old.filter((it) => !names.has(it.name.toLowerCase()));
-  await give(party, "tables", { tables: [...kept, ...read.tables] }, "PUT");
+  await give(party, "tables", { tables: read.tables, merge: answer.action === "add" }, "PUT");
 }
 
 async function choose() {

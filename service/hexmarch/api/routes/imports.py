@@ -23,12 +23,14 @@ from hexmarch.imports.tables.destination import Destination
 from hexmarch.imports.tables.options import TableOptions
 from hexmarch.pictures.drawing import draw_svg
 from hexmarch.pictures.sessions import campaign_sketch
+from hexmarch.questions.map_merge import MapMerge, MergedMap, merged_map
 from hexmarch.questions.tables import TableQuestion, TableResult, table_result
 from hexmarch.rules.rulebook import DEFAULT_RULESET, RulesetChoice
 from hexmarch.rules.ruleset import Ruleset
 
 router = service_router("Imports")
 _FILE = Policy("anyone", long_job=True, body_limit=limits.FILE_BYTES)
+_MAP = replace(_FILE, body_limit=limits.MAP_BYTES)
 
 
 class TableQuery(TableOptions, QueryModel):
@@ -77,6 +79,16 @@ async def import_session_map(
     return _imported_map(file, await read(request, lambda it: it.session.world.rules), options)
 
 
+@router.post("/maps/merge", response_model=MergedMap)
+@_MAP
+def merge_map(ask: MapMerge) -> Response:
+    """Lay a key on a map, and list where they disagree. Nothing is stored.
+
+    In play, `PATCH /sessions/{session_id}/map` with `merge` does the same.
+    """
+    return RawResponse(merged_map(ask).to_json())
+
+
 class MapPreview(Input):
     """A map to draw."""
 
@@ -88,7 +100,7 @@ class MapPreview(Input):
 
 
 @router.post("/maps/preview.svg", **not_json("image/svg+xml", "The picture."))
-@Policy("anyone", long_job=True, body_limit=limits.MAP_BYTES)
+@_MAP
 def preview_map(request: RequestContext, preview: MapPreview) -> Response:
     """Draw a map before any party sets out on it. Nothing is stored."""
     setup = LandSetup.model_construct(map=preview.map, ruleset=preview.ruleset)
@@ -130,7 +142,7 @@ async def import_session_tables(
 ) -> Response:
     """Read random tables, fitting them to a session's own terrains, map and tables.
 
-    Nothing is stored: `PUT` the session's `tables` to use them.
+    Nothing is stored: `PUT` the session's `tables`, with `merge`, to use them.
     """
 
     def look(world: World) -> tuple[Ruleset, Destination]:

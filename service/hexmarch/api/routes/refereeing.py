@@ -35,6 +35,7 @@ from hexmarch.expedition.referee.conflicts import (
     unless_changed,
 )
 from hexmarch.expedition.referee.edit import (
+    handle_merge_tables,
     handle_patch_hex,
     handle_patch_map,
     handle_put_hex,
@@ -51,7 +52,7 @@ from hexmarch.expedition.referee.schedule import handle_roll_schedule
 from hexmarch.expedition.referee.timers import SetTimer, handle_set_timer
 from hexmarch.expedition.report import Report
 from hexmarch.expedition.turn import Turn
-from hexmarch.fields import INPUT, Id, Name, Output
+from hexmarch.fields import INPUT, Flag, Id, Name, Output
 from hexmarch.imports.tables.usage.summary import TableUsage, usage_of
 from hexmarch.rules.rulebook import RulesetChoice
 from hexmarch.rules.ruleset import Ruleset
@@ -261,15 +262,23 @@ async def get_table_usage(request: RequestContext) -> TablesInUse:
     return await read(request, lambda it: in_use(it.session.world.land))
 
 
+class TablesEdit(SessionTables):
+    """A session's own tables, or some to add to them."""
+
+    merge: Flag = False
+    """Keep the other tables. Each of these takes the place of any that has its name."""
+
+
 @router.put("/tables", response_model=Report)
 @replace(COMMAND, body_limit=limits.FILE_BYTES)
-async def put_tables(request: RequestContext, order: SessionTables) -> Response:
-    """Replace the session's own tables."""
+async def put_tables(request: RequestContext, order: TablesEdit) -> Response:
+    """Replace the session's own tables, or with `merge` add to them."""
 
     def as_read(turn: Turn) -> dict[str, Any]:
         return SessionTables(tables=turn.world.land.referees_tables).model_dump(mode="json")
 
-    return await play(request, unless_changed(handle_put_tables, order.was, as_read), order.tables)
+    handler = handle_merge_tables if order.merge else handle_put_tables
+    return await play(request, unless_changed(handler, order.was, as_read), order.tables)
 
 
 class ChangeRules(Edit):

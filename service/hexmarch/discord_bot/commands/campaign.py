@@ -158,10 +158,9 @@ class CampaignCommands(RefereesOnly, name="campaign", description="This server's
         query |= given(bare_dice=bare_dice, name=name, note=note, sheet=sheet, encoding=encoding)
         read = await _read(context, f"{party.path}/tables/import", file, **query)
         async with party.lock:
-            kept = [] if replace else (await api.get(f"{party.path}/tables"))["tables"]
-            names = {table["name"].casefold() for table in read["tables"]}
-            tables = [it for it in kept if it["name"].casefold() not in names] + read["tables"]
-            report = await api.send("PUT", f"{party.path}/tables", {"tables": tables}, context.user)
+            edit = {"tables": read["tables"], "merge": not replace}
+            report = await api.send("PUT", f"{party.path}/tables", edit, context.user)
+            tables = (await api.get(f"{party.path}/tables"))["tables"]
         unused = [it["summary"] for it in report["referee"]["events"] if "warning" in it]
         total = f"The campaign now has {counted(len(tables), 'table')} of yours."
         await context.tell(Message([*_tell_of_tables(read), *unused], total))

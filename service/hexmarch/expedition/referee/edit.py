@@ -12,7 +12,7 @@ from hexmarch.atlas.maps import Hex, Route, check_hex, check_routes
 from hexmarch.atlas.merging import merged
 from hexmarch.atlas.patches import MapPatch
 from hexmarch.atlas.rolling import TableSet
-from hexmarch.atlas.tables import Tables
+from hexmarch.atlas.tables import Tables, merged_tables
 from hexmarch.atlas.unused_tables import UnusedTable, unused_tables
 from hexmarch.errors import Invalid, Refusal, unknown
 from hexmarch.expedition.events.records import RecordChanged
@@ -36,7 +36,7 @@ def handle_patch_map(turn: Turn, patch: MapPatch) -> None:
     for id, hex in patch.hexes.items():
         changes, pointer = hex.changes, pointer_to("hexes", id)
         if patch.merge:
-            changes = merged(turn.atlas.hex(id), changes, pointer)
+            changes = _fields_of(merged(turn.atlas.hex(id), changes, pointer))
         _change_hex(turn, id, changes, pointer)
     edits: dict[str, Route | None] = {}
     for index, id in enumerate(patch.remove_routes):
@@ -61,8 +61,12 @@ def handle_patch_map(turn: Turn, patch: MapPatch) -> None:
 def handle_put_hex(turn: Turn, edit: tuple[str, Hex]) -> None:
     """Replace a hex; with no terrain it keeps its own. Refuses names that the rules lack."""
     id, hex = edit
-    changes = {field.name: getattr(hex, field.name) for field in fields(Hex)}
-    handle_patch_hex(turn, (id, changes | {"terrain": hex.terrain or turn.atlas.hex(id).terrain}))
+    terrain = hex.terrain or turn.atlas.hex(id).terrain
+    handle_patch_hex(turn, (id, _fields_of(hex) | {"terrain": terrain}))
+
+
+def _fields_of(hex: Hex) -> dict[str, Any]:
+    return {field.name: getattr(hex, field.name) for field in fields(Hex)}
 
 
 def handle_patch_hex(turn: Turn, edit: tuple[str, dict[str, Any]]) -> None:
@@ -123,6 +127,16 @@ def handle_put_tables(turn: Turn, tables: Tables) -> None:
     turn.world.land.set_documents(tables=tables)
     turn.record(WorldEdited("tables", None))
     warn_of_unused_tables(turn)
+
+
+def handle_merge_tables(turn: Turn, tables: Tables) -> None:
+    """Add to the referee's tables, replacing those of the same names. Refuses too many."""
+    old = turn.world.land.referees_tables
+    # The new tables come first here, so that a fault's pointer is into the request.
+    TableSet([*tables, *old]).check(turn.rules)
+    if len(every := merged_tables(old, tables)) > limits.TABLES:
+        raise Refusal("limit_reached", f"A session has at most {limits.TABLES} tables.")
+    handle_put_tables(turn, every)
 
 
 def unused_in(land: Land) -> list[UnusedTable]:

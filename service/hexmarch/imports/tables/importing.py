@@ -72,7 +72,7 @@ def import_tables(
     if parsed:
         # The tables made of one grid's columns, such as Day and Night, count as one.
         is_only = len({str(it.where) for it in collector.parsed}) == 1 and not collector.faults
-        settled = {table.name for table in session.tables if table.set_by_hand}
+        settled = {snake(table.name) for table in session.tables if table.set_by_hand}
         tables = assign_usage(tables, parsed, is_only, settled, rules, reader, options, report)
     for index, table in enumerate(tables):
         # The `use` and `when` options skip a table that is only rolled from another table.

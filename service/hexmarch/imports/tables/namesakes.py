@@ -52,7 +52,8 @@ def _placed_names(
 
     def identity(table: Table) -> tuple[str, str, str | None]:
         # A file's "Encounters 2" becomes "Encounters 3" when a section is added above it.
-        name = table.name.removesuffix(f" ({_place(table)})")
+        name = table.name.rpartition(" (")[0]
+        name = name if _with_place(name, _place(table)) == table.name else table.name
         return base if (base := _NUMBER.sub("", name)) in own else name, _place(table), table.part
 
     copies = {identity(table): table.name for table in kept.values()}
@@ -100,7 +101,8 @@ def _place(table: Table) -> str:
 
 
 def _with_place(name: str, place: str) -> str:
-    return table_name(f"{name[:100]} ({place})")
+    unsaid = [it for it in place.split(", ") if it.lower() not in name.lower().split()]
+    return table_name(f"{name[:100]} ({', '.join(unsaid) or place})")
 
 
 def _renamed(table: Table, name: str, links: dict[str, str]) -> Table:

@@ -17,8 +17,8 @@ import { useFields, usualUseOf, usualUses, withUse, withUsualUse } from "./table
 const MOST_NAMED = 5;
 const NAME_LENGTH = 190;
 
-/** Play finds a table by its name in any letter case. @param {Table} table */
-const idOf = ({ name }) => name.toLowerCase();
+/** Play finds a table by its name in any letter case, with any spaces or hyphens. @param {{name: string}} table */
+const idOf = ({ name }) => name.trim().toLowerCase().replace(/[\s_-]+/g, "_");
 
 /** @param {RefereeScreen} screen @returns {Promise<Table[]>} */
 export const ownTables = async (screen) => (await screen.api.load("/tables")).tables;
@@ -41,8 +41,9 @@ export const saveTables = (screen, edit) =>
 function setAside(tables, names) {
   let mark = "(old)";
   for (let n = 2; tables.some(({ name }) => name.endsWith(mark)); n++) mark = `(old ${n})`;
+  const ids = new Set([...names].map((name) => idOf({ name })));
   /** @param {string} name */
-  const renamed = (name) => (names.has(name) ? `${name.slice(0, NAME_LENGTH)} ${mark}` : name);
+  const renamed = (name) => (ids.has(idOf({ name })) ? `${name.slice(0, NAME_LENGTH)} ${mark}` : name);
   /** @param {string} text */
   const relinked = (text) => text.replace(/(?<=\[\[)[^[\]]+(?=\]\])/g, renamed);
   /** @param {Table["rows"][number]} row */

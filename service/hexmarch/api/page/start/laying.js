@@ -1,19 +1,18 @@
 // Laying a hex key, or another map, on a map. The referee sees first what it would replace.
 
 import { html, render } from "../vendor/lit-html.js";
+import { call } from "../lib/api.js";
 import { ask, say } from "../lib/dialogs.js";
 import { aside, when } from "../lib/fields.js";
+import { messageOf, waiting } from "../lib/notices.js";
 import { counted, listed, spaced } from "../lib/words.js";
 import { applyChange, isEmpty, paintingOf } from "../paint/changes.js";
-import { listing, newId } from "../paint/strokes.js";
-import { hiding, notesOf, paired, secretsOf, showing, toldOf } from "./merging.js";
+import { newId } from "../paint/strokes.js";
 
 /**
  * @import { Change } from "../paint/changes.js"
  * @import { MapFile } from "./map-file.js"
- * @import { Feature, Hex } from "./merging.js"
- * @typedef {(choice: string, about?: string[]) => boolean} Takes Notes that there is a choice, and
- *   what it is about, and says whether the file's side is taken.
+ * @typedef {Awaited<ReturnType<typeof laid>>} Outcome
  */
 
 const MOST_NAMED = 3;
@@ -24,7 +23,7 @@ const first = (words) => `${words.slice(0, MOST_NAMED).join(", ")}${words.length
 /** @param {string[]} ids */
 const some = (ids) => `${counted(ids.length, "hex", "hexes")} (${first(ids)})`;
 
-/** The words for each choice that is not of a whole field. @type {Record<string, (about: string[]) => string>} */
+/** The words for each kind of conflict that is not of a whole field. @type {Record<string, (about: string[]) => string>} */
 const CHOICES = {
   new_hexes: (ids) => `Add ${some(ids)} that the map lacks`,
   hiding: (names) => `Hide what the file hides: ${first(names)}`,
@@ -32,7 +31,7 @@ const CHOICES = {
   features: (names) => `Replace what the map says of ${first(names)}`,
   removal: (names) => `Remove the features that the file leaves out: ${first(names)}`,
 };
-/** The choices that start unticked. A map knows its terrain best, and keeps its secrets and features. */
+/** The kinds that start unticked. A map knows its terrain best, and keeps its secrets and features. */
 const DECLINED = ["terrain", "showing", "removal"];
 
 /**
@@ -41,20 +40,24 @@ const DECLINED = ["terrain", "showing", "removal"];
  * @param {MapFile} file @param {HexMap} map @param {Record<string, string>} others More answers.
  * @param {(change: Change, back: Change) => unknown} lay
  */
-export function offerToLay(file, map, others, lay) {
+export async function offerToLay(file, map, others, lay) {
   const body = Object.assign(document.createElement("div"), { className: "stack", id: "laying" });
   const declined = new Set(DECLINED);
+  /** @type {Promise<Outcome> | null} */
+  let latest = null;
+  /** What the dialog shows: an outcome, or why there is none. @type {Outcome | string | null} */
+  let shown = null;
   /** @param {string} name @param {string} words */
   const option = (name, words) => {
     const flip = () => {
       if (!declined.delete(name)) declined.add(name);
-      draw();
+      weigh();
     };
     return html`<label class="check">
       <input type="checkbox" name="take_${name}" .checked=${!declined.has(name)} @change=${flip}>${words}
     </label>`;
   };
-  /** @param {ReturnType<typeof laid>} outcome */
+  /** @param {Outcome} outcome */
   const summary = ({ change, choices, lostRoutes }) => {
     const count = Object.keys(change.hexes).length;
     const routes = change.routes.length ? [`add ${counted(change.routes.length, "road or river", "roads and rivers")}`] : [];
@@ -67,16 +70,28 @@ export function offerToLay(file, map, others, lay) {
         option(name, CHOICES[name]?.(ids) ?? `Replace the map’s ${spaced(name)} in ${some(ids)}`),
       )}`;
   };
-  const draw = () =>
-    render([when(file.result, (it) => summary(laid(it, map, declined))), file.doubts({ isLaid: true })], body);
-  file.changed = draw;
-  draw();
+  const draw = () => {
+    const outcome = typeof shown === "string" ? html`<p class="fault" role="alert">${shown}</p>` : when(shown, summary);
+    render([outcome, file.doubts({ isLaid: true })], body);
+  };
+  async function weigh() {
+    const asked = (latest = file.result && laid(file.result, map, [...declined]));
+    const outcome = await waiting("Laying the key", async () => asked?.catch(messageOf) ?? null);
+    if (asked !== latest) return;
+    shown = outcome;
+    draw();
+  }
+  file.changed = weigh;
+  await weigh();
   /** @param {Values} given */
   async function act({ answer }) {
     if (answer !== "lay") return true;
     await file.settled();
-    if (!file.result) return null;
-    const { change, choices } = laid(file.result, map, declined);
+    // What failed once, as when the server was out of reach, is worth another try.
+    if (typeof shown === "string") await weigh();
+    const outcome = await latest?.catch(() => null);
+    if (!outcome) return null;
+    const { change, choices } = outcome;
     const unticked = [...choices.keys()].some((name) => declined.has(name)) ? ", unless you tick a box" : "";
     if (isEmpty(change)) throw new Error(`There is nothing in it to add to the map${unticked}.`);
     return lay(change, applyChange(paintingOf(map), change));
@@ -86,27 +101,21 @@ export function offerToLay(file, map, others, lay) {
 
 /**
  * The change that lays a file on `map`, and the choices that there are where the two disagree.
- * @param {NonNullable<MapFile["result"]>} file @param {HexMap} map @param {Set<string>} [declined]
+ * @param {NonNullable<MapFile["result"]>} file @param {HexMap} map @param {string[]} decline
  */
-export function laid(file, map, declined = new Set(DECLINED)) {
+async function laid(file, map, decline) {
+  // A map's hex with no terrain says nothing of it, where a null would clear it.
+  const given = Object.entries(file.key?.hexes ?? file.map.hexes).map(
+    ([id, { terrain, ...rest }]) => /** @type {const} */ ([id, terrain ? { terrain, ...rest } : rest]),
+  );
+  const under = Object.fromEntries(given.flatMap(([id]) => (map.hexes[id] ? [[id, map.hexes[id]]] : [])));
+  const body = { map: { ...map, hexes: under, routes: [] }, hexes: Object.fromEntries(given), decline };
+  /** @type {Schema<"MergedMap">} */
+  const { changes: hexes, conflicts } = await call("POST", "maps/merge", { body });
   /** @type {Map<string, string[]>} */
-  const choices = new Map();
-  /** @type {Record<string, Values>} */
-  const hexes = {};
-  for (const [id, given] of Object.entries(file.key?.hexes ?? file.map.hexes)) {
-    /** @type {Takes} */
-    const takes = (choice, names) => {
-      if (!choices.has(choice)) choices.set(choice, []);
-      choices.get(choice)?.push(...(names?.map((name) => `“${name}” (${id})`) ?? [id]));
-      return !declined.has(choice);
-    };
-    if (!map.hexes[id] && !map.default_terrain && !takes("new_hexes")) continue;
-    /** @type {Values} */
-    const old = map.hexes[id] ?? {};
-    const hex = merged(old, /** @type {Hex} */ (given), takes);
-    const changed = Object.keys({ ...old, ...hex }).filter((name) => differ(old[name], hex[name]));
-    const fields = Object.fromEntries(changed.map((name) => [name, hex[name] ?? null]));
-    if (changed.length || !map.hexes[id]) hexes[id] = listing(map, id, fields);
+  const choices = new Map(conflicts.map(({ kind }) => [kind, []]));
+  for (const { kind, hex, names } of conflicts) {
+    choices.get(kind)?.push(...(names.length ? names.map((name) => `“${name}” (${hex})`) : [hex]));
   }
   /** @param {Schema<"Route">} route */
   const course = ({ kind, hexes }) => `${kind} ${hexes}`;
@@ -115,45 +124,4 @@ export function laid(file, map, declined = new Set(DECLINED)) {
   const fits = file.map.layout === map.layout;
   const added = fits ? routes.map((route) => ({ ...route, id: newId(route.kind) })) : [];
   return { change: { hexes, routes: added }, choices, lostRoutes: !fits && routes.length > 0 };
-}
-
-/** @param {unknown} one @param {unknown} other */
-const differ = (one, other) => JSON.stringify(one) !== JSON.stringify(other);
-
-/** The hex that comes of laying `given` on `old`. @param {Hex} old @param {Hex} given @param {Takes} takes */
-function merged(old, given, takes) {
-  let [ours, theirs] = [hiding(old, secretsOf(given)), hiding(given, secretsOf(old))];
-  const hides = !differ(ours, old) || takes("hiding", lost(old, ours));
-  const shows = differ(theirs, given) && takes("showing", lost(given, theirs));
-  if (!hides) ours = old;
-  if (shows) [ours, theirs] = [showing(ours, given), given];
-  if (!hides) theirs = showing(theirs, old);
-  /** @type {Values} */
-  const hex = { ...ours };
-  for (const [name, value] of Object.entries(theirs)) {
-    // Play's guess at a terrain is no work of the referee's.
-    const isFree = hex[name] == null || (name === "terrain" && old.assumed);
-    const isSame = name === "settlement" ? !value === !hex[name] : !differ(value, hex[name]);
-    if (value != null && name !== "features" && !isSame && (isFree || takes(name))) hex[name] = value;
-  }
-  if (theirs.features) hex.features = joined(ours.features ?? [], theirs.features, takes);
-  const notes = notesOf(hex, old);
-  return notes ? { ...hex, notes } : hex;
-}
-
-/** What the players would be told of one hex and not of the other. @param {Hex} shown @param {Hex} hidden */
-function lost(shown, hidden) {
-  const names = toldOf(shown).filter((name) => !toldOf(hidden).includes(name));
-  return names.length ? [...new Set(names)] : ["Settlement"];
-}
-
-/** @param {Feature[]} old @param {Feature[]} given @param {Takes} takes */
-function joined(old, given, takes) {
-  const { pairs, added } = paired(old, given);
-  const kept = pairs.flatMap(({ was, said, isGiven }) => {
-    if (!isGiven) return takes("removal", [was.name]) ? [] : [was];
-    const clashes = differ({ ...was, ...said }, { ...was, ...said, ...was });
-    return [{ ...was, ...said, ...(clashes && !takes("features", [was.name]) && was) }];
-  });
-  return [...kept, ...added];
 }

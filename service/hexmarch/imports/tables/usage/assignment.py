@@ -10,6 +10,7 @@ from typing import Any
 
 from hexmarch.atlas.rolling import rolled_on
 from hexmarch.atlas.tables import Table, Use, When
+from hexmarch.fields import snake
 from hexmarch.imports.report import ImportReport, Remedy
 from hexmarch.imports.tables.options import TableOptions
 from hexmarch.imports.tables.parsed import ParsedTable
@@ -210,7 +211,7 @@ def _report_waiting(
 ) -> None:
     # If nothing is in play, the tables that others roll on are as idle as the rest.
     idle = every if all(each.use == "nested" for each in every) else free
-    waiting = [each for each in idle if each.use == "nested" and each.source.name not in settled]
+    waiting = [it for it in idle if it.use == "nested" and snake(it.source.name) not in settled]
     if not waiting:
         return
     names = [repr(each.source.name) for each in waiting[:8]]
