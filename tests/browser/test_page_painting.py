@@ -7,9 +7,10 @@ import pytest
 from PIL import Image, ImageDraw
 
 from hexmarch.atlas import grid
-from tests.browser.test_page_carrying_on import downloaded
+from tests.browser.test_page_carrying_on import downloaded, open_with
 from tests.support.pages import PHONE, Screen, expect, visiting
 from tests.support.painting import Easel
+from tests.support.parties import walkers
 
 
 def start_on_it(easel, server):
@@ -329,3 +330,14 @@ def test_a_house_rules_terrain_is_on_the_palette_of_a_party_with_no_map(referee,
     easel = Easel.in_play(referee).choose("Glacier").drag("5051", "5052")
     easel.saved()
     assert having(referee.ask_server(server, "GET", "/map"), terrain="glacier") == {"5051", "5052"}
+
+
+def test_the_painter_opens_on_the_party_of_a_map_that_lists_no_hex(referee, server):
+    world = {"party": walkers(), "map": {"default_terrain": "meadow"}, "start": "0505"}
+    made = server.api.post("/sessions", json=world).json()
+    open_with(referee, made["referee_token"], id=made["id"])
+    easel = Easel.in_play(referee)
+    easel.choose("Forest").drag("0506").saved()
+    assert having(referee.ask_server(server, "GET", "/map"), terrain="forest") == {"0506"}
+    easel.choose("Fill").drag("0404")
+    expect(referee["#trouble"]).to_contain_text("Use a brush beyond it")

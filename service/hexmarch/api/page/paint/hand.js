@@ -107,6 +107,7 @@ export class Hand {
     attempt("", () => {
       if (kind && isPress && from) change = routed(map, [from, ...grid.line(from, first)], kind);
       if (field && toolbox.reach === Infinity) {
+        if (!this.#painter.isWithinEdge(first)) throw new Error("Fill stops at the map’s edge. Use a brush beyond it.");
         change = this.#brushed(flooded(map, grid, first, field, this.#painter.isWithinEdge), field);
       }
       this.#painter.make(change);

@@ -78,7 +78,9 @@ export class Painter {
     this.toolbox.passesEdge = Boolean(this.map.default_terrain || isSketch);
     this.mapChanged();
     this.showAll();
-    if (job.party && this.viewport.scale < LEGIBLE) this.viewport.look(this.grid.centre(job.party), 0.5);
+    const { party } = job;
+    const missesParty = party && (this.viewport.scale < LEGIBLE || !this.isWithinEdge(party));
+    if (missesParty) this.viewport.look(this.grid.centre(party), 0.5);
     this.focus();
   }
 
@@ -116,7 +118,7 @@ export class Painter {
 
   mapChanged() {
     const [ids, hexes] = [Object.keys(this.map.hexes), Object.values(this.map.hexes)];
-    this.#bounds = boundsOf(ids.length ? ids : ["5050"]);
+    this.#bounds = boundsOf(ids.length ? ids : [this.#job.party ?? "5050"]);
     this.regions = [...new Set(hexes.flatMap(({ region }) => region ?? []))].sort();
     const blank = hexes.filter(({ terrain }) => !terrain).length;
     this.#tally = dotted(counted(ids.length, "hex", "hexes"), blank && `${blank} blank`);
