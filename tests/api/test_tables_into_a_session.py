@@ -89,11 +89,11 @@ def test_a_row_rolls_on_a_subtable_that_the_session_has(api, row):
     assert "tables_missing" not in [it["code"] for it in reply["warning_details"]]
 
 
-@pytest.mark.parametrize("name", ["Motives", "Wilderness"])
-def test_words_never_roll_on_a_sessions_table_that_may_be_secret_or_in_play(api, name):
-    party = having(api, "# GM only\n" + section("Motives") + section("Wilderness encounters"))
-    reply = read(api, party, section("Swamp", rows=(f"Roll on the {name} table",)))
+def test_words_never_take_a_sessions_table_out_of_play(api):
+    party = having(api, section("Wilderness encounters"))
+    reply = read(api, party, section("Swamp", rows=("Roll on the Wilderness table",)))
     assert "[[" not in reply["tables"][0]["rows"][0]["text"]
+    assert "stays as words" in " ".join(reply["warnings"])
 
 
 @pytest.mark.parametrize(

@@ -198,3 +198,30 @@ def test_a_lone_table_with_no_heading_is_named_after_its_file(referee, server, d
         for it in tables_of(referee, server)
     ]
     assert kept == [("Desert", ["desert"], "Jinn"), ("Hills", ["hills"], "Goats")]
+
+
+def test_sheets_of_day_and_night_take_their_places_from_their_files_names(referee, server, drop):
+    referee.start().button("World", ".tabs").click()
+    for name in "hills.csv", "forest.csv", "mine v2.csv":
+        drop("#tables-file", name, "d2,Day,Night\n1,Owl,Bat\n2,Elk,Fox")
+        referee.answer("Add them")
+    names = [it["name"] for it in tables_of(referee, server)]
+    assert names == [
+        "hills (Day)",
+        "hills (Night)",
+        "forest (Day)",
+        "forest (Night)",
+        "Day",
+        "Night",
+    ]
+
+
+def test_parts_of_the_weather_from_two_files_are_rolled_together(referee, server, drop):
+    referee.start().button("World", ".tabs").click()
+    for part, result in ("Temperature", "Mild"), ("Wind", "A gale"):
+        drop("#tables-file", "part.md", table(part, result))
+        referee["#found-tables select"].select_option("weather")
+        expect(referee["#found-tables"]).to_contain_text("as part of the weather")
+        referee.answer("Add them")
+    day = referee.ask_server(server, "POST", "/start-day")
+    assert "Temperature: Mild; Wind: A gale" in day["player"]["summary"]

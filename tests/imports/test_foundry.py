@@ -51,7 +51,7 @@ def test_a_row_points_at_a_table_whether_its_type_is_a_number_or_a_string(pointe
 def test_a_table_in_another_file_is_rolled_once_it_is_supplied():
     woods = read_tables(export({"type": 1, "text": "Birds", "collection": "RollTable"}))
     birds = read_tables(export({"text": "A jay"}, name="Birds"))
-    assert warned(woods, "'Birds'", "not in this file")
+    assert warned(woods, "'Birds'", "this file lacks")
     assert rolled(woods.tables) == "[[Birds]]"
     assert rolled(woods.tables + birds.tables) == "A jay"
 

@@ -302,3 +302,11 @@ def test_beside_a_table_a_remark_that_opens_with_an_id_is_no_entry():
 def test_ids_that_all_differ_from_x_and_y_are_one_warning():
     warnings = read_map("Hex,x,y\n0101,2,1\n0102,2,2").warnings
     assert sum("Ids were used" in warning for warning in warnings) == 1
+
+
+@pytest.mark.parametrize(
+    ("after", "is_warned"), [("\n## Ways\nGo north.", False), ("||Tor|", True)]
+)
+def test_prose_after_a_markdown_key_is_no_row_of_it(after, is_warned):
+    imported = read_map(f"|Hex|Name|\n|-|-|\n|0101|Ashby|\n|0102|Fen|\n{after}")
+    assert warned(imported, "no hex id") == is_warned

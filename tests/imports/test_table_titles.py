@@ -233,3 +233,47 @@ def test_an_empty_last_row_leaves_the_next_table_its_title():
 def test_a_table_inside_code_is_reported():
     file = f"{section('Forest')}```\nAn example\n{untitled()}```"
     assert warned(read_tables(file), "Line 8", "inside code")
+
+
+def test_each_fenced_list_is_read_whether_its_die_is_inside_or_above():
+    file = "## Omens (d2)\n```\n1: Owl\n2: Elk\n```\n## Rumours\n```\nd2\n1: Gold\n2: War\n```"
+    assert [len(it.rows) for it in read_tables(file).tables] == [2, 2]
+
+
+@pytest.mark.parametrize(("prose", "dice"), [("Roll d2+d3.", "1d2+1d3"), ("Flee on a d6.", "1d5")])
+def test_dice_in_the_prose_above_a_table_count_if_they_suit_its_rows(prose, dice):
+    file = f"# Omens\n\n{prose}\n\n|Roll|Omen|\n|-|-|\n|2-3|Owl|\n|4-5|Elk|"
+    assert read_tables(file).tables[0].dice == dice
+
+
+def test_a_wrapped_sentence_is_no_title():
+    file = "## Omens\n\nThese are signs, and never a\nfight. Roll d2:\n\n1. Owl\n2. Elk"
+    assert read_tables(file).tables[0].name == "Omens"
+
+
+@pytest.mark.parametrize("row", ["The DM rolls on the Outlaws table.", "Outlaws"])
+def test_a_row_names_a_table_without_its_sections_number(row):
+    file = section("Encounters", rows=(row,)) + section("2. Outlaws")
+    assert "[[2. Outlaws]]" in read_tables(file).tables[0].rows[0].text
+
+
+@pytest.mark.parametrize(
+    ("title", "use"),
+    [
+        ("Foraging & Encounters: Forest", "encounter"),
+        ("Encounters and treasure", "encounter"),
+        ("Encounters: Treasure", "nested"),
+    ],
+)
+def test_a_table_of_encounters_and_something_else_is_met(title, use):
+    assert read_tables(section(title) + section("Drive")).usage[0].use == use
+
+
+def test_a_natural_roll_is_a_total():
+    rows = read_tables("|d20|Met|\n|-|-|\n|Nat 1|Owl|\n|2-19|Elk|\n|Natural 20|Fox|").tables[0].rows
+    assert [(it.min, it.max) for it in rows] == [(1, 1), (2, 19), (20, 20)]
+
+
+def test_a_tables_links_to_other_notes_get_one_warning():
+    (warning,) = read_tables(section("Forest", rows=[f"[[Beast {n}x]]" for n in range(9)])).warnings
+    assert "'Beast 4x' and 4 more" in warning

@@ -230,6 +230,9 @@ def _specificity(when: When | None, scene: Scene) -> tuple[int, ...] | None:
 
 
 _QUOTED_LENGTH = 120
+# Marks where a secret table's result would stand. No text can hold this character.
+_WITHHELD = "\x00"
+_GAP = re.compile(rf"^{_WITHHELD}[.,;: ]*+|[,;:]? ?(?:\({_WITHHELD}\)|{_WITHHELD})")
 
 
 class _Drawing:
@@ -270,24 +273,31 @@ class _Drawing:
     def _result(self, row: Row, table: Table, depth: int) -> _Result:
         """A row's text and kind. A row with no kind takes that of the table that it rolls on."""
 
-        def fill(inline: re.Match[str]) -> str:
+        def roll_on(nested: Table, in_secret: bool = False) -> _Result:
+            text, kind = self.draw(nested, 0, depth + 1)
+            if in_secret or table.secret or not nested.secret:
+                return text, kind
+            self.secrets += filter(None, [text])
+            return _WITHHELD, kind
+
+        def fill(inline: re.Match[str], in_secret: bool = False) -> str:
             try:
                 dice = parse(inline[1]).text
             except ValueError:
                 nested = self._find(inline[1], table)
-                return self.draw(nested, 0, depth + 1)[0] if nested else inline[0]
+                return roll_on(nested, in_secret)[0] if nested else inline[0]
             return str(self._roll(dice, table, within=row.text))
 
         self._length += len(row.text) + len(row.secret or "") + 1
         if self._length > 2 * limits.TEXT_LENGTH:
             raise _limit_error(f"A result runs past {2 * limits.TEXT_LENGTH:,} characters.", table)
-        text = INLINE.sub(fill, row.text) if "[[" in row.text else row.text
+        text = _GAP.sub("", INLINE.sub(fill, row.text)) if "[[" in row.text else row.text
         if row.secret:
-            self.secrets.append(INLINE.sub(fill, row.secret))
+            self.secrets.append(INLINE.sub(partial(fill, in_secret=True), row.secret))
         if not (row.table and (onward := self._find(row.table, table))):
             return text, row.kind
-        nested, kind = self.draw(onward, 0, depth + 1)
-        return f"{text}: {nested}" if text else nested, row.kind or kind
+        nested, kind = roll_on(onward)
+        return _GAP.sub("", f"{text}: {nested}" if text else nested), row.kind or kind
 
     def _roll(self, dice: str, table: Table, missed: float | None = None, within: str = "") -> int:
         """`within` is the text of the row, for dice that are written in one."""

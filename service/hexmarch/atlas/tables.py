@@ -105,6 +105,10 @@ class Table(Input):
     """For weather in parts, such as `Wind`: each day one table of every part is rolled."""
     set_by_hand: Annotated[Flag | None, ONLY_IF_SET] = None
     """True if the referee chose `use` and `when`, so that an imported namesake keeps them."""
+    filed_under: Annotated[Name | None, ONLY_IF_SET] = None
+    """The place that its file gave it. An import tells a correction from a namesake by this."""
+    secret: Annotated[Flag | None, ONLY_IF_SET] = None
+    """When a table that is not secret rolls on this one, the result goes to its `secret`."""
 
     @cached_property
     def ranged(self) -> bool:

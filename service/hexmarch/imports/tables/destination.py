@@ -2,9 +2,10 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
+from typing import Any
 
 from hexmarch.atlas.maps import Hex
-from hexmarch.atlas.rolling import INLINE
+from hexmarch.atlas.rolling import INLINE, uses_of
 from hexmarch.atlas.tables import Table
 from hexmarch.atlas.unused_tables import unused_tables
 from hexmarch.fields import snake
@@ -28,9 +29,9 @@ class Destination:
 
     @property
     def subtables(self) -> list[str]:
-        """The tables that rows already roll on in the players' hearing, so are safe to link to."""
-        linked = links_of(self.tables)
-        return [table.name for table in self.tables if snake(table.name) in linked]
+        """The tables that a row may be linked to, since that takes none out of play."""
+        uses = zip(self.tables, uses_of(self.tables), strict=True)
+        return [table.name for table, use in uses if use == "nested"]
 
     @property
     def river_is_way(self) -> bool:
@@ -38,15 +39,29 @@ class Destination:
         terrains = {hex.terrain for hex in self.hexes.values()}
         return self.has_rivers and not any("watercourse" in (it or "") for it in terrains)
 
-    def with_settings(self, tables: list[Table]) -> list[Table]:
-        """The tables, each with the settings that the referee gave by hand to its namesake."""
-        settings = {
-            snake(old.name): {"use": old.use, "when": old.when, "set_by_hand": True}
-            | ({"part": old.part} if old.part else {})
-            for old in self.tables
-            if old.set_by_hand
-        }
-        return [table.model_copy(update=settings.get(snake(table.name))) for table in tables]
+    def with_settings(self, tables: list[Table], keeps_use: bool) -> list[Table]:
+        """The tables, with what the session knows of each and the file cannot say."""
+        uses = zip(self.tables, uses_of(self.tables), strict=True)
+        olds = {snake(table.name): (table, use) for table, use in uses}
+        ids, own_links = {snake(table.name) for table in tables}, links_of(tables)
+        linked = links_of(table for table in self.tables if snake(table.name) not in ids)
+
+        def settings(new: Table) -> dict[str, Any]:
+            is_part = keeps_use and snake(new.name) in linked and not (new.use or new.when)
+            kept: dict[str, Any] = {"use": "nested"} if is_part else {}
+            old, use = olds.get(snake(new.name), (None, None))
+            if not old:
+                return kept
+            kept["secret"] = new.secret or (None if snake(new.name) in own_links else old.secret)
+            # Corrected alone, a subtable or a part of the weather is still that.
+            is_piece = len(tables) == 1 and (use == "nested" or old.part)
+            if keeps_use and (old.set_by_hand or is_piece):
+                kept |= {"use": use, "when": old.when, "set_by_hand": old.set_by_hand}
+                kept["part"] = old.part or new.part
+                kept["filed_under"] = new.filed_under or old.filed_under
+            return kept
+
+        return [table.model_copy(update=settings(table)) for table in tables]
 
     def note_unused(self, tables: list[Table], usage: list[TableUsage], rules: Ruleset) -> None:
         """Add to the summary of each table that fits no hex of the map."""
@@ -60,5 +75,6 @@ class Destination:
 
 
 def links_of(tables: Iterable[Table]) -> set[str]:
-    """The names, as ids, that the public text of these tables rolls on."""
-    return {snake(name) for it in tables for row in it.rows for name in INLINE.findall(row.text)}
+    """The names, as ids, that the rows of these tables roll on."""
+    texts = (f"{row.text} {row.secret}" for table in tables for row in table.rows)
+    return {snake(name) for text in texts for name in INLINE.findall(text)}

@@ -57,6 +57,7 @@ def read_totals(cell: str) -> list[Span]:
         return []
     cell = plain_digits(cell)
     key = " ".join(cell.translate(_DASHES).lower().removeprefix('="').strip("*'\"%()").split())
+    key = key.removeprefix("natural ").removeprefix("nat ")
     spans = [_span(part.strip()) for part in _BETWEEN_KEYS.split(key)]
     return [span for span in spans if span] if all(spans) else []
 

@@ -21,8 +21,8 @@ from hexmarch.imports.tables.formats.own_json import is_own_json, read_own_json
 from hexmarch.imports.tables.formats.spreadsheets import read_spreadsheet
 from hexmarch.imports.tables.formats.unsupported import refuse_unsupported
 from hexmarch.imports.tables.grids.collector import TableCollector
-from hexmarch.imports.tables.grids.links import hide_secret_links, link_named_tables
-from hexmarch.imports.tables.namesakes import named_apart
+from hexmarch.imports.tables.grids.links import hide_secret_links, link_named_tables, with_secrecy
+from hexmarch.imports.tables.namesakes import filed, named_apart
 from hexmarch.imports.tables.options import TableFormat, TableOptions, parse_when_option
 from hexmarch.imports.tables.parsed import ParsedTable
 from hexmarch.imports.tables.usage.assignment import assign_usage
@@ -34,6 +34,7 @@ from hexmarch.imports.text import quoted
 from hexmarch.imports.workbooks import read_workbook
 from hexmarch.imports.yaml_files import yaml_values
 from hexmarch.rules.ruleset import Ruleset
+from hexmarch.travel.words import listed
 
 # A `[` alone does not show JSON: a note may open with `[[link]]`, and a list with `[[2d6]] wolves`.
 _LOOKS_JSON = re.compile(r"\s*+(?:\{(?![\\|{%])|\[\s*+(?:[{\]\"\d]|\[\s*+\[|\Z))")
@@ -72,7 +73,7 @@ def import_tables(
     if parsed:
         # The tables made of one grid's columns, such as Day and Night, count as one.
         is_only = len({str(it.where) for it in collector.parsed}) == 1 and not collector.faults
-        settled = {snake(table.name) for table in session.tables if table.set_by_hand}
+        settled = {snake(it.name) for it in session.tables if it.set_by_hand or it.part}
         tables = assign_usage(tables, parsed, is_only, settled, rules, reader, options, report)
     for index, table in enumerate(tables):
         # The `use` and `when` options skip a table that is only rolled from another table.
@@ -80,8 +81,10 @@ def import_tables(
         if not is_part or len(nested) == len(tables):
             tables[index] = _with_overrides(table, options.use, when)
     if parsed:
-        tables = named_apart(tables, session.tables, reader, report)
-        tables = tables if options.use or options.when else session.with_settings(tables)
+        tables = filed(with_secrecy(tables, parsed))
+        if session.tables:
+            tables = named_apart(tables, session.tables, reader, report)
+            tables = session.with_settings(tables, keeps_use=not (options.use or options.when))
         tables = with_effects(tables, report)
     usage = usage_of(tables, rules)
     session.note_unused(tables, usage, rules)
@@ -140,13 +143,15 @@ def _report_missing(tables: list[Table], session: Destination, report: ImportRep
     known = {snake(table.name) for table in (*tables, *session.tables)}
     for table in tables:
         texts = (f"{row.text} {row.secret}" for row in table.rows)
-        for name in dict.fromkeys(name for text in texts for name in INLINE.findall(text)):
-            if snake(name) not in known and not as_notation(name):
-                note, is_link, _ = name.partition("#")
-                remedy = Remedy("note", f"Import that table's file with note={note}.")
-                report.warn(
-                    "tables_missing",
-                    f"{table.name!r} rolls on {quoted(name)}, which is not in this file. "
-                    "Until a table of that name is sent with it, the name is shown instead.",
-                    remedy=remedy if is_link else None,
-                )
+        linked = dict.fromkeys(name for text in texts for name in INLINE.findall(text))
+        if missing := [it for it in linked if snake(it) not in known and not as_notation(it)]:
+            names = [*map(quoted, missing[:5]), *[f"{len(missing) - 5} more"] * (len(missing) > 5)]
+            note = next((name.partition("#")[0] for name in missing if "#" in name), None)
+            report.warn(
+                "tables_missing",
+                f"{table.name!r} rolls on {listed(names, 'and')}, which this file lacks. "
+                "Until a table of that name is added, the link is shown as it is written.",
+                remedy=Remedy("note", f"Import that table's file with note={note}.")
+                if note
+                else None,
+            )

@@ -3,115 +3,148 @@
 import re
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import count
 
 from hexmarch import limits
-from hexmarch.atlas.rolling import INLINE
+from hexmarch.atlas.rolling import INLINE, reached, rolled_on
 from hexmarch.atlas.tables import Table, When
 from hexmarch.fields import snake
 from hexmarch.imports.report import ImportReport
 from hexmarch.imports.tables.destination import links_of
+from hexmarch.imports.tables.grids.links import relinked
 from hexmarch.imports.tables.parsed import table_name
 from hexmarch.imports.tables.usage.headings import HeadingReader
-from hexmarch.travel.words import spaced
+from hexmarch.imports.tables.usage.summary import PLACES, place_of
 
-_PLACES = "regions", "terrains", "hexes", "routes", "seasons"
 _NUMBER = re.compile(r" \d++$")
+
+
+def filed(tables: list[Table]) -> list[Table]:
+    """The tables with `filed_under` set. A subtable that serves one place is filed under it."""
+    own = [place_of(table.when) or table.filed_under for table in tables]
+    leads, served = rolled_on(tables), [set[str | None]() for _ in tables]
+    for place in set(own):
+        parents = {at for at, it in enumerate(tables) if own[at] == place and it.use != "nested"}
+        for index in reached(parents, leads):
+            served[index].add(place)
+    places = (
+        it or (its.pop() if len(its) == 1 else None) for it, its in zip(own, served, strict=True)
+    )
+    return [
+        table.model_copy(update={"filed_under": it})
+        for table, it in zip(tables, places, strict=True)
+    ]
 
 
 def named_apart(
     tables: list[Table], session: Sequence[Table], reader: HeadingReader, report: ImportReport
 ) -> list[Table]:
     """The tables, renamed where a swamp's "Encounters" would replace the forest's."""
-    if not session:
-        return tables
-    kept = {snake(table.name): table for table in session}
-    names = _placed_names(tables, kept, reader)
-    replaced = {snake(names.get(table.name, table.name)) for table in tables}
-    needed = links_of(table for id, table in kept.items() if id not in replaced)
-    subtables = {snake(table.name): table for table in tables if not _place(table)}
-    # The swamp's "Animals" goes with it, if the forest still needs its own.
-    for parent in filter(_place, tables):
-        for id in sorted(links_of([parent]) & subtables.keys()):
-            table = subtables[id]
-            longer = _with_place(table.name, _place(parent))
-            is_other = id in needed and id in kept and _share(table, kept[id]) <= 0.5
-            if is_other or snake(longer) in kept:
-                names.setdefault(table.name, longer)
-    for name, longer in names.items():
-        message = f"{name!r} was named {longer!r}, since you have another for elsewhere."
-        report.warn("names_assumed", message)
-    links = {snake(name): f"[[{longer}]]" for name, longer in names.items()}
-    return [_renamed(it, names.get(it.name, it.name), links) if links else it for it in tables]
+    names, kept = _corrections(tables, session, reader), {snake(it.name) for it in session}
+    replaced = set(map(snake, names.values()))
+    # A subtable is free to be replaced if all that rolled on it are.
+    free = links_of(session) - links_of(it for it in session if snake(it.name) not in replaced)
+    taken = replaced | (kept - (free & links_of(tables)))
+    used = replaced | {snake(table.name) for table in tables}
+    for table in tables:
+        if table.name not in names and snake(table.name) in taken:
+            longer = _with_place(table.name, table.filed_under)
+            options = (f"{longer} {n}" if n > 1 else longer for n in count(1))
+            names[table.name] = next(it for it in options if snake(it) not in used)
+            used.add(snake(names[table.name]))
+    names = {name: new for name, new in names.items() if snake(name) != snake(new)}
+    for name, new in names.items():
+        why = "which it corrects" if snake(new) in kept else "to keep it apart from your other"
+        report.warn("names_assumed", f"{name!r} was named {new!r}, {why}.")
+    links = {snake(it.name): f"[[{names[it.name]}]]" for it in tables if it.name in names}
+    own = {snake(table.name) for table in tables}
+    return [
+        _renamed(it, names.get(it.name, it.name), links | _links_by_place(it, own, kept))
+        for it in tables
+    ]
 
 
-def _placed_names(
-    tables: list[Table], kept: dict[str, Table], reader: HeadingReader
+def _corrections(
+    tables: list[Table], session: Sequence[Table], reader: HeadingReader
 ) -> dict[str, str]:
-    """New names for the tables that have a place: that of an earlier copy, or one that is free."""
-    own = {table.name for table in tables}
+    """For each table that corrects one of the session's, that one's name."""
+    own = {snake(table.name) for table in tables}
 
-    def identity(table: Table) -> tuple[str, str, str | None]:
-        # A file's "Encounters 2" becomes "Encounters 3" when a section is added above it.
+    def stem(table: Table) -> str:
+        # "Encounters 2" becomes "Encounters 3" when a section is added above it.
         name = table.name.rpartition(" (")[0]
-        name = name if _with_place(name, _place(table)) == table.name else table.name
-        return base if (base := _NUMBER.sub("", name)) in own else name, _place(table), table.part
+        name = name if _with_place(name, table.filed_under) == table.name else table.name
+        return snake(base if snake(base := _NUMBER.sub("", name)) in own else name)
 
-    copies = {identity(table): table.name for table in kept.values()}
-    names = {}
-    for table in filter(_place, tables):
-        old = kept.get(snake(table.name))
-        longer = _with_place(table.name, _place(table))
-        if snake(longer) in kept:
-            names[table.name] = longer
-        elif old and _place(old) == _place(table):
-            continue
-        elif copy := copies.pop(identity(table), None):
-            names[table.name] = copy
-        elif old and not _is_correction(table, old, reader):
-            names[table.name] = longer
-    staying = own - names.keys()
-    return {name: longer for name, longer in names.items() if longer not in staying}
+    olds, pairs = [(old, stem(old), _results(old)) for old in session], []
+    for new in tables:
+        name, ours = stem(new), _results(new)
+        for old, other, theirs in olds:
+            if (is_namesake := snake(old.name) == snake(new.name)) or other == name:
+                share, is_there = len(ours & theirs) / max(len(ours), 1), _is_same_place(new, old)
+                if is_namesake:
+                    fits = is_there or _has_moved(new, old, share, own, reader)
+                else:
+                    fits = new.part == old.part and (is_there if new.filed_under else share > 0.5)
+                pairs += [((is_there, share, is_namesake), new.name, old.name)] * fits
+    names: dict[str, str] = {}
+    for _, name, other in sorted(pairs, key=lambda pair: pair[0], reverse=True):
+        if name not in names and other not in names.values():
+            names[name] = other
+    return names
 
 
-def _is_correction(new: Table, old: Table, reader: HeadingReader) -> bool:
-    """Whether namesakes that apply in different places are one table, which has been moved."""
+def _is_same_place(new: Table, old: Table) -> bool:
+    places = [old.filed_under] if old.filed_under or old.set_by_hand else []
+    return _unsaid(new.name, new.filed_under) in (
+        _unsaid(new.name, it) for it in (*places, place_of(old.when) or old.filed_under)
+    )
+
+
+def _has_moved(new: Table, old: Table, share: float, own: set[str], reader: HeadingReader) -> bool:
+    """Whether namesakes for different places are one table. `share` of the results are old."""
     said, ours, theirs = reader.read(new.name), new.when or When(), old.when or When()
-    if said.says_when and all(getattr(said, it) or not getattr(ours, it) for it in _PLACES):
+    if said.says_when and new.when and all(getattr(said, it) for it in PLACES if getattr(ours, it)):
         return True
-    if old.set_by_hand:
-        is_same_land = {*ours.terrains, *ours.regions} & {*theirs.terrains, *theirs.regions}
-        return bool(is_same_land) or _share(new, old) >= 0.5
-    if not _place(old):
-        return _share(new, old) > 0.5
+    if not new.filed_under:
+        return share > 0 or not old.filed_under
+    if not (old.filed_under or place_of(old.when)) or {*ours.terrains} & {*theirs.terrains}:
+        return share > 0.5
     # Neighbouring lands have many of the same creatures, and may roll on subtables named alike.
-    return _share(new, old) == 1 and not any(INLINE.fullmatch(row.text) for row in new.rows)
+    return new.rows == old.rows and own.isdisjoint(links_of([new]))
 
 
-def _share(new: Table, old: Table) -> float:
-    """The part of a new table's results that the old one has too."""
-    ours, theirs = ({row.text for row in it.rows if row.kind != "nothing"} for it in (new, old))
-    return len(ours & theirs) / max(len(ours), 1)
+def _results(table: Table) -> set[str]:
+    return {row.text for row in table.rows if row.kind != "nothing"}
 
 
-def _place(table: Table) -> str:
-    """A few words for where and when a table applies, such as "swamp, night"; or ""."""
-    when = table.when or When()
-    firsts = (values[0] for name in _PLACES if (values := getattr(when, name)))
-    return ", ".join(spaced(it) for it in (*firsts, when.settlement and "town", when.time) if it)
+def _unsaid(name: str, place: str | None) -> str:
+    """The parts of a place, such as "swamp, night", that a name does not have."""
+    words = f"_{snake(name)}_"
+    return ", ".join(it for it in (place or "").split(", ") if f"_{snake(it)}_" not in words)
 
 
-def _with_place(name: str, place: str) -> str:
-    unsaid = [it for it in place.split(", ") if it.lower() not in name.lower().split()]
-    return table_name(f"{name[:100]} ({', '.join(unsaid) or place})")
+def _with_place(name: str, place: str | None) -> str:
+    return table_name(f"{name[:100]} ({_unsaid(name, place) or place or 'general'})")
+
+
+def _links_by_place(table: Table, own: set[str], kept: set[str]) -> dict[str, str]:
+    """A swamp's table that comes without its "Animals" means the session's "Animals (swamp)"."""
+    texts = (f"{row.text} {row.secret}" for row in table.rows if table.filed_under)
+    names = {name for text in texts for name in INLINE.findall(text) if snake(name) not in own}
+    longer = {snake(name): _with_place(name, table.filed_under) for name in names}
+    return {id: f"[[{name}]]" for id, name in longer.items() if snake(name) in kept}
 
 
 def _renamed(table: Table, name: str, links: dict[str, str]) -> Table:
-    def relinked(text: str) -> str:
-        text = INLINE.sub(lambda link: links.get(snake(link[1]), link[0]), text)
-        return text[: limits.TEXT_LENGTH]
-
     rows = [
-        replace(row, text=relinked(row.text), secret=row.secret and relinked(row.secret))
+        replace(
+            row,
+            text=relinked(row.text, links)[: limits.TEXT_LENGTH],
+            secret=row.secret and relinked(row.secret, links)[: limits.TEXT_LENGTH],
+        )
+        if links and "[[" in f"{row.text} {row.secret}"
+        else row
         for row in table.rows
     ]
     return table.model_copy(update={"name": name, "rows": rows})

@@ -118,14 +118,17 @@ export class TableFile {
 
   /**
    * A lone table with no heading takes the file's name. Named after its column, as "Encounter",
-   * it would replace the table of the last such file.
+   * it would replace the table of the last such file. So do a sheet's, if that name is a place.
    * @param {string[][]} options
    */
   #send = async (options) => {
     const read = await this.#import(this.#file, options);
     const name = this.#file.name.replace(/( \(\d+\))?\.\w+$/, "").slice(0, NAME_LENGTH).trim();
-    const isNamed = read.tables.length > 1 || !name || options.some(([option]) => option === "name");
-    return isNamed ? read : this.#import(this.#file, [...options, ["name", name]]);
+    const isLone = read.tables.length === 1;
+    if (!(isLone || read.format === "csv") || !name || options.some(([option]) => option === "name")) return read;
+    const named = await this.#import(this.#file, [...options, ["name", name]]);
+    const isPlaced = named.tables.some((it, place) => it.when?.terrains?.length && !read.tables[place].when?.terrains?.length);
+    return isLone || isPlaced ? named : read;
   };
 
   #takeIn = () => {

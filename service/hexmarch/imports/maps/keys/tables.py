@@ -105,7 +105,7 @@ def _as_key(head: Line, main: Columns, wanted: list[tuple[str, str]]) -> Columns
 
 
 def _tables(lines: list[Line], main: Columns) -> Iterator[list[Line]]:
-    """Split the lines at each header. Titles that introduce the next table are dropped."""
+    """Split the lines at each header. Titles and prose after a table are dropped."""
     role = "hex" if "hex" in main.by_role else "x"
     starts, counts_from_one = [0], None
     for index, (line, below) in enumerate(pairwise(lines)):
@@ -122,7 +122,11 @@ def _tables(lines: list[Line], main: Columns) -> Iterator[list[Line]]:
                 starts.append(index)
     for start, end in pairwise([*starts, len(lines)]):
         body = lines[start:end]
-        while end < len(lines) and len(body) > 1 and _is_title(body[-1]):
+        is_markdown = len(body) > 1 and body[1].is_rule
+        while len(body) > 1 and _is_title(body[-1]):
+            # Prose has no bar before it, as a Markdown table's last row has.
+            if end == len(lines) and not (is_markdown and 0 in body[-1].cells):
+                break
             body.pop()
         yield body
 

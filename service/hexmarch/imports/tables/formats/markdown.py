@@ -70,6 +70,7 @@ def read_markdown(text: str, collector: TableCollector) -> None:
             grid.is_doubtful = has_tables and not (block.is_table or id)
             if not (block.is_table or id or is_for_rolling(grid, titles, collector)):
                 continue
+            grid.caption = block.caption
             grid.name = (id if grid is grids[-1] else "") or grid.title or name
             *grid.above, grid.title = [*titles, grid.title] if grid.title else titles or [""]
             add_grid(grid, Sheet(lines), collector)

@@ -18,7 +18,6 @@ from hexmarch.imports.secret_text import (
 )
 from hexmarch.imports.sheets import UNDER_HEADER, Line
 from hexmarch.imports.size_limits import check_lines, too_large
-from hexmarch.imports.tables.dice_cells import find_dice
 from hexmarch.imports.tables.formats.markdown_text import MARK, PARSER, plain_words
 from hexmarch.imports.text import FRONT_MATTER
 
@@ -149,7 +148,7 @@ def _blocks(
                 yield (block := _under(block, _BOLD_LEVEL, after.content))
             case "fence" if UNDER_HEADER.search(token.content):
                 report.warn("tables_skipped", "a table inside code was skipped.", Place(number))
-            case "fence" if token.info in ("", "text", "txt") and find_dice(token.content[:80]):
+            case "fence" if token.info in ("", "text", "txt"):
                 typed = enumerate(map(str.strip, token.content.split("\n")), number + 1)
                 yield Block(block.headings, False, [Line(at, {0: it}) for at, it in typed if it])
             case "paragraph_open":

@@ -63,6 +63,8 @@ def numbered_grids(lines: list[Line]) -> Iterator[Grid]:
         # Of two dice, as in "d4 by day, d6 at night", the rows show better which is meant.
         die = "" if (first := find_dice(die)) and find_dice(first.rest) else die
         title = above[-1] if above and not INSTRUCTION.search(above[-1]) else ""
+        # A line that runs on into "fight. Roll d8:" is prose.
+        title = "" if _is_word(die[:2]) and ". " in die else title
         if asked := run[0].at > start and _ROLL_FOR.match(texts[run[0].at - 1]):
             title = title or asked[1]
         header = Line(lines[run[0].at].number, {0: die})

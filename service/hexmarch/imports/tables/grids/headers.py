@@ -35,6 +35,8 @@ class Grid:
     weights: list[int] = field(default_factory=list)
     title: str = ""
     """The line above the table, which may name its dice."""
+    caption: str = ""
+    """The last line of prose above the table, whose dice count only if they suit the rows."""
     name: str = ""
     body: list[Line] = field(default_factory=list)
     above: list[str] = field(default_factory=list)

@@ -5,7 +5,8 @@ from bisect import bisect_right
 from collections import defaultdict
 from urllib.parse import unquote
 
-from hexmarch.atlas.rolling import INLINE
+from hexmarch.atlas.rolling import INLINE, reached, rolled_on
+from hexmarch.atlas.tables import Table
 from hexmarch.fields import snake
 from hexmarch.imports.report import ImportReport, Remedy
 from hexmarch.imports.secret_text import as_secret, is_secret_title
@@ -16,9 +17,11 @@ from hexmarch.imports.text import quoted
 
 _LINK = re.compile(r"\[\[([^\[\]#]*+)#\^?([^\[\]]++)\]\]")
 _NOT_IN_NAME = re.compile(r"(?:sub)?table|sub|the|random|encounter|below|\d*d\d+")
+_NUMBERING = re.compile(r"^[-\u2013\d.]++ ")
+_A_TABLE = re.compile(r"(?!this ).+ table", re.IGNORECASE)
 _IS_PLAIN = re.compile(r"(?!\d*d\d)[^\[\x01]*[^\W\d][^\[\x01]*")
 _ROLL_ON = re.compile(
-    r"\b(?:(?:re-?)?roll(?: again| once)?(?: (?:an? )?\d?d\d{1,3})? on|(?<![\w] )see|consult) "
+    r"\b(?:(?:re-?)?rolls?(?: again| once)?(?: (?:an? )?\d?d\d{1,3})? on|(?<![\w] )see|consult) "
     r"([^.,;:()\[\]\x01\x02]{1,80}?(?:table\b(?! \w\b)|(?=[.,;:()\x01\x02]|$)))",
     re.IGNORECASE,
 )
@@ -66,10 +69,11 @@ def link_named_tables(
     """Link each row that names another table, of this file or else of the `kept` names."""
     known: dict[tuple[str, ...], list[int]] = defaultdict(list)
     for index, table in enumerate(tables):
-        for key in {_key(name) for name in (table.name, *table.titles[-1:])} - {()}:
+        names = table.name, *table.titles[-1:], _NUMBERING.sub("", table.name)
+        for key in set(map(_key, names)) - {()}:
             known[key].append(index)
     elsewhere = {key: f"[[{name}]]" for name in kept if (key := _key(name))}
-    for index, table in enumerate(tables if len(tables) > 1 or kept else ()):
+    for index, table in enumerate(tables):
 
         def link(words: str, own: int = index) -> str | None:
             if not (found := known.get(key := _key(words))):
@@ -89,6 +93,15 @@ def link_named_tables(
                 message = f"{quoted(row.text)} names another table, so it rolls on that."
                 report.warn("names_assumed", message, row.where)
                 row.text = text
+            order = _ROLL_ON.search(text)
+            if (
+                order
+                and _A_TABLE.fullmatch(order[1])
+                and (key := _key(order[1]))
+                and key not in known
+            ):
+                message = f"{quoted(order[0])} stays as words: no subtable has that name."
+                report.warn("tables_missing", message, row.where, topic=message)
 
 
 def _key(name: str) -> tuple[str, ...]:
@@ -101,24 +114,35 @@ def _key(name: str) -> tuple[str, ...]:
 
 def hide_secret_links(tables: list[ParsedTable], report: ImportReport) -> None:
     """Mark as secret each link to a table with a title such as "Secret motives"."""
-    titles = {
-        snake(table.name): set(filter(is_secret_title, (*table.titles, table.name, table.column)))
-        for table in tables
-    }
+    titles = {snake(table.name): _secret_titles(table) for table in tables}
     for table in tables:
         # A title above both tables, such as "GM tables", does not make the link secret.
         own, marks = titles[snake(table.name)], {}
         for name in dict.fromkeys(name for row in table.rows for name in INLINE.findall(row.text)):
             if titles.get(snake(name), {name} if is_secret_title(name) else own) - own:
-                marks[name] = as_secret(f"[[{name}]]")
+                marks[snake(name)] = as_secret(f"[[{name}]]")
                 message = f"what {table.name!r} rolls on {quoted(name)} goes to the referee alone."
                 report.warn("secrets_assumed", message, table.where)
         for row in table.rows:
-            row.text = _relinked(row.text, marks)
+            row.text = relinked(row.text, marks)
 
 
-def _relinked(text: str, links: dict[str, str]) -> str:
-    return INLINE.sub(lambda link: links.get(link[1], link[0]), text)
+def with_secrecy(tables: list[Table], sources: list[ParsedTable]) -> list[Table]:
+    """Mark the tables with a secret title as `secret`, against the links of other files."""
+    titled = {index for index, source in enumerate(sources) if _secret_titles(source)}
+    # A file headed "GM tables" is all the referee's, but what it puts in play is for telling.
+    in_play = {index for index in titled if tables[index].use != "nested"}
+    secret = titled - reached(in_play, rolled_on(tables)) if len(tables) > 1 else titled
+    return [it.model_copy(update={"secret": at in secret or None}) for at, it in enumerate(tables)]
+
+
+def _secret_titles(table: ParsedTable) -> set[str]:
+    return set(filter(is_secret_title, (*table.titles, table.name, table.column)))
+
+
+def relinked(text: str, links: dict[str, str]) -> str:
+    """`text`, with its links to the tables of these ids replaced."""
+    return INLINE.sub(lambda link: links.get(snake(link[1]), link[0]), text)
 
 
 def _likely_note(tables: list[ParsedTable], notes: list[str], report: ImportReport) -> str:

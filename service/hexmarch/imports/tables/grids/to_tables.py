@@ -135,7 +135,10 @@ def _dice(
         last = odds.entries[-1].spans[-1].high
         if die and other and last == int(other[1]) and last not in totals_of(die.dice):
             return f"d{other[1]}", ""
-        return die.dice if die else collector.options.dice, caption
+        asked, ends = find_dice(grid.caption), (odds.entries[0].spans[0].low, last)
+        totals = totals_of(asked.dice) if asked and as_notation(asked.dice) else range(0)
+        suited = asked.dice if asked and ends == (totals.start, totals.stop - 1) else None
+        return die.dice if die else collector.options.dice or suited, caption
     # If a list has one row for each total of its dice, give the rows those totals in order.
     totals = totals_of(die.dice) if die and as_notation(die.dice) else range(0)
     if die and len(totals) == len(odds.entries):

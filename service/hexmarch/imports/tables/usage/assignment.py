@@ -16,6 +16,7 @@ from hexmarch.imports.tables.options import TableOptions
 from hexmarch.imports.tables.parsed import ParsedTable
 from hexmarch.imports.tables.usage.families import Claim, covered_terrains
 from hexmarch.imports.tables.usage.headings import Heading, HeadingReader, spellings
+from hexmarch.imports.tables.usage.summary import place_of
 from hexmarch.imports.tables.usage.weather import looks_like_weather
 from hexmarch.imports.terrain_words import terrain_remedy
 from hexmarch.imports.text import quoted
@@ -94,7 +95,9 @@ def assign_usage(
             # `encounter` is left unsaid where it is the default.
             "use": None if each.use == "encounter" and index not in linked else each.use,
             "when": When(**each.when) if each.when and each.use != "nested" else None,
-            "part": each.part if each.part and each.use == "weather" else None,
+            # A part that waits is ready to join the others, if the referee says it is weather.
+            "part": each.part if each.part and each.use in ("weather", "nested") else None,
+            "filed_under": place_of(When(**each.when)) or None,
         }
         for index, each in enumerate(readings)
     )

@@ -35,6 +35,11 @@ _USES: dict[str, Use] = {w: use for use, words in VOCABULARY["uses"].items() for
 _TIMES = {word: time for time, words in VOCABULARY["times"].items() for word in _forms(words)}
 _NOT_A_SUBJECT = _FILLER | _HINTS | _forms("region regional") | {*_USES, *_SEASONS, *_TIMES}
 
+# A table of "Foraging & encounters" is still one of encounters.
+_WAITS = "(?:{})s?".format("|".join(VOCABULARY["uses"]["nested"].split()))
+_BESIDE_ENCOUNTERS = re.compile(
+    rf"\b{_WAITS} (?:&|and) (?=encounters\b)|(?<=encounters) (?:&|and) {_WAITS}\b", re.IGNORECASE
+)
 _HEX = re.compile(r"\bhex(?:es)? #?(\d{4}(?:(?:, ?| and | & )\d{4})*+)\b", re.IGNORECASE)
 # Matches text to ignore: how often, dice, the numbers of sections, and a letter as in "Table B".
 _NUMBERING = re.compile(
@@ -174,7 +179,8 @@ class HeadingReader:
         heading = Heading(hexes=hexes, heads_regions=bool(_HEADS_REGIONS.search(text)))
         text = _CONDITIONS.sub("", self._without_region(text, heading))
         named: list[str] = []
-        for part in _BETWEEN_PARTS.split(_NUMBERING.sub(" ", _GAME.sub("hunting animal", text))):
+        words = _BESIDE_ENCOUNTERS.sub("", _GAME.sub("hunting animal", text))
+        for part in _BETWEEN_PARTS.split(_NUMBERING.sub(" ", words)):
             self._read_part(part, heading, named)
         is_bracketed = heading.subject not in text.partition("(")[0]
         if is_bracketed and _HOW_OFTEN.issuperset(words_of(heading.subject)):

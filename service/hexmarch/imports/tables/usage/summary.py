@@ -19,6 +19,8 @@ _PURPOSES: dict[Use, str] = {
     "mishap": "for the mishaps of a lost party",
     "game": "for game when hunting",
 }
+PLACES = "regions", "terrains", "hexes", "routes", "seasons"
+"""The lists of `When`."""
 _SHOWN = 16
 _SAMPLE_LENGTH = 300
 
@@ -60,6 +62,13 @@ def usage_of(tables: list[Table], rules: Ruleset) -> list[TableUsage]:
             summary = f"Rolled {purpose or _PURPOSES[use]} {_conditions(when, reach, rules)}."
         usage.append(TableUsage(table.name, use, summary, rival, _sample(table, rollable, dice)))
     return usage
+
+
+def place_of(when: When | None) -> str:
+    """A few words for where and when a table applies, such as "swamp, night"; or ""."""
+    when = when or When()
+    firsts = (values[0][:40] for name in PLACES if (values := getattr(when, name)))
+    return ", ".join(spaced(it) for it in (*firsts, when.settlement and "town", when.time) if it)
 
 
 def _sample(table: Table, tables: TableSet, dice: SeededDice) -> str | None:

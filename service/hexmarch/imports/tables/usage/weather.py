@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 from hexmarch.atlas.rolling import reached, rolled_on
@@ -27,6 +28,7 @@ _PHRASES = {
     flag: re.compile(rf"(?<!no )(?<!not )\b(?:{phrase})(?!\??:)", re.I)
     for flag, (phrase, _) in _EFFECTS.items()
 }
+_ANY_PHRASE = re.compile("impede|visibility|wet |severe ")
 _NAME = "(?:{})".format("|".join(name.pattern for name in _NAMES.values()))
 _PHRASE = "(?:{}|(?-i:[IVW]))".format("|".join(phrase for phrase, _ in _EFFECTS.values()))
 _AND = r"(?:,? and |[,/+& ]{0,3}+)"
@@ -57,18 +59,28 @@ def effect_named(words: str) -> str | None:
 
 
 def with_effects(tables: list[Table], report: ImportReport) -> list[Table]:
-    """Set the flags on the rows of weather tables, and of the tables that those roll on."""
+    """Set the flags on the rows of weather tables, and of the tables that those roll on.
+
+    Any other keeps its words, and has flags only in case the referee makes it the weather.
+    """
     weather = {index for index, table in enumerate(tables) if table.use == "weather"}
     found = reached(weather, rolled_on(tables))
     return [
-        table.model_copy(update={"rows": [_flagged(row, table, report) for row in table.rows]})
-        if index in found
-        else table
+        table.model_copy(update={"rows": [*map(flagged, table.rows)]})
         for index, table in enumerate(tables)
+        for flagged in [partial(_flagged, table, report) if index in found else _ready]
     ]
 
 
-def _flagged(row: Row, table: Table, report: ImportReport) -> Row:
+def _ready(row: Row) -> Row:
+    return replace(row, **_said(row.text)) if _ANY_PHRASE.search(row.text.lower()) else row
+
+
+def _said(prose: str) -> dict[str, Any]:
+    return {flag: True for flag, phrase in _PHRASES.items() if phrase.search(prose)}
+
+
+def _flagged(table: Table, report: ImportReport, row: Row) -> Row:
     flags: dict[str, Any] = {}
 
     def read(stated: re.Match[str]) -> str:
@@ -89,7 +101,7 @@ def _flagged(row: Row, table: Table, report: ImportReport) -> Row:
 
     text = _STATED.sub(read, row.text).strip() or row.text
     prose = f"{text}; {_STATED.sub(read, f'; {row.secret}')}" if row.secret else text
-    flags |= {flag: True for flag, phrase in _PHRASES.items() if phrase.search(prose)}
+    flags |= _said(prose)
     # In a weather table, "All quiet" is a kind of weather, and not the lack of an encounter.
     kind = None if table.use == "weather" else row.kind
     return replace(row, text=text, kind=kind, **flags)
