@@ -1,7 +1,8 @@
 """The morning's weather."""
 
 from hexmarch import limits
-from hexmarch.atlas.rolling import Drawn, Scene, TableSet
+from hexmarch.atlas.drawing import Drawn
+from hexmarch.atlas.rolling import Scene, TableSet
 from hexmarch.dice.rolls import Dice
 from hexmarch.rules.ruleset import Ruleset
 from hexmarch.rules.weather import Weather

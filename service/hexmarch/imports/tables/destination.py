@@ -4,8 +4,9 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
+from hexmarch.atlas.drawing import INLINE
 from hexmarch.atlas.maps import Hex
-from hexmarch.atlas.rolling import INLINE, uses_of
+from hexmarch.atlas.rolling import uses_of
 from hexmarch.atlas.tables import Table
 from hexmarch.atlas.unused_tables import unused_tables
 from hexmarch.fields import snake

@@ -3,7 +3,8 @@
 import re
 from typing import Any
 
-from hexmarch.atlas.rolling import INLINE, rolled_on
+from hexmarch.atlas.drawing import INLINE
+from hexmarch.atlas.rolling import rolled_on
 from hexmarch.atlas.tables import Table, Use, When
 from hexmarch.errors import Invalid
 from hexmarch.fields import snake

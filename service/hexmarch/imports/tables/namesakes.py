@@ -6,7 +6,8 @@ from dataclasses import replace
 from itertools import count
 
 from hexmarch import limits
-from hexmarch.atlas.rolling import INLINE, reached, rolled_on
+from hexmarch.atlas.drawing import INLINE
+from hexmarch.atlas.rolling import reached, rolled_on
 from hexmarch.atlas.tables import Table, When
 from hexmarch.fields import snake
 from hexmarch.imports.report import ImportReport

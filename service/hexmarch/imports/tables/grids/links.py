@@ -5,7 +5,8 @@ from bisect import bisect_right
 from collections import defaultdict
 from urllib.parse import unquote
 
-from hexmarch.atlas.rolling import INLINE, reached, rolled_on
+from hexmarch.atlas.drawing import INLINE
+from hexmarch.atlas.rolling import reached, rolled_on
 from hexmarch.atlas.tables import Table
 from hexmarch.fields import snake
 from hexmarch.imports.report import ImportReport, Remedy
