@@ -2,6 +2,7 @@
 
 import pytest
 
+from hexmarch import limits
 from tests.support.laying import ALTAR, CHAPEL, INN, LAID, TOWN, has, hidden
 from tests.support.parties import Expedition
 
@@ -21,7 +22,9 @@ def test_a_merge_before_play_hides_what_either_side_hides(api, case):
 @pytest.mark.parametrize("case", LAID)
 def test_laying_a_key_a_second_time_changes_nothing(api, case):
     _, given, wanted = LAID[case]
-    assert merge(api, wanted, given)["changes"] == {}
+    reply = merge(api, wanted, given)
+    assert reply["changes"] == {}
+    assert "notes" not in [it["kind"] for it in reply["conflicts"]]
 
 
 @pytest.mark.parametrize(
@@ -46,6 +49,40 @@ def test_the_key_wins_a_conflict_unless_its_kind_is_declined(api, kind, names, o
     assert declined["conflicts"] == [{"kind": kind, "hex": "0909", "names": names}]
     assert declined["changes"] == {}
     assert merge(api, old, given, decline=[])["changes"] == {"0909": taken or given}
+
+
+KEEP = {"name": "Rook Keep"}
+
+
+@pytest.mark.parametrize(
+    ("decline", "old", "given", "wanted"),
+    [
+        ("hiding", KEEP, has(hidden(KEEP), name="Wood"), has(KEEP, name="Wood")),
+        ("name", has(hidden(KEEP), name="Wood"), KEEP, has(KEEP, name="Wood")),
+        ("removal", has(hidden(KEEP)), KEEP, KEEP),
+        (
+            "notes",
+            TOWN | {"notes": "Rats"},
+            has(hidden(ALTAR), notes="Name: Cult Town\n\nOwls"),
+            has(hidden(ALTAR), notes="Rats\n\nName: Cult Town"),
+        ),
+    ],
+)
+def test_declining_a_conflict_loses_no_name(api, decline, old, given, wanted):
+    hex = merge(api, old, given, decline=[decline])["map"]["hexes"]["0909"]
+    assert hex == {"terrain": None} | wanted
+
+
+def test_the_longest_notes_leave_room_for_a_hidden_name(api):
+    old = has(hidden(ALTAR), notes="Name: Cult Town")
+    notes = merge(api, old, {"notes": "x" * limits.TEXT_LENGTH})["changes"]["0909"]["notes"]
+    assert (len(notes), notes[-18:]) == (limits.TEXT_LENGTH, "x\n\nName: Cult Town")
+
+
+@pytest.mark.parametrize("terrain", ["bog", "hills"])
+def test_the_referees_terrain_does_not_become_a_guess(api, terrain):
+    given = {"terrain": terrain, "assumed": True}
+    assert merge(api, {"terrain": "hills"}, given, decline=["terrain"])["changes"] == {}
 
 
 def test_what_the_map_lacks_or_only_guessed_is_no_conflict(api):

@@ -94,6 +94,15 @@ def test_a_found_feature_stays_found_when_a_patch_lists_it_again(party):
     assert events(party.do("search"), "searched", "player")[0]["features"] == ["Cache"]
 
 
+def test_a_found_feature_stays_found_when_a_key_mends_its_name_and_describes_it(party):
+    patch(party, hexes={"0506": {"features": [{"name": "old mill"}]}})
+    party.move("s")
+    party.move("n")
+    mill = {"name": "The Old Mill", "description": "Damp."}
+    patch(party, hexes={"0506": {"features": [mill]}}, merge=True)
+    assert party.get("/map")["hexes"]["0506"]["features"] == [mill | {"id": "old mill"}]
+
+
 def test_a_lost_party_meets_the_patched_hex_that_it_truly_enters(party):
     true = party.move("s", VEER_LEFT)["position"]
     before = party.player_view, party.chart

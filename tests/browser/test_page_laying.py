@@ -59,6 +59,16 @@ def test_what_a_corrected_file_hides_is_no_longer_told(referee, server, drop, he
     assert "Cult" not in str(referee.ask_server(server, "POST", "/move", to="0504")["player"])
 
 
+def test_a_key_is_not_laid_until_its_changes_have_been_shown(referee, proxy, drop, hex):
+    proxy.spoil("/maps/merge", "refuse")
+    drop("key.csv", "Hex,Name\n0604,Fen\n")
+    expect(referee["#laying"]).to_contain_text("The server answered with an")
+    proxy.mend()
+    referee.button("Lay it on the map").click()
+    expect(referee["#laying"]).to_contain_text("It would change 1 hex")
+    assert hex("0604").get("name") != "Fen"
+
+
 def test_a_misspelt_feature_can_be_replaced(referee, drop, hex):
     drop("key.csv", "Hex,Name,Feature\n0604,Fen,Old towr\n")
     referee.answer("Lay it on the map")

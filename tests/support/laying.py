@@ -102,6 +102,16 @@ LAID = {
         has(hidden({"name": "Tower"})),
         has({"name": "Village"}, hidden({"name": "Tower"}), settlement=True),
     ),
+    "a village beside a ruin is now hidden": (
+        has({"name": "Village"}, {"name": "Ruined town"}, settlement=True),
+        has(hidden({"name": "Village"})),
+        has(hidden({"name": "Village"}), {"name": "Ruined town"}),
+    ),
+    "a village with a secret name is now hidden": (
+        has({"name": "Village"}, settlement=True, notes="Village: Cult Town"),
+        has(hidden({"name": "Village"}), name="Cult Town"),
+        has(hidden({"name": "Village"}), notes="Village: Cult Town"),
+    ),
     "a town is no longer one": (TOWN, {"settlement": False}, {"name": "Cult Town"}),
 }
 """By case: the map's hex, the key's, and the result."""

@@ -5,11 +5,7 @@ from dataclasses import replace
 from itertools import count
 
 from hexmarch.atlas.maps import Feature
-
-SETTLEMENTS = frozenset(
-    ("thorp", "thorpe", "hamlet", "village", "town", "city", "capital", "metropolis", "settlement")
-)
-"""The words by which a feature's name says that it is a settlement."""
+from hexmarch.atlas.place_names import name_key
 
 
 def feature_keys(features: Sequence[Feature]) -> dict[str, Feature]:
@@ -31,8 +27,9 @@ def carry_keys_over(
 ) -> tuple[Feature, ...]:
     """The features after an edit, with an `id` on any whose key would otherwise change.
 
-    A feature is an old one if it is just like it, or has its name, or differs from the one in its
-    place by the name alone. The keys of new hidden features are numbered from `unused`.
+    A feature is an old one if it is just like it, or has its name however written, or differs from
+    the one in its place by the name alone. The keys of new hidden features are numbered from
+    `unused`.
     """
     before = list(feature_keys(old).items())
     keys = {place: it.id for place, it in enumerate(new) if it.id}
@@ -41,6 +38,7 @@ def carry_keys_over(
         lambda was, now, _: was.name == now.name and was.needs_search == now.needs_search,
         lambda was, now, in_place: in_place and replace(was, name=now.name, id=None) == now,
         lambda was, now, _: was.name == now.name,
+        lambda was, now, _: name_key(was.name) == name_key(now.name) != "",
     ]
     for is_same in tests:
         for place, now in enumerate(new):

@@ -1,17 +1,9 @@
 """The names that a hex keeps from the players, and hiding or showing them in another hex."""
 
-import re
 from dataclasses import replace
 
-from hexmarch.atlas.features import SETTLEMENTS
-from hexmarch.atlas.maps import Feature, Hex
-
-_ARTICLE_OR_PUNCTUATION = re.compile(r"^(?:the|an?) |[\s.,;:!?'\"_\u2010-\u201f-]")
-
-
-def name_key(name: str | None) -> str:
-    """A form of a name in which "The Tinker's Cave" and "tinkers cave" are the same."""
-    return _ARTICLE_OR_PUNCTUATION.sub("", name.casefold()) if name else ""
+from hexmarch.atlas.maps import Hex
+from hexmarch.atlas.place_names import is_settlement, name_key
 
 
 def told_of(hex: Hex) -> list[str]:
@@ -21,7 +13,7 @@ def told_of(hex: Hex) -> list[str]:
 
 def noted_names(hex: Hex) -> list[tuple[str, str]]:
     """Each note by which an import hides a name, as "Name: X" or "Village: X", and X's key."""
-    labels = {"name", *(name_key(it.name) for it in hex.features if not it.needs_search)}
+    labels = {"name", *(name_key(it.name) for it in hex.features)}
     notes = ((note, *note.partition(": ")) for note in (hex.notes or "").split("\n\n"))
     return [
         (note, name_key(it)) for note, label, _, it in notes if it and name_key(label) in labels
@@ -51,7 +43,7 @@ def hiding(hex: Hex, secrets: set[str]) -> Hex:
     if is_secret:
         return replace(hidden, name=None, settlement=False, landmark=False, description=None)
     # A settlement with no name may be the very feature that was hidden, unless another says it is.
-    may_be_hidden = not hex.name and hidden != hex and not any(map(_is_settlement, features))
+    may_be_hidden = not hex.name and hidden != hex and not any(map(is_settlement, told_of(hidden)))
     return replace(hidden, settlement=False) if may_be_hidden or "settlement" in secrets else hidden
 
 
@@ -61,11 +53,5 @@ def showing(hex: Hex, other: Hex) -> Hex:
     features = (
         replace(it, hidden=False, chance=None) if name_key(it.name) in told else it
         for it in hex.features
-        # The hex will have that name, so a feature that says no more would only repeat it.
-        if name_key(it.name) not in told & {name_key(other.name)} or it.description
     )
     return replace(hex, features=tuple(features))
-
-
-def _is_settlement(feature: Feature) -> bool:
-    return not feature.needs_search and not SETTLEMENTS.isdisjoint(feature.name.lower().split())

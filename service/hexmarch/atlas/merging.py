@@ -5,8 +5,9 @@ from dataclasses import replace
 from typing import Any
 
 from hexmarch import limits
-from hexmarch.atlas.hiding import hiding, name_key, noted_names, secrets_of, showing, told_of
+from hexmarch.atlas.hiding import hiding, noted_names, secrets_of, showing, told_of
 from hexmarch.atlas.maps import BLANK, Feature, Hex
+from hexmarch.atlas.place_names import name_key
 from hexmarch.errors import Invalid
 
 Takes = Callable[[str, list[str]], bool]
@@ -22,25 +23,32 @@ def merged(
     old: Hex, changes: dict[str, Any], pointer: str, takes: Takes = lambda it, _: it not in DECLINED
 ) -> Hex:
     """`old` with a key's `changes` laid on it. Refuses more features than a hex holds."""
-    ours, theirs = _with_secrets_settled(old, replace(BLANK, **changes), takes)
+    given = replace(BLANK, **changes)
+    ours, theirs = _with_secrets_settled(old, given, takes)
     taken: dict[str, Any] = {}
     for name, value in changes.items():
         was, is_withheld = getattr(ours, name), getattr(theirs, name) != value
-        if name == "features" or is_withheld:
+        if name in ("features", "notes", "assumed") or is_withheld:
             continue
         # Play's guess at a terrain is no work of the referee's.
         is_free = was in (value, getattr(BLANK, name)) or (name == "terrain" and old.assumed)
         if is_free or takes(name, []):
             taken[name] = value
     if "terrain" in taken:
-        taken.setdefault("assumed", False)
-    if theirs.features:
-        taken["features"] = _joined(ours.features, theirs.features, takes)
-        if len(taken["features"]) > limits.HEX_FEATURES:
-            detail = f"A hex holds at most {limits.HEX_FEATURES} features."
-            raise Invalid(detail, f"{pointer}/features")
-    taken["notes"] = _notes(taken.get("notes", old.notes), old, ours)
-    return replace(ours, **taken)
+        taken["assumed"] = given.assumed and (old.assumed or old.terrain != given.terrain)
+    features = _joined(ours.features, theirs.features, takes) if theirs.features else ours.features
+    # A secret that is now shown as the hex's name would only be repeated by a bare feature.
+    shown = {name_key(taken.get("name", ours.name))} & (secrets_of(old) | secrets_of(given))
+    features = tuple(
+        it for it in features if it.needs_search or it.description or name_key(it.name) not in shown
+    )
+    if len(features) > limits.HEX_FEATURES:
+        raise Invalid(f"A hex holds at most {limits.HEX_FEATURES} features.", f"{pointer}/features")
+    kept = _hidden_notes(old, ours, theirs)
+    notes = _with_notes(changes.get("notes", old.notes), kept)
+    if old.notes and not {*_paragraphs(notes)} >= {*_paragraphs(old.notes)}:
+        notes = notes if takes("notes", []) else _with_notes(old.notes, kept)
+    return replace(ours, **taken, features=features, notes=notes)
 
 
 def _with_secrets_settled(old: Hex, given: Hex, takes: Takes) -> tuple[Hex, Hex]:
@@ -59,15 +67,27 @@ def _withheld(shown: Hex, hidden: Hex) -> list[str]:
     return [*names] or ["Settlement"]
 
 
-def _notes(text: str | None, old: Hex, ours: Hex) -> str | None:
-    """New notes must not take the only copy of a hidden name, nor of a description now hidden."""
-    notes, secrets = (text or "").split("\n\n"), secrets_of(old)
-    kept = [note for note, name in noted_names(old) if name in secrets]
-    kept += [it for it in (old.notes or "").split("\n\n") if it.startswith(_DESCRIPTION)]
+def _hidden_notes(old: Hex, ours: Hex, theirs: Hex) -> list[str]:
+    """The notes that may be the only copy of a hidden name, or of a description now hidden."""
+    secrets = secrets_of(old) | secrets_of(theirs)
+    notes = [note for hex in (old, theirs) for note, name in noted_names(hex) if name in secrets]
+    notes += [it for it in _paragraphs(old.notes) if it.startswith(_DESCRIPTION)]
     if old.description and not ours.description:
-        kept.append(_DESCRIPTION + "\n".join(filter(None, old.description.split("\n"))))
-    kept = [note for note in kept if note not in notes]
-    return "\n\n".join(filter(None, [text, *kept]))[: limits.TEXT_LENGTH] if kept else text
+        notes.append(_DESCRIPTION + "\n".join(filter(None, old.description.split("\n"))))
+    return [*dict.fromkeys(notes)]
+
+
+def _with_notes(text: str | None, notes: list[str]) -> str | None:
+    """`text`, then the `notes` that it lacks. If that is too long, `text` is what is cut."""
+    has = set(_paragraphs(text))
+    if not (more := "\n\n".join(it for it in notes if it not in has)[: limits.TEXT_LENGTH]):
+        return text
+    start = (text or "")[: max(limits.TEXT_LENGTH - len(more) - 2, 0)]
+    return f"{start}\n\n{more}" if start else more
+
+
+def _paragraphs(notes: str | None) -> list[str]:
+    return notes.split("\n\n") if notes else []
 
 
 def _joined(

@@ -5,10 +5,9 @@ import tomllib
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
-from unicodedata import normalize
 
 from hexmarch import limits
-from hexmarch.atlas.features import SETTLEMENTS
+from hexmarch.atlas.place_names import SETTLEMENTS, words_of
 from hexmarch.imports.option_pairs import parse_pairs
 from hexmarch.imports.report import Remedy
 from hexmarch.rules.ruleset import Ruleset
@@ -19,14 +18,12 @@ _VOCABULARY = tomllib.loads(Path(__file__).with_name("vocabulary.toml").read_tex
 _IDEAS = {word: idea for idea, words in _VOCABULARY["ideas"].items() for word in words.split()}
 _GUESSES = [(set(ideas.split()), terrain) for ideas, terrain in _VOCABULARY["guesses"].items()]
 _DOUBTFUL = frozenset(_VOCABULARY["doubtful"].split())
-_RUINED = frozenset(_VOCABULARY["ruined"].split())
 BUILDINGS = frozenset(_VOCABULARY["buildings"].split())
 FILLS = frozenset(_VOCABULARY["fills"].split())
 BUILT = SETTLEMENTS | BUILDINGS
 _NOT_TERRAIN = BUILT | FILLS | frozenset(_VOCABULARY["shades"].split())
 ROADS = frozenset(_VOCABULARY["roads"].split())
 
-_WORD = re.compile(r"[^\W_]+")
 _BETWEEN_PARTS = re.compile(r"[/\\,;+&|()]|\b(?:and|with|or)\b")
 _LONGEST_RUN = 4
 
@@ -39,22 +36,6 @@ class TerrainMatch(NamedTuple):
     guessed: bool = False
     is_default: bool = False
     """The phrase names only a settlement or a building, and no ground."""
-
-
-def words_of(text: str) -> tuple[str, ...]:
-    """The words of `text`, in lower case and without punctuation."""
-    return tuple(_WORD.findall(normalize("NFKC", text[: limits.NAME_LENGTH]).lower()))
-
-
-def is_ruined(text: str) -> bool:
-    """Whether a place is said to be deserted, as in "Ruined keep" or "Ghost town"."""
-    words = words_of(text)
-    return not _RUINED.isdisjoint(words) or ("ghost" in words and words[-1] in SETTLEMENTS)
-
-
-def is_settlement(text: str) -> bool:
-    """Whether `text` names an inhabited place: "Town" does, and "Ruined town" does not."""
-    return not SETTLEMENTS.isdisjoint(words_of(text)) and not is_ruined(text)
 
 
 def terrain_remedy(words: str, verb: str) -> Remedy:

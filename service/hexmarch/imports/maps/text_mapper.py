@@ -5,9 +5,9 @@ from collections import Counter
 from itertools import islice
 
 from hexmarch import limits
-from hexmarch.atlas.features import SETTLEMENTS
 from hexmarch.atlas.grid import Layout
 from hexmarch.atlas.maps import Map, Route
+from hexmarch.atlas.place_names import SETTLEMENTS, is_ruined, words_of
 from hexmarch.errors import Invalid, unknown
 from hexmarch.imports.maps.builder import MapBuilder, ParsedHex, checked_id
 from hexmarch.imports.maps.options import MapOptions
@@ -17,7 +17,7 @@ from hexmarch.imports.maps.text_mapper_lines import Entry, Numbered, is_style, m
 from hexmarch.imports.option_pairs import parse_pairs
 from hexmarch.imports.places import Place
 from hexmarch.imports.report import ImportReport, Remedy
-from hexmarch.imports.terrain_words import BUILDINGS, FILLS, is_ruined, words_of
+from hexmarch.imports.terrain_words import BUILDINGS, FILLS
 from hexmarch.imports.text import quoted
 from hexmarch.rules.terrain import RouteKind
 from hexmarch.travel.words import counted

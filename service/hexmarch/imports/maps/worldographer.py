@@ -11,13 +11,13 @@ from defusedxml.ElementTree import fromstring
 from hexmarch import limits
 from hexmarch.atlas.grid import Layout, hex_id
 from hexmarch.atlas.maps import Map
+from hexmarch.atlas.place_names import is_settlement
 from hexmarch.errors import Invalid
 from hexmarch.imports.archives import GZIP, gunzip
 from hexmarch.imports.maps.builder import MapBuilder, ParsedHex
 from hexmarch.imports.maps.options import MapOptions
 from hexmarch.imports.places import Place
 from hexmarch.imports.size_limits import too_large
-from hexmarch.imports.terrain_words import is_settlement
 from hexmarch.imports.text import one_line, quoted, without_html
 from hexmarch.travel.words import counted
 

@@ -87,8 +87,8 @@ export async function offerToLay(file, map, others, lay) {
   async function act({ answer }) {
     if (answer !== "lay") return true;
     await file.settled();
-    // What failed once, as when the server was out of reach, is worth another try.
-    if (typeof shown === "string") await weigh();
+    // What failed once, as when the server was out of reach, is tried again and shown first.
+    if (typeof shown === "string") return weigh().then(() => null);
     const outcome = await latest?.catch(() => null);
     if (!outcome) return null;
     const { change, choices } = outcome;

@@ -8,6 +8,7 @@ import re
 from functools import lru_cache
 
 from hexmarch import limits
+from hexmarch.atlas.place_names import is_ruined, is_settlement, words_of
 from hexmarch.imports.maps.keys.hiding import TAGS, is_flag
 from hexmarch.imports.maps.keys.records import Field, Record
 from hexmarch.imports.maps.keys.roles import normalized, parse_columns_option, role_of
@@ -21,7 +22,7 @@ from hexmarch.imports.maps.keys.titles import (
 from hexmarch.imports.maps.public_text import says_secret
 from hexmarch.imports.report import ImportReport
 from hexmarch.imports.size_limits import too_large
-from hexmarch.imports.terrain_words import TerrainWords, is_ruined, is_settlement, words_of
+from hexmarch.imports.terrain_words import TerrainWords
 from hexmarch.imports.text import EMPTY, without_markup
 
 PLACES = ("feature", "hidden_feature", "settlement")

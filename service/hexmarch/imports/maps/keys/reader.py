@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from hexmarch import limits
 from hexmarch.atlas.maps import Map
+from hexmarch.atlas.place_names import is_ruined, is_settlement, words_of
 from hexmarch.errors import Invalid
 from hexmarch.imports.maps.builder import MapBuilder, ParsedHex
 from hexmarch.imports.maps.keys.hiding import hide_marked, is_flag
@@ -13,7 +14,7 @@ from hexmarch.imports.maps.options import MapOptions
 from hexmarch.imports.maps.public_text import add_hidden, for_players, says_secret, shown
 from hexmarch.imports.report import ImportReport, Remedy
 from hexmarch.imports.size_limits import too_large
-from hexmarch.imports.terrain_words import ROADS, is_ruined, is_settlement, words_of
+from hexmarch.imports.terrain_words import ROADS
 from hexmarch.imports.text import EMPTY, NO, YES, quoted, storable
 from hexmarch.travel.words import counted
 

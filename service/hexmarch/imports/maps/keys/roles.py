@@ -3,10 +3,10 @@
 import re
 from collections.abc import Iterable
 
+from hexmarch.atlas.place_names import words_of
 from hexmarch.errors import Invalid, unknown
 from hexmarch.imports.option_pairs import parse_pairs
 from hexmarch.imports.secret_text import SECRET_WORD
-from hexmarch.imports.terrain_words import words_of
 
 # The normalized headings for each role. If a sheet has two for a role, the one listed first wins.
 _HEADINGS = {

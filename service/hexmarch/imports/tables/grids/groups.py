@@ -6,11 +6,11 @@ from dataclasses import replace
 from itertools import compress, pairwise, product
 
 from hexmarch import limits
+from hexmarch.atlas.place_names import words_of
 from hexmarch.errors import Invalid
 from hexmarch.imports.sheets import Line, Sheet
 from hexmarch.imports.tables.dice_cells import read_totals
 from hexmarch.imports.tables.grids.headers import Grid, plain_heading
-from hexmarch.imports.terrain_words import words_of
 from hexmarch.imports.text import one_line
 
 _GROUPING = re.compile(

@@ -6,6 +6,7 @@ from collections import defaultdict
 from urllib.parse import unquote
 
 from hexmarch.atlas.drawing import INLINE
+from hexmarch.atlas.place_names import words_of
 from hexmarch.atlas.rolling import reached, rolled_on
 from hexmarch.atlas.tables import Table
 from hexmarch.fields import snake
@@ -13,7 +14,6 @@ from hexmarch.imports.report import ImportReport, Remedy
 from hexmarch.imports.secret_text import as_secret, is_secret_title
 from hexmarch.imports.tables.parsed import ParsedTable, lead_of, table_name
 from hexmarch.imports.tables.usage.headings import HeadingReader
-from hexmarch.imports.terrain_words import words_of
 from hexmarch.imports.text import quoted
 
 _LINK = re.compile(r"\[\[([^\[\]#]*+)#\^?([^\[\]]++)\]\]")

@@ -8,10 +8,11 @@ from itertools import combinations, pairwise
 from pathlib import Path
 
 from hexmarch import limits
+from hexmarch.atlas.place_names import words_of
 from hexmarch.atlas.tables import Use
 from hexmarch.fields import SEASONS
 from hexmarch.imports.secret_text import split_secrets
-from hexmarch.imports.terrain_words import BUILT, TerrainWords, words_of
+from hexmarch.imports.terrain_words import BUILT, TerrainWords
 from hexmarch.imports.text import split_camel_case
 
 VOCABULARY = tomllib.loads(Path(__file__).with_suffix(".toml").read_text("utf-8"))
@@ -84,6 +85,8 @@ class Heading:
     times: list[str] = field(default_factory=list)
     hexes: list[str] = field(default_factory=list)
     routes: list[str] = field(default_factory=list)
+    or_routes: list[str] = field(default_factory=list)
+    """The ways on which the table applies whatever the terrain, as in "Plains or road"."""
     regions: list[str] = field(default_factory=list)
     settlement: bool = False
     part: str = ""
@@ -191,7 +194,8 @@ class HeadingReader:
             heading.subject, heading.is_place = "", False
             heading.terrains += [] if _ASIDE.search(text) else named
             # "Forest road" asks for both, but "Plains or road" must not.
-            heading.routes = [] if _EITHER.search(text) else heading.routes
+            if _EITHER.search(text):
+                heading.or_routes, heading.routes = heading.routes, []
         elif region := _NAMES_REGION.fullmatch(text):
             name = "" if region[1].lower() in _FILLER else region[1]
             return Heading(regions=spellings(name) if name else heading.regions)

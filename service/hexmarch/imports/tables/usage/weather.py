@@ -5,12 +5,12 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
+from hexmarch.atlas.place_names import words_of
 from hexmarch.atlas.rolling import reached, rolled_on
 from hexmarch.atlas.tables import Row, Table
 from hexmarch.imports.places import Place
 from hexmarch.imports.report import ImportReport
 from hexmarch.imports.tables.usage.headings import WEATHER_WORDS
-from hexmarch.imports.terrain_words import words_of
 from hexmarch.imports.text import NO, YES, quoted
 
 # For each flag: a pattern that sets it anywhere in a row, and one that does so only as a label.
