@@ -172,3 +172,9 @@ def test_drawing_without_repeats_is_reported():
 def test_refusals(file, cause):
     with pytest.raises(Invalid, match=cause):
         read_tables(file)
+
+
+def test_a_pack_source_that_lists_its_results_by_id_is_read_from_those_embedded():
+    owl, elk = {"_id": "a", "name": "Owl", "range": [1, 1]}, {"name": "Elk", "range": [2, 2]}
+    source = {"name": "Moor", "formula": "1d2", "results": ["a", "b"], "embedded": [owl, elk]}
+    assert rows_of(read_tables(json.dumps(source))) == [(1, 1, "Owl"), (2, 2, "Elk")]

@@ -33,7 +33,6 @@ SWAMP = ["swamp", "marsh"]
         ("Road encounters", {"routes": ["road"]}),
         ("Roads and trails at night", {"routes": ["road", "track", "path"], "time": "night"}),
         ("Forest road", {"terrains": ["forest"], "routes": ["road"]}),
-        ("Hills or road", {"terrains": ["hills"]}),
         ("Weather conditions", {"use": "weather"}),
         ("Off-road encounters", {"routes": ["wild"]}),
         ("Urban Borough", {"settlement": True}),
@@ -367,3 +366,17 @@ def test_dice_are_asked_for_only_where_they_would_make_a_table():
 def test_one_kind_of_encounter_among_others_is_not_met_everywhere():
     file = "# Encounters\n" + section("Animals") + section("Aquatic") + section("Pilgrims")
     assert read_tables(file).tables[0].use == "nested"
+
+
+@pytest.mark.parametrize("heading", ["Hills or road by night", "Road / Hills encounters (night)"])
+def test_a_table_for_a_terrain_or_a_way_is_rolled_on_either(heading):
+    assert ties(section(heading)) == [
+        {"terrains": ["hills"], "time": "night"},
+        {"routes": ["road"], "time": "night"},
+    ]
+    first, second = read_tables(section(heading)).tables
+    assert (second.name, second.rows) == (f"{heading} (on a road)", first.rows)
+
+
+def test_dice_in_a_heading_lose_their_double_brackets():
+    assert read_tables(section("Omens ([[1d2]])")).tables[0].name == "Omens (1d2)"

@@ -26,7 +26,7 @@ from hexmarch.imports.tables.grids.links import hide_secret_links, link_named_ta
 from hexmarch.imports.tables.namesakes import filed, named_apart
 from hexmarch.imports.tables.options import TableFormat, TableOptions, parse_when_option
 from hexmarch.imports.tables.parsed import ParsedTable
-from hexmarch.imports.tables.usage.assignment import assign_usage
+from hexmarch.imports.tables.usage.assignment import assign_usage, copies_for_ways
 from hexmarch.imports.tables.usage.headings import HeadingReader
 from hexmarch.imports.tables.usage.summary import report_outranked, usage_of
 from hexmarch.imports.tables.usage.weather import with_effects
@@ -82,7 +82,8 @@ def import_tables(
         if not is_part or len(nested) == len(tables):
             tables[index] = _with_overrides(table, options.use, when)
     if parsed:
-        tables = filed(with_secrecy(tables, parsed))
+        tables = with_secrecy(tables, parsed)
+        tables = filed(tables if options.when else tables + copies_for_ways(tables, parsed, reader))
         if session.tables:
             tables = named_apart(tables, session.tables, reader, report)
             tables = session.with_settings(tables, keeps_use=not (options.use or options.when))

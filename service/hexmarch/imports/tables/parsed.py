@@ -24,7 +24,7 @@ class BadTable(Invalid):
 
 def table_name(written: str) -> str:
     """Make text into a table name, with no secrets, that is safe between `[[` and `]]`."""
-    name = one_line(split_secrets(written)[0])
+    name = one_line(split_secrets(written)[0]).replace("[[", "").replace("]]", "")
     return name.replace("[", "(").replace("]", ")")[:_NAME_LENGTH].strip()
 
 

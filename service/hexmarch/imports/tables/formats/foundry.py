@@ -74,7 +74,8 @@ def _tables_in(values: list[Any]) -> Iterator[Json]:
 def _add_results(
     parsed: ParsedTable, table: Json, known: dict[str, str], report: ImportReport
 ) -> None:
-    results, faces = table["results"], 0
+    # A pack's source may list only the ids of its results, and embed the results beside them.
+    results, faces = it if isinstance(it := table.get("embedded"), list) else table["results"], 0
     ranged = any(isinstance(result, dict) and _ends(result) for result in results)
     for number, result in enumerate(results, 1):
         where = Place(item=f"Result {number} of {parsed.name!r}")

@@ -8,12 +8,13 @@ from collections import Counter
 from dataclasses import dataclass, field
 from typing import Any
 
+from hexmarch import limits
 from hexmarch.atlas.rolling import rolled_on
 from hexmarch.atlas.tables import Table, Use, When
 from hexmarch.fields import snake
 from hexmarch.imports.report import ImportReport, Remedy
 from hexmarch.imports.tables.options import TableOptions
-from hexmarch.imports.tables.parsed import ParsedTable
+from hexmarch.imports.tables.parsed import ParsedTable, table_name
 from hexmarch.imports.tables.usage.families import Claim, covered_terrains
 from hexmarch.imports.tables.usage.headings import Heading, HeadingReader, spellings
 from hexmarch.imports.tables.usage.summary import place_of
@@ -102,6 +103,23 @@ def assign_usage(
         for index, each in enumerate(readings)
     )
     return [table.model_copy(update=it) for table, it in zip(tables, updates, strict=True)]
+
+
+def copies_for_ways(
+    tables: list[Table], sources: list[ParsedTable], reader: HeadingReader
+) -> list[Table]:
+    """A copy for the road of each table such as "Plains or road", as a `when` cannot say "or"."""
+    copies, names = [], {snake(table.name) for table in tables}
+    for table, source in zip(tables, sources, strict=True):
+        ways = [way for title in source.own for way in reader.read(title).or_routes]
+        if not (ways and table.when and table.when.terrains):
+            continue
+        name = table_name(f"{table.name[:100]} (on a {ways[0]})")
+        when = table.when.model_copy(update={"terrains": [], "routes": [*dict.fromkeys(ways)]})
+        if snake(name) not in names and len(names) < limits.TABLES:
+            names.add(snake(name))
+            copies.append(table.model_copy(update={"name": name, "when": when}))
+    return copies
 
 
 def _read(
