@@ -115,7 +115,7 @@ def test_a_parent_corrected_alone_rolls_on_its_own_places_subtable(referee):
 
 def test_a_subtable_corrected_alone_replaces_the_one_that_it_is_like(referee):
     referee.drop(land("Forest", "Owl"), land("Swamp", "Heron", "Rail"))
-    referee.drop(section("Birds", rows=["Heron", "Rail", "Coot"]))
+    referee.drop(section("Birds", rows=["Heron", "Teal", "Coot"]))
     assert (referee.texts["Birds"], referee.texts["Birds (swamp)"][2]) == (["Owl"], "Coot")
     assert referee.uses["Birds (swamp)"] == "nested"
 
@@ -179,3 +179,72 @@ def test_a_waiting_table_is_ready_to_be_made_the_weather(referee):
     referee.drop(section("Wind", rows=["Fury. Travel impeded"]))
     wind = referee.tables["Wind"]
     assert (wind["use"], wind["part"], wind["rows"][0]["impeded"]) == ("nested", "Wind", True)
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        [under("GM tables", Weather=["Red sky. [[Omens]]"]), SECRETS],
+        [
+            under("GM tables", **{"Swamp encounters": ["[[Omens]]"]})
+            + "## Secrets\n#"
+            + section("Omens", rows=["the baron dies"]),
+            RED_SKY,
+        ],
+    ],
+)
+def test_a_secret_table_stays_so_among_files_that_are_headed_as_the_referees(referee, files):
+    day = referee.drop(*files).do("start-day", False)
+    assert "the baron dies" in str(day["referee"])
+    assert "baron" not in str(day["player"])
+    summaries = {it["table"]: it["summary"] for it in referee.get("/tables/usage")["usage"]}
+    assert summaries["Omens"].endswith("The players are not told its results.")
+
+
+def test_a_subtable_of_several_tables_is_not_replaced_by_another_places(referee):
+    for place, animal in ("Forest", "Boar"), ("Swamp", "Leech"), ("Swamp", "Eel"):
+        parents = {f"{place} by {time}": ["[[Animals]]"] for time in ("day", "night")}
+        referee.drop(under("Encounters", **parents, Animals=[animal]))
+    assert len(referee.tables) == 6
+    assert referee.texts["Animals"] == ["Boar"]
+    assert referee.texts[referee.texts["Swamp by night"][0].strip("[]")] == ["Eel"]
+
+
+def test_a_subtable_corrected_alone_may_have_no_row_left_as_it_was(referee):
+    referee.drop(land("Forest", "Owl"), section("Birds", rows=["1d4 owls"]))
+    assert (referee.texts["Birds"], referee.uses["Birds"]) == (["[[1d4]] owls"], "nested")
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "name"),
+    [
+        ("Forest", "Random tables", "Encounters"),
+        ("Encounters by day", "Encounters by night", "Forest"),
+        ("Winter encounters", "Summer encounters", "Forest"),
+        ("Encounters", "Weather", "Forest"),
+        ("Encounters", "Hunting", "Forest"),
+    ],
+)
+def test_a_namesake_for_another_place_time_or_use_replaces_nothing(referee, first, second, name):
+    kept = referee.drop(under(first, **{name: ["Wolf", "Elf", "Owl"]})).tables[name]
+    referee.drop(under(second, **{name: ["Wolf", "Monk", "Nun"]}), under(second, **{name: ["Elk"]}))
+    assert referee.tables[name] == kept
+    assert [*referee.texts.values()][1:] == [["Elk"]]
+
+
+def test_a_waiting_table_is_put_in_play_by_a_corrected_heading(referee):
+    referee.drop(section("Beasts") + section("Retinue"))
+    referee.drop(under("Forest encounters", Beasts=["Owl", "Elk"]))
+    assert referee.uses == {"Beasts": "encounter", "Retinue": "nested"}
+
+
+def test_a_table_for_a_terrain_or_a_way_is_corrected_on_both(referee):
+    referee.drop(section("Hills or road"), section("Hills or road", rows=["Monk"]))
+    assert [*referee.texts.values()] == [["Monk"], ["Monk"]]
+
+
+@pytest.mark.parametrize("when", [None, {"terrains": ["marsh", "swamp"]}])
+def test_a_file_corrects_a_written_table_whose_name_says_its_place(referee, when):
+    table = {"name": "Swamp encounters", "when": when, "rows": [{"text": "Eel"}]}
+    referee.do("tables", False, method="PUT", tables=[table])
+    assert referee.drop(section("Swamp encounters")).texts == {"Swamp encounters": ["Owl", "Elk"]}

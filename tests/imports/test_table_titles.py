@@ -277,3 +277,17 @@ def test_a_natural_roll_is_a_total():
 def test_a_tables_links_to_other_notes_get_one_warning():
     (warning,) = read_tables(section("Forest", rows=[f"[[Beast {n}x]]" for n in range(9)])).warnings
     assert "'Beast 4x' and 4 more" in warning
+
+
+@pytest.mark.parametrize("fence", ["", "```\n"])
+@pytest.mark.parametrize("lines", ["1 hex = 6 miles\n2 checks a day", "1. Twice a day\n2. At dusk"])
+def test_numbered_lines_beside_a_table_do_not_take_its_heading(fence, lines):
+    file = f"# Forest encounters\n\n{fence}{lines}\n{fence}\n|d2|Met|\n|-|-|\n|1|Owl|\n|2|Elk|\n"
+    (table,) = read_tables(file).tables
+    assert (table.name, table.rows[0].text) == ("Forest encounters", "Owl")
+
+
+def test_what_rolls_on_a_road_is_not_a_roll_on_its_table():
+    rows = ("A cart rolls on the road", "The referee rolls on the Road table")
+    imported = read_tables(section("Hills", rows=rows) + section("Road"))
+    assert [row.text for row in imported.tables[0].rows] == [rows[0], "The referee [[Road]]"]

@@ -80,7 +80,9 @@ class Drawing:
 
         def roll_on(nested: Table, in_secret: bool = False) -> _Result:
             text, kind = self.draw(nested, 0, depth + 1)
-            if in_secret or table.secret or not nested.secret:
+            # A secret table that is in play is told, so it must not pass on another's secrets.
+            is_untold = in_secret or (table.secret and (depth > 1 or table.use == "nested"))
+            if is_untold or not nested.secret:
                 return text, kind
             self.secrets += filter(None, [text])
             return _WITHHELD, kind

@@ -55,7 +55,9 @@ class Destination:
                 return kept
             kept["secret"] = new.secret or (None if snake(new.name) in own_links else old.secret)
             # Corrected alone, a subtable or a part of the weather is still that.
-            is_piece = len(tables) == 1 and (use == "nested" or old.part)
+            is_unmoved = new.use in (None, "nested") and new.filed_under in (None, old.filed_under)
+            waits = use == "nested" and (is_unmoved or snake(new.name) in linked)
+            is_piece = len(tables) == 1 and (waits or old.part)
             if keeps_use and (old.set_by_hand or is_piece):
                 kept |= {"use": use, "when": old.when, "set_by_hand": old.set_by_hand}
                 kept["part"] = old.part or new.part

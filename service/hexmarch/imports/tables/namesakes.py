@@ -1,47 +1,41 @@
 """Naming a file's tables so that they replace only those of the session's that they correct."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import count
+from typing import NamedTuple
 
 from hexmarch import limits
 from hexmarch.atlas.drawing import INLINE
-from hexmarch.atlas.rolling import reached, rolled_on
-from hexmarch.atlas.tables import Table, When
+from hexmarch.atlas.rolling import reached, rolled_on, uses_of
+from hexmarch.atlas.tables import Table, Use, When
 from hexmarch.fields import snake
 from hexmarch.imports.report import ImportReport
 from hexmarch.imports.tables.destination import links_of
 from hexmarch.imports.tables.grids.links import relinked
 from hexmarch.imports.tables.parsed import table_name
-from hexmarch.imports.tables.usage.headings import HeadingReader
-from hexmarch.imports.tables.usage.summary import PLACES, place_of
+from hexmarch.imports.tables.usage.summary import place_of
 
 _NUMBER = re.compile(r" \d++$")
 
 
 def filed(tables: list[Table]) -> list[Table]:
-    """The tables with `filed_under` set. A subtable that serves one place is filed under it."""
-    own = [place_of(table.when) or table.filed_under for table in tables]
-    leads, served = rolled_on(tables), [set[str | None]() for _ in tables]
-    for place in set(own):
-        parents = {at for at, it in enumerate(tables) if own[at] == place and it.use != "nested"}
-        for index in reached(parents, leads):
-            served[index].add(place)
-    places = (
-        it or (its.pop() if len(its) == 1 else None) for it, its in zip(own, served, strict=True)
-    )
+    """The tables with `filed_under` set. A subtable is filed under the first place it serves."""
+    places, leads = [place_of(it.when) or it.filed_under for it in tables], rolled_on(tables)
+    for parent in [at for at, it in enumerate(tables) if places[at] and it.use != "nested"]:
+        for index in reached({parent}, leads):
+            if tables[index].use == "nested":
+                places[index] = places[index] or places[parent]
     return [
         table.model_copy(update={"filed_under": it})
         for table, it in zip(tables, places, strict=True)
     ]
 
 
-def named_apart(
-    tables: list[Table], session: Sequence[Table], reader: HeadingReader, report: ImportReport
-) -> list[Table]:
+def named_apart(tables: list[Table], session: Sequence[Table], report: ImportReport) -> list[Table]:
     """The tables, renamed where a swamp's "Encounters" would replace the forest's."""
-    names, kept = _corrections(tables, session, reader), {snake(it.name) for it in session}
+    names, kept = _corrections(tables, session), {snake(it.name) for it in session}
     replaced = set(map(snake, names.values()))
     # A subtable is free to be replaced if all that rolled on it are.
     free = links_of(session) - links_of(it for it in session if snake(it.name) not in replaced)
@@ -49,7 +43,7 @@ def named_apart(
     used = replaced | {snake(table.name) for table in tables}
     for table in tables:
         if table.name not in names and snake(table.name) in taken:
-            longer = _with_place(table.name, table.filed_under)
+            longer = _with_place(table.name, table)
             options = (f"{longer} {n}" if n > 1 else longer for n in count(1))
             names[table.name] = next(it for it in options if snake(it) not in used)
             used.add(snake(names[table.name]))
@@ -65,29 +59,42 @@ def named_apart(
     ]
 
 
-def _corrections(
-    tables: list[Table], session: Sequence[Table], reader: HeadingReader
-) -> dict[str, str]:
+class _Traits(NamedTuple):
+    """What a table is known by, when names alone would mix it up with another."""
+
+    table: Table
+    use: Use
+    place: set[str]
+    """The parts of where and when its file says that it applies."""
+    results: set[str]
+    is_linked: bool
+    """Whether another table of its own file or session rolls on it."""
+
+
+def _corrections(tables: list[Table], session: Sequence[Table]) -> dict[str, str]:
     """For each table that corrects one of the session's, that one's name."""
     own = {snake(table.name) for table in tables}
 
     def stem(table: Table) -> str:
         # "Encounters 2" becomes "Encounters 3" when a section is added above it.
         name = table.name.rpartition(" (")[0]
-        name = name if _with_place(name, table.filed_under) == table.name else table.name
+        name = name if _with_place(name, table) == table.name else table.name
         return snake(base if snake(base := _NUMBER.sub("", name)) in own else name)
 
-    olds, pairs = [(old, stem(old), _results(old)) for old in session], []
-    for new in tables:
-        name, ours = stem(new), _results(new)
-        for old, other, theirs in olds:
-            if (is_namesake := snake(old.name) == snake(new.name)) or other == name:
-                share, is_there = len(ours & theirs) / max(len(ours), 1), _is_same_place(new, old)
-                if is_namesake:
-                    fits = is_there or _has_moved(new, old, share, own, reader)
+    olds, pairs = [(old, stem(old.table), snake(old.table.name)) for old in _traits(session)], []
+    for new in _traits(tables):
+        new_stem, id = stem(new.table), snake(new.table.name)
+        has_own_subtables = not own.isdisjoint(links_of([new.table]))
+        for old, old_stem, old_id in olds:
+            if id == old_id or (new_stem == old_stem and new.table.part == old.table.part):
+                share = len(new.results & old.results) / max(len(new.results), 1)
+                is_there = _is_in_place_of(new, old)
+                if id == old_id:
+                    fits = is_there or _has_moved(new, old, share, has_own_subtables)
                 else:
-                    fits = new.part == old.part and (is_there if new.filed_under else share > 0.5)
-                pairs += [((is_there, share, is_namesake), new.name, old.name)] * fits
+                    enough = 0 if old.use == "nested" and not new.is_linked else 0.5
+                    fits = is_there if new.table.filed_under else share > enough
+                pairs += [((is_there, share, id == old_id), new.table.name, old.table.name)] * fits
     names: dict[str, str] = {}
     for _, name, other in sorted(pairs, key=lambda pair: pair[0], reverse=True):
         if name not in names and other not in names.values():
@@ -95,45 +102,59 @@ def _corrections(
     return names
 
 
-def _is_same_place(new: Table, old: Table) -> bool:
-    places = [old.filed_under] if old.filed_under or old.set_by_hand else []
-    return _unsaid(new.name, new.filed_under) in (
-        _unsaid(new.name, it) for it in (*places, place_of(old.when) or old.filed_under)
-    )
+def _traits(tables: Sequence[Table]) -> Iterator[_Traits]:
+    linked = links_of(tables)
+    for table, use in zip(tables, uses_of(tables), strict=True):
+        # A place that was set by hand is not what the table's file will say.
+        place = table.filed_under or ("" if table.set_by_hand else place_of(table.when))
+        results = {row.text for row in table.rows if row.kind != "nothing"}
+        yield _Traits(table, use, {*place.split(", ")} - {""}, results, snake(table.name) in linked)
 
 
-def _has_moved(new: Table, old: Table, share: float, own: set[str], reader: HeadingReader) -> bool:
+def _is_in_place_of(new: _Traits, old: _Traits) -> bool:
+    """Whether two tables are for the same use, place and time."""
+    if old.table.set_by_hand:
+        return new.place in (old.place, {*place_of(old.table.when).split(", ")})
+    is_piece = old.use == "nested" or old.table.part
+    return new.place == old.place and bool(is_piece or new.use in (old.use, "nested"))
+
+
+def _has_moved(new: _Traits, old: _Traits, share: float, has_own_subtables: bool) -> bool:
     """Whether namesakes for different places are one table. `share` of the results are old."""
-    said, ours, theirs = reader.read(new.name), new.when or When(), old.when or When()
-    if said.says_when and new.when and all(getattr(said, it) for it in PLACES if getattr(ours, it)):
+    if old.use == "nested" and not (new.place or new.is_linked):
         return True
-    if not new.filed_under:
-        return share > 0 or not old.filed_under
-    if not (old.filed_under or place_of(old.when)) or {*ours.terrains} & {*theirs.terrains}:
+    ours, theirs = _but_terrain(new.table), _but_terrain(old.table)
+    name_says_where = new.place and not _unsaid(new.table.name, new.table)
+    if name_says_where and new.use == old.use and theirs in (ours, When()):
+        return True
+    terrains = [{*it.when.terrains} if it.when else set() for it in (new.table, old.table)]
+    is_wider = ours == theirs and set.intersection(*terrains)
+    if is_wider or new.place <= old.place or old.place <= new.place:
         return share > 0.5
     # Neighbouring lands have many of the same creatures, and may roll on subtables named alike.
-    return new.rows == old.rows and own.isdisjoint(links_of([new]))
+    return new.table.rows == old.table.rows and not has_own_subtables
 
 
-def _results(table: Table) -> set[str]:
-    return {row.text for row in table.rows if row.kind != "nothing"}
+def _but_terrain(table: Table) -> When:
+    return (table.when or When()).model_copy(update={"terrains": []})
 
 
-def _unsaid(name: str, place: str | None) -> str:
-    """The parts of a place, such as "swamp, night", that a name does not have."""
-    words = f"_{snake(name)}_"
-    return ", ".join(it for it in (place or "").split(", ") if f"_{snake(it)}_" not in words)
+def _unsaid(name: str, table: Table) -> str:
+    """The parts of a table's place, such as "swamp, night", that a name does not have."""
+    words, parts = f"_{snake(name)}_", (table.filed_under or "").split(", ")
+    return ", ".join(it for it in parts if f"_{snake(it)}_" not in words)
 
 
-def _with_place(name: str, place: str | None) -> str:
-    return table_name(f"{name[:100]} ({_unsaid(name, place) or place or 'general'})")
+def _with_place(name: str, table: Table) -> str:
+    use = "general" if table.use in (None, "encounter", "nested") else table.use
+    return table_name(f"{name[:100]} ({_unsaid(name, table) or use})")
 
 
 def _links_by_place(table: Table, own: set[str], kept: set[str]) -> dict[str, str]:
     """A swamp's table that comes without its "Animals" means the session's "Animals (swamp)"."""
     texts = (f"{row.text} {row.secret}" for row in table.rows if table.filed_under)
     names = {name for text in texts for name in INLINE.findall(text) if snake(name) not in own}
-    longer = {snake(name): _with_place(name, table.filed_under) for name in names}
+    longer = {snake(name): _with_place(name, table) for name in names}
     return {id: f"[[{name}]]" for id, name in longer.items() if snake(name) in kept}
 
 

@@ -59,7 +59,7 @@ def read_markdown(text: str, collector: TableCollector) -> None:
         for lines, id in _by_block_id(block.lines)
         if lines
     ]
-    has_tables = any(block.is_table and grids for block, _, _, grids in found)
+    tabled = {(*it.headings.values(),) for it, _, _, grids in found if it.is_table and grids}
     per_section = Counter(block.section for block, _, _, grids in found for _ in grids)
     for block, lines, id, grids in found:
         if block.is_table and not grids:
@@ -67,8 +67,10 @@ def read_markdown(text: str, collector: TableCollector) -> None:
         titles, name = _titles(block, id, per_section[block.section] > 1, collector.headings)
         for grid in grids:
             # In a file that has tables, a numbered list is more often the steps of a rule.
-            grid.is_doubtful = has_tables and not (block.is_table or id)
-            if not (block.is_table or id or is_for_rolling(grid, titles, collector)):
+            grid.is_doubtful = bool(tabled) and not (block.is_table or id)
+            # A heading over both a table and a list is the table's.
+            own = [] if (*block.headings.values(),) in tabled else titles
+            if not (block.is_table or id or is_for_rolling(grid, own, collector)):
                 continue
             grid.caption = block.caption
             grid.name = (id if grid is grids[-1] else "") or grid.title or name

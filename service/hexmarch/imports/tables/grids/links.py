@@ -22,7 +22,8 @@ _NUMBERING = re.compile(r"^[-\u2013\d.]++ ")
 _A_TABLE = re.compile(r"(?!this ).+ table", re.IGNORECASE)
 _IS_PLAIN = re.compile(r"(?!\d*d\d)[^\[\x01]*[^\W\d][^\[\x01]*")
 _ROLL_ON = re.compile(
-    r"\b(?:(?:re-?)?rolls?(?: again| once)?(?: (?:an? )?\d?d\d{1,3})? on|(?<![\w] )see|consult) "
+    r"\b(?:(?:re-?)?roll(?:s(?=[^.,;:]{1,100}table\b))?"
+    r"(?: again| once)?(?: (?:an? )?\d?d\d{1,3})? on|(?<![\w] )see|consult) "
     r"([^.,;:()\[\]\x01\x02]{1,80}?(?:table\b(?! \w\b)|(?=[.,;:()\x01\x02]|$)))",
     re.IGNORECASE,
 )
@@ -130,10 +131,13 @@ def hide_secret_links(tables: list[ParsedTable], report: ImportReport) -> None:
 
 def with_secrecy(tables: list[Table], sources: list[ParsedTable]) -> list[Table]:
     """Mark the tables with a secret title as `secret`, against the links of other files."""
-    titled = {index for index, source in enumerate(sources) if _secret_titles(source)}
-    # A file headed "GM tables" is all the referee's, but what it puts in play is for telling.
-    in_play = {index for index in titled if tables[index].use != "nested"}
-    secret = titled - reached(in_play, rolled_on(tables)) if len(tables) > 1 else titled
+    titles = [_secret_titles(source) for source in sources]
+    secret = {index for index, own in enumerate(titles) if own}
+    if len(tables) > 1:
+        # A file headed "GM tables" is all the referee's, but what it puts in play is for telling.
+        in_play = {index for index in secret if tables[index].use != "nested"}
+        shared = set[str]().union(*(titles[index] for index in in_play))
+        secret -= {at for at in reached(in_play, rolled_on(tables)) if titles[at] <= shared}
     return [it.model_copy(update={"secret": at in secret or None}) for at, it in enumerate(tables)]
 
 

@@ -19,8 +19,7 @@ _PURPOSES: dict[Use, str] = {
     "mishap": "for the mishaps of a lost party",
     "game": "for game when hunting",
 }
-PLACES = "regions", "terrains", "hexes", "routes", "seasons"
-"""The lists of `When`."""
+_PLACES = "regions", "terrains", "hexes", "routes", "seasons"
 _SHOWN = 16
 _SAMPLE_LENGTH = 300
 
@@ -53,6 +52,7 @@ def usage_of(tables: list[Table], rules: Ruleset) -> list[TableUsage]:
         rival = None if use == "nested" or winner is table else winner.name
         if use == "nested":
             summary = "Rolled only by name, or when another table rolls on it."
+            summary += " The players are not told its results." * bool(table.secret)
         elif rival:
             summary = f"Not rolled {_PURPOSES[use]}: {rival!r} applies as widely, and comes first."
         elif when.terrains and not reach:
@@ -67,7 +67,7 @@ def usage_of(tables: list[Table], rules: Ruleset) -> list[TableUsage]:
 def place_of(when: When | None) -> str:
     """A few words for where and when a table applies, such as "swamp, night"; or ""."""
     when = when or When()
-    firsts = (values[0][:40] for name in PLACES if (values := getattr(when, name)))
+    firsts = (values[0][:40] for name in _PLACES if (values := getattr(when, name)))
     return ", ".join(spaced(it) for it in (*firsts, when.settlement and "town", when.time) if it)
 
 
