@@ -125,3 +125,27 @@ def test_a_list_in_brackets_leaves_a_name_a_name():
 
 def test_words_after_a_bracket_may_show_that_a_line_is_no_name():
     assert seen("0304 Reedbank (ruin) hides a cult\n\n0305 Kiln")[1] is None
+
+
+@pytest.mark.parametrize("title", ["# Ashby (Hex 0710)", "## 0710 - Ashby"])
+def test_a_note_for_one_hex_may_go_on_to_the_hexes_round_it(title):
+    around = "## 0609 - Oath Stone\nMoss.\n\n## 0711 - Eel Mere\nReeds.\n"
+    imported = read_map(f"---\nhex: '0710'\n---\n{title}\nA market.\n\n{around}")
+    assert {id: (hex.name, hex.notes) for id, hex in imported.map.hexes.items()} == {
+        "0710": ("Ashby", "A market."),
+        "0609": ("Oath Stone", "Moss."),
+        "0711": ("Eel Mere", "Reeds."),
+    }
+    assert "not taken" not in str(imported.warnings)
+
+
+def test_the_years_in_a_hexs_note_are_not_hexes():
+    years = "## 1203 - The siege\nFire.\n## 1240 - The flood\nMud."
+    assert [*read_map(f"---\nhex: '0710'\n---\n# Ashby\n{years}").map.hexes] == ["0710"]
+
+
+@pytest.mark.parametrize("mark", ["hidden: true", "tags: [lair, secret]"])
+def test_a_hidden_hexs_note_hides_the_hexes_that_it_goes_on_to(mark):
+    around = "## 0609 - Oath Stone\nMoss.\n\n## 0711 - Eel Mere\nReeds.\n"
+    hexes = read_map(f"---\nhex: '0710'\n{mark}\n---\n# Lair\n{around}").map.hexes
+    assert [hex.name for hex in hexes.values()] == [None] * 3

@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 
-from hexmarch.imports.maps.keys.records import Field, Key
+from hexmarch.imports.maps.keys.records import Field, Key, Record
 from hexmarch.imports.maps.keys.roles import normalized
 from hexmarch.imports.report import ImportReport
 from hexmarch.imports.secret_text import SECRET_LABEL
@@ -37,6 +37,17 @@ def flag_hides(role: str, text: str) -> bool:
     return role in ("hidden", "hidden_feature") and text.lower() in _HIDES
 
 
+def may_hide(record: Record) -> bool:
+    """Whether a flag or a tag of a note's front matter says that it is hidden."""
+    fields = record.of("visible", "hidden", "")
+    return any(flag_hides(it.role, it.text) or _has_hiding_tag(it) for it in fields)
+
+
+def _has_hiding_tag(field: Field) -> bool:
+    is_tags = not field.role and normalized(field.name) in TAGS
+    return is_tags and any(says_hidden(tag.strip()) for tag in field.text.split(","))
+
+
 def hide_marked(key: Key, report: ImportReport) -> None:
     """Hide each record that one of its fields marks as hidden, and report each such mark once."""
     # In a column that mostly says yes, any answer but no hides. In one of prose, only yes does.
@@ -51,10 +62,7 @@ def hide_marked(key: Key, report: ImportReport) -> None:
             is_answer = field.name in votes and votes[field.name] >= 0 and not is_flag(field.text)
             return is_answer or flag_hides(field.role, field.text)
         # Any short cell of a table may be a status. Elsewhere, "Signs: Hidden tracks" is prose.
-        if key.columns:
-            return says_hidden(field.text)
-        is_tags = not field.role and normalized(field.name) in TAGS
-        return is_tags and any(says_hidden(tag.strip()) for tag in field.text.split(","))
+        return says_hidden(field.text) if key.columns else _has_hiding_tag(field)
 
     for record in key.records:
         fields = record.of("visible", "hidden", "hidden_feature", "", "terrain", "notes")

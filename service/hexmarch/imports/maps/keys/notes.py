@@ -9,6 +9,7 @@ from typing import Any
 
 from hexmarch.errors import Invalid
 from hexmarch.imports.maps.keys.fields import Fields
+from hexmarch.imports.maps.keys.hiding import may_hide
 from hexmarch.imports.maps.keys.note_lines import (
     BOLD_LEVEL,
     FIELD,
@@ -83,16 +84,23 @@ class Note:
         if not whole.is_placed and not entries:
             by_field = _entries_by_field(self._lines, fields.role)
             entries = by_field if len(by_field) > 1 else {}
+        others, lines = list[Record](), self._lines
+        # A town's note may go on to the hexes round it. In a vault, those have notes of their own.
+        if whole.is_placed and len(entries) > 1 and self.has_hex_title and not self._path:
+            others, lines = self._read_entries(entries, fields, skips_rest=False)
+            is_hidden = may_hide(whole)
+            for other in others:
+                other.hidden |= is_hidden
         if whole.is_placed or not entries or (self._front and len(entries) == 1):
-            self._read_whole(whole, fields)
+            self._read_whole(whole, lines, fields)
         if not whole.is_placed:
-            return self._read_entries(entries, fields) if entries else ([], _text_of(self._lines))
+            records, rest = self._read_entries(entries, fields) if entries else ([], lines)
+            return records, "\n".join(line.text for line in rest)
         if file_name:
             fields.take_name(whole, file_name.words)
-        return [whole], ""
+        return [whole, *others], ""
 
-    def _read_whole(self, record: Record, fields: Fields) -> None:
-        lines = self._lines
+    def _read_whole(self, record: Record, lines: list[NoteLine], fields: Fields) -> None:
         # A picture may stand above the title.
         at = next((at for at, it in enumerate(lines) if it.seen.strip()[:2] not in ("", "![")), 0)
         first = lines[at]
@@ -101,7 +109,9 @@ class Note:
             lines = [*lines[:at], NoteLine(first.rest, first.rest), *lines[at + 1 :]]
         read_body(record, lines, fields)
 
-    def _read_entries(self, entries: dict[int, Title], fields: Fields) -> tuple[list[Record], str]:
+    def _read_entries(
+        self, entries: dict[int, Title], fields: Fields, skips_rest: bool = True
+    ) -> tuple[list[Record], list[NoteLine]]:
         records, lines, rest, at = [], self._lines, list(self._lines), 0
         levels = {lines[at].level for at in entries}
         # If most entries open as "Hills: a camp" does, that label may be the terrain.
@@ -131,11 +141,11 @@ class Note:
                 if is_secret_title(heading):
                     message = f"what is under {quoted(heading)} is hidden."
                     fields.report.warn("secrets_assumed", message, self._place(at))
-                elif line.level in levels or read_title(heading).ids:
+                elif skips_rest and (line.level in levels or read_title(heading).ids):
                     message = f"the heading {quoted(heading)} was not taken for a hex."
                     fields.report.warn("rows_skipped", message, self._place(at))
             at = end
-        return records, _text_of(rest)
+        return records, rest
 
     def _place(self, at: int) -> Place:
         return Place(at + 1, item=f"Line {at + 1} of {quoted(self._path)}" if self._path else None)
@@ -201,7 +211,3 @@ def _read_entry(record: Record, title: Title, lines: list[NoteLine], fields: Fie
     if not ((is_marked or is_proper_name(name)) and fields.take_name(record, name)):
         rest = f"{name} {rest}"
     read_body(record, [NoteLine(rest, rest), *lines[1:]], fields)
-
-
-def _text_of(lines: list[NoteLine]) -> str:
-    return "\n".join(line.text for line in lines)
