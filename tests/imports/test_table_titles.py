@@ -291,3 +291,16 @@ def test_what_rolls_on_a_road_is_not_a_roll_on_its_table():
     rows = ("A cart rolls on the road", "The referee rolls on the Road table")
     imported = read_tables(section("Hills", rows=rows) + section("Road"))
     assert [row.text for row in imported.tables[0].rows] == [rows[0], "The referee [[Road]]"]
+
+
+def test_a_row_that_names_a_table_before_a_remark_rolls_on_it():
+    rows = ("Outlaws (from the fens)", "Forest (dense)")
+    imported = read_tables(section("Met", rows=rows) + section("Outlaws:") + section("Forest"))
+    texts = [row.text for row in imported.tables[0].rows]
+    assert texts == ["[[Outlaws]] (from the fens)", "Forest (dense)"]
+
+
+def test_a_caption_names_its_table_though_it_goes_on_to_say_what_to_roll():
+    table = "\n\n|Roll|Result|\n|-|-|\n|1|Owl|\n|2|Elk|\n\n"
+    imported = read_tables(f"# Rules\n\n**Omens** - Roll 1d2{table}Finds: roll a d2.{table}")
+    assert [it.name for it in imported.tables] == ["Omens", "Finds"]

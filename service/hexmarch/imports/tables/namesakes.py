@@ -125,7 +125,7 @@ def _has_moved(new: _Traits, old: _Traits, share: float, has_own_subtables: bool
         return True
     ours, theirs = _but_terrain(new.table), _but_terrain(old.table)
     name_says_where = new.place and not _unsaid(new.table.name, new.table)
-    if name_says_where and new.use == old.use and theirs in (ours, When()):
+    if name_says_where and old.use in (new.use, "nested") and theirs in (ours, When()):
         return True
     terrains = [{*it.when.terrains} if it.when else set() for it in (new.table, old.table)]
     is_wider = ours == theirs and set.intersection(*terrains)

@@ -25,7 +25,7 @@ class BadTable(Invalid):
 def table_name(written: str) -> str:
     """Make text into a table name, with no secrets, that is safe between `[[` and `]]`."""
     name = one_line(split_secrets(written)[0]).replace("[[", "").replace("]]", "")
-    return name.replace("[", "(").replace("]", ")")[:_NAME_LENGTH].strip()
+    return name.replace("[", "(").replace("]", ")")[:_NAME_LENGTH].rstrip(": ").strip()
 
 
 def lead_of(text: str) -> str:

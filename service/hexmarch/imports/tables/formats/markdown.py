@@ -32,6 +32,7 @@ _INDENTED_ROW = re.compile(r"^\t++\d[-\d]*+\t", re.MULTILINE)
 _TAB_OR_CALLOUT = re.compile(r'=== "(.+)"|\[!\w++\][-+]? (.+)')
 _LABELLED_TOTAL = re.compile(r"(\d[-\u2013\d]*+\+?)(?::| [-\u2013\u2014]|(?= \()) (\D.*)")
 _CONTINUED = re.compile(r"(.*?)\W*+\bcont(?:inued|'?d)?\W*+$", re.IGNORECASE)
+_THEN_ROLL = re.compile(r"(?: [-\u2013\u2014]|:) [Rr]oll (?:an? )?\d*d\d+[.:]?$")
 _LABEL = re.compile(r"[A-Z]\w++(?:(?: \w++){0,2}:|(?: [A-Z]\w++){0,2})")
 
 
@@ -111,7 +112,7 @@ def _titles(
     """The headings above a block, with its caption if that is one, and the name that they give."""
     titles = list(block.headings.values())
     is_words = len(block.caption) < 100 and not block.caption.startswith("`dice")
-    caption = plain_words(block.caption) if is_words else ""
+    caption = _THEN_ROLL.sub("", plain_words(block.caption)) if is_words else ""
     if titled := _TAB_OR_CALLOUT.fullmatch(caption):
         caption = titled[1] or titled[2]
     said = reader.read(caption)

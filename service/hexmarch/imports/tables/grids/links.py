@@ -20,6 +20,7 @@ _LINK = re.compile(r"\[\[([^\[\]#]*+)#\^?([^\[\]]++)\]\]")
 _NOT_IN_NAME = re.compile(r"(?:sub)?table|sub|the|random|encounter|below|\d*d\d+")
 _NUMBERING = re.compile(r"^[-\u2013\d.]++ ")
 _A_TABLE = re.compile(r"(?!this ).+ table", re.IGNORECASE)
+_REMARK = re.compile(r" \([^()\d]++\)$")
 _IS_PLAIN = re.compile(r"(?!\d*d\d)[^\[\x01]*[^\W\d][^\[\x01]*")
 _ROLL_ON = re.compile(
     r"\b(?:(?:re-?)?roll(?:s(?=[^.,;:]{1,100}table\b))?"
@@ -88,6 +89,7 @@ def link_named_tables(
             text = _ROLL_ON.sub(lambda order: link(order[1]) or order[0], row.text)
             # A row such as "Forest" or "Snow" is a result in itself, whatever table has that name.
             lead = lead_of(text)
+            lead = lead if len(lead) >= 80 or link(lead) else _REMARK.sub("", lead)
             if len(lead) < 80 and _IS_PLAIN.fullmatch(lead) and (whole := link(lead)):
                 is_result = reader.read(lead).part or reader.is_situation(lead)
                 text = text if is_result else whole + text[len(lead) :]
