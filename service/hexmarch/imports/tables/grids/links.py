@@ -89,7 +89,8 @@ def link_named_tables(
             text = _ROLL_ON.sub(lambda order: link(order[1]) or order[0], row.text)
             # A row such as "Forest" or "Snow" is a result in itself, whatever table has that name.
             lead = lead_of(text)
-            lead = lead if len(lead) >= 80 or link(lead) else _REMARK.sub("", lead)
+            if (remark := _REMARK.search(lead[:80])) and not link(lead):
+                lead = lead[: remark.start()]
             if len(lead) < 80 and _IS_PLAIN.fullmatch(lead) and (whole := link(lead)):
                 is_result = reader.read(lead).part or reader.is_situation(lead)
                 text = text if is_result else whole + text[len(lead) :]
