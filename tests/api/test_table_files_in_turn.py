@@ -220,6 +220,8 @@ def test_a_subtable_corrected_alone_may_have_no_row_left_as_it_was(referee):
     [
         ("Forest", "Random tables", "Encounters"),
         ("Encounters by day", "Encounters by night", "Forest"),
+        ("Forest", "Forest at night", "Encounters"),
+        ("Tables", "Winter", "Weather"),
         ("Winter encounters", "Summer encounters", "Forest"),
         ("Encounters", "Weather", "Forest"),
         ("Encounters", "Hunting", "Forest"),
@@ -227,7 +229,8 @@ def test_a_subtable_corrected_alone_may_have_no_row_left_as_it_was(referee):
 )
 def test_a_namesake_for_another_place_time_or_use_replaces_nothing(referee, first, second, name):
     kept = referee.drop(under(first, **{name: ["Wolf", "Elf", "Owl"]})).tables[name]
-    referee.drop(under(second, **{name: ["Wolf", "Monk", "Nun"]}), under(second, **{name: ["Elk"]}))
+    alike = ["Wolf", "Monk" if second == "Random tables" else "Elf", "Nun"]
+    referee.drop(under(second, **{name: alike}), under(second, **{name: ["Elk"]}))
     assert referee.tables[name] == kept
     assert [*referee.texts.values()][1:] == [["Elk"]]
 
@@ -248,3 +251,19 @@ def test_a_file_corrects_a_written_table_whose_name_says_its_place(referee, when
     table = {"name": "Swamp encounters", "when": when, "rows": [{"text": "Eel"}]}
     referee.do("tables", False, method="PUT", tables=[table])
     assert referee.drop(section("Swamp encounters")).texts == {"Swamp encounters": ["Owl", "Elk"]}
+
+
+def test_a_file_of_other_tables_leaves_a_places_subtable_alone(referee):
+    forest = referee.drop(land("Forest", "Owl")).tables
+    referee.drop(section("Animals", rows=["Lion"]) + section("Treasure", rows=["Gold"]))
+    assert {name: referee.tables[name] for name in forest} == forest
+
+
+def test_a_places_file_leaves_a_subtable_that_is_for_anywhere(referee):
+    forest = section("Forest", rows=["[[Animals]]"])
+    referee.drop(section("Encounters", rows=["[[Animals]]"]) + forest + section("Animals"))
+    referee.drop(forest + section("Animals", rows=["Boar"]))
+    assert (referee.texts["Animals"], referee.texts["Animals (forest)"]) == (
+        ["Owl", "Elk"],
+        ["Boar"],
+    )

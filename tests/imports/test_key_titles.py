@@ -144,8 +144,21 @@ def test_the_years_in_a_hexs_note_are_not_hexes():
     assert [*read_map(f"---\nhex: '0710'\n---\n# Ashby\n{years}").map.hexes] == ["0710"]
 
 
-@pytest.mark.parametrize("mark", ["hidden: true", "tags: [lair, secret]"])
+@pytest.mark.parametrize(
+    "mark", ["hidden: true\n---", "tags: [secret]\n---", "---\n**Hidden:** yes"]
+)
 def test_a_hidden_hexs_note_hides_the_hexes_that_it_goes_on_to(mark):
     around = "## 0609 - Oath Stone\nMoss.\n\n## 0711 - Eel Mere\nReeds.\n"
-    hexes = read_map(f"---\nhex: '0710'\n{mark}\n---\n# Lair\n{around}").map.hexes
-    assert [hex.name for hex in hexes.values()] == [None] * 3
+    hexes = read_map(f"---\nhex: '0710'\n{mark}\n{around}").map.hexes
+    assert [hexes[id].name for id in ("0609", "0711")] == [None, None]
+
+
+def test_a_heading_after_a_notes_entries_is_not_its_hexs_name():
+    note = "---\nhex: '0505'\n---\n## 0505 - Ashby\n## 0504 - Mill\n## The Mayor Is a Vampire\nYes."
+    hex = read_map(note).map.hexes["0505"]
+    assert (hex.name, hex.features) == ("Ashby", ())
+
+
+@pytest.mark.parametrize("parts", ["## North (0504)\n## South (0506)", "## 001 Inn\n## 002 Mill"])
+def test_the_exits_and_rooms_in_a_hexs_note_are_not_hexes(parts):
+    assert [*read_map(f"---\nhex: '0505'\n---\n# Ashby\n{parts}").map.hexes] == ["0505"]

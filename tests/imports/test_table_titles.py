@@ -304,3 +304,16 @@ def test_a_caption_names_its_table_though_it_goes_on_to_say_what_to_roll():
     table = "\n\n|Roll|Result|\n|-|-|\n|1|Owl|\n|2|Elk|\n\n"
     imported = read_tables(f"# Rules\n\n**Omens** - Roll 1d2{table}Finds: roll a d2.{table}")
     assert [it.name for it in imported.tables] == ["Omens", "Finds"]
+
+
+@pytest.mark.parametrize(
+    "file",
+    [
+        "## Forest encounters (d2)\n{list}\n{table}",
+        "## Forest encounters\n{list}\nReaction:\n\n{table}",
+        "## Forest encounters\n{table}\nAt night:\n{list}",
+    ],
+)
+def test_a_list_beside_a_table_is_read_if_it_has_a_claim_of_its_own(file):
+    file = file.format(list="1. Bat\n2. Rat\n", table="|d2|Met|\n|-|-|\n|1|Owl|\n|2|Elk|\n")
+    assert {it.rows[0].text for it in read_tables(file).tables} == {"Bat", "Owl"}

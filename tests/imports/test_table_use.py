@@ -380,3 +380,15 @@ def test_a_table_for_a_terrain_or_a_way_is_rolled_on_either(heading):
 
 def test_dice_in_a_heading_lose_their_double_brackets():
     assert read_tables(section("Omens ([[1d2]])")).tables[0].name == "Omens (1d2)"
+
+
+@pytest.mark.parametrize(
+    ("heading", "tie"),
+    [
+        ("Hills, off-road", {"routes": ["wild"]}),
+        ("Hill roads and paths", {"routes": ["road", "track", "path"]}),
+        ("Hill road, night", {"routes": ["road"], "time": "night"}),
+    ],
+)
+def test_a_way_through_a_terrain_is_not_every_such_way(heading, tie):
+    assert ties(section(heading)) == [{"terrains": ["hills"]} | tie]

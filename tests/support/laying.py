@@ -112,6 +112,11 @@ LAID = {
         has(hidden({"name": "Village"}), name="Cult Town"),
         has(hidden({"name": "Village"}), notes="Village: Cult Town"),
     ),
+    "a note on a secret is corrected": (
+        has(hidden(ALTAR), notes="Altar: 200 gp"),
+        has(hidden(ALTAR), notes="Altar: looted"),
+        has(hidden(ALTAR), notes="Altar: looted"),
+    ),
     "a town is no longer one": (TOWN, {"settlement": False}, {"name": "Cult Town"}),
 }
 """By case: the map's hex, the key's, and the result."""

@@ -1,9 +1,12 @@
 """The names that a hex keeps from the players, and hiding or showing them in another hex."""
 
+import re
 from dataclasses import replace
 
 from hexmarch.atlas.maps import Hex
 from hexmarch.atlas.place_names import is_settlement, name_key
+
+_NAME = re.compile(r"[^a-z\d\s][^\s\d.]*+(?: [^\s\d.]++){0,4}")
 
 
 def told_of(hex: Hex) -> list[str]:
@@ -13,10 +16,14 @@ def told_of(hex: Hex) -> list[str]:
 
 def noted_names(hex: Hex) -> list[tuple[str, str]]:
     """Each note by which an import hides a name, as "Name: X" or "Village: X", and X's key."""
-    labels = {"name", *(name_key(it.name) for it in hex.features)}
+    labels = {"name", *(name_key(it.name) for it in hex.features if not it.needs_search)}
+    # The village may have been hidden since. Under a secret, "Tomb: looted" is only a note.
+    hidden = set() if hex.name else {name_key(it.name) for it in hex.features}
     notes = ((note, *note.partition(": ")) for note in (hex.notes or "").split("\n\n"))
     return [
-        (note, name_key(it)) for note, label, _, it in notes if it and name_key(label) in labels
+        (note, name_key(it))
+        for note, label, _, it in notes
+        if it and (name_key(label) in labels or (name_key(label) in hidden and _NAME.fullmatch(it)))
     ]
 
 

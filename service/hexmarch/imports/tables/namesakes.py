@@ -10,21 +10,24 @@ from hexmarch import limits
 from hexmarch.atlas.drawing import INLINE
 from hexmarch.atlas.rolling import reached, rolled_on, uses_of
 from hexmarch.atlas.tables import Table, Use, When
-from hexmarch.fields import snake
+from hexmarch.fields import SEASONS, snake
 from hexmarch.imports.report import ImportReport
 from hexmarch.imports.tables.destination import links_of
 from hexmarch.imports.tables.grids.links import relinked
 from hexmarch.imports.tables.parsed import table_name
 from hexmarch.imports.tables.usage.summary import place_of
 
+_TIMES = {"day", "night", *SEASONS}
 _NUMBER = re.compile(r" \d++$")
 
 
 def filed(tables: list[Table]) -> list[Table]:
     """The tables with `filed_under` set. A subtable is filed under the first place it serves."""
     places, leads = [place_of(it.when) or it.filed_under for it in tables], rolled_on(tables)
-    for parent in [at for at, it in enumerate(tables) if places[at] and it.use != "nested"]:
-        for index in reached({parent}, leads):
+    in_play = [at for at, it in enumerate(tables) if it.use != "nested"]
+    general = reached({at for at in in_play if not places[at]}, leads)
+    for parent in filter(places.__getitem__, in_play):
+        for index in reached({parent}, leads) - general:
             if tables[index].use == "nested":
                 places[index] = places[index] or places[parent]
     return [
@@ -69,6 +72,7 @@ class _Traits(NamedTuple):
     results: set[str]
     is_linked: bool
     """Whether another table of its own file or session rolls on it."""
+    is_alone: bool
 
 
 def _corrections(tables: list[Table], session: Sequence[Table]) -> dict[str, str]:
@@ -108,13 +112,18 @@ def _traits(tables: Sequence[Table]) -> Iterator[_Traits]:
         # A place that was set by hand is not what the table's file will say.
         place = table.filed_under or ("" if table.set_by_hand else place_of(table.when))
         results = {row.text for row in table.rows if row.kind != "nothing"}
-        yield _Traits(table, use, {*place.split(", ")} - {""}, results, snake(table.name) in linked)
+        is_linked, is_alone = snake(table.name) in linked, len(tables) == 1
+        yield _Traits(table, use, _parts(place), results, is_linked=is_linked, is_alone=is_alone)
+
+
+def _parts(place: str) -> set[str]:
+    return {*place.split(", ")} - {""}
 
 
 def _is_in_place_of(new: _Traits, old: _Traits) -> bool:
     """Whether two tables are for the same use, place and time."""
     if old.table.set_by_hand:
-        return new.place in (old.place, {*place_of(old.table.when).split(", ")})
+        return new.place in (old.place, _parts(place_of(old.table.when)))
     is_piece = old.use == "nested" or old.table.part
     return new.place == old.place and bool(is_piece or new.use in (old.use, "nested"))
 
@@ -122,14 +131,17 @@ def _is_in_place_of(new: _Traits, old: _Traits) -> bool:
 def _has_moved(new: _Traits, old: _Traits, share: float, has_own_subtables: bool) -> bool:
     """Whether namesakes for different places are one table. `share` of the results are old."""
     if old.use == "nested" and not (new.place or new.is_linked):
-        return True
+        return new.is_alone or share > 0 or not old.place
     ours, theirs = _but_terrain(new.table), _but_terrain(old.table)
     name_says_where = new.place and not _unsaid(new.table.name, new.table)
     if name_says_where and old.use in (new.use, "nested") and theirs in (ours, When()):
         return True
     terrains = [{*it.when.terrains} if it.when else set() for it in (new.table, old.table)]
-    is_wider = ours == theirs and set.intersection(*terrains)
-    if is_wider or new.place <= old.place or old.place <= new.place:
+    is_wider = ours == theirs and bool(set.intersection(*terrains))
+    is_wider |= new.place <= old.place or old.place <= new.place
+    is_same_use = new.use == old.use or "nested" in (new.use, old.use)
+    is_same_time = _TIMES.isdisjoint(new.place ^ old.place)
+    if is_same_use and is_same_time and is_wider:
         return share > 0.5
     # Neighbouring lands have many of the same creatures, and may roll on subtables named alike.
     return new.table.rows == old.table.rows and not has_own_subtables

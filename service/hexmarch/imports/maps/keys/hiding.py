@@ -38,7 +38,7 @@ def flag_hides(role: str, text: str) -> bool:
 
 
 def may_hide(record: Record) -> bool:
-    """Whether a flag or a tag of a note's front matter says that it is hidden."""
+    """Whether a flag or a tag of a note says that it is hidden."""
     fields = record.of("visible", "hidden", "")
     return any(flag_hides(it.role, it.text) or _has_hiding_tag(it) for it in fields)
 

@@ -72,6 +72,12 @@ class Note:
         )
 
     @property
+    def _heads_hexes(self) -> bool:
+        """Whether several headings open with an id such as `0504`, unlike `North (0504)`."""
+        is_plain = all(it.style == "digits" and len(it.ids[0]) == 4 for it in self.entries.values())
+        return len(self.entries) > 1 and is_plain and self.has_hex_title
+
+    @property
     def has_hex_field(self) -> bool:
         return bool(_entries_by_field(self._lines, lambda name: role_of(name)[0]))
 
@@ -86,13 +92,12 @@ class Note:
             entries = by_field if len(by_field) > 1 else {}
         others, lines = list[Record](), self._lines
         # A town's note may go on to the hexes round it. In a vault, those have notes of their own.
-        if whole.is_placed and len(entries) > 1 and self.has_hex_title and not self._path:
+        if whole.is_placed and self._heads_hexes and not self._path:
             others, lines = self._read_entries(entries, fields, skips_rest=False)
-            is_hidden = may_hide(whole)
-            for other in others:
-                other.hidden |= is_hidden
         if whole.is_placed or not entries or (self._front and len(entries) == 1):
             self._read_whole(whole, lines, fields)
+        for other in others if may_hide(whole) else ():
+            other.hidden = True
         if not whole.is_placed:
             records, rest = self._read_entries(entries, fields) if entries else ([], lines)
             return records, "\n".join(line.text for line in rest)
@@ -102,10 +107,11 @@ class Note:
 
     def _read_whole(self, record: Record, lines: list[NoteLine], fields: Fields) -> None:
         # A picture may stand above the title.
-        at = next((at for at, it in enumerate(lines) if it.seen.strip()[:2] not in ("", "![")), 0)
+        starts = (it.seen.strip()[:2] for it in self._lines)
+        at = next((at for at, start in enumerate(starts) if start not in ("", "![")), 0)
         first = lines[at]
         is_title = at in self.entries or (first.level < 3 and not fields.role(first.title))
-        if is_title and fields.take_title(record, first.title):
+        if is_title and first is self._lines[at] and fields.take_title(record, first.title):
             lines = [*lines[:at], NoteLine(first.rest, first.rest), *lines[at + 1 :]]
         read_body(record, lines, fields)
 

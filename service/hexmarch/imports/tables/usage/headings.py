@@ -194,7 +194,7 @@ class HeadingReader:
             heading.subject, heading.is_place = "", False
             heading.terrains += [] if _ASIDE.search(text) else named
             # "Forest road" asks for both, but "Plains or road" must not.
-            if _EITHER.search(text):
+            if heading.routes and self._offers_either(text):
                 heading.or_routes, heading.routes = heading.routes, []
         elif region := _NAMES_REGION.fullmatch(text):
             name = "" if region[1].lower() in _FILLER else region[1]
@@ -215,6 +215,13 @@ class HeadingReader:
             # "Spell mishaps" are not the mishaps of a lost party, so are rolled only by name.
             heading.use = "nested"
         return heading
+
+    def _offers_either(self, text: str) -> bool:
+        """Whether a heading's ways stand apart from its terrains, unlike "Hill roads and paths"."""
+        choices = _EITHER.split(text)
+        return len(choices) > 1 and not any(
+            "wild" in it.routes or (it.routes and it.terrains) for it in map(self._parse, choices)
+        )
 
     def _without_region(self, text: str, heading: Heading) -> str:
         """Move the longest run of words that names a region of the map from `text` to `heading`."""
