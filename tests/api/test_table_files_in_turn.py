@@ -246,11 +246,12 @@ def test_a_table_for_a_terrain_or_a_way_is_corrected_on_both(referee):
     assert [*referee.texts.values()] == [["Monk"], ["Monk"]]
 
 
-@pytest.mark.parametrize("when", [None, {"terrains": ["marsh", "swamp"]}])
-def test_a_file_corrects_a_written_table_whose_name_says_its_place(referee, when):
-    table = {"name": "Swamp encounters", "when": when, "rows": [{"text": "Eel"}]}
+@pytest.mark.parametrize("name", ["Swamp encounters", "Fen"])
+@pytest.mark.parametrize("when", [None, {"terrains": ["marsh", "swamp"]}, {"terrains": ["bog"]}])
+def test_a_file_corrects_a_written_table_whose_name_says_its_place(referee, name, when):
+    table = {"name": name, "when": when, "rows": [{"text": "Eel"}]}
     referee.do("tables", False, method="PUT", tables=[table])
-    assert referee.drop(section("Swamp encounters")).texts == {"Swamp encounters": ["Owl", "Elk"]}
+    assert referee.drop(section(name)).texts == {name: ["Owl", "Elk"]}
 
 
 def test_a_file_of_other_tables_leaves_a_places_subtable_alone(referee):

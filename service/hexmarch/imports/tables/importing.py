@@ -85,7 +85,7 @@ def import_tables(
         tables = with_secrecy(tables, parsed)
         tables = filed(tables if options.when else tables + copies_for_ways(tables, parsed, reader))
         if session.tables:
-            tables = named_apart(tables, session.tables, report)
+            tables = named_apart(tables, session.tables, reader, report)
             tables = session.with_settings(tables, keeps_use=not (options.use or options.when))
         tables = with_effects(tables, report)
     usage = usage_of(tables, rules)

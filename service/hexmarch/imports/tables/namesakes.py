@@ -15,6 +15,7 @@ from hexmarch.imports.report import ImportReport
 from hexmarch.imports.tables.destination import links_of
 from hexmarch.imports.tables.grids.links import relinked
 from hexmarch.imports.tables.parsed import table_name
+from hexmarch.imports.tables.usage.headings import HeadingReader
 from hexmarch.imports.tables.usage.summary import place_of
 
 _TIMES = {"day", "night", *SEASONS}
@@ -36,9 +37,11 @@ def filed(tables: list[Table]) -> list[Table]:
     ]
 
 
-def named_apart(tables: list[Table], session: Sequence[Table], report: ImportReport) -> list[Table]:
+def named_apart(
+    tables: list[Table], session: Sequence[Table], reader: HeadingReader, report: ImportReport
+) -> list[Table]:
     """The tables, renamed where a swamp's "Encounters" would replace the forest's."""
-    names, kept = _corrections(tables, session), {snake(it.name) for it in session}
+    names, kept = _corrections(tables, session, reader), {snake(it.name) for it in session}
     replaced = set(map(snake, names.values()))
     # A subtable is free to be replaced if all that rolled on it are.
     free = links_of(session) - links_of(it for it in session if snake(it.name) not in replaced)
@@ -75,7 +78,9 @@ class _Traits(NamedTuple):
     is_alone: bool
 
 
-def _corrections(tables: list[Table], session: Sequence[Table]) -> dict[str, str]:
+def _corrections(
+    tables: list[Table], session: Sequence[Table], reader: HeadingReader
+) -> dict[str, str]:
     """For each table that corrects one of the session's, that one's name."""
     own = {snake(table.name) for table in tables}
 
@@ -94,7 +99,7 @@ def _corrections(tables: list[Table], session: Sequence[Table]) -> dict[str, str
                 share = len(new.results & old.results) / max(len(new.results), 1)
                 is_there = _is_in_place_of(new, old)
                 if id == old_id:
-                    fits = is_there or _has_moved(new, old, share, has_own_subtables)
+                    fits = is_there or _has_moved(new, old, share, has_own_subtables, reader)
                 else:
                     enough = 0 if old.use == "nested" and not new.is_linked else 0.5
                     fits = is_there if new.table.filed_under else share > enough
@@ -128,12 +133,16 @@ def _is_in_place_of(new: _Traits, old: _Traits) -> bool:
     return new.place == old.place and bool(is_piece or new.use in (old.use, "nested"))
 
 
-def _has_moved(new: _Traits, old: _Traits, share: float, has_own_subtables: bool) -> bool:
+def _has_moved(
+    new: _Traits, old: _Traits, share: float, has_own_subtables: bool, reader: HeadingReader
+) -> bool:
     """Whether namesakes for different places are one table. `share` of the results are old."""
     if old.use == "nested" and not (new.place or new.is_linked):
         return new.is_alone or share > 0 or not old.place
     ours, theirs = _but_terrain(new.table), _but_terrain(old.table)
-    name_says_where = new.place and not _unsaid(new.table.name, new.table)
+    # "Fen" says "marsh" in another word.
+    names_terrain = ours == When() and reader.read(new.table.name).terrains
+    name_says_where = new.place and (names_terrain or not _unsaid(new.table.name, new.table))
     if name_says_where and old.use in (new.use, "nested") and theirs in (ours, When()):
         return True
     terrains = [{*it.when.terrains} if it.when else set() for it in (new.table, old.table)]
