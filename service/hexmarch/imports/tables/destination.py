@@ -77,7 +77,12 @@ class Destination:
                 it.summary += " Your map has no such place yet."
 
 
+def linked_names(table: Table) -> list[str]:
+    """What a table's rows hold between `[[` and `]]`, as written and in order, each once."""
+    texts = (f"{row.text} {row.secret}" for row in table.rows)
+    return [*dict.fromkeys(name for text in texts for name in INLINE.findall(text))]
+
+
 def links_of(tables: Iterable[Table]) -> set[str]:
     """The names, as ids, that the rows of these tables roll on."""
-    texts = (f"{row.text} {row.secret}" for table in tables for row in table.rows)
-    return {snake(name) for text in texts for name in INLINE.findall(text)}
+    return {snake(name) for table in tables for name in linked_names(table)}

@@ -3,7 +3,6 @@
 import re
 from typing import Any
 
-from hexmarch.atlas.drawing import INLINE
 from hexmarch.atlas.rolling import rolled_on
 from hexmarch.atlas.tables import Table, Use, When
 from hexmarch.errors import Invalid
@@ -14,7 +13,7 @@ from hexmarch.imports.replies import ImportedTables
 from hexmarch.imports.report import ImportReport, Remedy
 from hexmarch.imports.sheets import UNDER_HEADER, read_delimited
 from hexmarch.imports.source import SourceFile
-from hexmarch.imports.tables.destination import Destination
+from hexmarch.imports.tables.destination import Destination, linked_names
 from hexmarch.imports.tables.dice_cells import as_notation
 from hexmarch.imports.tables.formats.foundry import read_foundry
 from hexmarch.imports.tables.formats.markdown import is_markdown, read_markdown
@@ -144,8 +143,7 @@ def _read(file: SourceFile, format: TableFormat, collector: TableCollector) -> N
 def _report_missing(tables: list[Table], session: Destination, report: ImportReport) -> None:
     known = {snake(table.name) for table in (*tables, *session.tables)}
     for table in tables:
-        texts = (f"{row.text} {row.secret}" for row in table.rows)
-        linked = dict.fromkeys(name for text in texts for name in INLINE.findall(text))
+        linked = linked_names(table)
         if missing := [it for it in linked if snake(it) not in known and not as_notation(it)]:
             names = [*map(quoted, missing[:5]), *[f"{len(missing) - 5} more"] * (len(missing) > 5)]
             note = next((name.partition("#")[0] for name in missing if "#" in name), None)

@@ -7,12 +7,11 @@ from itertools import count
 from typing import NamedTuple
 
 from hexmarch import limits
-from hexmarch.atlas.drawing import INLINE
 from hexmarch.atlas.rolling import reached, rolled_on, uses_of
 from hexmarch.atlas.tables import Table, Use, When
 from hexmarch.fields import SEASONS, snake
 from hexmarch.imports.report import ImportReport
-from hexmarch.imports.tables.destination import links_of
+from hexmarch.imports.tables.destination import linked_names, links_of
 from hexmarch.imports.tables.grids.links import relinked
 from hexmarch.imports.tables.parsed import table_name
 from hexmarch.imports.tables.usage.headings import HeadingReader
@@ -173,9 +172,8 @@ def _with_place(name: str, table: Table) -> str:
 
 def _links_by_place(table: Table, own: set[str], kept: set[str]) -> dict[str, str]:
     """A swamp's table that comes without its "Animals" means the session's "Animals (swamp)"."""
-    texts = (f"{row.text} {row.secret}" for row in table.rows if table.filed_under)
-    names = {name for text in texts for name in INLINE.findall(text) if snake(name) not in own}
-    longer = {snake(name): _with_place(name, table) for name in names}
+    names = linked_names(table) if table.filed_under else []
+    longer = {snake(name): _with_place(name, table) for name in names if snake(name) not in own}
     return {id: f"[[{name}]]" for id, name in longer.items() if snake(name) in kept}
 
 

@@ -136,7 +136,7 @@ def with_secrecy(tables: list[Table], sources: list[ParsedTable]) -> list[Table]
     """Mark the tables with a secret title as `secret`, against the links of other files."""
     titles = [_secret_titles(source) for source in sources]
     secret = {index for index, own in enumerate(titles) if own}
-    if len(tables) > 1:
+    if secret and len(tables) > 1:
         # A file headed "GM tables" is all the referee's, but what it puts in play is for telling.
         in_play = {index for index in secret if tables[index].use != "nested"}
         shared = set[str]().union(*(titles[index] for index in in_play))
