@@ -2,7 +2,7 @@ import pytest
 
 from hexmarch import limits
 from hexmarch.errors import Invalid, Refusal
-from tests.imports.files import read_tables, rows_of, warned
+from tests.imports.files import read_tables, rows_of, section, warned
 
 
 def table(*lines: str) -> str:
@@ -388,3 +388,37 @@ def test_a_note_whose_tables_are_all_html_is_not_a_list_of_its_lines():
 def test_two_single_columns_under_one_die_are_two_tables():
     imported = read_tables(table("d2", "Owl", "Elk") + "\n" + table("d2", "Ant", "Bat"))
     assert rows_of(imported, 1) == [(1, 1, "Ant"), (2, 2, "Bat")]
+
+
+@pytest.mark.parametrize(
+    "results",
+    [
+        ["Bear", "2d4 wolves", "2 elks", "6 orcs"],
+        ["3 bears", "2 wolves", "1-4 elks", "1d6+1 orcs"],
+        ["3 bears", "5 wolves", "4 elks", "6 orcs"],
+        ["Owl", "Elk", "Bear", "5 orcs"],
+    ],
+)
+@pytest.mark.parametrize("dash", "-\u2013")
+def test_a_dash_before_a_result_that_opens_with_a_number_makes_no_range(results, dash):
+    file = "d4\n" + "".join(f"{n} {dash} {text}\n" for n, text in enumerate(results, 1))
+    rows = [(n, n, text) for n, text in enumerate(results, 1)]
+    assert rows_of(read_tables(file, bare_dice="keep")) == rows
+
+
+@pytest.mark.parametrize(
+    "lines", ["1 - 2 Bear\n3 Elk\n4 - 6 Owl", "1 - 2 - Bear\n3 - Elk\n4 - 6 - Owl"]
+)
+def test_a_range_may_have_spaces_round_its_dash(lines):
+    assert rows_of(read_tables(f"d6\n{lines}")) == [(1, 2, "Bear"), (3, 3, "Elk"), (4, 6, "Owl")]
+
+
+@pytest.mark.parametrize("header", ["Roll Min|Roll Max|Who", "Min|Max|Encounter"])
+def test_a_note_may_give_ranges_in_two_columns(header):
+    file = f"|{header}|\n|-|-|-|\n|1|2|Owl|\n|3|6|Elk|\n"
+    assert rows_of(read_tables(file)) == [(1, 2, "Owl"), (3, 6, "Elk")]
+
+
+def test_a_notes_least_and_greatest_levels_are_no_totals():
+    levels = "|Min|Max|Title|\n|-|-|-|\n|1|2|Squire|\n|3|6|Knight|\n\n"
+    assert [it.name for it in read_tables(levels + section("Hills")).tables] == ["Hills"]

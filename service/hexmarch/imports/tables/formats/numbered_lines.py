@@ -11,13 +11,15 @@ from hexmarch.imports.tables.dice_cells import find_dice, read_totals
 from hexmarch.imports.tables.grids.headers import Grid
 
 NUMBERED_ROW = re.compile(
-    r"(?:[-*\u2022] ++)?[*(]*+(?:d(?=\d++[.)] ))?(\d{1,4}+(?: ?[-\u2013\u2014] ?\d{1,4}+|\+)?+)"
+    r"(?:[-*\u2022] ++)?[*(]*+(?:d(?=\d++[.)] ))?"
+    r"(\d{1,4}+(?: ?[-\u2013\u2014] ?\d{1,4}+(?=[.:)*]++(?!\d)|\s|$)|\+)?+)"
     r"(?:[.:)*]++(?!\d)|\s|$)[\s*]*+(?:[-\u2013\u2014:]\s++)?(.*)",
     re.DOTALL,
 )
 _INNER_KEY = re.compile(r"\s(\d{1,4}+(?:[-\u2013\u2014]\d{1,4}+)?+)[.:)]?\s++(?=(\S\d?))")
 _RUN_ON = re.compile(r"(?<=[.!?]) (?=d\d{1,3}\. [A-Z])")
 _COUNT = re.compile(r"(?:[-*\u2022] )?\d++ [^\W\d]")
+_DASHED = re.compile(r"\d++ [-\u2013\u2014] (?!\d++\b)")
 _UNIT = re.compile(r"(?:miles|leagues|km|feet|yards|hexes|days|hours)\b")
 INSTRUCTION = re.compile(r"^(?i:roll|check)\b|\.$")
 """Matches a line above a table that says how to use it, and so is not its title."""
@@ -140,6 +142,7 @@ def _rows(texts: list[str]) -> list[_Row]:
         for at, text in enumerate(texts)
         if (typed := NUMBERED_ROW.fullmatch(text)) and (spans := read_totals(typed[1]))
     ]
+    found = _with_counts(found, texts)
     # Where the totals have lines to themselves, the line under one is its result: `1 ogre`.
     bare = {row.at for row in found if not row.text}
     if are_bare := 2 * len(bare) >= len(found):
@@ -159,6 +162,21 @@ def _rows(texts: list[str]) -> list[_Row]:
         if fits or are_bare or (row.text and not row.text[0].islower()) or row.low != row.high:
             rows.append(row)
     return rows
+
+
+def _with_counts(rows: list[_Row], texts: list[str]) -> list[_Row]:
+    """Read `3 - 5 wolves` as row 3, if the list shows that such a dash does not make a range."""
+    doubtful = {it for it in rows if " " in it.key and f"{it.key} {it.text}" in texts[it.at]}
+    pairs = [(it, after) for it, after in pairwise(rows) if it in doubtful and it.low < it.high]
+    is_separator = any(after.low == it.low + 1 for it, after in pairs) or any(
+        0 < it.high < it.low if it in doubtful else _DASHED.match(texts[it.at]) for it in rows
+    )
+    if not is_separator or any(_follows(*pair) for pair in pairs):
+        return rows
+    return [
+        _Row(it.at, str(it.low), f"{it.high} {it.text}", it.low, it.low) if it in doubtful else it
+        for it in rows
+    ]
 
 
 def _follows(before: _Row | None, after: _Row | None) -> bool:

@@ -102,8 +102,10 @@ def _as_header(line: Line, below: list[Line], grid: Grid | None, among_prose: bo
     def headed(pattern: re.Pattern[str]) -> list[int]:
         return [column for column, heading in headings.items() if pattern.fullmatch(heading)]
 
+    # In a note, Min and Max more often give levels than totals, and Weight that of equipment.
+    is_for_rolling = not among_prose or headed(_ROLLED_FOR)
     lower, upper = headed(_FROM), headed(_TO)
-    if lower and upper and numbered(lower[0]) and not among_prose:
+    if lower and upper and numbered(lower[0]) and (is_for_rolling or "roll" in headings[lower[0]]):
         return Grid(line, lower[:1], upper=upper[0])
     dice = [column for column, heading in headings.items() if find_dice(heading)]
     rolls = [column for column in sorted({*dice, *headed(_ROLL)}) if numbered(column)]
@@ -118,8 +120,7 @@ def _as_header(line: Line, below: list[Line], grid: Grid | None, among_prose: bo
         return Grid(line, sorted({*rolls, *late, *filter(numbered, bare)}))
     if len(line.cells) < 2:
         return None
-    # In a note, a Weight column more often gives the weight of equipment than odds.
-    if (weights := headed(_WEIGHT)) and (not among_prose or headed(_ROLLED_FOR)):
+    if (weights := headed(_WEIGHT)) and is_for_rolling:
         return Grid(line, [], weights=weights[:1])
     is_numbered = not among_prose and first in headed(_NUMBERING) and numbered(first)
     return Grid(line, [first]) if is_numbered else None
