@@ -126,6 +126,23 @@ def test_the_most_specific_table_wins():
         assert TableSet(tables).draw("encounter", scene, SeededDice("seed")).table == name
 
 
+@pytest.mark.parametrize(
+    ("terrains", "is_rolled"),
+    [(["marsh"], False), (["moderate"], False), (["marsh", "bog"], True), ([], True)],
+)
+def test_an_exception_narrows_only_a_kind_or_a_class(terrains, is_rolled):
+    fen = table("Fen", "Heron", when={"terrains": terrains, "except_terrains": ["bog"]})
+    tables = TableSet([fen])
+    assert bool(tables.choose("encounter", Scene(RULES.ground("bog"), "spring"))) == is_rolled
+    assert tables.choose("encounter", Scene(RULES.ground("light_bog"), "spring")) is fen
+
+
+def test_an_exception_must_be_a_terrain():
+    fen = table("Fen", "Heron", when={"terrains": ["marsh"], "except_terrains": ["bgo"]})
+    with pytest.raises(Invalid, match="bgo"):
+        TableSet([fen]).check(RULES)
+
+
 def test_a_nested_table_is_not_chosen_for_itself_and_other_uses_fall_back():
     ours = TableSet([table("Ours", "Lame horse", use="mishap")])
     tables = TableSet([table("Birds", "Jay"), table("Woods", "[[Birds]]")], fall_back=ours)

@@ -83,6 +83,7 @@ WHENS = st.fixed_dictionaries(
         "hexes": some("0101", "0102", "0909"),
         "regions": some("reed flats", "Ash Fells"),
         "terrains": some("bog", "marsh", "moderate", "forest", "desert"),
+        "except_terrains": some("bog", "swamp", "forest"),
         "seasons": some(*SEASONS),
         "time": st.sampled_from(["day", "night"]),
         "settlement": st.booleans(),

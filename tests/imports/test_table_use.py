@@ -9,6 +9,14 @@ from hexmarch.errors import Invalid
 from tests.imports.files import RULES, WAITS, read_tables, section, ties, warned
 
 SWAMP = ["swamp", "marsh"]
+NOT_PLAINS = [
+    "small_watercourse",
+    "snow",
+    "large_watercourse",
+    "deep_snow",
+    "broad_watercourse",
+    "water",
+]
 
 
 @pytest.mark.parametrize(
@@ -19,6 +27,8 @@ SWAMP = ["swamp", "marsh"]
         ("Table B: Hills/Mountains (d20)", {"terrains": ["hills", "mountains"]}),
         ("Wooded hills by night", {"terrains": ["hilly_forest"], "time": "night"}),
         ("Dark Forests & Hills", {"terrains": ["hills", "forest"]}),
+        ("On the Road (Quieter Encounters)", {"routes": ["road"]}),
+        ("Off-trail encounters", {"routes": ["wild"]}),
         ("The Black Marsh", {"terrains": ["marsh"]}),
         ("Fall and winter", {"seasons": ["autumn", "winter"]}),
         ("Encounters (except winter)", {"seasons": ["spring", "summer", "autumn"]}),
@@ -67,13 +77,19 @@ def rolled_in(terrain: str, *files: str, night: bool = False) -> str | None:
         (
             ["Grassland", "Arctic", "Swamp", "River"],
             {"meadow": "Grassland", "deep_snow": "Arctic", "bog": "Swamp", "marsh": "Swamp"}
-            | {"broad_watercourse": "River", "small_watercourse": "River", "water": "River"},
+            | {"broad_watercourse": "River", "small_watercourse": "River", "water": None},
         ),
         (["Swamp", "Bog", "Marsh"], {"swamp": "Swamp", "light_bog": "Bog", "marsh": "Marsh"}),
         (
             ["Plains", "Sea", "River", "Stream"],
             {"water": "Sea", "broad_watercourse": "River", "small_watercourse": "Stream"},
         ),
+        (
+            ["Plains", "Encounters"],
+            {"meadow": "Plains", "water": "Encounters", "deep_snow": "Encounters"},
+        ),
+        (["Forest (except jungle)"], {"open_forest": "Forest (except jungle)", "jungle": None}),
+        (["Non-water"], {"plain": "Non-water", "light": "Non-water", "water": None}),
         (["Sea", "Jungle"], {"small_watercourse": None, "open_forest": None}),
         (["Swamp by day", "Marsh"], {"swamp": "Swamp by day", "marsh": "Marsh"}),
         (["Swamp", "Marsh at night"], {"marsh": "Swamp"}),
@@ -89,6 +105,13 @@ def test_a_heading_covers_its_family_unless_another_is_closer(headings, rolled):
         assert {terrain: rolled_in(terrain, file) for terrain in rolled} == rolled
 
 
+def test_the_callers_terrains_replace_the_headings_exceptions_too():
+    assert ties(section("Plains"), when=["terrain=light"]) == [{"terrains": ["light"]}]
+    assert ties(section("Plains"), when=["terrain=marsh,except_terrain=bog"]) == [
+        {"terrains": ["marsh"], "except_terrains": ["bog"]}
+    ]
+
+
 def test_a_closer_table_from_another_file_wins():
     assert rolled_in("bog", section("Swamp"), section("Bog")) == "Bog"
     assert rolled_in("farmland", section("Plains"), section("Farmland")) == "Farmland"
@@ -101,7 +124,7 @@ def test_the_reply_says_how_far_a_table_reaches():
         "Rolled for encounters in snow or deep snow.",
         "Rolled for encounters in swamp or marsh.",
     ]
-    assert "deep snow" in read_tables(section("Grassland")).usage[0].summary
+    assert read_tables(section("Grassland")).usage[0].summary.endswith("meadow or coast.")
     assert "any terrain but desert." in read_tables(section("Non-desert")).usage[0].summary
 
 
@@ -127,7 +150,7 @@ def test_the_parts_of_a_regional_tables_result_are_not_regions():
 def test_columns_are_tied_to_their_terrains_and_regions():
     file = 'd1,"Clear, Grasslands",Swamp,Ash Fells\n1,Hare,Eel,Goat'
     assert ties(file) == [
-        {"terrains": ["plain"]},
+        {"terrains": ["plain"], "except_terrains": NOT_PLAINS},
         {"terrains": SWAMP},
         {"use": "nested"},
     ]

@@ -1,6 +1,6 @@
 """Choosing which of a referee's tables to roll on."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from functools import lru_cache, partial
 from typing import NamedTuple
 
@@ -182,23 +182,19 @@ def _most_specific(tables: list[Table], scene: Scene) -> Table | None:
 def _specificity(when: When | None, scene: Scene) -> tuple[int, ...] | None:
     """A sort key for how specific `when` is in `scene`; None if it does not apply there."""
     when = when or When()
-    ground = scene.ground
-    closest_last = (ground.terrain_class, ground.kind, ground.terrain) if ground else ()
-    tests: list[tuple[Sequence[object], Iterable[object]]] = [
-        (when.hexes, [scene.hex]),
-        ([] if when.fire is None else [when.fire], [scene.fire]),
-        (when.routes, [scene.route]),
-        ([snake(region) for region in when.regions], [scene.region and snake(scene.region)]),
-        (when.terrains, closest_last),
-        (when.seasons, [scene.season]),
-        ([when.time] if when.time else [], ["night" if scene.night else "day"]),
-    ]
     if when.settlement not in (None, scene.settlement):
         return None
-    fit = [int(bool(when.settlement))]
-    for wanted, found in tests:
-        closeness = max((rank for rank, name in enumerate(found, 1) if name in wanted), default=0)
-        if wanted and not closeness:
-            return None
-        fit.append(closeness)
-    return tuple(fit)
+    region = scene.region and snake(scene.region)
+    # Each test is whether `when` asks about something, and how well the scene meets that.
+    tests: list[tuple[object, int]] = [
+        (when.hexes, scene.hex in when.hexes),
+        (when.fire is not None, when.fire == scene.fire),
+        (when.routes, scene.route in when.routes),
+        (when.regions, region in [snake(it) for it in when.regions]),
+        (when.terrains, when.closeness(scene.ground)),
+        (when.seasons, scene.season in when.seasons),
+        (when.time, when.time == ("night" if scene.night else "day")),
+    ]
+    if any(is_asked and not fit for is_asked, fit in tests):
+        return None
+    return bool(when.settlement), *(fit if is_asked else 0 for is_asked, fit in tests)

@@ -12,6 +12,7 @@ from hexmarch import limits
 from hexmarch.atlas.grid import HexId
 from hexmarch.dice.notation import DiceText, parse
 from hexmarch.fields import (
+    IF_ANY,
     INPUT,
     ONLY_IF_SET,
     Flag,
@@ -27,7 +28,7 @@ from hexmarch.fields import (
 )
 from hexmarch.rules.effects import Effects
 from hexmarch.rules.ruleset import Ruleset
-from hexmarch.rules.terrain import Way
+from hexmarch.rules.terrain import Ground, Way
 
 Total = Annotated[int, Whole(-limits.DICE_SIDES, limits.DICE_SIDES)]
 _Kind = Literal["creature", "people", "event", "hazard", "nothing"]
@@ -71,6 +72,8 @@ class When(Input):
     regions: list[Name] = Field(default=[], max_length=limits.RULE_ENTRIES)
     terrains: list[Id] = Field(default=[], max_length=limits.RULE_ENTRIES)
     """Ids of terrains, kinds or classes. A match by terrain is the most specific."""
+    except_terrains: Annotated[list[Id], IF_ANY] = Field(default=[], max_length=limits.RULE_ENTRIES)
+    """Terrains to leave out of the kinds and classes in `terrains`, as water from `plain`."""
     seasons: list[Season] = Field(default=[], max_length=limits.RULE_ENTRIES)
     time: Annotated[_Light, spelled("time", _Light)] | None = None
     settlement: Flag | None = None
@@ -80,11 +83,24 @@ class When(Input):
     fire: Flag | None = None
     """Whether the camp has a fire. With either value, the table applies only in camp."""
 
+    def closeness(self, ground: Ground | None) -> int:
+        """How closely `terrains` names this ground: 3 by itself, 2 by kind, 1 by class, or 0."""
+        if ground and ground.terrain in self.terrains:
+            return 3
+        if not ground or ground.terrain in self.except_terrains:
+            return 0
+        return 2 if ground.kind in self.terrains else int(ground.terrain_class in self.terrains)
+
+    def in_any_terrain(self) -> Self:
+        return self.model_copy(update={"terrains": [], "except_terrains": []})
+
     def check(self, rules: Ruleset, pointer: str) -> None:
         """Refuse a terrain or season that `rules` lack."""
         known = {**rules.terrains, **rules.kinds, **rules.classes}
         for terrain in self.terrains:
             look_up(known, terrain, "terrain", f"{pointer}/terrains")
+        for terrain in self.except_terrains:
+            look_up(rules.terrains, terrain, "terrain", f"{pointer}/except_terrains")
         for season in self.seasons:
             rules.season(season, f"{pointer}/seasons")
 

@@ -87,7 +87,12 @@ def _places(
     by_hex = _ranker(when.hexes for when in whens)
     by_region = _ranker(map(snake, when.regions) for when in whens)
     by_terrain = _ranker(when.terrains for when in whens)
-    grounds = {id: by_terrain(id, g.kind, g.terrain_class) for id, g in rules.grounds.items()}
+    by_exception = _ranker(when.except_terrains for when in whens)
+    grounds: dict[str, _Ranking] = {}
+    for id, it in rules.grounds.items():
+        named, of_kind, of_class, general = by_terrain(id, it.kind, it.terrain_class)
+        kept = ~by_exception(id)[0]
+        grounds[id] = named, of_kind & kept, of_class & kept, general
     listed = {(by_hex(id), hex.region, hex.terrain, hex.settlement) for id, hex in hexes.items()}
     if default_terrain or not hexes:
         unlisted = {id for when in whens for id in when.hexes if id not in hexes}

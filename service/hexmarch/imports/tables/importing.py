@@ -105,7 +105,9 @@ def import_tables(
 def _with_overrides(table: Table, use: Use | None, when: dict[str, Any] | None) -> Table:
     update: dict[str, Any] = {"use": use or table.use}
     if when is not None:
-        update["when"] = (table.when or When()).model_copy(update=when) if when else None
+        said = table.when or When()
+        said = said.in_any_terrain() if "terrains" in when else said
+        update["when"] = said.model_copy(update=when) if when else None
     return table.model_copy(update=update)
 
 

@@ -138,7 +138,7 @@ def _has_moved(
     """Whether namesakes for different places are one table. `share` of the results are old."""
     if old.use == "nested" and not (new.place or new.is_linked):
         return new.is_alone or share > 0 or not old.place
-    ours, theirs = _but_terrain(new.table), _but_terrain(old.table)
+    ours, theirs = ((it.table.when or When()).in_any_terrain() for it in (new, old))
     # "Fen" says "marsh" in another word.
     names_terrain = ours == When() and reader.read(new.table.name).terrains
     name_says_where = new.place and (names_terrain or not _unsaid(new.table.name, new.table))
@@ -153,10 +153,6 @@ def _has_moved(
         return share > 0.5
     # Neighbouring lands have many of the same creatures, and may roll on subtables named alike.
     return new.table.rows == old.table.rows and not has_own_subtables
-
-
-def _but_terrain(table: Table) -> When:
-    return (table.when or When()).model_copy(update={"terrains": []})
 
 
 def _unsaid(name: str, table: Table) -> str:

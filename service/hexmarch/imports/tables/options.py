@@ -48,8 +48,8 @@ class TableOptions(Input):
     """What the tables are for, in place of what their headings say."""
     when: list[Text] = Field(default=[], max_length=limits.RULE_ENTRIES)
     """Where and when they apply, as `terrain=swamp,season=winter`. Also `region`, `hex`, `time`,
-    `route`, `fire` and `settlement`. Each replaces what the headings say of it, and `any` drops it
-    all."""
+    `route`, `fire`, `settlement` and `except_terrain`. Each replaces what the headings say of it,
+    and `any` drops it all."""
     terrain: list[Text] = Field(default=[], max_length=limits.RULE_ENTRIES)
     """What the words of a heading mean, as `coast=water`. `=null` stops a guess."""
     region: list[Name] = Field(default=[], max_length=limits.RULE_ENTRIES)

@@ -90,7 +90,7 @@ def assign_usage(
     placed = [each for each in readings if "terrains" in each.when and each.use != "nested"]
     claims = [Claim(it.use, When(**it.when), it.part, it.without) for it in placed]
     for each, terrains in zip(placed, covered_terrains(claims, rules), strict=True):
-        each.when["terrains"] = terrains
+        each.when |= terrains
     updates = (
         {
             # `encounter` is left unsaid where it is the default.
@@ -115,7 +115,7 @@ def copies_for_ways(
         if not (ways and table.when and table.when.terrains):
             continue
         name = table_name(f"{table.name[:100]} (on a {ways[0]})")
-        when = table.when.model_copy(update={"terrains": [], "routes": [*dict.fromkeys(ways)]})
+        when = table.when.in_any_terrain().model_copy(update={"routes": [*dict.fromkeys(ways)]})
         if snake(name) not in names and len(names) < limits.TABLES:
             names.add(snake(name))
             copies.append(table.model_copy(update={"name": name, "when": when}))

@@ -10,12 +10,11 @@ from hexmarch.imports.tables.usage.headings import VOCABULARY
 from hexmarch.rules.ruleset import Ruleset
 
 _FAMILIES = {terrain: kin.split() for terrain, kin in VOCABULARY["families"].items()}
-_WATERS = VOCABULARY["waters"].split()
-_NOT_PLAINS = {*_WATERS, *VOCABULARY["snows"].split()}
+_NOT_PLAINS = VOCABULARY["not_plains"].split()
 CLASS_TERRAINS = VOCABULARY["classes"].split()
 """Terrains named after a class. Listing one in `when.terrains` would match the whole class."""
 # The ranks of the ways in which a table can cover a terrain. The lowest rank wins.
-_NAMED, _FAMILY, _KIND, _WATER, _REST = range(5)
+_NAMED, _FAMILY, _KIND, _REST = range(4)
 
 
 class Claim(NamedTuple):
@@ -47,23 +46,22 @@ def unbeaten(keys: list[list[object]], ranks: list[dict[str, int]]) -> list[list
     ]
 
 
-def covered_terrains(claims: list[Claim], rules: Ruleset) -> Iterator[list[str]]:
-    """For each claim, the terrains to list in its table's `when.terrains`."""
-    has_plain = any("plain" in claim.when.terrains for claim in claims)
-    ranks = [_terrain_ranks(claim, has_plain, rules) for claim in claims]
+def covered_terrains(claims: list[Claim], rules: Ruleset) -> Iterator[dict[str, list[str]]]:
+    """For each claim, the `terrains` and `except_terrains` of its table's `when`."""
+    ranks = [_terrain_ranks(claim, rules) for claim in claims]
     keys = [condition_keys(claim.use, claim.when, claim.part) for claim in claims]
     for own, won in zip(ranks, unbeaten(keys, ranks), strict=True):
         # Terrains that match by kind need no listing. Left out, they yield to any closer table.
-        listed = [terrain for terrain, rank in own.items() if rank != _KIND]
-        yield [terrain for terrain in listed if terrain in won] or listed
+        named = [terrain for terrain, rank in own.items() if rank != _KIND]
+        listed = [terrain for terrain in named if terrain in won] or named
+        of_kind = (terrain for terrain, ground in rules.grounds.items() if ground.kind in listed)
+        left_out = [it for it in of_kind if it not in own and it not in CLASS_TERRAINS]
+        yield {"terrains": listed, "except_terrains": left_out}
 
 
-def _terrain_ranks(claim: Claim, has_plain: bool, rules: Ruleset) -> dict[str, int]:
+def _terrain_ranks(claim: Claim, rules: Ruleset) -> dict[str, int]:
     named = claim.when.terrains
     reach = _family(named, rules)
-    if has_plain and not set(named).isdisjoint(_WATERS):
-        # Waters are of the kind `plain`, so without this the plain's table would cover them.
-        reach |= {terrain: _WATER for terrain in _WATERS if terrain not in reach}
     if claim.without and not named:
         reach = {terrain: _REST for terrain in rules.terrains if terrain not in CLASS_TERRAINS}
     left_out = _family(claim.without, rules).keys() - named

@@ -48,7 +48,8 @@ def usage_of(tables: list[Table], rules: Ruleset) -> list[TableUsage]:
     keys = list(map(condition_keys, uses, whens, map(part_of, tables, uses)))
     reaches = _terrains_won(whens, keys, rules)
     for table, use, when, (key, *_), reach in zip(tables, uses, whens, keys, reaches, strict=True):
-        winner = first.setdefault((key, frozenset(when.terrains)), table)
+        terrains = frozenset(when.terrains), frozenset(when.except_terrains)
+        winner = first.setdefault((key, terrains), table)
         rival = None if use == "nested" or winner is table else winner.name
         if use == "nested":
             summary = "Rolled only by name, or when another table rolls on it."
@@ -93,12 +94,7 @@ def _terrains_won(
 ) -> Iterator[list[str]]:
     """For each table, the terrains where it matches, by name, kind or class, and beats the rest."""
     ranks = [
-        {
-            terrain: -closeness
-            for terrain, ground in rules.grounds.items()
-            for closeness, name in enumerate((ground.terrain_class, ground.kind, terrain))
-            if name in when.terrains
-        }
+        {id: -fit for id, ground in rules.grounds.items() if (fit := when.closeness(ground))}
         for when in whens
     ]
     first: dict[object, int] = {}
