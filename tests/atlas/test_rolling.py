@@ -128,7 +128,7 @@ def test_the_most_specific_table_wins():
 
 @pytest.mark.parametrize(
     ("terrains", "is_rolled"),
-    [(["marsh"], False), (["moderate"], False), (["marsh", "bog"], True), ([], True)],
+    [(["marsh"], False), (["moderate"], False), (["marsh", "bog"], True)],
 )
 def test_an_exception_narrows_only_a_kind_or_a_class(terrains, is_rolled):
     fen = table("Fen", "Heron", when={"terrains": terrains, "except_terrains": ["bog"]})
@@ -137,9 +137,16 @@ def test_an_exception_narrows_only_a_kind_or_a_class(terrains, is_rolled):
     assert tables.choose("encounter", Scene(RULES.ground("light_bog"), "spring")) is fen
 
 
-def test_an_exception_must_be_a_terrain():
-    fen = table("Fen", "Heron", when={"terrains": ["marsh"], "except_terrains": ["bgo"]})
-    with pytest.raises(Invalid, match="bgo"):
+@pytest.mark.parametrize(
+    ("when", "cause"),
+    [
+        ({"terrains": ["marsh"], "except_terrains": ["bgo"]}, "bgo"),
+        ({"except_terrains": ["bog"]}, "give those too"),
+    ],
+)
+def test_an_exception_that_could_do_nothing_is_refused(when, cause):
+    fen = table("Fen", "Heron", when=when)
+    with pytest.raises(Invalid, match=cause):
         TableSet([fen]).check(RULES)
 
 

@@ -413,12 +413,37 @@ def test_a_range_may_have_spaces_round_its_dash(lines):
     assert rows_of(read_tables(f"d6\n{lines}")) == [(1, 2, "Bear"), (3, 3, "Elk"), (4, 6, "Owl")]
 
 
-@pytest.mark.parametrize("header", ["Roll Min|Roll Max|Who", "Min|Max|Encounter"])
-def test_a_note_may_give_ranges_in_two_columns(header):
-    file = f"|{header}|\n|-|-|-|\n|1|2|Owl|\n|3|6|Elk|\n"
+def test_each_list_shows_for_itself_what_its_dashes_mean():
+    imported = read_tables(
+        "Forest\nd2\n1 - Bear\n2 - 6 orcs\n\nHills\nd6\n1 - 3 goat\n4 - 6 ogre\n\n"
+        "Swamp\nd6\n1 - Eel\n2 - 6 Nothing"
+    )
+    assert [rows_of(imported, index)[-1] for index in range(3)] == [
+        (2, 2, "6 orcs"),
+        (4, 6, "ogre"),
+        (2, 6, "Nothing"),
+    ]
+
+
+def test_a_note_may_give_ranges_in_two_columns():
+    file = "|Roll Min|Roll Max|Who|\n|-|-|-|\n|1|2|Owl|\n|3|6|Elk|\n"
     assert rows_of(read_tables(file)) == [(1, 2, "Owl"), (3, 6, "Elk")]
 
 
-def test_a_notes_least_and_greatest_levels_are_no_totals():
-    levels = "|Min|Max|Title|\n|-|-|-|\n|1|2|Squire|\n|3|6|Knight|\n\n"
-    assert [it.name for it in read_tables(levels + section("Hills")).tables] == ["Hills"]
+@pytest.mark.parametrize("header", ["Min|Max|Title", "Start|End|Event", "Low|High|Weather"])
+def test_a_notes_other_pairs_of_numbers_are_no_totals(header):
+    other = f"|{header}|\n|-|-|-|\n|1|2|Rain|\n|3|6|Snow|\n\n"
+    assert [it.name for it in read_tables(other + section("Hills")).tables] == ["Hills"]
+
+
+@pytest.mark.parametrize(
+    "file",
+    [
+        "|d6|Encounter|Min|Max|\n|-|-|-|-|\n|1-5|Bear|1|2|\n|6|Wolf|3|6|",
+        "d6,Encounter,Min,Max\n1-5,Bear,1,2\n6,Wolf,3,6",
+        "Weight,Encounter,Min,Max\n5,Bear,1,2\n1,Wolf,3,6",
+    ],
+)
+def test_min_and_max_after_the_odds_say_how_many_are_met(file):
+    rows = [(1, 5, "Bear; Min: 1; Max: 2"), (6, 6, "Wolf; Min: 3; Max: 6")]
+    assert rows_of(read_tables(file)) == rows

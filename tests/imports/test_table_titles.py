@@ -314,6 +314,10 @@ def test_a_caption_names_its_table_though_it_goes_on_to_say_what_to_roll():
         "## Forest encounters\n{table}\nAt night:\n{list}",
     ],
 )
-def test_a_list_beside_a_table_is_read_if_it_has_a_claim_of_its_own(file):
-    file = file.format(list="1. Bat\n2. Rat\n", table="|d2|Met|\n|-|-|\n|1|Owl|\n|2|Elk|\n")
-    assert {it.rows[0].text for it in read_tables(file).tables} == {"Bat", "Owl"}
+def test_a_list_beside_a_table_is_read_only_with_a_die_of_its_own(file):
+    table = "|d2|Met|\n|-|-|\n|1|Owl|\n|2|Elk|\n"
+    steps = read_tables(file.format(list="1. Surprise\n2. Distance\n", table=table))
+    assert [it.rows[0].text for it in steps.tables] == ["Owl"]
+    assert any("a numbered list was skipped" in warning for warning in steps.warnings)
+    both = read_tables(file.format(list="d2\n1. Bat\n2. Rat\n", table=table))
+    assert {it.rows[0].text for it in both.tables} == {"Bat", "Owl"}

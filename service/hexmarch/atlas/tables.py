@@ -11,6 +11,7 @@ from pydantic.dataclasses import dataclass
 from hexmarch import limits
 from hexmarch.atlas.grid import HexId
 from hexmarch.dice.notation import DiceText, parse
+from hexmarch.errors import Invalid
 from hexmarch.fields import (
     IF_ANY,
     INPUT,
@@ -99,6 +100,9 @@ class When(Input):
         known = {**rules.terrains, **rules.kinds, **rules.classes}
         for terrain in self.terrains:
             look_up(known, terrain, "terrain", f"{pointer}/terrains")
+        if self.except_terrains and not self.terrains:
+            detail = "except_terrains leaves terrains out of `terrains`, so give those too."
+            raise Invalid(detail, f"{pointer}/except_terrains")
         for terrain in self.except_terrains:
             look_up(rules.terrains, terrain, "terrain", f"{pointer}/except_terrains")
         for season in self.seasons:

@@ -53,10 +53,16 @@ export function usualUseOf({ when: now }, use) {
   return Object.entries(USUAL).find(([, [, , where]]) => where?.routes && `${where.routes.toSorted()}` === ways)?.[0] ?? use;
 }
 
+/** `table` as the referee has set it. With no terrains, none is excepted. @param {Table} table @param {Use} use @param {Values} changes */
+function setByHand(table, use, changes) {
+  const where = { ...table.when, ...changes };
+  return { ...table, use, set_by_hand: true, when: where.terrains?.length ? where : { ...where, except_terrains: [] } };
+}
+
 /** `table` with one of `usualUses`. Its seasons and times stay. @param {Table} table @param {string} id */
 export function withUsualUse(table, id) {
   const [, use, where] = USUAL[id];
-  return { ...table, use, set_by_hand: true, when: { ...table.when, routes: [], settlement: null, ...where } };
+  return setByHand(table, use, { routes: [], settlement: null, ...where });
 }
 
 /** The fields for all that a table's `use` and `when` can say. @param {RefereeScreen} screen @param {Table} table @param {Use} use */
@@ -107,5 +113,5 @@ export async function withUse(screen, table, { answer, use, regions, hexes, sett
   const ids = await screen.gazetteer.findAll(hexes ?? "");
   const names = `${regions ?? ""}`.split(";").map((it) => it.trim());
   const where = { regions: names.filter(Boolean), hexes: ids ?? [], settlement: JSON.parse(settlement) };
-  return ids && { ...table, use, set_by_hand: true, when: { ...table.when, ...rest, ...where } };
+  return ids && setByHand(table, use, { ...rest, ...where });
 }

@@ -60,8 +60,7 @@ def read_markdown(text: str, collector: TableCollector) -> None:
         for lines, id in _by_block_id(block.lines)
         if lines
     ]
-    tables = [block for block, _, _, grids in found if block.is_table and grids]
-    claimed = {(*it.headings.values(),) for it in tables if not _LABEL.fullmatch(it.caption)}
+    tabled = {(*it.headings.values(),) for it, _, _, grids in found if it.is_table and grids}
     per_section = Counter(block.section for block, _, _, grids in found for _ in grids)
     for block, lines, id, grids in found:
         if block.is_table and not grids:
@@ -69,10 +68,9 @@ def read_markdown(text: str, collector: TableCollector) -> None:
         titles, name = _titles(block, id, per_section[block.section] > 1, collector.headings)
         for grid in grids:
             # In a file that has tables, a numbered list is more often the steps of a rule.
-            grid.is_doubtful = bool(tables) and not (block.is_table or id)
-            # A heading over a table and a list is the table's, unless the list has its own claim.
-            is_beside = (*block.headings.values(),) in claimed and not find_dice(block.name)
-            own = [] if is_beside and not collector.headings.is_situation(grid.title) else titles
+            grid.is_doubtful = bool(tabled) and not (block.is_table or id)
+            # A heading over both a table and a list is the table's.
+            own = [] if (*block.headings.values(),) in tabled else titles
             if not (block.is_table or id or is_for_rolling(grid, own, collector)):
                 continue
             grid.caption = block.caption

@@ -19,7 +19,7 @@ NUMBERED_ROW = re.compile(
 _INNER_KEY = re.compile(r"\s(\d{1,4}+(?:[-\u2013\u2014]\d{1,4}+)?+)[.:)]?\s++(?=(\S\d?))")
 _RUN_ON = re.compile(r"(?<=[.!?]) (?=d\d{1,3}\. [A-Z])")
 _COUNT = re.compile(r"(?:[-*\u2022] )?\d++ [^\W\d]")
-_DASHED = re.compile(r"\d++ [-\u2013\u2014] (?!\d++\b)")
+_DASHED = re.compile(r"\d++ [-\u2013\u2014] [A-Z]")
 _UNIT = re.compile(r"(?:miles|leagues|km|feet|yards|hexes|days|hours)\b")
 INSTRUCTION = re.compile(r"^(?i:roll|check)\b|\.$")
 """Matches a line above a table that says how to use it, and so is not its title."""
@@ -142,7 +142,7 @@ def _rows(texts: list[str]) -> list[_Row]:
         for at, text in enumerate(texts)
         if (typed := NUMBERED_ROW.fullmatch(text)) and (spans := read_totals(typed[1]))
     ]
-    found = _with_counts(found, texts)
+    found = [row for run in _runs(found) for row in _with_counts(run, texts)]
     # Where the totals have lines to themselves, the line under one is its result: `1 ogre`.
     bare = {row.at for row in found if not row.text}
     if are_bare := 2 * len(bare) >= len(found):
@@ -168,8 +168,14 @@ def _with_counts(rows: list[_Row], texts: list[str]) -> list[_Row]:
     """Read `3 - 5 wolves` as row 3, if the list shows that such a dash does not make a range."""
     doubtful = {it for it in rows if " " in it.key and f"{it.key} {it.text}" in texts[it.at]}
     pairs = [(it, after) for it, after in pairwise(rows) if it in doubtful and it.low < it.high]
-    is_separator = any(after.low == it.low + 1 for it, after in pairs) or any(
-        0 < it.high < it.low if it in doubtful else _DASHED.match(texts[it.at]) for it in rows
+    is_separator = (
+        any(after.low == it.low + 1 for it, after in pairs)
+        or any(0 < it.high < it.low for it in doubtful)
+        # Beside `1 - Ogre`, `2 - 6 orcs` goes on in lower case, and `2 - 6 Nothing` does not.
+        or (
+            any(_DASHED.match(texts[it.at]) for it in rows)
+            and all(_is_word(it.text[:2]) for it in doubtful)
+        )
     )
     if not is_separator or any(_follows(*pair) for pair in pairs):
         return rows

@@ -102,13 +102,14 @@ def _as_header(line: Line, below: list[Line], grid: Grid | None, among_prose: bo
     def headed(pattern: re.Pattern[str]) -> list[int]:
         return [column for column, heading in headings.items() if pattern.fullmatch(heading)]
 
-    # In a note, Min and Max more often give levels than totals, and Weight that of equipment.
-    is_for_rolling = not among_prose or headed(_ROLLED_FOR)
-    lower, upper = headed(_FROM), headed(_TO)
-    if lower and upper and numbered(lower[0]) and (is_for_rolling or "roll" in headings[lower[0]]):
-        return Grid(line, lower[:1], upper=upper[0])
     dice = [column for column, heading in headings.items() if find_dice(heading)]
     rolls = [column for column in sorted({*dice, *headed(_ROLL)}) if numbered(column)]
+    lower, upper = headed(_FROM), headed(_TO)
+    # After a die or a weight, Min and Max say how many are met. In a note they may be anything.
+    if lower and upper and numbered(lower[0]):
+        is_first = all(lower[0] < column for column in (*rolls, *headed(_WEIGHT)))
+        if is_first and (not among_prose or "roll" in headings[lower[0]]):
+            return Grid(line, lower[:1], upper=upper[0])
     if rolls and (rolls[0] == first or not among_prose or rolls[0] in dice):
         # If each terrain has a column of totals, some of those columns may start with dashes.
         late = [c for c in dice if all(is_blank(row.cells.get(c, "")) for row in below)]
@@ -120,7 +121,8 @@ def _as_header(line: Line, below: list[Line], grid: Grid | None, among_prose: bo
         return Grid(line, sorted({*rolls, *late, *filter(numbered, bare)}))
     if len(line.cells) < 2:
         return None
-    if (weights := headed(_WEIGHT)) and is_for_rolling:
+    # In a note, a Weight column more often gives the weight of equipment than odds.
+    if (weights := headed(_WEIGHT)) and (not among_prose or headed(_ROLLED_FOR)):
         return Grid(line, [], weights=weights[:1])
     is_numbered = not among_prose and first in headed(_NUMBERING) and numbered(first)
     return Grid(line, [first]) if is_numbered else None

@@ -69,7 +69,7 @@ _ASIDE_FROM_TRAVEL = re.compile(
 _IN_ENCOUNTERS = re.compile(
     r"\b(?:terrain|weather) (?:in|during) (?:\w++ )?encounters\b", re.IGNORECASE
 )
-_OFF_ROAD = re.compile(r"\boff[- ](?:the )?(?:road|trail)", re.IGNORECASE)
+_OFF_ROAD = re.compile(r"(?<!on and )(?<!on or )(?<!on/)\boff[- ](?:the )?(?:road|trail)", re.I)
 _NAMES_REGION = re.compile(r"region\s*+[:\u2013\u2014-]\s*+(.+)", re.IGNORECASE)
 
 
@@ -186,9 +186,7 @@ class HeadingReader:
         for part in _BETWEEN_PARTS.split(_NUMBERING.sub(" ", words)):
             self._read_part(part, heading, named)
         is_bracketed = heading.subject not in text.partition("(")[0]
-        # In "On the road (quieter encounters)" the way decides, and the remark is ignored.
-        is_remark = heading.routes and not named and heading.use == "encounter"
-        if is_bracketed and (is_remark or _HOW_OFTEN.issuperset(words_of(heading.subject))):
+        if is_bracketed and _HOW_OFTEN.issuperset(words_of(heading.subject)):
             heading.subject = ""
         if heading.terrains:
             # In "Marshes (The Grey Fens)" the terrain decides, and the name is ignored.
