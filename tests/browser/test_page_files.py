@@ -133,6 +133,21 @@ def test_each_table_shows_a_sample_and_is_put_on_the_roads_in_a_click(referee, s
     assert (retinue["use"], retinue["when"]["routes"]) == ("encounter", ["road"])
 
 
+def test_a_table_for_plains_leaves_out_water_until_it_is_put_on_the_rivers(referee, server, drop):
+    referee.start().button("World", ".tabs").click()
+    file = table("Plains encounters", "Hares") + table("Plains encounters at night", "Owls")
+    drop("#tables-file", "t.md", file)
+    plains, night = (referee["#found-tables .rows li"].nth(n) for n in (0, 1))
+    plains.locator("select").select_option(label="For encounters on roads")
+    expect(plains).to_contain_text("on a road, in plain, farmland, meadow or coast.")
+    night.locator("select").select_option(label="For encounters on rivers")
+    expect(night).to_contain_text("on a river, by night.")
+    referee.answer("Add them")
+    plains, night = tables_of(referee, server)
+    assert "water" in plains["when"]["except_terrains"]
+    assert "except_terrains" not in night["when"]
+
+
 def test_a_corrected_file_replaces_its_namesakes_unless_both_are_kept(referee, server, drop):
     referee.start().button("World", ".tabs").click()
     rows = referee["[aria-label=Tables] li"]

@@ -11,8 +11,7 @@ from hexmarch.imports.tables.dice_cells import find_dice, read_totals
 from hexmarch.imports.tables.grids.headers import Grid
 
 NUMBERED_ROW = re.compile(
-    r"(?:[-*\u2022] ++)?[*(]*+(?:d(?=\d++[.)] ))?"
-    r"(\d{1,4}+(?: ?[-\u2013\u2014] ?\d{1,4}+(?=[.:)*]++(?!\d)|\s|$)|\+)?+)"
+    r"(?:[-*\u2022] ++)?[*(]*+(?:d(?=\d++[.)] ))?(\d{1,4}+(?: ?[-\u2013\u2014] ?\d{1,4}+|\+)?)"
     r"(?:[.:)*]++(?!\d)|\s|$)[\s*]*+(?:[-\u2013\u2014:]\s++)?(.*)",
     re.DOTALL,
 )
