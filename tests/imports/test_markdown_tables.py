@@ -441,9 +441,10 @@ def test_a_notes_other_pairs_of_numbers_are_no_totals(header):
     [
         "|d6|Encounter|Min|Max|\n|-|-|-|-|\n|1-5|Bear|1|2|\n|6|Wolf|3|6|",
         "d6,Encounter,Min,Max\n1-5,Bear,1,2\n6,Wolf,3,6",
+        "Min,Max,Encounter,d6\n1,2,Bear,1-5\n3,6,Wolf,6",
         "Weight,Encounter,Min,Max\n5,Bear,1,2\n1,Wolf,3,6",
     ],
 )
-def test_min_and_max_after_the_odds_say_how_many_are_met(file):
+def test_min_and_max_beside_the_odds_say_how_many_are_met(file):
     rows = [(1, 5, "Bear; Min: 1; Max: 2"), (6, 6, "Wolf; Min: 3; Max: 6")]
     assert rows_of(read_tables(file)) == rows

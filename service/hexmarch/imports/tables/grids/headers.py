@@ -105,8 +105,8 @@ def _as_header(line: Line, below: list[Line], grid: Grid | None, among_prose: bo
     dice = [column for column, heading in headings.items() if find_dice(heading)]
     rolls = [column for column in sorted({*dice, *headed(_ROLL)}) if numbered(column)]
     lower, upper = headed(_FROM), headed(_TO)
-    # After a die or a weight, Min and Max say how many are met. In a note they may be anything.
-    if lower and upper and numbered(lower[0]):
+    # Beside a die or after other odds, Min and Max say how many are met. In a note, anything.
+    if lower and upper and numbered(lower[0]) and not any(map(numbered, dice)):
         is_first = all(lower[0] < column for column in (*rolls, *headed(_WEIGHT)))
         if is_first and (not among_prose or "roll" in headings[lower[0]]):
             return Grid(line, lower[:1], upper=upper[0])
