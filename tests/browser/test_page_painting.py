@@ -13,6 +13,21 @@ from tests.support.painting import Easel
 from tests.support.parties import walkers
 
 
+def wait_until_kept(screen, layout):
+    """The painting is stored a moment after it is drawn, and nothing on the page shows when."""
+    kept = screen.page.evaluate(
+        """async (layout) => {
+          const { DRAFT, fetchKept } = await import(new URL("page/paint/shelf.js", location));
+          const read = async () => (await fetchKept("map", DRAFT))?.map.layout;
+          for (let tries = 0; tries < 600 && (await read()) !== layout; tries++)
+            await new Promise((resume) => setTimeout(resume, 50));
+          return read();
+        }""",
+        layout,
+    )
+    assert kept == layout
+
+
 def start_on_it(easel, server):
     """The map that the server has, once the party has set out on the painting."""
     easel.choose("Done")
@@ -111,7 +126,7 @@ def test_one_finger_paints_and_two_move_the_map_without_painting(browser, proxy,
 def test_a_painting_outlasts_a_reload_and_is_thrown_away_only_when_asked(browser, referee):
     Easel.blank(referee, columns=3, rows=3).choose("Fill").drag("0202").choose("Done")
     referee.fill("#import", layout="odd_r")
-    expect(referee.hex("0202")).to_contain_text("plain")
+    wait_until_kept(referee, "odd_r")
     referee.page.reload()
     expect(referee.hex("0202")).to_contain_text("plain")
     expect(referee["[name=layout]"]).to_have_value("odd_r")
