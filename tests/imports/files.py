@@ -19,6 +19,7 @@ from hexmarch.rules.rulebook import Rulebook
 RULES = Rulebook().resolve("dolmenwood")
 Rows = Sequence[Sequence[Any]]
 WAITS = {"use": "nested"}
+SWAMP = ["swamp", "marsh"]
 
 
 def read_map(file: str | bytes, **options: Any) -> ImportedMap:
@@ -123,6 +124,16 @@ UNTIDY: dict[str, Callable[[Rows], str | bytes]] = {
     "a repeated header": lambda rows: delimited([*rows[:2], rows[0], *rows[2:]]),
     "xlsx": lambda rows: workbook(Sheet1=[["Our campaign"], [], *rows]),
 }
+
+
+def table(*lines: str) -> str:
+    header, *rows = lines
+    rule = "|".join(["---"] * (header.count("|") + 1))
+    return "".join(f"|{line}|\n" for line in (header, rule, *rows))
+
+
+def names(imported: ImportedTables) -> list[str]:
+    return [table.name for table in imported.tables]
 
 
 def section(heading: str, column: str = "Result", rows: tuple[str, ...] = ("Owl", "Elk")) -> str:

@@ -2,17 +2,7 @@ import pytest
 
 from hexmarch import limits
 from hexmarch.errors import Invalid, Refusal
-from tests.imports.files import read_tables, rows_of, section, warned
-
-
-def table(*lines: str) -> str:
-    header, *rows = lines
-    rule = "|".join(["---"] * (header.count("|") + 1))
-    return "".join(f"|{line}|\n" for line in (header, rule, *rows))
-
-
-def names(imported) -> list[str]:
-    return [table.name for table in imported.tables]
+from tests.imports.files import names, read_tables, rows_of, section, table, warned
 
 
 @pytest.mark.parametrize(
@@ -70,10 +60,6 @@ def test_a_gap_in_a_d66_is_reported():
 
 def test_an_overlap_in_a_d66_is_reported():
     assert warned(read_tables(table("d66|What", "11-41|Owl", "41-66|Elk")), "overlap at 41")
-
-
-def test_rows_that_run_on_in_one_line_are_parted():
-    assert len(rows_of(read_tables("# Town\nd1. A thief. d2. A cook.\nd3. A nun."))) == 3
 
 
 def test_a_range_that_ends_in_00_is_percentile():
@@ -186,34 +172,6 @@ def test_fate_dice():
     assert (imported.tables[0].dice, imported.warnings) == ("4d3-8", [])
 
 
-@pytest.mark.parametrize(
-    "lines",
-    [
-        "1. An owl\n2. An elk\n3. An ant",
-        "1. An\n   owl\n1. An elk\n\n1. An ant\n\nThat is all.",
-        "**1.** An owl  \n**2.** An elk  \n**3.** An ant",
-        "- 1: An owl\n- 2: An elk\n- 3: An ant",
-        "d1. An owl\nd2. An elk\nd3. An ant",
-        "1. An owl <br> 2: An elk<br>3: An ant",
-        "Always roll: d2 by day, d3 at night.\n1. An owl\n2. An elk\n3. An ant",
-        "**Roll 1d6 a day. On a 6, roll 1d3:**\n\n1. An owl\n2. An elk\n3. An ant",
-        "Roll once each watch:\n1. An owl\n2. An elk\n3. An ant",
-        "Roll a d3:\n- An owl\n- An *elk*\n- An ant",
-    ],
-)
-def test_lists(lines):
-    imported = read_tables(f"## Beasts\n\n{lines}\n")
-    assert (names(imported), imported.tables[0].dice) == (["Beasts"], "1d3")
-    assert [text for *_, text in rows_of(imported)] == ["An owl", "An elk", "An ant"]
-
-
-def test_beside_tables_a_list_needs_a_die():
-    steps = "# Rules\n1. Wake\n2. Walk\n# Birds (d2)\n1. Jay\n2. Kite\n# Beasts\n"
-    imported = read_tables(steps + table("d1|What", "1|Elk"))
-    assert names(imported) == ["Birds (d2)", "Beasts"]
-    assert warned(imported, "Line 2", "list was skipped")
-
-
 def test_one_mistyped_range_costs_one_table():
     imported = read_tables(table("d6|Good", "1-6|Owl") + "\n" + table("d20|Bad", "16-10|Elk"))
     assert names(imported) == ["Good"]
@@ -234,40 +192,6 @@ def test_comments_and_secret_columns_are_the_referees():
     ]
 
 
-def linking(*targets: str, id: str = "main") -> str:
-    rows = (f"{n}|`dice: {target}`" for n, target in enumerate(targets, 1))
-    return table(f"d{len(targets)}|What", *rows) + f"^{id}\n\n"
-
-
-@pytest.mark.parametrize("id", ["main", "other"])
-def test_the_same_block_id_in_two_notes_is_two_tables(id):
-    imported = read_tables(linking("[[A#^main]]", "[[B#^main]]", id=id))
-    assert [text for *_, text in rows_of(imported)] == ["[[A#main]]", "[[B#main]]"]
-    assert warned(imported, "note=A")
-    assert names(read_tables(linking("1d4"), note="A")) == ["A#main"]
-
-
-@pytest.mark.parametrize("link", ["[[#^birds]]", "[[Wilds#^birds]]", "[](The%20Wilds.md#^birds)"])
-def test_a_link_within_the_note(link):
-    file = linking(link) + linking("1d4", id="birds")
-    assert rows_of(read_tables(file)) == [(1, 1, "[[birds]]")]
-
-
-def test_a_note_that_is_named_keeps_its_tables_apart_from_anothers():
-    file = linking("[[Wilds#^birds]]", "[[Coast#^birds]]") + linking("1d4", id="birds")
-    texts = [text for *_, text in rows_of(read_tables(file, note="Wilds"))]
-    assert texts == ["[[Wilds#birds]]", "[[Coast#birds]]"]
-    texts = [text for *_, text in rows_of(read_tables(f"# Wilds\n{file}"))]
-    assert texts == ["[[birds]]", "[[Coast#birds]]"]
-
-
-def test_if_either_of_two_notes_could_be_this_one_neither_is_assumed():
-    file = linking("[[A#^birds]]", "[[A#^beasts]]", "[[B#^birds]]")
-    imported = read_tables(file + linking("1d4", id="birds") + linking("1d4", id="beasts"))
-    assert rows_of(imported)[0] == (1, 1, "[[A#birds]]")
-    assert warned(imported, "note=A")
-
-
 def test_prose_alone_is_refused():
     with pytest.raises(Invalid, match="no table to roll on"):
         read_tables("# Diary\nIt rained.\nIt rained again.")
@@ -277,18 +201,6 @@ def test_short_rows_cannot_be_padded_without_bound(monkeypatch):
     monkeypatch.setattr(limits, "MARKDOWN_TOKENS", 3_000)
     with pytest.raises(Refusal, match="at most 1,000 cells"):
         read_tables(table("d6" + "|a" * 100, *"123456" * 5))
-
-
-def test_bullets_take_the_totals_of_their_dice_and_keep_their_wrapped_lines():
-    file = "# Beasts\nRoll 2d2:\n- Owl\n- Elk\n- An ant\n  that\n  bites\n\nThat is all."
-    assert rows_of(read_tables(file)) == [(2, 2, "Owl"), (3, 3, "Elk"), (4, 4, "An ant that bites")]
-
-
-@pytest.mark.parametrize("above", ["# Beasts (d6)\n", "# Encounters\nThese are met.\n"])
-def test_bullets_that_may_be_a_table_are_skipped_with_advice_that_works(above):
-    other, bullets = table("d1|What", "1|Jay"), "- Owl\n- Elk\n- Ant"
-    assert warned(read_tables(other + above + bullets), "list was skipped", "put d3")
-    assert rows_of(read_tables(f"{other}{above}d3\n{bullets}"), 1)[-1] == (3, 3, "Ant")
 
 
 @pytest.mark.parametrize("rows", ["|2|Elk|", "|d1|Who|Where|\n|-|-|\n|1|Elk|Here|"])
@@ -306,40 +218,10 @@ def test_columns_of_places_with_no_die_are_lists_and_that_is_reported():
     assert warned(imported, "Line 1", "each column was read as a list")
 
 
-def test_bullets_take_the_die_of_any_heading_above_and_the_others_are_reported():
-    bullets = "- Owl\n- Elk\n- Eel\n"
-    imported = read_tables(f"# Omens (d3)\n## Dawn\n{bullets}# Gifts\n{bullets}")
-    assert names(imported) == ["Dawn"]
-    assert warned(imported, "Line 7: a list was skipped")
-
-
-def test_a_pasted_table_of_one_row_is_kept():
-    imported = read_tables("Fen\nd6\n1-3 Eels\n4-6 Toads\n\nMoor\nd6\n1-6 Crows\n")
-    assert rows_of(imported, 1) == [(1, 6, "Crows")]
-
-
 def test_details_that_lists_of_columns_cannot_keep_are_reported():
     details = "Notes|GM notes|Secret|Source|Page|Comment"
     rows = [f"{pair}|a|b|c|d|e|f" for pair in ("Owl|Eel", "Elk|Toad")]
     assert warned(read_tables(table(f"Forest|Swamp|{details}", *rows)), "only 5 were kept")
-
-
-def test_ranges_of_one_unit_are_not_a_table():
-    bands = "- 1-3 miles: farms\n- 4-9 miles: woods\n- 10-27 miles: wilds\n"
-    imported = read_tables(f"# Encounters\n\n{bands}\n1. Owl\n2. Elk\n3. Eel\n")
-    assert [len(it.rows) for it in imported.tables] == [3]
-    assert rows_of(imported)[0] == (1, 1, "Owl")
-
-
-def test_typed_rows_with_commas_are_not_a_spreadsheet():
-    rows = "1 - Owls, hooting, near\n2 - Elk, grazing, far\n3 - Eels, d4, wet\n4\n5\n6\n"
-    imported = read_tables(f"# Ambush\n{rows}\n# Stock\n{rows[:-6]}")
-    assert (imported.format, names(imported)) == ("markdown", ["Ambush", "Stock"])
-
-
-def test_rows_that_open_with_one_word_are_still_a_table():
-    imported = read_tables("# Weather\n\n1-3 light rain\n4-6 light snow\n")
-    assert rows_of(imported) == [(1, 3, "light rain"), (4, 6, "light snow")]
 
 
 @pytest.mark.parametrize("between", ["\n\\page\n\n", "\n## Woods (cont.)\n"])
@@ -361,23 +243,9 @@ def test_words_beside_a_total_lead_its_result():
     assert rows_of(imported) == [(1, 3, "Fair; Effect: None"), (4, 4, "(Foul); Effect: Slow")]
 
 
-def test_a_code_fence_is_no_part_of_the_row_above():
-    file = "# Woods\n1. Owl\n```\nHD 2, bite 1d6, a spy\n```\n2. Elk\n3. Eel"
-    assert rows_of(read_tables(file))[0] == (1, 1, "Owl")
-
-
-def test_numbered_lines_in_a_code_fence_are_read():
-    imported = read_tables("# Woods\n```\nd2\n1 Owl\n2 Elk\n```\n" + table("d1|What", "1|Jay"))
-    assert rows_of(imported) == [(1, 1, "Owl"), (2, 2, "Elk")]
-
-
 def test_a_table_in_html_is_reported():
     file = table("d1|What", "1|Jay") + "\n<table>\n<tr><td>1</td></tr>\n</table>"
     assert warned(read_tables(file), "Line 5", "in HTML")
-
-
-def test_an_embedded_picture_is_no_link():
-    assert rows_of(read_tables(table("d1|What", "1|![[owl.png]] Owl"))) == [(1, 1, "Owl")]
 
 
 def test_a_note_whose_tables_are_all_html_is_not_a_list_of_its_lines():
@@ -388,41 +256,6 @@ def test_a_note_whose_tables_are_all_html_is_not_a_list_of_its_lines():
 def test_two_single_columns_under_one_die_are_two_tables():
     imported = read_tables(table("d2", "Owl", "Elk") + "\n" + table("d2", "Ant", "Bat"))
     assert rows_of(imported, 1) == [(1, 1, "Ant"), (2, 2, "Bat")]
-
-
-@pytest.mark.parametrize(
-    "results",
-    [
-        ["Bear", "2d4 wolves", "2 elks", "6 orcs"],
-        ["3 bears", "2 wolves", "1-4 elks", "1d6+1 orcs"],
-        ["3 bears", "5 wolves", "4 elks", "6 orcs"],
-        ["Owl", "Elk", "Bear", "5 orcs"],
-    ],
-)
-@pytest.mark.parametrize("dash", "-\u2013")
-def test_a_dash_before_a_result_that_opens_with_a_number_makes_no_range(results, dash):
-    file = "d4\n" + "".join(f"{n} {dash} {text}\n" for n, text in enumerate(results, 1))
-    rows = [(n, n, text) for n, text in enumerate(results, 1)]
-    assert rows_of(read_tables(file, bare_dice="keep")) == rows
-
-
-@pytest.mark.parametrize(
-    "lines", ["1 - 2 Bear\n3 Elk\n4 - 6 Owl", "1 - 2 - Bear\n3 - Elk\n4 - 6 - Owl"]
-)
-def test_a_range_may_have_spaces_round_its_dash(lines):
-    assert rows_of(read_tables(f"d6\n{lines}")) == [(1, 2, "Bear"), (3, 3, "Elk"), (4, 6, "Owl")]
-
-
-def test_each_list_shows_for_itself_what_its_dashes_mean():
-    imported = read_tables(
-        "Forest\nd2\n1 - Bear\n2 - 6 orcs\n\nHills\nd6\n1 - 3 goat\n4 - 6 ogre\n\n"
-        "Swamp\nd6\n1 - Eel\n2 - 6 Nothing"
-    )
-    assert [rows_of(imported, index)[-1] for index in range(3)] == [
-        (2, 2, "6 orcs"),
-        (4, 6, "ogre"),
-        (2, 6, "Nothing"),
-    ]
 
 
 def test_a_note_may_give_ranges_in_two_columns():

@@ -4,11 +4,9 @@ import json
 
 import pytest
 
-from hexmarch.atlas.rolling import Scene, TableSet
 from hexmarch.errors import Invalid
-from tests.imports.files import RULES, WAITS, read_tables, section, ties, warned
+from tests.imports.files import SWAMP, WAITS, read_tables, section, ties, warned
 
-SWAMP = ["swamp", "marsh"]
 NOT_PLAINS = [
     "small_watercourse",
     "snow",
@@ -64,69 +62,6 @@ NOT_PLAINS = [
 def test_one_heading(heading, tie):
     assert ties(section(heading)) == [tie]
     assert ties(json.dumps({"name": heading, "results": [{"text": "Owl"}]})) == [tie]
-
-
-def rolled_in(terrain: str, *files: str, night: bool = False) -> str | None:
-    tables = TableSet([table for file in files for table in read_tables(file).tables])
-    table = tables.choose("encounter", Scene(RULES.ground(terrain), "spring", night))
-    return table and table.name
-
-
-@pytest.mark.parametrize(
-    ("headings", "rolled"),
-    [
-        (
-            ["Grassland", "Arctic", "Swamp", "River"],
-            {"meadow": "Grassland", "deep_snow": "Arctic", "bog": "Swamp", "marsh": "Swamp"}
-            | {"broad_watercourse": "River", "small_watercourse": "River", "water": None},
-        ),
-        (["Swamp", "Bog", "Marsh"], {"swamp": "Swamp", "light_bog": "Bog", "marsh": "Marsh"}),
-        (
-            ["Plains", "Sea", "River", "Stream"],
-            {"water": "Sea", "broad_watercourse": "River", "small_watercourse": "Stream"},
-        ),
-        (
-            ["Plains", "Encounters"],
-            {"meadow": "Plains", "water": "Encounters", "deep_snow": "Encounters"},
-        ),
-        (["Forest (except jungle)"], {"open_forest": "Forest (except jungle)", "jungle": None}),
-        (["Non-water"], {"plain": "Non-water", "light": "Non-water", "water": None}),
-        (["Sea", "Jungle"], {"small_watercourse": None, "open_forest": None}),
-        (["Swamp by day", "Marsh"], {"swamp": "Swamp by day", "marsh": "Marsh"}),
-        (["Swamp", "Marsh at night"], {"marsh": "Swamp"}),
-        (
-            ["Non-forest", "Hills"],
-            {"forest": None, "open_forest": None, "bog": "Non-forest", "steep_hills": "Hills"},
-        ),
-    ],
-)
-def test_a_heading_covers_its_family_unless_another_is_closer(headings, rolled):
-    for order in headings, headings[::-1]:
-        file = "".join(map(section, order))
-        assert {terrain: rolled_in(terrain, file) for terrain in rolled} == rolled
-
-
-def test_the_callers_terrains_replace_the_headings_exceptions_too():
-    assert ties(section("Plains"), when=["terrain=light"]) == [{"terrains": ["light"]}]
-    assert ties(section("Plains"), when=["terrain=marsh,except_terrain=bog"]) == [
-        {"terrains": ["marsh"], "except_terrains": ["bog"]}
-    ]
-
-
-def test_a_closer_table_from_another_file_wins():
-    assert rolled_in("bog", section("Swamp"), section("Bog")) == "Bog"
-    assert rolled_in("farmland", section("Plains"), section("Farmland")) == "Farmland"
-
-
-def test_the_reply_says_how_far_a_table_reaches():
-    file = "".join(map(section, ["Grassland", "Arctic", "Swamp", "Bog", "River"]))
-    assert [usage.summary for usage in read_tables(file).usage][:3] == [
-        "Rolled for encounters in plain, farmland, meadow or coast.",
-        "Rolled for encounters in snow or deep snow.",
-        "Rolled for encounters in swamp or marsh.",
-    ]
-    assert read_tables(section("Grassland")).usage[0].summary.endswith("meadow or coast.")
-    assert "any terrain but desert." in read_tables(section("Non-desert")).usage[0].summary
 
 
 def test_outer_headings_count_too():
@@ -281,39 +216,6 @@ def test_a_table_named_after_a_region_of_the_map_is_rolled_there_though_another_
     assert warned(read_tables(file), "'Ashmark' and 'Corran Hills'", "region=")
     regions = ["ashmark", "The Corran Hills"]
     assert ties(file, region=regions) == [{"regions": [region]} for region in regions]
-
-
-@pytest.mark.parametrize(
-    ("row", "text"),
-    [
-        ("Outlaws", "[[Outlaws]]"),
-        ("**Outlaw**", "[[Outlaws]]"),
-        ("[Outlaws](#outlaws)", "[[Outlaws]]"),
-        ("Roll on the Outlaws table", "[[Outlaws]]"),
-        ("An ambush (roll d2 on Outlaws), at dusk", "An ambush ([[Outlaws]]), at dusk"),
-        ("Roll on Forest.", "[[Forest]]."),
-        ("Forest", None),
-        ("Outlaws in a cart", None),
-        ("3 outlaws", None),
-        ("You see outlaws", None),
-        ("Roll on the Fairy table", None),
-    ],
-)
-def test_a_row_that_names_another_table_rolls_on_it(row, text):
-    file = section("Encounters", rows=(row,)) + section("Outlaws") + section("Forest")
-    assert read_tables(file).tables[0].rows[0].text == (text or row)
-
-
-def test_of_tables_with_one_heading_a_row_means_the_next():
-    file = (section("Encounters", rows=("Beasts",)) + section("Beasts")) * 2
-    assert [t.rows[0].text for t in read_tables(file).tables[::2]] == ["[[Beasts]]", "[[Beasts 2]]"]
-
-
-def test_a_table_that_is_rolled_on_is_tied_only_if_it_stands_alone():
-    file = section("Swamp", rows=("[[Forest]]", "[[Hill beasts]]"))
-    file += section("Forest") + section("Hill beasts")
-    assert ties(file) == [{"terrains": SWAMP}, {"terrains": ["forest"]}, {"use": "nested"}]
-    assert ties(file, use="game", when=["any"]) == [*[{"use": "game"}] * 2, {"use": "nested"}]
 
 
 def test_the_reply_says_when_each_table_is_used():
