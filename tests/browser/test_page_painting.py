@@ -126,6 +126,7 @@ def test_one_finger_paints_and_two_move_the_map_without_painting(browser, proxy,
 def test_a_painting_outlasts_a_reload_and_is_thrown_away_only_when_asked(browser, referee):
     Easel.blank(referee, columns=3, rows=3).choose("Fill").drag("0202").choose("Done")
     referee.fill("#import", layout="odd_r")
+    expect(referee.hex("0202")).to_contain_text("plain")
     wait_until_kept(referee, "odd_r")
     referee.page.reload()
     expect(referee.hex("0202")).to_contain_text("plain")

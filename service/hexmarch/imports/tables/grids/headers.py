@@ -105,9 +105,10 @@ def _as_header(line: Line, below: list[Line], grid: Grid | None, among_prose: bo
     dice = [column for column, heading in headings.items() if find_dice(heading)]
     rolls = [column for column in sorted({*dice, *headed(_ROLL)}) if numbered(column)]
     lower, upper = headed(_FROM), headed(_TO)
-    # Beside a die or after other odds, Min and Max say how many are met. In a note, anything.
+    # Beside a die, or after other odds, Min and Max say how many creatures are met.
     if lower and upper and numbered(lower[0]) and not any(map(numbered, dice)):
         is_first = all(lower[0] < column for column in (*rolls, *headed(_WEIGHT)))
+        # In a note they may be levels or temperatures, unless they are headed as "Roll min" is.
         if is_first and (not among_prose or "roll" in headings[lower[0]]):
             return Grid(line, lower[:1], upper=upper[0])
     if rolls and (rolls[0] == first or not among_prose or rolls[0] in dice):
