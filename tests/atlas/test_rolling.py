@@ -6,7 +6,7 @@ from hexmarch.atlas.rolling import Scene, TableSet
 from hexmarch.atlas.tables import Table
 from hexmarch.dice.rolls import Rolling, SeededDice
 from hexmarch.errors import Invalid
-from hexmarch.rules.rulebook import Rulebook
+from hexmarch.rules.rulebook import HouseRules, Rulebook
 
 RULES = Rulebook().resolve("dolmenwood")
 
@@ -148,6 +148,15 @@ def test_an_exception_that_could_do_nothing_is_refused(when, cause):
     fen = table("Fen", "Heron", when=when)
     with pytest.raises(Invalid, match=cause):
         TableSet([fen]).check(RULES)
+
+
+def test_a_table_may_except_a_terrain_that_house_rules_have_removed():
+    rules = Rulebook().resolve(HouseRules(patch={"terrains": {"snow": None}}))
+    moor = table("Moor", "Elk", when={"terrains": ["plain"], "except_terrains": ["snow", "water"]})
+    tables = TableSet([moor])
+    tables.check(rules)
+    assert tables.choose("encounter", Scene(rules.ground("meadow"), "spring")) is moor
+    assert tables.choose("encounter", Scene(rules.ground("water"), "spring")) is None
 
 
 def test_a_nested_table_is_not_chosen_for_itself_and_other_uses_fall_back():

@@ -28,6 +28,7 @@ from hexmarch.fields import (
     spelled,
 )
 from hexmarch.rules.effects import Effects
+from hexmarch.rules.rulebook import shipped_terrains
 from hexmarch.rules.ruleset import Ruleset
 from hexmarch.rules.terrain import Ground, Way
 
@@ -104,7 +105,9 @@ class When(Input):
             detail = "except_terrains leaves terrains out of `terrains`, so give those too."
             raise Invalid(detail, f"{pointer}/except_terrains")
         for terrain in self.except_terrains:
-            look_up(rules.terrains, terrain, "terrain", f"{pointer}/except_terrains")
+            # An imported table for plains excepts snow, and must still suit rules that have none.
+            if terrain not in shipped_terrains():
+                look_up(rules.terrains, terrain, "terrain", f"{pointer}/except_terrains")
         for season in self.seasons:
             rules.season(season, f"{pointer}/seasons")
 

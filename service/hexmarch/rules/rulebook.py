@@ -3,7 +3,7 @@
 import json
 import tomllib
 from collections.abc import Iterator
-from functools import lru_cache
+from functools import cache, lru_cache
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -58,6 +58,12 @@ RulesetChoice = Annotated[
     Annotated[Name, Tag("<id>")] | Annotated[HouseRules, Tag("<house>")],
     Discriminator(lambda choice: "<house>" if isinstance(choice, dict | HouseRules) else "<id>"),
 ]
+
+
+@cache
+def shipped_terrains() -> frozenset[str]:
+    """The ids of the terrains that every shipped ruleset starts from."""
+    return frozenset(tomllib.loads((_SHIPPED / "base.toml").read_text("utf-8"))["terrains"])
 
 
 def merge_patch(target: Any, patch: Any, by_name: bool = False) -> Any:
