@@ -69,7 +69,7 @@ _ASIDE_FROM_TRAVEL = re.compile(
 _IN_ENCOUNTERS = re.compile(
     r"\b(?:terrain|weather) (?:in|during) (?:\w++ )?encounters\b", re.IGNORECASE
 )
-_OFF_ROAD = re.compile(r"(?<!on and )(?<!on or )(?<!on/)\boff[- ](?:the )?(?:road|trail)", re.I)
+_OFF_ROAD = re.compile(r"\b(on-? ?(?:and|or|&|/) ?)?off[- ](?:the )?(?:road|trail)s?", re.I)
 _NAMES_REGION = re.compile(r"region\s*+[:\u2013\u2014-]\s*+(.+)", re.IGNORECASE)
 
 
@@ -133,7 +133,9 @@ class HeadingReader:
         text = split_secrets(written[: limits.NAME_LENGTH])[0]
         if text not in self._cache:
             words = split_camel_case(text) if _RUN_TOGETHER.search(text) else text
-            self._cache[text] = self._with_exceptions(_OFF_ROAD.sub("offroad", words))
+            # "On and off road" narrows nothing.
+            words = _OFF_ROAD.sub(lambda found: "" if found[1] else "offroad", words)
+            self._cache[text] = self._with_exceptions(words)
         return self._cache[text]
 
     def are_situations(self, labels: list[str]) -> bool:
