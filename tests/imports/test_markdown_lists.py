@@ -96,6 +96,7 @@ def test_numbered_lines_in_a_code_fence_are_read():
         ["3 bears", "2 wolves", "1-4 elks", "1d6+1 orcs"],
         ["3 bears", "5 wolves", "4 elks", "6 orcs"],
         ["Owl", "Elk", "Bear", "5 orcs"],
+        ["2d4 wolves", "1d6 bats", "1d4 elks", "6 Orcs"],
     ],
 )
 @pytest.mark.parametrize("dash", "-\u2013")
@@ -110,6 +111,21 @@ def test_a_dash_before_a_result_that_opens_with_a_number_makes_no_range(results,
 )
 def test_a_range_may_have_spaces_round_its_dash(lines):
     assert rows_of(read_tables(f"d6\n{lines}")) == [(1, 2, "Bear"), (3, 3, "Elk"), (4, 6, "Owl")]
+
+
+@pytest.mark.parametrize(
+    ("die", "last", "row"),
+    [
+        ("d6", "3 - 6 bandits", (3, 6, "bandits")),
+        ("## Forest (d6)", "3 - 6 bandits", (3, 6, "bandits")),
+        ("d3", "3 - 6 bandits", (3, 3, "6 bandits")),
+        ("Forest", "3 - 6 bandits", (3, 3, "6 bandits")),
+        ("d3", "3 - 6 Nothing", (3, 6, "Nothing")),
+        ("Forest", "3 - 6 nothing happens", (3, 6, "nothing happens")),
+    ],
+)
+def test_the_die_or_else_the_words_show_whether_a_last_row_is_a_range(die, last, row):
+    assert rows_of(read_tables(f"{die}\n1 - Ogre\n2 - Bear\n{last}"))[-1] == row
 
 
 def test_each_list_shows_for_itself_what_its_dashes_mean():

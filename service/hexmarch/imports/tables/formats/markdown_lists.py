@@ -21,7 +21,7 @@ def list_grids(source: list[Line], block: Block, id: str, collector: TableCollec
     if len(bullets) < 2 and sum(bool(NUMBERED_ROW.match(line.first)) for line in source) < 2:
         return []
     lines = [Line(number, {0: text}) for number, raw in source if (text := plain_words(raw[0]))]
-    if (grids := list(numbered_grids(lines))) or len(bullets) < 2:
+    if (grids := list(numbered_grids(lines, block.name))) or len(bullets) < 2:
         return grids
     # A bulleted list counts as a table only with dice, a block id or a heading that says so.
     first, last = source[bullets[0]].number, source[bullets[-1]].number
@@ -50,7 +50,7 @@ def is_for_rolling(grid: Grid, titles: list[str], collector: TableCollector) -> 
     is_headed = not grid.is_doubtful or _is_headed_for_rolling(grid, titles, collector)
     if has_die or (is_headed and not gives_orders):
         return True
-    message = "a numbered list was skipped, as no die such as d6 stands above it."
+    message = "a numbered list was skipped, as no die such as d6 stands just above it."
     collector.report.warn("tables_skipped", message, Place(grid.header.number))
     return False
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from hexmarch.errors import Invalid
 from hexmarch.imports.sheets import Line
-from hexmarch.imports.tables.dice_cells import find_dice, read_totals
+from hexmarch.imports.tables.dice_cells import as_notation, find_dice, read_totals, totals_of
 from hexmarch.imports.tables.grids.headers import Grid
 
 NUMBERED_ROW = re.compile(
@@ -18,7 +18,8 @@ NUMBERED_ROW = re.compile(
 _INNER_KEY = re.compile(r"\s(\d{1,4}+(?:[-\u2013\u2014]\d{1,4}+)?+)[.:)]?\s++(?=(\S\d?))")
 _RUN_ON = re.compile(r"(?<=[.!?]) (?=d\d{1,3}\. [A-Z])")
 _COUNT = re.compile(r"(?:[-*\u2022] )?\d++ [^\W\d]")
-_DASHED = re.compile(r"\d++ [-\u2013\u2014] [A-Z]")
+_DASHED = re.compile(r"\d++ [-\u2013\u2014] ")
+_NOTHING = re.compile(r"no(?:ne|thing)?\b", re.IGNORECASE)
 _UNIT = re.compile(r"(?:miles|leagues|km|feet|yards|hexes|days|hours)\b")
 INSTRUCTION = re.compile(r"^(?i:roll|check)\b|\.$")
 """Matches a line above a table that says how to use it, and so is not its title."""
@@ -34,7 +35,7 @@ class _Row(NamedTuple):
     high: int
 
 
-def numbered_grids(lines: list[Line]) -> Iterator[Grid]:
+def numbered_grids(lines: list[Line], heading: str = "") -> Iterator[Grid]:
     """Yield a grid for each run of lines whose numbers count upward, titled by the line above."""
     lines = [
         Line(number, {0: text})
@@ -42,7 +43,7 @@ def numbered_grids(lines: list[Line]) -> Iterator[Grid]:
         for text in _RUN_ON.split(", ".join(cells.values()))
     ]
     texts = [line.first for line in lines]
-    rows = _rows(texts)
+    rows = _rows(texts, heading)
     runs = [run for run in _runs(rows) if run and _is_a_table(run, texts)]
     strays = {row.at for row in rows} - {row.at for run in runs for row in run}
     if 2 * sum(len(run) for run in runs if _are_counts(run, texts, strays)) >= sum(map(len, runs)):
@@ -135,13 +136,13 @@ def _is_word(start: str) -> bool:
     return start.isalpha() and start.islower()
 
 
-def _rows(texts: list[str]) -> list[_Row]:
+def _rows(texts: list[str], heading: str) -> list[_Row]:
     found = [
         _Row(at, typed[1], typed[2], spans[0].low or 0, spans[0].high or 0)
         for at, text in enumerate(texts)
         if (typed := NUMBERED_ROW.fullmatch(text)) and (spans := read_totals(typed[1]))
     ]
-    found = [row for run in _runs(found) for row in _with_counts(run, texts)]
+    found = [row for run in _runs(found) for row in _with_counts(run, texts, heading)]
     # Where the totals have lines to themselves, the line under one is its result: `1 ogre`.
     bare = {row.at for row in found if not row.text}
     if are_bare := 2 * len(bare) >= len(found):
@@ -163,18 +164,14 @@ def _rows(texts: list[str]) -> list[_Row]:
     return rows
 
 
-def _with_counts(rows: list[_Row], texts: list[str]) -> list[_Row]:
+def _with_counts(rows: list[_Row], texts: list[str], heading: str) -> list[_Row]:
     """Read `3 - 5 wolves` as row 3, if the list shows that such a dash does not make a range."""
     doubtful = {it for it in rows if " " in it.key and f"{it.key} {it.text}" in texts[it.at]}
     pairs = [(it, after) for it, after in pairwise(rows) if it in doubtful and it.low < it.high]
     is_separator = (
         any(after.low == it.low + 1 for it, after in pairs)
         or any(0 < it.high < it.low for it in doubtful)
-        # Beside `1 - Ogre`, `2 - 6 orcs` goes on in lower case, and `2 - 6 Nothing` does not.
-        or (
-            any(_DASHED.match(texts[it.at]) for it in rows)
-            and all(_is_word(it.text[:2]) for it in doubtful)
-        )
+        or (doubtful and rows[-1] in doubtful and _ends_in_count(rows, texts, heading))
     )
     if not is_separator or any(_follows(*pair) for pair in pairs):
         return rows
@@ -182,6 +179,18 @@ def _with_counts(rows: list[_Row], texts: list[str]) -> list[_Row]:
         _Row(it.at, str(it.low), f"{it.high} {it.text}", it.low, it.low) if it in doubtful else it
         for it in rows
     ]
+
+
+def _ends_in_count(rows: list[_Row], texts: list[str], heading: str) -> bool:
+    """Whether a last row such as `4 - 6 orcs` is row 4. No row follows it to show that."""
+    *others, last = rows
+    has_dashes = any(_DASHED.match(texts[it.at]) and " " not in it.key for it in others)
+    if not has_dashes or _NOTHING.match(last.text):
+        return False
+    die = find_dice(texts[rows[0].at - 1] if rows[0].at else "") or find_dice(heading)
+    most = totals_of(die.dice)[-1] if die and as_notation(die.dice) else None
+    # Where the die does not decide, a count goes on in lower case and a range does not.
+    return most == last.low if most in (last.low, last.high) else _is_word(last.text[:2])
 
 
 def _follows(before: _Row | None, after: _Row | None) -> bool:
