@@ -1,3 +1,5 @@
+from itertools import permutations
+
 import pytest
 
 from hexmarch import limits
@@ -258,8 +260,9 @@ def test_two_single_columns_under_one_die_are_two_tables():
     assert rows_of(imported, 1) == [(1, 1, "Ant"), (2, 2, "Bat")]
 
 
-def test_a_note_may_give_ranges_in_two_columns():
-    file = "|Roll Min|Roll Max|Who|\n|-|-|-|\n|1|2|Owl|\n|3|6|Elk|\n"
+@pytest.mark.parametrize("header", ["Roll Min|Roll Max|Who", "Min|Max|Encounter"])
+def test_a_note_may_give_ranges_in_two_columns(header):
+    file = f"# Forest d6\n|{header}|\n|-|-|-|\n|1|2|Owl|\n|3|6|Elk|\n"
     assert rows_of(read_tables(file)) == [(1, 2, "Owl"), (3, 6, "Elk")]
 
 
@@ -275,9 +278,24 @@ def test_a_notes_other_pairs_of_numbers_are_no_totals(header):
         "|d6|Encounter|Min|Max|\n|-|-|-|-|\n|1-5|Bear|1|2|\n|6|Wolf|3|6|",
         "d6,Encounter,Min,Max\n1-5,Bear,1,2\n6,Wolf,3,6",
         "Min,Max,Encounter,d6\n1,2,Bear,1-5\n3,6,Wolf,6",
-        "Weight,Encounter,Min,Max\n5,Bear,1,2\n1,Wolf,3,6",
     ],
 )
 def test_min_and_max_beside_the_odds_say_how_many_are_met(file):
     rows = [(1, 5, "Bear; Min: 1; Max: 2"), (6, 6, "Wolf; Min: 3; Max: 6")]
     assert rows_of(read_tables(file)) == rows
+
+
+@pytest.mark.parametrize("order", list(permutations(range(4))))
+@pytest.mark.parametrize(
+    ("file", "ranges"),
+    [
+        ("Encounter,Frequency,Min,Max Bear,Common,1,4 Wolf,Rare,5,6", [(1, 4), (5, 6)]),
+        ("Encounter,Weight,Min,Max Bear,1,1,4 Wolf,1,5,6", [(1, 4), (5, 6)]),
+        ("Encounter,Weight,Min,Max Bear,3,1,3 Wolf,1,5,6", [(1, 3), (5, 6)]),
+        ("Encounter,HD(d8),Min,Max Bear,4,1,4 Wolf,2,5,6", [(1, 4), (5, 6)]),
+        ("Encounter,Weight,Min,Max Bear,5,1,2 Wolf,1,2,8", [(1, 5), (6, 6)]),
+    ],
+)
+def test_min_and_max_outrank_other_odds_if_their_ranges_rise(file, ranges, order):
+    lines = [",".join(line.split(",")[at] for at in order) for line in file.split()]
+    assert [row[:2] for row in rows_of(read_tables("\n".join(lines)))] == ranges

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from itertools import pairwise
 
 from hexmarch.imports.sheets import Line
 from hexmarch.imports.tables.dice_cells import find_dice, is_blank, is_date, read_totals
@@ -105,11 +106,14 @@ def _as_header(line: Line, below: list[Line], grid: Grid | None, among_prose: bo
     dice = [column for column, heading in headings.items() if find_dice(heading)]
     rolls = [column for column in sorted({*dice, *headed(_ROLL)}) if numbered(column)]
     lower, upper = headed(_FROM), headed(_TO)
-    # Beside a die, or after other odds, Min and Max say how many creatures are met.
-    if lower and upper and numbered(lower[0]) and not any(map(numbered, dice)):
-        is_first = all(lower[0] < column for column in (*rolls, *headed(_WEIGHT)))
-        # In a note they may be levels or temperatures, unless they are headed as "Roll min" is.
-        if is_first and (not among_prose or "roll" in headings[lower[0]]):
+    if lower and upper and numbered(lower[0]):
+        heading = headings[lower[0]]
+        # Beside other odds, Min and Max may say how many creatures are met.
+        odds = [headings[column] for column in (*rolls, *headed(_WEIGHT)) if numbered(column)]
+        rises = _are_rising(below, lower[0], upper[0]) and not any(map(_is_only_dice, odds))
+        # In a note, such a pair is more often of levels, years or temperatures.
+        is_met = rises and heading.startswith("min") and headed(_ROLLED_FOR)
+        if "roll" in heading or (is_met if among_prose else rises or not odds):
             return Grid(line, lower[:1], upper=upper[0])
     if rolls and (rolls[0] == first or not among_prose or rolls[0] in dice):
         # If each terrain has a column of totals, some of those columns may start with dashes.
@@ -127,6 +131,21 @@ def _as_header(line: Line, below: list[Line], grid: Grid | None, among_prose: bo
         return Grid(line, [], weights=weights[:1])
     is_numbered = not among_prose and first in headed(_NUMBERING) and numbered(first)
     return Grid(line, [first]) if is_numbered else None
+
+
+def _are_rising(rows: list[Line], lower: int, upper: int) -> bool:
+    """Whether each row's range starts after that of the row above has ended, as totals do."""
+    steps = [
+        (start[0].low or 0) > (end[0].high or 0)
+        for above, row in pairwise(rows)
+        if (end := read_totals(above.cells.get(upper, "")))
+        and (start := read_totals(row.cells.get(lower, "")))
+    ]
+    return bool(steps) and all(steps)
+
+
+def _is_only_dice(heading: str) -> bool:
+    return bool((die := find_dice(heading)) and not die.rest)
 
 
 def _continues(grid: Grid, following: Line) -> bool:
