@@ -321,3 +321,12 @@ def test_a_list_beside_a_table_is_read_only_with_a_die_of_its_own(file):
     assert any("a numbered list was skipped" in warning for warning in steps.warnings)
     both = read_tables(file.format(list="d2\n1. Bat\n2. Rat\n", table=table))
     assert {it.rows[0].text for it in both.tables} == {"Bat", "Owl"}
+
+
+@pytest.mark.parametrize(("die", "column"), [("(d3)", "Result"), ("", "Activity"), ("", "Mood")])
+def test_a_list_keeps_a_heading_that_the_table_beside_it_does_not_suit(die, column):
+    table = f"|d2|{column}|\n|-|-|\n|1|Sleeping|\n|2|Eating|\n"
+    file = f"## Forest encounters {die}\n1. Bat\n2. Rat\n3. Wolf\n\n{table}"
+    uses = [(it.rows[0].text, it.use) for it in read_tables(file).tables]
+    assert uses[0] == ("Bat", None)
+    assert uses[1] == ("Sleeping", None if column == "Result" else "nested")

@@ -9,7 +9,7 @@ from hexmarch.errors import Invalid
 from hexmarch.imports.places import Place
 from hexmarch.imports.report import Remedy
 from hexmarch.imports.sheets import Line, Sheet, read_delimited
-from hexmarch.imports.tables.dice_cells import find_dice
+from hexmarch.imports.tables.dice_cells import as_notation, find_dice
 from hexmarch.imports.tables.formats.markdown_blocks import BLOCK_ID, HTML_TABLE, Block, read_blocks
 from hexmarch.imports.tables.formats.markdown_lists import (
     is_for_rolling,
@@ -60,7 +60,12 @@ def read_markdown(text: str, collector: TableCollector) -> None:
         for lines, id in _by_block_id(block.lines)
         if lines
     ]
-    tabled = {(*it.headings.values(),) for it, _, _, grids in found if it.is_table and grids}
+    tables = [(block, grid) for block, _, _, grids in found if block.is_table for grid in grids]
+    taken = {
+        (*block.headings.values(),)
+        for block, grid in tables
+        if _suits_heading(grid, block.name, collector.headings)
+    }
     per_section = Counter(block.section for block, _, _, grids in found for _ in grids)
     for block, lines, id, grids in found:
         if block.is_table and not grids:
@@ -68,9 +73,9 @@ def read_markdown(text: str, collector: TableCollector) -> None:
         titles, name = _titles(block, id, per_section[block.section] > 1, collector.headings)
         for grid in grids:
             # In a file that has tables, a numbered list is more often the steps of a rule.
-            grid.is_doubtful = bool(tabled) and not (block.is_table or id)
-            # A heading over both a table and a list is the table's.
-            own = [] if (*block.headings.values(),) in tabled else titles
+            grid.is_doubtful = bool(tables) and not (block.is_table or id)
+            # A heading over both a table and a list is the table's, if it suits that.
+            own = [] if (*block.headings.values(),) in taken else titles
             if not (block.is_table or id or is_for_rolling(grid, own, collector)):
                 continue
             grid.caption = block.caption
@@ -78,6 +83,14 @@ def read_markdown(text: str, collector: TableCollector) -> None:
             *grid.above, grid.title = [*titles, grid.title] if grid.title else titles or [""]
             add_grid(grid, Sheet(lines), collector)
     resolve_links(collector.parsed, collector.options.note, collector.report)
+
+
+def _suits_heading(table: Grid, heading: str, reader: HeadingReader) -> bool:
+    """Whether a table has neither another die than its heading, nor a topic such as "Mood"."""
+    columns = list(table.header.cells.values())
+    dice = map(find_dice, [heading, *columns[:1]])
+    has_topic = any(reader.read(column).use == "nested" for column in columns[1:2])
+    return not has_topic and len({as_notation(die.dice) for die in dice if die}) < 2
 
 
 def _with_pages_joined(blocks: list[Block]) -> list[Block]:
