@@ -110,6 +110,11 @@ def totals_of(dice: str) -> range:
     return range(notation.least, notation.most + 1)
 
 
+def totals_if_any(die: Die | None) -> range:
+    """The totals of a die that was found. With no sound die, an empty range that starts at 1."""
+    return totals_of(die.dice) if die and as_notation(die.dice) else range(1, 1)
+
+
 def as_notation(text: str) -> str | None:
     """`text` in standard dice notation, or None if it is not purely a dice expression."""
     try:

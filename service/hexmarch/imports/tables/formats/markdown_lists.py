@@ -4,7 +4,7 @@ import re
 
 from hexmarch.imports.places import Place
 from hexmarch.imports.sheets import Line
-from hexmarch.imports.tables.dice_cells import as_notation, find_dice, totals_of
+from hexmarch.imports.tables.dice_cells import find_dice, totals_if_any
 from hexmarch.imports.tables.formats.markdown_blocks import Block
 from hexmarch.imports.tables.formats.markdown_text import plain_words
 from hexmarch.imports.tables.formats.numbered_lines import NUMBERED_ROW, numbered_grids
@@ -33,7 +33,7 @@ def list_grids(source: list[Line], block: Block, id: str, collector: TableCollec
     is_alone = len(bullets) == len(source) > 2
     if not (is_meant or is_alone):
         return []
-    totals = totals_of(die.dice) if die and as_notation(die.dice) else range(1, 1)
+    totals = totals_if_any(die)
     for total, (number, text) in enumerate(_items(lines, last), totals.start):
         grid.body.append(Line(number, {0: str(total), 1: text}))
     if is_meant and grid.body and (len(grid.body) == len(totals) if die else id or is_alone):

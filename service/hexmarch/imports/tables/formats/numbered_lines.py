@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from hexmarch.errors import Invalid
 from hexmarch.imports.sheets import Line
-from hexmarch.imports.tables.dice_cells import as_notation, find_dice, read_totals, totals_of
+from hexmarch.imports.tables.dice_cells import find_dice, read_totals, totals_if_any
 from hexmarch.imports.tables.grids.headers import Grid
 
 NUMBERED_ROW = re.compile(
@@ -188,7 +188,7 @@ def _ends_in_count(rows: list[_Row], texts: list[str], heading: str) -> bool:
     if not has_dashes or _NOTHING.match(last.text):
         return False
     die = find_dice(texts[rows[0].at - 1] if rows[0].at else "") or find_dice(heading)
-    most = totals_of(die.dice)[-1] if die and as_notation(die.dice) else None
+    most = totals[-1] if (totals := totals_if_any(die)) else None
     # Where the die does not decide, a count goes on in lower case and a range does not.
     return most == last.low if most in (last.low, last.high) else _is_word(last.text[:2])
 

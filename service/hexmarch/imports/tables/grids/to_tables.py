@@ -11,7 +11,14 @@ from hexmarch.imports.places import Place
 from hexmarch.imports.report import Remedy
 from hexmarch.imports.secret_text import as_secret
 from hexmarch.imports.sheets import Line, Sheet
-from hexmarch.imports.tables.dice_cells import Span, as_notation, find_dice, is_blank, totals_of
+from hexmarch.imports.tables.dice_cells import (
+    Span,
+    as_notation,
+    find_dice,
+    is_blank,
+    totals_if_any,
+    totals_of,
+)
 from hexmarch.imports.tables.grids.collector import TableCollector
 from hexmarch.imports.tables.grids.groups import split_groups
 from hexmarch.imports.tables.grids.headers import Grid
@@ -136,11 +143,11 @@ def _dice(
         if die and other and last == int(other[1]) and last not in totals_of(die.dice):
             return f"d{other[1]}", ""
         asked, ends = find_dice(grid.caption), (odds.entries[0].spans[0].low, last)
-        totals = totals_of(asked.dice) if asked and as_notation(asked.dice) else range(0)
-        suited = asked.dice if asked and ends == (totals.start, totals.stop - 1) else None
+        totals = totals_if_any(asked)
+        suited = asked.dice if asked and totals and ends == (totals[0], totals[-1]) else None
         return die.dice if die else collector.options.dice or suited, caption
     # If a list has one row for each total of its dice, give the rows those totals in order.
-    totals = totals_of(die.dice) if die and as_notation(die.dice) else range(0)
+    totals = totals_if_any(die)
     if die and len(totals) == len(odds.entries):
         for entry, total in zip(odds.entries, totals, strict=True):
             entry.spans[0] = Span(total, total)
