@@ -260,9 +260,9 @@ def test_two_single_columns_under_one_die_are_two_tables():
     assert rows_of(imported, 1) == [(1, 1, "Ant"), (2, 2, "Bat")]
 
 
-@pytest.mark.parametrize("header", ["Roll Min|Roll Max|Who", "Min|Max|Encounter"])
+@pytest.mark.parametrize("header", ["|Roll Min|Roll Max|Who|", "# Forest d6\n|Min|Max|Encounter|"])
 def test_a_note_may_give_ranges_in_two_columns(header):
-    file = f"# Forest d6\n|{header}|\n|-|-|-|\n|1|2|Owl|\n|3|6|Elk|\n"
+    file = f"{header}\n|-|-|-|\n|1|2|Owl|\n|3|6|Elk|\n"
     assert rows_of(read_tables(file)) == [(1, 2, "Owl"), (3, 6, "Elk")]
 
 
