@@ -7,6 +7,7 @@ from hexmarch.errors import Invalid
 from hexmarch.imports.report import Remedy
 from hexmarch.imports.sheets import Line, Sheet
 from hexmarch.imports.tables.formats.numbered_lines import numbered_grids
+from hexmarch.imports.tables.formats.subtitles import read_subtitles
 from hexmarch.imports.tables.grids.collector import TableCollector
 from hexmarch.imports.tables.grids.headerless import headerless_grids
 from hexmarch.imports.tables.grids.headers import Grid, find_grids
@@ -55,6 +56,8 @@ def read_spreadsheet(sheets: list[Sheet], collector: TableCollector, text: str =
                 collector.report.warn("names_assumed", message, remedy=remedy)
             grid.above = [name] if name and grid.title else []
             grid.title = grid.title or name
+        read_subtitles(grids, sheet, collector)
+        for grid in grids:
             add_grid(grid, sheet, collector)
 
 

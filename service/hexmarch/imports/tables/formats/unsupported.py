@@ -23,8 +23,9 @@ _SIGNS = {
         "a program": r"^(?:export|const|let|var|def|function) [\w ]++(?:[=(]|: .*=)"
         r"|^\w++ ?= ?[\[{]",
         "TOML or INI": r"^\[\[?[\w. -]++\]\]?\n++[\w\"-]++ ?=",
-        # YAML opens with a key, and has keys or items nested under some key.
-        "YAML": rf"\A(?:(?:#.*+|---)?\n)*+(?=(?:- )?{_KEY}\s)(?s:.*?)^(?:"
+        # YAML opens with a key, has keys or items nested under some key, and no die over a column.
+        "YAML": rf"\A(?!(?s:.*)^\d*+[dD]\d++[\t,;])"
+        rf"(?:(?:#.*+|---)?\n)*+(?=(?:- )?{_KEY}\s)(?s:.*?)^(?:"
         rf"{_KEY} *+\n++ ++(?:- |{_KEY}\s)|{_KEY}.*+\n++(?:- .*+\n++){{0,200}}+{_KEY} *+\n++- "
         rf"|- {_KEY}.*+\n ++{_KEY}\s)",
         "for Perchance or the like": r"^\w++\n(?:(?:\t|  )[^\t\n,;]++\n)++\n*+\w++\n\s",

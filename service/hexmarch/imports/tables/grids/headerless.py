@@ -23,6 +23,7 @@ def headerless_grids(
         if above and (len(above[-1].cells) > 1 or left not in above[-1].cells):
             header = above.pop()
         grid = Grid(header, [], title=above[0].first if above else "", body=body)
+        grid.subtitles = [line.first for line in above[1:] if len(line.cells) == 1]
         _find_odds(grid, left, reader, among_prose)
         if grid.rolls or grid.weights:
             yield grid

@@ -36,6 +36,8 @@ class Grid:
     weights: list[int] = field(default_factory=list)
     title: str = ""
     """The line above the table, which may name its dice."""
+    subtitles: list[str] = field(default_factory=list)
+    """The lines between `title` and the header: instructions, or titles such as "Winter"."""
     caption: str = ""
     """The last line of prose above the table, whose dice count only if they suit the rows."""
     name: str = ""
@@ -72,8 +74,7 @@ def find_grids(lines: list[Line], among_prose: bool = False) -> Iterator[Grid]:
             if grid:
                 above = _take_titles(grid)
                 yield grid
-            # Of several lines above a header, the first is the title and the rest are instructions.
-            found.title = next((line.first for line in above if len(line.cells) == 1), "")
+            found.title, *found.subtitles = [it.first for it in above if len(it.cells) == 1] or [""]
             grid = found
     if grid:
         yield grid
